@@ -1,0 +1,3 @@
+"""A certification suite for Three Card Poker."""
+
+__version__ = "1.0.0"

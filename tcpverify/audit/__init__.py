@@ -1,0 +1,1 @@
+"""Plans an audit, runs it and reaches the verdict."""

@@ -1,0 +1,1 @@
+"""From mismatches to their causes."""

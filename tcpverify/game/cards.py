@@ -1,0 +1,32 @@
+"""Cards as the protocol writes them. Numbers run from 0 in the order 2c 2d 2h 2s 3c ... As."""
+
+from collections.abc import Iterable
+
+RANKS = "23456789TJQKA"
+SUITS = "cdhs"
+CARDS = tuple(rank + suit for rank in RANKS for suit in SUITS)
+CARD_NUMBERS = {card: number for number, card in enumerate(CARDS)}
+
+RANK_NAMES = (
+    *("two", "three", "four", "five", "six", "seven", "eight"),
+    *("nine", "ten", "jack", "queen", "king", "ace"),
+)
+SUIT_NAMES = ("clubs", "diamonds", "hearts", "spades")
+
+
+def split_cards(text: str) -> list[str]:
+    """'Qc3d2h' as ['Qc', '3d', '2h']."""
+    return [text[i : i + 2] for i in range(0, len(text), 2)]
+
+
+def card_numbers(text: str) -> list[int]:
+    return [CARD_NUMBERS[card] for card in split_cards(text)]
+
+
+def join_cards(numbers: Iterable[int]) -> str:
+    return "".join(CARDS[number] for number in numbers)
+
+
+def card_name(number: int) -> str:
+    """51 as 'ace of spades'."""
+    return f"{RANK_NAMES[number // 4]} of {SUIT_NAMES[number % 4]}"

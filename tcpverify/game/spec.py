@@ -1,0 +1,86 @@
+"""A game's rules, pay tables and printed claims, as the loader leaves them. Money is in minor units."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from tcpverify.game.terms import WAGERS, Basis, Decision
+
+AceLow = Literal["lowest", "second_highest", "none"]
+Tie = Literal["push", "player", "dealer"]
+OnFold = Literal["paid", "lost", "unstated"]
+Control = Literal[
+    "chip", "undo", "clear", "deal", "repeat_bets", "rebet_and_deal", "double_and_deal", "new_bet"
+]
+
+
+class Rules(Struct, frozen=True):
+    dealer_qualifies: str  # a rank from cards.RANKS, or "always"
+    ace_low_straight: AceLow
+    tie: Tie
+    pair_plus_on_fold: OnFold
+    ante_bonus_on_fold: OnFold
+    side_bets_need_ante: bool = False
+
+
+class Limits(Struct, frozen=True):
+    """For each betting spot by itself."""
+
+    min: int | None = None
+    max: int | None = None
+
+
+class Table(Struct, frozen=True):
+    hands: int = 1  # hands or seats that meet one dealer hand
+    controls: tuple[Control, ...] = ()
+
+
+class Claim(Struct, frozen=True):
+    rtp: str  # always as "92.72%", with the digits that were printed
+    wager: str | None = None
+    basis: Basis | None = None
+
+
+class Example(Struct, frozen=True):
+    """A worked example. Amounts are net wins; what it leaves out is not checked."""
+
+    player: str
+    bets: dict[str, int]
+    dealer: str | None = None  # None: it holds whatever the dealer has
+    decision: Decision | None = None
+    lines: dict[str, int] = {}  # by terms.LINES; if any is given, the others are 0
+    net: int | None = None
+    returned: int | None = None  # all that comes back, stakes included
+    name: str = ""
+    erratum: str = ""  # how the printed sheet differs
+
+
+class Assumption(Struct, frozen=True):
+    """Our reading where the printed rules are silent."""
+
+    text: str
+    about: tuple[str, ...] = ()  # the keys that rest on it, such as "rules.ace_low_straight"
+
+
+class Spec(Struct, frozen=True):
+    name: str
+    rules: Rules
+    # Table, then line, then odds "to 1". A table has no gaps, except that its top line
+    # (mini_royal, royal_flush, six_cards) may be absent and is then paid as the line below.
+    pays: dict[str, dict[str, int]] = {}
+    claims: tuple[Claim, ...] = ()
+    limits: Limits = Limits()
+    table: Table = Table()
+    examples: tuple[Example, ...] = ()
+    assumptions: tuple[Assumption, ...] = ()
+    description: str = ""
+
+    @property
+    def wagers(self) -> tuple[str, ...]:
+        return tuple(wager for wager in WAGERS if wager == "ante" or wager in self.pays)
+
+
+class SpecFile(Struct, frozen=True):
+    spec: Spec
+    source: str  # a built-in name, or the path as it was given
+    sha256: str  # of the file's bytes

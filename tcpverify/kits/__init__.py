@@ -1,0 +1,1 @@
+"""The files that a vendor's adapter is built on."""

@@ -1,0 +1,1 @@
+"""The reference engine: plain, scalar, and independent of the oracle."""

@@ -1,0 +1,1 @@
+"""Draws a result for the terminal, a browser and CI."""

@@ -1,0 +1,1 @@
+"""The result: the one record from which every output is drawn."""

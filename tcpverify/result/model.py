@@ -1,0 +1,117 @@
+"""What result.json holds. Fractions are text such as "5123/5525"; money is in minor units."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from tcpverify.game.spec import Spec
+from tcpverify.game.terms import Basis, Decision
+from tcpverify.result.shuffle import ShuffleEvidence
+
+Status = Literal["pass", "fail", "error", "not_tested"]
+Verdict = Literal["pass", "fail", "incomplete"]
+Coverage = Literal["exhaustive", "sampled"]
+
+AREAS = ("spec", "hands", "payouts", "rtp", "shuffle", "table")
+EXIT_CODES = {"pass": 0, "fail": 1, "incomplete": 3}
+
+
+class Counterexample(Struct, kw_only=True):
+    """One case that went wrong. For `compare`, player and dealer are the first and second hand.
+
+    `expected` and `actual` hold a settlement's lines and `net`; or `category`, `comparison` or
+    `qualifies`; or, in `actual`, the engine's `error`.
+    """
+
+    op: str = "settle"
+    player: str | None = None
+    dealer: str | None = None
+    bets: dict[str, int] = {}
+    decision: Decision | None = None
+    expected: dict[str, Any] = {}
+    actual: dict[str, Any] = {}
+    note: str = ""
+
+
+class CheckResult(Struct, kw_only=True):
+    id: str
+    title: str
+    rule: str
+    method: str
+    status: Status
+    required: bool
+    coverage: Coverage = "sampled"
+    cases: int = 0
+    detail: str = ""  # what was found, or why it could not be tested
+    counterexamples: list[Counterexample] = []
+    caused_by: list[str] = []  # ids of findings, where it fails only as their consequence
+
+
+class Finding(Struct, kw_only=True):
+    """One cause of failure."""
+
+    id: str  # F1, F2, ...
+    check: str
+    sentence: str
+    counterexample: Counterexample | None = None
+    assumptions: list[str] = []  # those of the spec on which it rests
+
+
+class Return(Struct, kw_only=True):
+    wager: str
+    basis: Basis
+    spec: str
+    engine: str | None = None
+    engine_best_play: str | None = None  # only where the engine's faults make another play better
+    rests_on: str = ""  # what the engine's figure was worked out from, or why there is none
+
+
+class ClaimResult(Struct, kw_only=True):
+    printed: str
+    wager: str | None
+    basis: Basis | None
+    holds_for_spec: bool
+    holds_for_engine: bool | None  # None without the engine's exact return
+    explanation: str
+
+
+class EngineInfo(Struct, kw_only=True):
+    """Name and version are the engine's own word."""
+
+    kind: Literal["reference", "adapter", "command", "http"]
+    target: str
+    name: str = ""
+    version: str = ""
+    ops: list[str] = []
+    wagers: list[str] = []
+    stakes_used: tuple[int, int] | None = None
+    output: str = ""  # the last of what it printed outside the protocol
+
+
+class SpecInfo(Struct, kw_only=True):
+    source: str
+    sha256: str
+    content: Spec
+
+
+class Result(Struct, kw_only=True):
+    format: int = 1
+    verdict: Verdict
+    id: str
+    tool_version: str
+    started: str  # ISO 8601, UTC
+    finished: str
+    profile: str
+    seed: int | None = None
+    scope: list[str]  # the areas audited
+    narrowed: bool = False  # whether that is less than a whole audit
+    spec: SpecInfo | None = None
+    engine: EngineInfo | None = None
+    problems: list[str] = []  # why the audit could not finish
+    notes: list[str] = []  # what a reader should know that is no fault
+    findings: list[Finding] = []
+    checks: list[CheckResult]
+    returns: list[Return] = []
+    best_play: str = ""
+    claims: list[ClaimResult] = []
+    shuffle: ShuffleEvidence | None = None

@@ -1,0 +1,42 @@
+"""What many tests need: outside programs, and the command line."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+
+
+def unavailable(reason):
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+def need(program):
+    """The program's path. Without it the test skips, except in CI, where it fails."""
+    return shutil.which(program) or unavailable(f"{program} is not installed")
+
+
+def tcpverify(*args, **options):
+    command = [sys.executable, "-m", "tcpverify", *map(str, args)]
+    return subprocess.run(command, capture_output=True, text=True, check=False, **options)
+
+
+def audit(out, *args, **options):
+    """Runs `tcpverify audit` into `out`; gives the finished process and its result.json."""
+    done = tcpverify("audit", "--out", out, *args, **options)
+    assert "Traceback" not in done.stderr, done.stderr
+    assert done.returncode != 2, done.stderr
+    return done, json.loads((Path(out) / "result.json").read_text(encoding="utf-8"))
+
+
+def statuses(result):
+    return {check["id"]: check["status"] for check in result["checks"]}
+
+
+def failed(result):
+    return {check["id"] for check in result["checks"] if check["status"] == "fail"}
