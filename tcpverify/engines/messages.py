@@ -1,0 +1,104 @@
+"""The protocol's messages, and the ways in which an exchange goes wrong."""
+
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import UNSET, Meta, Raw, Struct
+
+from tcpverify.game.terms import Terms
+
+PROTOCOL = 1
+OPS = ("classify", "compare", "qualifies", "settle", "sweep", "shuffle", "rounds")
+Positive = Annotated[int, Meta(ge=1)]
+
+
+class ProtocolError(Exception):
+    """The adapter broke the protocol, so the audit is incomplete."""
+
+
+class Refusal(ProtocolError):
+    """The adapter would not serve one request, but can be asked others."""
+
+
+class Interrupted(ProtocolError):
+    def __init__(self) -> None:
+        super().__init__("The audit was interrupted before it finished.")
+
+
+class EngineFault(Exception):
+    """The engine died or hung, which on a legal case fails the audit."""
+
+    def __init__(self, message: str, *, hung: bool = False) -> None:
+        super().__init__(message)
+        self.hung = hung
+
+
+class Stakes(Struct, frozen=True):
+    min: Positive = 100
+    max: Positive = 1_000_000
+    step: Positive = 1
+
+
+class Hello(Struct, frozen=True):
+    name: str = ""
+    version: str | int | float = ""
+    ops: tuple[str, ...] = ()
+    wagers: tuple[str, ...] = ("ante", "pair_plus")
+    stakes: Stakes = Stakes()
+    max_batch: Positive | None = None
+
+
+class Reply(Struct):
+    id: Any = UNSET
+    results: list[Raw] | None = None
+    error: Any = UNSET
+    protocol: Any = UNSET
+
+
+_reply_decoder = msgspec.json.Decoder(Reply)
+
+
+def excerpt(data: bytes | Raw, most: int = 120) -> str:
+    text = bytes(memoryview(data)[: most + 1]).decode(errors="replace").strip()
+    return text if len(text) <= most else text[:most] + "..."
+
+
+def read_reply(line: bytes) -> Reply | None:
+    """The reply on a line of output, or None if the line is only something that the engine printed."""
+    line = line.removeprefix(b"\xef\xbb\xbf").lstrip()
+    if not line.startswith(b"{"):
+        return None
+    try:
+        reply = _reply_decoder.decode(line)
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        if b'"id"' not in line:
+            return None
+        raise ProtocolError(
+            f"The adapter sent a garbled reply ({error}): {excerpt(line)} "
+            "Hint: write each reply as one JSON object on one line, with `results` as a list."
+        ) from None
+    answers = reply.results is not None or reply.error is not UNSET or reply.protocol is not UNSET
+    return reply if answers and reply.id is not UNSET else None
+
+
+def read_hello(reply: Reply, line: bytes) -> Hello:
+    if reply.protocol != PROTOCOL or reply.protocol is True:
+        stated = "no protocol version" if reply.protocol is UNSET else f"protocol {reply.protocol!r:.40}"
+        raise ProtocolError(
+            f"The reply to hello states {stated}, and this tcpverify speaks protocol {PROTOCOL}. "
+            f'Hint: reply with "protocol":{PROTOCOL}.'
+        )
+    try:
+        fields = msgspec.json.decode(line.removeprefix(b"\xef\xbb\xbf"))
+        hello = msgspec.convert({k: v for k, v in fields.items() if v is not None}, Hello, strict=False)
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise ProtocolError(f"The reply to hello cannot be used: {error}.") from None
+    if hello.stakes.min > hello.stakes.max:
+        raise ProtocolError("The reply to hello gives a least stake above the greatest.")
+    return hello
+
+
+def terms_fields(terms: Terms | None) -> dict[str, Any]:
+    if terms is None:
+        return {}
+    return {"bets": terms.bets} | ({"decision": terms.decision} if terms.decision else {})

@@ -1,0 +1,34 @@
+"""What every way of reaching an engine has in common."""
+
+from typing import Protocol
+
+from tcpverify.engines.messages import Reply
+
+
+class Output:
+    """The end of what an engine printed outside the protocol."""
+
+    KEPT = 4000
+
+    def __init__(self) -> None:
+        self._tail = b""
+
+    def add(self, data: bytes) -> None:
+        self._tail = (self._tail + data[-self.KEPT :])[-self.KEPT :]
+
+    def __str__(self) -> str:
+        return self._tail.decode(errors="replace").strip()
+
+    def last_words(self) -> str:
+        """A sentence to end a message with, or nothing."""
+        lines = " | ".join(line.strip() for line in str(self).splitlines()[-6:] if line.strip())
+        return f" Its last output: {lines[-400:]}" if lines else ""
+
+
+class Transport(Protocol):
+    output: Output
+
+    def exchange(self, request: bytes, timeout: float, longest: int) -> tuple[Reply, bytes]:
+        """Sends one request; gives its reply, of at most `longest` bytes, both parsed and as sent."""
+
+    def close(self) -> None: ...
