@@ -1,0 +1,592 @@
+"""The tcpverify kit for Python 3.8 and later: puts an adapter on the audit's protocol.
+
+    python tcpverify_kit.py adapter.py
+    python tcpverify_kit.py package.module:object
+
+or call `serve(adapter)` from a script of your own. An adapter is a module or object with any of
+
+    classify(hand)        qualifies(hand)        shuffle()        play_round(bets, decision)
+    compare(first, second), beats(first, second) or strength(hand)
+    settle(player, dealer, bets, decision) or settle_deck(deck, bets, decision)
+
+and declarations of how its engine writes cards, results and money; docs/adapters.md lists them.
+The kit translates and holds no rule of the game. It is one file so that it can be copied.
+"""
+
+from __future__ import annotations
+
+import importlib
+import importlib.util
+import inspect
+import json
+import os
+import re
+import sys
+import traceback
+from decimal import Decimal
+from enum import Enum
+from fractions import Fraction
+from functools import lru_cache
+from itertools import combinations
+from typing import Any, BinaryIO, Callable, Dict, Iterable, Mapping, NoReturn
+
+__all__ = ["serve"]
+
+_PROTOCOL = 1
+_RANKS = "23456789TJQKA"
+_DECK = [rank + suit for rank in _RANKS for suit in "cdhs"]
+_WAGERS = ("ante", "pair_plus", "six_card_bonus", "prime")
+_LINES = ("ante", "play", "ante_bonus", *_WAGERS[1:])
+_CATEGORIES = ("high_card", "pair", "flush", "straight", "three_of_a_kind", "straight_flush", "mini_royal")
+_WINNERS = {"first": 1, "tie": 0, "second": -1}
+_PAYOUT_FORMATS = ("net", "returned", "profit")
+_MOST_OUTCOMES = 64  # what a sweep's index can name
+
+_Message = Dict[str, Any]
+_Answer = Callable[[Any], str]  # one case to its result, as JSON
+
+
+class _AdapterError(Exception):
+    """The adapter or the request is at fault, not the game: no case of the request is answered."""
+
+
+def _describe(error: BaseException) -> str:
+    return f"{type(error).__name__}: {error}"[:500]
+
+
+class _Adapter:
+    """Reads an adapter's functions and declarations, refusing those that cannot be meant."""
+
+    def __init__(self, source: object) -> None:
+        self._source = source
+
+    def get(self, name: str, default: Any = None) -> Any:
+        value = getattr(self._source, name, None)
+        return default if value is None else value
+
+    def typed(self, name: str, kinds: tuple[type, ...], wanted: str, default: Any = None) -> Any:
+        value = self.get(name)
+        if value is not None and not isinstance(value, kinds):
+            raise _AdapterError(f"{name} must be {wanted}, not {value!r}")
+        return default if value is None else value
+
+    def choice(self, name: str, *choices: Any) -> Any:
+        """The first choice is the default."""
+        return _one_of(name, self.get(name, choices[0]), choices)
+
+    def values(self, name: str, default: Iterable[Any], order: str) -> list[Any]:
+        size, given = len(list(default)), self.get(name, default)
+        if not isinstance(given, Iterable) or len(list(given)) != size:
+            raise _AdapterError(f"{name} must list {size} values, {order}")
+        return list(given)
+
+    def codes(self, name: str, meanings: Iterable[str]) -> dict[Any, str]:
+        given = self.typed(name, (Mapping, list, tuple), "a dict, or a list indexed by code", {})
+        pairs = given.items() if isinstance(given, Mapping) else enumerate(given)
+        return {code: _one_of(f"{name}[{code!r}]", meaning, meanings) for code, meaning in pairs}
+
+    def function(self, name: str, *parameters: str) -> Any:
+        function = self.get(name)
+        if function is not None:
+            try:
+                inspect.signature(function).bind(*parameters)
+            except ValueError:
+                pass  # compiled functions may have no signature
+            except TypeError:
+                raise _AdapterError(
+                    f"{name} must be a function {name}({', '.join(parameters)}); "
+                    "if it is there for another purpose, give it another name"
+                ) from None
+        return function
+
+
+def _one_of(name: str, value: Any, choices: Iterable[Any]) -> Any:
+    if value not in list(choices):
+        raise _AdapterError(f"{name} is {value!r}; use one of {', '.join(map(repr, choices))}")
+    return value
+
+
+def _card_format(name: str) -> tuple[Iterable[Any], Iterable[Any], Callable[[Any, Any], Any]]:
+    """A format's ranks, its suits, and how the two make a card."""
+    if name == "rank_suit":
+        return range(2, 15), ("clubs", "diamonds", "hearts", "spades"), lambda rank, suit: (rank, suit)
+    if name == "rank_major":
+        return range(13), range(4), lambda rank, suit: rank * 4 + suit
+    if name in ("suit_major", "suit_major_ace_first"):
+        places = range(13) if name == "suit_major" else [*range(1, 13), 0]
+        return places, range(4), lambda rank, suit: suit * 13 + rank
+    for ten in ("T", "t", "10"):
+        ranks = [ten if rank == "T" else rank for rank in (_RANKS.lower() if ten == "t" else _RANKS)]
+        for suits in ("cdhs", "CDHS", "\u2663\u2666\u2665\u2660"):
+            if name == ten + suits[1]:
+                return ranks, suits, lambda rank, suit: f"{rank}{suit}"
+            if name == suits[1] + ten:
+                return ranks, suits, lambda rank, suit: f"{suit}{rank}"
+    raise _AdapterError(
+        f"card_format is {name!r}; write the ten of diamonds as the engine does ('Td', '10D', 'D10'), "
+        "or use 'rank_suit', 'rank_major', 'suit_major' or 'suit_major_ace_first'"
+    )
+
+
+def _likeness(card: Any) -> Any:
+    """What two copies of a card share, even when their class defines no equality."""
+    kind: Any = type(card)
+    if isinstance(card, (list, tuple)):
+        return tuple(card)
+    if isinstance(card, dict):
+        return frozenset(card.items())
+    if isinstance(card, Enum) or (kind.__hash__ is not None and kind.__eq__ is not object.__eq__):
+        return card
+    fields = getattr(card, "__dict__", None) or getattr(card, "__slots__", ())
+    return repr([getattr(card, field, None) for field in sorted(fields)]) if fields else repr(card)
+
+
+class _Cards:
+    """Cards to the engine's form and back."""
+
+    def __init__(self, adapter: _Adapter) -> None:
+        ranks, suits, join = _card_format(adapter.typed("card_format", (str,), "text", "Td"))
+        ranks = adapter.values("rank_values", ranks, "from the two to the ace")
+        suits = adapter.values("suit_values", suits, "for clubs, diamonds, hearts and spades")
+        self._make = adapter.function("make_card", "rank", "suit")
+        self._read = adapter.function("read_card", "card")
+        self._sort = adapter.choice("sort_hands", None, "ascending", "descending")
+        self._from_back = adapter.choice("deal_from", "front", "back") == "back"
+        self._order = adapter.typed("deal_order", (str,), "text such as 'pdpdpd'", "pppddd")
+        if sorted(self._order.replace("x", "")) != list("dddppp") or len(self._order) > len(_DECK):
+            raise _AdapterError("deal_order needs three 'p' and three 'd', and an 'x' for each burnt card")
+        parts = [(rank, suit) for rank in ranks for suit in suits]
+        self._forms = dict(zip(_DECK, parts if self._make else [join(*part) for part in parts]))
+        self._hands: dict[str, list[Any]] = {}
+        self._texts: dict[Any, str] = {}
+        if self._read:
+            self._texts = {_likeness(part): text for part, text in zip(parts, _DECK)}
+        else:
+            cards = self._fresh(list(self._forms.values()))
+            self._texts = {_likeness(card): text for card, text in zip(cards, _DECK)}
+        if len(self._texts) != len(_DECK):
+            raise _AdapterError(
+                "the 52 cards cannot be told apart: check rank_values and suit_values, or add read_card"
+            )
+
+    def _fresh(self, forms: list[Any]) -> list[Any]:
+        """The engine may change what it is given, so it gets a new list and new card objects."""
+        return [self._make(*form) for form in forms] if self._make else forms[:]
+
+    def _split(self, text: str) -> list[str]:
+        cards = [text[0:2], text[2:4], text[4:]]
+        if not all(card in self._forms for card in cards):
+            raise _AdapterError(f"{text!r} is not a hand of three cards")
+        if self._sort:
+            cards.sort(key=_DECK.index, reverse=self._sort == "descending")
+        return cards
+
+    def hand(self, text: str) -> list[Any]:
+        forms = self._hands.get(text)
+        if forms is None:
+            forms = self._hands[text] = [self._forms[card] for card in self._split(text)]
+        return self._fresh(forms) if self._make else forms[:]
+
+    def stacked_deck(self, player: str, dealer: str) -> list[Any]:
+        piles = {"p": self._split(player), "d": self._split(dealer)}
+        dealt = {*piles["p"], *piles["d"]}
+        piles["x"] = [card for card in _DECK if card not in dealt]
+        deck = [piles[pile].pop(0) for pile in self._order] + piles["x"]
+        return self._fresh([self._forms[card] for card in (deck[::-1] if self._from_back else deck)])
+
+    def text(self, cards: Iterable[Any]) -> str:
+        texts = []
+        for card in map(self._read, cards) if self._read else cards:
+            text = self._texts.get(card if type(card) is str else _likeness(card))
+            if text is None:
+                raise ValueError(f"{card!r} is not one of the 52 cards as the adapter declares them")
+            texts.append(text)
+        return "".join(texts)
+
+    def deck_text(self, deck: Iterable[Any]) -> str:
+        return self.text(list(deck)[::-1] if self._from_back else deck)
+
+
+class _Money:
+    """Stakes to the engine's units, and its settlements to net wins in minor units."""
+
+    def __init__(self, adapter: _Adapter) -> None:
+        self.wagers = list(adapter.typed("wagers", (list, tuple), "a list such as ['ante']", ()))
+        for wager in self.wagers:
+            _one_of("a wager", wager, _WAGERS)
+        self._format = adapter.choice("money_format", "minor", "decimal", "float")
+        self._scale: int = adapter.typed("minor_units", (int,), "a whole number", 100)
+        if self._scale < 1:
+            raise _AdapterError("minor_units must be 1 or more")
+        if self._format == "minor":
+            self._scale = 1
+        payouts = adapter.get("payout_format", "net")
+        if not isinstance(payouts, Mapping):
+            payouts = dict.fromkeys(_LINES, payouts)
+        self._payouts = dict.fromkeys(_LINES, "net")
+        for line, payout in payouts.items():
+            _one_of("a line in payout_format", line, _LINES)
+            self._payouts[line] = _one_of("payout_format", payout, _PAYOUT_FORMATS)
+
+    def bets(self, bets: dict[str, int]) -> dict[str, Any]:
+        if not set(bets) <= set(self.wagers):
+            raise _AdapterError(f"the adapter's wagers are {self.wagers}, but the bets are on {list(bets)}")
+        stakes = {wager: bets.get(wager, 0) for wager in self.wagers}
+        if self._format == "minor":
+            return stakes
+        number = Decimal if self._format == "decimal" else float
+        return {wager: number(stake) / self._scale for wager, stake in stakes.items()}
+
+    def encoder(self, bets: dict[str, int], decision: str | None) -> _Answer:
+        """Millions of cases share a few settlements, so each is converted and encoded once."""
+        stakes = {**bets, "play": bets.get("ante", 0) if decision == "play" else 0}
+        known: dict[Any, str] = {}
+
+        def encode(result: Any) -> str:
+            key = tuple(result.items()) if type(result) is dict else result
+            try:
+                return known[key]
+            except KeyError:
+                text = known[key] = json.dumps(self._settlement(result, stakes), separators=(",", ":"))
+                return text
+            except TypeError:
+                return json.dumps(self._settlement(result, stakes), separators=(",", ":"))
+
+        return encode
+
+    def _settlement(self, result: Any, stakes: dict[str, int]) -> dict[str, float]:
+        if not isinstance(result, Mapping):
+            return {"net": _json_number(self._net_of_total(result, stakes))}
+        for key in result:
+            _one_of("a key of the settlement", key, (*_LINES, "net", "before", "after"))
+        amounts = {}
+        if not result or any(line in result for line in _LINES):
+            for line in _LINES:
+                if line in result or stakes.get(line):
+                    paid = result.get(line)
+                    amounts[line] = self._net(paid or 0, stakes.get(line, 0), self._payouts[line])
+        wallet = [key for key in ("net", "before", "after") if key in result]
+        if wallet == ["net"]:
+            amounts["net"] = self._minor(result["net"])
+        elif wallet == ["before", "after"]:
+            amounts["net"] = self._minor(result["after"]) - self._minor(result["before"])
+        elif wallet:
+            raise _AdapterError("a settlement gives the wallet as 'net', or as both 'before' and 'after'")
+        return {key: _json_number(amount) for key, amount in amounts.items()}
+
+    def _net_of_total(self, total: Any, stakes: dict[str, int]) -> Fraction:
+        staked = [line for line, stake in stakes.items() if stake]
+        payouts = {self._payouts[line] for line in staked}
+        if len(payouts) > 1 or (payouts == {"profit"} and len(staked) > 1):
+            raise _AdapterError("under this payout_format one total hides which stakes were lost; give lines")
+        return self._net(total, sum(stakes.values()), payouts.pop())
+
+    def _net(self, paid: Any, stake: int, payout: str) -> Fraction:
+        if paid == "push":
+            return Fraction(0)
+        amount = self._minor(paid)
+        return amount - stake if payout == "returned" or (payout == "profit" and not amount) else amount
+
+    def _minor(self, amount: Any) -> Fraction:
+        try:
+            exact = Fraction(amount) * self._scale
+        except (TypeError, ValueError, OverflowError):
+            raise ValueError(f"{amount!r} is not an amount of money") from None
+        if self._format == "float" and isinstance(amount, float):
+            # 0.1 * 3 misses 0.3 in its last bits. That much is forgiven, and no more.
+            noise = min(max(1e-6, abs(float(exact)) * 2.0**-49), 1e-3)
+            if abs(exact - round(exact)) <= noise:
+                return Fraction(round(exact))
+        return exact
+
+
+def _json_number(amount: Fraction) -> float:
+    if amount.denominator == 1:
+        return int(amount)
+    if float(amount).is_integer():
+        raise ValueError(f"{amount} is not a whole number of minor units")
+    return float(amount)
+
+
+class _Server:
+    """Answers requests. Each op is a method that takes the request and gives the answerer of one case."""
+
+    def __init__(self, source: object) -> None:
+        adapter = _Adapter(source)
+        self._cards, self._money = _Cards(adapter), _Money(adapter)
+        self._classify = adapter.function("classify", "hand")
+        self._labels = adapter.codes("category_codes", _CATEGORIES)
+        self._compare = _comparison(adapter, self._cards.hand)
+        self._qualifies = adapter.function("qualifies", "hand")
+        self._settle = adapter.function("settle", "player", "dealer", "bets", "decision")
+        self._settle_deck = adapter.function("settle_deck", "deck", "bets", "decision")
+        self._shuffle = adapter.function("shuffle")
+        self._play_round = adapter.function("play_round", "bets", "decision")
+        settles = self._settle or self._settle_deck
+        offered = {
+            "classify": self._classify,
+            "compare": self._compare,
+            "qualifies": self._qualifies,
+            "settle": settles,
+            "sweep": settles,
+            "shuffle": self._shuffle,
+            "rounds": self._play_round,
+        }
+        self._ops = [op for op, function in offered.items() if function]
+        if not self._ops:
+            raise _AdapterError(
+                "it has none of classify, compare, beats, strength, qualifies, settle, settle_deck, "
+                "shuffle and play_round. If they belong to an object, name it: adapter.py:object"
+            )
+        if (settles or self._play_round) and not self._money.wagers:
+            raise _AdapterError("declare the bets that the engine takes: wagers = ['ante', 'pair_plus']")
+        self._hello = {
+            "protocol": _PROTOCOL,
+            "name": adapter.typed("name", (str,), "text", _default_name(source)),
+            "version": adapter.typed("version", (str,), "text", "unknown"),
+            "ops": self._ops,
+            "wagers": self._money.wagers,
+            **_stakes(adapter),
+        }
+
+    def reply(self, line: bytes) -> str:
+        number = None
+        try:
+            request = json.loads(line)
+            number, op = request["id"], request["op"]
+            if op == "hello":
+                return json.dumps({"id": number, **self._hello})
+            answer = getattr(self, _one_of("op", op, self._ops))(request)
+            cases = range(request["count"]) if op in ("shuffle", "rounds") else request["cases"]
+            return f'{{"id":{json.dumps(number)},"results":[{",".join(_answer_each(answer, cases))}]}}'
+        except _AdapterError as error:
+            return json.dumps({"id": number, "error": str(error)})
+        except (ValueError, KeyError, TypeError) as error:
+            return json.dumps({"id": number, "error": f"the request cannot be read: {_describe(error)}"})
+
+    def classify(self, request: _Message) -> _Answer:
+        @lru_cache(maxsize=None, typed=True)
+        def encode(label: Any) -> str:
+            return json.dumps(_category(label, self._labels))
+
+        return lambda hand: encode(self._classify(self._cards.hand(hand)))
+
+    def compare(self, request: _Message) -> _Answer:
+        return lambda case: str(self._compare(*case))
+
+    def qualifies(self, request: _Message) -> _Answer:
+        return lambda hand: "true" if _truth(self._qualifies(self._cards.hand(hand))) else "false"
+
+    def settle(self, request: _Message) -> _Answer:
+        decision = request.get("decision")
+        bets, encode = self._money.bets(request["bets"]), self._money.encoder(request["bets"], decision)
+        settle, hand, deck = self._settle, self._cards.hand, self._cards.stacked_deck
+        if settle:
+            return lambda case: encode(settle(hand(case[0]), hand(case[1]), bets.copy(), decision))
+        return lambda case: encode(self._settle_deck(deck(*case), bets.copy(), decision))
+
+    def sweep(self, request: _Message) -> _Answer:
+        settle = self.settle(request)
+
+        def answer(player: str) -> str:
+            rest = [card for card in _DECK if card not in (player[0:2], player[2:4], player[4:])]
+            marks: dict[str, str] = {}
+            index = []
+            for dealer in map("".join, combinations(rest, 3)):
+                try:
+                    outcome = settle((player, dealer))
+                except _AdapterError:
+                    raise
+                except (Exception, SystemExit) as error:
+                    return json.dumps({"error": f"against {dealer}: {_describe(error)}"})
+                if outcome not in marks:
+                    if len(marks) == _MOST_OUTCOMES:
+                        return json.dumps({"error": f"over {_MOST_OUTCOMES} different settlements"})
+                    marks[outcome] = chr(48 + len(marks))
+                index.append(marks[outcome])
+            return f'{{"outcomes":[{",".join(marks)}],"index":{json.dumps("".join(index))}}}'
+
+        return answer
+
+    def shuffle(self, request: _Message) -> _Answer:
+        return lambda _: f'"{self._cards.deck_text(self._shuffle())}"'
+
+    def rounds(self, request: _Message) -> _Answer:
+        asked, text = request.get("decision"), self._cards.text
+        bets = self._money.bets(request["bets"])
+        encoders = {taken: self._money.encoder(request["bets"], taken) for taken in (None, "play", "fold")}
+
+        def answer(_: int) -> str:
+            dealt = self._play_round(bets.copy(), asked)
+            if not isinstance(dealt, dict) or "player" not in dealt:
+                raise _AdapterError("play_round must return a dict with at least 'player'")
+            for key in dealt:
+                _one_of("a key of the round", key, ("player", "dealer", "decision", "result"))
+            dealer = "null" if dealt.get("dealer") is None else f'"{text(dealt["dealer"])}"'
+            reply = f'{{"player":"{text(dealt["player"])}","dealer":{dealer}'
+            taken = _one_of("the round's decision", dealt.get("decision"), encoders)
+            if taken:
+                reply += f',"decision":"{taken}"'
+            if "result" in dealt:
+                reply += f',"result":{encoders[taken or asked](dealt["result"])}'
+            return reply + "}"
+
+        return answer
+
+
+def _answer_each(answer: _Answer, cases: Iterable[Any]) -> list[str]:
+    results = []
+    for case in cases:
+        try:
+            results.append(answer(case))
+        except _AdapterError:
+            raise
+        except (Exception, SystemExit) as error:
+            results.append(json.dumps({"error": _describe(error)}))
+    return results
+
+
+def _default_name(source: object) -> str:
+    path = getattr(source, "__file__", None)
+    return os.path.basename(path) if path else type(source).__name__
+
+
+def _stakes(adapter: _Adapter) -> _Message:
+    stakes = adapter.typed("stakes", (dict,), "a dict such as {'min': 500}", {})
+    for key, amount in stakes.items():
+        _one_of("a key of stakes", key, ("min", "max", "step"))
+        if type(amount) is not int or amount < 1:
+            raise _AdapterError(f"stakes[{key!r}] must be a whole number of minor units, 1 or more")
+    return {"stakes": {"min": 100, "max": 1_000_000, "step": 1, **stakes}} if stakes else {}
+
+
+def _spellings(code: Any) -> tuple[Any, ...]:
+    return (code, code.name, code.value) if isinstance(code, Enum) else (code,)
+
+
+def _category(label: Any, labels: dict[Any, str]) -> str:
+    for spelling in _spellings(label):
+        if spelling in labels:
+            return labels[spelling]
+    for spelling in _spellings(label):
+        for category in _CATEGORIES:
+            if re.sub(r"[\s_-]", "", str(spelling)).lower() == category.replace("_", ""):
+                return category
+    raise ValueError(f"{label!r} is not a category; if the engine means one, add it to category_codes")
+
+
+def _truth(value: Any) -> bool:
+    if value not in (True, False):
+        raise ValueError(f"{value!r} is neither true nor false")
+    return bool(value)
+
+
+def _order(first: Any, second: Any) -> int:
+    """Needs only `<`, as sorting does. NaN is below nothing and above nothing, but is no tie."""
+    if (isinstance(first, float) and first != first) or (isinstance(second, float) and second != second):
+        raise ValueError("NaN cannot be compared")
+    return int(second < first) - int(first < second)
+
+
+def _comparison(adapter: _Adapter, hand: Callable[[str], list[Any]]) -> Any:
+    """A function from two hands to 1, 0 or -1, made from whatever the adapter has; or None."""
+    compare = adapter.function("compare", "first", "second")
+    beats = adapter.function("beats", "first", "second")
+    strength = adapter.function("strength", "hand")
+    sign = 1 if adapter.choice("better", "higher", "lower") == "higher" else -1
+    codes = adapter.codes("result_codes", _WINNERS)
+    dealer_first = adapter.choice("dealer_first", False, True)
+
+    def ask(function: Any, first: str, second: str) -> Any:
+        return function(hand(second), hand(first)) if dealer_first else function(hand(first), hand(second))
+
+    def by_result(first: str, second: str) -> int:
+        result = ask(compare, first, second)
+        if not codes:
+            if isinstance(result, bool):
+                raise _AdapterError("compare gave true or false, which cannot show a tie; name it beats")
+            return sign * _order(result, 0)
+        for spelling in _spellings(result):
+            if spelling in codes:
+                return _WINNERS[codes[spelling]]
+        raise ValueError(f"{result!r} is not in result_codes")
+
+    if compare:
+        return by_result
+    if beats:
+        return lambda first, second: _truth(ask(beats, first, second)) - _truth(ask(beats, second, first))
+    if strength:
+        return lambda first, second: sign * _order(strength(hand(first)), strength(hand(second)))
+    return None
+
+
+def _take_streams() -> tuple[BinaryIO, BinaryIO]:
+    """Keeps the real input and output for the protocol, out of reach even of C code and child processes."""
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    with open(os.devnull, "rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
+    os.dup2(2, 1)
+    sys.stdout = sys.stderr
+    return requests, replies
+
+
+def _run(load: Callable[[], object], requests: BinaryIO, replies: BinaryIO) -> NoReturn:
+    try:
+        server = _Server(load())
+    except _AdapterError as error:
+        sys.exit(f"The adapter cannot be used: {error}")
+    except (Exception, SystemExit) as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        places = [frame for frame in frames if frame.filename != __file__ and frame.filename[0] != "<"]
+        where = f" ({places[-1].filename}, line {places[-1].lineno})" if places else ""
+        sys.exit(f"The adapter failed to load: {_describe(error)}{where}")
+    for line in requests:
+        if line.strip():
+            replies.write(server.reply(line).encode() + b"\n")
+            replies.flush()
+    sys.exit(0)
+
+
+def serve(adapter: object) -> NoReturn:
+    """Answers the audit on standard input and output, and exits when the input ends."""
+    if sys.modules.get("tcpverify_kit") is sys.modules["__main__"]:
+        raise _AdapterError("it calls serve() as it loads; put that under `if __name__ == '__main__':`")
+    requests, replies = _take_streams()
+    replies.write(b"\n")  # ends any line that the script left open before it came here
+    _run(lambda: adapter, requests, replies)
+
+
+def _load(target: str) -> object:
+    place, _, attribute = target.rpartition(":")
+    if not place or not all(part.isidentifier() for part in attribute.split(".")) or target.endswith(".py"):
+        place, attribute = target, ""
+    sys.path.insert(0, os.getcwd())
+    adapter: Any
+    if place.endswith(".py"):
+        path = os.path.abspath(place)
+        spec = importlib.util.spec_from_file_location("tcpverify_adapter", path)
+        if not (os.path.isfile(path) and spec and spec.loader):
+            raise _AdapterError(f"there is no file {place}")
+        sys.path.insert(0, os.path.dirname(path))
+        adapter = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+        spec.loader.exec_module(adapter)
+    else:
+        adapter = importlib.import_module(place)
+    for part in filter(None, attribute.split(".")):
+        adapter = getattr(adapter, part)
+    return adapter() if isinstance(adapter, type) else adapter
+
+
+def _main() -> NoReturn:
+    if len(sys.argv) != 2:
+        sys.exit("Usage: python tcpverify_kit.py adapter.py | package.module:object")
+    del sys.argv[0]  # an engine that reads its command line finds no arguments
+    if os.path.realpath(sys.path[0]) == os.path.dirname(os.path.realpath(__file__)):
+        del sys.path[0]  # the kit's neighbours must not shadow the engine's modules
+    sys.modules["tcpverify_kit"] = sys.modules[__name__]
+    target = sys.argv[0]
+    _run(lambda: _load(target), *_take_streams())
+
+
+if __name__ == "__main__":
+    _main()

@@ -1,0 +1,23 @@
+"""`python -m tcpverify.reference [SPEC]` serves the reference engine as a vendor would serve theirs."""
+
+import sys
+
+from tcpverify.game.errors import InputError
+from tcpverify.game.loader import load_spec
+from tcpverify.kits.tcpverify_kit import serve
+from tcpverify.reference.engine import ReferenceEngine
+
+
+def main(arguments: list[str]) -> None:
+    try:
+        if len(arguments) > 1:
+            raise InputError("Usage: python -m tcpverify.reference [NAME|FILE]")
+        spec = load_spec(arguments[0] if arguments else "three-card-stud").spec
+    except InputError as error:
+        print(error, file=sys.stderr)
+        sys.exit(2)
+    serve(ReferenceEngine(spec))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -1,0 +1,217 @@
+"""Three Card Poker, one round at a time, by the rules of a spec.
+
+Each rule is one small method, so that a subclass can change one rule and keep the others.
+"""
+
+import math
+import secrets
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+from tcpverify import __version__
+from tcpverify.game.cards import CARDS
+from tcpverify.game.spec import Spec
+from tcpverify.game.terms import CATEGORIES, Decision
+from tcpverify.reference.hands import ACE, RANK_VALUES, prime_category, ranks_of, six_card_category
+
+Cards = Sequence[str]
+Money = dict[str, int]
+
+DECK_ORDERS = math.factorial(len(CARDS))
+ACE_TWO_THREE = [ACE, 3, 2]
+ACE_KING_QUEEN = [ACE, ACE - 1, ACE - 2]
+TOP_LINES = {"mini_royal": "straight_flush", "royal_flush": "straight_flush", "six_cards": "three_cards"}
+
+
+class Hand(NamedTuple):
+    """Three cards and what the engine makes of them."""
+
+    cards: tuple[str, ...]
+    category: str
+    strength: tuple[int, ...]
+    qualifies: bool
+    pay_line: str
+
+
+class ReferenceEngine:
+    """Also its own adapter: `serve(ReferenceEngine(spec))` puts it on the protocol."""
+
+    name = "tcpverify reference engine"
+    version = __version__
+
+    def __init__(self, spec: Spec) -> None:
+        self.rules = spec.rules
+        self.pays = spec.pays
+        self.wagers = spec.wagers
+        least = spec.limits.min or 1
+        self.stakes = {"min": least, "max": spec.limits.max or max(1_000_000, 100 * least)}
+        self._read = cache(self.read)
+
+    # Hands
+
+    def is_straight(self, cards: Cards) -> bool:
+        high, middle, low = ranks = ranks_of(cards)
+        if ranks == ACE_TWO_THREE:
+            return self.rules.ace_low_straight != "none"
+        return high == middle + 1 == low + 2
+
+    def is_flush(self, cards: Cards) -> bool:
+        return cards[0][1] == cards[1][1] == cards[2][1]
+
+    def category(self, cards: Cards) -> str:
+        if self.is_straight(cards):
+            return "straight_flush" if self.is_flush(cards) else "straight"
+        if self.is_flush(cards):
+            return "flush"
+        different_ranks = len({card[0] for card in cards})
+        return {1: "three_of_a_kind", 2: "pair", 3: "high_card"}[different_ranks]
+
+    def category_rank(self, category: str) -> int:
+        return CATEGORIES.index(category)
+
+    def tie_breakers(self, cards: Cards, category: str) -> list[int]:
+        """The ranks that order hands of one category, the weightiest first."""
+        high, middle, low = ranks = ranks_of(cards)
+        if category == "pair":
+            return [middle, low if high == middle else high]
+        is_straight = category in ("straight", "straight_flush")
+        if is_straight and ranks == ACE_TWO_THREE and self.rules.ace_low_straight == "lowest":
+            return [3, 2, 1]
+        # With its ace left high, A-3-2 falls between A-K-Q and K-Q-J: the second highest straight.
+        return ranks
+
+    def strength(self, cards: Cards) -> tuple[int, ...]:
+        category = self.category(cards)
+        return (self.category_rank(category), *self.tie_breakers(cards, category))
+
+    def qualifies(self, cards: Cards) -> bool:
+        least = self.rules.dealer_qualifies
+        if least == "always" or self.category(cards) != "high_card":
+            return True
+        return ranks_of(cards)[0] >= RANK_VALUES[least]
+
+    def pay_line(self, cards: Cards) -> str:
+        category = self.category(cards)
+        is_royal = category == "straight_flush" and ranks_of(cards) == ACE_KING_QUEEN
+        return "mini_royal" if is_royal else category
+
+    def read(self, cards: tuple[str, ...]) -> Hand:
+        """Called once for each hand in each card order; the answer is kept."""
+        return Hand(
+            cards, self.category(cards), self.strength(cards), self.qualifies(cards), self.pay_line(cards)
+        )
+
+    def classify(self, cards: Cards) -> str:
+        return self._read(tuple(cards)).category
+
+    def compare(self, first: Cards, second: Cards) -> int:
+        return self.order(self._read(tuple(first)), self._read(tuple(second)))
+
+    def order(self, first: Hand, second: Hand) -> int:
+        return (first.strength > second.strength) - (first.strength < second.strength)
+
+    # The lines of a settlement, each a net win
+
+    def showdown(self, player: Hand, dealer: Hand) -> str:
+        """How a played hand ends: "no_qualify", "player", "dealer" or "push"."""
+        if not dealer.qualifies:
+            return "no_qualify"
+        order = self.order(player, dealer)
+        if order == 0:
+            return self.rules.tie
+        return "player" if order > 0 else "dealer"
+
+    def odds(self, table: str, line: str) -> int | None:
+        """The one line that a table pays, or None. A top line that it lacks is paid as the line below."""
+        pays = self.pays.get(table, {})
+        if line not in pays and line in TOP_LINES:
+            line = TOP_LINES[line]
+        return pays.get(line)
+
+    def ante(self, stake: int, outcome: str) -> int:
+        if outcome in ("player", "no_qualify"):
+            return stake
+        return 0 if outcome == "push" else -stake
+
+    def play(self, stake: int, outcome: str) -> int:
+        if outcome == "player":
+            return stake
+        return -stake if outcome == "dealer" else 0
+
+    def ante_bonus(self, stake: int, player: Hand, outcome: str) -> int:
+        if outcome == "fold" and self.rules.ante_bonus_on_fold != "paid":
+            return 0
+        return stake * (self.odds("ante_bonus", player.pay_line) or 0)
+
+    def side_bet(self, wager: str, stake: int, line: str) -> int:
+        odds = self.odds(wager, line)
+        return -stake if odds is None else stake * odds
+
+    def pair_plus(self, stake: int, player: Hand, outcome: str | None) -> int:
+        if outcome == "fold" and self.rules.pair_plus_on_fold != "paid":
+            return -stake
+        return self.side_bet("pair_plus", stake, player.pay_line)
+
+    def six_card_bonus(self, stake: int, player: Hand, dealer: Hand, outcome: str | None) -> int:
+        return self.side_bet("six_card_bonus", stake, six_card_category(player.cards + dealer.cards))
+
+    def prime(self, stake: int, player: Hand, dealer: Hand, outcome: str | None) -> int:
+        return self.side_bet("prime", stake, prime_category(player.cards, dealer.cards))
+
+    def lines(self, player: Hand, dealer: Hand, bets: Money, decision: Decision | None) -> Money:
+        """Each line's method is told the outcome: the showdown's, "fold", or None with no Ante."""
+        lines = {}
+        outcome = None
+        if stake := bets.get("ante"):
+            outcome = "fold" if decision == "fold" else self.showdown(player, dealer)
+            lines["ante"] = self.ante(stake, outcome)
+            lines["play"] = self.play(stake, outcome)
+            lines["ante_bonus"] = self.ante_bonus(stake, player, outcome)
+        elif self.rules.side_bets_need_ante:
+            raise ValueError("this game takes no side bet without an Ante")
+        if stake := bets.get("pair_plus"):
+            lines["pair_plus"] = self.pair_plus(stake, player, outcome)
+        if stake := bets.get("six_card_bonus"):
+            lines["six_card_bonus"] = self.six_card_bonus(stake, player, dealer, outcome)
+        if stake := bets.get("prime"):
+            lines["prime"] = self.prime(stake, player, dealer, outcome)
+        return lines
+
+    # The wallet
+
+    def debit(self, bets: Money, decision: Decision | None) -> int:
+        """What leaves the wallet: every bet before the deal, and the Play bet after it."""
+        return sum(bets.values()) + (bets.get("ante", 0) if decision == "play" else 0)
+
+    def credit(self, bets: Money, decision: Decision | None, lines: Money) -> int:
+        """What comes back: each spot's stake with its win, which is nothing for a spot that lost."""
+        play = bets.get("ante", 0) if decision == "play" else 0
+        return sum(bets.values()) + play + sum(lines.values())
+
+    def wallet(self, bets: Money, decision: Decision | None, lines: Money) -> int:
+        return self.credit(bets, decision, lines) - self.debit(bets, decision)
+
+    def settle(self, player: Cards, dealer: Cards, bets: Money, decision: Decision | None) -> Money:
+        lines = self.lines(self._read(tuple(player)), self._read(tuple(dealer)), bets, decision)
+        lines["net"] = self.wallet(bets, decision, lines)
+        return lines
+
+    # Dealing
+
+    def shuffle(self) -> list[str]:
+        """One number below 52! from the operating system names one order, so all are equally likely."""
+        number = secrets.randbelow(DECK_ORDERS)
+        left, deck = list(CARDS), []
+        for size in range(len(left), 0, -1):
+            number, place = divmod(number, size)
+            deck.append(left.pop(place))
+        return deck
+
+    def deal(self) -> tuple[list[str], list[str]]:
+        deck = self.shuffle()
+        return deck[:3], deck[3:6]
+
+    def play_round(self, bets: Money, decision: Decision | None) -> dict[str, object]:
+        player, dealer = self.deal()
+        return {"player": player, "dealer": dealer, "result": self.settle(player, dealer, bets, decision)}
