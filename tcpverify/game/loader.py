@@ -1,0 +1,204 @@
+"""Finds a spec by name or path and reads it. Whatever it does not understand, it refuses."""
+
+import hashlib
+import os
+from pathlib import Path
+from typing import get_args
+
+from tcpverify.game import document
+from tcpverify.game.cards import split_cards
+from tcpverify.game.errors import InputError
+from tcpverify.game.spec import (
+    AceLow,
+    Assumption,
+    Claim,
+    Control,
+    Example,
+    Limits,
+    OnFold,
+    Rules,
+    Spec,
+    SpecFile,
+    Table,
+    Tie,
+)
+from tcpverify.game.terms import LINES, PAY_LINES, WAGERS, Basis, Decision, label
+from tcpverify.game.values import Section, Value, fold, suggest
+
+DEFAULT_SPEC = "three-card-stud"
+FORMAT = 1
+MAX_HANDS = 16  # with the dealer's, 51 cards
+
+_ASSUMABLE = (
+    *("rules", "pays", "limits", "table", "claims", "examples"),
+    *(f"rules.{key}" for key in Rules.__struct_fields__),
+    *(f"limits.{key}" for key in Limits.__struct_fields__),
+    *(f"table.{key}" for key in Table.__struct_fields__),
+    *(f"pays.{table}" for table in PAY_LINES),
+)
+
+
+def built_in_specs() -> dict[str, Path]:
+    package = Path(__file__).resolve().parents[1]
+    folder = package / "specs" if (package / "specs").is_dir() else package.parent / "specs"
+    return {path.stem: path for path in sorted(folder.glob("*.toml"))}
+
+
+def load_spec(name_or_path: str = DEFAULT_SPEC) -> SpecFile:
+    source, path = _find(name_or_path)
+    try:
+        data = document.read_bytes(path)
+        spec = _spec(document.parse(data))
+    except InputError as error:
+        raise InputError(f"{source}: {error}") from None
+    return SpecFile(spec, source, hashlib.sha256(data).hexdigest())
+
+
+def _find(name_or_path: str) -> tuple[str, Path]:
+    built_in = built_in_specs()
+    name = fold(name_or_path).replace("_", "-")
+    if name not in built_in:
+        if os.path.exists(name_or_path):
+            return name_or_path, Path(name_or_path)
+        raise InputError(
+            f"{name_or_path or 'An empty name'}: no such spec file or built-in spec. "
+            f"{suggest(name, built_in)} Or give the path of a TOML file."
+        )
+    if os.path.isfile(name_or_path):
+        raise InputError(
+            f"{name_or_path}: both a built-in spec and a file here. "
+            f"Write ./{name_or_path} for the file, or rename it to use the built-in spec."
+        )
+    return name, built_in[name]
+
+
+def _spec(raw: dict[str, object]) -> Spec:
+    # First, since a later format's new keys are not misspellings.
+    for key, version in raw.items():
+        if fold(key) == "format" and (number := Value(version, key).whole(1, 9999)) > FORMAT:
+            raise InputError(f"{key}: this tcpverify reads format {FORMAT}, not {number}. Upgrade tcpverify.")
+    top = Value(raw).section(("format", *Spec.__struct_fields__))
+    top.need("format", str(FORMAT))
+    name = top.need("name", '"Three Card Stud"').text()
+    pays = _pays(top.section("pays", tuple(PAY_LINES)))
+    rules = _rules(top.section("rules", Rules.__struct_fields__), pays)
+    wagers = Spec(name, rules, pays).wagers
+    return Spec(
+        name=name,
+        description=top.text("description"),
+        rules=rules,
+        pays=pays,
+        claims=tuple(_claim(entry, wagers) for entry in top.entries("claims")),
+        limits=_limits(top.section("limits", Limits.__struct_fields__)),
+        table=_table(top.section("table", Table.__struct_fields__)),
+        examples=tuple(_example(entry, wagers) for entry in top.entries("examples")),
+        assumptions=tuple(_assumption(entry) for entry in top.entries("assumptions")),
+    )
+
+
+def _rules(rules: Section, pays: dict[str, dict[str, int]]) -> Rules:
+    def on_fold(table: str) -> OnFold:
+        key = f"{table}_on_fold"
+        if table not in pays and key not in rules:
+            return "unstated"
+        choices: tuple[OnFold, ...] = get_args(OnFold)
+        return rules.need(key, '"paid" (or "lost", "unstated")').choice(choices)
+
+    ace_low = rules.need("ace_low_straight", '"lowest" (or "second_highest", "none")')
+    return Rules(
+        dealer_qualifies=rules.need("dealer_qualifies", '"Q" (or another rank, "always")').qualifier(),
+        ace_low_straight=ace_low.choice(get_args(AceLow)),
+        tie=rules.need("tie", '"push" (or "player", "dealer")').choice(get_args(Tie)),
+        pair_plus_on_fold=on_fold("pair_plus"),
+        ante_bonus_on_fold=on_fold("ante_bonus"),
+        side_bets_need_ante="side_bets_need_ante" in rules and rules["side_bets_need_ante"].flag(),
+    )
+
+
+def _pays(tables: Section) -> dict[str, dict[str, int]]:
+    return {
+        name: _pay_table(tables[name], lines[:0:-1]) for name, lines in PAY_LINES.items() if name in tables
+    }
+
+
+def _pay_table(table: Value, best_first: tuple[str, ...]) -> dict[str, int]:
+    given = table.section(best_first)
+    odds = {line: given[line].odds() for line in best_first if line in given}
+    if not odds:
+        table.refuse(f"is empty. Remove it, or give odds for: {', '.join(best_first)}.")
+    lowest = list(odds)[-1]
+    for line in best_first[1 : best_first.index(lowest)]:
+        if line not in odds:
+            table.child(line).refuse(f"missing, though the lower line {lowest} is paid. Add its odds.")
+    return odds
+
+
+def _require_wager(value: Value, wager: str, wagers: tuple[str, ...]) -> None:
+    if wager not in wagers:
+        value.refuse(f"this spec has no {label(wager)} wager. Add [pays.{wager}], or remove this.")
+
+
+def _claim(entry: Value, wagers: tuple[str, ...]) -> Claim:
+    claim = entry.section(Claim.__struct_fields__)
+    rtp = claim.need("rtp", '"92.72%"').percentage()
+    basis: Basis | None = claim["basis"].choice(get_args(Basis)) if "basis" in claim else None
+    if "wager" not in claim:
+        if basis == "total":
+            claim["basis"].refuse('a claim on the total staked must name its wager. Add wager = "ante".')
+        return Claim(rtp, None, basis)
+    wager = claim["wager"].choice((*WAGERS, "ante_and_play")).removesuffix("_and_play")
+    _require_wager(claim["wager"], wager, wagers)
+    return Claim(rtp, wager, basis)
+
+
+def _limits(limits: Section) -> Limits:
+    stakes = {key: value.stake() for key, value in limits.items()}
+    if len(stakes) == 2 and stakes["min"] > stakes["max"]:
+        limits["min"].refuse(f"{stakes['min']} is above the maximum, {stakes['max']}. Swap or correct them.")
+    return Limits(**stakes)
+
+
+def _table(table: Section) -> Table:
+    controls = [entry.choice(get_args(Control)) for entry in table.entries("controls")]
+    hands = table["hands"].whole(1, MAX_HANDS) if "hands" in table else 1
+    return Table(hands, tuple(dict.fromkeys(controls)))
+
+
+def _example(entry: Value, wagers: tuple[str, ...]) -> Example:
+    example = entry.section(Example.__struct_fields__)
+    player = example.need("player", '"Kd 8s 6h"').hand()
+    dealer = example["dealer"].hand() if "dealer" in example else None
+    if shared := sorted(set(split_cards(player)) & set(split_cards(dealer or ""))):
+        example["dealer"].refuse(f"the player already holds {shared[0]}. Use six different cards.")
+
+    bets = example.need("bets", "{ ante = 1000 }").section(WAGERS)
+    if not bets:
+        example["bets"].refuse("is empty. Give a stake, such as { ante = 1000 }.")
+    for wager, stake in bets.items():
+        _require_wager(stake, wager, wagers)
+    decision: Decision | None = None
+    if "ante" in bets:
+        decision = example.need("decision", '"play" (or "fold")').choice(get_args(Decision))
+    elif "decision" in example:
+        example["decision"].refuse("there is no decision without an Ante. Remove it, or bet an Ante.")
+
+    lines = example.section("lines", LINES)
+    if not lines and "net" not in example and "returned" not in example:
+        entry.refuse("states no result. Add lines, net or returned.")
+    return Example(
+        player=player,
+        dealer=dealer,
+        bets={wager: bets[wager].stake() for wager in WAGERS if wager in bets},
+        decision=decision,
+        lines={line: lines[line].amount() for line in LINES if line in lines},
+        net=example["net"].amount() if "net" in example else None,
+        returned=example["returned"].amount() if "returned" in example else None,
+        name=example.text("name"),
+        erratum=example.text("erratum"),
+    )
+
+
+def _assumption(entry: Value) -> Assumption:
+    assumption = entry.section(Assumption.__struct_fields__)
+    text = assumption.need("text", '"A-2-3 is taken to be the lowest straight."').text()
+    return Assumption(text, tuple(key.choice(_ASSUMABLE) for key in assumption.entries("about")))

@@ -1,0 +1,197 @@
+"""A spec's keys and values as people type them. Each refusal names the key and the fix."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from difflib import get_close_matches
+from typing import NoReturn, TypeVar
+
+from tcpverify.game.cards import RANK_NAMES, RANKS, split_cards
+from tcpverify.game.document import Printed
+from tcpverify.game.errors import InputError
+from tcpverify.game.spellings import read_cards
+
+MAX_ODDS = 1_000_000
+MAX_STAKE = 10**12  # at the longest odds, a win still fits in 64 bits
+MAX_ITEMS = 200
+
+_Word = TypeVar("_Word", bound=str)
+_ODDS = re.compile(r"(\d{1,3}(?:[, ]\d{3}){1,3}|\d{1,12})(?:\.0{1,2})?(?:[ -]?(:|/|-|to|for)[ -]?1)?")
+_PERCENTAGE = re.compile(r"(\d{1,9})(?:[.,](\d{1,12}))? ?(%|per ?cent)?")
+_RANK_WORDS = {
+    **{rank.lower(): rank for rank in RANKS},
+    **dict(zip(RANK_NAMES, RANKS, strict=True)),
+    "10": "T",
+    "always": "always",
+}
+
+
+def fold(word: str) -> str:
+    """'Pair Plus' and 'pair-plus' as 'pair_plus'."""
+    return re.sub(r"[\s_-]+", "_", word.strip().casefold())
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    known = list(known)
+    close = get_close_matches(word[:80], known, n=1, cutoff=0.7)
+    return (f"Did you mean {close[0]}? " if close else "") + f"Use one of: {', '.join(known)}."
+
+
+def _cut(text: str) -> str:
+    return repr(text if len(text) <= 60 else text[:60] + "...")
+
+
+@dataclass(frozen=True)
+class Value:
+    """What the file holds under one key, such as examples[2].bets.ante."""
+
+    raw: object
+    key: str = ""
+
+    def refuse(self, problem: str) -> NoReturn:
+        raise InputError(f"{self.key}: {problem}")
+
+    @property
+    def shown(self) -> str:
+        match self.raw:
+            case bool():
+                return str(self.raw).lower()
+            case int():
+                return str(self.raw) if abs(self.raw) < 10**30 else "a number that long"
+            case Printed(digits):
+                return digits[:60]
+            case str():
+                return _cut(self.raw)
+            case dict():
+                return "a table"
+            case list():
+                return "a list"
+        return "a date or time"
+
+    @property
+    def _typed(self) -> str:
+        """Numbers and text alike, in small letters with single spaces."""
+        text = self.raw if isinstance(self.raw, str) else self.shown
+        return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+    def child(self, name: str, raw: object = None) -> "Value":
+        return Value(raw, f"{self.key}.{name}" if self.key else name)
+
+    def section(self, known: Sequence[str]) -> "Section":
+        if not isinstance(self.raw, dict):
+            self.refuse(f"{self.shown} is not a table. Write a table with keys from: {', '.join(known)}.")
+        found = Section(self)
+        for typed, raw in self.raw.items():
+            name = fold(typed)
+            value = self.child(typed if typed.isprintable() and 0 < len(typed) <= 60 else _cut(typed), raw)
+            if name not in known:
+                value.refuse(f"unknown key. {suggest(name, known)}")
+            if name in found:
+                value.refuse(f"repeats {found[name].key}. Keep one of them.")
+            found[name] = value
+        return found
+
+    def items(self) -> list["Value"]:
+        """A list's entries, counted from 1. One entry needs no list round it."""
+        if not isinstance(self.raw, list):
+            return [self]
+        if len(self.raw) > MAX_ITEMS:
+            self.refuse(f"has {len(self.raw):,} entries. Keep at most {MAX_ITEMS}.")
+        return [Value(raw, f"{self.key}[{number}]") for number, raw in enumerate(self.raw, 1)]
+
+    def text(self) -> str:
+        if not isinstance(self.raw, str) or not self.raw.strip():
+            self.refuse(f"needs some text, not {self.shown}. Write it in quotes.")
+        text = " ".join(self.raw.split())
+        if re.search(r"[\x00-\x1f\x7f-\x9f\ufffe\uffff]", text):
+            self.refuse(f"{self.shown} holds a control character. Remove it.")
+        return text
+
+    def choice(self, known: Sequence[_Word]) -> _Word:
+        word = fold(self._typed)
+        if word not in known:
+            self.refuse(f"cannot be {self.shown}. {suggest(word, known)}")
+        return known[known.index(word)]
+
+    def flag(self) -> bool:
+        return self.choice(("true", "false", "yes", "no")) in ("true", "yes")
+
+    def whole(self, least: int, most: int) -> int:
+        if not re.fullmatch(r"[+-]?\d{1,30}", self._typed) or not least <= int(self._typed) <= most:
+            self.refuse(f"cannot be {self.shown}. Write a whole number from {least:,} to {most:,}.")
+        return int(self._typed)
+
+    def stake(self) -> int:
+        return self._money(1, MAX_STAKE)
+
+    def amount(self) -> int:
+        return self._money(-10 * MAX_STAKE, 9 * MAX_STAKE * MAX_ODDS)
+
+    def _money(self, least: int, most: int) -> int:
+        if major := re.fullmatch(r"([+-]?\d{1,18})[.,](\d{1,2})", self._typed):
+            minor = int(major[1] + major[2].ljust(2, "0"))
+            self.refuse(f"money is in whole minor units, such as cents. For {self.shown} write {minor}.")
+        return self.whole(least, most)
+
+    def odds(self) -> int:
+        """As so many 'to 1'. Odds 'for 1' count the stake as part of the win."""
+        if self._typed in ("evens", "even money"):
+            return 1
+        if odds := _ODDS.fullmatch(self._typed):
+            to_one = int(re.sub("[, ]", "", odds[1])) - (odds[2] == "for")
+            if 0 <= to_one <= MAX_ODDS:
+                return to_one
+        self.refuse(
+            f"cannot be {self.shown}. Odds are a whole number to 1, from 0 to {MAX_ODDS:,}: "
+            'write 40, "40:1", "40 to 1" or "41 for 1".'
+        )
+
+    def percentage(self) -> str:
+        figure = _PERCENTAGE.fullmatch(self._typed)
+        if figure is None:
+            self.refuse(f'cannot be {self.shown}. Write the percentage as printed, such as "92.72%".')
+        number = Decimal(f"{figure[1]}.{figure[2] or ''}")
+        if number < 2 and not figure[3]:
+            self.refuse(f'{self.shown} may be a share or a percentage. Did you mean "{number.scaleb(2):f}%"?')
+        return f"{number:f}%"
+
+    def qualifier(self) -> str:
+        word = re.sub("(_?high)?(_or_(better|higher))?$", "", fold(self._typed))
+        if word not in _RANK_WORDS:
+            self.refuse(f'cannot be {self.shown}. Write the lowest high card, such as "Q", or "always".')
+        return _RANK_WORDS[word]
+
+    def hand(self) -> str:
+        text = " ".join(item.text() for item in self.items())
+        try:
+            hand = read_cards(text)
+        except InputError as error:
+            self.refuse(str(error))
+        cards = split_cards(hand)
+        if len(cards) != 3 or len(set(cards)) != 3:
+            self.refuse(f'{_cut(text)} is not a hand. Write three different cards, such as "Kd 8s 6h".')
+        return hand
+
+
+class Section(dict[str, Value]):
+    """A table's values by folded key, all of them known."""
+
+    def __init__(self, table: Value) -> None:
+        super().__init__()
+        self.table = table
+
+    def need(self, name: str, example: str) -> Value:
+        if name not in self:
+            self.table.child(name).refuse(f"missing. Add it, for example: {name} = {example}")
+        return self[name]
+
+    def section(self, name: str, known: Sequence[str]) -> "Section":
+        return self.get(name, self.table.child(name, {})).section(known)
+
+    def entries(self, name: str) -> list[Value]:
+        return self[name].items() if name in self else []
+
+    def text(self, name: str) -> str:
+        return self[name].text() if name in self and self[name].raw != "" else ""
