@@ -1,0 +1,113 @@
+"""A counterexample in a reader's words: the cards, the bets, and expected against actual."""
+
+import json
+from typing import Any, NamedTuple
+
+from tcpverify.game.cards import CARD_NUMBERS, card_name, split_cards
+from tcpverify.game.figures import money
+from tcpverify.game.terms import CATEGORIES, LINES, SIX_CARD_CATEGORIES, label
+from tcpverify.report.text import listed
+from tcpverify.result.model import Counterexample
+
+_HOLDERS = {
+    "compare": ("First hand", "Second hand"),
+    "classify": ("Hand", "Hand"),
+    "qualifies": ("Dealer", "Dealer"),
+    "shuffle": ("Cards", "Cards"),
+}
+_ROW_NAMES = {
+    "net": "Change in the wallet",
+    "returned": "Paid back, with stakes",
+    "category": "Kind of hand",
+    "comparison": "Better hand",
+    "qualifies": "Dealer qualifies",
+}
+_PIPS = {"c": "♣", "d": "♦", "h": "♥", "s": "♠"}
+_COMPARISONS = {1: "the first", 0: "neither: a tie", -1: "the second"}
+
+
+class Face(NamedTuple):
+    rank: str
+    suit: str
+    name: str
+    red: bool
+
+
+class Row(NamedTuple):
+    name: str
+    expected: str
+    actual: str
+    differs: bool
+
+
+def hands(case: Counterexample) -> list[tuple[str, str]]:
+    """Who holds which cards."""
+    holders = _HOLDERS.get(case.op, ("Player", "Dealer"))
+    return [pair for pair in zip(holders, (case.player or "", case.dealer or ""), strict=True) if pair[1]]
+
+
+def faces(cards: str) -> list[Face]:
+    """Nothing, if an engine sent something other than cards."""
+    split = split_cards(cards)
+    if len(split) > len(CARD_NUMBERS) or not all(card in CARD_NUMBERS for card in split):
+        return []
+    return [
+        Face(rank.replace("T", "10"), _PIPS[suit], card_name(CARD_NUMBERS[rank + suit]), suit in "dh")
+        for rank, suit in zip(cards[::2], cards[1::2], strict=True)
+    ]
+
+
+def bets(case: Counterexample) -> str:
+    staked = listed([f"{label(wager)} {money(stake)}" for wager, stake in case.bets.items()])
+    sentences = [
+        f"Bets: {staked}." if staked else "",
+        f"The player {case.decision}s." if case.decision else "",
+    ]
+    return " ".join(filter(None, sentences))
+
+
+def rows(case: Counterexample) -> list[Row]:
+    given = dict.fromkeys([*case.expected, *case.actual])
+    keys = [line for line in LINES if line in given] + [key for key in given if key not in (*LINES, "error")]
+    table = []
+    for key in keys:
+        expected, actual = _cell(key, case.expected), _cell(key, case.actual)
+        differs = expected is not None and actual is not None and expected != actual
+        name = _ROW_NAMES.get(key, label(key))
+        table.append(Row(name, expected or "not given", actual or "not given", differs))
+    return table
+
+
+def in_lines(case: Counterexample) -> list[str]:
+    """The whole case as plain text."""
+    lines = ["; ".join(f"{holder}: {cards}" for holder, cards in hands(case)), bets(case)]
+    for row in rows(case):
+        lines.append(f"{row.name}: expected {row.expected}, actual {row.actual}{' (differs)' * row.differs}")
+    if "error" in case.actual:
+        lines.append(f"Error: {case.actual['error']}")
+    return [line for line in [*lines, case.note] if line]
+
+
+def _cell(key: str, answer: dict[str, Any]) -> str | None:
+    if key in answer:
+        return _value(key, answer[key])
+    # A settlement that gives lines pays 0 on those it leaves out; one with only `net` says nothing of them.
+    return money(0) if key in LINES and not answer.keys().isdisjoint(LINES) else None
+
+
+def _value(key: str, value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    if key in (*LINES, "net", "returned"):
+        if isinstance(value, int):
+            return ("+" if value > 0 else "") + money(value)
+        if isinstance(value, float):
+            return f"{value} minor units"
+    if key == "comparison" and isinstance(value, int) and value in _COMPARISONS:
+        return _COMPARISONS[value]
+    if isinstance(value, str) and value in (*CATEGORIES, *SIX_CARD_CATEGORIES):
+        return label(value)
+    # Quoted, so that a misspelt answer cannot look like the right one.
+    return json.dumps(value, ensure_ascii=False, default=str)

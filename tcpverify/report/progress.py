@@ -1,0 +1,78 @@
+"""Progress on standard error: a bar on a terminal, a few plain lines in a log."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from threading import Lock
+from time import monotonic
+
+from tcpverify.report.text import one_line
+
+OnProgress = Callable[[str, int, int], None]
+
+_SECONDS_BETWEEN_LINES = 15
+
+
+@contextmanager
+def live_progress() -> Iterator[OnProgress]:
+    """Yields `update(stage, done, total)`, for any thread. A total of 0 means that it is not known."""
+    if sys.stderr.isatty() and os.environ.get("TERM") != "dumb":
+        with _bars() as update:
+            yield update
+    else:
+        yield _plain_lines()
+
+
+def _plain_lines() -> OnProgress:
+    lock = Lock()
+    last_line: dict[str, float] = {}
+
+    def update(stage: str, done: int, total: int) -> None:
+        with lock:
+            now = monotonic()
+            if stage not in last_line:
+                status = "..."
+            elif now - last_line[stage] >= _SECONDS_BETWEEN_LINES:
+                status = f": {done:,} of {total:,}" if total else f": {done:,}"
+            else:
+                return
+            last_line[stage] = now
+            print(one_line(stage) + status, file=sys.stderr, flush=True)
+
+    return update
+
+
+@contextmanager
+def _bars() -> Iterator[OnProgress]:
+    # Imported here so that a CI run never pays for it.
+    from rich import progress
+    from rich.console import Console
+
+    lock = Lock()
+    tasks: dict[str, progress.TaskID] = {}
+    bars = progress.Progress(
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.TaskProgressColumn(),
+        progress.TimeRemainingColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+        refresh_per_second=5,
+    )
+
+    def update(stage: str, done: int, total: int) -> None:
+        with lock:
+            if stage not in tasks:
+                tasks[stage] = bars.add_task(one_line(stage), total=total or None)
+            # A finished stage stays until the next begins, so the screen is never blank.
+            for task in bars.tasks:
+                if task.finished or task.total is None:
+                    bars.update(task.id, visible=False)
+            if done < bars.tasks[tasks[stage]].completed and bars.tasks[tasks[stage]].finished:
+                bars.reset(tasks[stage])
+            bars.update(tasks[stage], completed=done, total=total or None, visible=True)
+
+    with bars:
+        yield update

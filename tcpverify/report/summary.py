@@ -1,0 +1,100 @@
+"""What every output says about a result, worded once so that they agree."""
+
+from collections import Counter
+from collections.abc import Iterable
+from fractions import Fraction
+
+from tcpverify.game.figures import percent
+from tcpverify.report.text import listed
+from tcpverify.result.model import CheckResult, ClaimResult, Result, Return
+
+REFERENCE_NOTICE = (
+    "This is an audit of tcpverify's own reference engine. It says nothing about any other engine."
+)
+STATUS_WORDS = {"pass": "Passed", "fail": "Failed", "error": "Did not finish", "not_tested": "Not tested"}
+BASIS_WORDS = {"initial": "of the initial stake", "total": "of all money staked"}
+
+
+def area_of(check: CheckResult) -> str:
+    return check.id.partition(".")[0]
+
+
+def is_reference(result: Result) -> bool:
+    return result.engine is not None and result.engine.kind == "reference"
+
+
+def headline(result: Result) -> str:
+    """The verdict, never without a narrowed scope: 'PASS (hands only)'."""
+    verdict = result.verdict.upper()
+    return f"{verdict} ({listed(result.scope)} only)" if result.narrowed else verdict
+
+
+def meaning(result: Result) -> str:
+    if result.verdict == "fail":
+        return "At least one check found a fault."
+    if result.verdict == "incomplete":
+        return "No fault was found, but the audit could not test all that it must. This is not a pass."
+    if result.narrowed:
+        return "Every required check in this scope passed. Nothing outside it was tested."
+    return "Every required check passed, and no fault was found."
+
+
+def engine_name(result: Result) -> str:
+    if result.engine is None:
+        return ""
+    return f"{result.engine.name or result.engine.target} {result.engine.version}".strip()
+
+
+def tally(checks: Iterable[CheckResult]) -> str:
+    """'20 passed, 1 failed'."""
+    counts: Counter[str] = Counter(check.status for check in checks)
+    parts = [f"{counts[status]} {word.lower()}" for status, word in STATUS_WORDS.items() if status in counts]
+    return ", ".join(parts) or "none run"
+
+
+def is_needed(check: CheckResult, result: Result) -> bool:
+    """Whether the audit cannot pass without it."""
+    return check.required and (area_of(check) in result.scope or not result.narrowed)
+
+
+def unexplained_failures(result: Result) -> list[CheckResult]:
+    """Failed checks that no finding accounts for."""
+    explained = {finding.check for finding in result.findings}
+    findings = {finding.id for finding in result.findings}
+    return [
+        check
+        for check in result.checks
+        if check.status == "fail" and check.id not in explained and findings.isdisjoint(check.caused_by)
+    ]
+
+
+def gaps(result: Result) -> dict[str, dict[str, list[CheckResult]]]:
+    """The checks that reached no answer, by heading and then by reason."""
+    groups: dict[str, dict[str, list[CheckResult]]] = {}
+    for check in sorted(result.checks, key=lambda check: not is_needed(check, result)):
+        if check.status == "error":
+            heading = "Checks that did not finish"
+        elif check.status == "not_tested":
+            heading = f"{'Required' if is_needed(check, result) else 'Optional'} checks that could not run"
+        else:
+            continue
+        groups.setdefault(heading, {}).setdefault(check.detail, []).append(check)
+    return groups
+
+
+def as_percent(fraction: str, places: int = 2) -> str:
+    return percent(Fraction(fraction), places)
+
+
+def engine_differs(row: Return) -> bool:
+    """Exactly, since two returns that differ can print alike."""
+    return row.engine is not None and Fraction(row.engine) != Fraction(row.spec)
+
+
+def claim_outcome(claim: ClaimResult) -> str:
+    for_spec, for_engine = claim.holds_for_spec, claim.holds_for_engine
+    if for_engine is None:
+        return f"{'holds' if for_spec else 'does not hold'} for the rules; not established for the engine"
+    if for_spec == for_engine:
+        return "holds for the rules and the engine" if for_spec else "holds for neither rules nor engine"
+    return "holds for the rules, but not for the engine" if for_spec else "does not hold for the rules"

@@ -1,0 +1,94 @@
+"""The summary printed when an audit ends."""
+
+import os
+import shutil
+import sys
+import textwrap
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from tcpverify.game.terms import wager_label
+from tcpverify.report import summary
+from tcpverify.report.counterexample import in_lines
+from tcpverify.report.text import one_line
+from tcpverify.result.model import Result
+
+_COLOURS = {"pass": "green", "fail": "red", "incomplete": "yellow"}
+_MOST_ITEMS = 8  # under one heading
+_LONGEST_ITEM = 600
+
+
+def print_summary(result: Result, folder: Path) -> None:
+    """The verdict comes last, where it stays in view."""
+    terminal = sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+    blocks = [_subject(result)]
+    for heading, items in _sections(result):
+        if items:
+            blocks.append([f"{heading}:", *_bullets(items, wrap=terminal)])
+    verdict = one_line(summary.headline(result))
+    if terminal and not os.environ.get("NO_COLOR"):
+        verdict = click.style(verdict, fg=_COLOURS[result.verdict], bold=True)
+    blocks.append(
+        [
+            f"{verdict}: {summary.meaning(result)}",
+            *([summary.REFERENCE_NOTICE] if summary.is_reference(result) else []),
+            f"Report: {one_line(str(folder / 'report.html'))}",
+        ]
+    )
+    text = "\n\n".join("\n".join(block) for block in blocks)
+    encoding = sys.stdout.encoding or "utf-8"
+    click.echo(text.encode(encoding, "backslashreplace").decode(encoding))
+
+
+def _subject(result: Result) -> list[str]:
+    facts = {
+        "Game": result.spec.content.name if result.spec else "",
+        "Engine": summary.engine_name(result),
+        "Scope": f"{', '.join(result.scope)} ({result.profile} profile)",
+        "Checks": summary.tally(result.checks),
+    }
+    return [f"{name + ':':8}{one_line(fact, _LONGEST_ITEM)}" for name, fact in facts.items() if fact]
+
+
+def _sections(result: Result) -> Iterator[tuple[str, list[str]]]:
+    yield "Returns", list(_returns(result))
+    yield "Claims", [f"{claim.printed} {summary.claim_outcome(claim)}" for claim in result.claims]
+    yield "Notes", result.notes
+    for heading, reasons in summary.gaps(result).items():
+        yield heading, [f"{_some([check.id for check in checks])}. {why}" for why, checks in reasons.items()]
+    yield "Findings", list(_findings(result))
+    yield "The audit could not finish", result.problems
+
+
+def _returns(result: Result) -> Iterator[str]:
+    for row in result.returns:
+        if row.basis == "initial":
+            engine = summary.as_percent(row.engine) if row.engine else "not established"
+            figures = f"rules {summary.as_percent(row.spec)}, engine {engine}"
+            yield f"{wager_label(row.wager)}: {figures}{' (differs)' * summary.engine_differs(row)}"
+
+
+def _findings(result: Result) -> Iterator[str]:
+    for finding in result.findings:
+        case = in_lines(finding.counterexample) if finding.counterexample else []
+        yield "\n".join([f"{finding.id} ({finding.check}): {finding.sentence}", *case])
+    for check in summary.unexplained_failures(result):
+        yield f"{check.id}: {check.detail or check.title}"
+
+
+def _some(ids: list[str]) -> str:
+    return ", ".join(ids if len(ids) <= 4 else [*ids[:3], f"and {len(ids) - 3} more"])
+
+
+def _bullets(items: list[str], wrap: bool) -> Iterator[str]:
+    """Every line has a mark before it, so an engine's words cannot pose as a verdict or a CI command."""
+    width = max(40, shutil.get_terminal_size().columns - 5) if wrap else sys.maxsize
+    for item in items[:_MOST_ITEMS]:
+        lines = (one_line(line, _LONGEST_ITEM) for line in item.split("\n")[: 2 * _MOST_ITEMS])
+        parts = [part for line in lines for part in textwrap.wrap(line, width, break_on_hyphens=False)]
+        for number, part in enumerate(parts):
+            yield f"  {'|' if number else '-'} {part}"
+    if len(items) > _MOST_ITEMS:
+        yield f"  - and {len(items) - _MOST_ITEMS} more in the report"

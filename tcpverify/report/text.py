@@ -1,0 +1,34 @@
+"""Keeps other people's words as text, whatever shows them."""
+
+import unicodedata
+from collections.abc import Sequence
+
+# Controls, invisible formatting (bidi overrides among it), lone surrogates and line separators.
+_HIDDEN_CATEGORIES = {"Cc", "Cf", "Cs", "Zl", "Zp"}
+_ILLEGAL_IN_XML = "\ufffe\uffff"
+_KEPT = "\n\t\u200c\u200d"  # Persian and Indic scripts need the two joiners
+
+
+def visible(text: str, limit: int = 5000) -> str:
+    """`text`, cut at `limit`, with escapes for the characters that would act instead of show."""
+    if len(text) > limit:
+        text = text[:limit] + " [... the rest is in result.json]"
+    return "".join(map(_shown, text.replace("\r\n", "\n")))
+
+
+def one_line(text: str, limit: int = 5000) -> str:
+    return " ".join(visible(text, limit).split())
+
+
+def listed(words: Sequence[str]) -> str:
+    """'a, b and c'."""
+    return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _shown(character: str) -> str:
+    hidden = unicodedata.category(character) in _HIDDEN_CATEGORIES or character in _ILLEGAL_IN_XML
+    return ascii(character)[1:-1] if hidden and character not in _KEPT else character

@@ -1,0 +1,100 @@
+from html.parser import HTMLParser
+
+import pytest
+from msgspec.structs import replace
+
+from tcpverify.game.wording import rules_in_words
+from tcpverify.report.page import draw_page
+from tcpverify.report.summary import REFERENCE_NOTICE
+from tcpverify.result.model import EngineInfo
+from tests.report.results import RETURNS, SPEC, bare, check, failing, incomplete, passing, saying
+
+
+class Page(HTMLParser):
+    def __init__(self, result):
+        super().__init__()
+        self.tags, self.attributes, self.words = [], [], []
+        self.feed(draw_page(result))
+        self.text = " ".join("".join(self.words).split())
+        self.first_page = self.text.partition("not an accredited certificate")[0]
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append(tag)
+        self.attributes += attributes
+        if tag in ("td", "th", "dd", "small"):
+            self.words.append(" ")
+
+    def handle_data(self, data):
+        if self.cdata_elem is None:
+            self.words.append(data)
+
+    def values(self, name):
+        return [value for key, value in self.attributes if key == name]
+
+
+@pytest.mark.parametrize("result", [passing(), failing(), incomplete(), bare()])
+def test_the_page_gives_the_verdict_and_stands_alone(result):
+    page = Page(result)
+    assert f"Verdict {result.verdict.upper()}" in page.first_page
+    assert not {"script", "link", "img", "iframe"} & set(page.tags)
+    assert set(page.values("href")) <= {f"#{id}" for id in page.values("id")}
+    assert "None" not in page.text
+
+
+def test_a_narrowed_scope_goes_wherever_the_verdict_does():
+    text = Page(passing(scope=["hands", "payouts"], narrowed=True)).text
+    assert text.count("PASS") == text.count("PASS (hands and payouts only)") == 3
+    assert "Shuffle outside the scope" in text
+
+
+def test_only_the_reference_engine_is_announced_as_such():
+    assert REFERENCE_NOTICE in Page(passing(engine=EngineInfo(kind="reference", target=""))).first_page
+    assert REFERENCE_NOTICE not in Page(passing()).text
+
+
+def test_what_did_not_run_stands_beside_the_verdict():
+    assert "Optional checks that could not run: Wallet." in Page(passing()).first_page.partition("Scope")[0]
+    page = Page(incomplete(problems=["A wrong id."])).first_page
+    assert "Required checks that could not run: Ties. It offers no settle." in page
+    assert "A wrong id." in page
+    assert "Pair Plus 92.72% not established" in page
+
+
+def test_rules_come_with_pay_tables_assumptions_and_errata():
+    text = Page(passing()).text
+    assert all(words in text for _, words in rules_in_words(SPEC))
+    assert "Pair Plus Pays Straight flush 40 to 1 Three of a kind 30 to 1" in text
+    assert "A tie returns both stakes." in text
+    assert "A straight: The sheet omits the bonus." in text
+
+
+def test_a_failure_shows_cards_amounts_returns_and_statistics():
+    page = Page(failing())
+    assert "F1 A tie loses the Ante." in page.first_page
+    assert "Pair Plus differs 92.72% 97.68%" in page.first_page
+    assert "ten of diamonds" in page.values("aria-label")
+    for words in ("Ante differs 0.00 -5.00", "Twice running.", "22,100 cases, sampled", "97.6833% 5397/5525"):
+        assert words in page.text
+    for words in ("Retest on a fresh sample: alarm raised", "1 in 100,000", "comes first too often"):
+        assert words in page.text
+
+
+def test_a_failed_check_without_a_finding_is_on_the_first_page():
+    result = bare(verdict="fail", checks=[check("hands.ordering", "fail", detail="It died.")])
+    assert "It died." in Page(result).first_page
+
+
+def test_returns_that_print_alike_still_differ():
+    result = failing(returns=[replace(RETURNS[2], engine="51230001/55250000")])
+    assert "Pair Plus differs 92.72% 92.72%" in Page(result).first_page
+
+
+def test_other_peoples_words_stay_text():
+    page = Page(saying('"></style></title><b>{{ 7 * 7 }}\x1b\u202e\udc80'))
+    assert page.tags == Page(saying("plain")).tags
+    assert r'"></style></title><b>{{ 7 * 7 }}\x1b\u202e\udc80' in page.text
+    assert not set("\x1b\u202e\udc80") & set(page.text)
+
+
+def test_a_flood_of_text_is_cut():
+    assert len(draw_page(saying("x" * 1_000_000))) < 300_000
