@@ -1,0 +1,60 @@
+import shutil
+import subprocess
+
+import pytest
+
+from tests.tools import ROOT, audit, failed, need, statuses, unavailable
+
+EXAMPLES = ROOT / "examples"
+
+
+@pytest.fixture(scope="module", params=["pokerkit", "pokersolver"])
+def library(request, tmp_path_factory):
+    """The arguments that name a third-party library as the engine."""
+    if request.param == "pokerkit":
+        return [EXAMPLES / "pokerkit" / "adapter.py"]
+    folder = shutil.copytree(EXAMPLES / "pokersolver", tmp_path_factory.mktemp("npm") / "pokersolver")
+    command = [need("npm"), "install", "--prefer-offline", "--no-audit", "--no-fund"]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+    if done.returncode:
+        unavailable(f"npm could not install pokersolver: {done.stderr}")
+    return ["--", need("node"), folder / "adapter.js"]
+
+
+def test_a_hand_library_passes_on_hands(library, tmp_path):
+    done, result = audit(tmp_path, "--profile", "quick", "--only", "hands", *library)
+    assert (done.returncode, result["verdict"]) == (0, "pass")
+    assert statuses(result)["hands.ordering"] == statuses(result)["hands.ace-low-straight"] == "pass"
+
+
+def test_a_hand_library_is_incomplete_as_a_game(library, tmp_path):
+    done, result = audit(tmp_path, "--profile", "quick", *library)
+    assert (done.returncode, result["verdict"]) == (3, "incomplete")
+    assert statuses(result)["payouts.ties"] == statuses(result)["shuffle.card-position"] == "not_tested"
+
+
+def audit_node_engine(folder, out):
+    return audit(out, "--profile", "quick", "--", need("node"), folder / "adapter.js")
+
+
+def test_the_node_engine_passes(tmp_path):
+    done, result = audit_node_engine(EXAMPLES / "node-engine", tmp_path)
+    assert (done.returncode, result["verdict"]) == (0, "pass")
+    assert statuses(result)["shuffle.real-deal"] == "pass"
+
+
+def test_the_node_engine_fails_once_a_tie_loses(tmp_path):
+    folder = shutil.copytree(EXAMPLES / "node-engine", tmp_path / "engine")
+    game = folder / "game.js"
+    game.write_text(game.read_text().replace("return SHOWDOWN.tie", "return SHOWDOWN.loss"))
+
+    done, result = audit_node_engine(folder, tmp_path / "out")
+
+    assert (done.returncode, result["verdict"]) == (1, "fail")
+    assert "payouts.ties" in failed(result)
+    assert not failed(result) & {"hands.ordering", "hands.ace-low-straight", "shuffle.card-position"}
+    (ties,) = (check for check in result["checks"] if check["id"] == "payouts.ties")
+    example = ties["counterexamples"][0]
+    assert sorted(example["player"][::2]) == sorted(example["dealer"][::2])
+    assert example["expected"].get("ante", 0) == example["expected"].get("play", 0) == 0
+    assert example["actual"]["ante"] == example["actual"]["play"] < 0
