@@ -12,6 +12,7 @@ class Statistic(Struct, kw_only=True):
     p: float
     adjusted_p: float  # Holm, over the whole attempt
     detail: str = ""  # what is off, in plain words
+    outright: bool = False  # it fails with no retest, whatever its p-value
 
 
 class Attempt(Struct, kw_only=True):

@@ -1,0 +1,63 @@
+"""From many p-values to one verdict."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from tcpverify.result.shuffle import Attempt, Statistic
+from tcpverify.stats.batteries import Outcomes
+
+LEAST_SAMPLE = 1_000  # fewer decks or deals can fail, but not pass
+ALARM, CONFIRMATION = 0.01, 0.001
+RETEST_FACTOR = 3
+FALSE_ALARM_RATE = ALARM * CONFIRMATION
+DECISION_RULE = (
+    f"All p-values of a sample are adjusted as one family (Holm). The shuffle passes if none is below {ALARM}. "
+    f"Otherwise a fresh sample, {RETEST_FACTOR} times as large, is drawn once from a new start of the engine, "
+    f"and the shuffle fails if an adjusted p-value of that sample is below {CONFIRMATION}. "
+    "An unsound deck, a repeated deck, or cards spread too evenly for chance fail with no retest."
+)
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    p = np.array(p_values, float)
+    order = np.argsort(p)
+    p[order] = np.minimum(1, np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1)))
+    return [float(adjusted) for adjusted in p]
+
+
+def judge(by_source: Mapping[str, Outcomes], samples: dict[str, int], threshold: float) -> Attempt:
+    """Takes every outcome of one sample as one family."""
+    family = [
+        (source, check, outcome)
+        for source, by_check in by_source.items()
+        for check, outcomes in by_check.items()
+        for outcome in outcomes
+    ]
+    statistics = [
+        Statistic(
+            check=check,
+            name=outcome.name,
+            source=source,
+            law=outcome.law,
+            value=outcome.value,
+            p=outcome.p,
+            adjusted_p=adjusted,
+            detail=outcome.outright or (outcome.detail if adjusted < threshold else ""),
+            outright=bool(outcome.outright),
+        )
+        for (source, check, outcome), adjusted in zip(family, holm([o.p for *_, o in family]), strict=True)
+    ]
+    alarm = any(statistic.outright or statistic.adjusted_p < threshold for statistic in statistics)
+    return Attempt(samples=samples, threshold=threshold, alarm=alarm, statistics=statistics)
+
+
+def needs_retest(first: Attempt) -> bool:
+    return any(s.adjusted_p < first.threshold and not s.outright for s in first.statistics)
+
+
+def failures(attempts: Sequence[Attempt]) -> list[Statistic]:
+    """What needed no retest, then what the retest confirmed, strongest first."""
+    confirmed = [s for retest in attempts[1:] for s in retest.statistics if s.adjusted_p < retest.threshold]
+    outright = {(s.source, s.name): s for attempt in attempts for s in attempt.statistics if s.outright}
+    return [*outright.values(), *sorted((s for s in confirmed if not s.outright), key=lambda s: s.p)]

@@ -1,0 +1,88 @@
+"""What a test finds, and the null laws that turn a statistic into a p-value."""
+
+from math import sqrt
+from typing import NamedTuple
+
+import numpy as np
+from scipy import special
+
+from tcpverify.exact.hands import Array
+
+# With fewer rows only exact laws are used: a cell of card by position would expect under six.
+LEAST_FOR_APPROXIMATION = 300
+# Anything less likely than this under a fair shuffle fails with no retest.
+BEYOND_CHANCE = 1e-9
+_LEAST_IN_CELL = 50
+
+
+class Outcome(NamedTuple):
+    name: str
+    law: str
+    value: float
+    p: float
+    detail: str  # what is off, in plain words, should p be small
+    outright: str = ""  # why it fails whatever a retest shows
+
+
+def chi_square(name: str, value: float, degrees: int, detail: str) -> Outcome:
+    law = f"chi-square, {degrees:,} degrees of freedom"
+    return Outcome(name, law, float(value), float(special.chdtrc(degrees, value)), detail)
+
+
+def normal(name: str, excess: float, variance: float, detail: str) -> Outcome:
+    z = float(excess / sqrt(variance))
+    return Outcome(name, "standard normal, two-sided", z, float(2 * special.ndtr(-abs(z))), detail)
+
+
+def poisson(name: str, count: int, mean: float, detail: str) -> Outcome:
+    at_least = special.pdtrc(count - 1, mean) if count else 1.0
+    p = min(1.0, 2 * float(min(special.pdtr(count, mean), at_least)))
+    return Outcome(name, f"Poisson with mean {mean:.4g}, two-sided", float(count), p, detail)
+
+
+def least_likely(counts: Array, trials: Array | int, chance: float) -> tuple[int, float]:
+    """Among binomial counts: the flat index of the least likely, and its exact p times their number."""
+    tail = np.minimum(special.bdtr(counts, trials, chance), special.bdtrc(counts - 1, trials, chance))
+    # Tails underflow to zero on gross faults; the larger gap then decides.
+    worst = np.lexsort((-np.abs(counts - trials * chance).ravel(), tail.ravel()))[0]
+    return int(worst), min(1.0, 2 * counts.size * float(tail.flat[worst]))
+
+
+def pairs_alike(counts: Array) -> int:
+    return int(counts @ (counts - 1)) // 2
+
+
+def collisions(name: str, counts: Array, things: str) -> Outcome:
+    """Pairs of rows that fell in the same one of equally likely cells, by a gamma fitted to three moments."""
+    rows, chance, found = int(counts.sum()), 1 / len(counts), pairs_alike(counts)
+    mean = rows * (rows - 1) / 2 * chance
+    variance = mean * (1 - chance)
+    third = variance * (1 - 2 * chance) + rows * (rows - 1) * (rows - 2) * chance**2 * (1 - chance)
+    shape, scale = 4 * variance**3 / third**2, third / (2 * variance)
+    at = (found - mean) / scale + shape
+    below = special.gammainc(shape, max(0.0, at + 0.5 / scale))
+    above = special.gammaincc(shape, max(0.0, at - 0.5 / scale))
+    law = f"shifted gamma for collisions among {len(counts):,}, two-sided"
+    detail = f"{found:,} pairs of deals had the same {things}; {about(mean)} expected"
+    return Outcome(name, law, float(found), min(1.0, 2 * float(min(below, above))), detail)
+
+
+def fit(name: str, counts: Array, chances: Array, labels: list[str]) -> Outcome:
+    """Pearson's test against known chances, with the rarest cells pooled until they expect enough."""
+    expected = chances * counts.sum()
+    order = np.argsort(expected)
+    rare = int((expected < _LEAST_IN_CELL).sum())
+    enough = int(np.searchsorted(np.cumsum(expected[order]), _LEAST_IN_CELL)) + 1
+    starts = [0, *range(max(rare, enough), len(order))]
+    seen, due = np.add.reduceat(counts[order], starts), np.add.reduceat(expected[order], starts)
+    worst = int(((counts - expected) ** 2 / (expected + 1)).argmax())
+    detail = f"{labels[worst]} {times(int(counts[worst]))}; {about(expected[worst])} expected"
+    return chi_square(name, ((seen - due) ** 2 / due).sum(), len(starts) - 1, detail)
+
+
+def about(expected: float) -> str:
+    return f"{expected:,.0f}" if expected >= 10 else f"{expected:.2g}"
+
+
+def times(count: int) -> str:
+    return "once" if count == 1 else f"{count:,} times"

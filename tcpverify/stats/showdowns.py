@@ -1,0 +1,77 @@
+"""Who wins, and what one deal has to do with the next.
+
+Every sum here is of terms whose mean is zero given the earlier deals and the player's hand, so
+the laws hold however folds are chosen from those.
+"""
+
+from functools import cache
+
+import numpy as np
+
+from tcpverify.exact.counts import dealers_by_pattern, pattern_kind
+from tcpverify.exact.hands import DEALER_HANDS, KIND, Array, card_bits, patterns
+from tcpverify.exact.ranking import ranking
+from tcpverify.stats.laws import LEAST_FOR_APPROXIMATION, Outcome, about, normal
+
+# A normal law is trusted for a sum of wins and losses once its variance reaches this.
+_LEAST_VARIANCE = 25
+
+
+@cache
+def _prospects() -> tuple[Array, Array, float]:
+    """Each hand's strength, its exact chance of outranking the dealer, and the mean of that chance."""
+    strength = ranking().strength()
+    beaten = (dealers_by_pattern() * (strength < strength[pattern_kind()][:, None])).sum(axis=1)
+    chance = beaten[patterns()[1]] / DEALER_HANDS
+    return strength[KIND], chance, float(chance.mean())
+
+
+class Showdowns:
+    def __init__(self) -> None:
+        self._rows = 0
+        # Each is what was seen, what was expected, and the variance of their difference.
+        self._wins, self._streaks, self._shared = np.zeros(3), np.zeros(3), np.zeros(3)
+        self._last_fortune = np.zeros(1)
+        self._last_cards = np.zeros(1, np.uint64)
+
+    def feed(self, player: Array, dealer: Array, shown: Array) -> None:
+        """Hands by index. Where `shown` is false the dealer's is ignored."""
+        strength, chances, mean = _prospects()
+        won, chance = strength[player] > strength[dealer], chances[player]
+        self._rows += len(player)
+        self._wins += won[shown].sum(), chance[shown].sum(), (chance * (1 - chance))[shown].sum()
+
+        fortune = np.concatenate([self._last_fortune, np.where(shown, won, chance) - mean])
+        products = fortune[1:] * fortune[:-1]
+        self._streaks += products.sum(), 0, (products**2).sum()
+        self._last_fortune = fortune[-1:]
+
+        mine, theirs = card_bits()[player], card_bits()[dealer] * shown
+        cards = np.concatenate([self._last_cards, mine | theirs])
+        self._count_shared(cards[:-1], mine, 52)
+        self._count_shared((cards[:-1] & ~mine)[shown], theirs[shown], 49)
+        self._last_cards = cards[-1:]
+
+    def _count_shared(self, earlier: Array, hands: Array, pack: int) -> None:
+        share = np.bitwise_count(earlier) / pack
+        variance = 3 * (share * (1 - share)).sum() * (pack - 3) / (pack - 1)
+        self._shared += np.bitwise_count(earlier & hands).sum(), 3 * share.sum(), variance
+
+    def finish(self) -> list[Outcome]:
+        if self._rows < LEAST_FOR_APPROXIMATION:
+            return []
+        seen, due, variance = self._shared
+        detail = f"{seen:,.0f} cards came again in the very next deal; {about(due)} expected"
+        found = [normal("overlap", seen - due, variance, detail)]
+        seen, due, variance = self._wins
+        if variance >= _LEAST_VARIANCE:
+            detail = (
+                f"the player outranked the dealer {seen:,.0f} times; "
+                f"{about(due)} expected with the hands that the player held"
+            )
+            found.append(normal("dealer's luck", seen - due, variance, detail))
+        seen, _, variance = self._streaks
+        if variance:
+            detail = f"a win is {'more' if seen > 0 else 'less'} likely after a win than after a loss"
+            found.append(normal("wins in a row", seen, variance, detail))
+        return found
