@@ -35,7 +35,7 @@ def fold(word: str) -> str:
 
 def suggest(word: str, known: Iterable[str]) -> str:
     known = list(known)
-    close = get_close_matches(word[:80], known, n=1, cutoff=0.7)
+    close = get_close_matches(word[:80], known, n=1, cutoff=0.65)
     return (f"Did you mean {close[0]}? " if close else "") + f"Use one of: {', '.join(known)}."
 
 
@@ -139,14 +139,14 @@ class Value:
         """As so many 'to 1'. Odds 'for 1' count the stake as part of the win."""
         if self._typed in ("evens", "even money"):
             return 1
-        if odds := _ODDS.fullmatch(self._typed):
-            to_one = int(re.sub("[, ]", "", odds[1])) - (odds[2] == "for")
-            if 0 <= to_one <= MAX_ODDS:
-                return to_one
-        self.refuse(
-            f"cannot be {self.shown}. Odds are a whole number to 1, from 0 to {MAX_ODDS:,}: "
-            'write 40, "40:1", "40 to 1" or "41 for 1".'
-        )
+        odds = _ODDS.fullmatch(self._typed)
+        to_one = int(re.sub("[, ]", "", odds[1])) - (odds[2] == "for") if odds else None
+        if to_one is None or not 0 <= to_one <= MAX_ODDS:
+            self.refuse(
+                f"cannot be {self.shown}. Odds are a whole number to 1, from 0 to {MAX_ODDS:,}: "
+                'write 40, "40:1", "40 to 1" or "41 for 1".'
+            )
+        return to_one
 
     def percentage(self) -> str:
         figure = _PERCENTAGE.fullmatch(self._typed)

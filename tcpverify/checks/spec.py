@@ -1,0 +1,133 @@
+"""The `spec` area: a spec checked against itself, with no engine."""
+
+from itertools import pairwise, product
+
+import numpy as np
+from msgspec.structs import replace
+
+from tcpverify.checks.base import Check
+from tcpverify.exact.hands import HANDS, dealer_hands, hand_index
+from tcpverify.exact.settle import LOSE, TIE, WIN, Deals, Game
+from tcpverify.game.cards import card_numbers, join_cards
+from tcpverify.game.spec import Example, OnFold, Spec
+from tcpverify.game.terms import LINES, PAY_LINES, Terms, label
+from tcpverify.result.model import CheckResult, Counterexample
+
+EXAMPLES = Check(
+    id="spec.examples",
+    title="Worked examples",
+    rule="Each worked example in the spec follows from the spec's own rules.",
+    method="Each example is settled by the rules; one that names no dealer hand, against all 18,424.",
+)
+PAY_TABLES = Check(
+    id="spec.pay-tables",
+    title="Pay tables in order",
+    rule="A better hand never pays less than a worse one.",
+    method="Each pay line is compared with the one below it, as are the Ante's win, tie and loss.",
+)
+CHECKS = (EXAMPLES, PAY_TABLES)
+
+
+def spec_checks(spec: Spec) -> list[CheckResult]:
+    return [_examples(spec), _pay_tables(spec)] if spec.examples else [_pay_tables(spec)]
+
+
+def _examples(spec: Spec) -> CheckResult:
+    # One reading must serve for every example: two that need opposite readings contradict each other.
+    wrong = min((_wrong_examples(reading) for reading in _readings(spec)), key=len)
+    count = len(spec.examples)
+    detail = f"Worked examples that follow from the rules: {count - len(wrong)} of {count}."
+    return EXAMPLES.result(
+        "fail" if wrong else "pass",
+        cases=count,
+        coverage="exhaustive",
+        detail=f"{detail} {wrong[0].note}" if wrong else detail,
+        counterexamples=wrong,
+    )
+
+
+def _readings(spec: Spec) -> list[Spec]:
+    """The spec with each `unstated` rule decided either way."""
+
+    def choices(rule: OnFold) -> tuple[OnFold, ...]:
+        return ("lost", "paid") if rule == "unstated" else (rule,)
+
+    rules = spec.rules
+    return [
+        replace(spec, rules=replace(rules, pair_plus_on_fold=pair_plus, ante_bonus_on_fold=bonus))
+        for pair_plus, bonus in product(choices(rules.pair_plus_on_fold), choices(rules.ante_bonus_on_fold))
+    ]
+
+
+def _wrong_examples(spec: Spec) -> list[Counterexample]:
+    game = Game.of(spec)
+    wrong = []
+    for number, example in enumerate(spec.examples, 1):
+        if found := _forbidden_bet(spec, example) or _wrong_amount(game, example):
+            name = f" ({example.name})" if example.name else ""
+            wrong.append(replace(found, note=f"Example {number}{name} {found.note}."))
+    return wrong
+
+
+def _case(example: Example, note: str) -> Counterexample:
+    return Counterexample(
+        player=example.player, dealer=example.dealer, bets=example.bets, decision=example.decision, note=note
+    )
+
+
+def _forbidden_bet(spec: Spec, example: Example) -> Counterexample | None:
+    if spec.rules.side_bets_need_ante and "ante" not in example.bets:
+        return _case(example, "has no Ante, which the rules require beside a side bet")
+    for wager, stake in example.bets.items():
+        if not (spec.limits.min or stake) <= stake <= (spec.limits.max or stake):
+            return _case(example, f"stakes {stake} on {label(wager)}, outside the spec's limits")
+    return None
+
+
+def _wrong_amount(game: Game, example: Example) -> Counterexample | None:
+    """`expected` is what the rules give, and `actual` what the example says."""
+    player = _index(example.player)
+    dealers = np.array([_index(example.dealer)]) if example.dealer else dealer_hands(player)
+    terms = Terms.of(example.bets, example.decision)
+    won = game.settle(Deals.on_terms(np.full(len(dealers), player), dealers, terms))
+    net = won.sum(axis=1)
+    staked = sum(example.bets.values()) + (terms.ante if terms.decision == "play" else 0)
+    by_rules = dict(zip(LINES, won.T, strict=True)) | {"net": net, "returned": net + staked}
+
+    stated = {line: example.lines.get(line, 0) for line in LINES if example.lines}
+    totals = {"net": example.net, "returned": example.returned}
+    stated |= {key: amount for key, amount in totals.items() if amount is not None}
+    for key, amount in stated.items():
+        for row in np.flatnonzero(by_rules[key] != amount)[:1]:
+            shown = [k for k in stated if stated[k] or by_rules[k][row] or k in example.lines]
+            what = {"net": "the net win", "returned": "the total returned"}.get(key, label(key))
+            return replace(
+                _case(example, f"gives {amount} for {what}, but the rules give {by_rules[key][row]}"),
+                dealer=example.dealer or join_cards(HANDS[dealers[row]].tolist()),
+                expected={k: int(by_rules[k][row]) for k in shown},
+                actual={k: stated[k] for k in shown},
+            )
+    return None
+
+
+def _index(hand: str) -> int:
+    return int(hand_index(np.array([card_numbers(hand)]))[0])
+
+
+def _pay_tables(spec: Spec) -> CheckResult:
+    ante = Game.of(spec).pays["ante"][0]
+    ladders = {"ante": [("a loss", int(ante[LOSE])), ("a tie", int(ante[TIE])), ("a win", int(ante[WIN]))]}
+    for table, odds in spec.pays.items():
+        ladders[table] = [(label(line), odds[line]) for line in PAY_LINES[table] if line in odds]
+    steps = [(table, *step) for table, ladder in ladders.items() for step in pairwise(ladder)]
+    wrong = [
+        f"{label(table)} pays {high:,} to 1 on {better} but {low:,} to 1 on {worse}, a worse hand."
+        for table, (worse, low), (better, high) in steps
+        if high < low
+    ]
+    return PAY_TABLES.result(
+        "fail" if wrong else "pass",
+        cases=len(steps),
+        coverage="exhaustive",
+        detail=" ".join(wrong) or "No line pays less than the one below it.",
+    )

@@ -1,0 +1,83 @@
+"""A spec's rules in plain sentences, so that a report states what was really tested."""
+
+from tcpverify.game.cards import RANK_NAMES, RANKS
+from tcpverify.game.spec import Limits, Spec
+from tcpverify.game.terms import CATEGORIES, PAY_LINES, label, wager_label
+
+_ACE_LOW = {
+    "lowest": "A-2-3 is the lowest straight.",
+    "second_highest": "A-2-3 is the second-highest straight, below only A-K-Q.",
+    "none": "A-2-3 is not a straight: the ace is only ever high.",
+}
+_TIE = {"push": "are returned", "player": "each win 1 to 1", "dealer": "are lost"}
+_ON_FOLD = {
+    "paid": "It is still paid after a fold.",
+    "lost": "It is lost after a fold.",
+    "unstated": "The rules do not say whether it is paid after a fold; either is accepted if consistent.",
+}
+_PAID_ON = {
+    "ante_bonus": "Paid on the Ante for the player's hand, whatever the dealer holds.",
+    "pair_plus": "A bet on the player's three cards alone.",
+    "six_card_bonus": "A bet on the best five-card hand among the player's and the dealer's six cards.",
+    "prime": "A bet that the player's cards are one colour; six cards means the dealer's too.",
+}
+
+
+def rules_in_words(spec: Spec) -> list[tuple[str, str]]:
+    """Each rule as (heading, sentences)."""
+    rules = spec.rules
+    ranking = ", ".join(label(category) for category in reversed(CATEGORIES[:-1]))
+    words = [
+        ("The deal", _deal(spec.table.hands)),
+        ("Hand ranking", f"Best first: {ranking}. Suits have no rank."),
+        ("Aces", f"{_ACE_LOW[rules.ace_low_straight]} K-A-2 is not a straight."),
+        ("Wagers", _wagers(spec)),
+        (
+            "Ante and Play",
+            "The player folds and loses the Ante, or adds a Play bet equal to it. Against a dealer who "
+            "qualifies, both win 1 to 1 if the player's hand is better and are lost if it is worse.",
+        ),
+        ("Dealer qualifies", _qualifying(rules.dealer_qualifies)),
+        ("Ties", f"If the dealer qualifies and the hands are equal, Ante and Play {_TIE[rules.tie]}."),
+        *((label(table), _pay_table(spec, table)) for table in PAY_LINES if table in spec.pays),
+    ]
+    if spec.pays:
+        words.append(("Highest winner only", "Each pay table pays only the best line that a hand makes."))
+    if spec.limits != Limits():
+        words.append(("Limits", _limits(spec.limits)))
+    return words
+
+
+def _deal(hands: int) -> str:
+    deal = "One 52-card deck is shuffled for every round. Player and dealer get three cards each."
+    return deal if hands == 1 else f"{deal} Up to {hands} hands play against one dealer hand."
+
+
+def _wagers(spec: Spec) -> str:
+    if len(spec.wagers) == 1:
+        return "Ante and Play, with no side bet."
+    need = "needs an Ante beside it" if spec.rules.side_bets_need_ante else "may be placed without an Ante"
+    return f"{'; '.join(map(wager_label, spec.wagers))}. A side bet {need}."
+
+
+def _qualifying(rank: str) -> str:
+    if rank == "always":
+        return "The dealer always qualifies."
+    return (
+        f"The dealer needs {RANK_NAMES[RANKS.index(rank)]}-high or better. Otherwise the Ante wins 1 to 1 "
+        "and the Play bet is returned, whoever has the better hand."
+    )
+
+
+def _pay_table(spec: Spec, table: str) -> str:
+    odds = spec.pays[table]
+    lines = "; ".join(f"{label(line)} {odds[line]:,} to 1" for line in PAY_LINES[table][::-1] if line in odds)
+    otherwise = "Anything less earns no bonus." if table == "ante_bonus" else "Anything less loses."
+    on_fold = {"pair_plus": spec.rules.pair_plus_on_fold, "ante_bonus": spec.rules.ante_bonus_on_fold}
+    return f"{_PAID_ON[table]} It pays: {lines}. {otherwise} {_ON_FOLD[on_fold.get(table, 'paid')]}"
+
+
+def _limits(limits: Limits) -> str:
+    bounds = (("at least", limits.min), ("at most", limits.max))
+    amounts = " and ".join(f"{word} {amount:,}" for word, amount in bounds if amount is not None)
+    return f"Each betting spot takes {amounts} minor units (such as cents)."

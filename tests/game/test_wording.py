@@ -1,0 +1,35 @@
+import pytest
+from msgspec.structs import replace
+
+from tcpverify.game.loader import load_spec
+from tcpverify.game.wording import rules_in_words
+
+STUD = load_spec().spec
+
+
+@pytest.mark.parametrize(
+    ("rule", "heading", "phrase"),
+    [
+        ({"dealer_qualifies": "K"}, "Dealer qualifies", "king-high"),
+        ({"dealer_qualifies": "always"}, "Dealer qualifies", "always"),
+        ({"ace_low_straight": "second_highest"}, "Aces", "second-highest"),
+        ({"ace_low_straight": "none"}, "Aces", "A-2-3 is not"),
+        ({"tie": "dealer"}, "Ties", "are lost"),
+        ({"tie": "player"}, "Ties", "win 1 to 1"),
+        ({"pair_plus_on_fold": "lost"}, "Pair Plus", "lost after a fold"),
+        ({"ante_bonus_on_fold": "paid"}, "Ante Bonus", "still paid"),
+        ({"side_bets_need_ante": True}, "Wagers", "needs an Ante"),
+    ],
+)
+def test_a_changed_rule_changes_its_sentence_alone(rule, heading, phrase):
+    changed = replace(STUD, rules=replace(STUD.rules, **rule))
+    [(found, text)] = set(rules_in_words(changed)) - set(rules_in_words(STUD))
+    assert found == heading
+    assert phrase in text
+
+
+def test_only_the_specs_own_tables_and_limits_appear():
+    words = dict(rules_in_words(replace(STUD, pays={"prime": {"three_cards": 3, "six_cards": 4}})))
+    assert "six cards of one colour 4 to 1; three cards of one colour 3 to 1" in words["Prime"]
+    assert not {"Pair Plus", "Ante Bonus", "Limits"} & set(words)
+    assert "at least 500 and at most 10,000" in dict(rules_in_words(load_spec("casino-table").spec))["Limits"]
