@@ -7,7 +7,18 @@ from tcpverify.game.wording import rules_in_words
 from tcpverify.report.page import draw_page
 from tcpverify.report.summary import REFERENCE_NOTICE
 from tcpverify.result.model import EngineInfo
-from tests.report.results import RETURNS, SPEC, bare, check, failing, incomplete, passing, saying
+from tests.report.results import (
+    RETURNS,
+    SPEC,
+    attempt,
+    bare,
+    check,
+    failing,
+    incomplete,
+    passing,
+    saying,
+    shuffle,
+)
 
 
 class Page(HTMLParser):
@@ -98,3 +109,10 @@ def test_other_peoples_words_stay_text():
 
 def test_a_flood_of_text_is_cut():
     assert len(draw_page(saying("x" * 1_000_000))) < 300_000
+
+
+def test_a_statistic_that_fails_outright_is_marked_whatever_its_p_value():
+    sample = attempt(p=1.0)
+    assert "fails outright" not in Page(failing(shuffle=shuffle(sample))).text
+    sample.statistics[0].outright = True
+    assert "Card by position fails outright" in Page(failing(shuffle=shuffle(sample))).text
