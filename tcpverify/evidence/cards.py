@@ -48,7 +48,7 @@ class Rounds(NamedTuple):
 
 
 class CardReader:
-    """Reads one stream. Unsound rows are counted and left out; a result that is an error is an EngineFault."""
+    """Reads one stream. Unsound rows are counted and left out; an error result is an EngineFault."""
 
     def __init__(self, op: str) -> None:
         self.op = op

@@ -12,8 +12,9 @@ ALARM, CONFIRMATION = 0.01, 0.001
 RETEST_FACTOR = 3
 FALSE_ALARM_RATE = ALARM * CONFIRMATION
 DECISION_RULE = (
-    f"All p-values of a sample are adjusted as one family (Holm). The shuffle passes if none is below {ALARM}. "
-    f"Otherwise a fresh sample, {RETEST_FACTOR} times as large, is drawn once from a new start of the engine, "
+    "All p-values of a sample are adjusted as one family (Holm). "
+    f"The shuffle passes if none is below {ALARM}. Otherwise a fresh sample, {RETEST_FACTOR} times as large, "
+    "is drawn once from a new start of the engine, "
     f"and the shuffle fails if an adjusted p-value of that sample is below {CONFIRMATION}. "
     "An unsound deck, a repeated deck, or cards spread too evenly for chance fail with no retest."
 )
