@@ -124,15 +124,11 @@ class _Run:
     def result(self, check: Check) -> CheckResult:
         if check is REAL_DEAL and "rounds" not in self.ops:
             return check.result("not_tested", detail="It needs `rounds`: deals made by the engine itself.")
-        ops = (
-            self.ops if check in (ANSWERS, INTEGRITY) else ["rounds"] if check is REAL_DEAL else self.ops[:1]
-        )
+        ops = self.ops if check in (ANSWERS, INTEGRITY) else ["rounds"] if check is REAL_DEAL else self.ops[:1]
         readers = [sample.readers[op] for sample in self.samples for op in ops]
         result = partial(check.result, cases=sum(reader.seen for reader in readers))
         if check is ANSWERS and self.fault:
-            op = next(
-                (op for op, r in self.samples[-1].readers.items() if r.seen < self.samples[-1].size), ""
-            )
+            op = next((op for op, r in self.samples[-1].readers.items() if r.seen < self.samples[-1].size), "")
             example = Counterexample(op=op, actual={"error": self.fault})
             return result("fail", detail=self.fault, counterexamples=[example])
         if check in (INTEGRITY, REAL_DEAL) and (examples := [e for r in readers for e in r.examples]):
@@ -159,8 +155,7 @@ class _Run:
             return f"{rows:,} sound {_ROWS[op]} are too few; {decision.LEAST_SAMPLE:,} are needed."
         if op == "rounds" and last.rounds.shown < LEAST_FOR_APPROXIMATION:
             return (
-                f"Only {last.rounds.shown:,} rounds showed the dealer's hand; "
-                f"{LEAST_FOR_APPROXIMATION:,} are needed."
+                f"Only {last.rounds.shown:,} rounds showed the dealer's hand; {LEAST_FOR_APPROXIMATION:,} are needed."
             )
         if not _belonging(check, self.attempts[-1].statistics):
             return "The sample was too small for any of its tests."
@@ -171,9 +166,7 @@ class _Run:
         alarms = [s for s in _belonging(check, first.statistics) if s.adjusted_p < first.threshold]
         if not alarms:
             return ""
-        return (
-            f"The first sample raised an alarm that a larger, fresh one did not confirm. {_reasons(alarms)}"
-        )
+        return f"The first sample raised an alarm that a larger, fresh one did not confirm. {_reasons(alarms)}"
 
 
 def _belonging(check: Check, statistics: list[Statistic]) -> list[Statistic]:

@@ -1,6 +1,7 @@
 """From what the user named to an engine that can be started."""
 
 import re
+import shutil
 import sys
 from collections.abc import Sequence
 from functools import partial
@@ -24,6 +25,11 @@ def find_engine(engine: str | Sequence[str] | None, spec: str, timeout: float = 
     if not words or not words[0].strip():
         raise InputError("The engine is empty. Name an adapter or a URL, or give a command after `--`.")
     if not isinstance(engine, str):
+        if not shutil.which(words[0]):
+            raise InputError(
+                f"Cannot start {words[0]}: there is no such program, or it is not executable. "
+                "Give its path, or put it on the PATH; each argument is a word of its own."
+            )
         return _child("command", words, words, timeout)
     if engine.lower().endswith(".py"):
         if not Path(engine).is_file():

@@ -140,17 +140,14 @@ class Process:
             )
         if len(self._partial) > longest:
             raise ProtocolError(
-                f"The adapter sent a line of over {longest:,} bytes with no end. "
-                "Hint: end each reply with a newline."
+                f"The adapter sent a line of over {longest:,} bytes with no end. Hint: end each reply with a newline."
             )
         return answer
 
     def _silence(self, timeout: float) -> Exception:
         self.output.add(bytes(self._partial))
         if self._partial.rstrip().endswith(b"}") and b'"id"' in self._partial:
-            return ProtocolError(
-                "The adapter's reply did not end. Hint: write a newline after it, and flush."
-            )
+            return ProtocolError("The adapter's reply did not end. Hint: write a newline after it, and flush.")
         last_line = str(self.output).rpartition("\n")[2]
         if not last_line.startswith("{") and '{"id"' in last_line and '"results"' in last_line:
             return ProtocolError(

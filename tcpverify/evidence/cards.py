@@ -20,9 +20,7 @@ _NUMBER = np.full(1 << 16, HIDDEN, np.uint8)  # by a card's two bytes
 _NUMBER[np.frombuffer("".join(CARDS).encode(), np.uint16)] = np.arange(52)
 _SUIT = r"[cdhs\u2660-\u2667]\ufe0f?"
 _RANK = r"(?:10|[2-9tjqka])"
-_ANY_SPELLING = re.compile(
-    rf"[\s,;|]*(?:(?:{_RANK}{_SUIT}[\s,;|-]*)+|(?:{_SUIT}{_RANK}[\s,;|-]*)+)", re.IGNORECASE
-)
+_ANY_SPELLING = re.compile(rf"[\s,;|]*(?:(?:{_RANK}{_SUIT}[\s,;|-]*)+|(?:{_SUIT}{_RANK}[\s,;|-]*)+)", re.IGNORECASE)
 _SPELLING_HINT = 'Hint: a card is a rank (23456789TJQKA) then a suit (cdhs), and cards are joined: "Th9c2s".'
 _NULL = Raw(b"null")
 _SHOWN_CHARACTERS = 200
@@ -81,16 +79,12 @@ class CardReader:
                 "A played round of `rounds` has no dealer's hand. Hint: `dealer` may be null only after "
                 'a fold or with no Ante; if the engine chose to fold, add "decision":"fold".'
             )
-        cards = np.hstack(
-            [_hands([r.player for r in rounds]), _hands([r.dealer or "------" for r in rounds])]
-        )
+        cards = np.hstack([_hands([r.player for r in rounds]), _hands([r.dealer or "------" for r in rounds])])
         good = np.where(hidden, sound(cards[:, :3]), sound(cards))
         for row in np.flatnonzero(~good):
             self._unsound_round(rounds[row], terms)
         self.seen += len(rounds)
-        settled = [
-            None if rounds[row].result == _NULL else rounds[row].result for row in good.nonzero()[0].tolist()
-        ]
+        settled = [None if rounds[row].result == _NULL else rounds[row].result for row in good.nonzero()[0].tolist()]
         return Rounds(cards[good], folded[good], settled)
 
     def finish(self) -> None:
@@ -163,9 +157,7 @@ class CardReader:
         return EngineFault(f"The engine threw on `{self.op}`: {error!s:.300}")
 
     def _spelling(self, text: str) -> ProtocolError:
-        return ProtocolError(
-            f"The cards of `{self.op}` are in another spelling: {text[:40]!r}. {_SPELLING_HINT}"
-        )
+        return ProtocolError(f"The cards of `{self.op}` are in another spelling: {text[:40]!r}. {_SPELLING_HINT}")
 
 
 def _numbers(text: str) -> Array:

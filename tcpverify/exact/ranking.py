@@ -1,5 +1,6 @@
 """The category and strength of every kind of hand."""
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -31,6 +32,7 @@ def rank_key(first: Array | int, second: Array | int = 0, third: Array | int = 0
     return np.asarray((first * 32 + second) * 32 + third)
 
 
+@cache
 def ranking(ace_low_straight: str = "lowest") -> Ranking:
     wheel = ACE_TWO_THREE & (ace_low_straight != "none")
     run = (MIDDLE - LOW == 1) & (HIGH - MIDDLE == 1) | wheel

@@ -73,13 +73,16 @@ class Game:
     strength: Array
     qualifies: Array
     pays: dict[str, Array]  # by line: [category, ending], net win per unit staked
+    # No spec sets these; they let a diagnosis describe a faulty engine as a game.
+    ignores_folds: bool = False
+    leak: Array | None = None  # by ending: Antes by which the wallet gains over the lines
 
     @classmethod
     def of(cls, spec: Spec) -> "Game":
         """What a spec leaves `unstated` after a fold is taken as lost."""
         ranks = ranking(spec.rules.ace_low_straight)
         qualifies = qualifying(ranks.category, spec.rules.dealer_qualifies)
-        return cls(ranks.category, ranks.strength(), qualifies, {line: _pays(spec, line) for line in LINES})
+        return cls(ranks.category, ranks.strength(), qualifies, pay_tables(spec))
 
     def showdown(self, player_kind: Array, dealer_kind: Array) -> Array:
         """How a played hand ends."""
@@ -88,7 +91,8 @@ class Game:
 
     def endings(self, deals: Deals) -> Array:
         ending = self.showdown(deals.player_kind, deals.dealer_kind)
-        ending[deals.folded] = FOLD
+        if not self.ignores_folds:
+            ending[deals.folded] = FOLD
         ending[deals.stake("ante") == 0] = ALONE
         return ending
 
@@ -108,6 +112,9 @@ class Game:
                 np.multiply(self.pays[line].take(cells), deals.stake(line), out=won[row])
         return won.T
 
+    def leaked(self, deals: Deals) -> Array | int:
+        return 0 if self.leak is None else self.leak[self.endings(deals)] * deals.stake("ante")
+
     def settle_one(self, player: str, dealer: str, terms: Terms) -> dict[str, int]:
         """The lines that have a stake, for one deal in protocol text."""
         mine, theirs = (hand_index(np.array([card_numbers(hand)])) for hand in (player, dealer))
@@ -116,6 +123,10 @@ class Game:
 
 def staked_lines(won: Array, terms: Terms) -> dict[str, int]:
     return {line: int(won[row]) for row, line in enumerate(LINES) if terms[STAKE_OF_LINE[line]]}
+
+
+def pay_tables(spec: Spec) -> dict[str, Array]:
+    return {line: _pays(spec, line) for line in LINES}
 
 
 def _pays(spec: Spec, line: str) -> Array:

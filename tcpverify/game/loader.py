@@ -116,9 +116,7 @@ def _rules(rules: Section, pays: dict[str, dict[str, int]]) -> Rules:
 
 
 def _pays(tables: Section) -> dict[str, dict[str, int]]:
-    return {
-        name: _pay_table(tables[name], lines[:0:-1]) for name, lines in PAY_LINES.items() if name in tables
-    }
+    return {name: _pay_table(tables[name], lines[:0:-1]) for name, lines in PAY_LINES.items() if name in tables}
 
 
 def _pay_table(table: Value, best_first: tuple[str, ...]) -> dict[str, int]:

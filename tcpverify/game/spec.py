@@ -9,9 +9,7 @@ from tcpverify.game.terms import WAGERS, Basis, Decision
 AceLow = Literal["lowest", "second_highest", "none"]
 Tie = Literal["push", "player", "dealer"]
 OnFold = Literal["paid", "lost", "unstated"]
-Control = Literal[
-    "chip", "undo", "clear", "deal", "repeat_bets", "rebet_and_deal", "double_and_deal", "new_bet"
-]
+Control = Literal["chip", "undo", "clear", "deal", "repeat_bets", "rebet_and_deal", "double_and_deal", "new_bet"]
 
 
 class Rules(Struct, frozen=True):

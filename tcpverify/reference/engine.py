@@ -98,9 +98,7 @@ class ReferenceEngine:
 
     def read(self, cards: tuple[str, ...]) -> Hand:
         """Called once for each hand in each card order; the answer is kept."""
-        return Hand(
-            cards, self.category(cards), self.strength(cards), self.qualifies(cards), self.pay_line(cards)
-        )
+        return Hand(cards, self.category(cards), self.strength(cards), self.qualifies(cards), self.pay_line(cards))
 
     def classify(self, cards: Cards) -> str:
         return self._read(tuple(cards)).category

@@ -8,9 +8,7 @@ from tcpverify.game.figures import percent
 from tcpverify.report.text import listed
 from tcpverify.result.model import CheckResult, ClaimResult, Result, Return
 
-REFERENCE_NOTICE = (
-    "This is an audit of tcpverify's own reference engine. It says nothing about any other engine."
-)
+REFERENCE_NOTICE = "This is an audit of tcpverify's own reference engine. It says nothing about any other engine."
 STATUS_WORDS = {"pass": "Passed", "fail": "Failed", "error": "Did not finish", "not_tested": "Not tested"}
 BASIS_WORDS = {"initial": "of the initial stake", "total": "of all money staked"}
 

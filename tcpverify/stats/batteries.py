@@ -76,9 +76,7 @@ class OrderedBattery:
     def finish(self) -> Outcomes:
         hands = self._showdowns.finish()
         if self.rows >= LEAST_FOR_APPROXIMATION:
-            labels = [
-                f"the player's {mine} met the dealer's {theirs}" for mine in _NAMES for theirs in _NAMES
-            ]
+            labels = [f"the player's {mine} met the dealer's {theirs}" for mine in _NAMES for theirs in _NAMES]
             hands += [
                 fit("player by dealer category", self._meetings, _categories()[1].ravel(), labels),
                 collisions("player's hands", self._players, "player's hand"),

@@ -45,9 +45,7 @@ def decks(shuffle=fair, cards=52):
 def rounds(shuffle=fair):
     def deal(rng, request):
         folded = request["decision"] == "fold"
-        return [
-            {"player": d[:6], "dealer": None if folded else d[6:]} for d in decks(shuffle, 6)(rng, request)
-        ]
+        return [{"player": d[:6], "dealer": None if folded else d[6:]} for d in decks(shuffle, 6)(rng, request)]
 
     return deal
 

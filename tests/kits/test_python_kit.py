@@ -106,9 +106,7 @@ def test_card_objects_are_fresh_and_read_back_without_equality(command, reader):
             return hand[0].rank == 11
         def shuffle(): return [Card(14, 'hearts'), Card(2, 'clubs')]
     """
-    there, back = talk(
-        command(source), {"op": "qualifies", "cases": ["TdAs2c"] * 2}, {"op": "shuffle", "count": 1}
-    )
+    there, back = talk(command(source), {"op": "qualifies", "cases": ["TdAs2c"] * 2}, {"op": "shuffle", "count": 1})
     assert (there["results"], back["results"]) == ([True, True], ["Ah2c"])
 
 
@@ -131,8 +129,7 @@ def test_a_card_outside_the_deck_is_that_shuffles_error(ask):
         "compare = lambda a, b: (top(a) - top(b)) * 0.25",
         "compare = lambda a, b: top(b) - top(a); better = 'lower'",
         "compare = lambda dealer, player: top(player) - top(dealer); dealer_first = True",
-        "compare = lambda a, b: (top(a) > top(b)) + 2 * (top(a) < top(b))\n"
-        "result_codes = ['tie', 'first', 'second']",
+        "compare = lambda a, b: (top(a) > top(b)) + 2 * (top(a) < top(b))\nresult_codes = ['tie', 'first', 'second']",
         "beats = lambda a, b: top(a) > top(b)",
         "beats = lambda dealer, player: top(player) > top(dealer); dealer_first = True",
     ],

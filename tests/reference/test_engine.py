@@ -72,9 +72,7 @@ def test_played_hands(player, dealer, rules, net):
     assert lines.pop("net") == sum(lines.values()) == net
 
 
-@pytest.mark.parametrize(
-    ("rule", "bonus", "pair_plus"), [("paid", 5, 42), ("lost", 0, -7), ("unstated", 0, -7)]
-)
+@pytest.mark.parametrize(("rule", "bonus", "pair_plus"), [("paid", 5, 42), ("lost", 0, -7), ("unstated", 0, -7)])
 def test_folds(rule, bonus, pair_plus):
     game = engine(pair_plus_on_fold=rule, ante_bonus_on_fold=rule)
     lines = settle(game, "9c8d7h", "QsTd3c", "fold", ante=5, pair_plus=7)

@@ -71,15 +71,11 @@ def attempt(p=0.4, threshold=0.01):
         adjusted_p=min(1, 2 * p),
         detail="The ace of spades comes first too often.",
     )
-    return Attempt(
-        samples={"shuffle": 300_000}, threshold=threshold, alarm=2 * p < threshold, statistics=[statistic]
-    )
+    return Attempt(samples={"shuffle": 300_000}, threshold=threshold, alarm=2 * p < threshold, statistics=[statistic])
 
 
 def shuffle(*attempts):
-    return ShuffleEvidence(
-        attempts=list(attempts), decision_rule="An alarm is retested once.", false_alarm_rate=1e-5
-    )
+    return ShuffleEvidence(attempts=list(attempts), decision_rule="An alarm is retested once.", false_alarm_rate=1e-5)
 
 
 def bare(**fields):
@@ -161,9 +157,7 @@ def saying(text):
         spec=SpecInfo(source=text, sha256="", content=spec),
         engine=EngineInfo(kind="command", target=text, name=text, version=text, ops=[text], output=text),
         checks=[check("payouts.ties", "fail", detail=text, counterexamples=[case])],
-        findings=[
-            Finding(id="F1", check="payouts.ties", sentence=text, counterexample=case, assumptions=[text])
-        ],
+        findings=[Finding(id="F1", check="payouts.ties", sentence=text, counterexample=case, assumptions=[text])],
         problems=[text],
         notes=[text],
     )

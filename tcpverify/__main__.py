@@ -1,0 +1,3 @@
+from tcpverify.cli import main
+
+main()

@@ -1,0 +1,125 @@
+"""Runs an audit of an engine."""
+
+import shlex
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import partial
+
+from tcpverify.audit.rules import RULE_AREAS, record_no_engine, record_rules
+from tcpverify.audit.verdict import Record
+from tcpverify.checks.spec import spec_checks
+from tcpverify.engines.asker import Asker
+from tcpverify.engines.engine import Engine, Target
+from tcpverify.engines.messages import OPS, Interrupted, ProtocolError
+from tcpverify.evidence.inquiry import Inquiry
+from tcpverify.evidence.profiles import Profile, Progress
+from tcpverify.evidence.rules import Evidence, gather
+from tcpverify.evidence.stakes import Betting
+from tcpverify.game.figures import money
+from tcpverify.game.spec import SpecFile
+from tcpverify.result.model import AREAS, CheckResult, EngineInfo, Result
+from tcpverify.result.shuffle import ShuffleEvidence
+
+REQUIRED_AREAS = AREAS[:5]
+_NO_ENGINE = "The engine could not be asked."
+
+
+@dataclass(frozen=True, kw_only=True)
+class Audit:
+    spec: SpecFile
+    target: Target
+    profile: Profile
+    only: tuple[str, ...] = ()  # no areas: all of them
+    seed: int
+    jobs: int
+    progress: Progress
+
+    @property
+    def areas(self) -> list[str]:
+        return [area for area in AREAS if area in self.only or not self.only]
+
+
+def run_audit(audit: Audit) -> Result:
+    target, areas = audit.target, audit.areas
+    record = Record(problems=target.problems)
+    info = EngineInfo(kind=target.kind, target=shlex.join(target.words))
+    if "spec" in areas:
+        record.checks += spec_checks(audit.spec.spec)
+    if areas != ["spec"]:
+        try:
+            engine = target.start()
+        except ProtocolError as error:
+            target.report(error)
+            _nothing_tested(audit, record)
+        else:
+            with engine:
+                _examine(audit, engine, record, info)
+    if target.interrupt.is_set():
+        target.report(Interrupted())
+    if "table" in audit.only:
+        target.report("The `table` area was asked for, and the engine does not offer it.")
+    scope = [area for area in areas if area != "table" or audit.only]
+    record.fields |= {"engine": info, "seed": audit.seed, "narrowed": not set(REQUIRED_AREAS) <= set(scope)}
+    return record.finish(profile=audit.profile.name, scope=scope, spec=audit.spec)
+
+
+def _examine(audit: Audit, engine: Engine, record: Record, info: EngineInfo) -> None:
+    spec, hello, areas = audit.spec.spec, engine.hello, audit.areas
+    betting = Betting.allowed(spec, hello)
+    info.name, info.version = hello.name[:200], str(hello.version)[:200]
+    info.ops = [op for op in OPS if op in hello.ops]
+    info.wagers = list(betting.wagers) if {"settle", "rounds"} & set(hello.ops) else []
+    if not betting.amounts:
+        record.notes.append(
+            f"The engine takes stakes from {money(hello.stakes.min)} to {money(hello.stakes.max)}, and none "
+            "of those is within the spec's limits, so no bet was placed."
+        )
+    wants_rules = bool(set(areas) & set(RULE_AREAS))
+    evidence = None
+    with ExitStack() as stack:
+        shuffle = partial(_shuffle, audit, betting, None if wants_rules else engine)
+        if "shuffle" in areas and audit.jobs > 1 and wants_rules:
+            shuffle = stack.enter_context(ThreadPoolExecutor(1)).submit(shuffle).result  # type: ignore[assignment]
+        stack.push(partial(_stop_on_error, audit.target))
+        if wants_rules:
+            evidence = gather(Inquiry(Asker(engine), audit.progress), spec, audit.profile, set(areas), audit.seed)
+            engine.close()
+        if "shuffle" in areas:
+            checks, record.fields["shuffle"] = shuffle()
+            record.checks += checks
+    if evidence:
+        record_rules(record, spec, evidence, areas)
+        info.stakes_used = _stakes_used(evidence)
+    info.output = str(engine.transport.output)
+
+
+def _stop_on_error(target: Target, kind: object, error: object, traceback: object) -> None:
+    """Lets the other thread end, if this one is leaving early."""
+    if error:
+        target.interrupt.set()
+
+
+def _shuffle(audit: Audit, betting: Betting, engine: Engine | None) -> tuple[list[CheckResult], ShuffleEvidence | None]:
+    from tcpverify.checks.shuffle import CHECKS, audit_shuffle  # SciPy is slow to import
+
+    try:
+        with engine or audit.target.start() as own:
+            terms = betting.for_rounds()
+            return audit_shuffle(own, size=audit.profile.decks, terms=terms, seed=audit.seed, progress=audit.progress)
+    except ProtocolError as error:
+        audit.target.report(error)
+        return [check.result("not_tested", detail=_NO_ENGINE) for check in CHECKS], None
+
+
+def _nothing_tested(audit: Audit, record: Record) -> None:
+    record_no_engine(record, audit.spec.spec, audit.areas, _NO_ENGINE)
+    if "shuffle" in audit.areas:
+        from tcpverify.checks.shuffle import CHECKS
+
+        record.checks += [check.result("not_tested", detail=_NO_ENGINE) for check in CHECKS]
+
+
+def _stakes_used(evidence: Evidence) -> tuple[int, int] | None:
+    stakes = [stake for terms in evidence.cases["settle"].terms for stake in terms.bets.values()]
+    return (min(stakes), max(stakes)) if stakes else None

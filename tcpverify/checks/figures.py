@@ -1,0 +1,25 @@
+"""Exact returns as the result records them."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+
+from tcpverify.exact.returns import Returns
+from tcpverify.result.model import Return
+
+
+def fraction_text(figure: Fraction) -> str:
+    return f"{figure.numerator}/{figure.denominator}"
+
+
+def return_rows(rules: Returns, engine: Returns, with_best_play: Returns, rests_on: Mapping[str, str]) -> list[Return]:
+    return [
+        Return(
+            wager=key[0],
+            basis=key[1],
+            spec=fraction_text(figure),
+            engine=fraction_text(engine[key]) if key in engine else None,
+            engine_best_play=fraction_text(with_best_play[key]) if key in with_best_play else None,
+            rests_on=rests_on.get(key[0], ""),
+        )
+        for key, figure in rules.items()
+    ]

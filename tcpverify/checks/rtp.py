@@ -1,0 +1,130 @@
+"""The `rtp` area: the exact return, of the rules and of the engine, against what is printed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from tcpverify.checks.base import Check
+from tcpverify.checks.claims import judge_claim
+from tcpverify.diagnosis.causes import Cause, Diagnosis
+from tcpverify.evidence.answers import ANSWERED, NET, UNASKED
+from tcpverify.evidence.cases import Cases
+from tcpverify.evidence.returns import EngineReturns
+from tcpverify.evidence.rules import Evidence
+from tcpverify.exact.hands import Array
+from tcpverify.exact.returns import ANTE_LINES, Returns
+from tcpverify.game.figures import percent
+from tcpverify.game.spec import Spec
+from tcpverify.game.terms import LINES, wager_label
+from tcpverify.result.model import CheckResult, ClaimResult, Status
+
+EXACT = Check(
+    id="rtp.exact",
+    title="The engine returns what the rules return",
+    rule="Under best play, each wager's return in the engine is the one that the rules give.",
+    method="Exact fractions from the engine's own settlements. Where the profile does not enumerate "
+    "enough, every case tried must agree with the rules.",
+)
+CLAIM = Check(
+    id="rtp.claim",
+    title="The printed return is true",
+    rule="Each printed return is the exact one, rounded or cut off as printed. "
+    "One that names no wager must be the lowest on the table.",
+    method="Each claim is compared with the exact returns of the rules and of the engine.",
+)
+CHECKS = (EXACT, CLAIM)
+
+
+@dataclass
+class Standing:
+    """What is known of one wager's return in the engine."""
+
+    status: Status
+    words: str
+    cases: int = 0
+    exact: bool = False
+    causes: Sequence[Cause] = ()
+
+
+def standings(rules: Returns, engine: EngineReturns, evidence: Evidence, diagnosis: Diagnosis) -> dict[str, Standing]:
+    cases, found = evidence.cases["settle"], {}
+    for wager in evidence.spec.wagers:
+        name, key = wager_label(wager), (wager, "initial")
+        staked = cases.deals.stake(wager) > 0
+        answered = int((staked & (cases.state == ANSWERED)).sum())
+        spoiled = staked & ((cases.state > UNASKED) | _touches(wager, cases, diagnosis))
+        causes = [cause for cause in diagnosis.causes if spoiled[cause.rows.get("settle", [])].any()]
+        if key in engine.figures:
+            figure, right = engine.figures[key], rules[key]
+            words = f"{name}: the engine returns {percent(figure, 4)}"
+            words += ", as the rules do." if figure == right else f" and the rules {percent(right, 4)}."
+            found[wager] = Standing("pass" if figure == right else "fail", words, answered, True, causes)
+        elif spoiled.any():
+            words = f"{name}: some settlements disagree with the rules, and no exact return was measured."
+            found[wager] = Standing("fail", words, answered, False, causes)
+        elif not answered:
+            status: Status = "error" if staked.any() else "not_tested"
+            found[wager] = Standing(status, f"{name}: the engine settled no such wager.")
+        elif answered < staked.sum():
+            found[wager] = Standing("error", f"{name}: some settlements are missing.", answered)
+        else:
+            words = f"{name}: no exact return was measured, but all {answered:,} cases agree with the rules."
+            found[wager] = Standing("pass", words, answered)
+    return found
+
+
+def _touches(wager: str, cases: Cases, diagnosis: Diagnosis) -> Array:
+    """Cases that are wrong on the wager's own lines, or in a total that only it can have spoiled."""
+    wrong = diagnosis.wrong["settle"]
+    lines = sum(1 << LINES.index(line) for line in (ANTE_LINES if wager == "ante" else (wager,)))
+    in_total, single = wrong >> NET > 0, np.bitwise_count(cases.wagers) == 1
+    blamed = in_total & single if (in_total & single).any() else in_total
+    return np.asarray((wrong & lines > 0) | blamed)
+
+
+def rtp_checks(
+    spec: Spec, rules: Returns, engine: Returns, standing: dict[str, Standing]
+) -> tuple[list[CheckResult], list[ClaimResult]]:
+    """`standing` is empty if no engine answered."""
+    every = list(standing.values()) or [Standing("not_tested", "It needs the engine's settlements.")]
+    cases = max(each.cases for each in every)
+    checks = [_result(EXACT, _worst([each.status for each in every]), [each.words for each in every], every, cases)]
+    claims, statuses, words, bearing = [], [], [], []
+    for claim in spec.claims:
+        about = [standing[w] for w in standing if claim.wager in (None, w)] or every
+        # A wager that agreed on every case tried stands in with the rules' figure, and says so.
+        known = all(each.exact or each.status == "pass" for each in about)
+        judged = judge_claim(claim, rules, rules | engine if any(each.exact for each in about) else None)
+        if judged.holds_for_engine and not known:
+            judged.holds_for_engine = None
+        claims.append(judged)
+        words += [judged.explanation, *(each.words for each in about if not each.exact)]
+        if not judged.holds_for_spec or judged.holds_for_engine is False:
+            statuses.append("fail")
+            bearing += about if judged.holds_for_spec else []
+        else:
+            statuses.append("pass" if known else "not_tested")
+    if claims:
+        printed_wrongly = not all(claim.holds_for_spec for claim in claims)
+        result = _result(CLAIM, _worst(statuses), words, [] if printed_wrongly else bearing, len(claims))
+        result.coverage = checks[0].coverage
+        checks.append(result)
+    return checks, claims
+
+
+def _worst(statuses: Sequence[str]) -> Status:
+    order: tuple[Status, ...] = ("fail", "error", "not_tested", "pass")
+    return next(status for status in order if status in statuses)
+
+
+def _result(check: Check, status: Status, words: Sequence[str], about: Sequence[Standing], cases: int) -> CheckResult:
+    causes = {cause.id: cause for each in about if each.status == "fail" for cause in each.causes}
+    return check.result(
+        status,
+        cases=cases,
+        coverage="exhaustive" if all(each.exact for each in about) else "sampled",
+        detail=" ".join(dict.fromkeys(words)),
+        counterexamples=[example for cause in causes.values() for example in cause.counterexamples[:1]],
+        caused_by=list(causes) if status == "fail" else [],
+    )

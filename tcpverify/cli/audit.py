@@ -1,0 +1,79 @@
+"""tcpverify audit"""
+
+import os
+import secrets
+from pathlib import Path
+
+import click
+
+from tcpverify.cli import options
+from tcpverify.evidence.profiles import PROFILES
+from tcpverify.game.loader import load_spec
+from tcpverify.result.model import AREAS
+
+
+def _areas(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) -> tuple[str, ...]:
+    areas = tuple(area.strip().lower() for each in given for area in each.split(","))
+    if unknown := [area for area in areas if area not in AREAS]:
+        raise click.BadParameter(f"{unknown[0]!r} is not one of {', '.join(AREAS)}.")
+    return areas
+
+
+@click.command("audit", cls=options.EngineCommand)
+@options.spec_option
+@click.option(
+    "--profile",
+    type=click.Choice(list(PROFILES), case_sensitive=False),
+    default="standard",
+    show_default=True,
+    help="How much to test.",
+)
+@click.option("--only", metavar="AREA,...", multiple=True, callback=_areas, help=f"From: {', '.join(AREAS)}.")
+@options.out_option
+@click.option("--seed", metavar="N", type=int, help="Fixes the audit's choice of cases, never the engine's shuffle.")
+@options.timeout_option
+@click.option("--jobs", metavar="N", type=click.IntRange(1), help="Engine processes at once.  [default: one a core]")
+@click.option("--require-engine", is_flag=True, help="Refuse to fall back on the reference engine.")
+@options.engine_argument
+def command(
+    *,
+    spec: str,
+    profile: str,
+    only: tuple[str, ...],
+    out: Path | None,
+    seed: int | None,
+    timeout: float,
+    jobs: int | None,
+    require_engine: bool,
+    words: tuple[str, ...],
+) -> None:
+    """Audit an engine and write a lab report.
+
+    ENGINE is a Python adapter (adapter.py or package.module:object) or a URL. COMMAND is any program
+    that speaks the protocol. With neither, the reference engine is audited.
+
+    Exits with 0 for pass, 1 for fail, 2 for bad usage and 3 for incomplete.
+    """
+    from tcpverify.audit.run import Audit, run_audit
+    from tcpverify.engines.launch import find_engine
+    from tcpverify.report.folder import prepare_folder
+    from tcpverify.report.progress import live_progress
+
+    engine = options.named_engine(words)
+    if engine is None and require_engine:
+        raise click.UsageError("--require-engine is set, and no engine is named.")
+    spec_file, target = load_spec(spec), find_engine(engine, spec, timeout)
+    folder = prepare_folder(out)
+    with options.stopping_politely(target.interrupt):
+        with live_progress() as progress:
+            audit = Audit(
+                spec=spec_file,
+                target=target,
+                profile=PROFILES[profile],
+                only=only,
+                seed=secrets.randbits(32) if seed is None else seed,
+                jobs=jobs or os.cpu_count() or 1,
+                progress=progress,
+            )
+            result = run_audit(audit)
+        options.conclude(result, folder)

@@ -1,0 +1,99 @@
+"""Options and endings that several commands share."""
+
+import math
+import signal
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from threading import Event
+from typing import TYPE_CHECKING, Any, NoReturn
+
+import click
+
+from tcpverify.game.loader import DEFAULT_SPEC
+
+if TYPE_CHECKING:
+    from tcpverify.result.model import Result
+
+_COMMAND = "tcpverify.command"
+
+
+class EngineCommand(click.Command):
+    """Keeps what follows `--` apart, since a one-word command is not an adapter."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if "--" in args:
+            split = args.index("--")
+            args, ctx.meta[_COMMAND] = args[:split], args[split + 1 :]
+        return super().parse_args(ctx, args)
+
+    def collect_usage_pieces(self, ctx: click.Context) -> list[str]:
+        pieces = [piece for piece in super().collect_usage_pieces(ctx) if "ENGINE" not in piece]
+        return [*pieces, "[ENGINE | -- COMMAND ARG...]"]
+
+
+def named_engine(words: tuple[str, ...]) -> str | list[str] | None:
+    command: list[str] | None = click.get_current_context().meta.get(_COMMAND)
+    if len(words) > 1:
+        raise click.UsageError(f"Put `--` before a command, as in: -- {' '.join(words)}")
+    if words and command is not None:
+        raise click.UsageError("Give an ENGINE or a command after `--`, not both.")
+    return words[0] if words else command
+
+
+def _finite(ctx: click.Context, param: click.Parameter, value: float | None) -> float | None:
+    if value is not None and not math.isfinite(value):
+        raise click.BadParameter("it must be a number of seconds.")
+    return value
+
+
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+engine_argument: Decorator = click.argument("words", nargs=-1, metavar="[ENGINE]")
+spec_option: Decorator = click.option(
+    "--spec",
+    metavar="NAME|FILE",
+    default=DEFAULT_SPEC,
+    show_default=True,
+    help="A built-in game or a spec file.",
+)
+out_option: Decorator = click.option(
+    "--out",
+    metavar="DIR",
+    type=click.Path(path_type=Path),
+    help="Where the results go.  [default: a new folder under reports/]",
+)
+timeout_option: Decorator = click.option(
+    "--timeout",
+    metavar="SECONDS",
+    type=click.FloatRange(0, min_open=True),
+    callback=_finite,
+    default=30,
+    help="The longest wait for one reply.  [default: 30]",
+)
+
+
+@contextmanager
+def stopping_politely(interrupt: Event) -> Iterator[None]:
+    """Ctrl-C or SIGTERM ends the asking, so that what was found is still written. A second Ctrl-C does not wait."""
+
+    def stop(number: int, frame: object) -> None:
+        if interrupt.is_set() and number == signal.SIGINT:
+            raise KeyboardInterrupt
+        interrupt.set()
+
+    before = {number: signal.signal(number, stop) for number in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+
+
+def conclude(result: "Result", folder: Path) -> NoReturn:
+    from tcpverify.report.folder import write_folder
+    from tcpverify.report.terminal import print_summary
+    from tcpverify.result.model import EXIT_CODES
+
+    write_folder(result, folder)
+    print_summary(result, folder)
+    raise SystemExit(EXIT_CODES[result.verdict])

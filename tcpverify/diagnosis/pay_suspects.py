@@ -1,0 +1,265 @@
+"""Ways of paying wrongly. Amounts are read from the engine's own answers."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import combinations
+
+import numpy as np
+
+from tcpverify.diagnosis.theory import Draft, Stage, Suspect
+from tcpverify.exact.hands import Array
+from tcpverify.exact.settle import (
+    AHEAD,
+    ALONE,
+    BEHIND,
+    ENDINGS,
+    FOLD,
+    LEVEL,
+    LOSE,
+    PLAYED,
+    TIE,
+    UNQUALIFIED,
+    WIN,
+    pay_tables,
+)
+from tcpverify.game.spec import Spec
+from tcpverify.game.terms import LINES, PAY_LINES, label
+
+Change = Callable[[Draft], None]
+
+LINE_CHECKS = {line: "payouts." + line.replace("_", "-") for line in PAY_LINES}
+
+# The lesser lines whose conditions a hand also meets.
+_ALSO_IS = {
+    "mini_royal": ("straight_flush", "straight", "flush"),
+    "royal_flush": ("straight_flush", "straight", "flush"),
+    "straight_flush": ("straight", "flush"),
+    "four_of_a_kind": ("three_of_a_kind", "full_house"),
+    "full_house": ("three_of_a_kind",),
+    "three_of_a_kind": ("pair",),
+    "flush": ("straight",),
+    "six_cards": ("three_cards",),
+}
+_NOT_QUALIFIED = "when the dealer does not qualify"
+_SHOWDOWNS = {
+    (TIE,): ("ties", "payouts.ties", "on a tie"),
+    (WIN,): ("wins", "payouts.showdown", "when the player wins"),
+    (LOSE,): ("losses", "payouts.showdown", "when the dealer wins"),
+    (FOLD,): ("folds", "payouts.fold", "on a fold"),
+    UNQUALIFIED: ("not qualified", "payouts.dealer-qualifies", _NOT_QUALIFIED),
+    (BEHIND, LEVEL): ("not qualified", "payouts.dealer-qualifies", _NOT_QUALIFIED + " and is not beaten"),
+    (BEHIND,): ("not qualified", "payouts.dealer-qualifies", _NOT_QUALIFIED + " but holds the better hand"),
+    (LEVEL,): ("not qualified", "payouts.dealer-qualifies", _NOT_QUALIFIED + " and the hands are equal"),
+    (AHEAD,): ("not qualified", "payouts.dealer-qualifies", _NOT_QUALIFIED + " and holds the worse hand"),
+}
+_OCCASIONS = {
+    tuple(range(ENDINGS)): "on any hand",
+    (FOLD,): "after a fold",
+    (ALONE,): "without an Ante",
+    (LOSE,): "when the dealer wins",
+    (TIE,): "on a tie",
+    (WIN,): "when the player wins",
+    (LOSE, TIE): "when the hand ties or loses",
+    UNQUALIFIED: _NOT_QUALIFIED,
+    (*UNQUALIFIED, LOSE, TIE): "unless the player beats a qualifying dealer",
+    (BEHIND, LEVEL, LOSE, TIE): "unless the player holds the better hand",
+    PLAYED: "on a played hand",
+    (*PLAYED, FOLD): "beside an Ante",
+}
+_TIE_RULES = {(0, 0): "push", (1, 1): "player", (-1, -1): "dealer"}
+_TIE_WORDS = {
+    "push": ("return both bets", "return both bets"),
+    "player": ("are paid to the player", "pay them to the player"),
+    "dealer": ("are paid to the dealer", "give them to the dealer"),
+}
+
+
+def pay_suspects(spec: Spec) -> Iterator[Suspect]:
+    for line in spec.pays:
+        yield from _fold_rule(spec, line)
+        yield from _occasions(line)
+        yield from _shifted(line)
+    yield from _accounting()
+    yield Suspect(
+        cause="folds",
+        check="payouts.fold",
+        sentence="A folded hand is settled as if it had been played; the rules take the Ante and no more.",
+        stage=Stage.ENDING,
+        apply=lambda draft: setattr(draft, "ignores_folds", True),
+    )
+
+
+def showdown_suspects(spec: Spec, ending: int, ante: int, play: int) -> Iterator[Suspect]:
+    """The Ante and Play won these multiples on a hand that ended so."""
+    tables = pay_tables(spec)
+    for endings, (cause, check, when) in _SHOWDOWNS.items():
+        if ending not in endings:
+            continue
+        right = _both(int(tables["ante"][0, ending]), int(tables["play"][0, ending]), ending)
+        sentence = f"{when[0].upper()}{when[1:]}, {_both(ante, play, ending)}; under the rules {right}."
+        tie = _TIE_RULES.get((ante, play)) if ending == TIE else None
+        if tie:
+            sentence = f"Ties {_TIE_WORDS[tie][0]}; the rules {_TIE_WORDS[spec.rules.tie][1]}."
+
+        def apply(draft: Draft, endings: Sequence[int] = endings) -> None:
+            draft.pays["ante"][:, endings], draft.pays["play"][:, endings] = ante, play
+
+        about = "rules.tie" if ending == TIE else ""
+        yield Suspect(
+            cause=cause,
+            check=check,
+            sentence=sentence,
+            stage=Stage.ENDING,
+            apply=apply,
+            about=about,
+            setting=tie,
+        )
+
+
+def odds_suspects(spec: Spec, line: str, row: int, odds: int) -> Iterator[Suspect]:
+    """One line of a pay table paid these odds."""
+    names, printed, table = PAY_LINES[line], spec.pays[line], pay_tables(spec)[line]
+    top = len(names) - 1
+    # An absent top line is paid as the one below, and so goes wrong with it, or else by itself.
+    together = [[top - 1, top]] if row >= top - 1 and names[top] not in printed else []
+    for rows in [*together, [row]]:
+        name, right = names[rows[0]], int(table[rows[0], ALONE])
+        lesser = [printed[other] for other in _ALSO_IS.get(name, ()) if other in printed]
+        extras = [each for count in (1, 2, 3) for each in combinations(lesser, count)]
+        stacked = any(odds - right in (sum(each), sum(each) + len(each)) for each in extras)
+        sentence = f"{label(line)} {_odds(line, odds)} on {_hand(name)}; under the rules it {_odds(line, right)}."
+        if stacked:
+            sentence = (
+                f"{label(line)} pays {_hand(name)} more than one line, {odds} to 1 in all; "
+                f"the rules pay only the highest, {right} to 1."
+            )
+
+        def apply(draft: Draft, rows: list[int] = rows) -> None:
+            survives = table[-1, FOLD] == table[-1, ALONE]
+            draft.pays[line][np.ix_(rows, [*PLAYED, ALONE, *([FOLD] if survives else [])])] = odds
+
+        yield Suspect(
+            cause="stacked" if stacked else f"odds {line}",
+            check="payouts.highest-only" if stacked else LINE_CHECKS[line],
+            sentence=sentence,
+            stage=Stage.ODDS,
+            apply=apply,
+            about=f"pays.{line}.{name}",
+            setting=odds if odds >= 0 and rows[0] > 0 else None,
+        )
+
+
+def _hand(name: str) -> str:
+    if name == "nothing":
+        return "a losing hand"
+    return label(name) if name.endswith(("kind", "cards")) else f"a {label(name)}"
+
+
+def _odds(line: str, odds: int) -> str:
+    if odds == 0 and line == "ante_bonus":
+        return "pays nothing"
+    return f"pays {odds} to 1" if odds > 0 else _fate(odds)
+
+
+def _fate(multiple: int) -> str:
+    words = {1: "wins", 0: "is returned", -1: "is lost"}
+    return words.get(multiple, f"wins {multiple} to 1" if multiple > 0 else f"is lost {-multiple} times over")
+
+
+def _both(ante: int, play: int, ending: int) -> str:
+    if ending == FOLD and play == 0:
+        return f"the Ante {_fate(ante)}"
+    return f"the Ante {_fate(ante)} and the Play bet {_fate(play)}"
+
+
+def _losing(line: str) -> int:
+    return 0 if line == "ante_bonus" else -1
+
+
+def _replacing(line: str, endings: Sequence[int], new: Callable[[Array], Array | int]) -> Change:
+    def apply(draft: Draft) -> None:
+        table = draft.pays[line]
+        table[:, endings] = np.reshape(new(table[:, ALONE]), (-1, 1))
+
+    return apply
+
+
+def _fold_rule(spec: Spec, line: str) -> Iterator[Suspect]:
+    rule = getattr(spec.rules, f"{line}_on_fold", None)
+    paid = rule in ("paid", None)
+    found, right = ("lost", "pay it") if paid else ("paid", "forfeit it")
+    yield Suspect(
+        cause=f"{line} on fold",
+        check="payouts.fold",
+        sentence=f"{label(line)} is {found} after a fold; the rules {right}.",
+        stage=Stage.ENDING,
+        apply=_replacing(line, [FOLD], lambda odds: _losing(line) if paid else odds),
+        about=f"rules.{line}_on_fold" if rule else "",
+        setting=found if rule else None,
+    )
+
+
+def _occasions(line: str) -> Iterator[Suspect]:
+    fates: dict[str, Callable[[Array], Array | int]] = {"is not paid": lambda odds: 0}
+    if line != "ante_bonus":
+        fates = {
+            "is lost, even with a winning hand,": lambda odds: -1,
+            "is returned unsettled": lambda odds: 0,
+            "is returned in place of its prize": lambda odds: np.minimum(odds, 0),
+            "is not collected from a losing hand": lambda odds: np.maximum(odds, 0),
+        }
+    for endings, when in _OCCASIONS.items():
+        for fate, new in fates.items():
+            yield Suspect(
+                cause=f"{line} withheld",
+                check="payouts.fold" if endings == (FOLD,) else LINE_CHECKS[line],
+                sentence=f"{label(line)} {fate} {when}; the rules settle it by its pay table.",
+                stage=Stage.ENDING,
+                apply=_replacing(line, endings, new),
+            )
+
+
+def _adding(lines: Sequence[str], step: int, least: int) -> Change:
+    """Adds to every multiple of at least `least` that has a stake behind it."""
+
+    def apply(draft: Draft) -> None:
+        for line in lines:
+            table = draft.pays[line]
+            staked = np.arange(ENDINGS) != FOLD if line == "play" else True
+            table += step * ((table >= (1 if line == "ante_bonus" else least)) & staked)
+
+    return apply
+
+
+def _shifted(line: str) -> Iterator[Suspect]:
+    for step, words in ((-1, 'too little, as if its odds were "for 1"'), (1, "too much on every prize")):
+        yield Suspect(
+            cause=f"odds {line}",
+            check=LINE_CHECKS[line],
+            sentence=f'{label(line)} pays one stake {words}; the rules pay the printed odds "to 1".',
+            stage=Stage.ACCOUNTING,
+            apply=_adding([line], step, 1),
+        )
+
+
+def _accounting() -> Iterator[Suspect]:
+    for lines in (("ante", "play"), [line for line in LINES if line != "ante_bonus"], LINES):
+        for least, where in ((1, "on a win"), (0, "on a win or a push"), (-1, "on every hand")):
+            yield Suspect(
+                cause="stakes as winnings",
+                check="payouts.showdown",
+                sentence=f"Stakes are counted as winnings {where}; the rules only hand them back.",
+                stage=Stage.ACCOUNTING,
+                apply=_adding(lines, 1, least),
+            )
+    played, every = np.isin(np.arange(ENDINGS), PLAYED).astype(np.int64), np.ones(ENDINGS, np.int64)
+    for sentence, leak in (
+        ("The Play stake is never taken from the wallet.", played),
+        ("The Ante is never taken from the wallet.", every),
+        ("The Play stake is taken from the wallet twice.", -played),
+        ("The Ante is taken from the wallet twice.", -every),
+    ):
+
+        def apply(draft: Draft, leak: Array = leak) -> None:
+            draft.leak = leak
+
+        yield Suspect(cause="wallet", check="payouts.wallet", sentence=sentence, stage=Stage.ACCOUNTING, apply=apply)

@@ -1,0 +1,25 @@
+"""How much each profile asks."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+Progress = Callable[[str, int, int], None]  # stage, done, total
+
+
+class Profile(NamedTuple):
+    name: str
+    enumerates: bool  # every card order and every pair of strengths
+    every_deal: bool
+    stake_bands: int
+    property_examples: int
+    decks: int
+
+
+PROFILES = {
+    profile.name: profile
+    for profile in (
+        Profile("quick", False, False, 24, 20, 10_000),
+        Profile("standard", True, False, 200, 100, 300_000),
+        Profile("full", True, True, 200, 300, 3_000_000),
+    )
+}

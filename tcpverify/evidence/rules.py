@@ -1,0 +1,154 @@
+"""Gathers the evidence on hands and payouts that a profile calls for."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import product
+
+import numpy as np
+from msgspec.structs import replace
+from numpy.random import Generator
+
+from tcpverify.evidence import dealing
+from tcpverify.evidence.answers import ANSWERED, NET, UNASKED
+from tcpverify.evidence.cases import NO_TERMS, Cases, Run
+from tcpverify.evidence.dealing import ALL_HANDS, Hands
+from tcpverify.evidence.inquiry import Inquiry
+from tcpverify.evidence.profiles import Profile
+from tcpverify.evidence.stakes import Betting
+from tcpverify.exact.hands import KIND, Array
+from tcpverify.exact.settle import Game
+from tcpverify.game.spec import Spec
+from tcpverify.game.terms import Terms, label
+
+_REPEATS = 1000
+_FOLD_RULES = {"pair_plus_on_fold": "pair_plus", "ante_bonus_on_fold": "ante_bonus"}
+
+Plan = list[tuple[Run, Hands, Terms]]
+
+
+@dataclass
+class Evidence:
+    spec: Spec  # with the engine's own behaviour in place of anything `unstated`
+    profile: Profile
+    betting: Betting
+    cases: dict[str, Cases]  # by op
+    mishaps: list[tuple[str, str]] = field(default_factory=list)
+    unfinished: set[str] = field(default_factory=set)  # checks whose properties were cut short
+    changed: dict[str, tuple[Array, Array]] = field(default_factory=dict)  # by op: rows asked first, and again
+
+    @cached_property
+    def game(self) -> Game:
+        return Game.of(self.spec)
+
+
+def gather(inquiry: Inquiry, spec: Spec, profile: Profile, areas: set[str], seed: int) -> Evidence:
+    from tcpverify.evidence.properties import try_properties  # Hypothesis is slow to import
+
+    rng, game = np.random.default_rng(seed % 2**64), Game.of(spec)
+    betting = Betting.allowed(spec, inquiry.asker.engine.hello)
+    arrange = dealing.in_every_order if profile.enumerates else dealing.in_any_order
+    equals = arrange((ALL_HANDS, dealing.equal_hands()), rng)
+    random = dealing.in_any_order((ALL_HANDS, dealing.random_dealers(ALL_HANDS, rng)), rng)
+    run = Run.PAIRS if profile.enumerates else Run.NEIGHBOURS
+    pairs = dealing.all_pairs(rng) if profile.enumerates else dealing.neighbours(game, rng)
+    pairs = dealing.in_any_order(pairs, rng)
+
+    plans: dict[str, Plan] = {"qualifies": [(Run.EQUALS, equals, NO_TERMS)]}
+    if "hands" in areas:
+        plans["classify"] = [(Run.EQUALS, equals, NO_TERMS)]
+        plans["compare"] = [
+            (Run.EQUALS, equals, NO_TERMS),
+            (Run.RANDOM, random, NO_TERMS),
+            (run, pairs, NO_TERMS),
+        ]
+    if "payouts" not in areas:
+        del plans["qualifies"]
+    if betting.wagers:
+        plans["settle"] = [(Run.EQUALS, equals, betting.together())]
+        plans["settle"] += _each_wager(betting, random, profile, rng)
+        plans["settle"] += [(run, pairs, betting.together(decision)) for decision in betting.decisions]
+        plans["settle"] += _stakes(betting, game, profile, rng)
+    for op in inquiry.ledgers:
+        if op in plans and inquiry.offers(op):
+            inquiry.ask_all(op, plans[op])
+
+    settled = inquiry.ledgers["settle"].cases()
+    if pays_by_wallet(settled) and len(betting.wagers) > 1 and "ante" in betting.wagers:
+        # Only a wager by itself shows its share of a total.
+        inquiry.ask_all("settle", [(run, pairs, betting.alone("ante", each)) for each in betting.decisions])
+    spec = settle_unstated(spec, settled)
+    evidence = Evidence(spec, profile, betting, {}, inquiry.asker.mishaps)
+    del settled
+    evidence.unfinished = try_properties(
+        inquiry, evidence.game, betting, areas=areas, examples=profile.property_examples, seed_value=seed
+    )
+    for op, ledger in inquiry.ledgers.items():
+        first = _ask_again(inquiry, ledger.cases(), evidence.game, rng)
+        cases = evidence.cases[op] = ledger.cases()
+        again = np.flatnonzero(cases.run == Run.REPEAT)
+        answered = (cases.state[first] == ANSWERED) & (cases.state[again] == ANSWERED)
+        differs = answered & (cases.code[first] != cases.code[again])
+        evidence.changed[op] = first[differs], again[differs]
+    return evidence
+
+
+def pays_by_wallet(cases: Cases) -> bool:
+    """Whether `net` tells of money that the lines do not."""
+    return any(answer.has_net and answer.values[NET] != sum(answer.values[:NET]) for answer in cases.answers)
+
+
+def settle_unstated(spec: Spec, cases: Cases) -> Spec:
+    """The spec with each `unstated` rule set to whichever behaviour the engine's folds are nearer."""
+    unstated = [rule for rule in _FOLD_RULES if getattr(spec.rules, rule) == "unstated"]
+    folds = cases[np.flatnonzero(cases.deals.folded & (cases.state == ANSWERED))[:30_000]]
+    if not len(folds):
+        return spec
+    readings = [
+        replace(spec, rules=replace(spec.rules, **dict(zip(unstated, choice, strict=True))))
+        for choice in product(("lost", "paid"), repeat=len(unstated))
+    ]
+    return min(readings, key=lambda reading: int(np.bitwise_count(folds.wrong(Game.of(reading))).sum()))
+
+
+def unstated_notes(printed: Spec, found: Spec) -> list[str]:
+    return [
+        f"The rules do not say what becomes of {label(line)} after a fold. "
+        f"Either is allowed; in this engine it is {getattr(found.rules, rule)}."
+        for rule, line in _FOLD_RULES.items()
+        if line in printed.pays and getattr(printed.rules, rule) != getattr(found.rules, rule)
+    ]
+
+
+def _each_wager(betting: Betting, random: Hands, profile: Profile, rng: Generator) -> Plan:
+    """The same deals on every wager together and on each alone."""
+    whole = [betting.together(decision) for decision in betting.decisions]
+    whole += [betting.alone(wager) for wager in betting.wagers if wager == "pair_plus"]
+    if betting.side_bets_need_ante:
+        whole.append(betting.alone("ante"))
+    rest = [betting.alone(wager, decision) for wager in betting.wagers for decision in betting.decisions]
+    # Two hands of each strength will do for the rest, unless the profile enumerates.
+    order = rng.permutation(len(KIND))
+    some = np.concatenate([way[np.unique(KIND[way], return_index=True)[1]] for way in (order, order[::-1])])
+    sample = random if profile.enumerates else (random[0][some], random[1][some])
+    deals = dict.fromkeys(rest, sample) | dict.fromkeys(whole, random)
+    return [(Run.RANDOM, cards, terms) for terms, cards in deals.items()]
+
+
+def _stakes(betting: Betting, game: Game, profile: Profile, rng: Generator) -> Plan:
+    cards = dealing.in_any_order(dealing.every_situation(game, rng), rng)
+    varied = betting.varied(rng, profile.stake_bands)
+    singles = [{name: bets[name] for name in betting.alone(wager).bets} for bets in varied for wager in bets]
+    terms = [Terms.of(bets, decision) for bets in varied for decision in betting.decisions]
+    return [(Run.STAKES, cards, each) for each in dict.fromkeys([*terms, *map(Terms.of, singles)])]
+
+
+def _ask_again(inquiry: Inquiry, cases: Cases, game: Game, rng: Generator) -> Array:
+    """Repeats early cases, once any state in the engine has had time to tell, and wrong ones."""
+    early = np.flatnonzero((cases.run <= Run.RANDOM) & np.isin(cases.state, (ANSWERED, UNASKED)))
+    wrong = np.flatnonzero(cases.wrong(game))
+    rows = np.concatenate([rng.permutation(early)[:_REPEATS], rng.permutation(wrong)[: _REPEATS // 10]])
+    rows = rows[np.argsort(cases.term[rows], kind="stable")]
+    for term in np.unique(cases.term[rows]):
+        same = rows[cases.term[rows] == term]
+        inquiry.ask(cases.op, Run.REPEAT, (cases.player_cards[same], cases.dealer_cards[same]), cases.terms[term])
+    return rows

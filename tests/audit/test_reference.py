@@ -1,0 +1,64 @@
+import json
+from fractions import Fraction
+
+import pytest
+
+from tests.tools import audit, statuses, tcpverify
+
+CONTRACT_IDS = {
+    *("hands.ordering", "hands.ace-low-straight", "payouts.dealer-qualifies", "payouts.ties"),
+    *("payouts.highest-only", "shuffle.card-position", "shuffle.real-deal", "payouts.wallet"),
+}
+
+
+@pytest.mark.parametrize(
+    ("spec", "pair_plus"),
+    [("three-card-stud", "5123/5525"), ("multi-hand", "5397/5525"), ("casino-table", "5123/5525")],
+)
+def test_the_reference_engine_passes_with_the_known_returns(tmp_path, spec, pair_plus):
+    done, result = audit(tmp_path, "--spec", spec)
+    assert (done.returncode, result["verdict"]) == (0, "pass")
+    assert "reference engine" in done.stdout
+    assert set(statuses(result).values()) == {"pass"}
+    assert set(statuses(result)) >= CONTRACT_IDS
+    assert ("rtp.claim" in statuses(result)) == (spec == "three-card-stud")
+    figures = {(row["wager"], row["basis"]): (row["spec"], row["engine"]) for row in result["returns"]}
+    assert figures["pair_plus", "initial"] == (pair_plus, pair_plus)
+    assert set(map(Fraction, figures["ante", "initial"])) == {1 - Fraction(13_733_780, 407_170_400)}
+    assert figures["ante", "total"] == ("33397711/34084400",) * 2
+    alone = json.loads(tcpverify("rtp", "--spec", spec, "--json").stdout)["returns"]
+    assert [(row["wager"], row["basis"], row["spec"], row["engine"]) for row in alone] == [
+        (*key, printed, None) for key, (printed, _) in figures.items()
+    ]
+
+
+def test_a_seed_fixes_the_cases_and_nothing_is_left_in_the_folder(tmp_path):
+    def cases(seed, name):
+        _, result = audit(tmp_path / name, "--profile", "quick", "--only", "hands", "--seed", seed, cwd=tmp_path)
+        return [check["cases"] for check in result["checks"]]
+
+    assert cases(7, "a") == cases(7, "b") != cases(8, "c")
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["a", "b", "c"]
+
+
+@pytest.mark.parametrize(
+    ("args", "says"),
+    [
+        ([""], "empty"),
+        (["--"], "empty"),
+        (["--require-engine"], "no engine is named"),
+        (["--", "no-such-program"], "no such program"),
+        (["missing.py"], "does not exist"),
+        (["node", "adapter.js"], "Put `--` before"),
+        (["adapter.js"], "after `--`"),
+        (["--only", "hand"], "not one of"),
+        (["--timeout", "nan"], "seconds"),
+        (["--spec", "missing.toml"], "missing.toml"),
+        (["--out", "/dev/null/out"], "Cannot write"),
+    ],
+)
+def test_bad_usage(tmp_path, args, says):
+    done = tcpverify("audit", *args, cwd=tmp_path)
+    assert done.returncode == 2
+    assert says in done.stderr
+    assert not list(tmp_path.iterdir())

@@ -1,0 +1,38 @@
+"""An installed copy must need nothing from the checkout."""
+
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from tests.tools import ROOT, need
+
+
+def run(*command, **options):
+    return subprocess.run(list(map(str, command)), check=True, capture_output=True, text=True, **options)
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_an_install_audits_outside_the_checkout(tmp_path, source):
+    copy = tmp_path / "copy"
+    shutil.copytree(ROOT, copy, ignore=shutil.ignore_patterns(".*", "node_modules", "reports", "__pycache__"))
+    pip = [sys.executable, "-m", "pip"]
+    if source == "wheel":
+        run(*pip, "wheel", "--no-deps", "--no-build-isolation", "--wheel-dir", tmp_path, copy)
+        [package] = tmp_path.glob("*.whl")
+    else:
+        git = [need("git"), "-C", copy, "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+        for step in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "--message", "Copy"]):
+            run(*git, *step)
+        package = f"git+{copy.as_uri()}"
+    site, work = tmp_path / "site", tmp_path / "work"
+    run(*pip, "install", "--no-deps", "--no-build-isolation", "--target", site, package)
+    work.mkdir()
+    options = {"cwd": work, "env": {"PYTHONPATH": str(site)}}
+    found = run(sys.executable, "-c", "from tcpverify.game.loader import *; print(built_in_specs())", **options)
+    assert str(site) in found.stdout
+    assert str(ROOT / "specs") not in found.stdout
+    assert "PASS" in run(site / "bin" / "tcpverify", "audit", "--profile", "quick", **options).stdout
+    [folder] = (work / "reports").iterdir()
+    assert {"result.json", "report.html", "junit.xml"} <= {path.name for path in folder.iterdir()}
