@@ -5,6 +5,7 @@ from collections.abc import Collection
 from tcpverify.audit.verdict import Record
 from tcpverify.checks import hands, payouts, rtp
 from tcpverify.checks.figures import return_rows
+from tcpverify.checks.rounds import ROUND_RESULTS
 from tcpverify.checks.rules import judge
 from tcpverify.diagnosis.causes import Cause, Diagnosis, diagnose
 from tcpverify.evidence.returns import EngineReturns, engine_returns
@@ -15,7 +16,7 @@ from tcpverify.game.spec import Spec
 from tcpverify.result.model import CheckResult, Finding
 
 RULE_AREAS = ("hands", "payouts", "rtp")
-RULE_CHECKS = (*hands.CHECKS, *payouts.CHECKS)
+RULE_CHECKS = (*hands.CHECKS, *payouts.CHECKS, ROUND_RESULTS)
 
 
 def record_rules(record: Record, spec: Spec, evidence: Evidence, areas: Collection[str]) -> None:

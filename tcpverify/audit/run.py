@@ -1,6 +1,7 @@
 """Runs an audit of an engine."""
 
 import shlex
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ from tcpverify.engines.engine import Engine, Target
 from tcpverify.engines.messages import OPS, Interrupted, ProtocolError
 from tcpverify.evidence.inquiry import Inquiry
 from tcpverify.evidence.profiles import Profile, Progress
+from tcpverify.evidence.rounds import DealtRounds
 from tcpverify.evidence.rules import Evidence, gather
 from tcpverify.evidence.stakes import Betting
 from tcpverify.game.figures import money
@@ -22,6 +24,7 @@ from tcpverify.result.model import AREAS, CheckResult, EngineInfo, Result
 from tcpverify.result.shuffle import ShuffleEvidence
 
 REQUIRED_AREAS = AREAS[:5]
+_Shuffled = tuple[list[CheckResult], ShuffleEvidence | None]
 _NO_ENGINE = "The engine could not be asked."
 
 
@@ -75,12 +78,12 @@ def _examine(audit: Audit, engine: Engine, record: Record, info: EngineInfo) -> 
             f"The engine takes stakes from {money(hello.stakes.min)} to {money(hello.stakes.max)}, and none "
             "of those is within the spec's limits, so no bet was placed."
         )
-    wants_rules = bool(set(areas) & set(RULE_AREAS))
-    evidence = None
+    wants_rules, rounds = bool(set(areas) & set(RULE_AREAS)), DealtRounds()
+    evidence = Evidence(spec, audit.profile, betting)
     with ExitStack() as stack:
-        shuffle = partial(_shuffle, audit, betting, None if wants_rules else engine)
+        shuffle: Callable[[], _Shuffled] = partial(_shuffle, audit, betting, rounds, None if wants_rules else engine)
         if "shuffle" in areas and audit.jobs > 1 and wants_rules:
-            shuffle = stack.enter_context(ThreadPoolExecutor(1)).submit(shuffle).result  # type: ignore[assignment]
+            shuffle = stack.enter_context(ThreadPoolExecutor(1)).submit(shuffle).result
         stack.push(partial(_stop_on_error, audit.target))
         if wants_rules:
             evidence = gather(Inquiry(Asker(engine), audit.progress), spec, audit.profile, set(areas), audit.seed)
@@ -88,9 +91,9 @@ def _examine(audit: Audit, engine: Engine, record: Record, info: EngineInfo) -> 
         if "shuffle" in areas:
             checks, record.fields["shuffle"] = shuffle()
             record.checks += checks
-    if evidence:
-        record_rules(record, spec, evidence, areas)
-        info.stakes_used = _stakes_used(evidence)
+    rounds.join(evidence)
+    record_rules(record, spec, evidence, areas)
+    info.stakes_used = _stakes_used(evidence)
     info.output = str(engine.transport.output)
 
 
@@ -100,13 +103,20 @@ def _stop_on_error(target: Target, kind: object, error: object, traceback: objec
         target.interrupt.set()
 
 
-def _shuffle(audit: Audit, betting: Betting, engine: Engine | None) -> tuple[list[CheckResult], ShuffleEvidence | None]:
+def _shuffle(audit: Audit, betting: Betting, rounds: DealtRounds, engine: Engine | None) -> _Shuffled:
     from tcpverify.checks.shuffle import CHECKS, audit_shuffle  # SciPy is slow to import
 
     try:
         with engine or audit.target.start() as own:
             terms = betting.for_rounds()
-            return audit_shuffle(own, size=audit.profile.decks, terms=terms, seed=audit.seed, progress=audit.progress)
+            return audit_shuffle(
+                own,
+                size=audit.profile.decks,
+                terms=terms,
+                seed=audit.seed,
+                progress=audit.progress,
+                on_rounds=rounds.add,
+            )
     except ProtocolError as error:
         audit.target.report(error)
         return [check.result("not_tested", detail=_NO_ENGINE) for check in CHECKS], None
@@ -121,5 +131,5 @@ def _nothing_tested(audit: Audit, record: Record) -> None:
 
 
 def _stakes_used(evidence: Evidence) -> tuple[int, int] | None:
-    stakes = [stake for terms in evidence.cases["settle"].terms for stake in terms.bets.values()]
+    stakes = [stake for cases in evidence.cases.values() for terms in cases.terms for stake in terms.bets.values()]
     return (min(stakes), max(stakes)) if stakes else None

@@ -9,7 +9,7 @@ import numpy as np
 from tcpverify.checks.base import Check
 from tcpverify.diagnosis.causes import Cause, Diagnosis
 from tcpverify.diagnosis.residue import EVERY_COLUMN
-from tcpverify.evidence.answers import ANSWERED, UNASKED
+from tcpverify.evidence.answers import UNASKED
 from tcpverify.evidence.cases import Cases, Run
 from tcpverify.evidence.rules import Evidence
 from tcpverify.exact.hands import Array
@@ -80,9 +80,6 @@ def judge(
 def _judge(check: RuleCheck, seen: dict[str, Seen], evidence: Evidence, diagnosis: Diagnosis) -> CheckResult:
     scope = {op: rows for op, pick in check.scope.items() if op in seen and (rows := pick(seen[op])).any()}
 
-    def count(state: int) -> int:
-        return sum(int((rows & (seen[op].cases.state == state)).sum()) for op, rows in scope.items())
-
     def blurs(cause: Cause) -> bool:
         return not check.watches_only and any(
             (bits[scope[op]] & (check.columns if seen[op].cases.settles else EVERY_COLUMN)).any()
@@ -90,8 +87,8 @@ def _judge(check: RuleCheck, seen: dict[str, Seen], evidence: Evidence, diagnosi
             if op in scope
         )
 
-    unasked = count(UNASKED)
-    cases = sum(int(rows.sum()) for rows in scope.values()) - unasked
+    unasked = sum(int((rows & (seen[op].cases.state == UNASKED)).sum()) for op, rows in scope.items())
+    cases = sum(int(rows.sum()) + evidence.not_kept.get(op, 0) for op, rows in scope.items()) - unasked
     own = [cause for cause in diagnosis.causes if cause.check == check.id]
     behind = own or [cause for cause in diagnosis.causes if blurs(cause) or check.follows(cause, evidence)]
     if behind:
@@ -117,7 +114,7 @@ def _judge(check: RuleCheck, seen: dict[str, Seen], evidence: Evidence, diagnosi
     ]
     return check.result(
         "pass",
-        cases=count(ANSWERED),
+        cases=cases,
         coverage="exhaustive" if check.enumerated and evidence.profile.enumerates else "sampled",
         detail=f"The rule holds, though some of these cases go wrong through {', '.join(others)}." if others else "",
     )

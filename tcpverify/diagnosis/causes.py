@@ -67,6 +67,9 @@ def diagnose(evidence: Evidence) -> Diagnosis:
         sentence = f"The engine stopped during `{op}`, and no one case could be shown to cause it. {message}"
         causes.setdefault(f"stops {area_of(op)}", Cause(f"{area_of(op)}.answers", [sentence]))
     for cause in causes.values():
+        if list(cause.rows) == ["rounds"] and len(evidence.cases["settle"]):
+            cause.check = "shuffle.round-results"
+            cause.sentences.append("This shows only in rounds that the engine deals for itself.")
         cause.counterexamples += _examples(evidence, cause, list(causes.values()))
     return Diagnosis(list(causes.values()), wrong, theories["settle"])
 

@@ -19,6 +19,7 @@ from tcpverify.result.model import Counterexample
 
 HIDDEN = 255  # a dealer's card that was not shown
 NO_TERMS = Terms()
+_KEPT = 50_000
 
 
 class Run(IntEnum):
@@ -102,6 +103,15 @@ class Cases:
     def on_terms(self, run: Run, terms: Terms) -> "Cases":
         term = self.terms.index(terms) if terms in self.terms else -1
         return self[np.flatnonzero((self.run == run) & (self.term == term))]
+
+    def thinned(self, game: Game) -> "Cases":
+        """The first cases, and as many wrong ones as a diagnosis can use, so that millions fit in memory."""
+        keep, room = [np.arange(min(len(self), _KEPT))], _KEPT * 4
+        for start in range(_KEPT, len(self), _KEPT):
+            block = self[start : start + _KEPT]
+            keep.append(start + np.flatnonzero((block.wrong(game) > 0) | (block.state != ANSWERED))[:room])
+            room -= len(keep[-1])
+        return self[np.concatenate(keep)]
 
     def cards_key(self) -> Array:
         """Equal for cases with the same cards, in the same order, and the same decision."""

@@ -1,7 +1,6 @@
 """Gathers the evidence on hands and payouts that a profile calls for."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import product
 
 import numpy as np
@@ -10,9 +9,9 @@ from numpy.random import Generator
 
 from tcpverify.evidence import dealing
 from tcpverify.evidence.answers import ANSWERED, NET, UNASKED
-from tcpverify.evidence.cases import NO_TERMS, Cases, Run
+from tcpverify.evidence.cases import NO_TERMS, Cases, Ledger, Run
 from tcpverify.evidence.dealing import ALL_HANDS, Hands
-from tcpverify.evidence.inquiry import Inquiry
+from tcpverify.evidence.inquiry import RULE_OPS, Inquiry
 from tcpverify.evidence.profiles import Profile
 from tcpverify.evidence.stakes import Betting
 from tcpverify.exact.hands import KIND, Array
@@ -31,12 +30,14 @@ class Evidence:
     spec: Spec  # with the engine's own behaviour in place of anything `unstated`
     profile: Profile
     betting: Betting
-    cases: dict[str, Cases]  # by op
+    cases: dict[str, Cases] = field(default_factory=lambda: {op: Ledger(op).cases() for op in RULE_OPS})
     mishaps: list[tuple[str, str]] = field(default_factory=list)
     unfinished: set[str] = field(default_factory=set)  # checks whose properties were cut short
     changed: dict[str, tuple[Array, Array]] = field(default_factory=dict)  # by op: rows asked first, and again
 
-    @cached_property
+    not_kept: dict[str, int] = field(default_factory=dict)  # by op: cases that were checked and let go
+
+    @property
     def game(self) -> Game:
         return Game.of(self.spec)
 
@@ -77,7 +78,7 @@ def gather(inquiry: Inquiry, spec: Spec, profile: Profile, areas: set[str], seed
         # Only a wager by itself shows its share of a total.
         inquiry.ask_all("settle", [(run, pairs, betting.alone("ante", each)) for each in betting.decisions])
     spec = settle_unstated(spec, settled)
-    evidence = Evidence(spec, profile, betting, {}, inquiry.asker.mishaps)
+    evidence = Evidence(spec, profile, betting, mishaps=inquiry.asker.mishaps)
     del settled
     evidence.unfinished = try_properties(
         inquiry, evidence.game, betting, areas=areas, examples=profile.property_examples, seed_value=seed

@@ -91,6 +91,14 @@ class FlushPaysFour(Engine):
         return 4 if (table, line) == ("pair_plus", "flush") else super().odds(table, line)
 
 
+class RoundsShortChange(Engine):
+    def play_round(self, bets, decision):
+        dealt = super().play_round(bets, decision)
+        if dealt["result"].get("ante") == bets["ante"]:
+            dealt["result"] = {**dealt["result"], "net": dealt["result"]["net"] - 1}
+        return dealt
+
+
 if __name__ == "__main__":
     engine = type("Planted", tuple(globals()[name] for name in sys.argv[1].split("+")), {})(load_spec().spec)
     if sys.argv[2:] == ["net"]:

@@ -44,3 +44,9 @@ def test_an_ordering_fault_fails_payouts_when_hands_are_out_of_scope(tmp_path):
     done, result = audit(tmp_path, "--profile", "quick", "--only", "payouts", "--", *PLANTED, "OddCardIgnored")
     assert failed(result) == {"payouts.showdown"}
     assert "payouts" in done.stdout.splitlines()[-2]
+
+
+def test_reported_results_are_settled_again(tmp_path):
+    _, result = audit(tmp_path, "--profile", "quick", "--only", "shuffle", "--", *PLANTED, "RoundsShortChange")
+    assert failed(result) == {"shuffle.round-results"}
+    assert result["findings"][0]["counterexample"]["op"] == "rounds"
