@@ -22,7 +22,30 @@ class Attempt(Struct, kw_only=True):
     statistics: list[Statistic]
 
 
+class Sensitivity(Struct, kw_only=True):
+    """The smallest faults that would have raised an alarm in the first sample, with chance `power`."""
+
+    source: str
+    sample: int
+    tests: int  # the size of the family
+    power: float
+    position_bias: float  # root mean square error in a card's chance of a position, as a share of that chance
+    win_rate_shift: float | None  # in the chance of outranking the dealer; None if that was not tested
+    seed_bits: int | None  # the longest seed that would show if each deck had its own; whole decks only
+
+
+class Residuals(Struct, kw_only=True):
+    """How far each count of card by position in the first sample is from chance, in standard deviations."""
+
+    source: str
+    positions: list[str]  # "1", "2", ...; or "player" and "dealer"
+    values: list[list[float]]  # by position, then by card in the order 2c 2d 2h 2s 3c ... As
+
+
 class ShuffleEvidence(Struct, kw_only=True):
     attempts: list[Attempt]
     decision_rule: str
     false_alarm_rate: float
+    sensitivity: list[Sensitivity] = []
+    residuals: list[Residuals] = []
+    limits: list[str] = []  # what these tests cannot show
