@@ -13,15 +13,28 @@ from tcpverify.exact.counts import deals_by_kinds
 from tcpverify.exact.hands import DEAL_COUNT, DEALER_HANDS, HAND_COUNT, HANDS, KIND, Array, hand_index
 from tcpverify.exact.ranking import STRAIGHT_FLUSH, ranking
 from tcpverify.game.terms import CATEGORIES, label
+from tcpverify.stats.drift import Drift
 from tcpverify.stats.laws import LEAST_FOR_APPROXIMATION, Outcome, collisions, fit, pairs_alike
-from tcpverify.stats.positions import Positions, cards_in_hands, worst_card
+from tcpverify.stats.order import DeckOrder
+from tcpverify.stats.positions import (
+    Positions,
+    by_name,
+    by_number,
+    cards_in_hands,
+    hand_unevenness,
+    suits_and_ranks,
+    worst_card,
+)
 from tcpverify.stats.repeats import RepeatedDeals, RepeatedDecks
+from tcpverify.stats.serial import CouponCollector, SerialCorrelation
 from tcpverify.stats.showdowns import Showdowns
 
 DUPLICATES, CARD_POSITION, DEALT_HANDS = "shuffle.duplicates", "shuffle.card-position", "shuffle.dealt-hands"
+DECK_ORDER, INDEPENDENCE = "shuffle.deck-order", "shuffle.independence"
 HIDDEN = 255  # in place of each card of a dealer's hand that was not shown
 Outcomes = dict[str, list[Outcome]]
 
+_DECKS_AT_ONCE = 4_096  # so that the working arrays stay in the processor's cache
 _TRIPLES = perm(52, 3)
 _NAMES = [label(category) for category in CATEGORIES[: STRAIGHT_FLUSH + 1]]
 
@@ -36,8 +49,8 @@ def _categories() -> tuple[Array, Array]:
 
 def _triple_index(cards: Array) -> Array:
     """Numbers the ordered triples of distinct cards from 0."""
-    a, b, c = cards.T.astype(np.int64)
-    return np.asarray((a * 51 + b - (b > a)) * 50 + c - (c > a) - (c > b))
+    a, b, c = cards.T
+    return np.asarray((a.astype(np.int64) * 51 + (b - (b > a))) * 50 + (c - (c > a) - (c > b)))
 
 
 def _card_counts(hand_counts: Array) -> Array:
@@ -45,13 +58,20 @@ def _card_counts(hand_counts: Array) -> Array:
 
 
 class OrderedBattery:
-    """For whole decks, or their first six or more cards: three to the player, then three to the dealer."""
+    """For whole decks, or their first six or more cards: three to the player, then three to the dealer.
 
-    def __init__(self) -> None:
-        self.positions = Positions()
+    Without `known_cards`, the tests of suits, ranks, categories and wins are left out, and cards go by number.
+    """
+
+    def __init__(self, known_cards: bool = True) -> None:
+        self.known_cards = known_cards
+        name = by_name if known_cards else by_number
+        self.positions, self._order = Positions(name), DeckOrder(name)
         self._decks, self._deals, self._showdowns = RepeatedDecks(), RepeatedDeals(), Showdowns()
+        self._serial = SerialCorrelation(6, 1, "the first six cards")
+        self._coupons = CouponCollector("all 13 ranks" if known_cards else "each of card numbers 0-3, 4-7 ... 48-51")
         self._players, self._dealers = np.zeros((2, HAND_COUNT), np.int64)
-        self._triples = np.zeros(_TRIPLES, np.int64)
+        self._triples, self._bottoms = np.zeros((2, _TRIPLES), np.int64)
         self._meetings = np.zeros(len(_NAMES) ** 2, np.int64)
 
     @property
@@ -59,34 +79,53 @@ class OrderedBattery:
         return self.positions.rows
 
     def feed(self, cards: Array) -> None:
-        if not len(cards):
-            return
-        self.positions.feed(cards)
-        if cards.shape[1] == 52:
-            self._decks.feed(cards)
-        player, dealer = hand_index(cards[:, :3]), hand_index(cards[:, 3:6])
+        for start in range(0, len(cards), _DECKS_AT_ONCE):
+            rows = np.ascontiguousarray(cards[start : start + _DECKS_AT_ONCE], np.uint8)
+            columns = np.ascontiguousarray(rows.T)
+            self.positions.feed(columns.T)
+            self._feed_deals(columns[:6].T)
+            if len(columns) == 52:
+                self._decks.feed(columns)
+                self._order.feed(rows, columns)
+                np.add.at(self._bottoms, _triple_index(columns[-3:].T), 1)
+
+    def _feed_deals(self, cards: Array) -> None:
+        player, dealer = hand_index(cards[:, :3]), hand_index(cards[:, 3:])
         triple, category = _triple_index(cards[:, :3]), _categories()[0]
         np.add.at(self._players, player, 1)
         np.add.at(self._dealers, dealer, 1)
         np.add.at(self._triples, triple, 1)
-        np.add.at(self._meetings, category[player] * len(_NAMES) + category[dealer], 1)
-        self._deals.feed(triple * _TRIPLES + _triple_index(cards[:, 3:6]))
+        np.add.at(self._meetings, category.take(player) * len(_NAMES) + category.take(dealer), 1)
+        self._deals.feed(triple * _TRIPLES + _triple_index(cards[:, 3:]))
         self._showdowns.feed(player, dealer, np.ones(len(cards), bool))
+        self._serial.feed(cards.T)
+        self._coupons.feed(player)
 
     def finish(self) -> Outcomes:
-        hands = self._showdowns.finish()
+        table, cards, hands = self.positions.table, self.positions.finish(), []
+        order = self._order.within(table, self.known_cards)
+        sequence = self._order.between() + self._showdowns.overlap() + self._serial.finish()
+        sequence += self._coupons.finish() + self.positions.drift()
+        if self._order.rows >= LEAST_FOR_APPROXIMATION:
+            order.append(collisions("bottom triple", self._bottoms, "last three cards"))
         if self.rows >= LEAST_FOR_APPROXIMATION:
-            labels = [f"the player's {mine} met the dealer's {theirs}" for mine in _NAMES for theirs in _NAMES]
             hands += [
-                fit("player by dealer category", self._meetings, _categories()[1].ravel(), labels),
                 collisions("player's hands", self._players, "player's hand"),
                 collisions("dealer's hands", self._dealers, "dealer's hand"),
                 collisions("first triple", self._triples, "first three cards"),
             ]
+            if self.known_cards:
+                labels = [f"the player's {mine} met the dealer's {theirs}" for mine in _NAMES for theirs in _NAMES]
+                hands.append(fit("player by dealer category", self._meetings, _categories()[1].ravel(), labels))
+                hands += self._showdowns.dealers_luck()
+                cards += suits_and_ranks(table[:6].sum(axis=0), 6, "in the first six cards")
+                sequence += self._showdowns.wins_in_a_row()
         return {
-            DUPLICATES: self._decks.finish() + self._deals.finish(comb(self.rows, 2) / perm(52, 6)),
-            CARD_POSITION: self.positions.finish(),
+            DUPLICATES: self._decks.finish(self.known_cards) + self._deals.finish(comb(self.rows, 2) / perm(52, 6)),
+            CARD_POSITION: cards,
+            DECK_ORDER: order,
             DEALT_HANDS: hands,
+            INDEPENDENCE: sequence,
         }
 
 
@@ -95,6 +134,9 @@ class BlindBattery:
 
     def __init__(self) -> None:
         self._deals, self._showdowns = RepeatedDeals(), Showdowns()
+        self._serial = SerialCorrelation(1, 3, "the player's cards")
+        self._coupons = CouponCollector("all 13 ranks")
+        self._drift = Drift(lambda hands: np.bincount(hands.ravel(), minlength=52))
         # By hand: the player's, the player's where the dealer's was shown, and the dealer's twice over.
         self._players, self._facing, self._dealers, self._renumbered = np.zeros((4, HAND_COUNT), np.int64)
 
@@ -122,15 +164,22 @@ class BlindBattery:
         np.add.at(self._renumbered, hand_index(renumbered), 1)
         self._deals.feed(player[shown].astype(np.int64) * HAND_COUNT + dealer[shown])
         self._showdowns.feed(player, dealer, shown)
+        self._serial.feed(cards[:, :3].sum(axis=1)[None])
+        self._coupons.feed(player)
+        self._drift.feed(cards[:, :3])
 
     def finish(self) -> Outcomes:
-        cards, hands = [], self._showdowns.finish()
+        cards, hands = [], self._showdowns.dealers_luck()
+        sequence = self._showdowns.overlap() + self._showdowns.wins_in_a_row()
+        sequence += self._serial.finish() + self._coupons.finish()
         if self.rows:
             counts = _card_counts(self._players)
             cards.append(worst_card("player's worst card", counts, self.rows, 3 / 52, "to the player"))
         if self.rows >= LEAST_FOR_APPROXIMATION:
             detail = f"the player gets some cards more than others (most of all, {cards[-1].detail})"
             cards.append(cards_in_hands("player's cards", counts, detail))
+            cards += suits_and_ranks(counts, 3, "to the player")
+            sequence += self._drift.finish(hand_unevenness, "the player got some cards more than others")
             category, chances = _categories()
             labels = [f"the player's hand was in the category {name}" for name in _NAMES]
             by_category = np.bincount(category, self._players)
@@ -146,4 +195,4 @@ class BlindBattery:
             among = self._renumbered[HANDS[:, 2] < 49]
             hands.append(collisions("dealer's hands", among, "dealer's hand among the 49 cards left"))
         repeats = self._deals.finish(pairs_alike(self._facing) / DEALER_HANDS)
-        return {DUPLICATES: repeats, CARD_POSITION: cards, DEALT_HANDS: hands}
+        return {DUPLICATES: repeats, CARD_POSITION: cards, DEALT_HANDS: hands, INDEPENDENCE: sequence}

@@ -40,12 +40,33 @@ def poisson(name: str, count: int, mean: float, detail: str) -> Outcome:
     return Outcome(name, f"Poisson with mean {mean:.4g}, two-sided", float(count), p, detail)
 
 
+def binomial(name: str, count: int, trials: int, chance: float, detail: str) -> Outcome:
+    return Outcome(
+        name, "exact binomial, two-sided", float(count), least_likely(np.array([count]), trials, chance)[1], detail
+    )
+
+
+def gamma_tails(excess: float, variance: float, third: float, step: float = 0) -> tuple[float, float]:
+    """The chances of so low and of so high an excess over the mean, by a gamma with the same three cumulants.
+
+    `step` is the gap between the values that a count can take.
+    """
+    shape, scale = 4 * variance**3 / third**2, third / (2 * variance)
+    below = special.gammainc(shape, max(0.0, shape + (excess + step / 2) / scale))
+    above = special.gammaincc(shape, max(0.0, shape + (excess - step / 2) / scale))
+    return float(below), float(above)
+
+
 def least_likely(counts: Array, trials: Array | int, chance: float) -> tuple[int, float]:
     """Among binomial counts: the flat index of the least likely, and its exact p times their number."""
+    suspects, size = np.arange(counts.size), counts.size
+    if isinstance(trials, int):  # all have one law, so it is the lowest or the highest
+        suspects = np.array([counts.argmin(), counts.argmax()])
+    counts = counts.ravel()[suspects]
     tail = np.minimum(special.bdtr(counts, trials, chance), special.bdtrc(counts - 1, trials, chance))
     # Tails underflow to zero on gross faults; the larger gap then decides.
-    worst = np.lexsort((-np.abs(counts - trials * chance).ravel(), tail.ravel()))[0]
-    return int(worst), min(1.0, 2 * counts.size * float(tail.flat[worst]))
+    worst = np.lexsort((-np.abs(counts - trials * chance), tail))[0]
+    return int(suspects[worst]), min(1.0, 2 * size * float(tail[worst]))
 
 
 def pairs_alike(counts: Array) -> int:
@@ -58,13 +79,10 @@ def collisions(name: str, counts: Array, things: str) -> Outcome:
     mean = rows * (rows - 1) / 2 * chance
     variance = mean * (1 - chance)
     third = variance * (1 - 2 * chance) + rows * (rows - 1) * (rows - 2) * chance**2 * (1 - chance)
-    shape, scale = 4 * variance**3 / third**2, third / (2 * variance)
-    at = (found - mean) / scale + shape
-    below = special.gammainc(shape, max(0.0, at + 0.5 / scale))
-    above = special.gammaincc(shape, max(0.0, at - 0.5 / scale))
+    below, above = gamma_tails(found - mean, variance, third, step=1)
     law = f"shifted gamma for collisions among {len(counts):,}, two-sided"
     detail = f"{found:,} pairs of deals had the same {things}; {about(mean)} expected"
-    return Outcome(name, law, float(found), min(1.0, 2 * float(min(below, above))), detail)
+    return Outcome(name, law, float(found), min(1.0, 2 * min(below, above)), detail)
 
 
 def fit(name: str, counts: Array, chances: Array, labels: list[str]) -> Outcome:

@@ -1,10 +1,13 @@
 """Whether every card is as likely as any other in every place."""
 
+from collections.abc import Callable
+
 import numpy as np
 from scipy import special
 
 from tcpverify.exact.hands import Array
-from tcpverify.game.cards import card_name
+from tcpverify.game.cards import RANK_NAMES, SUIT_NAMES, card_name
+from tcpverify.stats.drift import Drift
 from tcpverify.stats.laws import (
     BEYOND_CHANCE,
     LEAST_FOR_APPROXIMATION,
@@ -15,64 +18,109 @@ from tcpverify.stats.laws import (
     times,
 )
 
+Namer = Callable[[int], str]
+
 _EXACT = "exact binomial, two-sided, times {:,} counts"
+
+
+def by_name(card: int) -> str:
+    return f"the {card_name(card)}"
+
+
+def by_number(card: int) -> str:
+    return f"card number {card} of 0-51"
+
+
+def _by_position(cards: Array) -> Array:
+    cells = cards.T.astype(np.uint16)
+    cells += np.arange(len(cells), dtype=np.uint16)[:, None] * 52
+    return np.bincount(cells.ravel("K"), minlength=52 * 52).reshape(52, 52)
 
 
 class Positions:
     """Card by position, for whole decks or their first cards. Only positions in every row are kept."""
 
-    def __init__(self) -> None:
-        self.table = np.zeros((52, 52), np.int64)  # [position, card]
+    def __init__(self, name: Namer = by_name) -> None:
         self.rows = 0
+        self._name, self._width, self._drift = name, 52, Drift(_by_position)
+
+    @property
+    def table(self) -> Array:
+        """By [position, card]."""
+        return sum(self._drift.tables, np.zeros((52, 52), np.int64))[: self._width]
 
     def feed(self, cards: Array) -> None:
-        width = min(len(self.table), cards.shape[1])
-        cells = cards[:, :width] + np.arange(width, dtype=np.uint16) * 52
-        self.table = self.table[:width] + np.bincount(cells.ravel(), minlength=width * 52).reshape(-1, 52)
+        self._width = min(self._width, cards.shape[1])
+        self._drift.feed(cards)
         self.rows += len(cards)
 
     def finish(self) -> list[Outcome]:
         if not self.rows:
             return []
-        width = len(self.table)
-        dealt = 6 if width == 52 else width
-        where = "in the first six cards" if width == 52 else ""
-        card = worst_card("worst card dealt", self.table[:dealt].sum(axis=0), self.rows, dealt / 52, where)
-        found = [card, self._worst_cell(self.table)]
+        table = self.table
+        dealt = 6 if self._width == 52 else self._width
+        where = "in the first six cards" if self._width == 52 else ""
+        card = worst_card("worst card dealt", table[:dealt].sum(axis=0), self.rows, dealt / 52, where, self._name)
+        cell = self._worst_cell(table)
+        found = [card, cell]
         if self.rows >= LEAST_FOR_APPROXIMATION:
-            found.append(self._fit("card by position", self.table))
-            if width > 6:
-                found.append(self._fit("card by position, first six", self.table[:6]))
+            found.append(_fit("card by position", table, cell))
+            if self._width > 6:
+                found.append(_fit("card by position, first six", table[:6], self._worst_cell(table[:6])))
         return found
+
+    def drift(self) -> list[Outcome]:
+        if self.rows < LEAST_FOR_APPROXIMATION:
+            return []
+        return self._drift.finish(lambda table: unevenness(table[: self._width]), "cards favoured some positions")
 
     def _worst_cell(self, table: Array) -> Outcome:
         cell, p = least_likely(table, self.rows, 1 / 52)
         position, card = divmod(cell, 52)
         count = int(table[position, card])
-        detail = _dealt(card, count, f"in position {position + 1}", self.rows / 52)
+        detail = _dealt(self._name(card), count, f"in position {position + 1}", self.rows / 52)
         return Outcome("worst cell", _EXACT.format(table.size), float(count), p, detail)
 
-    def _fit(self, name: str, table: Array) -> Outcome:
-        """Pearson's sum, rescaled because a card that is in one position cannot be in another."""
-        width, totals = len(table), _pearson(table.sum(axis=0))
-        value, degrees = 51 / 52 * (_pearson(table) - totals), 51 * (width - 1)
-        if width < 52:
-            value, degrees = value + 51 / (52 - width) * totals, degrees + 51
-        detail = f"cards favour some positions (most of all, {self._worst_cell(table).detail})"
-        return _evenness(name, value, degrees, detail)
+
+def unevenness(table: Array) -> tuple[float, int]:
+    """Pearson's sum and its degrees of freedom, rescaled because a card in one position cannot be in another."""
+    width, totals = len(table), _pearson(table.sum(axis=0))
+    value, degrees = 51 / 52 * (_pearson(table) - totals), 51 * (width - 1)
+    return (value, degrees) if width == 52 else (value + 51 / (52 - width) * totals, degrees + 51)
 
 
-def worst_card(name: str, counts: Array, trials: Array | int, chance: float, where: str) -> Outcome:
+def hand_unevenness(counts: Array) -> tuple[float, int]:
+    """The same, for how often each card of a pack was among three drawn from it."""
+    pack = len(counts)
+    return (pack - 1) / (pack - 3) * _pearson(counts), pack - 1
+
+
+def worst_card(
+    name: str, counts: Array, trials: Array | int, chance: float, where: str, namer: Namer = by_name
+) -> Outcome:
     card, p = least_likely(counts, trials, chance)
     expected = float(np.broadcast_to(trials, 52)[card]) * chance
-    detail = _dealt(card, int(counts[card]), where, expected)
+    detail = _dealt(namer(card), int(counts[card]), where, expected)
     return Outcome(name, _EXACT.format(52), float(counts[card]), p, detail)
 
 
 def cards_in_hands(name: str, counts: Array, detail: str) -> Outcome:
-    """How often each card of a pack was among three drawn from it."""
-    pack = len(counts)
-    return _evenness(name, (pack - 1) / (pack - 3) * _pearson(counts), pack - 1, detail)
+    return _evenness(name, *hand_unevenness(counts), detail)
+
+
+def suits_and_ranks(counts: Array, drawn: int, where: str) -> list[Outcome]:
+    """From how often each card was among `drawn` cards of a deck."""
+    found = []
+    for kind, axis, names in (("suit", 0, SUIT_NAMES), ("rank", 1, RANK_NAMES)):
+        totals = counts.reshape(13, 4).sum(axis=axis)
+        worst = int(np.abs(totals - totals.mean()).argmax())
+        detail = _dealt(f"the {kind} {names[worst]}", int(totals[worst]), where, totals.mean())
+        found.append(chi_square(f"{kind} frequencies", 51 / (52 - drawn) * _pearson(totals), len(names) - 1, detail))
+    return found
+
+
+def _fit(name: str, table: Array, worst: Outcome) -> Outcome:
+    return _evenness(name, *unevenness(table), f"cards favour some positions (most of all, {worst.detail})")
 
 
 def _evenness(name: str, value: float, degrees: int, detail: str) -> Outcome:
@@ -86,9 +134,10 @@ def _evenness(name: str, value: float, degrees: int, detail: str) -> Outcome:
 
 
 def _pearson(counts: Array) -> float:
-    return float(((counts - counts.mean()) ** 2).sum() / counts.mean())
+    mean = counts.mean()
+    return float(((counts - mean) ** 2).sum() / mean)
 
 
-def _dealt(card: int, count: int, where: str, expected: float) -> str:
+def _dealt(what: str, count: int, where: str, expected: float) -> str:
     words = ["dealt", where, times(count)] if count else ["never dealt", where]
-    return f"the {card_name(card)} was {' '.join(filter(None, words))}; {about(expected)} expected"
+    return f"{what} was {' '.join(filter(None, words))}; {about(expected)} expected"

@@ -9,7 +9,8 @@ from tcpverify.game.cards import join_cards
 from tcpverify.stats.laws import Outcome, about, pairs_alike, poisson
 
 _WORD_CARDS = 11  # as digits in base 52, so many fit in 64 bits
-_PLACES = 52 ** np.arange(_WORD_CARDS, dtype=np.uint64)
+_PLACES = 52 ** np.arange(_WORD_CARDS - 1, -1, -1, dtype=np.uint64)
+_DECKS_A_PASS = 2_000_000  # searching a part at a time spares a copy of every key
 
 
 def sound(cards: Array) -> Array:
@@ -25,48 +26,68 @@ def _repeated(keys: Array) -> tuple[Array, Array]:
     return values, again + 1
 
 
+def _word(columns: Array) -> Array:
+    pairs = columns[:-1:2].astype(np.uint16) * 52 + columns[1::2]
+    fours = pairs[:-1:2].astype(np.uint32) * 52**2 + pairs[1::2]
+    last = pairs[-1].astype(np.uint32) * 52 + columns[-1]
+    return np.asarray((fours[0].astype(np.uint64) * 52**4 + fours[1]) * 52**3 + last)
+
+
 class RepeatedDecks:
     """Keeps the first 22 cards of each deck, exactly, in 16 bytes."""
 
     def __init__(self) -> None:
         self._first, self._second = bytearray(), bytearray()
 
-    def feed(self, decks: Array) -> None:
-        self._first += (decks[:, :_WORD_CARDS] @ _PLACES).tobytes()
-        self._second += (decks[:, _WORD_CARDS : 2 * _WORD_CARDS] @ _PLACES).tobytes()
+    def feed(self, columns: Array) -> None:
+        """By [position, deck]."""
+        self._first += _word(columns[:_WORD_CARDS]).tobytes()
+        self._second += _word(columns[_WORD_CARDS : 2 * _WORD_CARDS]).tobytes()
 
-    def finish(self) -> list[Outcome]:
+    def finish(self, known_cards: bool = True) -> list[Outcome]:
         first, second = np.frombuffer(self._first, np.uint64), np.frombuffer(self._second, np.uint64)
         if len(first) < 2:
             return []
-        suspects = np.flatnonzero(np.isin(first, _repeated(first.copy())[0]))
-        keys = np.column_stack([first[suspects], second[suspects]])
-        keys, counts = np.unique(keys, axis=0, return_counts=True)
-        repeats = int((counts - 1).sum())
+        repeats, most, commonest = 0, 0, first[:2]
+        parts = len(first) // _DECKS_A_PASS + 1
+        width = 52**_WORD_CARDS // parts + 1
+        for low in range(0, parts * width, width):
+            inside = (first >= low) & (first < low + width)
+            if len(twice := _repeated(first[inside])[0]):
+                suspects = np.flatnonzero(inside)[np.isin(first[inside], twice)]
+                keys = np.column_stack([first[suspects], second[suspects]])
+                keys, counts = np.unique(keys, axis=0, return_counts=True)
+                repeats += int((counts - 1).sum())
+                if counts.max() > most:
+                    most, commonest = int(counts.max()), keys[counts.argmax()]
         law = "none expected: two decks share their first 22 cards once in 3e35"
         if not repeats:
             return [Outcome("repeated decks", law, 0.0, 1.0, "")]
-        cards = join_cards((keys[counts.argmax(), :, None] // _PLACES % 52).ravel().tolist())
+        numbers = (commonest[:, None] // _PLACES % 52).ravel().tolist()
+        cards = join_cards(numbers) if known_cards else f"with card numbers {' '.join(map(str, numbers))} of 0-51"
         detail = (
             f"{repeats:,} of {len(first):,} decks repeated an earlier one in at least the first 22 cards "
-            f"(the deck that starts {cards} came {counts.max():,} times)"
+            f"(the deck that starts {cards} came {most:,} times)"
         )
         p = len(first) * (len(first) - 1) / 2 / perm(52, 2 * _WORD_CARDS)
         return [Outcome("repeated decks", law, float(repeats), p, detail, outright=detail)]
 
 
 class RepeatedDeals:
-    """Deals repeat by chance, so their number is tested. Keeps 8 bytes a deal."""
+    """Deals repeat by chance, so their number is tested. Keeps 4 bytes a deal."""
 
     def __init__(self) -> None:
-        self._keys = bytearray()
+        self._bins = [bytearray() for _ in range(4)]
 
     def feed(self, keys: Array) -> None:
-        self._keys += keys.astype(np.int64).tobytes()
+        """Keys have up to 34 bits. The top two choose a bin, which keeps the rest."""
+        top, rest = keys >> 32, keys.astype(np.uint32)
+        for index, kept in enumerate(self._bins):
+            kept.extend(rest.compress(top == index).tobytes())
 
     def finish(self, expected: float) -> list[Outcome]:
         if not expected:
             return []
-        found = pairs_alike(_repeated(np.frombuffer(self._keys, np.int64))[1])
+        found = sum(pairs_alike(_repeated(np.frombuffer(kept, np.uint32))[1]) for kept in self._bins)
         detail = f"{found:,} pairs of deals were the same; {about(expected)} expected"
         return [poisson("repeated deals", found, expected, detail)]

@@ -36,6 +36,7 @@ class Showdowns:
 
     def feed(self, player: Array, dealer: Array, shown: Array) -> None:
         """Hands by index. Where `shown` is false the dealer's is ignored."""
+        player, dealer = player.astype(np.intp), dealer.astype(np.intp)  # once, not at each look-up
         strength, chances, mean = _prospects()
         won, chance = strength[player] > strength[dealer], chances[player]
         self._rows += len(player)
@@ -57,21 +58,26 @@ class Showdowns:
         variance = 3 * (share * (1 - share)).sum() * (pack - 3) / (pack - 1)
         self._shared += np.bitwise_count(earlier & hands).sum(), 3 * share.sum(), variance
 
-    def finish(self) -> list[Outcome]:
+    def overlap(self) -> list[Outcome]:
         if self._rows < LEAST_FOR_APPROXIMATION:
             return []
         seen, due, variance = self._shared
         detail = f"{seen:,.0f} cards came again in the very next deal; {about(due)} expected"
-        found = [normal("overlap", seen - due, variance, detail)]
+        return [normal("overlap", seen - due, variance, detail)]
+
+    def dealers_luck(self) -> list[Outcome]:
         seen, due, variance = self._wins
-        if variance >= _LEAST_VARIANCE:
-            detail = (
-                f"the player outranked the dealer {seen:,.0f} times; "
-                f"{about(due)} expected with the hands that the player held"
-            )
-            found.append(normal("dealer's luck", seen - due, variance, detail))
+        if self._rows < LEAST_FOR_APPROXIMATION or variance < _LEAST_VARIANCE:
+            return []
+        detail = (
+            f"the player outranked the dealer {seen:,.0f} times; "
+            f"{about(due)} expected with the hands that the player held"
+        )
+        return [normal("dealer's luck", seen - due, variance, detail)]
+
+    def wins_in_a_row(self) -> list[Outcome]:
         seen, _, variance = self._streaks
-        if variance:
-            detail = f"a win is {'more' if seen > 0 else 'less'} likely after a win than after a loss"
-            found.append(normal("wins in a row", seen, variance, detail))
-        return found
+        if self._rows < LEAST_FOR_APPROXIMATION or not variance:
+            return []
+        detail = f"a win is {'more' if seen > 0 else 'less'} likely after a win than after a loss"
+        return [normal("wins in a row", seen, variance, detail)]

@@ -112,7 +112,7 @@ def test_one_repeated_deck_fails_outright_but_a_shared_start_does_not():
 
 def test_small_samples_get_only_exact_tests():
     found = outcomes("whole decks", fair(np.random.default_rng(0), 100))
-    assert set(found) == {"repeated decks", "repeated deals", "worst card dealt", "worst cell"}
+    assert set(found) == {"repeated decks", "repeated deals", "worst card dealt", "worst cell", "parity"}
 
 
 def test_sound_rows():

@@ -1,0 +1,47 @@
+"""Bias that holds in only a part of the sample."""
+
+from collections.abc import Callable, Iterator
+
+from tcpverify.exact.hands import Array
+from tcpverify.stats.laws import Outcome, gamma_tails
+
+_FIRST_SIZE, _MOST_BLOCKS = 125, 16
+
+
+class Drift:
+    """Counts by block of rows. Blocks merge in pairs as they fill, so the sample's size need not be known."""
+
+    def __init__(self, count: Callable[[Array], Array]) -> None:
+        self._count, self._size, self._rows = count, _FIRST_SIZE, 0
+        self.tables: list[Array] = []
+
+    def feed(self, rows: Array) -> None:
+        while len(rows):
+            if self._rows == self._size * _MOST_BLOCKS:
+                self.tables = [a + b for a, b in zip(self.tables[::2], self.tables[1::2], strict=True)]
+                self._size *= 2
+            filled = self._rows % self._size
+            piece, rows = rows[: self._size - filled], rows[self._size - filled :]
+            self.tables.append(self._count(piece) + (self.tables.pop() if filled else 0))
+            self._rows += len(piece)
+
+    def _blocks(self) -> Iterator[tuple[int, int, Array]]:
+        """Each block's start, end and counts. A last block too small to test joins the one before."""
+        for index, start in enumerate(range(0, self._rows, self._size)):
+            if self._rows - start < self._size + _FIRST_SIZE:
+                yield start, self._rows, sum(self.tables[index + 1 :], self.tables[index])
+                return
+            yield start, start + self._size, self.tables[index]
+
+    def finish(self, unevenness: Callable[[Array], tuple[float, int]], fault: str) -> list[Outcome]:
+        """`unevenness` gives a block's chi-square and its degrees of freedom."""
+        tested = []
+        for start, end, table in self._blocks():
+            (value, degrees), rows = unevenness(table), end - start
+            # In a small block the sum varies less than chi-square does, and is more skewed.
+            variance, third = 2 * degrees * (1 - 1 / rows), 8 * degrees * (rows - 1) * (rows + 23) / rows**2
+            tested.append((gamma_tails(value - degrees, variance, third)[1], -value, start, end))
+        p, value, start, end = min(tested)
+        law = f"shifted gamma for a block's chi-square, times {len(tested)} blocks"
+        detail = f"in deals {start + 1:,} to {end:,}, taken alone, {fault}"
+        return [Outcome("drift", law, -value, min(1.0, p * len(tested)), detail)]

@@ -1,0 +1,132 @@
+"""The order within whole decks, and each deck against the one before it."""
+
+import numpy as np
+
+from tcpverify.exact.hands import Array
+from tcpverify.stats.laws import LEAST_FOR_APPROXIMATION, Outcome, about, binomial, chi_square, normal, poisson, times
+from tcpverify.stats.positions import Namer, unevenness
+
+_PLACES = np.arange(52)
+_EARLIER, _LATER = np.triu_indices(52, 1)
+_SUIT_BY_SUIT = _PLACES.reshape(13, 4).T.ravel()
+
+
+def pair_table(first: Array, second: Array) -> Array:
+    """How often each pair of numbers below 52 stands at the same index of the two arrays."""
+    cells = first.astype(np.uint16)
+    cells *= 52
+    cells += second
+    return np.bincount(cells.ravel(), minlength=52 * 52).reshape(52, 52)
+
+
+class DeckOrder:
+    def __init__(self, name: Namer) -> None:
+        self.rows = 0
+        self._name = name
+        self._successors = np.zeros((52, 52), np.int64)  # [card, next card], the top following the bottom
+        self._moves = np.zeros((52, 52), np.int64)  # [position in one deck, position in the next]
+        self._inverted = np.zeros(len(_EARLIER), np.int64)  # by pair of cards: the higher number came first
+        self._odd = self._falls = self._falls_since_last = 0
+        self._last = np.empty((0, 52), np.uint8)
+
+    def feed(self, decks: Array, columns: Array) -> None:
+        """`columns` is `decks` transposed, so that each step runs along memory."""
+        self.rows += len(decks)
+        self._successors += pair_table(columns, np.roll(columns, -1, axis=0))
+        self._falls += int(np.count_nonzero(columns[1:] < columns[:-1]))
+
+        chain = np.concatenate([self._last, decks])
+        slots = (chain + np.arange(0, chain.size, 52)[:, None]).ravel()
+        places = np.empty_like(chain)  # [deck, card]
+        places.ravel()[slots] = np.tile(_PLACES.astype(np.uint8), len(chain))
+        self._moves += pair_table(places[:-1], places[1:])
+        moved = places[1:].take(slots[:-52], mode="wrap")  # where each card of the deck before now stands
+        falls = moved[1:] < moved[:-1]
+        self._falls_since_last += int(np.count_nonzero(falls) - np.count_nonzero(falls[51::52]))
+        self._count_inversions(places[len(self._last) :])
+        self._last = decks[-1:].copy()
+
+    def _count_inversions(self, places: Array) -> None:
+        # A bit for each deck, 64 decks to a word. The padding inverts nothing.
+        by_card = np.zeros((52, -(-len(places) // 64) * 64), np.uint8)
+        by_card[:, : len(places)] = places.T
+        bits = np.concatenate([np.packbits(by_card[a + 1 :] < by_card[a], bitorder="little") for a in range(51)])
+        words = bits.view(np.uint64).reshape(len(_EARLIER), -1)
+        self._inverted += np.bitwise_count(words).sum(axis=1, dtype=np.uint32)
+        self._odd += int(np.bitwise_count(np.bitwise_xor.reduce(words)).sum())
+
+    def within(self, positions: Array, known_cards: bool) -> list[Outcome]:
+        """`positions` counts the same decks by [position, card]; it is short if some rows were."""
+        if not self.rows:
+            return []
+        detail = f"{self._odd:,} of {self.rows:,} decks were an odd number of swaps from sorted; half should be"
+        found = [binomial("parity", self._odd, self.rows, 1 / 2, detail)]
+        if self.rows < LEAST_FOR_APPROXIMATION:
+            return found
+        before = np.zeros((52, 52), np.int64)  # [a, b]: decks with a before b
+        before[_LATER, _EARLIER], before[_EARLIER, _LATER] = self._inverted, self.rows - self._inverted
+        found += [self._successor(), self._pairwise(before), _falls("runs", self._falls, self.rows, "ascending runs")]
+        starts = [("", _PLACES, "by rank" if known_cards else "by number")]
+        if known_cards:
+            starts.append((", suit by suit", _SUIT_BY_SUIT, "by suit"))
+        for suffix, start, how in starts:
+            pack, falls = f"a pack sorted {how}", int(before[start[1:], start[:-1]].sum())
+            found.append(_falls(f"rising sequences{suffix}", falls, self.rows, f"rising sequences of {pack}"))
+            if len(positions) == 52:
+                found += _against_start(suffix, positions[:, start], self.rows, pack)
+        return found
+
+    def between(self) -> list[Outcome]:
+        pairs = self.rows - 1
+        if pairs < LEAST_FOR_APPROXIMATION:
+            return []
+        old, new = divmod(int(np.abs(self._moves - pairs / 52).argmax()), 52)
+        detail = (
+            f"a deck depends on the one before it (most of all, the card in position {old + 1} went on to "
+            f"position {new + 1} {times(int(self._moves[old, new]))}; {about(pairs / 52)} expected)"
+        )
+        things = "rising sequences of the deck before it"
+        return [
+            chi_square("previous deck", *unevenness(self._moves), detail),
+            _falls("previous deck, rising sequences", self._falls_since_last, pairs, things),
+        ]
+
+    def _successor(self) -> Outcome:
+        excess = self._successors - self.rows / 51
+        np.fill_diagonal(excess, 0)
+        either_way, one_way = ((excess + excess.T) ** 2).sum() / 4, ((excess - excess.T) ** 2).sum() / 4
+        card, follower = divmod(int(np.abs(excess).argmax()), 52)
+        detail = (
+            f"some cards tend to follow others (most of all, {self._name(follower)} came straight after "
+            f"{self._name(card)} {times(int(self._successors[card, follower]))}; {about(self.rows / 51)} expected)"
+        )
+        return chi_square("successor", 51 * (either_way + 50 / 52 * one_way) / self.rows, 2549, detail)
+
+    def _pairwise(self, before: Array) -> Outcome:
+        lead = (before - before.T).astype(float)
+        # A card that comes early leads every other at once, so that part of the sum varies 53 times as much.
+        shared = (lead.sum(axis=1) ** 2).sum() / 52
+        value = 3 / self.rows * ((lead**2).sum() / 2 - shared + shared / 53)
+        first, second = divmod(int(before.argmax()), 52)
+        detail = (
+            f"some cards tend to come before others (most of all, {self._name(first)} came before "
+            f"{self._name(second)} in {before[first, second]:,} of {self.rows:,} decks; half expected)"
+        )
+        return chi_square("pairwise order", value, 1326, detail)
+
+
+def _falls(name: str, falls: int, decks: int, things: str) -> Outcome:
+    detail = f"a deck held {1 + falls / decks:.3f} {things} on average; 26.5 expected"
+    return normal(name, falls - 25.5 * decks, 53 / 12 * decks, detail)
+
+
+def _against_start(suffix: str, table: Array, decks: int, pack: str) -> list[Outcome]:
+    """`table` counts cards by [position, position in the sorted pack]."""
+    stayed, centred = int(table.trace()), _PLACES - 25.5
+    total = float(centred @ table @ centred / (centred @ centred))
+    in_place = f"{stayed:,} cards stood where they stand in {pack}; {decks:,} expected"
+    alike = f"the order of a deck had a correlation of {total / decks:.2g} with that of {pack}; 0 expected"
+    return [
+        poisson(f"fixed points{suffix}", stayed, decks, in_place),
+        normal(f"rank correlation{suffix}", total, decks / 51, alike),
+    ]
