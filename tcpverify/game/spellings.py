@@ -4,7 +4,16 @@ import re
 
 from tcpverify.game.errors import InputError
 
-_PLAIN = str.maketrans("♣♧♦♢♥♡♠♤", "ccddhhss", "\ufe0e\ufe0f")  # the last two pick a text or emoji glyph
+# The last two pick a text or an emoji glyph.
+SUIT_SIGNS = dict(zip("♣♧♦♢♥♡♠♤", "ccddhhss", strict=True)) | {"\ufe0e": "", "\ufe0f": ""}
+# Where cards are the numbers 0 to 51: the card, in the protocol's order, that each stands for.
+NUMBERINGS = {
+    "rank_major": tuple(range(52)),
+    "suit_major": tuple(number % 13 * 4 + number // 13 for number in range(52)),
+    "suit_major_ace_first": tuple((number - 1) % 13 * 4 + number // 13 for number in range(52)),
+}
+
+_PLAIN = str.maketrans(SUIT_SIGNS)
 _GAP = r"""[\s,;|/_.:+\-\[\](){}'"]*+"""
 _RANK = "(?P<rank>10|[2-9tjqka])"
 _SUIT = "(?P<suit>[cdhs])"

@@ -94,6 +94,16 @@ class SpecInfo(Struct, kw_only=True):
     content: Spec
 
 
+class InputFile(Struct, kw_only=True):
+    """An exported file that was tested in place of an engine."""
+
+    name: str
+    sha256: str  # of the bytes as stored
+    rows: int  # those that could be read
+    unreadable: int
+    understood: list[str] = []  # how it was read, in sentences
+
+
 class Result(Struct, kw_only=True):
     format: int = 1
     verdict: Verdict
@@ -107,6 +117,7 @@ class Result(Struct, kw_only=True):
     narrowed: bool = False  # whether that is less than a whole audit
     spec: SpecInfo | None = None
     engine: EngineInfo | None = None
+    inputs: list[InputFile] = []
     problems: list[str] = []  # why the audit could not finish
     notes: list[str] = []  # what a reader should know that is no fault
     findings: list[Finding] = []

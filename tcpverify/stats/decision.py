@@ -19,6 +19,15 @@ DECISION_RULE = (
     "An unsound deck, a repeated deck, or cards spread too evenly for chance fail with no retest."
 )
 
+# A file allows no fresh draw, so one sample decides, with a band of doubt below ALARM.
+FILE_FAILURE = 0.0001
+FILE_DECISION_RULE = (
+    "All p-values of the file are adjusted as one family (Holm). "
+    f"It passes if none is below {ALARM}, and fails if one is below {FILE_FAILURE}. "
+    "Between the two the verdict is incomplete, and a fresh export is needed. "
+    "A card twice on one line, a repeated deck, or cards spread too evenly for chance also fail."
+)
+
 
 def holm(p_values: Sequence[float]) -> list[float]:
     p = np.array(p_values, float)
@@ -62,3 +71,15 @@ def failures(attempts: Sequence[Attempt]) -> list[Statistic]:
     confirmed = [s for retest in attempts[1:] for s in retest.statistics if s.adjusted_p < retest.threshold]
     outright = {(s.source, s.name): s for attempt in attempts for s in attempt.statistics if s.outright}
     return [*outright.values(), *sorted((s for s in confirmed if not s.outright), key=lambda s: s.p)]
+
+
+def file_failures(attempt: Attempt) -> list[Statistic]:
+    """What fails in a file judged at ALARM, strongest first."""
+    failed = (s for s in attempt.statistics if s.outright or s.adjusted_p < FILE_FAILURE)
+    return sorted(failed, key=lambda s: (not s.outright, s.p))
+
+
+def file_doubts(attempt: Attempt) -> list[Statistic]:
+    """What is too unlikely to pass in a file, and not unlikely enough to fail."""
+    doubts = (s for s in attempt.statistics if not s.outright and FILE_FAILURE <= s.adjusted_p < ALARM)
+    return sorted(doubts, key=lambda s: s.p)
