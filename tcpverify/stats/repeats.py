@@ -1,5 +1,6 @@
 """Cards, deals and decks that come twice. Only these keep anything for each row."""
 
+from collections import defaultdict
 from math import perm
 
 import numpy as np
@@ -77,17 +78,17 @@ class RepeatedDeals:
     """Deals repeat by chance, so their number is tested. Keeps 4 bytes a deal."""
 
     def __init__(self) -> None:
-        self._bins = [bytearray() for _ in range(4)]
+        self._bins: defaultdict[int, bytearray] = defaultdict(bytearray)
 
     def feed(self, keys: Array) -> None:
-        """Keys have up to 34 bits. The top two choose a bin, which keeps the rest."""
+        """A bin keeps the low 32 bits of a key, and is chosen by the few bits above them."""
         top, rest = keys >> 32, keys.astype(np.uint32)
-        for index, kept in enumerate(self._bins):
-            kept.extend(rest.compress(top == index).tobytes())
+        for index in range(top.max(initial=0) + 1):
+            self._bins[index].extend(rest.compress(top == index).tobytes())
 
     def finish(self, expected: float) -> list[Outcome]:
         if not expected:
             return []
-        found = sum(pairs_alike(_repeated(np.frombuffer(kept, np.uint32))[1]) for kept in self._bins)
+        found = sum(pairs_alike(_repeated(np.frombuffer(kept, np.uint32))[1]) for kept in self._bins.values())
         detail = f"{found:,} pairs of deals were the same; {about(expected)} expected"
         return [poisson("repeated deals", found, expected, detail)]
