@@ -1,65 +1,36 @@
 """The shuffle area: are the engine's decks, and the cards that it deals, those of a fair shuffle?"""
 
 import random
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from tcpverify.checks.base import Check
-from tcpverify.checks.shuffle_sample import OnRounds, Progress, Sample
-from tcpverify.engines.engine import Engine
+from tcpverify.checks.shuffle_checks import (
+    ANSWERS,
+    CHECKS,
+    DECK_ORDER,
+    FRESH_STARTS,
+    INTEGRITY,
+    REAL_DEAL,
+    STAKES_AND_DECISIONS,
+)
+from tcpverify.checks.shuffle_sample import ROWS, OnRounds, Progress, Sample
+from tcpverify.checks.shuffle_starts import FreshStarts
+from tcpverify.engines.engine import Engine, Target
 from tcpverify.engines.messages import EngineFault, ProtocolError
 from tcpverify.evidence.cards import CardReader
 from tcpverify.game.errors import InputError
 from tcpverify.game.terms import Terms
 from tcpverify.result.model import CheckResult, Counterexample
 from tcpverify.result.shuffle import Attempt, ShuffleEvidence, Statistic
-from tcpverify.stats import batteries, decision
+from tcpverify.stats import decision
 from tcpverify.stats.laws import LEAST_FOR_APPROXIMATION
+from tcpverify.stats.sensitivity import shuffle_evidence
 
-ANSWERS = Check(
-    id="shuffle.answers",
-    title="The engine shuffles when asked",
-    rule="The engine does not throw, die or hang when it shuffles or deals.",
-    method="Every reply to a request for decks or rounds is read.",
-)
-INTEGRITY = Check(
-    id="shuffle.integrity",
-    title="Every deck is sound",
-    rule="A deck or deal has the right number of cards, all from the 52, and none twice.",
-    method="Every deck and deal drawn is inspected; one that is unsound fails.",
-)
-DUPLICATES = Check(
-    id=batteries.DUPLICATES,
-    title="Shuffles do not repeat",
-    rule="No deck comes twice, and deals repeat only as often as chance has them.",
-    method="Every deck is compared with every other, and repeated deals are counted against a Poisson law.",
-)
-CARD_POSITION = Check(
-    id=batteries.CARD_POSITION,
-    title="Any card is as likely in any position",
-    rule="Each card has the same chance of each position in the deck, and so of being in each hand.",
-    method="Chi-square tests of card by position, corrected for dealing without replacement, "
-    "and an exact test of the count furthest from chance.",
-)
-DEALT_HANDS = Check(
-    id=batteries.DEALT_HANDS,
-    title="Hands come as often as they should",
-    rule="Hands and wins come at their exact odds, and one deal has no bearing on the next.",
-    method="Tests of hand frequencies and categories, the dealer's luck given the player's hand, "
-    "wins in a row, and cards shared by consecutive deals.",
-)
-REAL_DEAL = Check(
-    id="shuffle.real-deal",
-    title="The cards dealt in real rounds are fair",
-    rule="The rounds that the engine deals for itself come from a fair shuffle.",
-    method="Rounds are dealt at varied stakes and decisions, and their cards are tested in ways that "
-    "allow for sorted hands and for a dealer's hand hidden after a fold.",
-    required=False,
-)
-CHECKS = (ANSWERS, INTEGRITY, DUPLICATES, CARD_POSITION, DEALT_HANDS, REAL_DEAL)
+__all__ = ["CHECKS", "audit_shuffle"]
 
-_ROWS = {"shuffle": "decks", "rounds": "rounds"}
 _MOST_REASONS = 3
+_NO_RESTART = "An engine behind a URL cannot be restarted, so its seeding at start-up was not seen."
 
 
 def audit_shuffle(
@@ -72,12 +43,12 @@ def audit_shuffle(
     on_rounds: OnRounds | None = None,
 ) -> tuple[list[CheckResult], ShuffleEvidence | None]:
     """Draws `size` from each op offered, and retests an alarm on a new start. Without `terms`, no rounds."""
-    ops = [op for op in _ROWS if engine.offers(op) and (op == "shuffle" or terms)]
+    ops = [op for op in ROWS if engine.offers(op) and (op == "shuffle" or terms)]
     if not ops:
         why = "There is no bet to deal `rounds` with."
         why = why if engine.offers("rounds") else "The engine offers neither `shuffle` nor `rounds`."
-        return [check.result("not_tested", detail=why) for check in CHECKS], None
-    run, rng = _Run(ops), random.Random(seed)
+        return [_for(engine.target, check).result("not_tested", detail=why) for check in CHECKS], None
+    run, rng = _Run(ops, engine.target, FreshStarts(ops, terms[0] if terms else None)), random.Random(seed)
 
     def attempt(source: Engine, count: int, threshold: float, stage: str) -> None:
         sample = Sample(ops, count)
@@ -96,41 +67,71 @@ def audit_shuffle(
     except (ProtocolError, InputError) as error:  # the latter if the program has gone by the retest
         run.problem = str(error)
         engine.target.report(run.problem)
-    evidence = ShuffleEvidence(
-        attempts=run.attempts,
-        decision_rule=decision.DECISION_RULE,
-        false_alarm_rate=decision.FALSE_ALARM_RATE,
-    )
+    else:
+        run.start_afresh()
+    rule = decision.DECISION_RULE
+    if not engine.target.restartable:
+        rule = rule.replace("from a new start of the engine", "over a new connection to the same running engine")
+    evidence = shuffle_evidence(run.attempts, run.samples[0].batteries, rule, decision.FALSE_ALARM_RATE)
     return [run.result(check) for check in CHECKS], evidence if run.attempts[0].statistics else None
+
+
+def _for(target: Target, check: Check) -> Check:
+    return replace(check, required=False) if check is FRESH_STARTS and not target.restartable else check
 
 
 @dataclass
 class _Run:
     ops: list[str]
+    target: Target
+    starts: FreshStarts
     samples: list[Sample] = field(default_factory=list)
     attempts: list[Attempt] = field(default_factory=list)
     fault: str = ""
     problem: str = ""
+    start_fault: str = ""
+    start_problem: str = ""
 
     def add(self, sample: Sample, threshold: float) -> None:
         attempt = sample.judge(threshold)
         if len(self.ops) > 1:
             for statistic in attempt.statistics:
-                if statistic.source == "rounds":
+                if _of_real_deal(statistic):
                     statistic.check = REAL_DEAL.id
         self.samples.append(sample)
         self.attempts.append(attempt)
 
+    def start_afresh(self) -> None:
+        """What goes wrong here takes nothing from the sample already drawn."""
+        if not self.target.restartable:
+            return
+        try:
+            self.starts.draw(self.target)
+        except EngineFault as fault:
+            self.start_fault = f"With several starts running at once: {fault}"
+        except (ProtocolError, InputError) as error:
+            self.start_problem = f"With several starts running at once: {error}"
+            self.target.report(self.start_problem)
+
     def result(self, check: Check) -> CheckResult:
-        if check is REAL_DEAL and "rounds" not in self.ops:
+        if check is FRESH_STARTS:
+            return self._fresh_starts()
+        of_rounds = check in (REAL_DEAL, STAKES_AND_DECISIONS)
+        if check is DECK_ORDER and not self._whole_decks() and not self.fault:
+            return check.result("not_tested", detail="It needs a `shuffle` that gives all 52 cards.")
+        if of_rounds and "rounds" not in self.ops:
             return check.result("not_tested", detail="It needs `rounds`: deals made by the engine itself.")
-        ops = self.ops if check in (ANSWERS, INTEGRITY) else ["rounds"] if check is REAL_DEAL else self.ops[:1]
+        ops = self.ops if check in (ANSWERS, INTEGRITY) else ["rounds"] if of_rounds else self.ops[:1]
         readers = [sample.readers[op] for sample in self.samples for op in ops]
+        if check in (ANSWERS, INTEGRITY):
+            readers += self.starts.readers
         result = partial(check.result, cases=sum(reader.seen for reader in readers))
         if check is ANSWERS and self.fault:
             op = next((op for op, r in self.samples[-1].readers.items() if r.seen < self.samples[-1].size), "")
             example = Counterexample(op=op, actual={"error": self.fault})
             return result("fail", detail=self.fault, counterexamples=[example])
+        if check is ANSWERS and self.start_fault:
+            return result("fail", detail=self.start_fault)
         if check in (INTEGRITY, REAL_DEAL) and (examples := [e for r in readers for e in r.examples]):
             return result("fail", detail=f"{_unsound(readers)} {examples[0].note}", counterexamples=examples)
         if failures := _belonging(check, decision.failures(self.attempts)):
@@ -139,7 +140,33 @@ class _Run:
             return result("error", detail=self.problem)
         if gap := self._gap(check, ops):
             return result("not_tested", detail=gap)
-        return result("pass", detail=self._cleared(check))
+        return result("pass", detail=f"{self._cleared(check)} {self._uncompared(check)}".strip())
+
+    def _whole_decks(self) -> bool:
+        return "shuffle" in self.ops and len(self.samples[0].decks.positions.table) == 52
+
+    def _fresh_starts(self) -> CheckResult:
+        if not self.target.restartable:
+            return _for(self.target, FRESH_STARTS).result("not_tested", detail=_NO_RESTART)
+        if not self.starts.repeats():
+            if problem := self.problem or self.start_problem:
+                return FRESH_STARTS.result("error", detail=problem)
+            if self.fault or self.start_fault:
+                return FRESH_STARTS.result("not_tested", detail="The engine failed before its starts were compared.")
+        return self.starts.result()
+
+    def _uncompared(self, check: Check) -> str:
+        """What a pass for stakes and decisions does not cover."""
+        if check is not STAKES_AND_DECISIONS:
+            return ""
+        names = {statistic.name for statistic in self.attempts[-1].statistics}
+        gaps = []
+        for by in ("stake", "decision"):
+            if f"player's strength by {by}" not in names:
+                gaps.append(f"Rounds were not compared by {by}: there were too few at a second one.")
+            elif f"dealer's luck by {by}" not in names:
+                gaps.append(f"Dealers' hands were not compared by {by}: too many were hidden.")
+        return " ".join(gaps)
 
     def _gap(self, check: Check, ops: list[str]) -> str:
         """Why a check that did not fail cannot pass either."""
@@ -152,12 +179,14 @@ class _Run:
             return "Drawing stopped early, because so many decks or deals were unsound."
         rows = self.attempts[-1].samples[op]
         if rows < decision.LEAST_SAMPLE:
-            return f"{rows:,} sound {_ROWS[op]} are too few; {decision.LEAST_SAMPLE:,} are needed."
+            return f"{rows:,} sound {ROWS[op]} are too few; {decision.LEAST_SAMPLE:,} are needed."
         if op == "rounds" and last.rounds.shown < LEAST_FOR_APPROXIMATION:
             return (
                 f"Only {last.rounds.shown:,} rounds showed the dealer's hand; {LEAST_FOR_APPROXIMATION:,} are needed."
             )
         if not _belonging(check, self.attempts[-1].statistics):
+            if check is STAKES_AND_DECISIONS:
+                return "There were not two stakes or two decisions with enough rounds to compare."
             return "The sample was too small for any of its tests."
         return ""
 
@@ -170,7 +199,11 @@ class _Run:
 
 
 def _belonging(check: Check, statistics: list[Statistic]) -> list[Statistic]:
-    return [s for s in statistics if s.check == check.id or (check is REAL_DEAL and s.source == "rounds")]
+    return [s for s in statistics if s.check == check.id or (check is REAL_DEAL and _of_real_deal(s))]
+
+
+def _of_real_deal(statistic: Statistic) -> bool:
+    return statistic.source == "rounds" and statistic.check != STAKES_AND_DECISIONS.id
 
 
 def _reasons(statistics: list[Statistic]) -> str:
@@ -183,7 +216,7 @@ def _reasons(statistics: list[Statistic]) -> str:
 
 def _unsound(readers: list[CardReader]) -> str:
     counts = []
-    for op, rows in _ROWS.items():
+    for op, rows in ROWS.items():
         if unsound := sum(reader.unsound for reader in readers if reader.op == op):
             counts.append(f"{unsound:,} of {sum(r.seen for r in readers if r.op == op):,} {rows}")
     return f"Unsound: {' and '.join(counts)}."

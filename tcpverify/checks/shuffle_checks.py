@@ -66,7 +66,7 @@ STAKES_AND_DECISIONS = Check(
 FRESH_STARTS = Check(
     id="shuffle.fresh-starts",
     title="Each start of the engine deals new cards",
-    rule="The shuffle is not seeded with a fixed number or from the clock.",
+    rule="The shuffle is not seeded with a fixed number or with the time in seconds.",
     method="The engine is started several times at one moment, and the first ten decks and rounds of each start "
     "are compared. A repeat that chance gives less than once in a billion audits fails.",
 )

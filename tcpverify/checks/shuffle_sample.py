@@ -13,9 +13,12 @@ from tcpverify.game.terms import Terms
 from tcpverify.result.shuffle import Attempt
 from tcpverify.stats.batteries import BlindBattery, OrderedBattery
 from tcpverify.stats.decision import judge
+from tcpverify.stats.dependence import Dependence
 
 Progress = Callable[[str, int, int], None]
 OnRounds = Callable[[Terms, Array, Array, Array, list[Raw | None]], None]
+
+ROWS = {"shuffle": "decks", "rounds": "rounds"}  # what each op gives
 
 _MOST_UNSOUND = 200  # past this the engine has failed, and the rows left are no fair sample
 _LONGEST_BLOCK = 5_000
@@ -30,7 +33,12 @@ class Sample:
         self.size = size
         self.readers = {op: CardReader(op) for op in ops}
         self.decks, self.rounds = OrderedBattery(), BlindBattery()
+        self._dependence = Dependence()
         self.complete = False
+
+    @property
+    def batteries(self) -> dict[str, OrderedBattery | BlindBattery]:
+        return {op: self.decks if op == "shuffle" else self.rounds for op in self.readers}
 
     def draw(
         self,
@@ -41,7 +49,7 @@ class Sample:
         on_rounds: OnRounds | None,
     ) -> None:
         for op, reader in self.readers.items():
-            battery = self.decks if op == "shuffle" else self.rounds
+            battery = self.batteries[op]
             batches = self._decks(engine) if op == "shuffle" else self._rounds(engine, terms, rng, on_rounds)
             waiting: list[Array] = []
             fed = 0
@@ -49,20 +57,21 @@ class Sample:
                 for cards in batches:
                     waiting.append(cards)
                     if reader.seen - fed >= _CHUNK:
-                        battery.feed(_joined(waiting))
+                        battery.feed(joined(waiting))
                         waiting, fed = [], reader.seen
                     progress(sum(r.seen for r in self.readers.values()), self.size * len(self.readers))
                     if reader.unsound >= _MOST_UNSOUND:
                         break
             finally:
-                battery.feed(_joined(waiting))
+                battery.feed(joined(waiting))
             reader.finish()
         self.complete = all(reader.seen == self.size for reader in self.readers.values())
 
     def judge(self, threshold: float) -> Attempt:
-        batteries: dict[str, OrderedBattery | BlindBattery] = {"shuffle": self.decks, "rounds": self.rounds}
-        outcomes = {op: batteries[op].finish() for op in self.readers}
-        return judge(outcomes, {op: batteries[op].rows for op in self.readers}, threshold)
+        outcomes = {op: battery.finish() for op, battery in self.batteries.items()}
+        if "rounds" in outcomes:
+            outcomes["rounds"] |= self._dependence.finish()
+        return judge(outcomes, {op: battery.rows for op, battery in self.batteries.items()}, threshold)
 
     def _decks(self, engine: Engine) -> Iterator[Array]:
         return map(self.readers["shuffle"].decks, engine.draw("shuffle", self.size))
@@ -70,12 +79,18 @@ class Sample:
     def _rounds(
         self, engine: Engine, choices: list[Terms], rng: random.Random, on_rounds: OnRounds | None
     ) -> Iterator[Array]:
+        least = min(map(_staked, choices))
         for terms, count in _blocks(choices, self.size, rng):
             for results in engine.draw("rounds", count, terms):
                 cards, folded, settled = self.readers["rounds"].rounds(results, terms)
+                self._dependence.feed(cards, _staked(terms) > least, terms.decision)
                 if on_rounds and len(cards):
                     on_rounds(terms, cards[:, :3], cards[:, 3:], folded, settled)
                 yield cards
+
+
+def _staked(terms: Terms) -> int:
+    return sum(terms.bets.values())
 
 
 def _blocks(choices: list[Terms], size: int, rng: random.Random) -> Iterator[tuple[Terms, int]]:
@@ -88,7 +103,7 @@ def _blocks(choices: list[Terms], size: int, rng: random.Random) -> Iterator[tup
                 size -= count
 
 
-def _joined(batches: list[Array]) -> Array:
+def joined(batches: list[Array]) -> Array:
     batches = [cards for cards in batches if len(cards)] or [np.empty((0, 6), np.uint8)]
     width = min(cards.shape[1] for cards in batches)
     return np.concatenate([cards[:, :width] for cards in batches])

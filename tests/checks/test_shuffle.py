@@ -4,18 +4,20 @@ from itertools import count
 import numpy as np
 import pytest
 
-from tcpverify.checks.shuffle import CHECKS, audit_shuffle
+from tcpverify.checks.shuffle import audit_shuffle
+from tcpverify.checks.shuffle_checks import CHECKS
 from tcpverify.engines.engine import Target
 from tcpverify.engines.messages import EngineFault, read_reply
 from tcpverify.engines.transport import Output
 from tcpverify.game.cards import join_cards
 from tcpverify.game.terms import Terms
-from tests.stats.dealing import as_logged, fair, redrawing, swapping
+from tests.stats.dealing import as_logged, fair, redrawing, strength, swapping
 
 TERMS = [Terms(ante, decision=decision) for ante in (100, 9_000) for decision in ("play", "fold")]
 NAMES = [check.id.removeprefix("shuffle.") for check in CHECKS]
 PASSED = dict.fromkeys(NAMES, "pass")
-NO_ROUNDS = PASSED | {"real-deal": "not_tested"}
+NO_ROUNDS = PASSED | {"real-deal": "not_tested", "stakes-and-decisions": "not_tested"}
+NO_DECKS = {"deck-order": "not_tested"}
 any_index = swapping(lambda place: 52)
 
 
@@ -42,9 +44,9 @@ def decks(shuffle=fair, cards=52):
     return lambda rng, request: [join_cards(d) for d in shuffle(rng, request["count"])[:, :cards].tolist()]
 
 
-def rounds(shuffle=fair):
+def rounds(shuffle=fair, hide=True):
     def deal(rng, request):
-        folded = request["decision"] == "fold"
+        folded = hide and request["decision"] == "fold"
         return [{"player": d[:6], "dealer": None if folded else d[6:]} for d in decks(shuffle, 6)(rng, request)]
 
     return deal
@@ -64,14 +66,14 @@ def changed(op, change, rows=None):
     return lambda *args: [change(r) if rows is None or next(number) in rows else r for r in op(*args)]
 
 
-def run(*, size=2_000, on_rounds=None, restarted=None, **ops):
+def run(*, size=2_000, on_rounds=None, restarted=None, kind="command", **ops):
     starts = count()
 
     def connect(_):
         start = next(starts)
         return Fake(restarted if start and restarted else ops, start)
 
-    target = Target("command", (), connect, 30)
+    target = Target(kind, (), connect, 30)
     results, evidence = audit_shuffle(
         target.start(), size=size, terms=TERMS, seed=0, progress=lambda *_: None, on_rounds=on_rounds
     )
@@ -83,11 +85,11 @@ def run(*, size=2_000, on_rounds=None, restarted=None, **ops):
     ("ops", "expected"),
     [
         ({"shuffle": decks(), "rounds": rounds()}, PASSED),
-        ({"rounds": rounds()}, PASSED),
-        ({"rounds": best_play}, PASSED),
+        ({"rounds": rounds()}, PASSED | NO_DECKS),
+        ({"rounds": best_play}, PASSED | NO_DECKS),
         ({"shuffle": decks()}, NO_ROUNDS),
-        ({"shuffle": decks(cards=6)}, NO_ROUNDS),
-        ({"shuffle": changed(decks(cards=9), lambda deck: deck[:12], {1_500})}, NO_ROUNDS),
+        ({"shuffle": decks(cards=6)}, NO_ROUNDS | NO_DECKS),
+        ({"shuffle": changed(decks(cards=9), lambda deck: deck[:12], {1_500})}, NO_ROUNDS | NO_DECKS),
         ({}, dict.fromkeys(NAMES, "not_tested")),
     ],
 )
@@ -122,7 +124,9 @@ def test_a_missing_card_is_named():
 
 def test_a_fair_shuffle_that_the_round_ignores():
     same = changed(rounds(), lambda _: {"player": "2c2d2h", "dealer": "2s3c3d"})
-    assert run(shuffle=decks(), rounds=same)[0] == PASSED | {"real-deal": "fail"}
+    statuses, *_ = run(shuffle=decks(), rounds=same)
+    assert {name for name, status in statuses.items() if status != "pass"} >= {"real-deal", "fresh-starts"}
+    assert statuses["card-position"] == statuses["dealt-hands"] == "pass"
 
 
 def test_a_redrawing_dealer_with_only_rounds():
@@ -212,3 +216,69 @@ def test_every_round_is_handed_on():
         assert player.shape == dealer.shape == (len(results), 3)
         assert (dealer[:, 0] == 255).tolist() == folded.tolist()
         assert [r and json.loads(bytes(r)) for r in results] == [{"ante": -1} if f else None for f in folded]
+
+
+def worse_for_the_player(rng, count):
+    cards = fair(rng, count)
+    swap = (strength(cards[:, :3]) > strength(cards[:, 6:9])) & (rng.random(count) < 0.5)
+    cards[swap, :3], cards[swap, 6:9] = cards[swap, 6:9], cards[swap, :3]
+    return cards
+
+
+def high(request):
+    return request["bets"]["ante"] > 100
+
+
+def played(request):
+    return request["decision"] == "play"
+
+
+@pytest.mark.parametrize(
+    ("cheat", "when", "hide", "words"),
+    [
+        (worse_for_the_player, high, True, "hands are worse at high stakes"),
+        (worse_for_the_player, played, True, "hands are worse in rounds to be played"),
+        (redrawing, high, True, "luck depends on the stake"),
+        (redrawing, played, False, "luck depends on the decision"),
+        (redrawing, played, True, "folded rounds hide the dealer"),
+    ],
+)
+def test_cards_that_depend_on_the_bet(cheat, when, hide, words):
+    def deal(rng, request):
+        return rounds(cheat if when(request) else fair, hide)(rng, request)
+
+    statuses, checks, *_ = run(size=4_000, rounds=deal)
+    assert statuses["stakes-and-decisions"] == "fail"
+    assert words in checks["stakes-and-decisions"].detail
+
+
+def test_a_bias_at_every_stake_is_not_blamed_on_the_stake():
+    statuses, *_ = run(rounds=rounds(worse_for_the_player, hide=False))
+    assert (statuses["real-deal"], statuses["stakes-and-decisions"]) == ("fail", "pass")
+
+
+def test_a_pass_names_what_could_not_be_compared():
+    assert "not compared by decision" in run(rounds=rounds())[1]["stakes-and-decisions"].detail
+    assert not run(rounds=rounds(hide=False))[1]["stakes-and-decisions"].detail
+
+
+def test_an_engine_behind_a_url_is_not_said_to_restart():
+    statuses, checks, evidence, _ = run(kind="http", shuffle=decks())
+    assert (statuses["fresh-starts"], checks["fresh-starts"].required) == ("not_tested", False)
+    assert "new connection" in evidence.decision_rule
+    assert "new start" not in evidence.decision_rule
+    assert run(shuffle=decks())[1]["fresh-starts"].required
+
+
+def test_a_second_start_that_fails_is_not_a_failed_check():
+    statuses, _, _, (problem,) = run(shuffle=decks(), restarted={"shuffle": lambda *_: []})
+    assert statuses == NO_ROUNDS | {"fresh-starts": "error"}
+    assert "at once" in problem
+
+
+def test_the_evidence_says_what_a_pass_means():
+    evidence = run(shuffle=decks(cards=6), rounds=rounds())[2]
+    assert [r.positions for r in evidence.residuals] == [list("123456"), ["player", "dealer"]]
+    family = len(evidence.attempts[0].statistics)
+    assert [(s.sample, s.tests, s.seed_bits) for s in evidence.sensitivity] == [(2_000, family, None)] * 2
+    assert evidence.limits
