@@ -209,7 +209,8 @@ def _of_real_deal(statistic: Statistic) -> bool:
 def _reasons(statistics: list[Statistic]) -> str:
     details: list[str] = []
     for statistic in statistics:
-        if not any(detail in statistic.detail or statistic.detail in detail for detail in details):
+        gist = statistic.detail.partition(" (")[0]  # one example of each fault is enough
+        if not any(detail in statistic.detail or gist in detail for detail in details):
             details.append(statistic.detail)
     return " ".join(f"{detail[0].upper()}{detail[1:]}." for detail in details[:_MOST_REASONS])
 
