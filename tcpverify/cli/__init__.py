@@ -11,7 +11,7 @@ import click
 from tcpverify import __version__
 from tcpverify.game.errors import InputError
 
-COMMANDS = ("audit", "rtp")
+COMMANDS = ("audit", "rtp", "shuffle")
 
 
 class _Commands(click.Group):

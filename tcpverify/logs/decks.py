@@ -33,7 +33,7 @@ class Lines:
     count: int = 0
     first: list[tuple[int, str]] = field(default_factory=list)
 
-    def add(self, number: int, what: str) -> None:
+    def add(self, number: int, what: str = "") -> None:
         self.count += 1
         if len(self.first) < _MOST_NAMED:
             self.first.append((number, what))
@@ -49,7 +49,7 @@ class DeckFile:
     def __init__(self, source: Source, numbering: str | None = None, columns: range | None = None) -> None:
         self.source = source
         self.rows = 0
-        self.headings, self.unreadable, self.unsound = Lines(), Lines(), Lines()
+        self.headings, self.unreadable, self.unsound, self.no_dealer = Lines(), Lines(), Lines(), Lines()
         self.unsound_rows: list[list[int]] = []  # the cards of `unsound.first`
         self._heading_texts: set[bytes] = set()
         self._begun = self._dealer_first = False
@@ -90,9 +90,11 @@ class DeckFile:
             good = sound(rows)
             good[hidden] = sound(rows[hidden, :HAND])
             for at in np.flatnonzero(read & ~good).tolist():
-                self.unsound.add(first + at, "")
+                self.unsound.add(first + at)
                 if len(self.unsound_rows) < _MOST_NAMED:
                     self.unsound_rows.append([card for card in rows[at].tolist() if card != HIDDEN])
+            for at in np.flatnonzero(hidden).tolist():
+                self.no_dealer.add(first + at)
             if self._dealer_first:
                 rows[~hidden] = np.roll(rows[~hidden], HAND, axis=1)
             yield rows[read & good]
@@ -127,7 +129,7 @@ class DeckFile:
             if not self._begun and line.strip():
                 self._begun = self.headings.count >= _MOST_HEADINGS or not self._is_heading(line)
                 if not self._begun:
-                    self.headings.add(first + at, "")
+                    self.headings.add(first + at)
                     self._heading_texts.add(line.strip())
                     hands = re.findall(r"dealer|player|(?<![a-z])[dp](?=_?1\b)", texts[at].lower())
                     if len(order := "".join(dict.fromkeys(word[0] for word in hands))) == 2:
@@ -162,7 +164,7 @@ class DeckFile:
             if not (line.startswith((b"# ", b"//")) and self._is_heading(line)):
                 self.unreadable.add(number, str(why))
                 return None
-        self.headings.add(number, "")
+        self.headings.add(number)
         return None
 
     def _row(self, values: list[bytes]) -> Array:
@@ -174,7 +176,9 @@ class DeckFile:
             values, cards = values[layout.before :], cards[layout.before :]
         found = list(chain.from_iterable(cards))
         start = 0 if layout.fixed else next((at for at, some in enumerate(cards) if some), layout.before)
-        strays = [v for v, some in zip(values[start:], cards[start:], strict=True) if not (some or _NOT_SHOWN.fullmatch(v))]
+        strays = [
+            v for v, some in zip(values[start:], cards[start:], strict=True) if not (some or _NOT_SHOWN.fullmatch(v))
+        ]
         allowed = layout.between + (0 if layout.fixed else layout.after)
         whole = len(found) == layout.width
         hand = layout.cards == DEAL and 2 * len(found) == layout.width

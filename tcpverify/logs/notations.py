@@ -26,9 +26,7 @@ _WORDS = [
 _BEFORE_SUIT = re.compile(rb"(?<=[0-9tjqka])[ _-]+(?=[cdhs]\b)")
 _AFTER_SUIT = re.compile(rb"(?<=\b[cdhs])[ _-]+(?=[0-9tjqka])")
 
-_BY_NAME = {
-    name.lower().encode(): number for number, card in enumerate(CARDS) for name in (card, card[::-1])
-}
+_BY_NAME = {name.lower().encode(): number for number, card in enumerate(CARDS) for name in (card, card[::-1])}
 _BY_CODE = np.full(1 << 16, NO_CARD, np.uint8)
 _BY_CODE[[int.from_bytes(name, "little") for name in _BY_NAME]] = list(_BY_NAME.values())
 

@@ -74,6 +74,7 @@ def _properties(result: Result) -> Element:
         "profile": result.profile,
         "game": result.spec.content.name if result.spec else "",
         "engine": summary.engine_name(result),
+        "file": summary.input_names(result),
         "report": result.id,
     }
     properties = Element("properties")

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from fractions import Fraction
 
 from tcpverify.game.figures import percent
-from tcpverify.report.text import listed
-from tcpverify.result.model import CheckResult, ClaimResult, Result, Return
+from tcpverify.report.text import counted, listed
+from tcpverify.result.model import CheckResult, ClaimResult, InputFile, Result, Return
 
 REFERENCE_NOTICE = "This is an audit of tcpverify's own reference engine. It says nothing about any other engine."
 STATUS_WORDS = {"pass": "Passed", "fail": "Failed", "error": "Did not finish", "not_tested": "Not tested"}
@@ -30,6 +30,8 @@ def headline(result: Result) -> str:
 def meaning(result: Result) -> str:
     if result.verdict == "fail":
         return "At least one check found a fault."
+    if result.verdict == "incomplete" and result.inputs:
+        return "No fault was proved, but the data given does not settle the matter. This is not a pass."
     if result.verdict == "incomplete":
         return "No fault was found, but the audit could not test all that it must. This is not a pass."
     if result.narrowed:
@@ -41,6 +43,19 @@ def engine_name(result: Result) -> str:
     if result.engine is None:
         return ""
     return f"{result.engine.name or result.engine.target} {result.engine.version}".strip()
+
+
+def input_names(result: Result) -> str:
+    return listed([file.name for file in result.inputs])
+
+
+def input_rows(file: InputFile) -> str:
+    return f"{counted(file.rows, 'row')} read, {file.unreadable:,} unreadable."
+
+
+def profile_aside(result: Result) -> str:
+    """' (quick profile)'. A file is tested whole, so it has none."""
+    return "" if result.inputs else f" ({result.profile} profile)"
 
 
 def tally(checks: Iterable[CheckResult]) -> str:

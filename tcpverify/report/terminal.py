@@ -46,13 +46,16 @@ def _subject(result: Result) -> list[str]:
     facts = {
         "Game": result.spec.content.name if result.spec else "",
         "Engine": summary.engine_name(result),
-        "Scope": f"{', '.join(result.scope)} ({result.profile} profile)",
+        "File": summary.input_names(result),
+        "Scope": ", ".join(result.scope) + summary.profile_aside(result),
         "Checks": summary.tally(result.checks),
     }
     return [f"{name + ':':8}{one_line(fact, _LONGEST_ITEM)}" for name, fact in facts.items() if fact]
 
 
 def _sections(result: Result) -> Iterator[tuple[str, list[str]]]:
+    for file in result.inputs:
+        yield f"How {one_line(file.name, _LONGEST_ITEM)} was read", [summary.input_rows(file), *file.understood]
     yield "Returns", list(_returns(result))
     yield "Claims", [f"{claim.printed} {summary.claim_outcome(claim)}" for claim in result.claims]
     yield "Notes", result.notes

@@ -1,0 +1,52 @@
+"""tcpverify shuffle"""
+
+import re
+from pathlib import Path
+
+import click
+
+from tcpverify.cli import options
+from tcpverify.game.spellings import NUMBERINGS
+
+
+def _span(ctx: click.Context, param: click.Parameter, given: str | None) -> range | None:
+    if given is None:
+        return None
+    ends = re.fullmatch(r"([1-9][0-9]{0,3})-([1-9][0-9]{0,3})", given.strip())
+    if not ends or int(ends[1]) > int(ends[2]):
+        raise click.BadParameter("give the first and the last, counting from 1, as in 2-7.")
+    return range(int(ends[1]) - 1, int(ends[2]))
+
+
+@click.command("shuffle")
+@click.argument("file")
+@click.option(
+    "--numbering",
+    type=click.Choice(list(NUMBERINGS), case_sensitive=False),
+    help="Where cards are numbers, their order: 2c 2d 2h ..., 2c 3c 4c ... or Ac 2c 3c ...",
+)
+@click.option(
+    "--columns",
+    metavar="FIRST-LAST",
+    callback=_span,
+    help="Which values on a line are the cards, where the file leaves that unclear.",
+)
+@options.out_option
+def command(*, file: str, numbering: str | None, columns: range | None, out: Path | None) -> None:
+    """Test exported decks or deals for a fair shuffle.
+
+    FILE has one deck or deal on each line, in the order dealt. It may be gzipped, or - for standard input.
+
+    Exits with 0 for pass, 1 for fail, 2 for a file that cannot be read and 3 for incomplete.
+    """
+    from tcpverify.audit.decks import audit_decks
+    from tcpverify.logs.decks import DeckFile
+    from tcpverify.logs.source import Source
+    from tcpverify.report.folder import prepare_folder
+    from tcpverify.report.progress import live_progress
+
+    decks = DeckFile(Source(file), numbering, columns)
+    folder = prepare_folder(out)
+    with live_progress() as progress:
+        result = audit_decks(decks, progress)
+    options.conclude(result, folder)
