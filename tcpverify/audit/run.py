@@ -9,6 +9,7 @@ from functools import partial
 
 from tcpverify.audit.rules import RULE_AREAS, record_no_engine, record_rules
 from tcpverify.audit.verdict import Record
+from tcpverify.checks import shuffle_checks
 from tcpverify.checks.spec import spec_checks
 from tcpverify.engines.asker import Asker
 from tcpverify.engines.engine import Engine, Target
@@ -104,7 +105,7 @@ def _stop_on_error(target: Target, kind: object, error: object, traceback: objec
 
 
 def _shuffle(audit: Audit, betting: Betting, rounds: DealtRounds, engine: Engine | None) -> _Shuffled:
-    from tcpverify.checks.shuffle import CHECKS, audit_shuffle  # SciPy is slow to import
+    from tcpverify.checks.shuffle import audit_shuffle  # SciPy is slow to import
 
     try:
         with engine or audit.target.start() as own:
@@ -119,15 +120,13 @@ def _shuffle(audit: Audit, betting: Betting, rounds: DealtRounds, engine: Engine
             )
     except ProtocolError as error:
         audit.target.report(error)
-        return [check.result("not_tested", detail=_NO_ENGINE) for check in CHECKS], None
+        return [check.result("not_tested", detail=_NO_ENGINE) for check in shuffle_checks.CHECKS], None
 
 
 def _nothing_tested(audit: Audit, record: Record) -> None:
     record_no_engine(record, audit.spec.spec, audit.areas, _NO_ENGINE)
     if "shuffle" in audit.areas:
-        from tcpverify.checks.shuffle import CHECKS
-
-        record.checks += [check.result("not_tested", detail=_NO_ENGINE) for check in CHECKS]
+        record.checks += [check.result("not_tested", detail=_NO_ENGINE) for check in shuffle_checks.CHECKS]
 
 
 def _stakes_used(evidence: Evidence) -> tuple[int, int] | None:

@@ -27,8 +27,6 @@ from tcpverify.stats import decision
 from tcpverify.stats.laws import LEAST_FOR_APPROXIMATION
 from tcpverify.stats.sensitivity import shuffle_evidence
 
-__all__ = ["CHECKS", "audit_shuffle"]
-
 _MOST_REASONS = 3
 _NO_RESTART = "An engine behind a URL cannot be restarted, so its seeding at start-up was not seen."
 
