@@ -8,7 +8,7 @@ from itertools import chain
 import numpy as np
 
 from tcpverify.exact.hands import Array
-from tcpverify.logs.layout import DEAL, DECK, HAND, Unclear, find_layout
+from tcpverify.logs.layout import DEAL, DECK, HAND, Unclear, find_layout, labelled_order
 from tcpverify.logs.notations import NO_CARD, Numbers
 from tcpverify.logs.source import Source
 from tcpverify.stats.batteries import HIDDEN
@@ -19,6 +19,7 @@ _MOST_HEADINGS = 30
 _MOST_NAMED = 20
 _MOST_UNREADABLE = 10_000  # past this, with most lines unreadable, it is not a file of cards
 _NOT_SHOWN = re.compile(rb"[-?*x_.]+|-1|null|none|nil|nan|n/?a|hidden|fold(ed)?")
+_ASIDES = (b"# ", b"//", b"```", b"total")
 _NUMBERED_HEADING = re.compile(rb"\b([a-z]+_?)1 +(?:\1)2 +(?:\1)3\b")
 
 
@@ -52,7 +53,8 @@ class DeckFile:
         self.headings, self.unreadable, self.unsound, self.no_dealer = Lines(), Lines(), Lines(), Lines()
         self.unsound_rows: list[list[int]] = []  # the cards of `unsound.first`
         self._heading_texts: set[bytes] = set()
-        self._begun = self._dealer_first = False
+        self._begun = False
+        self._order: list[int] = []  # of the cards as written, where labels say that it is not the order dealt
         blocks = ((number, lines) for number, lines in source.blocks() if any(map(str.strip, lines)))
         opening, sample = [], list[str]()
         for block in blocks:
@@ -95,24 +97,24 @@ class DeckFile:
                     self.unsound_rows.append([card for card in rows[at].tolist() if card != HIDDEN])
             for at in np.flatnonzero(hidden).tolist():
                 self.no_dealer.add(first + at)
-            if self._dealer_first:
-                rows[~hidden] = np.roll(rows[~hidden], HAND, axis=1)
+            if self._order:
+                rows[~hidden] = rows[~hidden][:, self._order]
             yield rows[read & good]
 
     def understood(self) -> list[str]:
         layout = self.layout
         kind = {DECK: "a whole deck", DEAL: "a deal"}.get(layout.cards, f"the first {layout.cards} cards of a deck")
-        first, second = ("dealer", "player") if self._dealer_first else ("player", "dealer")
+        start = "Put in the order of their labels, the" if self._order else "The"
         sentences = [
             f"It is {self.source.storage}, with {kind} on each line. "
-            f"The first three cards are taken as the {first}'s, and the next three as the {second}'s.",
+            f"{start} first three cards are taken as the player's, and the next three as the dealer's.",
             layout.spelling,
         ]
         others = {"before": layout.before, "among": layout.between, "after": layout.after}
         if passed := [f"{count} {place} the cards" for place, count in others.items() if count]:
             sentences.append(f"Other values on each line are passed over: {', '.join(passed)}.")
         if self.headings.count:
-            sentences.append(f"Passed over as a title, header or comment: {self.headings}.")
+            sentences.append(f"Passed over as a title, header, comment or total: {self.headings}.")
         return sentences
 
     def _trimmed(self, lines: list[bytes]) -> list[bytes]:
@@ -128,12 +130,10 @@ class DeckFile:
         for at, line in enumerate(lines):
             if not self._begun and line.strip():
                 self._begun = self.headings.count >= _MOST_HEADINGS or not self._is_heading(line)
+                self._order = labelled_order(texts[at], self.layout.cards) or self._order
                 if not self._begun:
                     self.headings.add(first + at)
                     self._heading_texts.add(line.strip())
-                    hands = re.findall(r"dealer|player|(?<![a-z])[dp](?=_?1\b)", texts[at].lower())
-                    if len(order := "".join(dict.fromkeys(word[0] for word in hands))) == 2:
-                        self._dealer_first = order == "dp" and self.layout.cards == DEAL
             if self._begun:
                 return at
         return len(lines)
@@ -161,7 +161,7 @@ class DeckFile:
             if line not in self._heading_texts:
                 return self._row(line.split())
         except _Unreadable as why:
-            if not (line.startswith((b"# ", b"//")) and self._is_heading(line)):
+            if not (line.startswith(_ASIDES) and self._is_heading(line)):
                 self.unreadable.add(number, str(why))
                 return None
         self.headings.add(number)

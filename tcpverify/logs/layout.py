@@ -1,5 +1,6 @@
 """Works out from a file's first lines where its cards stand and what they mean, or refuses to guess."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -57,6 +58,18 @@ def find_layout(lines: list[str], numbering: str | None, columns: range | None) 
     if numbering:
         layout.spelling += " So --numbering is not used."
     return layout
+
+
+def labelled_order(line: str, cards: int) -> list[int]:
+    """The places of the cards in dealt order, if labels such as p1, d1 or card2 show that they stand otherwise."""
+    line = line.lower()
+    labels = re.findall(r"\b(player|dealer|card|p|d)(?:[ _]?card)?[ _]?([0-9]{1,2})\b", line)
+    keys = [(word[0] == "d", int(number)) for word, number in labels]
+    if len(keys) == len(set(keys)) == cards:
+        order = sorted(range(cards), key=keys.__getitem__)
+        return order if order != sorted(order) else []
+    holders = "".join(word[0] for word in re.findall("dealer|player", line))
+    return [3, 4, 5, 0, 1, 2] if cards == DEAL and re.fullmatch("d+p+", holders) else []
 
 
 def _count(notation: Notation, values: list[bytes]) -> int:
@@ -166,6 +179,11 @@ def _card_columns(table: Array, blank: Array) -> range:
         decks = [run[at : at + DECK] for at in range(len(run) - DECK + 1)]
         if len(decks := [deck for deck in decks if soundness(deck) > 0.9]) == 1:
             return decks[0]
+    elif table.shape[1] >= DECK:
+        raise Unclear(
+            f"only values {run.start + 1} to {run.stop} of each line are card numbers, which is short of a deck. "
+            "If that is all of the cards, say so with --columns"
+        )
     elif soundness(run) == 1 and len(table) >= _ENOUGH_TO_TELL and np.ptp(table[:, [run[0], run[-1]]], axis=0).all():
         return run
     likeliest = run[-(DECK if len(run) > DECK else DEAL) :]

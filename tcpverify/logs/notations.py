@@ -1,6 +1,7 @@
 """The ways in which a file writes cards. Each splits lines into values, and decodes many lines at once."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -36,6 +37,7 @@ def _spaced(lines: Sequence[str]) -> bytes:
     if not text.isascii():
         for sign, plain in _SIGNS.items():
             text = text.replace(sign, plain)
+        text = unicodedata.normalize("NFKC", text)  # full-width letters and digits
     return text.encode().lower().translate(_SPACED) + b"\n"
 
 

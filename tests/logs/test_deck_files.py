@@ -122,3 +122,19 @@ def test_a_header_may_put_the_dealer_first(tmp_path):
 def test_refusals(tmp_path, text, cause):
     with pytest.raises(InputError, match=cause):
         read(tmp_path, text)
+
+
+def test_columns_are_put_in_the_order_of_their_labels(tmp_path):
+    text = ["p1,d1,p2,d2,p3,d3", *lines(fair(80, 6)[:, [0, 3, 1, 4, 2, 5]], gap=",")]
+    assert read(tmp_path, text)[1] == fair(80, 6).tolist()
+
+
+def test_fences_totals_and_wide_letters(tmp_path):
+    wide = "".join(chr(ord(letter) + 0xFEE0) for letter in "2c2d2h2s3c3d")
+    file, found = read(tmp_path, ["```", *lines(fair(80, 6)), wide, "Total,81", "```"])
+    assert (found, file.unreadable.count) == ([*fair(80, 6).tolist(), list(range(6))], 0)
+
+
+def test_a_spoilt_column_does_not_shorten_every_deck(tmp_path):
+    with pytest.raises(InputError, match="short of a deck"):
+        read(tmp_path, lines(fair(300)[:, 1:], str, form="1.2e+01 {cards}"))
