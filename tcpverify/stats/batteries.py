@@ -53,7 +53,7 @@ def _triple_index(cards: Array) -> Array:
     return np.asarray((a.astype(np.int64) * 51 + (b - (b > a))) * 50 + (c - (c > a) - (c > b)))
 
 
-def _card_counts(hand_counts: Array) -> Array:
+def card_counts(hand_counts: Array) -> Array:
     return np.bincount(HANDS.ravel(), np.repeat(hand_counts, 3), 52).astype(np.int64)
 
 
@@ -70,7 +70,7 @@ class OrderedBattery:
         self._decks, self._deals, self._showdowns = RepeatedDecks(), RepeatedDeals(), Showdowns()
         self._serial = SerialCorrelation(6, 1, "the first six cards")
         self._coupons = CouponCollector("all 13 ranks" if known_cards else "each of card numbers 0-3, 4-7 ... 48-51")
-        self._players, self._dealers = np.zeros((2, HAND_COUNT), np.int64)
+        self.players, self.dealers = np.zeros((2, HAND_COUNT), np.int64)
         self._triples, self._bottoms = np.zeros((2, _TRIPLES), np.int64)
         self._meetings = np.zeros(len(_NAMES) ** 2, np.int64)
 
@@ -92,8 +92,8 @@ class OrderedBattery:
     def _feed_deals(self, cards: Array) -> None:
         player, dealer = hand_index(cards[:, :3]), hand_index(cards[:, 3:])
         triple, category = _triple_index(cards[:, :3]), _categories()[0]
-        np.add.at(self._players, player, 1)
-        np.add.at(self._dealers, dealer, 1)
+        np.add.at(self.players, player, 1)
+        np.add.at(self.dealers, dealer, 1)
         np.add.at(self._triples, triple, 1)
         np.add.at(self._meetings, category.take(player) * len(_NAMES) + category.take(dealer), 1)
         self._deals.feed(triple * _TRIPLES + _triple_index(cards[:, 3:]))
@@ -110,8 +110,8 @@ class OrderedBattery:
             order.append(collisions("bottom triple", self._bottoms, "last three cards"))
         if self.rows >= LEAST_FOR_APPROXIMATION:
             hands += [
-                collisions("player's hands", self._players, "player's hand"),
-                collisions("dealer's hands", self._dealers, "dealer's hand"),
+                collisions("player's hands", self.players, "player's hand"),
+                collisions("dealer's hands", self.dealers, "dealer's hand"),
                 collisions("first triple", self._triples, "first three cards"),
             ]
             if self.known_cards:
@@ -138,15 +138,15 @@ class BlindBattery:
         self._coupons = CouponCollector("all 13 ranks")
         self._drift = Drift(lambda hands: np.bincount(hands.ravel(), minlength=52))
         # By hand: the player's, the player's where the dealer's was shown, and the dealer's twice over.
-        self._players, self._facing, self._dealers, self._renumbered = np.zeros((4, HAND_COUNT), np.int64)
+        self.players, self.facing, self.dealers, self._renumbered = np.zeros((4, HAND_COUNT), np.int64)
 
     @property
     def rows(self) -> int:
-        return int(self._players.sum())
+        return int(self.players.sum())
 
     @property
     def shown(self) -> int:
-        return int(self._dealers.sum())
+        return int(self.dealers.sum())
 
     def feed(self, cards: Array) -> None:
         """Rows of six: the player's cards, then the dealer's or HIDDEN."""
@@ -158,9 +158,9 @@ class BlindBattery:
         dealer[shown] = hand_index(theirs)
         # Numbered among the 49 cards left, the dealer's hand is uniform whatever the player holds.
         renumbered = theirs - sum((mine[:, [column]] < theirs).astype(np.uint8) for column in range(3))
-        np.add.at(self._players, player, 1)
-        np.add.at(self._facing, player[shown], 1)
-        np.add.at(self._dealers, dealer[shown], 1)
+        np.add.at(self.players, player, 1)
+        np.add.at(self.facing, player[shown], 1)
+        np.add.at(self.dealers, dealer[shown], 1)
         np.add.at(self._renumbered, hand_index(renumbered), 1)
         self._deals.feed(player[shown].astype(np.int64) * HAND_COUNT + dealer[shown])
         self._showdowns.feed(player, dealer, shown)
@@ -173,7 +173,7 @@ class BlindBattery:
         sequence = self._showdowns.overlap() + self._showdowns.wins_in_a_row()
         sequence += self._serial.finish() + self._coupons.finish()
         if self.rows:
-            counts = _card_counts(self._players)
+            counts = card_counts(self.players)
             cards.append(worst_card("player's worst card", counts, self.rows, 3 / 52, "to the player"))
         if self.rows >= LEAST_FOR_APPROXIMATION:
             detail = f"the player gets some cards more than others (most of all, {cards[-1].detail})"
@@ -182,17 +182,17 @@ class BlindBattery:
             sequence += self._drift.finish(hand_unevenness, "the player got some cards more than others")
             category, chances = _categories()
             labels = [f"the player's hand was in the category {name}" for name in _NAMES]
-            by_category = np.bincount(category, self._players)
+            by_category = np.bincount(category, self.players)
             hands.append(fit("player's category", by_category, chances.sum(axis=1), labels))
-            hands.append(collisions("player's hands", self._players, "player's hand"))
+            hands.append(collisions("player's hands", self.players, "player's hand"))
         if self.shown:
-            free = self.shown - _card_counts(self._facing)
-            counts = _card_counts(self._dealers)
+            free = self.shown - card_counts(self.facing)
+            counts = card_counts(self.dealers)
             cards.append(worst_card("dealer's worst card", counts, free, 3 / 49, "to the dealer"))
         if self.shown >= LEAST_FOR_APPROXIMATION:
             detail = f"the dealer gets some cards more than others (most of all, {cards[-1].detail})"
-            cards.append(cards_in_hands("dealer's cards", _card_counts(self._renumbered)[:49], detail))
+            cards.append(cards_in_hands("dealer's cards", card_counts(self._renumbered)[:49], detail))
             among = self._renumbered[HANDS[:, 2] < 49]
             hands.append(collisions("dealer's hands", among, "dealer's hand among the 49 cards left"))
-        repeats = self._deals.finish(pairs_alike(self._facing) / DEALER_HANDS)
+        repeats = self._deals.finish(pairs_alike(self.facing) / DEALER_HANDS)
         return {DUPLICATES: repeats, CARD_POSITION: cards, DEALT_HANDS: hands, INDEPENDENCE: sequence}

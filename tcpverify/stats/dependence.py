@@ -16,13 +16,14 @@ from tcpverify.game.cards import card_name
 from tcpverify.game.terms import CATEGORIES, Decision, label
 from tcpverify.stats.batteries import HIDDEN, Outcomes
 from tcpverify.stats.laws import LEAST_FOR_APPROXIMATION, Outcome, chi_square, normal
-from tcpverify.stats.showdowns import _prospects
+from tcpverify.stats.showdowns import prospects
 
 STAKES_AND_DECISIONS = "shuffle.stakes-and-decisions"
 
 _STRAIGHT = CATEGORIES.index("straight")  # better hands are too rare to count apart
 _CATEGORY_NAMES = [*map(label, CATEGORIES[:_STRAIGHT]), "straight or better"]
 _LEAST_VARIANCE = 25  # for a sum of wins and losses to be near normal
+_LEAST_IN_CATEGORY = 50  # expected; with fewer, the tail is heavier than chi-square's
 
 
 @cache
@@ -41,7 +42,7 @@ class _Group:
         self.player_cards, self.dealer_cards = np.zeros(52, np.int64), np.zeros(49, np.int64)
 
     def feed(self, cards: Array) -> None:
-        strength, chances, _ = _prospects()
+        strength, chances, _ = prospects()
         player, shown = hand_index(cards[:, :3]), cards[:, 3] != HIDDEN
         self.rows += len(cards)
         self.prospects += float(chances[player].sum())
@@ -117,15 +118,16 @@ def _compare_players(by: str, one: _Group, other: _Group) -> Iterator[Outcome]:
         f"the player's hands are {'better' if gap > 0 else 'worse'} {one.where}: "
         f"they would beat a fair dealer {shares(one.prospects, other.prospects)}"
     )
-    yield normal(f"player's strength by {by}", gap, float(_prospects()[1].var()) * spread, detail)
+    yield normal(f"player's strength by {by}", gap, float(prospects()[1].var()) * spread, detail)
 
-    terms = (one.categories / one.rows - other.categories / other.rows) ** 2 / (_categories()[1] * spread)
-    worst = int(terms.argmax())
-    detail = (
-        f"the player's hand was in the category {_CATEGORY_NAMES[worst]} "
-        f"{shares(one.categories[worst], other.categories[worst])}"
-    )
-    yield chi_square(f"player's category by {by}", terms.sum(), len(terms) - 1, detail)
+    if min(one.rows, other.rows) * _categories()[1].min() >= _LEAST_IN_CATEGORY:
+        terms = (one.categories / one.rows - other.categories / other.rows) ** 2 / (_categories()[1] * spread)
+        worst = int(terms.argmax())
+        detail = (
+            f"the player's hand was in the category {_CATEGORY_NAMES[worst]} "
+            f"{shares(one.categories[worst], other.categories[worst])}"
+        )
+        yield chi_square(f"player's category by {by}", terms.sum(), len(terms) - 1, detail)
 
     card = int(np.abs(one.player_cards / one.rows - other.player_cards / other.rows).argmax())
     detail = f"the player held the {card_name(card)} {shares(one.player_cards[card], other.player_cards[card])}"

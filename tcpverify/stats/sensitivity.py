@@ -8,9 +8,9 @@ from scipy import special
 
 from tcpverify.exact.hands import Array
 from tcpverify.result.shuffle import Attempt, Residuals, Sensitivity, ShuffleEvidence
-from tcpverify.stats.batteries import BlindBattery, OrderedBattery, _card_counts
+from tcpverify.stats.batteries import BlindBattery, OrderedBattery, card_counts
 from tcpverify.stats.laws import LEAST_FOR_APPROXIMATION
-from tcpverify.stats.showdowns import _prospects
+from tcpverify.stats.showdowns import prospects
 
 Battery = OrderedBattery | BlindBattery
 
@@ -63,7 +63,7 @@ def _sensitivity(source: str, battery: Battery, attempt: Attempt) -> Sensitivity
 
 
 def _win_rate_shift(showdowns: int, alpha: float) -> float:
-    chance = _prospects()[1]
+    chance = prospects()[1]
     deviations = special.ndtri(POWER) - special.ndtri(alpha / 2)
     return float(deviations * sqrt((chance * (1 - chance)).mean() / showdowns))
 
@@ -73,10 +73,10 @@ def _residuals(source: str, battery: Battery) -> Residuals:
         table = _standardised(battery.positions.table, battery.rows, 1 / 52)
         by_position = {str(position): row for position, row in enumerate(table, 1)}
     else:
-        by_position = {"player": _standardised(_card_counts(battery._players), battery.rows, 3 / 52)}
+        by_position = {"player": _standardised(card_counts(battery.players), battery.rows, 3 / 52)}
         if battery.shown >= LEAST_FOR_APPROXIMATION:
-            free = battery.shown - _card_counts(battery._facing)  # rounds in which the player did not hold the card
-            by_position["dealer"] = _standardised(_card_counts(battery._dealers), free, 3 / 49)
+            free = battery.shown - card_counts(battery.facing)  # rounds in which the player did not hold the card
+            by_position["dealer"] = _standardised(card_counts(battery.dealers), free, 3 / 49)
     values = [row.round(1).tolist() for row in by_position.values()]
     return Residuals(source=source, positions=list(by_position), values=values)
 

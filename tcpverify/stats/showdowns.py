@@ -18,7 +18,7 @@ _LEAST_VARIANCE = 25
 
 
 @cache
-def _prospects() -> tuple[Array, Array, float]:
+def prospects() -> tuple[Array, Array, float]:
     """Each hand's strength, its exact chance of outranking the dealer, and the mean of that chance."""
     strength = ranking().strength()
     beaten = (dealers_by_pattern() * (strength < strength[pattern_kind()][:, None])).sum(axis=1)
@@ -37,7 +37,7 @@ class Showdowns:
     def feed(self, player: Array, dealer: Array, shown: Array) -> None:
         """Hands by index. Where `shown` is false the dealer's is ignored."""
         player, dealer = player.astype(np.intp), dealer.astype(np.intp)  # once, not at each look-up
-        strength, chances, mean = _prospects()
+        strength, chances, mean = prospects()
         won, chance = strength[player] > strength[dealer], chances[player]
         self._rows += len(player)
         self._wins += won[shown].sum(), chance[shown].sum(), (chance * (1 - chance))[shown].sum()
