@@ -12,7 +12,7 @@ def test_fair_rounds_give_uniform_p_values(shown):
     rng, by_name = np.random.default_rng(0), defaultdict(list)
     for _ in range(300):
         dependence = Dependence()
-        for asked, count in (("play", 1_000), ("fold", 600)):
+        for asked, count in (("play", 2_200), ("fold", 1_500)):
             dependence.feed(shown(fair(rng, count)), rng.random(count) < 0.4, asked)
         for outcome in dependence.finish()[STAKES_AND_DECISIONS]:
             by_name[outcome.name].append(outcome.p)
