@@ -3,11 +3,12 @@
 from collections.abc import Collection
 
 from tcpverify.audit.verdict import Record
-from tcpverify.checks import hands, payouts, rtp
+from tcpverify.checks import every_deal, hands, payouts, rtp
 from tcpverify.checks.figures import return_rows
 from tcpverify.checks.rounds import ROUND_RESULTS
 from tcpverify.checks.rules import judge
 from tcpverify.diagnosis.causes import Cause, Diagnosis, diagnose
+from tcpverify.evidence.profiles import Profile
 from tcpverify.evidence.returns import EngineReturns, engine_returns
 from tcpverify.evidence.rules import Evidence, unstated_notes
 from tcpverify.exact.returns import Analysis
@@ -25,6 +26,8 @@ def record_rules(record: Record, spec: Spec, evidence: Evidence, areas: Collecti
 
     def run_checks() -> list[CheckResult]:
         checks = judge(RULE_CHECKS, areas, evidence, diagnosis)
+        if "payouts" in areas and evidence.profile.every_deal:
+            checks += every_deal.every_deal_checks(evidence, diagnosis)
         if "rtp" in areas:
             standing = rtp.standings(analysis.returns(spec.wagers), measured, evidence, diagnosis)
             checks += _returns(record, spec, analysis, measured, standing)
@@ -46,9 +49,9 @@ def record_rules(record: Record, spec: Spec, evidence: Evidence, areas: Collecti
         record.notes += unstated_notes(spec, evidence.spec)
 
 
-def record_no_engine(record: Record, spec: Spec, areas: Collection[str], why: str) -> None:
-    checks = [check for check in RULE_CHECKS if check.area in areas and check.applies(spec)]
-    record.checks += [check.result("not_tested", detail=why) for check in checks]
+def record_no_engine(record: Record, spec: Spec, profile: Profile, areas: Collection[str], why: str) -> None:
+    checks = [*(check for check in RULE_CHECKS if check.applies(spec)), *every_deal.CHECKS * profile.every_deal]
+    record.checks += [check.result("not_tested", detail=why) for check in checks if check.area in areas]
     if "rtp" in areas:
         record.checks += _returns(record, spec, Analysis(Game.of(spec)), EngineReturns(), {})
 

@@ -1,12 +1,15 @@
 """Runs an audit of an engine."""
 
+import hashlib
 import shlex
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 
+from tcpverify import __version__
 from tcpverify.audit.rules import RULE_AREAS, record_no_engine, record_rules
 from tcpverify.audit.verdict import Record
 from tcpverify.checks import shuffle_checks
@@ -14,11 +17,14 @@ from tcpverify.checks.spec import spec_checks
 from tcpverify.engines.asker import Asker
 from tcpverify.engines.engine import Engine, Target
 from tcpverify.engines.messages import OPS, Interrupted, ProtocolError
+from tcpverify.evidence.identity import code_digest
 from tcpverify.evidence.inquiry import Inquiry
 from tcpverify.evidence.profiles import Profile, Progress
 from tcpverify.evidence.rounds import DealtRounds
 from tcpverify.evidence.rules import Evidence, gather
 from tcpverify.evidence.stakes import Betting
+from tcpverify.evidence.sweep.checkpoint import Checkpoint
+from tcpverify.evidence.sweep.run import Sweeper
 from tcpverify.game.figures import money
 from tcpverify.game.spec import SpecFile
 from tcpverify.result.model import AREAS, CheckResult, EngineInfo, Result
@@ -38,6 +44,7 @@ class Audit:
     seed: int
     jobs: int
     progress: Progress
+    folder: Path | None = None  # where the `full` profile keeps its progress
 
     @property
     def areas(self) -> list[str]:
@@ -81,21 +88,41 @@ def _examine(audit: Audit, engine: Engine, record: Record, info: EngineInfo) -> 
         )
     wants_rules, rounds = bool(set(areas) & set(RULE_AREAS)), DealtRounds()
     evidence = Evidence(spec, audit.profile, betting)
+    sweeper = Sweeper(audit.jobs, _checkpoint(audit, engine))
     with ExitStack() as stack:
         shuffle: Callable[[], _Shuffled] = partial(_shuffle, audit, betting, rounds, None if wants_rules else engine)
         if "shuffle" in areas and audit.jobs > 1 and wants_rules:
             shuffle = stack.enter_context(ThreadPoolExecutor(1)).submit(shuffle).result
         stack.push(partial(_stop_on_error, audit.target))
         if wants_rules:
-            evidence = gather(Inquiry(Asker(engine), audit.progress), spec, audit.profile, set(areas), audit.seed)
+            inquiry = Inquiry(Asker(engine), audit.progress)
+            evidence = gather(inquiry, spec, audit.profile, set(areas), audit.seed, sweeper)
             engine.close()
         if "shuffle" in areas:
             checks, record.fields["shuffle"] = shuffle()
             record.checks += checks
+    if evidence.sweeps and sweeper.checkpoint:
+        if evidence.sweeps.complete and not audit.target.interrupt.is_set():
+            sweeper.checkpoint.remove()
+        elif any(sweep.deals for sweep in evidence.sweeps.sweeps):
+            record.notes.append(
+                "To go on from the deals already settled, run the audit again with --out set to this folder."
+            )
     rounds.join(evidence)
     record_rules(record, spec, evidence, areas)
     info.stakes_used = _stakes_used(evidence)
     info.output = str(engine.transport.output)
+
+
+def _checkpoint(audit: Audit, engine: Engine) -> Checkpoint | None:
+    if not (audit.folder and audit.profile.every_deal):
+        return None
+    target = audit.target
+    code = code_digest(target.words, audit.folder) if target.kind in ("adapter", "command") else ""
+    engine_digest = hashlib.sha256(repr((target.words, engine.hello, code)).encode()).hexdigest()
+    return Checkpoint(
+        audit.folder, {"tcpverify": __version__, "the spec": audit.spec.sha256, "the engine": engine_digest}
+    )
 
 
 def _stop_on_error(target: Target, kind: object, error: object, traceback: object) -> None:
@@ -124,7 +151,7 @@ def _shuffle(audit: Audit, betting: Betting, rounds: DealtRounds, engine: Engine
 
 
 def _nothing_tested(audit: Audit, record: Record) -> None:
-    record_no_engine(record, audit.spec.spec, audit.areas, _NO_ENGINE)
+    record_no_engine(record, audit.spec.spec, audit.profile, audit.areas, _NO_ENGINE)
     if "shuffle" in audit.areas:
         record.checks += [check.result("not_tested", detail=_NO_ENGINE) for check in shuffle_checks.CHECKS]
 

@@ -10,10 +10,10 @@ from tcpverify.checks.claims import judge_claim
 from tcpverify.diagnosis.causes import Cause, Diagnosis
 from tcpverify.evidence.answers import ANSWERED, NET, UNASKED
 from tcpverify.evidence.cases import Cases
-from tcpverify.evidence.returns import EngineReturns
+from tcpverify.evidence.returns import EngineReturns, lines_of
 from tcpverify.evidence.rules import Evidence
 from tcpverify.exact.hands import Array
-from tcpverify.exact.returns import ANTE_LINES, Returns
+from tcpverify.exact.returns import Returns
 from tcpverify.game.figures import percent
 from tcpverify.game.spec import Spec
 from tcpverify.game.terms import LINES, wager_label
@@ -77,7 +77,7 @@ def standings(rules: Returns, engine: EngineReturns, evidence: Evidence, diagnos
 def _touches(wager: str, cases: Cases, diagnosis: Diagnosis) -> Array:
     """Cases that are wrong on the wager's own lines, or in a total that only it can have spoiled."""
     wrong = diagnosis.wrong["settle"]
-    lines = sum(1 << LINES.index(line) for line in (ANTE_LINES if wager == "ante" else (wager,)))
+    lines = sum(1 << LINES.index(line) for line in lines_of(wager))
     in_total, single = wrong >> NET > 0, np.bitwise_count(cases.wagers) == 1
     blamed = in_total & single if (in_total & single).any() else in_total
     return np.asarray((wrong & lines > 0) | blamed)

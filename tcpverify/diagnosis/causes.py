@@ -70,6 +70,10 @@ def diagnose(evidence: Evidence) -> Diagnosis:
         if list(cause.rows) == ["rounds"] and len(evidence.cases["settle"]):
             cause.check = "shuffle.round-results"
             cause.sentences.append("This shows only in rounds that the engine deals for itself.")
+        elif list(cause.rows) == ["settle"] and cause.check.partition(".")[2] not in ("answers", "repeatable"):
+            found = evidence.cases["settle"][cause.rows["settle"]]
+            if np.isin(found.run, (Run.SWEEP, Run.SPOT, Run.REPEAT)).all():
+                cause.check = "payouts.every-fold" if found.deals.folded.all() else "payouts.every-deal"
         cause.counterexamples += _examples(evidence, cause, list(causes.values()))
     return Diagnosis(list(causes.values()), wrong, theories["settle"])
 
@@ -100,6 +104,8 @@ def _the_rest(
     if len(first):
         # Once answers waver, patterns among them mean nothing.
         sentence = "The same case gets different answers at different times."
+        if (cases.run[first] == Run.SWEEP).all():
+            sentence = "`sweep` and `settle` disagree on the same deal. Check the order of the dealer hands in `sweep`."
         cause = causes.setdefault("wavers", Cause(f"{area_of(cases.op)}.repeatable", [sentence]))
         cause.add(cases, np.union1d(np.flatnonzero(left), again), EVERY_COLUMN)
         times = ((first[0], "As first asked."), (again[0], "The same case, asked again."))

@@ -46,11 +46,11 @@ class _Hunt:
 class Asker:
     """Never raises: what went wrong is in the results, in `mishaps`, or in the target's problems."""
 
-    def __init__(self, engine: Engine) -> None:
+    def __init__(self, engine: Engine, mishaps: list[tuple[str, str]] | None = None) -> None:
         self.engine = engine
         self.stopped = False
         self.restarts = 0
-        self.mishaps: list[tuple[str, str]] = []  # op and message, of faults that no one case explains
+        self.mishaps = [] if mishaps is None else mishaps  # op and message, of faults that no one case explains
         self._hangs = 0
         self._refusals = 0
 

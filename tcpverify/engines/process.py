@@ -119,9 +119,9 @@ class Process:
         if not data:
             raise self._death()
         answer = None
-        *ended, rest = data.split(b"\n")
-        for piece in ended:
-            line = bytes(self._partial) + piece
+        start = 0
+        while (end := data.find(b"\n", start)) >= 0:
+            line, start = b"".join((self._partial, memoryview(data)[start:end])), end + 1
             self._partial.clear()
             if (reply := read_reply(line)) is None:
                 self._stray += len(line) + 1
@@ -130,7 +130,7 @@ class Process:
                 raise ProtocolError("The adapter sent two replies to one request.")
             else:
                 answer = reply, line
-        self._partial += rest
+        self._partial += memoryview(data)[start:]
         may_be_reply = self._partial[:64].lstrip(b"\xef\xbb\xbf \t\r").startswith(b"{")
         if self._stray + (0 if may_be_reply else len(self._partial)) > MOST_STRAY_BYTES:
             self.output.add(bytes(self._partial))

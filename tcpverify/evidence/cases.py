@@ -35,7 +35,8 @@ class Run(IntEnum):
     SHRUNK = 7  # the simplest failing case that Hypothesis found
     REPEAT = 8
     DEALT = 9  # by the engine itself
-    SWEEP = 10
+    SWEEP = 10  # stands for deals that went wrong in the same way
+    SPOT = 11  # a swept deal, put to `settle`
 
 
 @dataclass(frozen=True, eq=False)
@@ -232,9 +233,16 @@ class Ledger:
         answers = [self._codes.answers[number] for number in used] or [NO_ANSWER]
         return Cases(self.op, player, dealer, runs, term * 0, used.searchsorted(code), [terms], answers)
 
+    def numbers(self, answers: Sequence[Answer]) -> Array:
+        """Codes for answers that were read elsewhere."""
+        return np.array([self._codes.number(answer) for answer in answers], np.int32)
+
+    def answer(self, code: int) -> Answer:
+        return self._codes.answers[code]
+
     def copy(self, run: Run, cases: Cases) -> None:
         """Adds cases that were all asked on one set of terms."""
-        code = np.array([self._codes.number(answer) for answer in cases.answers], np.int32)[cases.code]
+        code = self.numbers(cases.answers)[cases.code]
         self.add(run, cases.player_cards, cases.dealer_cards, cases.terms[cases.term[0]], code)
 
     def cases(self) -> Cases:

@@ -9,10 +9,11 @@ from tcpverify.evidence.answers import ANSWERED, NET
 from tcpverify.evidence.cases import Cases, Run
 from tcpverify.evidence.rules import Evidence, pays_by_wallet
 from tcpverify.exact.counts import dealers_by_pattern, pattern_kind, pattern_size
-from tcpverify.exact.hands import DEAL_COUNT, HAND_COUNT, KIND_COUNT, Array
+from tcpverify.exact.hands import DEAL_COUNT, HAND_COUNT, KIND_COUNT, Array, patterns
 from tcpverify.exact.returns import ANTE_LINES, Analysis, Returns, ante_returns
-from tcpverify.game.terms import LINES, Basis, Decision, Terms
+from tcpverify.game.terms import LINES, Decision, Terms
 
+_ON_DEALS = "Its settlements of every one of the 407,170,400 deals, under best play."
 _ON_PAIRS = "Its settlements of all 548,756 pairs of strengths, taking it that only strengths matter."
 _ON_HANDS = "Its settlements of all 22,100 hands, each against one dealer hand."
 
@@ -35,6 +36,10 @@ class EngineReturns:
             self.with_best_play = ante_returns(Fraction(best, stake), best_hands)
 
 
+def lines_of(wager: str) -> tuple[str, ...]:
+    return ANTE_LINES if wager == "ante" else (wager,)
+
+
 def exact_sum(amounts: Array, weights: Array) -> int:
     """In Python's integers, which cannot overflow."""
     return int(amounts.astype(object) @ weights.astype(object))
@@ -43,23 +48,41 @@ def exact_sum(amounts: Array, weights: Array) -> int:
 def engine_returns(evidence: Evidence, analysis: Analysis) -> EngineReturns:
     found, reader = EngineReturns(), _Reader(evidence)
     betting, plays = evidence.betting, analysis.best_play
+    rules = analysis.returns(evidence.spec.wagers)
     if "ante" in betting.wagers and (ante := reader.by_pattern("ante")):
-        found.set_ante(*ante, pattern_size(), plays, betting.usual["ante"])
-        found.rests_on["ante"] = _ON_PAIRS
-    if "pair_plus" in betting.wagers:
-        stake = betting.usual["pair_plus"]
-        key: tuple[str, Basis] = "pair_plus", "initial"
-        alone = reader.won("pair_plus", Run.RANDOM, betting.alone("pair_plus"))
-        if alone and len(alone[1]) == HAND_COUNT:
-            found.figures[key] = 1 + Fraction(sum(alone[1].tolist()), HAND_COUNT * stake)
-            found.rests_on["pair_plus"] = _ON_HANDS
-            # Where it is right alone but not beside an Ante, the figure that differs is the one to show.
-            right_alone = found.figures[key] == analysis.returns(("ante", "pair_plus"))[key]
-            if right_alone and "ante" in betting.wagers and (beside := reader.by_pattern("pair_plus")):
-                net = exact_sum(np.where(plays, *beside), pattern_size())
-                found.figures[key] = 1 + Fraction(net, DEAL_COUNT * stake)
-                found.rests_on["pair_plus"] = f"{_ON_PAIRS} The bet is beside an Ante, under best play."
+        stake, pattern = betting.usual["ante"], patterns()[1]
+        if over := reader.over_the_rules("ante", plays[pattern]):
+            # Folds of hands that best play plays are not swept; the pairs of strengths stand for them.
+            played = analysis.if_played[pattern].astype(object) * stake + over[0]
+            folded = np.where(
+                plays[pattern], ante[1][pattern], analysis.if_folded[pattern].astype(object) * stake + over[1]
+            )
+            found.set_ante(played, folded, np.ones(HAND_COUNT, int), plays[pattern], stake)
+        else:
+            found.set_ante(*ante, pattern_size(), plays, stake)
+        found.rests_on["ante"] = _ON_DEALS if over else _ON_PAIRS
+    for wager in betting.wagers:
+        if wager != "ante" and (side := _side_return(wager, reader, rules[wager, "initial"], plays)):
+            found.figures[wager, "initial"], found.rests_on[wager] = side
     return found
+
+
+def _side_return(wager: str, reader: "_Reader", rules: Fraction, plays: Array) -> tuple[Fraction, str] | None:
+    """The best-founded figure, unless the bet is already wrong by itself."""
+    stake, figure = reader.betting.usual[wager], None
+    if wager == "pair_plus":
+        alone = reader.won(wager, Run.RANDOM, reader.betting.alone(wager))
+        if alone and len(alone[1]) == HAND_COUNT:
+            figure = 1 + Fraction(sum(alone[1].tolist()), HAND_COUNT * stake), _ON_HANDS
+    wrong_alone = figure is not None and figure[0] != rules
+    if over := reader.over_the_rules(wager, plays[patterns()[1]]):
+        excess = sum(np.where(plays[patterns()[1]], *over).tolist())
+        if excess or not wrong_alone:
+            return rules + Fraction(excess, DEAL_COUNT * stake), _ON_DEALS
+    if figure and not wrong_alone and "ante" in reader.betting.wagers and (beside := reader.by_pattern(wager)):
+        net = exact_sum(np.where(plays, *beside), pattern_size())
+        return 1 + Fraction(net, DEAL_COUNT * stake), f"{_ON_PAIRS} The bet is beside an Ante, under best play."
+    return figure
 
 
 class _Reader:
@@ -68,16 +91,40 @@ class _Reader:
     def __init__(self, evidence: Evidence) -> None:
         self.cases, self.betting = evidence.cases["settle"], evidence.betting
         self.by_wallet = pays_by_wallet(self.cases)
+        self._sweeps, self._game = evidence.sweeps, evidence.game
+
+    def over_the_rules(self, wager: str, plays: Array) -> tuple[Array, Array] | None:
+        """By hand, played and folded: what the sweeps paid beyond the rules, over all dealer hands."""
+        played = self._excess(wager, "play")
+        folded = np.zeros(HAND_COUNT, object) if plays.all() else self._excess(wager, "fold")
+        return None if played is None or folded is None else (played, folded)
+
+    def _excess(self, wager: str, decision: Decision) -> Array | None:
+        terms = self.betting.alone(wager, decision) if self.by_wallet else self.betting.together(decision)
+        sweep = self._sweeps.on(terms) if self._sweeps else None
+        if not sweep or not sweep.complete or any(group.answer.state != ANSWERED for group in sweep.wrong):
+            return None
+        cases, excess = self.cases.on_terms(Run.SWEEP, terms), np.zeros(HAND_COUNT, object)
+        columns = [LINES.index(line) for line in (LINES if self.by_wallet else lines_of(wager))]
+        due = self._game.settle(cases.deals)[:, columns].sum(axis=1)
+        weights = np.array([group.deals for group in sweep.wrong], object)
+        np.add.at(excess, cases.deals.player, (self._paid(wager, cases) - due) * weights)
+        if self.by_wallet and list(terms.bets) != [wager]:
+            ante = self._excess("ante", decision)
+            return None if ante is None else excess - ante
+        return excess
+
+    def _paid(self, wager: str, cases: Cases) -> Array:
+        if self.by_wallet:
+            return np.where(cases.has_net, cases.actual(NET), cases.lines_total())
+        return np.asarray(np.sum([cases.actual(LINES.index(line)) for line in lines_of(wager)], axis=0))
 
     def won(self, wager: str, run: Run, terms: Terms) -> tuple[Cases, Array] | None:
         cases = self.cases.on_terms(run, terms)
         if not len(cases) or (cases.state != ANSWERED).any():
             return None
-        if not self.by_wallet:
-            lines = ANTE_LINES if wager == "ante" else (wager,)
-            return cases, np.sum([cases.actual(LINES.index(line)) for line in lines], axis=0)
-        total = np.where(cases.has_net, cases.actual(NET), cases.lines_total())
-        if list(terms.bets) == [wager]:
+        total = self._paid(wager, cases)
+        if not self.by_wallet or list(terms.bets) == [wager]:
             return cases, total
         ante = self.won("ante", run, self.betting.alone("ante", terms.decision or "play"))
         if list(terms.bets) == ["ante", wager] and ante and len(ante[1]) == len(total):

@@ -11,9 +11,11 @@ from tcpverify.evidence import dealing
 from tcpverify.evidence.answers import ANSWERED, NET, UNASKED
 from tcpverify.evidence.cases import NO_TERMS, Cases, Ledger, Run
 from tcpverify.evidence.dealing import ALL_HANDS, Hands
-from tcpverify.evidence.inquiry import RULE_OPS, Inquiry
+from tcpverify.evidence.inquiry import RULE_OPS, Inquiry, Plan
 from tcpverify.evidence.profiles import Profile
 from tcpverify.evidence.stakes import Betting
+from tcpverify.evidence.sweep.record import Sweeps
+from tcpverify.evidence.sweep.run import Sweeper, plan_sweeps
 from tcpverify.exact.hands import KIND, Array
 from tcpverify.exact.settle import Game
 from tcpverify.game.spec import Spec
@@ -21,8 +23,6 @@ from tcpverify.game.terms import Terms, label
 
 _REPEATS = 1000
 _FOLD_RULES = {"pair_plus_on_fold": "pair_plus", "ante_bonus_on_fold": "ante_bonus"}
-
-Plan = list[tuple[Run, Hands, Terms]]
 
 
 @dataclass
@@ -35,6 +35,7 @@ class Evidence:
     unfinished: set[str] = field(default_factory=set)  # checks whose properties were cut short
     changed: dict[str, tuple[Array, Array]] = field(default_factory=dict)  # by op: rows asked first, and again
 
+    sweeps: Sweeps | None = None
     not_kept: dict[str, int] = field(default_factory=dict)  # by op: cases that were checked and let go
 
     @property
@@ -42,7 +43,7 @@ class Evidence:
         return Game.of(self.spec)
 
 
-def gather(inquiry: Inquiry, spec: Spec, profile: Profile, areas: set[str], seed: int) -> Evidence:
+def gather(inquiry: Inquiry, spec: Spec, profile: Profile, areas: set[str], seed: int, sweeper: Sweeper) -> Evidence:
     from tcpverify.evidence.properties import try_properties  # Hypothesis is slow to import
 
     rng, game = np.random.default_rng(seed % 2**64), Game.of(spec)
@@ -74,15 +75,22 @@ def gather(inquiry: Inquiry, spec: Spec, profile: Profile, areas: set[str], seed
             inquiry.ask_all(op, plans[op])
 
     settled = inquiry.ledgers["settle"].cases()
-    if pays_by_wallet(settled) and len(betting.wagers) > 1 and "ante" in betting.wagers:
+    by_wallet = pays_by_wallet(settled)
+    if by_wallet and len(betting.wagers) > 1 and "ante" in betting.wagers:
         # Only a wager by itself shows its share of a total.
-        inquiry.ask_all("settle", [(run, pairs, betting.alone("ante", each)) for each in betting.decisions])
+        inquiry.ask_all(
+            "settle",
+            [(run, pairs, betting.alone("ante", each)) for each in betting.decisions],
+            "Settling the Ante alone",
+        )
     spec = settle_unstated(spec, settled)
     evidence = Evidence(spec, profile, betting, mishaps=inquiry.asker.mishaps)
     del settled
     evidence.unfinished = try_properties(
         inquiry, evidence.game, betting, areas=areas, examples=profile.property_examples, seed_value=seed
     )
+    if profile.every_deal and areas & {"payouts", "rtp"} and inquiry.offers("settle") and betting.wagers:
+        evidence.sweeps = sweeper.gather(inquiry, evidence.game, plan_sweeps(betting, game, by_wallet), rng)
     for op, ledger in inquiry.ledgers.items():
         first = _ask_again(inquiry, ledger.cases(), evidence.game, rng)
         cases = evidence.cases[op] = ledger.cases()
@@ -147,7 +155,9 @@ def _ask_again(inquiry: Inquiry, cases: Cases, game: Game, rng: Generator) -> Ar
     """Repeats early cases, once any state in the engine has had time to tell, and wrong ones."""
     early = np.flatnonzero((cases.run <= Run.RANDOM) & np.isin(cases.state, (ANSWERED, UNASKED)))
     wrong = np.flatnonzero(cases.wrong(game))
-    rows = np.concatenate([rng.permutation(early)[:_REPEATS], rng.permutation(wrong)[: _REPEATS // 10]])
+    swept = cases.run[wrong] == Run.SWEEP
+    groups = ((early, _REPEATS), (wrong[~swept], _REPEATS // 10), (wrong[swept], _REPEATS))
+    rows = np.concatenate([rng.choice(some, min(most, len(some)), replace=False) for some, most in groups])
     rows = rows[np.argsort(cases.term[rows], kind="stable")]
     for term in np.unique(cases.term[rows]):
         same = rows[cases.term[rows] == term]

@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from datetime import timedelta
 from threading import Lock
 from time import monotonic
 
@@ -27,14 +28,20 @@ def live_progress() -> Iterator[OnProgress]:
 def _plain_lines() -> OnProgress:
     lock = Lock()
     last_line: dict[str, float] = {}
+    began: dict[str, tuple[float, int]] = {}
 
     def update(stage: str, done: int, total: int) -> None:
         with lock:
             now = monotonic()
             if stage not in last_line:
-                status = "..."
+                status, began[stage] = "...", (now, done)
             elif now - last_line[stage] >= _SECONDS_BETWEEN_LINES:
                 status = f": {done:,} of {total:,}" if total else f": {done:,}"
+                since, first = began[stage]
+                if first < done < total:
+                    status += (
+                        f", about {timedelta(seconds=round((now - since) * (total - done) / (done - first)))} left"
+                    )
             else:
                 return
             last_line[stage] = now

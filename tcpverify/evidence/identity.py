@@ -1,0 +1,58 @@
+"""Digests of the files that make up an engine."""
+
+import hashlib
+import os
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+
+_CODE = {
+    ".py",
+    ".js",
+    ".cjs",
+    ".mjs",
+    ".ts",
+    ".java",
+    ".class",
+    ".jar",
+    ".so",
+    ".dylib",
+    ".dll",
+    ".wasm",
+    ".rb",
+    ".php",
+}
+_MOST_NEIGHBOURS = 5_000
+_MOST_FOLDERS = 2_000
+
+
+def sha256_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def paths_named(words: Sequence[str]) -> list[Path]:
+    """The files and folders on a command line, those in a class path or after `=` too."""
+    parts = [part for word in words for part in (word, *word.rpartition("=")[2].split(os.pathsep))]
+    return [Path(part) for part in dict.fromkeys(parts) if part and (os.path.isfile(part) or os.path.isdir(part))]
+
+
+def code_digest(words: Sequence[str], leaving_out: Path) -> str:
+    """Covers the files on a command line and the code around them, where an adapter's engine usually is."""
+    named = paths_named(words)
+    folders = [path if path.is_dir() else path.parent for path in named] or [Path()]
+    files = [path for path in named if path.is_file()]
+    for folder in dict.fromkeys(folders):
+        files += islice(_code_under(folder, leaving_out.resolve()), _MOST_NEIGHBOURS)
+    digest = hashlib.sha256()
+    for path in dict.fromkeys(files):
+        if os.access(path, os.R_OK):
+            digest.update(os.fsencode(path) + sha256_of(path).encode())
+    return digest.hexdigest()
+
+
+def _code_under(top: Path, leaving_out: Path) -> Iterator[Path]:
+    for folder, inner, names in islice(os.walk(top), _MOST_FOLDERS):
+        inner[:] = sorted(name for name in inner if name[0] != "." and Path(folder, name).resolve() != leaving_out)
+        paths = (Path(folder, name) for name in sorted(names))
+        yield from (path for path in paths if path.suffix in _CODE and path.is_file())
