@@ -3,6 +3,7 @@
 import os
 import secrets
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -10,6 +11,9 @@ from tcpverify.cli import options
 from tcpverify.evidence.profiles import PROFILES
 from tcpverify.game.loader import load_spec
 from tcpverify.result.model import AREAS
+
+if TYPE_CHECKING:
+    from tcpverify.engines.engine import Target
 
 
 def _areas(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) -> tuple[str, ...]:
@@ -31,10 +35,9 @@ def _areas(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) -
 @click.option("--only", metavar="AREA,...", multiple=True, callback=_areas, help=f"From: {', '.join(AREAS)}.")
 @options.out_option
 @click.option("--seed", metavar="N", type=int, help="Fixes the audit's choice of cases, never the engine's shuffle.")
-@options.timeout_option
 @click.option("--jobs", metavar="N", type=click.IntRange(1), help="Engine processes at once.  [default: one a core]")
 @click.option("--require-engine", is_flag=True, help="Refuse to fall back on the reference engine.")
-@options.engine_argument
+@options.engine_options
 def command(
     *,
     spec: str,
@@ -42,10 +45,9 @@ def command(
     only: tuple[str, ...],
     out: Path | None,
     seed: int | None,
-    timeout: float,
     jobs: int | None,
     require_engine: bool,
-    words: tuple[str, ...],
+    target: "Target",
 ) -> None:
     """Audit an engine and write a lab report.
 
@@ -55,14 +57,12 @@ def command(
     Exits with 0 for pass, 1 for fail, 2 for bad usage and 3 for incomplete.
     """
     from tcpverify.audit.run import Audit, run_audit
-    from tcpverify.engines.launch import find_engine
     from tcpverify.report.folder import prepare_folder
     from tcpverify.report.progress import live_progress
 
-    engine = options.named_engine(words)
-    if engine is None and require_engine:
+    if target.kind == "reference" and require_engine:
         raise click.UsageError("--require-engine is set, and no engine is named.")
-    spec_file, target = load_spec(spec), find_engine(engine, spec, timeout)
+    spec_file = load_spec(spec)
     folder = prepare_folder(out)
     with options.stopping_politely(target.interrupt):
         with live_progress() as progress:
@@ -74,6 +74,7 @@ def command(
                 seed=secrets.randbits(32) if seed is None else seed,
                 jobs=jobs or os.cpu_count() or 1,
                 progress=progress,
+                folder=folder,
             )
             result = run_audit(audit)
         options.conclude(result, folder)
