@@ -1,0 +1,164 @@
+"""The adapters that test_every_kit.py describes, for the Python kit."""
+
+import sys
+from decimal import Decimal
+from enum import Enum
+from pathlib import Path
+from types import SimpleNamespace
+
+sys.path.insert(0, str(Path(__file__).parents[4] / "tcpverify" / "kits"))
+from tcpverify_kit import serve
+
+WAGERS = ["ante", "pair_plus"]
+Kind = Enum("Kind", "MINI_ROYAL")
+
+
+class Card:
+    def __init__(self, rank, suit):
+        self.rank, self.suit = rank, suit
+
+
+def in_turn(*values):
+    waiting = list(values)
+    return lambda *_: waiting.pop(0)
+
+
+def cards(expected, **declared):
+    return {"qualifies": lambda hand: hand == expected, "shuffle": lambda: expected, **declared}
+
+
+def promote(hand):
+    hand[0].rank += 1
+    return hand[0].rank == 11
+
+
+def top(hand):
+    return int(hand[0][0])
+
+
+def paying(*results, **declared):
+    """A result may be a function of the bets."""
+    following = in_turn(*results)
+
+    def settle(player, dealer, bets, decision):
+        result = following()
+        return result(bets) if callable(result) else result
+
+    return {"wagers": WAGERS, "settle": settle, **declared}
+
+
+def settle_deck(deck, bets, decision):
+    whole = len(set(deck)) == len(deck) == 52
+    return int(not whole or [deck.pop() for _ in range(7)][1:] != ["Td", "3h", "As", "4h", "2c", "5h"])
+
+
+REUSED = {}
+
+
+def settle_by_number(p, d, bets, decision):
+    if p[0] == 0 and d[2] == 50:
+        raise ValueError("no")
+    REUSED["ante"] = (p[0] + d[0] + 3 * d[1] + 7 * d[2]) % (65 if p[0] == 1 else 64)
+    p.reverse()
+    d.reverse()
+    return REUSED
+
+
+def settle_rudely(player, dealer, bets, decision):
+    print('{"id": 1, "results": []}\nunfinished', end="")
+    assert sys.stdin.read() == ""
+    if player[0] == "9c":
+        raise ValueError("gone")
+    total = bets["ante"] + len(player) + len(dealer)
+    for given in (player, dealer, bets):
+        given.clear()
+    return total
+
+
+CARD_OBJECTS = {
+    "card_format": "rank_suit",
+    "make_card": Card,
+    "qualifies": promote,
+    "shuffle": in_turn([Card(14, "hearts"), Card(2, "clubs")], [Card(15, "clubs")]),
+}
+
+SCENARIOS = {
+    "hello": paying(name="Café", version="2", stakes={"min": 500}, strength=top),
+    "cards-Td": cards(["Td", "As", "2c"]),
+    "cards-10D": cards(["10D", "AS", "2C"], card_format="10D"),
+    "cards-D10": cards(["D10", "SA", "C2"], card_format="D10"),
+    "cards-symbols": cards(["10♦", "A♠", "2♣"], card_format="10♦"),
+    "cards-rank-major": cards([33, 51, 0], card_format="rank_major"),
+    "cards-suit-major": cards([21, 51, 0], card_format="suit_major"),
+    "cards-ace-first": cards([22, 39, 1], card_format="suit_major_ace_first"),
+    "cards-spades-first": cards([34, 12, 39], card_format="suit_major", suit_values=[3, 2, 1, 0]),
+    "card-objects": CARD_OBJECTS,
+    "card-reader": {**CARD_OBJECTS, "read_card": lambda card: (card.rank, card.suit)},
+    "ascending": cards(["2c", "Td", "As"], sort_hands="ascending"),
+    "descending": cards(["As", "Td", "2c"], sort_hands="descending"),
+    "strength": {"strength": top},
+    "strength-lower": {"strength": lambda hand: (0, -top(hand)), "better": "lower"},
+    "difference": {"compare": lambda a, b: (top(a) - top(b)) / 8},
+    "difference-lower": {"compare": lambda a, b: top(b) - top(a), "better": "lower"},
+    "dealer-first": {"compare": lambda dealer, player: top(player) - top(dealer), "dealer_first": True},
+    "result-codes": {
+        "compare": lambda a, b: (top(a) > top(b)) + 2 * (top(a) < top(b)),
+        "result_codes": ["tie", "first", "second"],
+    },
+    "beats": {"beats": lambda a, b: top(a) > top(b)},
+    "beats-dealer-first": {"beats": lambda dealer, player: top(player) > top(dealer), "dealer_first": True},
+    "categories": {
+        "classify": in_turn("Straight Flush", Kind.MINI_ROYAL, 7, None, "trips"),
+        "category_codes": {7: "three_of_a_kind", None: "high_card"},
+    },
+    "net": paying(
+        {"ante": 110.0, "play": -110},
+        {"ante": 110, "net": 7},
+        -290,
+        {"before": 1000, "after": 710},
+        {"before": 710, "after": 430},
+        None,
+        float("nan"),
+        {"after": 5},
+        {"bonus": 5},
+    ),
+    "returned": paying({"ante": 220, "play": 110}, {"ante_bonus": 5}, 330, {"net": 330}, payout_format="returned"),
+    "profit": paying({"ante": 110, "play": "push", "pair_plus": 0}, 0, payout_format="profit"),
+    "pair-plus-returned": paying({"ante": 110, "pair_plus": 140}, payout_format={"pair_plus": "returned"}),
+    "float": paying(
+        lambda bets: bets["ante"] * 3 + bets["pair_plus"],
+        {"before": 1e6, "after": 1e6 - 1.1 - 1.1 - 0.7},
+        lambda bets: bets["pair_plus"] * 0.95,
+        1.100001,
+        money_format="float",
+    ),
+    "decimal": paying(
+        lambda bets: bets["ante"],
+        Decimal("0.1155"),
+        Decimal("5.00000000000000000001"),
+        money_format="decimal",
+        minor_units=1000,
+    ),
+    "stacked-deck": {
+        "wagers": WAGERS,
+        "deal_order": "xpdpdpd",
+        "deal_from": "back",
+        "payout_format": "returned",
+        "settle_deck": settle_deck,
+    },
+    "rounds": {
+        "wagers": WAGERS,
+        "payout_format": "returned",
+        "play_round": in_turn(
+            {"player": ["As", "Td", "2c"], "decision": "fold", "result": 0},
+            {"player": ["As", "Td", "2c"], "dealer": ["3h", "4h", "5h"], "result": 0},
+        ),
+    },
+    "sweep": {"wagers": WAGERS, "card_format": "rank_major", "settle": settle_by_number},
+    "bad-habits": {"wagers": WAGERS, "settle": settle_rudely},
+    "no-functions": {},
+    "no-wagers": {"settle": in_turn()},
+    "same-suits": {"classify": in_turn(), "suit_values": "ccdd"},
+}
+
+serve(SimpleNamespace(**SCENARIOS[sys.argv[1]]))

@@ -1,0 +1,25 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.tools import ROOT, need
+
+KITS = ROOT / "tcpverify" / "kits"
+ADAPTERS = Path(__file__).parent / "adapters"
+
+
+@pytest.fixture(scope="session", params=["python", "js", "java"])
+def kit(request, tmp_path_factory):
+    """A command that serves, through one language's kit, the scenario whose name is added to it."""
+    if request.param == "python":
+        return [sys.executable, "-S", ADAPTERS / "python" / "scenarios.py"]
+    if request.param == "js":
+        return [need("node"), ADAPTERS / "js" / "scenarios.cjs"]
+    classes = tmp_path_factory.mktemp("classes")
+    sources = [*KITS.glob("*.java"), *(ADAPTERS / "java").glob("*.java")]
+    subprocess.run(
+        [need("javac"), "-J-XX:TieredStopAtLevel=1", "-encoding", "UTF-8", "-d", classes, *sources], check=True
+    )
+    return [need("java"), "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp", classes, "Scenarios"]
