@@ -1,0 +1,131 @@
+// The adapters that test_every_kit.py describes, for the JavaScript kit.
+const { serve } = require("../../../../tcpverify/kits/tcpverify_kit.cjs");
+
+const wagers = ["ante", "pair_plus"];
+const inTurn = (...values) => () => values.shift();
+const top = (hand) => Number(hand[0][0]);
+
+function cards(expected, declared) {
+  return { qualifies: (hand) => hand.every((card, i) => card === expected[i]), shuffle: () => expected, ...declared };
+}
+
+// A result may be a function of the bets.
+function paying(results, declared) {
+  function settle(player, dealer, bets) {
+    const result = results.shift();
+    return typeof result === "function" ? result(bets) : result;
+  }
+  return { wagers, settle, ...declared };
+}
+
+class Card {
+  constructor(rank, suit) {
+    Object.assign(this, { rank, suit });
+  }
+}
+
+const cardObjects = {
+  cardFormat: "rank_suit",
+  makeCard: Card,
+  qualifies: (hand) => ++hand[0].rank === 11,
+  shuffle: inTurn([new Card(14, "hearts"), new Card(2, "clubs")], [new Card(15, "clubs")]),
+};
+
+function settleDeck(deck) {
+  const whole = new Set(deck).size === 52 && deck.length === 52;
+  return whole && deck.reverse().slice(1, 7).join("") === "Td3hAs4h2c5h" ? 0 : 1;
+}
+
+const reused = {};
+
+function settleByNumber(p, d) {
+  if (p[0] === 0 && d[2] === 50) throw new Error("no");
+  reused.ante = (p[0] + d[0] + 3 * d[1] + 7 * d[2]) % (p[0] === 1 ? 65 : 64);
+  p.reverse();
+  d.reverse();
+  return reused;
+}
+
+async function settleRudely(player, dealer, bets) {
+  console.log('{"id": 1, "results": []}');
+  process.stdout.write("unfinished");
+  for await (const chunk of process.stdin) throw new Error(`read ${chunk}`);
+  if (player[0] === "9c") throw new Error("gone");
+  const total = bets.ante + player.splice(0).length + dealer.splice(0).length;
+  delete bets.ante;
+  return total;
+}
+
+const scenarios = {
+  hello: paying([], { name: "Café", version: "2", stakes: { min: 500 }, strength: top }),
+  "cards-Td": cards(["Td", "As", "2c"]),
+  "cards-10D": cards(["10D", "AS", "2C"], { cardFormat: "10D" }),
+  "cards-D10": cards(["D10", "SA", "C2"], { cardFormat: "D10" }),
+  "cards-symbols": cards(["10♦", "A♠", "2♣"], { cardFormat: "10♦" }),
+  "cards-rank-major": cards([33, 51, 0], { cardFormat: "rank_major" }),
+  "cards-suit-major": cards([21, 51, 0], { cardFormat: "suit_major" }),
+  "cards-ace-first": cards([22, 39, 1], { cardFormat: "suit_major_ace_first" }),
+  "cards-spades-first": cards([34, 12, 39], { cardFormat: "suit_major", suitValues: [3, 2, 1, 0] }),
+  "card-objects": cardObjects,
+  "card-reader": { ...cardObjects, readCard: (card) => [card.rank, card.suit] },
+  ascending: cards(["2c", "Td", "As"], { sortHands: "ascending" }),
+  descending: cards(["As", "Td", "2c"], { sortHands: "descending" }),
+  strength: { strength: top },
+  "strength-lower": { strength: (hand) => [0, -top(hand)], better: "lower" },
+  difference: { compare: (a, b) => (top(a) - top(b)) / 8 },
+  "difference-lower": { compare: (a, b) => top(b) - top(a), better: "lower" },
+  "dealer-first": { compare: (dealer, player) => top(player) - top(dealer), dealerFirst: true },
+  "result-codes": {
+    compare: (a, b) => (top(a) > top(b)) + 2 * (top(a) < top(b)),
+    resultCodes: ["tie", "first", "second"],
+  },
+  beats: { beats: (a, b) => top(a) > top(b) },
+  "beats-dealer-first": { beats: (dealer, player) => top(player) > top(dealer), dealerFirst: true },
+  categories: {
+    classify: inTurn("Straight Flush", Symbol("MINI_ROYAL"), 7, undefined, "trips"),
+    categoryCodes: { 7: "three_of_a_kind", null: "high_card" },
+  },
+  net: paying([
+    { ante: 110, play: -110 },
+    { ante: 110n, net: 7 },
+    -290,
+    { before: 1000, after: 710 },
+    { before: 710, after: 430 },
+    null,
+    NaN,
+    { after: 5 },
+    { bonus: 5 },
+  ]),
+  returned: paying([{ ante: 220, play: 110 }, { ante_bonus: 5 }, 330, { net: 330 }], { payoutFormat: "returned" }),
+  profit: paying([{ ante: 110, play: "push", pair_plus: 0 }, 0], { payoutFormat: "profit" }),
+  "pair-plus-returned": paying([{ ante: 110, pair_plus: 140 }], { payoutFormat: { pair_plus: "returned" } }),
+  float: paying(
+    [
+      (bets) => bets.ante * 3 + bets.pair_plus,
+      { before: 1e6, after: 1e6 - 1.1 - 1.1 - 0.7 },
+      (bets) => bets.pair_plus * 0.95,
+      1.100001,
+    ],
+    { moneyFormat: "float" },
+  ),
+  decimal: paying([(bets) => bets.ante, "0.1155", "5.00000000000000000001"], {
+    moneyFormat: "decimal",
+    minorUnits: 1000,
+  }),
+  "stacked-deck": { wagers, dealOrder: "xpdpdpd", dealFrom: "back", payoutFormat: "returned", settleDeck },
+  rounds: {
+    wagers,
+    payoutFormat: "returned",
+    playRound: inTurn(
+      { player: ["As", "Td", "2c"], decision: "fold", result: 0 },
+      { player: ["As", "Td", "2c"], dealer: ["3h", "4h", "5h"], result: 0 },
+    ),
+  },
+  sweep: { wagers, cardFormat: "rank_major", settle: settleByNumber },
+  "bad-habits": { wagers, settle: settleRudely },
+  "no-functions": {},
+  "no-wagers": { settle: inTurn() },
+  "same-suits": { classify: inTurn(), suitValues: "ccdd" },
+};
+
+serve(scenarios[process.argv[2]]);
