@@ -4,6 +4,7 @@ import math
 import signal
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import wraps
 from pathlib import Path
 from threading import Event
 from typing import TYPE_CHECKING, Any, NoReturn
@@ -35,6 +36,9 @@ class EngineCommand(click.Command):
 def named_engine(words: tuple[str, ...]) -> str | list[str] | None:
     command: list[str] | None = click.get_current_context().meta.get(_COMMAND)
     if len(words) > 1:
+        if click.get_current_context().params.get("headers") or any("://" in word for word in words):
+            # Not quoted back, as a stray word may be a credential.
+            raise click.UsageError("Give one ENGINE. Put quotes around each header, and `--` before a command.")
         raise click.UsageError(f"Put `--` before a command, as in: -- {' '.join(words)}")
     if words and command is not None:
         raise click.UsageError("Give an ENGINE or a command after `--`, not both.")
@@ -70,6 +74,40 @@ timeout_option: Decorator = click.option(
     default=30,
     help="The longest wait for one reply.  [default: 30]",
 )
+
+
+_header_option: Decorator = click.option(
+    "--header",
+    "headers",
+    metavar='"NAME: VALUE"',
+    multiple=True,
+    help="Sent to a URL, and never shown. TCPVERIFY_AUTHORIZATION in the environment sets Authorization.",
+)
+_ca_bundle_option: Decorator = click.option(
+    "--ca-bundle",
+    metavar="FILE",
+    type=click.Path(path_type=Path),
+    help="The authorities to trust for an https URL, as PEM.  [default: the system's]",
+)
+
+
+def engine_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Gives an EngineCommand the ENGINE argument and its options, which reach it as one `target: Target`.
+
+    With no engine named, the target is the reference engine, playing the command's `spec` if it has one.
+    """
+
+    @wraps(command)
+    def with_target(
+        *, words: tuple[str, ...], timeout: float, headers: tuple[str, ...], ca_bundle: Path | None, **others: Any
+    ) -> Any:
+        from tcpverify.engines.launch import find_engine
+
+        spec = others.get("spec") or DEFAULT_SPEC
+        target = find_engine(named_engine(words), spec, timeout, headers=headers, ca_bundle=ca_bundle)
+        return command(target=target, **others)
+
+    return timeout_option(_header_option(_ca_bundle_option(engine_argument(with_target))))
 
 
 @contextmanager

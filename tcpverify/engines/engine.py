@@ -43,6 +43,7 @@ class Target:
     timeout: float
     interrupt: Event = field(default_factory=Event)
     problems: list[str] = field(default_factory=list)  # each makes the audit incomplete
+    variant: str = ""  # a digest of what picks the engine but may not be shown: a URL's query
 
     @property
     def restartable(self) -> bool:

@@ -17,14 +17,27 @@ PYTHON_KIT = Path(__file__).parent.parent / "kits" / "tcpverify_kit.py"
 _MODULE_OBJECT = re.compile(r"[\w.]+:[\w.]+")
 
 
-def find_engine(engine: str | Sequence[str] | None, spec: str, timeout: float = DEFAULT_TIMEOUT) -> Target:
-    """A string is an adapter, a sequence is a command, and None is the reference engine playing `spec`."""
+def find_engine(
+    engine: str | Sequence[str] | None,
+    spec: str,
+    timeout: float = DEFAULT_TIMEOUT,
+    *,
+    headers: Sequence[str] = (),
+    ca_bundle: Path | None = None,
+) -> Target:
+    """A string is an adapter or a URL, a sequence is a command, and None is the reference engine playing `spec`."""
+    if isinstance(engine, str) and "://" in engine:
+        return _server(engine, timeout, headers, ca_bundle)
+    if headers or ca_bundle:
+        raise InputError("--header and --ca-bundle are only for an ENGINE that is an http:// or https:// URL.")
     if engine is None:
         return _child("reference", (), [sys.executable, "-m", "tcpverify.reference", spec], timeout)
     words = (engine,) if isinstance(engine, str) else tuple(engine)
     if not words or not words[0].strip():
         raise InputError("The engine is empty. Name an adapter or a URL, or give a command after `--`.")
     if not isinstance(engine, str):
+        if "://" in words[0]:
+            raise InputError("A URL is not a command. Give it without `--`.")
         if not shutil.which(words[0]):
             raise InputError(
                 f"Cannot start {words[0]}: there is no such program, or it is not executable. "
@@ -34,12 +47,22 @@ def find_engine(engine: str | Sequence[str] | None, spec: str, timeout: float = 
     if engine.lower().endswith(".py"):
         if not Path(engine).is_file():
             raise InputError(f"The adapter {engine} does not exist.")
+    elif re.search(r"[?@]|:\d+(/|$)", engine):  # not quoted back, as it may hold a credential
+        raise InputError("The engine looks like a URL. Start it with http:// or https://.")
     elif not _MODULE_OBJECT.fullmatch(engine):
         raise InputError(
             f"{engine} is not a Python adapter (adapter.py or package.module:object) or a URL. "
             "Give any other program after `--`, as in: tcpverify audit -- node adapter.js"
         )
     return _child("adapter", words, [sys.executable, str(PYTHON_KIT), engine], timeout)
+
+
+def _server(url: str, timeout: float, headers: Sequence[str], ca_bundle: Path | None) -> Target:
+    from tcpverify.engines.endpoint import Endpoint  # TLS and HTTP are slow to import
+    from tcpverify.engines.http import Http
+
+    endpoint = Endpoint(url, headers, ca_bundle)
+    return Target("http", (endpoint.name,), partial(Http, endpoint, timeout), timeout, variant=endpoint.query_digest)
 
 
 def _child(

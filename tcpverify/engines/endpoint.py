@@ -1,0 +1,90 @@
+"""Where an HTTP engine is, and what the audit presents to it."""
+
+import os
+import re
+import ssl
+from base64 import b64encode
+from collections.abc import Sequence
+from hashlib import sha256
+from pathlib import Path
+from urllib.parse import quote, unquote, urlsplit
+
+from tcpverify import __version__
+from tcpverify.engines.redaction import Redactor
+from tcpverify.game.errors import InputError
+
+AUTHORIZATION_VARIABLE = "TCPVERIFY_AUTHORIZATION"
+_HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
+_HEADER_VALUE = re.compile(r"[\t -~]*")
+_FRAMING = ("content-length", "transfer-encoding", "accept-encoding")
+_URL_SAFE = "%/:?@!$&'()*+,;=[]"
+
+
+class Endpoint:
+    """No error raised here quotes its input, since a slip can put a credential anywhere in it."""
+
+    def __init__(self, url: str, headers: Sequence[str] = (), ca_bundle: Path | None = None) -> None:
+        try:
+            parts = urlsplit(url.strip())
+            self.host = (parts.hostname or "").encode("idna").decode()
+            self.port = parts.port or (443 if parts.scheme == "https" else 80)
+            path, query = quote(parts.path, _URL_SAFE), quote(parts.query, _URL_SAFE)
+            user, password = unquote(parts.username or ""), unquote(parts.password or "")
+            login = b64encode(f"{user}:{password}".encode()).decode()
+        except ValueError:
+            self.host = ""
+        if not re.fullmatch(r"[\w.:%-]+", self.host) or parts.scheme not in ("http", "https"):
+            raise InputError(
+                "The engine's URL cannot be read. Write it as http://host:port/path or https://host:port/path, "
+                "and percent-encode any / ? or # in a password."
+            )
+        self.name = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{path}"  # fit to be shown
+        self.resource = (path or "/") + (f"?{query}" if query else "")
+        self.query_digest = sha256(query.encode()).hexdigest()
+        self.tls = _trust(ca_bundle) if parts.scheme == "https" else None
+        if ca_bundle and not self.tls:
+            raise InputError("--ca-bundle needs an https:// URL.")
+
+        given = [("Authorization", f"Basic {login}")] if user or password else []
+        if authorization := os.environ.get(AUTHORIZATION_VARIABLE, "").strip():
+            given.append(("Authorization", _checked(authorization, AUTHORIZATION_VARIABLE)))
+        given += _read_headers(headers)
+        self.headers = {
+            "Content-Type": "application/json",
+            "Accept": "application/json",
+            "User-Agent": f"tcpverify/{__version__}",
+            **dict(given),
+        }
+        self.redactor = Redactor([user, password, query, unquote(query), *(value for _, value in given)])
+
+
+def _read_headers(lines: Sequence[str]) -> list[tuple[str, str]]:
+    headers: dict[str, str] = {}
+    for number, line in enumerate(lines, 1):
+        name, colon, value = (part.strip() for part in line.partition(":"))
+        where = f"--header number {number}"
+        if not (colon and _HEADER_NAME.fullmatch(name)):
+            raise InputError(f'{where} is not of the form "Name: value".')
+        if not value:
+            raise InputError(f"{where} has no value. Put quotes around it, and check any variable in it.")
+        if name.lower() in _FRAMING:
+            raise InputError(f"{where} sets {name.title()}, which the audit sets itself.")
+        if name.title() in headers:
+            raise InputError(f"{where} repeats an earlier name. Give its values in one header.")
+        headers[name.title()] = _checked(value, where)
+    return list(headers.items())
+
+
+def _checked(value: str, where: str) -> str:
+    if not _HEADER_VALUE.fullmatch(value):
+        raise InputError(f"{where} holds a line break or another character that is not printable ASCII.")
+    return value
+
+
+def _trust(ca_bundle: Path | None) -> ssl.SSLContext:
+    try:
+        return ssl.create_default_context(cafile=ca_bundle)
+    except ssl.SSLError:
+        raise InputError(f"The CA bundle {ca_bundle} holds no certificate in PEM format.") from None
+    except OSError as error:
+        raise InputError(f"Cannot read the CA bundle {ca_bundle}: {error.strerror}.") from None
