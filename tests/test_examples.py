@@ -8,12 +8,18 @@ from tests.tools import ROOT, audit, failed, need, statuses, unavailable
 EXAMPLES = ROOT / "examples"
 
 
+def copy_example(name, folder):
+    """A copy to change or install into, with the kit where its adapter looks for it."""
+    shutil.copytree(ROOT / "tcpverify" / "kits", folder / "tcpverify" / "kits")
+    return shutil.copytree(EXAMPLES / name, folder / "examples" / name)
+
+
 @pytest.fixture(scope="module", params=["pokerkit", "pokersolver"])
 def library(request, tmp_path_factory):
     """The arguments that name a third-party library as the engine."""
     if request.param == "pokerkit":
         return [EXAMPLES / "pokerkit" / "adapter.py"]
-    folder = shutil.copytree(EXAMPLES / "pokersolver", tmp_path_factory.mktemp("npm") / "pokersolver")
+    folder = copy_example("pokersolver", tmp_path_factory.mktemp("npm"))
     command = [need("npm"), "install", "--prefer-offline", "--no-audit", "--no-fund"]
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
     if done.returncode:
@@ -44,7 +50,7 @@ def test_the_node_engine_passes(tmp_path):
 
 
 def test_the_node_engine_fails_once_a_tie_loses(tmp_path):
-    folder = shutil.copytree(EXAMPLES / "node-engine", tmp_path / "engine")
+    folder = copy_example("node-engine", tmp_path)
     game = folder / "game.js"
     game.write_text(game.read_text().replace("return SHOWDOWN.tie", "return SHOWDOWN.loss"))
 

@@ -1,13 +1,15 @@
-// Three Card Poker as the three-card-stud spec has it. Cards are text such as "Td"; money is in cents.
+// Three Card Poker as the three-card-stud spec has it. Money is in cents.
+// A card is 4 * rank + suit, with ranks from 0 for a two to 12 for an ace.
 const { randomInt } = require("node:crypto");
 
-const RANKS = "23456789TJQKA";
-const DECK = [...RANKS].flatMap((rank) => [..."cdhs"].map((suit) => rank + suit));
-const [QUEEN, ACE] = [12, 14];
+const DECK = Array.from({ length: 52 }, (_, card) => card);
+const [TWO, THREE, QUEEN, ACE] = [0, 1, 10, 12];
 const CATEGORIES = ["high_card", "pair", "flush", "straight", "three_of_a_kind", "straight_flush"];
+const [HIGH_CARD, PAIR, FLUSH, STRAIGHT, THREE_OF_A_KIND, STRAIGHT_FLUSH] = CATEGORIES.keys();
 
-const ANTE_BONUS = { straight_flush: 5, three_of_a_kind: 4, straight: 1 };
-const PAIR_PLUS = { straight_flush: 40, three_of_a_kind: 30, straight: 6, flush: 3, pair: 1 };
+// What each category wins on a stake of 1.
+const ANTE_BONUS = [0, 0, 0, 1, 4, 5];
+const PAIR_PLUS = [-1, 1, 3, 6, 30, 40];
 
 // What the Ante and the Play bet win, in Antes.
 const SHOWDOWN = {
@@ -18,57 +20,47 @@ const SHOWDOWN = {
   loss: { ante: -1, play: -1 },
 };
 
-// A hand's category, and the ranks that order it within that category, the weightiest first.
-function evaluate(hand) {
-  let [high, middle, low] = hand.map((card) => RANKS.indexOf(card[0]) + 2).sort((a, b) => b - a);
-  if (high === low) return { category: "three_of_a_kind", ranks: [high] };
-  if (high === middle) return { category: "pair", ranks: [middle, low] };
-  if (middle === low) return { category: "pair", ranks: [middle, high] };
-  if (high === ACE && middle === 3) [high, middle, low] = [3, 2, 1];
-  const ranks = [high, middle, low];
-  const suited = hand.every((card) => card[1] === hand[0][1]);
-  if (high - low === 2) return { category: suited ? "straight_flush" : "straight", ranks };
-  return { category: suited ? "flush" : "high_card", ranks };
+// A score holds the category and then the ranks that order hands within it, four bits each.
+const score = (category, first, second, third) => (category << 12) | (first << 8) | (second << 4) | third;
+const categoryOf = (strength) => strength >> 12;
+const QUALIFIER = score(HIGH_CARD, QUEEN, 0, 0);
+
+function strength(hand) {
+  const a = hand[0] >> 2;
+  const b = hand[1] >> 2;
+  const c = hand[2] >> 2;
+  const high = Math.max(a, b, c);
+  const low = Math.min(a, b, c);
+  const middle = a + b + c - high - low;
+  if (high === low) return score(THREE_OF_A_KIND, high, 0, 0);
+  if (high === middle) return score(PAIR, middle, low, 0);
+  if (middle === low) return score(PAIR, middle, high, 0);
+  const suited = hand[0] % 4 === hand[1] % 4 && hand[1] % 4 === hand[2] % 4;
+  const aceLow = high === ACE && middle === THREE && low === TWO;
+  if (aceLow || high - low === 2) return score(suited ? STRAIGHT_FLUSH : STRAIGHT, aceLow ? THREE : high, 0, 0);
+  return score(suited ? FLUSH : HIGH_CARD, high, middle, low);
 }
 
-function classify(hand) {
-  return evaluate(hand).category;
-}
+const classify = (hand) => CATEGORIES[categoryOf(strength(hand))];
+const qualifies = (dealer) => strength(dealer) >= QUALIFIER;
 
-function compare(first, second) {
-  const [a, b] = [evaluate(first), evaluate(second)];
-  if (a.category !== b.category) {
-    return Math.sign(CATEGORIES.indexOf(a.category) - CATEGORIES.indexOf(b.category));
-  }
-  const place = a.ranks.findIndex((rank, i) => rank !== b.ranks[i]);
-  return place < 0 ? 0 : Math.sign(a.ranks[place] - b.ranks[place]);
-}
-
-function qualifies(dealer) {
-  const { category, ranks } = evaluate(dealer);
-  return category !== "high_card" || ranks[0] >= QUEEN;
-}
-
-function showdown(player, dealer, decision) {
+function showdown(playerStrength, dealerStrength, decision) {
   if (decision === "fold") return SHOWDOWN.fold;
-  if (!qualifies(dealer)) return SHOWDOWN.noQualify;
-  const order = compare(player, dealer);
-  if (order === 0) return SHOWDOWN.tie;
-  return order > 0 ? SHOWDOWN.win : SHOWDOWN.loss;
+  if (dealerStrength < QUALIFIER) return SHOWDOWN.noQualify;
+  if (playerStrength === dealerStrength) return SHOWDOWN.tie;
+  return playerStrength > dealerStrength ? SHOWDOWN.win : SHOWDOWN.loss;
 }
 
-// The net win on each line.
+// The net win on each line. A bet that is not placed is 0.
 function settle(player, dealer, bets, decision) {
-  const category = classify(player);
-  const lines = {};
-  if (bets.ante) {
-    const { ante, play } = showdown(player, dealer, decision);
-    lines.ante = bets.ante * ante;
-    lines.play = bets.ante * play;
-    if (decision === "play") lines.ante_bonus = bets.ante * (ANTE_BONUS[category] ?? 0);
-  }
-  if (bets.pair_plus) lines.pair_plus = bets.pair_plus * (PAIR_PLUS[category] ?? -1);
-  return lines;
+  const held = strength(player);
+  const { ante, play } = showdown(held, strength(dealer), decision);
+  return {
+    ante: bets.ante * ante,
+    play: bets.ante * play,
+    ante_bonus: decision === "play" ? bets.ante * ANTE_BONUS[categoryOf(held)] : 0,
+    pair_plus: bets.pair_plus * PAIR_PLUS[categoryOf(held)],
+  };
 }
 
 function shuffle() {
@@ -86,4 +78,4 @@ function playRound(bets, decision) {
   return { player, dealer, result: settle(player, dealer, bets, decision) };
 }
 
-module.exports = { classify, compare, qualifies, settle, shuffle, playRound };
+module.exports = { classify, strength, qualifies, settle, shuffle, playRound };
