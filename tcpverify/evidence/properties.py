@@ -3,8 +3,8 @@
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import permutations
 from pathlib import Path
 from typing import Any
@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from hypothesis.errors import Flaky
 from hypothesis.internal.conjecture import providers
 
-from tcpverify.evidence.answers import ANSWERED, UNASKED
+from tcpverify.evidence.answers import UNASKED
 from tcpverify.evidence.cases import NO_TERMS, Cases, Run
 from tcpverify.evidence.dealing import equal_hands, spread
 from tcpverify.evidence.inquiry import Inquiry
@@ -31,6 +31,11 @@ _MOST_SHRINKS = 150  # calls to the engine, which may be slow
 Case = tuple[str, Array, Array, Terms]  # op, the players' cards, the dealers', and the terms
 
 
+@lru_cache(256)
+def _below(count: int) -> st.SearchStrategy[int]:
+    return st.integers(0, count - 1)
+
+
 @dataclass
 class Drawing:
     """Draws cards and stakes. Everything shrinks toward weak hands, low stakes and sorted cards."""
@@ -39,26 +44,22 @@ class Drawing:
     betting: Betting
     data: Any = None
 
-    @cached_property
-    def _by_strength(self) -> Array:
-        return np.argsort(self.game.strength[KIND], kind="stable")
-
-    @cached_property
-    def _sorted(self) -> tuple[Array, Array]:
-        return KIND[self._by_strength], card_bits()[self._by_strength]
+    _pools: dict[bytes, tuple[Array, Array]] = field(default_factory=dict)
 
     def number(self, count: int) -> int:
-        return int(self.data.draw(st.integers(0, count - 1)))
+        return int(self.data.draw(_below(count)))
 
     def hand(self, kinds: Array | None = None, *apart_from: int) -> int:
         """By category first, so that rare hands come up as often as common ones."""
-        kind, bits = self._sorted
         if kinds is None:
             kinds = np.minimum(self.game.category, 5) == self.number(6)
-        free = bits & np.bitwise_or.reduce(card_bits()[list(apart_from)]) == 0
-        pool = self._by_strength[kinds.take(kind) & free]
-        pool = pool if len(pool) else self._by_strength[free]
-        return int(pool[self.number(len(pool))])
+        if (key := kinds.tobytes()) not in self._pools:
+            hands = np.flatnonzero(kinds.take(KIND))
+            hands = hands[np.argsort(self.game.strength[KIND[hands]], kind="stable")]
+            self._pools[key] = hands, card_bits()[hands]
+        hands, bits = self._pools[key]
+        pool = hands[bits & np.bitwise_or.reduce(card_bits()[list(apart_from)]) == 0]
+        return int(pool[self.number(len(pool))]) if len(pool) else self.hand(None, *apart_from)
 
     def cards(self, *hands: int) -> Array:
         return spread(np.array(hands), np.array([self.number(6) for _ in hands]))
@@ -185,7 +186,7 @@ class _Trial:
                 self._shrinks += self.simplest is not None
                 self.finished = self.inquiry.asker.restarts == restarts and UNASKED not in self._seen[key].state
             asked = self._seen[key]
-            bad = np.flatnonzero((asked.wrong(self.game) > 0) | ~np.isin(asked.state, (ANSWERED, UNASKED)))
+            bad = np.flatnonzero((asked.wrong(self.game) > 0) | (asked.state > UNASKED))
             if bad.size:
                 self.simplest = asked[bad[:1]]
                 raise _Falsified

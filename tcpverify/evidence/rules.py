@@ -1,7 +1,9 @@
 """Gathers the evidence on hands and payouts that a profile calls for."""
 
 from dataclasses import dataclass, field
+from importlib import import_module
 from itertools import product
+from threading import Thread
 
 import numpy as np
 from msgspec.structs import replace
@@ -44,8 +46,9 @@ class Evidence:
 
 
 def gather(inquiry: Inquiry, spec: Spec, profile: Profile, areas: set[str], seed: int, sweeper: Sweeper) -> Evidence:
-    from tcpverify.evidence.properties import try_properties  # Hypothesis is slow to import
-
+    # Hypothesis is slow to import, so it loads while the engine works through the enumerations.
+    loading = Thread(target=import_module, args=["tcpverify.evidence.properties"])
+    loading.start()
     rng, game = np.random.default_rng(seed % 2**64), Game.of(spec)
     betting = Betting.allowed(spec, inquiry.asker.engine.hello)
     arrange = dealing.in_every_order if profile.enumerates else dealing.in_any_order
@@ -86,6 +89,9 @@ def gather(inquiry: Inquiry, spec: Spec, profile: Profile, areas: set[str], seed
     spec = settle_unstated(spec, settled)
     evidence = Evidence(spec, profile, betting, mishaps=inquiry.asker.mishaps)
     del settled
+    loading.join()
+    from tcpverify.evidence.properties import try_properties
+
     evidence.unfinished = try_properties(
         inquiry, evidence.game, betting, areas=areas, examples=profile.property_examples, seed_value=seed
     )
@@ -109,8 +115,9 @@ def pays_by_wallet(cases: Cases) -> bool:
 def settle_unstated(spec: Spec, cases: Cases) -> Spec:
     """The spec with each `unstated` rule set to whichever behaviour the engine's folds are nearer."""
     unstated = [rule for rule in _FOLD_RULES if getattr(spec.rules, rule) == "unstated"]
-    folds = cases[np.flatnonzero(cases.deals.folded & (cases.state == ANSWERED))[:30_000]]
-    if not len(folds):
+    folded = np.array([terms.decision == "fold" for terms in cases.terms]).take(cases.term)
+    folds = cases[np.flatnonzero(folded & (cases.state == ANSWERED))[:30_000]]
+    if not unstated or not len(folds):
         return spec
     readings = [
         replace(spec, rules=replace(spec.rules, **dict(zip(unstated, choice, strict=True))))
