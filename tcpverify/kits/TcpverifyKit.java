@@ -69,8 +69,14 @@ public final class TcpverifyKit<H> {
             return name().toLowerCase(Locale.ROOT);
         }
 
+        /** The same as ordinal(), but the JIT can reduce this to a constant. */
+        private int place() {
+            return this == ANTE ? 0 : this == PLAY ? 1 : this == ANTE_BONUS ? 2 : this == PAIR_PLUS ? 3
+                    : this == TOTAL ? 6 : ordinal();
+        }
+
         private int bit() {
-            return 1 << ordinal();
+            return 1 << place();
         }
     }
 
@@ -356,27 +362,27 @@ public final class TcpverifyKit<H> {
             this.folded = folded;
             for (Line line : Line.values()) {
                 long stake = stakes.getOrDefault(line == Line.PLAY && !folded ? Line.ANTE : line, 0L);
-                minor[line.ordinal()] = stake;
-                whole[line.ordinal()] = stake % minorUnits == 0 ? stake / minorUnits : -1;
+                minor[line.place()] = stake;
+                whole[line.place()] = stake % minorUnits == 0 ? stake / minorUnits : -1;
                 BigDecimal units = BigDecimal.valueOf(minorUnits);
                 BigDecimal decimal = BigDecimal.valueOf(stake).divide(units, MathContext.DECIMAL128);
                 // 5.50 and not 5.5: an engine may round to the scale that it is given.
-                decimals[line.ordinal()] = decimal.setScale(Math.max(decimal.scale(), units.precision() - 1));
+                decimals[line.place()] = decimal.setScale(Math.max(decimal.scale(), units.precision() - 1));
             }
         }
 
         public long asLong(Line wager) {
-            long stake = whole[wager.ordinal()];
+            long stake = whole[wager.place()];
             if (stake < 0) throw new Refusal("a stake is not whole; declare stakes in steps of minorUnits");
             return stake;
         }
 
         public double asDouble(Line wager) {
-            return (double) minor[wager.ordinal()] / minorUnits;
+            return (double) minor[wager.place()] / minorUnits;
         }
 
         public BigDecimal asDecimal(Line wager) {
-            return decimals[wager.ordinal()];
+            return decimals[wager.place()];
         }
 
         /** False when the player plays, or has no Ante. */
@@ -387,10 +393,9 @@ public final class TcpverifyKit<H> {
 
     /** What the engine paid, in its own units and payout format. Once one line is set, a missing one is 0. */
     public static final class Settlement {
-        private static final int NET = 7, BEFORE = 8, AFTER = 9; // places in Line
-
-        private final long[] minor = new long[AFTER + 1];
         private final long minorUnits;
+        // In minor units. Fields, not an array, so that the JIT can keep them in registers.
+        private long ante, play, anteBonus, pairPlus, sixCardBonus, prime, total, net, before, after;
         private BigDecimal[] unusual; // amounts that no long can hold
         private int given;
         private int pushed;
@@ -422,8 +427,8 @@ public final class TcpverifyKit<H> {
                 return setMinor(line, exact.longValueExact());
             } catch (ArithmeticException fractionOrHuge) {
                 setMinor(line, 0);
-                if (unusual == null) unusual = new BigDecimal[minor.length];
-                unusual[line.ordinal()] = exact;
+                if (unusual == null) unusual = new BigDecimal[Line.values().length];
+                unusual[line.place()] = exact;
                 return this;
             }
         }
@@ -436,8 +441,17 @@ public final class TcpverifyKit<H> {
         }
 
         private Settlement setMinor(Line line, long amount) {
-            if (has(line)) throw new Refusal(line + " is set twice in one settlement");
-            minor[line.ordinal()] = amount;
+            if (has(line)) throw new Refusal(line.key() + " is set twice in one settlement");
+            if (line == Line.ANTE) ante = amount;
+            else if (line == Line.PLAY) play = amount;
+            else if (line == Line.ANTE_BONUS) anteBonus = amount;
+            else if (line == Line.PAIR_PLUS) pairPlus = amount;
+            else if (line == Line.SIX_CARD_BONUS) sixCardBonus = amount;
+            else if (line == Line.PRIME) prime = amount;
+            else if (line == Line.TOTAL) total = amount;
+            else if (line == Line.NET) net = amount;
+            else if (line == Line.BEFORE) before = amount;
+            else after = amount;
             given |= line.bit();
             return this;
         }
@@ -446,41 +460,45 @@ public final class TcpverifyKit<H> {
             return (given & line.bit()) != 0;
         }
 
+        private long minor(Line line) {
+            long[] all = {ante, play, anteBonus, pairPlus, sixCardBonus, prime, total, net, before, after};
+            return all[line.place()];
+        }
+
         private BigDecimal amount(Line line) {
-            boolean usual = unusual == null || unusual[line.ordinal()] == null;
-            return usual ? BigDecimal.valueOf(minor[line.ordinal()]) : unusual[line.ordinal()];
+            boolean usual = unusual == null || unusual[line.place()] == null;
+            return usual ? BigDecimal.valueOf(minor(line)) : unusual[line.place()];
         }
 
         private Settlement cleared() {
-            long[] m = minor;
-            m[9] = m[8] = m[7] = m[6] = m[5] = m[4] = m[3] = m[2] = m[1] = m[0] = 0;
+            if (unusual != null) unusual = null;
+            ante = play = anteBonus = pairPlus = sixCardBonus = prime = total = net = before = after = 0;
             given = pushed = 0;
-            unusual = null;
             return this;
         }
 
         /** A running balance differs at every deal, so only its change tells settlements apart. */
         private long walletChange() {
-            return minor[NET] + minor[AFTER] - minor[BEFORE];
+            return net + after - before;
         }
 
         private int slot() {
-            long[] m = minor;
-            long mix = m[0] + 31 * m[1] + 1021 * m[2] + 8191 * m[3] + m[4] + m[5] + m[6] + walletChange();
+            long mix = ante + 4 * play + 16 * anteBonus + 64 * pairPlus + sixCardBonus + prime + total + walletChange();
             return (int) (mix * 0x9E3779B97F4A7C15L >>> 54);
         }
 
         private boolean same(Settlement other) {
-            long[] m = minor, o = other.minor;
-            return ((m[6] ^ o[6]) | (m[5] ^ o[5]) | (m[4] ^ o[4]) | (m[3] ^ o[3]) | (m[2] ^ o[2]) | (m[1] ^ o[1])
-                    | (m[0] ^ o[0]) | (walletChange() ^ other.walletChange())
+            return ((ante ^ other.ante) | (play ^ other.play) | (anteBonus ^ other.anteBonus)
+                    | (pairPlus ^ other.pairPlus) | (sixCardBonus ^ other.sixCardBonus) | (prime ^ other.prime)
+                    | (total ^ other.total) | (walletChange() ^ other.walletChange())
                     | (given ^ other.given) | (pushed ^ other.pushed)) == 0;
         }
 
         private Settlement copy() {
             Settlement copy = new Settlement(minorUnits);
-            System.arraycopy(minor, 0, copy.minor, 0, minor.length);
-            copy.given = given;
+            for (Line line : Line.values()) {
+                if (has(line)) copy.setMinor(line, minor(line));
+            }
             copy.pushed = pushed;
             return copy;
         }
@@ -773,7 +791,7 @@ public final class TcpverifyKit<H> {
         }
 
         Outcome outcome(Settlement result) {
-            if (result == null) throw new Refusal("settle must return the settlement that it is given");
+            if (result == null) throw new IllegalStateException("null is not a settlement");
             int slot = result.slot();
             if (result.unusual == null) {
                 for (Outcome outcome; (outcome = known[slot]) != null; slot = (slot + 1) % known.length) {
@@ -830,12 +848,12 @@ public final class TcpverifyKit<H> {
             }
             if (result.given == 0 || PAY_LINES.stream().anyMatch(result::has)) {
                 for (Line line : PAY_LINES) {
-                    long stake = bets.minor[line.ordinal()];
+                    long stake = bets.minor[line.place()];
                     if (result.has(line) || stake > 0) json.add(entry(line, net(result, line, stake, payout(line))));
                 }
             }
             if (result.has(Line.BEFORE) != result.has(Line.AFTER) || result.has(Line.NET) && result.has(Line.AFTER)) {
-                throw new Refusal("a settlement gives the wallet as NET, or as both BEFORE and AFTER");
+                throw new Refusal("a settlement gives the wallet as 'net', or as both 'before' and 'after'");
             }
             if (result.has(Line.NET)) json.add(entry(Line.NET, result.amount(Line.NET)));
             if (result.has(Line.AFTER)) {
@@ -849,7 +867,7 @@ public final class TcpverifyKit<H> {
         }
 
         private BigDecimal netOfTotal(Settlement result) {
-            List<String> formats = PAY_LINES.stream().filter(line -> bets.minor[line.ordinal()] > 0)
+            List<String> formats = PAY_LINES.stream().filter(line -> bets.minor[line.place()] > 0)
                     .map(this::payout).collect(Collectors.toList());
             if (Set.copyOf(formats).size() != 1 || formats.contains("profit") && formats.size() > 1) {
                 throw new Refusal("under this payoutFormat one total hides which stakes were lost; give lines");
@@ -982,7 +1000,7 @@ public final class TcpverifyKit<H> {
         String json = "{\"player\":\"" + text(cards.read(round.player)) + "\",\"dealer\":"
                 + (round.dealer == null ? "null" : '"' + text(cards.read(round.dealer)) + '"');
         Table taken = round.folded == null ? asked : round.folded ? folding : playing;
-        if (round.folded != null && asked.bets.minor[Line.ANTE.ordinal()] > 0) {
+        if (round.folded != null && asked.bets.minor[Line.ANTE.place()] > 0) {
             json += round.folded ? ",\"decision\":\"fold\"" : ",\"decision\":\"play\"";
         }
         return json + (round.result == null ? "" : ",\"result\":" + taken.outcome(round.result).json) + "}";
