@@ -33,7 +33,7 @@ class EngineCommand(click.Command):
         return [*pieces, "[ENGINE | -- COMMAND ARG...]"]
 
 
-def named_engine(words: tuple[str, ...]) -> str | list[str] | None:
+def _named_engine(words: tuple[str, ...]) -> str | list[str] | None:
     command: list[str] | None = click.get_current_context().meta.get(_COMMAND)
     if len(words) > 1:
         if click.get_current_context().params.get("headers") or any("://" in word for word in words):
@@ -52,7 +52,7 @@ def _finite(ctx: click.Context, param: click.Parameter, value: float | None) -> 
 
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
-engine_argument: Decorator = click.argument("words", nargs=-1, metavar="[ENGINE]")
+_engine_argument: Decorator = click.argument("words", nargs=-1, metavar="[ENGINE]")
 spec_option: Decorator = click.option(
     "--spec",
     metavar="NAME|FILE",
@@ -66,7 +66,7 @@ out_option: Decorator = click.option(
     type=click.Path(path_type=Path),
     help="Where the results go.  [default: a new folder under reports/]",
 )
-timeout_option: Decorator = click.option(
+_timeout_option: Decorator = click.option(
     "--timeout",
     metavar="SECONDS",
     type=click.FloatRange(0, min_open=True),
@@ -104,10 +104,10 @@ def engine_options(command: Callable[..., Any]) -> Callable[..., Any]:
         from tcpverify.engines.launch import find_engine
 
         spec = others.get("spec") or DEFAULT_SPEC
-        target = find_engine(named_engine(words), spec, timeout, headers=headers, ca_bundle=ca_bundle)
+        target = find_engine(_named_engine(words), spec, timeout, headers=headers, ca_bundle=ca_bundle)
         return command(target=target, **others)
 
-    return timeout_option(_header_option(_ca_bundle_option(engine_argument(with_target))))
+    return _timeout_option(_header_option(_ca_bundle_option(_engine_argument(with_target))))
 
 
 @contextmanager

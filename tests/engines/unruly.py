@@ -1,8 +1,6 @@
 """A correct engine on the raw protocol, with one bad habit: `unruly.py HABIT [OP...]`."""
 
 import json
-import os
-import subprocess
 import sys
 import time
 from pathlib import Path
@@ -21,13 +19,15 @@ def answer(request, case):
     global asked
     asked += 1
     hands = [split_cards(hand) for hand in ([case] if isinstance(case, str) else case)]
+    if HABIT.endswith("stalls") and request["op"] == "settle":
+        Path("stalled").touch()
+        time.sleep(600)
     if set(hands[0]) == CULPRIT:
-        if HABIT == "throws":
+        if HABIT == "throws" or (HABIT == "throws-and-stalls" and request["op"] == "classify"):
             return {"error": "<b>boom</b>"}
         if HABIT == "dies":
             sys.exit("segfault in seven-seven-king")
         if HABIT == "hangs":
-            Path("pids").write_text(f"{os.getpid()} {subprocess.Popen(['sleep', '600']).pid}")
             time.sleep(600)
     if HABIT == "dies-once" and asked == 9000 and not Path("died").exists():
         Path("died").touch()

@@ -1,0 +1,181 @@
+import time
+from email.utils import formatdate
+from threading import Event
+
+import pytest
+
+from tcpverify.engines import http
+from tcpverify.engines.launch import find_engine
+from tcpverify.engines.messages import EngineFault, Interrupted, ProtocolError
+from tcpverify.game.loader import DEFAULT_SPEC
+from tests.engines.server import certificate, serving
+from tests.tools import audit
+
+HANDS = ("--profile", "quick", "--only", "hands")
+
+
+class Impatient(Event):
+    """Notes each pause between tries, and skips it."""
+
+    def __init__(self):
+        super().__init__()
+        self.pauses = []
+
+    def wait(self, timeout=None):
+        self.pauses.append(timeout)
+
+
+def target_of(url, timeout=30, **options):
+    target = find_engine(url, DEFAULT_SPEC, timeout, **options)
+    target.interrupt = Impatient()
+    return target
+
+
+def classify(target, timeout=None):
+    with target.start() as engine:
+        return bytes(engine.request("classify", {"cases": ["7c7dKh"]}, 1, timeout)[0])
+
+
+def test_an_audit_keeps_one_connection_and_the_batch_limit(tmp_path):
+    pem = certificate(tmp_path / "ours.pem")
+    with serving(pem=pem, max_batch=700) as server:
+        done, result = audit(tmp_path / "out", *HANDS, "--ca-bundle", pem, server.url)
+    assert done.returncode == 0
+    assert (result["engine"]["kind"], result["engine"]["target"]) == ("http", server.url)
+    assert server.connections == 1
+    assert max(len(request.get("cases", ())) for request, *_ in server.seen) == 700
+
+
+@pytest.mark.parametrize(
+    ("fault", "says"),
+    [
+        (lambda call: call.send(500, b"NullPointerException"), "NullPointerException"),
+        (lambda call: call.drop(), "dropped the connection"),
+        (lambda call: call.hang(), "no reply within 2"),
+    ],
+    ids=["500", "drop", "hang"],
+)
+def test_a_fault_is_narrowed_to_its_case(tmp_path, fault, says):
+    def habit(call):
+        culprit = call.asked["op"] == "classify" and any(sorted(hand) == sorted("7c7dKh") for hand in call.cases)
+        return culprit and fault(call)
+
+    with serving(habit, max_batch=500, ops=["classify"]) as server:
+        done, result = audit(tmp_path, *HANDS, "--timeout", 2, server.url)
+    assert done.returncode == 1
+    [finding] = result["findings"]
+    assert sorted(finding["counterexample"]["player"]) == sorted("7c7dKh")
+    assert says in finding["counterexample"]["actual"]["error"]
+
+
+def leave(call):
+    call.server.shutdown()
+    call.server.socket.close()
+    return True
+
+
+def test_a_server_that_goes_away_is_incomplete(tmp_path):
+    with serving(lambda call: len(call.server.seen) == 4 and leave(call) and call.drop()) as server:
+        done, result = audit(tmp_path, *HANDS, server.url)
+    assert (done.returncode, result["findings"]) == (3, [])
+    assert "Cannot reach" in done.stdout
+
+
+@pytest.mark.parametrize(
+    "gone", [lambda call: call.drop(), lambda call: call.send(500), lambda call: leave(call) and call.hang()]
+)
+def test_no_case_is_blamed_once_hello_goes_unanswered_too(gone):
+    def habit(call):
+        return len(call.server.seen) > 1 and gone(call)
+
+    with serving(habit) as server, pytest.raises(ProtocolError, match="gone away"):
+        classify(target_of(server.url), timeout=1)
+
+
+@pytest.mark.parametrize("status", [429, 502, 503, 504])
+def test_a_busy_server_is_tried_again_but_not_for_ever(status):
+    with serving(lambda call: len(call.server.seen) in (1, 3, 4) and call.send(status)) as server:
+        assert classify(target_of(server.url)) == b'"pair"'
+    with serving(lambda call: call.cases and call.send(status)) as server:
+        target = target_of(server.url)
+        with pytest.raises(ProtocolError, match=f"{status}.*tried 6 times"):
+            classify(target)
+    assert target.interrupt.pauses == list(http.BACK_OFF)
+
+
+@pytest.mark.parametrize(("asked", "pause"), [("7", 7), ("86400", 30), ("soon", 0.1), (formatdate(4e9), 30)])
+def test_retry_after_is_honoured_within_the_timeout(asked, pause):
+    with serving(lambda call: len(call.server.seen) == 1 and call.send(429, Retry_After=asked)) as server:
+        target = target_of(server.url)
+        classify(target)
+    assert target.interrupt.pauses == [pause]
+
+
+@pytest.mark.parametrize("headers", [{}, {"Connection": "close"}])
+def test_a_server_may_close_after_each_reply(headers):
+    with serving(lambda call: call.send(200, call.answer(), **headers) and call.drop()) as server:
+        assert classify(target_of(server.url)) == b'"pair"'
+
+
+def test_a_reply_cut_short_is_asked_for_again():
+    def habit(call):
+        return len(call.server.seen) == 2 and call.send(200, b'{"id":', Content_Length=99) and call.drop()
+
+    with serving(habit) as server:
+        assert classify(target_of(server.url)) == b'"pair"'
+
+
+@pytest.mark.parametrize(
+    ("habit", "says"),
+    [
+        (lambda call: call.send(401), "--header"),
+        (lambda call: call.send(404), "path"),
+        (lambda call: call.send(413), "max_batch"),
+        (lambda call: call.send(400, b"no such table"), "no such table"),
+        (lambda call: call.send(307, Location=call.server.url + "/new"), "redirects are not followed"),
+        (lambda call: call.send(200, b"<html>Log in</html>"), "garbled reply: <html>Log in"),
+        (lambda call: call.send(200, b" " * 2_000_000), "reply of over"),
+        (lambda call: call.wfile.write(b"SSH-2.0\r\n"), "not valid HTTP"),
+    ],
+)
+def test_a_refusal_or_nonsense_breaks_the_protocol_at_once(habit, says):
+    with serving(lambda call: call.cases and habit(call)) as server, pytest.raises(ProtocolError, match=says):
+        classify(target_of(server.url))
+    assert len(server.seen) == 2
+
+
+def test_a_500_for_hello_is_not_the_games_fault():
+    with serving(lambda call: call.send(500)) as server, pytest.raises(ProtocolError, match="No reply to hello"):
+        target_of(server.url).start()
+
+
+def test_the_timeout_covers_a_reply_that_trickles_in():
+    def trickle(call):
+        call.send(200, Content_Length=10_000)
+        while not call.server.over.wait(0.02):
+            call.wfile.write(b" ")
+        return True
+
+    with serving(lambda call: call.cases and trickle(call)) as server, pytest.raises(EngineFault) as caught:
+        classify(target_of(server.url), timeout=0.3)
+    assert caught.value.hung
+
+
+@pytest.mark.parametrize("stall", [lambda call: call.hang(), lambda call: call.send(503, Retry_After=60)])
+def test_an_interruption_ends_the_wait(stall):
+    with serving(lambda call: target.interrupt.set() or stall(call)) as server:
+        target, started = find_engine(server.url, DEFAULT_SPEC, 60), time.monotonic()
+        with pytest.raises(Interrupted):
+            target.start()
+    assert time.monotonic() - started < 60
+
+
+def test_tls_is_checked(tmp_path):
+    ours, misnamed = certificate(tmp_path / "ours.pem"), certificate(tmp_path / "misnamed.pem", "127.0.0.2")
+    with serving(pem=ours) as server:
+        with pytest.raises(ProtocolError, match=r"not trusted.*--ca-bundle"):
+            target_of(server.url).start()
+        assert not server.seen
+        assert classify(target_of(server.url, ca_bundle=ours)) == b'"pair"'
+    with serving(pem=misnamed) as server, pytest.raises(ProtocolError, match="mismatch"):
+        target_of(server.url, ca_bundle=misnamed).start()

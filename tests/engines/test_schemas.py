@@ -1,0 +1,102 @@
+import json
+import zipfile
+
+import pytest
+from hatchling.builders.wheel import WheelBuilder
+from jsonschema import Draft202012Validator
+
+from tcpverify.audit.run import Audit, run_audit
+from tcpverify.engines.launch import find_engine
+from tcpverify.engines.messages import OPS
+from tcpverify.engines.process import Process
+from tcpverify.evidence.profiles import PROFILES
+from tcpverify.game.loader import DEFAULT_SPEC, load_spec
+from tests.tools import ROOT
+
+REQUEST, REPLY = (json.loads((ROOT / f"schemas/{name}.schema.json").read_text()) for name in ("request", "reply"))
+requests, replies = Draft202012Validator(REQUEST), Draft202012Validator(REPLY)
+DEAL = ["9c8d7h", "QsTd3c"]
+
+
+def replies_to(op):
+    return Draft202012Validator({"$defs": REPLY["$defs"], "$ref": f"#/$defs/{op}"})
+
+
+def test_they_are_schemas_and_ship_in_the_wheel(tmp_path):
+    for schema in (REQUEST, REPLY):
+        Draft202012Validator.check_schema(schema)
+    [wheel] = WheelBuilder(str(ROOT)).build(directory=str(tmp_path), versions=["standard"])
+    with zipfile.ZipFile(wheel) as files:
+        assert json.loads(files.read("tcpverify/schemas/request.schema.json")) == REQUEST
+        assert json.loads(files.read("tcpverify/schemas/reply.schema.json")) == REPLY
+
+
+def test_a_real_audits_exchanges_fit(monkeypatch):
+    seen, exchange = {}, Process.exchange
+
+    def recorded(self, line, *limits):
+        answer = exchange(self, line, *limits)
+        request = json.loads(line)
+        seen.setdefault((request["op"], *request.get("bets", ()), request.get("decision")), (request, answer[1]))
+        return answer
+
+    monkeypatch.setattr(Process, "exchange", recorded)
+    target = find_engine(None, DEFAULT_SPEC)
+    run_audit(Audit(spec=load_spec(), target=target, profile=PROFILES["quick"], seed=1, jobs=1, progress=lambda *_: 0))
+    with target.start() as engine:
+        engine.request("sweep", {"bets": {"ante": 500}, "decision": "play", "cases": DEAL[:1]}, 1)
+    assert {request["op"] for request, _ in seen.values()} >= {"hello", *OPS}
+    for request, line in seen.values():
+        requests.validate(request)
+        reply = json.loads(line)
+        reply |= {"results": reply["results"][:20]} if "results" in reply else {}
+        replies.validate(reply)
+        replies_to(request["op"]).validate(reply)
+
+
+@pytest.mark.parametrize(
+    ("good", "slip"),
+    [
+        ({"op": "hello", "protocol": 1}, {"protocol": 2}),
+        ({"op": "classify", "cases": DEAL}, {"op": "rank"}),
+        ({"op": "classify", "cases": DEAL}, {"cases": ["10c8d7h"]}),
+        ({"op": "compare", "cases": [DEAL]}, {"cases": [DEAL[:1]]}),
+        ({"op": "settle", "bets": {"prime": 100}, "cases": [DEAL]}, {"bets": {"ante": 100}}),
+        ({"op": "settle", "bets": {"prime": 100}, "cases": [DEAL]}, {"decision": "play"}),
+        ({"op": "sweep", "bets": {"prime": 100}, "cases": DEAL}, {"bets": {"prime": 0.5}}),
+        ({"op": "shuffle", "count": 1}, {"count": 0}),
+        ({"op": "shuffle", "count": 1}, {"id": "1"}),
+    ],
+)
+def test_a_bad_request_does_not_fit(good, slip):
+    requests.validate({"id": 1} | good)
+    assert not requests.is_valid({"id": 1} | good | slip)
+
+
+@pytest.mark.parametrize(
+    ("op", "good", "bad"),
+    [
+        ("classify", "flush", "Flush"),
+        ("classify", {"error": "boom"}, {"error": 5}),
+        ("compare", -1, -2),
+        ("compare", 1, True),
+        ("qualifies", True, 1),
+        ("settle", {"ante": 500.0}, {"ante": 500.5}),
+        ("settle", {"net": -5}, {"net": "-5"}),
+        ("sweep", {"outcomes": [{}], "index": "0" * 18424}, {"outcomes": [{}], "index": "0" * 18423}),
+        ("sweep", {"outcomes": [{}] * 64, "index": "o" * 18424}, {"outcomes": [{}] * 65, "index": "o" * 18424}),
+        ("shuffle", "".join(DEAL), DEAL[0]),
+        ("rounds", {"player": DEAL[0], "dealer": None}, {"dealer": DEAL[1]}),
+    ],
+)
+def test_a_bad_result_does_not_fit(op, good, bad):
+    replies_to(op).validate({"id": 1, "results": [good]})
+    assert not replies_to(op).is_valid({"id": 1, "results": [good, bad]})
+
+
+@pytest.mark.parametrize(
+    "reply", [[], {"id": 1}, {"results": []}, {"id": 1, "results": {}}, {"id": 1, "protocol": 1, "max_batch": 0}]
+)
+def test_a_bad_reply_does_not_fit(reply):
+    replies.validate({"id": 1, "error": "not today"})
+    assert not replies.is_valid(reply)
