@@ -17,18 +17,24 @@ from __future__ import annotations
 
 import importlib
 import importlib.util
-import inspect
 import json
 import os
 import re
 import sys
-import traceback
-from decimal import Decimal
+from collections.abc import Callable, Iterable, Mapping
 from enum import Enum
-from fractions import Fraction
 from functools import lru_cache
 from itertools import combinations
-from typing import Any, BinaryIO, Callable, Dict, Iterable, Mapping, NoReturn
+from types import FunctionType, MethodType
+
+# An audit starts an engine many times, so modules that few adapters need are imported where they are used.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from fractions import Fraction
+    from typing import Any, BinaryIO, Dict, NoReturn
+
+    _Message = Dict[str, Any]
+    _Answer = Callable[[Any], str]  # one case to its result, as JSON
 
 __all__ = ["serve"]
 
@@ -41,9 +47,11 @@ _CATEGORIES = ("high_card", "pair", "flush", "straight", "three_of_a_kind", "str
 _WINNERS = {"first": 1, "tie": 0, "second": -1}
 _PAYOUT_FORMATS = ("net", "returned", "profit")
 _MOST_OUTCOMES = 64  # what a sweep's index can name
+_MOST_SCANNED = 16  # settlements that a sweep looks through, which for so few is quicker than hashing
+_SETTLEMENT_KEYS = (*_LINES, "net", "before", "after")
+_ROUND_KEYS = ("player", "dealer", "decision", "result")
 
-_Message = Dict[str, Any]
-_Answer = Callable[[Any], str]  # one case to its result, as JSON
+_compact = json.JSONEncoder(separators=(",", ":")).encode
 
 
 class _AdapterError(Exception):
@@ -87,7 +95,9 @@ class _Adapter:
 
     def function(self, name: str, *parameters: str) -> Any:
         function = self.get(name)
-        if function is not None:
+        if function is not None and not _plainly_takes(function, len(parameters)):
+            import inspect
+
             try:
                 inspect.signature(function).bind(*parameters)
             except ValueError:
@@ -98,6 +108,14 @@ class _Adapter:
                     "if it is there for another purpose, give it another name"
                 ) from None
         return function
+
+
+def _plainly_takes(function: Any, count: int) -> bool:
+    if type(function) is MethodType:
+        function, count = function.__func__, count + 1
+    if type(function) is not FunctionType or vars(function):  # a decorator may have given it another signature
+        return False
+    return function.__code__.co_argcount == count and not function.__code__.co_kwonlyargcount
 
 
 def _one_of(name: str, value: Any, choices: Iterable[Any]) -> Any:
@@ -141,6 +159,10 @@ def _likeness(card: Any) -> Any:
     return repr([getattr(card, field, None) for field in sorted(fields)]) if fields else repr(card)
 
 
+def _cards_left(player: str) -> list[str]:
+    return [card for card in _DECK if card not in (player[0:2], player[2:4], player[4:])]
+
+
 class _Cards:
     """Cards to the engine's form and back."""
 
@@ -157,51 +179,69 @@ class _Cards:
             raise _AdapterError("deal_order needs three 'p' and three 'd', and an 'x' for each burnt card")
         parts = [(rank, suit) for rank in ranks for suit in suits]
         self._forms = dict(zip(_DECK, parts if self._make else [join(*part) for part in parts]))
-        self._hands: dict[str, list[Any]] = {}
+        as_written = not (self._make or self._read) and list(self._forms.values()) == _DECK
+        self._plain = frozenset(_DECK) if as_written else None
+        # The engine may change what it is given, so it gets a new list and new card objects.
+        self.fresh: Callable[[Any], list[Any]] = self._made if self._make else list
+        self.forms = lru_cache(maxsize=None)(self._forms_of)
         self._texts: dict[Any, str] = {}
         if self._read:
             self._texts = {_likeness(part): text for part, text in zip(parts, _DECK)}
         else:
-            cards = self._fresh(list(self._forms.values()))
+            cards = self.fresh(list(self._forms.values()))
             self._texts = {_likeness(card): text for card, text in zip(cards, _DECK)}
         if len(self._texts) != len(_DECK):
             raise _AdapterError(
                 "the 52 cards cannot be told apart: check rank_values and suit_values, or add read_card"
             )
 
-    def _fresh(self, forms: list[Any]) -> list[Any]:
-        """The engine may change what it is given, so it gets a new list and new card objects."""
-        return [self._make(*form) for form in forms] if self._make else forms[:]
+    def _made(self, forms: list[Any]) -> list[Any]:
+        return [self._make(*form) for form in forms]
 
     def _split(self, text: str) -> list[str]:
-        cards = [text[0:2], text[2:4], text[4:]]
-        if not all(card in self._forms for card in cards):
+        first, second, third = cards = [text[0:2], text[2:4], text[4:]]
+        if not (first in self._forms and second in self._forms and third in self._forms):
             raise _AdapterError(f"{text!r} is not a hand of three cards")
         if self._sort:
             cards.sort(key=_DECK.index, reverse=self._sort == "descending")
         return cards
 
+    def _forms_of(self, text: str) -> list[Any]:
+        first, second, third = self._split(text)
+        return [self._forms[first], self._forms[second], self._forms[third]]
+
     def hand(self, text: str) -> list[Any]:
-        forms = self._hands.get(text)
-        if forms is None:
-            forms = self._hands[text] = [self._forms[card] for card in self._split(text)]
-        return self._fresh(forms) if self._make else forms[:]
+        return self.fresh(self.forms(text))
+
+    def dealer_hands(self, player: str) -> Iterable[tuple[Any, ...]]:
+        """The forms of each hand that the player's cards leave, in the order of a sweep."""
+        hands = combinations([self._forms[card] for card in _cards_left(player)], 3)
+        return (hand[::-1] for hand in hands) if self._sort == "descending" else hands
 
     def stacked_deck(self, player: str, dealer: str) -> list[Any]:
         piles = {"p": self._split(player), "d": self._split(dealer)}
-        dealt = {*piles["p"], *piles["d"]}
-        piles["x"] = [card for card in _DECK if card not in dealt]
-        deck = [piles[pile].pop(0) for pile in self._order] + piles["x"]
-        return self._fresh([self._forms[card] for card in (deck[::-1] if self._from_back else deck)])
+        left = self._forms.copy()
+        for card in {*piles["p"], *piles["d"]}:
+            del left[card]
+        rest = list(left.values())
+        deck = [rest.pop(0) if pile == "x" else self._forms[piles[pile].pop(0)] for pile in self._order] + rest
+        return self.fresh(deck[::-1] if self._from_back else deck)
 
     def text(self, cards: Iterable[Any]) -> str:
-        texts = []
-        for card in map(self._read, cards) if self._read else cards:
-            text = self._texts.get(card if type(card) is str else _likeness(card))
-            if text is None:
-                raise ValueError(f"{card!r} is not one of the 52 cards as the adapter declares them")
-            texts.append(text)
-        return "".join(texts)
+        if self._read or type(cards) is not list:
+            cards = list(map(self._read, cards) if self._read else cards)
+        try:
+            if self._plain and self._plain.issuperset(cards):
+                return "".join(cards)
+            return "".join([self._texts[card] for card in cards])
+        except (KeyError, TypeError):
+            return "".join(map(self._text_by_likeness, cards))
+
+    def _text_by_likeness(self, card: Any) -> str:
+        text = self._texts.get(_likeness(card))
+        if text is None:
+            raise ValueError(f"{card!r} is not one of the 52 cards as the adapter declares them")
+        return text
 
     def deck_text(self, deck: Iterable[Any]) -> str:
         return self.text(list(deck)[::-1] if self._from_back else deck)
@@ -234,23 +274,30 @@ class _Money:
         stakes = {wager: bets.get(wager, 0) for wager in self.wagers}
         if self._format == "minor":
             return stakes
+        from decimal import Decimal
+
         number = Decimal if self._format == "decimal" else float
         return {wager: number(stake) / self._scale for wager, stake in stakes.items()}
 
     def encoder(self, bets: dict[str, int], decision: str | None) -> _Answer:
         """Millions of cases share a few settlements, so each is converted and encoded once."""
         stakes = {**bets, "play": bets.get("ante", 0) if decision == "play" else 0}
-        known: dict[Any, str] = {}
+        known: dict[Any, tuple[Any, str]] = {}
 
         def encode(result: Any) -> str:
-            key = tuple(result.items()) if type(result) is dict else result
+            lines = type(result) is dict
+            key = (*result.values(),) if lines else result
             try:
-                return known[key]
+                earlier, text = known[key]
+                if earlier == result:  # the same amounts may be on other lines
+                    return text
             except KeyError:
-                text = known[key] = json.dumps(self._settlement(result, stakes), separators=(",", ":"))
-                return text
+                pass
             except TypeError:
-                return json.dumps(self._settlement(result, stakes), separators=(",", ":"))
+                return _compact(self._settlement(result, stakes))
+            text = _compact(self._settlement(result, stakes))
+            known[key] = (result.copy() if lines else result), text
+            return text
 
         return encode
 
@@ -258,7 +305,8 @@ class _Money:
         if not isinstance(result, Mapping):
             return {"net": _json_number(self._net_of_total(result, stakes))}
         for key in result:
-            _one_of("a key of the settlement", key, (*_LINES, "net", "before", "after"))
+            if key not in _SETTLEMENT_KEYS:
+                _one_of("a key of the settlement", key, _SETTLEMENT_KEYS)
         amounts = {}
         if not result or any(line in result for line in _LINES):
             for line in _LINES:
@@ -274,20 +322,24 @@ class _Money:
             raise _AdapterError("a settlement gives the wallet as 'net', or as both 'before' and 'after'")
         return {key: _json_number(amount) for key, amount in amounts.items()}
 
-    def _net_of_total(self, total: Any, stakes: dict[str, int]) -> Fraction:
+    def _net_of_total(self, total: Any, stakes: dict[str, int]) -> Fraction | int:
         staked = [line for line, stake in stakes.items() if stake]
         payouts = {self._payouts[line] for line in staked}
         if len(payouts) > 1 or (payouts == {"profit"} and len(staked) > 1):
             raise _AdapterError("under this payout_format one total hides which stakes were lost; give lines")
         return self._net(total, sum(stakes.values()), payouts.pop())
 
-    def _net(self, paid: Any, stake: int, payout: str) -> Fraction:
+    def _net(self, paid: Any, stake: int, payout: str) -> Fraction | int:
         if paid == "push":
-            return Fraction(0)
+            return 0
         amount = self._minor(paid)
         return amount - stake if payout == "returned" or (payout == "profit" and not amount) else amount
 
-    def _minor(self, amount: Any) -> Fraction:
+    def _minor(self, amount: Any) -> Fraction | int:
+        if type(amount) is int:
+            return amount * self._scale
+        from fractions import Fraction
+
         try:
             exact = Fraction(amount) * self._scale
         except (TypeError, ValueError, OverflowError):
@@ -300,7 +352,7 @@ class _Money:
         return exact
 
 
-def _json_number(amount: Fraction) -> float:
+def _json_number(amount: Fraction | int) -> float:
     if amount.denominator == 1:
         return int(amount)
     if float(amount).is_integer():
@@ -316,7 +368,7 @@ class _Server:
         self._cards, self._money = _Cards(adapter), _Money(adapter)
         self._classify = adapter.function("classify", "hand")
         self._labels = adapter.codes("category_codes", _CATEGORIES)
-        self._compare = _comparison(adapter, self._cards.hand)
+        self._compare = _comparison(adapter, self._cards)
         self._qualifies = adapter.function("qualifies", "hand")
         self._settle = adapter.function("settle", "player", "dealer", "bets", "decision")
         self._settle_deck = adapter.function("settle_deck", "deck", "bets", "decision")
@@ -347,6 +399,7 @@ class _Server:
             "ops": self._ops,
             "wagers": self._money.wagers,
             **_stakes(adapter),
+            **_max_batch(adapter),
         }
 
     def reply(self, line: bytes) -> str:
@@ -372,7 +425,8 @@ class _Server:
         return lambda hand: encode(self._classify(self._cards.hand(hand)))
 
     def compare(self, request: _Message) -> _Answer:
-        return lambda case: str(self._compare(*case))
+        answer: _Answer = self._compare
+        return answer
 
     def qualifies(self, request: _Message) -> _Answer:
         return lambda hand: "true" if _truth(self._qualifies(self._cards.hand(hand))) else "false"
@@ -380,30 +434,50 @@ class _Server:
     def settle(self, request: _Message) -> _Answer:
         decision = request.get("decision")
         bets, encode = self._money.bets(request["bets"]), self._money.encoder(request["bets"], decision)
-        settle, hand, deck = self._settle, self._cards.hand, self._cards.stacked_deck
-        if settle:
-            return lambda case: encode(settle(hand(case[0]), hand(case[1]), bets.copy(), decision))
-        return lambda case: encode(self._settle_deck(deck(*case), bets.copy(), decision))
+        settle, fresh, forms, deck = self._settle, self._cards.fresh, self._cards.forms, self._cards.stacked_deck
+        if not settle:
+            return lambda case: encode(self._settle_deck(deck(*case), bets.copy(), decision))
+        if fresh is list:
+            return lambda case: encode(settle([*forms(case[0])], [*forms(case[1])], bets.copy(), decision))
+        return lambda case: encode(settle(fresh(forms(case[0])), fresh(forms(case[1])), bets.copy(), decision))
 
     def sweep(self, request: _Message) -> _Answer:
-        settle = self.settle(request)
+        decision = request.get("decision")
+        bets, encode = self._money.bets(request["bets"]), self._money.encoder(request["bets"], decision)
+        settle, cards, fresh = self._settle, self._cards, self._cards.fresh
+        plain = settle and fresh is list
 
         def answer(player: str) -> str:
-            rest = [card for card in _DECK if card not in (player[0:2], player[2:4], player[4:])]
+            mine, left = cards.forms(player), _cards_left(player)
             marks: dict[str, str] = {}
-            index = []
-            for dealer in map("".join, combinations(rest, 3)):
-                try:
-                    outcome = settle((player, dealer))
-                except _AdapterError:
-                    raise
-                except (Exception, SystemExit) as error:
-                    return json.dumps({"error": f"against {dealer}: {_describe(error)}"})
-                if outcome not in marks:
-                    if len(marks) == _MOST_OUTCOMES:
-                        return json.dumps({"error": f"over {_MOST_OUTCOMES} different settlements"})
-                    marks[outcome] = chr(48 + len(marks))
-                index.append(marks[outcome])
+            seen: list[tuple[Any, str]] = []
+            index: list[str] = []
+            try:
+                for dealer in cards.dealer_hands(player) if settle else combinations(left, 3):
+                    if plain:
+                        result = settle([*mine], [*dealer], bets.copy(), decision)
+                    elif settle:
+                        result = settle(fresh(mine), fresh(dealer), bets.copy(), decision)
+                    else:
+                        result = self._settle_deck(cards.stacked_deck(player, "".join(dealer)), bets.copy(), decision)
+                    for earlier, mark in seen if type(result) is dict else ():
+                        if earlier == result:
+                            index.append(mark)
+                            break
+                    else:
+                        outcome = encode(result)
+                        if outcome not in marks:
+                            if len(marks) == _MOST_OUTCOMES:
+                                return json.dumps({"error": f"over {_MOST_OUTCOMES} different settlements"})
+                            marks[outcome] = chr(48 + len(marks))
+                            if type(result) is dict and len(seen) < _MOST_SCANNED:
+                                seen.append((result.copy(), marks[outcome]))
+                        index.append(marks[outcome])
+            except _AdapterError:
+                raise
+            except (Exception, SystemExit) as error:
+                against = "".join(list(combinations(left, 3))[len(index)])
+                return json.dumps({"error": f"against {against}: {_describe(error)}"})
             return f'{{"outcomes":[{",".join(marks)}],"index":{json.dumps("".join(index))}}}'
 
         return answer
@@ -421,11 +495,13 @@ class _Server:
             if not isinstance(dealt, dict) or "player" not in dealt:
                 raise _AdapterError("play_round must return a dict with at least 'player'")
             for key in dealt:
-                _one_of("a key of the round", key, ("player", "dealer", "decision", "result"))
+                if key not in _ROUND_KEYS:
+                    _one_of("a key of the round", key, _ROUND_KEYS)
             dealer = "null" if dealt.get("dealer") is None else f'"{text(dealt["dealer"])}"'
             reply = f'{{"player":"{text(dealt["player"])}","dealer":{dealer}'
-            taken = _one_of("the round's decision", dealt.get("decision"), encoders)
-            if taken:
+            taken = dealt.get("decision")
+            if taken is not None:
+                _one_of("the round's decision", taken, encoders)
                 reply += f',"decision":"{taken}"'
             if "result" in dealt:
                 reply += f',"result":{encoders[taken or asked](dealt["result"])}'
@@ -460,6 +536,13 @@ def _stakes(adapter: _Adapter) -> _Message:
     return {"stakes": {"min": 100, "max": 1_000_000, "step": 1, **stakes}} if stakes else {}
 
 
+def _max_batch(adapter: _Adapter) -> _Message:
+    most = adapter.get("max_batch")
+    if most is not None and (type(most) is not int or most < 1):
+        raise _AdapterError(f"max_batch must be a whole number of cases, 1 or more, not {most!r}")
+    return {"max_batch": most} if most else {}
+
+
 def _spellings(code: Any) -> tuple[Any, ...]:
     return (code, code.name, code.value) if isinstance(code, Enum) else (code,)
 
@@ -488,8 +571,9 @@ def _order(first: Any, second: Any) -> int:
     return int(second < first) - int(first < second)
 
 
-def _comparison(adapter: _Adapter, hand: Callable[[str], list[Any]]) -> Any:
-    """A function from two hands to 1, 0 or -1, made from whatever the adapter has; or None."""
+def _comparison(adapter: _Adapter, cards: _Cards) -> Any:
+    """The answerer of `compare`, made from whatever the adapter has; or None."""
+    fresh, forms, hand = cards.fresh, cards.forms, cards.hand
     compare = adapter.function("compare", "first", "second")
     beats = adapter.function("beats", "first", "second")
     strength = adapter.function("strength", "hand")
@@ -497,26 +581,31 @@ def _comparison(adapter: _Adapter, hand: Callable[[str], list[Any]]) -> Any:
     codes = adapter.codes("result_codes", _WINNERS)
     dealer_first = adapter.choice("dealer_first", False, True)
 
+    texts = ("0", "1", "-1")  # indexed by the order itself
+
     def ask(function: Any, first: str, second: str) -> Any:
         return function(hand(second), hand(first)) if dealer_first else function(hand(first), hand(second))
 
-    def by_result(first: str, second: str) -> int:
-        result = ask(compare, first, second)
+    def by_result(case: list[str]) -> str:
+        first, second = case[::-1] if dealer_first else case
+        result = compare(fresh(forms(first)), fresh(forms(second)))
         if not codes:
+            if type(result) is int:
+                return texts[sign if result > 0 else -sign if result else 0]
             if isinstance(result, bool):
                 raise _AdapterError("compare gave true or false, which cannot show a tie; name it beats")
-            return sign * _order(result, 0)
+            return texts[sign * _order(result, 0)]
         for spelling in _spellings(result):
             if spelling in codes:
-                return _WINNERS[codes[spelling]]
+                return texts[_WINNERS[codes[spelling]]]
         raise ValueError(f"{result!r} is not in result_codes")
 
     if compare:
         return by_result
     if beats:
-        return lambda first, second: _truth(ask(beats, first, second)) - _truth(ask(beats, second, first))
+        return lambda case: texts[_truth(ask(beats, *case)) - _truth(ask(beats, *case[::-1]))]
     if strength:
-        return lambda first, second: sign * _order(strength(hand(first)), strength(hand(second)))
+        return lambda case: texts[sign * _order(strength(fresh(forms(case[0]))), strength(fresh(forms(case[1]))))]
     return None
 
 
@@ -536,6 +625,8 @@ def _run(load: Callable[[], object], requests: BinaryIO, replies: BinaryIO) -> N
     except _AdapterError as error:
         sys.exit(f"The adapter cannot be used: {error}")
     except (Exception, SystemExit) as error:
+        import traceback
+
         frames = traceback.extract_tb(error.__traceback__)
         places = [frame for frame in frames if frame.filename != __file__ and frame.filename[0] != "<"]
         where = f" ({places[-1].filename}, line {places[-1].lineno})" if places else ""
