@@ -1,5 +1,6 @@
 """The command line: one thin module a command, each imported only when it is run."""
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -11,7 +12,7 @@ import click
 from tcpverify import __version__
 from tcpverify.game.errors import InputError
 
-COMMANDS = ("audit", "rtp", "shuffle")
+COMMANDS = ("audit", "init", "smoke", "rtp", "shuffle")
 
 
 class _Commands(click.Group):
@@ -47,7 +48,12 @@ def main() -> None:
     # Nothing here gains from threads in BLAS, and starting them slows every command.
     if "OPENBLAS_NUM_THREADS" not in os.environ:
         os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    # Imports and answers make many objects and few cycles, so the collector's default pace is wasted.
+    gc.set_threshold(100_000)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    tcpverify(prog_name="tcpverify")
+    try:
+        tcpverify(prog_name="tcpverify")
+    finally:
+        gc.freeze()  # spares the last collection, of objects that are all about to go

@@ -1,0 +1,77 @@
+"""A transport that remembers its exchanges, and finds out early whether silence is a missing flush."""
+
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from threading import Event
+
+from tcpverify.engines.engine import Target
+from tcpverify.engines.launch import find_engine
+from tcpverify.engines.messages import EngineFault, Interrupted, ProtocolError, Reply
+from tcpverify.engines.transport import Transport
+from tcpverify.game.errors import InputError
+from tcpverify.game.loader import DEFAULT_SPEC
+
+_PATIENCE = 0.6  # seconds of silence before a second copy is tried
+_ONE_LINE_THEN_END = 'IFS= read -r line; printf "%s\\n" "$line" | "$@"'
+
+Connect = Callable[[Event], Transport]
+
+
+class Unflushed(ProtocolError):
+    """The adapter replies only once its input has ended."""
+
+
+class Line:
+    def __init__(self, target: Target, record: Callable[[bytes, bytes], None]) -> None:
+        self._target, self._record = target, record
+        self._abandon = Event()
+        self._inner = target.connect(self._abandon)
+        self.output = self._inner.output
+
+    def exchange(self, request: bytes, timeout: float, longest: int) -> tuple[Reply, bytes]:
+        received, over = b"", Event()
+        with ThreadPoolExecutor(1) as pool:
+            unflushed = pool.submit(self._watch, request, timeout, longest, over)
+            try:
+                reply, received = self._inner.exchange(request, timeout, longest)
+            except Interrupted:
+                if unflushed.result():
+                    raise Unflushed from None
+                raise
+            finally:
+                over.set()
+                self._record(request, received)
+        return reply, received
+
+    def close(self) -> None:
+        self._inner.close()
+
+    def _watch(self, request: bytes, timeout: float, longest: int, over: Event) -> bool:
+        """Ending a program's input makes it flush as it exits, and does nothing for one that is only slow."""
+
+        def answers(connect: Connect, seconds: float) -> bool:
+            with closing(connect(over)) as copy:
+                try:
+                    copy.exchange(request, seconds, longest)
+                except EngineFault as fault:
+                    if not fault.hung:
+                        raise
+                    return False
+                return True
+
+        if self._target.kind != "command" or over.wait(_PATIENCE):
+            return False
+        try:
+            ended = find_engine(["/bin/sh", "-c", _ONE_LINE_THEN_END, "sh", *self._target.words], DEFAULT_SPEC)
+            started = time.monotonic()
+            if not answers(ended.connect, timeout):
+                return False
+            # A third copy, with its input open, rules out an engine that is slow on its first start only.
+            if answers(self._target.connect, 2 * (time.monotonic() - started) + _PATIENCE):
+                return False
+        except (ProtocolError, EngineFault, InputError):
+            return False
+        self._abandon.set()
+        return True

@@ -1,0 +1,71 @@
+"""Takes an engine through each op that it offers."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from tcpverify.engines.engine import Engine, Target
+from tcpverify.engines.messages import OPS, EngineFault, ProtocolError, excerpt
+from tcpverify.game.spec import Spec
+from tcpverify.smoke.findings import Slip, Step
+from tcpverify.smoke.line import Line, Unflushed
+from tcpverify.smoke.probes import Found, Probes
+
+_SHOWN = 200  # characters of a message
+_BETTING_OPS = ("settle", "sweep", "rounds")
+_NO_FLUSH = Slip(
+    "adapter",
+    "No flush: the reply comes only once the adapter's input has ended.",
+    "Read one line at a time, and flush standard output after each reply.",
+)
+
+
+def smoke(target: Target, spec: Spec) -> Iterator[Step]:
+    step = Step("hello")
+
+    def record(sent: bytes, received: bytes) -> None:
+        if not step.sent:
+            step.sent, step.received = excerpt(sent, _SHOWN), excerpt(received, _SHOWN)
+
+    try:
+        engine = replace(target, connect=lambda _: Line(target, record)).start()
+    except ProtocolError as error:
+        step.slips.append(_slip(error))
+        yield step
+        return
+    with engine:
+        probes = Probes(engine, spec)
+        step.slips += _greeting_slips(engine, probes)
+        yield step
+        stopped = ""
+        for op in OPS:
+            step = Step(op, untested=stopped or _why_untested(op, engine, probes))
+            try:
+                step.slips += [] if step.untested else getattr(probes, op)()
+            except Found as found:
+                step.slips.append(found.slip)
+            except (ProtocolError, EngineFault) as error:
+                step.slips.append(_slip(error))
+                stopped = f"`{op}` must be mended first"
+            yield step
+
+
+def _why_untested(op: str, engine: Engine, probes: Probes) -> str:
+    if not engine.offers(op):
+        return "not offered"
+    return "no bet can be placed" if op in _BETTING_OPS and not probes.betting.wagers else ""
+
+
+def _greeting_slips(engine: Engine, probes: Probes) -> list[Slip]:
+    if not any(map(engine.offers, OPS)):
+        return [Slip("adapter", "It offers no op.", f"List in `ops` those that it serves, from {', '.join(OPS)}.")]
+    if any(map(engine.offers, _BETTING_OPS)) and not probes.betting.wagers:
+        return [Slip("adapter", "No bet suits both the spec and the engine.", "Check its `wagers` and `stakes`.")]
+    return []
+
+
+def _slip(error: ProtocolError | EngineFault) -> Slip:
+    if isinstance(error, Unflushed):
+        return _NO_FLUSH
+    if isinstance(error, EngineFault):
+        return Slip("game", str(error), "It must answer every legal case. If it is only slow, raise --timeout.")
+    return Slip("adapter", str(error))

@@ -1,0 +1,57 @@
+import shlex
+import subprocess
+
+import pytest
+from click.testing import CliRunner
+
+from tcpverify.cli import tcpverify
+from tcpverify.game.loader import load_spec
+from tests.tools import audit, need
+
+
+def run(*args):
+    return CliRunner().invoke(tcpverify, list(map(str, args)), catch_exceptions=False)
+
+
+@pytest.mark.parametrize(("lang", "program"), [("python", "python3"), ("js", "node"), ("java", "javac")])
+def test_the_printed_commands_start_the_starter_and_it_does_not_pass(tmp_path, monkeypatch, lang, program):
+    need(program)
+    printed = run("init", "--lang", lang, tmp_path / "my game").output
+    (_, folder), *builds, smoke, full = (shlex.split(line) for line in printed.splitlines() if line.startswith("  "))
+    monkeypatch.chdir(folder)
+    for build in builds:
+        subprocess.run(build, check=True)
+    tried = run(*smoke[1:])
+    assert tried.exit_code == 3
+    assert "hello: ok" in tried.output
+    assert tried.output.count("Adapter: Every case threw") == 7
+    assert "connect settle to the engine" in tried.output
+    done, result = audit(tmp_path / "out", "--profile", "quick", "--only", "hands", *full[2:])
+    assert (done.returncode, result["verdict"]) == (1, "fail")
+
+
+def test_the_spec_is_copied_and_gives_the_wagers(tmp_path):
+    assert run("init", "--lang", "js", "--spec", "casino-table", tmp_path / "a").exit_code == 0
+    edited = tmp_path / "a" / "game.toml"
+    assert load_spec(str(edited)).sha256 == load_spec("casino-table").sha256
+    edited.write_bytes(edited.read_bytes() + b"\n[pays.prime]\nsix_cards = 4\nthree_cards = 3\n")
+    assert run("init", "--lang", "java", "--spec", edited, tmp_path / "b").exit_code == 0
+    assert (tmp_path / "b" / "game.toml").read_bytes() == edited.read_bytes()
+    assert ".wagers(ANTE, PAIR_PLUS, PRIME)" in (tmp_path / "b" / "Adapter.java").read_text()
+
+
+def test_one_file_in_the_way_stops_them_all(tmp_path):
+    (tmp_path / "game.toml").write_text("mine")
+    (tmp_path / "adapter.py").symlink_to(tmp_path / "gone")
+    done = run("init", "--lang", "python", tmp_path)
+    assert done.exit_code == 2
+    assert f"{tmp_path / 'adapter.py'} and {tmp_path / 'game.toml'}" in done.output
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["adapter.py", "game.toml"]
+    assert (tmp_path / "game.toml").read_text() == "mine"
+
+
+def test_a_bad_spec_or_folder_writes_nothing(tmp_path):
+    (tmp_path / "file").write_text("mine")
+    assert run("init", "--lang", "js", "--spec", "no-such-game", tmp_path / "new").exit_code == 2
+    assert "not a folder" in run("init", "--lang", "js", tmp_path / "file").output
+    assert [path.name for path in tmp_path.iterdir()] == ["file"]
