@@ -11,9 +11,9 @@ from urllib.parse import quote, unquote, urlsplit
 
 from tcpverify import __version__
 from tcpverify.engines.redaction import Redactor
+from tcpverify.engines.transport import AUTHORIZATION_VARIABLE
 from tcpverify.game.errors import InputError
 
-AUTHORIZATION_VARIABLE = "TCPVERIFY_AUTHORIZATION"
 _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
 _HEADER_VALUE = re.compile(r"[\t -~]*")
 _FRAMING = ("content-length", "transfer-encoding", "accept-encoding")

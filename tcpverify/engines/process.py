@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from threading import Event
 
 from tcpverify.engines.messages import EngineFault, Interrupted, ProtocolError, Reply, read_reply
-from tcpverify.engines.transport import Output
+from tcpverify.engines.transport import AUTHORIZATION_VARIABLE, Output
 from tcpverify.game.errors import InputError
 
 MOST_STRAY_BYTES = 1 << 20
@@ -31,9 +31,11 @@ class Process:
         self._partial = bytearray()
         self._idle = True
         pipe, null = subprocess.PIPE, subprocess.DEVNULL
+        # A credential meant for a server must not reach a report through what a child prints.
+        environment = {name: value for name, value in os.environ.items() if name != AUTHORIZATION_VARIABLE}
         try:
             self._child = subprocess.Popen(
-                command, stdin=pipe, stdout=pipe, stderr=pipe, bufsize=0, start_new_session=True
+                command, stdin=pipe, stdout=pipe, stderr=pipe, bufsize=0, env=environment, start_new_session=True
             )
         except OSError as error:
             raise InputError(

@@ -4,6 +4,8 @@ from typing import Protocol
 
 from tcpverify.engines.messages import Reply
 
+AUTHORIZATION_VARIABLE = "TCPVERIFY_AUTHORIZATION"
+
 
 class Output:
     """The end of what an engine printed outside the protocol."""
