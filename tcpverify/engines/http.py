@@ -8,9 +8,9 @@ from http.client import HTTPException, IncompleteRead, responses
 from threading import Event
 
 from tcpverify.engines.connection import Connection, Response
-from tcpverify.engines.endpoint import AUTHORIZATION_VARIABLE, Endpoint
+from tcpverify.engines.endpoint import Endpoint
 from tcpverify.engines.messages import EngineFault, Interrupted, ProtocolError, Refusal, Reply, read_reply
-from tcpverify.engines.transport import Output
+from tcpverify.engines.transport import AUTHORIZATION_VARIABLE, Output
 
 BACK_OFF = (0.1, 0.2, 0.4, 0.8, 1.6)  # seconds before each retry
 MOST_DROPS = 3  # of one request; the first may be only an idle connection that the server had closed
