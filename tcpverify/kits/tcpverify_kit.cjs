@@ -144,6 +144,9 @@ class Cards {
     const forms = parts.map((part) => make(...part));
     // The engine may change what it is given, so a card that is an object is made anew each time.
     this.card = forms.some(isObject) ? (card) => make(parts[card][0], parts[card][1]) : (card) => forms[card];
+    this.fresh = forms.some(isObject)
+      ? (a, b, c) => [this.card(a), this.card(b), this.card(c)]
+      : (a, b, c) => [forms[a], forms[b], forms[c]];
     this.texts = new Map((this.read ? parts : forms).map((form, card) => [likeness(form), DECK[card]]));
     if (this.texts.size !== DECK.length) {
       throw new AdapterError("the 52 cards cannot be told apart: check rankValues and suitValues, or add readCard");
@@ -299,38 +302,42 @@ class Outcomes {
     this.money = money;
     this.stakes = { ...bets, play: decision === "play" ? (bets.ante ?? 0) : 0 };
     this.root = branch();
+    this.totals = branch();
   }
 
   of(result) {
-    const leaf = this.leaf(result);
-    if (leaf === null) return outcome(this.money.settlement(result, this.stakes));
-    return (leaf.outcome ??= outcome(this.money.settlement(result, this.stakes)));
-  }
-
-  leaf(result) {
-    if (!isObject(result)) return follow(this.root, 0, result);
-    const fields = result.constructor === Object ? result : fieldsOf(result);
-    if (fields === undefined) return null;
+    const isTotal = typeof result !== "object" || result === null;
+    const fields = isTotal ? { total: result } : result.constructor === Object ? result : fieldsOf(result);
+    if (fields === undefined) return outcome(this.money.settlement(result, this.stakes));
     // A running balance never repeats, but its change does.
-    const counted = fields.before !== undefined && isBalance(fields.before) && isBalance(fields.after);
-    let node = this.root;
+    const { before } = fields;
+    const counted = before !== undefined && isBalance(before) && isBalance(fields.after);
+    let node = isTotal ? this.totals : this.root;
     for (const key in fields) {
-      node = follow(node, key, counted && WALLET.indexOf(key) > 0 ? fields[key] - fields.before : fields[key]);
-      if (node === null) return null;
+      let value = fields[key];
+      if (counted && (key === "before" || key === "after")) value -= before;
+      let child = node.child;
+      while (child !== null && (child.value !== value || child.key !== key)) child = child.sibling;
+      if (child === null) {
+        // An object may change behind the tree's back, so it is never kept.
+        if (typeof value === "object" || node.size === MOST_BRANCHES) {
+          return outcome(this.money.settlement(result, this.stakes));
+        }
+        child = node.child = branch(key, value, node.child);
+        node.size++;
+      }
+      node = child;
     }
-    return node;
+    return (node.outcome ??= outcome(this.money.settlement(result, this.stakes)));
   }
 }
 
 const isBalance = (amount) => Number.isInteger(amount) && Math.abs(amount) < 2 ** 52;
 
-function follow(node, key, value) {
-  for (let child = node.child; child !== null; child = child.sibling) {
-    if (child.value === value && child.key === key) return child;
-  }
-  if (isObject(value) || node.size === MOST_BRANCHES) return null; // an object may change behind the tree's back
-  node.size++;
-  return (node.child = branch(key, value, node.child));
+/** Every dealer's hand in order, as three places among the 49 cards that a player's hand leaves. */
+const DEALER_PLACES = new Uint8Array(3 * DEALER_HANDS);
+for (let a = 0, at = 0; a < 49; a++) {
+  for (let b = a + 1; b < 49; b++) for (let c = b + 1; c < 49; c++, at += 3) DEALER_PLACES.set([a, b, c], at);
 }
 
 /** One player's hand against every dealer's hand that it leaves. */
@@ -338,30 +345,22 @@ class Sweep {
   constructor(player, descending) {
     this.player = player;
     this.descending = descending;
-    this.dealers = new Uint8Array(3 * DEALER_HANDS);
+    this.rest = Uint8Array.from(range(DECK.length).filter((card) => !player.includes(card)));
     this.index = Buffer.alloc(DEALER_HANDS);
     this.settlements = [];
     this.done = 0;
-    const rest = range(DECK.length).filter((card) => !player.includes(card));
-    const { dealers } = this;
-    for (let a = 0, at = 0; a < rest.length; a++) {
-      for (let b = a + 1; b < rest.length; b++) {
-        for (let c = b + 1; c < rest.length; c++, at += 3) {
-          dealers[at] = rest[a];
-          dealers[at + 1] = rest[b];
-          dealers[at + 2] = rest[c];
-        }
-      }
-    }
   }
 
   /** Goes on to the end, or to a result that is a promise, which it gives. */
   advance(table, outcomes) {
-    const { player, dealers } = this;
+    const { player, rest } = this;
     const first = this.descending ? 2 : 0;
     while (this.done < DEALER_HANDS) {
       const at = 3 * this.done;
-      const result = table.settle(player, dealers[at + first], dealers[at + 1], dealers[at + 2 - first]);
+      const a = rest[DEALER_PLACES[at + first]];
+      const b = rest[DEALER_PLACES[at + 1]];
+      const c = rest[DEALER_PLACES[at + 2 - first]];
+      const result = table.settle(player, a, b, c);
       if (isPending(result)) return result;
       this.record(outcomes.of(result));
     }
@@ -369,13 +368,15 @@ class Sweep {
   }
 
   record(found) {
-    if (found.markedFor !== this) {
-      if (!this.settlements.includes(found.json)) this.settlements.push(found.json);
-      if (this.settlements.length > MOST_OUTCOMES) throw new Error(`over ${MOST_OUTCOMES} different settlements`);
-      found.mark = 48 + this.settlements.indexOf(found.json);
-      found.markedFor = this;
-    }
+    if (found.markedFor !== this) this.mark(found);
     this.index[this.done++] = found.mark;
+  }
+
+  mark(found) {
+    if (!this.settlements.includes(found.json)) this.settlements.push(found.json);
+    if (this.settlements.length > MOST_OUTCOMES) throw new Error(`over ${MOST_OUTCOMES} different settlements`);
+    found.mark = 48 + this.settlements.indexOf(found.json);
+    found.markedFor = this;
   }
 
   async answer(table, outcomes) {
@@ -383,8 +384,9 @@ class Sweep {
       for (let pending; (pending = this.advance(table, outcomes)); ) this.record(outcomes.of(await pending));
     } catch (error) {
       if (error instanceof AdapterError) throw error;
-      const dealer = Array.from(this.dealers.subarray(3 * this.done, 3 * this.done + 3), (card) => DECK[card]);
-      return JSON.stringify({ error: `against ${dealer.join("")}: ${describe(error)}` });
+      const places = DEALER_PLACES.subarray(3 * this.done, 3 * this.done + 3);
+      const dealer = Array.from(places, (place) => DECK[this.rest[place]]).join("");
+      return JSON.stringify({ error: `against ${dealer}: ${describe(error)}` });
     }
     return `{"outcomes":[${this.settlements}],"index":"${this.index.toString("latin1").replaceAll("\\", "\\\\")}"}`;
   }
@@ -392,19 +394,21 @@ class Sweep {
 
 /** The engine under one request's bets and decision. */
 class Table {
-  constructor({ cards, money, engine }, request) {
+  constructor({ cards, money, source }, request) {
     this.cards = cards;
-    this.engine = engine;
+    this.engine = source; // not its bound methods, which the compiler would not inline
     this.bets = money.bets(request.bets);
+    this.usual = Object.keys(this.bets).sort().join() === "ante,pair_plus";
     this.decision = request.decision ?? null;
   }
 
+  /** Takes the player's hand and the dealer's three cards. */
   settle(player, a, b, c) {
     const { cards, engine, bets, decision } = this;
-    if (!engine.settle) return engine.settleDeck(cards.stackedDeck(player, [a, b, c]), { ...bets }, decision);
-    const { card } = cards;
-    const hand = [card(player[0]), card(player[1]), card(player[2])];
-    return engine.settle(hand, [card(a), card(b), card(c)], { ...bets }, decision);
+    // A literal is several times quicker than a spread.
+    const copy = this.usual ? { ante: bets.ante, pair_plus: bets.pair_plus } : { ...bets };
+    if (!engine.settle) return engine.settleDeck(cards.stackedDeck(player, [a, b, c]), copy, decision);
+    return engine.settle(cards.fresh(player[0], player[1], player[2]), cards.fresh(a, b, c), copy, decision);
   }
 }
 
@@ -474,6 +478,7 @@ function declaredStakes(adapter) {
 class Server {
   constructor(source) {
     const adapter = new Adapter(source);
+    this.source = source;
     this.cards = new Cards(adapter);
     this.money = new Money(adapter);
     this.meaningOf = adapter.codes("categoryCodes", CATEGORIES);
@@ -517,7 +522,8 @@ class Server {
   }
 
   classify() {
-    return (hand) => when(this.engine.classify(this.cards.hand(hand)), (label) => `"${category(label, this.meaningOf)}"`);
+    const encode = (label) => `"${category(label, this.meaningOf)}"`;
+    return (hand) => when(this.engine.classify(this.cards.hand(hand)), encode);
   }
 
   compare() {
@@ -544,7 +550,7 @@ class Server {
   }
 
   rounds(request) {
-    const { bets, decision: asked } = new Table(this, request);
+    const [bets, asked] = [this.money.bets(request.bets), request.decision ?? null];
     const decisions = [null, "play", "fold"];
     const outcomes = new Map(decisions.map((taken) => [taken, new Outcomes(this.money, request.bets, taken)]));
     const encode = (dealt) => {
