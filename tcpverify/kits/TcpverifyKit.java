@@ -831,10 +831,14 @@ public final class TcpverifyKit<H> {
         /** The dealer hands that share their two lowest cards. A method of its own is compiled sooner. */
         private void row(Sweep sweep, int[] player, int low, int middlePlace) throws Exception {
             int[] left = sweep.left;
-            int middle = left[middlePlace];
-            boolean descending = sortSign < 0;
+            int a = player[0], b = player[1], c = player[2], middle = left[middlePlace];
+            boolean plain = settle != null && sortSign >= 0;
             for (int k = middlePlace + 1; k < left.length; k++) {
-                Outcome outcome = deal(player, descending ? left[k] : low, middle, descending ? low : left[k]);
+                // The usual case bypasses deal(), which the JIT finds too big to inline here.
+                Outcome outcome = plain
+                        ? outcome(settle.call(cards.hand(a, b, c), cards.hand(low, middle, left[k]),
+                                bets, paid.cleared()))
+                        : sortSign < 0 ? deal(player, left[k], middle, low) : deal(player, low, middle, left[k]);
                 if (outcome.sweep != sweep) sweep.mark(outcome);
                 sweep.index[sweep.done++] = outcome.mark;
             }
