@@ -7,14 +7,16 @@ from tcpverify.checks import every_deal, hands, payouts, rtp
 from tcpverify.checks.figures import return_rows
 from tcpverify.checks.rounds import ROUND_RESULTS
 from tcpverify.checks.rules import judge
-from tcpverify.diagnosis.causes import Cause, Diagnosis, diagnose
+from tcpverify.diagnosis.causes import Cause, diagnose
+from tcpverify.diagnosis.cost import Costing
+from tcpverify.diagnosis.played import game_played
 from tcpverify.evidence.profiles import Profile
 from tcpverify.evidence.returns import EngineReturns, engine_returns
 from tcpverify.evidence.rules import Evidence, unstated_notes
 from tcpverify.exact.returns import Analysis
 from tcpverify.exact.settle import Game
 from tcpverify.game.spec import Spec
-from tcpverify.result.model import CheckResult, Finding
+from tcpverify.result.model import CheckResult, Cost, Finding
 
 RULE_AREAS = ("hands", "payouts", "rtp")
 RULE_CHECKS = (*hands.CHECKS, *payouts.CHECKS, ROUND_RESULTS)
@@ -38,7 +40,9 @@ def record_rules(record: Record, spec: Spec, evidence: Evidence, areas: Collecti
     checks = run_checks()
     if diagnosis.causes:
         # Only the causes that fail a check in scope become findings, and the checks cite them by number.
-        _number_findings(record, spec, diagnosis, checks)
+        _number_findings(record, spec, Costing(evidence, diagnosis, analysis), checks)
+        if record.findings and any(cause.rows for cause in diagnosis.causes):
+            record.fields["played"] = game_played(spec, evidence, diagnosis)
         checks = run_checks()
         for finding in record.findings:
             for check in checks:
@@ -67,18 +71,18 @@ def _returns(
     return checks
 
 
-def _number_findings(record: Record, spec: Spec, diagnosis: Diagnosis, checks: list[CheckResult]) -> None:
-    for cause in diagnosis.causes:
+def _number_findings(record: Record, spec: Spec, costing: Costing, checks: list[CheckResult]) -> None:
+    for cause in costing.diagnosis.causes:
         failing = [check.id for check in checks if check.id == cause.check]
         failing += [check.id for check in checks if cause.id in check.caused_by]
         cause.id = record.next_finding_id() if failing else ""
         if failing:
-            record.findings.append(_finding(cause, failing[0], spec))
+            record.findings.append(_finding(cause, failing[0], spec, costing.of(cause)))
         else:
             record.notes.append(f"Outside the scope of this audit, {cause.check} would fail. {cause.sentence}")
 
 
-def _finding(cause: Cause, check: str, spec: Spec) -> Finding:
+def _finding(cause: Cause, check: str, spec: Spec, cost: Cost | None) -> Finding:
     keys = [suspect.about for suspect in cause.suspects if suspect.about and suspect.cause != "stacked"]
     keys = [key for key in keys if not key.startswith("pays.")] + ["pays"] * (cause.check == "payouts.highest-only")
     return Finding(
@@ -86,5 +90,6 @@ def _finding(cause: Cause, check: str, spec: Spec) -> Finding:
         check=check,
         sentence=cause.sentence,
         counterexample=next(iter(cause.counterexamples), None),
+        cost=cost,
         assumptions=[each.text for each in spec.assumptions if set(each.about) & set(keys)],
     )

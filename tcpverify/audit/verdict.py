@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from tcpverify import __version__
+from tcpverify.audit.shuffle_causes import shuffle_cause
 from tcpverify.game.spec import SpecFile
 from tcpverify.result.model import AREAS, CheckResult, Finding, Result, SpecInfo, Verdict
 
@@ -56,15 +57,13 @@ class Record:
         )
 
     def _give_every_failure_a_finding(self) -> None:
-        covered = {finding.check for finding in self.findings}
+        follows = shuffle_cause(self.checks, self.fields.get("shuffle"))
+        covered = {finding.check for finding in self.findings} | follows.keys()
         for check in self.checks:
             if check.status == "fail" and not check.caused_by and check.id not in covered:
                 example = next(iter(check.counterexamples), None)
-                self.findings.append(
-                    Finding(
-                        id=self.next_finding_id(),
-                        check=check.id,
-                        sentence=check.detail,
-                        counterexample=example,
-                    )
-                )
+                number = self.next_finding_id()
+                self.findings.append(Finding(id=number, check=check.id, sentence=check.detail, counterexample=example))
+                for other in self.checks:
+                    if follows.get(other.id) == check.id:
+                        other.caused_by = [number]

@@ -1,14 +1,10 @@
 """Exact returns as the result records them."""
 
 from collections.abc import Mapping
-from fractions import Fraction
 
 from tcpverify.exact.returns import Returns
+from tcpverify.game.figures import fraction_text
 from tcpverify.result.model import Return
-
-
-def fraction_text(figure: Fraction) -> str:
-    return f"{figure.numerator}/{figure.denominator}"
 
 
 def return_rows(rules: Returns, engine: Returns, with_best_play: Returns, rests_on: Mapping[str, str]) -> list[Return]:

@@ -12,7 +12,7 @@ import click
 from tcpverify import __version__
 from tcpverify.game.errors import InputError
 
-COMMANDS = ("audit", "init", "smoke", "rtp", "shuffle")
+COMMANDS = ("audit", "init", "smoke", "rtp", "infer", "shuffle")
 
 
 class _Commands(click.Group):

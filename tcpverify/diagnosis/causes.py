@@ -157,12 +157,9 @@ def _examples(evidence: Evidence, cause: Cause, causes: Sequence[Cause]) -> list
             others = [other.rows[op] for other in causes if other is not cause and op in other.rows]
             shared = np.isin(rows, np.concatenate([rows[:0], *others]))
             strengths = evidence.game.strength[deals.player_kind] + evidence.game.strength[deals.dealer_kind]
-            keys = (
-                among.run != Run.SHRUNK,
-                deals.stakes.sum(axis=1),
-                strengths,
-                np.bitwise_count(among.wagers),
-            )
+            usual = [terms.bets.items() <= evidence.betting.usual.items() for terms in cases.terms]
+            odd_stakes = ~np.array(usual)[among.term]
+            keys = (deals.stakes.sum(axis=1), strengths, odd_stakes, np.bitwise_count(among.wagers))
             order = rows[np.lexsort((*keys, shared))]
             found += [(cases, row) for row in dict.fromkeys([order[0], *order[cases.run[order] == Run.SHRUNK][:1]])]
     return [cases.counterexample(row, evidence.game) for cases, row in found]

@@ -20,7 +20,7 @@ from tcpverify.exact.settle import ALONE, ENDINGS, FOLD, Game
 from tcpverify.game.spec import Spec
 from tcpverify.game.terms import LINES
 
-_MOST_SUSPECTS = 16
+_MOST_SUSPECTS = 24
 _MOST_DETOURS = 2  # steps that spoil right answers, taken in case a later step mends them
 _FINALISTS = 4  # tried on every case, after all are tried on a sample
 _CHANCE_AGREEMENT = 1000  # one right answer in so many explained may be two faults cancelling

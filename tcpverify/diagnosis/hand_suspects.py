@@ -26,7 +26,7 @@ from tcpverify.exact.ranking import (
 )
 from tcpverify.game.cards import RANK_NAMES, RANKS
 from tcpverify.game.spec import Spec
-from tcpverify.game.terms import CATEGORIES, label
+from tcpverify.game.terms import CATEGORIES, a_hand
 
 _RUN = np.where(KIND_SUITED, STRAIGHT_FLUSH, STRAIGHT)
 _ABOVE_ALL, _BELOW_ALL = 2**19, -1
@@ -38,11 +38,6 @@ _ACE_LOW = {
 }
 _PLURALS = ("High-card hands", "Pairs", "Flushes", "Straights", "Three of a kind hands", "Straight flushes")
 _EVERY_CATEGORY = tuple(range(len(CATEGORIES)))
-
-
-def a_hand(category: int) -> str:
-    """'a flush', 'three of a kind'."""
-    return ("" if category == THREE_OF_A_KIND else "a ") + label(CATEGORIES[category])
 
 
 def hand_suspects(spec: Spec) -> Iterator[Suspect]:
@@ -59,7 +54,8 @@ def misreading(kinds: Array, was: int, taken_for: int) -> Suspect:
     return Suspect(
         cause=f"misread {was}",
         check="hands.classify",
-        sentence=f"{', '.join(names)}{more} counts as {a_hand(taken_for)}; the rules make it {a_hand(was)}.",
+        sentence=f"{', '.join(names)}{more} counts as {a_hand(CATEGORIES[taken_for])}; "
+        f"the rules make it {a_hand(CATEGORIES[was])}.",
         stage=Stage.CATEGORY,
         apply=_placing(kinds, np.full(KIND_COUNT, taken_for), rank_key(HIGH, MIDDLE, LOW)),
         misread=kinds,
@@ -113,7 +109,7 @@ def _category_orders() -> Iterator[Suspect]:
     for low, high in combinations(range(6), 2):
         order = list(range(6))
         order[low], order[high] = high, low
-        sentence = f"{a_hand(low).capitalize()} beats {a_hand(high)}; the rules rank it lower."
+        sentence = f"{a_hand(CATEGORIES[low]).capitalize()} beats {a_hand(CATEGORIES[high])}; the rules rank it lower."
         yield _ordering(f"categories {low} {high}", sentence, placed(*order))
     five_card = "Hands rank as in five-card poker; the rules put three of a kind over a straight over a flush."
     yield _ordering("five-card order", five_card, placed(0, 1, 4, 3, 2, 5))

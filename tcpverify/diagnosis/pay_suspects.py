@@ -22,7 +22,7 @@ from tcpverify.exact.settle import (
     pay_tables,
 )
 from tcpverify.game.spec import Spec
-from tcpverify.game.terms import LINES, PAY_LINES, label
+from tcpverify.game.terms import LINES, PAY_LINES, a_hand, label
 
 Change = Callable[[Draft], None]
 
@@ -126,10 +126,10 @@ def odds_suspects(spec: Spec, line: str, row: int, odds: int) -> Iterator[Suspec
         lesser = [printed[other] for other in _ALSO_IS.get(name, ()) if other in printed]
         extras = [each for count in (1, 2, 3) for each in combinations(lesser, count)]
         stacked = any(odds - right in (sum(each), sum(each) + len(each)) for each in extras)
-        sentence = f"{label(line)} {_odds(line, odds)} on {_hand(name)}; under the rules it {_odds(line, right)}."
+        sentence = f"{label(line)} {_odds(line, odds)} on {a_hand(name)}; under the rules it {_odds(line, right)}."
         if stacked:
             sentence = (
-                f"{label(line)} pays {_hand(name)} more than one line, {odds} to 1 in all; "
+                f"{label(line)} pays {a_hand(name)} more than one line, {odds} to 1 in all; "
                 f"the rules pay only the highest, {right} to 1."
             )
 
@@ -144,14 +144,7 @@ def odds_suspects(spec: Spec, line: str, row: int, odds: int) -> Iterator[Suspec
             stage=Stage.ODDS,
             apply=apply,
             about=f"pays.{line}.{name}",
-            setting=odds if odds >= 0 and rows[0] > 0 else None,
         )
-
-
-def _hand(name: str) -> str:
-    if name == "nothing":
-        return "a losing hand"
-    return label(name) if name.endswith(("kind", "cards")) else f"a {label(name)}"
 
 
 def _odds(line: str, odds: int) -> str:

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from tcpverify.diagnosis.fit import ante_and_play
-from tcpverify.diagnosis.hand_suspects import a_hand
 from tcpverify.diagnosis.pay_suspects import LINE_CHECKS
 from tcpverify.evidence.answers import ANSWERED, NET
 from tcpverify.evidence.cases import HIDDEN, Cases
@@ -15,7 +14,7 @@ from tcpverify.exact.ranking import ACE_TWO_THREE, KING_ACE_TWO
 from tcpverify.exact.settle import ALONE, TIE, UNQUALIFIED, Game
 from tcpverify.game.cards import SUIT_NAMES, card_name, join_cards
 from tcpverify.game.figures import money
-from tcpverify.game.terms import LINES, WAGERS, label
+from tcpverify.game.terms import CATEGORIES, LINES, WAGERS, a_hand, label
 
 SHOWDOWN_COLUMNS = 0b11
 EVERY_COLUMN = 0xFF
@@ -140,7 +139,7 @@ def _trait(cards: Array, hands: Array, game: Game) -> str:
     if len(distinct) < _ENOUGH_FOR_A_PATTERN:
         return ""
     categories = np.unique(game.category[KIND[distinct]])
-    traits: list[str] = [a_hand(int(categories[0]))] if len(categories) == 1 else []
+    traits: list[str] = [a_hand(CATEGORIES[categories[0]])] if len(categories) == 1 else []
     suits = np.unique(HANDS[distinct] & 3)
     held = np.flatnonzero(np.bincount(HANDS[distinct].ravel()) == len(distinct))
     if len(suits) == 1:

@@ -46,7 +46,7 @@ class Suspect:
     stage: Stage
     apply: Callable[[Draft], None]
     about: str = ""  # the spec key that it contradicts
-    setting: str | int | None = None  # the value of that key that describes it, if one does
+    setting: str | None = None  # the value of that key that describes it, if one does
     misread: Array | None = None  # kinds of hand whose strength it leaves unknown
 
 

@@ -40,6 +40,13 @@ def lines_of(wager: str) -> tuple[str, ...]:
     return ANTE_LINES if wager == "ante" else (wager,)
 
 
+def paid(wager: str, cases: Cases, by_wallet: bool) -> Array:
+    """What the engine paid on the wager's lines; or by the wallet, which holds every wager placed."""
+    if by_wallet:
+        return np.where(cases.has_net, cases.actual(NET), cases.lines_total())
+    return np.asarray(np.sum([cases.actual(LINES.index(line)) for line in lines_of(wager)], axis=0))
+
+
 def exact_sum(amounts: Array, weights: Array) -> int:
     """In Python's integers, which cannot overflow."""
     return int(amounts.astype(object) @ weights.astype(object))
@@ -108,22 +115,17 @@ class _Reader:
         columns = [LINES.index(line) for line in (LINES if self.by_wallet else lines_of(wager))]
         due = self._game.settle(cases.deals)[:, columns].sum(axis=1)
         weights = np.array([group.deals for group in sweep.wrong], object)
-        np.add.at(excess, cases.deals.player, (self._paid(wager, cases) - due) * weights)
+        np.add.at(excess, cases.deals.player, (paid(wager, cases, self.by_wallet) - due) * weights)
         if self.by_wallet and list(terms.bets) != [wager]:
             ante = self._excess("ante", decision)
             return None if ante is None else excess - ante
         return excess
 
-    def _paid(self, wager: str, cases: Cases) -> Array:
-        if self.by_wallet:
-            return np.where(cases.has_net, cases.actual(NET), cases.lines_total())
-        return np.asarray(np.sum([cases.actual(LINES.index(line)) for line in lines_of(wager)], axis=0))
-
     def won(self, wager: str, run: Run, terms: Terms) -> tuple[Cases, Array] | None:
         cases = self.cases.on_terms(run, terms)
         if not len(cases) or (cases.state != ANSWERED).any():
             return None
-        total = self._paid(wager, cases)
+        total = paid(wager, cases, self.by_wallet)
         if not self.by_wallet or list(terms.bets) == [wager]:
             return cases, total
         ante = self.won("ante", run, self.betting.alone("ante", terms.decision or "play"))

@@ -68,6 +68,13 @@ class Analysis:
         """The patterns that gain by being played."""
         return self.if_played > self.if_folded
 
+    @cached_property
+    def deals_by_ending(self) -> Array:
+        """Under best play."""
+        deals: Array = (pattern_size() * self.best_play) @ self.endings
+        deals[FOLD] = DEAL_COUNT - deals.sum()
+        return deals
+
     def ante_returns(self, plays: Array) -> Returns:
         net = int(np.where(plays, self.if_played, self.if_folded) @ pattern_size())
         return ante_returns(Fraction(net), int(pattern_size()[plays].sum()))

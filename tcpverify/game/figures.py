@@ -9,6 +9,11 @@ def percent(fraction: Fraction, places: int = 2) -> str:
     return _decimal(-units if fraction < 0 else units, places) + "%"
 
 
+def fraction_text(fraction: Fraction) -> str:
+    """As a result stores it, always with a denominator."""
+    return f"{fraction.numerator}/{fraction.denominator}"
+
+
 def money(minor_units: int) -> str:
     """123450 as '1,234.50'. A spec names no currency, so there is no symbol."""
     return _decimal(minor_units, 2)

@@ -86,6 +86,7 @@ def _spec(raw: dict[str, object]) -> Spec:
     return Spec(
         name=name,
         description=top.text("description"),
+        inferred="inferred" in top and top["inferred"].flag(),
         rules=rules,
         pays=pays,
         claims=tuple(_claim(entry, wagers) for entry in top.entries("claims")),

@@ -72,6 +72,7 @@ class Spec(Struct, frozen=True):
     examples: tuple[Example, ...] = ()
     assumptions: tuple[Assumption, ...] = ()
     description: str = ""
+    inferred: bool = False  # fitted to an engine's answers, and so no evidence of what its rules are
 
     @property
     def wagers(self) -> tuple[str, ...]:

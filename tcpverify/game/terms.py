@@ -42,6 +42,13 @@ def label(name: str) -> str:
     return _PROPER_NAMES.get(name, name.replace("_", " "))
 
 
+def a_hand(category: str) -> str:
+    """'a flush', 'three of a kind'."""
+    if category == "nothing":
+        return "a losing hand"
+    return label(category) if category.endswith(("kind", "cards")) else f"a {label(category)}"
+
+
 def wager_label(wager: str) -> str:
     return "Ante and Play" if wager == "ante" else label(wager)
 

@@ -9,6 +9,7 @@ from tcpverify.report.text import counted, listed
 from tcpverify.result.model import CheckResult, ClaimResult, InputFile, Result, Return
 
 REFERENCE_NOTICE = "This is an audit of tcpverify's own reference engine. It says nothing about any other engine."
+INFERRED_NOTICE = "The spec was inferred from an engine's answers. This says nothing about any printed rules."
 STATUS_WORDS = {"pass": "Passed", "fail": "Failed", "error": "Did not finish", "not_tested": "Not tested"}
 BASIS_WORDS = {"initial": "of the initial stake", "total": "of all money staked"}
 
@@ -19,6 +20,12 @@ def area_of(check: CheckResult) -> str:
 
 def is_reference(result: Result) -> bool:
     return result.engine is not None and result.engine.kind == "reference"
+
+
+def notices(result: Result) -> list[str]:
+    """What must be said wherever the verdict is."""
+    inferred = result.spec is not None and result.spec.content.inferred
+    return [REFERENCE_NOTICE] * is_reference(result) + [INFERRED_NOTICE] * inferred
 
 
 def headline(result: Result) -> str:

@@ -11,6 +11,7 @@ import click
 
 from tcpverify.game.terms import wager_label
 from tcpverify.report import summary
+from tcpverify.report.cost import cost_rows
 from tcpverify.report.counterexample import in_lines
 from tcpverify.report.text import one_line
 from tcpverify.result.model import Result
@@ -33,7 +34,7 @@ def print_summary(result: Result, folder: Path) -> None:
     blocks.append(
         [
             f"{verdict}: {summary.meaning(result)}",
-            *([summary.REFERENCE_NOTICE] if summary.is_reference(result) else []),
+            *summary.notices(result),
             f"Report: {one_line(str(folder / 'report.html'))}",
         ]
     )
@@ -62,6 +63,8 @@ def _sections(result: Result) -> Iterator[tuple[str, list[str]]]:
     for heading, reasons in summary.gaps(result).items():
         yield heading, [f"{_some([check.id for check in checks])}. {why}" for why, checks in reasons.items()]
     yield "Findings", list(_findings(result))
+    if result.played and len(result.played.unexplained) < len(result.findings):
+        yield "What the engine plays", [result.played.sentence]
     yield "The audit could not finish", result.problems
 
 
@@ -76,7 +79,8 @@ def _returns(result: Result) -> Iterator[str]:
 def _findings(result: Result) -> Iterator[str]:
     for finding in result.findings:
         case = in_lines(finding.counterexample) if finding.counterexample else []
-        yield "\n".join([f"{finding.id} ({finding.check}): {finding.sentence}", *case])
+        cost = [f"{name}: {words}" for name, words in cost_rows(finding.cost).items()] if finding.cost else []
+        yield "\n".join([f"{finding.id} ({finding.check}): {finding.sentence}", *case, *cost])
     for check in summary.unexplained_failures(result):
         yield f"{check.id}: {check.detail or check.title}"
 

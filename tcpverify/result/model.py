@@ -4,13 +4,14 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from tcpverify.game.spec import Spec
+from tcpverify.game.spec import Rules, Spec
 from tcpverify.game.terms import Basis, Decision
 from tcpverify.result.shuffle import ShuffleEvidence
 
 Status = Literal["pass", "fail", "error", "not_tested"]
 Verdict = Literal["pass", "fail", "incomplete"]
 Coverage = Literal["exhaustive", "sampled"]
+Favours = Literal["player", "house", "neither"]
 
 AREAS = ("spec", "hands", "payouts", "rtp", "shuffle", "table")
 EXIT_CODES = {"pass": 0, "fail": 1, "incomplete": 3}
@@ -47,6 +48,17 @@ class CheckResult(Struct, kw_only=True):
     caused_by: list[str] = []  # ids of findings, where it fails only as their consequence
 
 
+class Cost(Struct, kw_only=True):
+    """What one cause does by itself, with the other rules as the spec has them. None is unknown."""
+
+    deals: int | None = None  # of the 407,170,400, played or folded, whichever it touches more
+    deals_under_best_play: int | None = None
+    return_change: dict[str, str] = {}  # by wager, on the initial basis; no entry for no change
+    favours: Favours | None = None
+    exact: bool = False
+    basis: str
+
+
 class Finding(Struct, kw_only=True):
     """One cause of failure."""
 
@@ -54,7 +66,18 @@ class Finding(Struct, kw_only=True):
     check: str
     sentence: str
     counterexample: Counterexample | None = None
+    cost: Cost | None = None
     assumptions: list[str] = []  # those of the spec on which it rests
+
+
+class Played(Struct, kw_only=True):
+    """The rules and pay tables that best fit the engine's answers."""
+
+    sentence: str
+    built_in: str | None  # the built-in game that they are, if not the one audited
+    rules: Rules
+    pays: dict[str, dict[str, int]]
+    unexplained: list[str]  # faults that no spec can describe
 
 
 class Return(Struct, kw_only=True):
@@ -121,6 +144,7 @@ class Result(Struct, kw_only=True):
     problems: list[str] = []  # why the audit could not finish
     notes: list[str] = []  # what a reader should know that is no fault
     findings: list[Finding] = []
+    played: Played | None = None  # only where answers departed from the spec
     checks: list[CheckResult]
     returns: list[Return] = []
     best_play: str = ""

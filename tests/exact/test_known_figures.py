@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from tcpverify.exact.counts import dealers_by_pattern, deals_by_kinds, pairs_that_meet, pattern_kind, pattern_size
+from tcpverify.exact.counts import dealers_by_pattern, deals_by_kinds, pairs_that_meet, pattern_kind
 from tcpverify.exact.hands import DEAL_COUNT, KIND, KIND_COUNT, KIND_SIZE, dealer_hands, patterns
 from tcpverify.exact.returns import Analysis
 from tcpverify.exact.settle import LOSE, TIE, UNQUALIFIED, WIN, Game
@@ -44,7 +44,7 @@ def test_inclusion_and_exclusion_agrees_with_plain_counting():
 
 def test_endings_under_best_play():
     analysis = Analysis(Game.of(STUD))
-    deals = (pattern_size() * analysis.best_play) @ analysis.endings
+    deals = analysis.deals_by_ending
     assert [deals[list(UNQUALIFIED)].sum(), *deals[[WIN, TIE, LOSE]]] == [85_493_652, 97_354_684, 267_648, 91_401_616]
     assert analysis.best_play_in_words() == "Play Q-6-4 or better (14,900 hands); fold the rest."
 
