@@ -159,7 +159,7 @@ def _examples(evidence: Evidence, cause: Cause, causes: Sequence[Cause]) -> list
             strengths = evidence.game.strength[deals.player_kind] + evidence.game.strength[deals.dealer_kind]
             usual = [terms.bets.items() <= evidence.betting.usual.items() for terms in cases.terms]
             odd_stakes = ~np.array(usual)[among.term]
-            keys = (deals.stakes.sum(axis=1), strengths, odd_stakes, np.bitwise_count(among.wagers))
+            keys = (deals.stakes.sum(axis=1), np.bitwise_count(among.wagers), strengths, odd_stakes)
             order = rows[np.lexsort((*keys, shared))]
             found += [(cases, row) for row in dict.fromkeys([order[0], *order[cases.run[order] == Run.SHRUNK][:1]])]
     return [cases.counterexample(row, evidence.game) for cases, row in found]

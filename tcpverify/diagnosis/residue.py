@@ -79,7 +79,7 @@ def _settlement_groups(wrong: Cases, game: Game, bits: Array) -> tuple[Array, Ar
     named = showdown & (lines | other_ending)
     cases = [
         (lines & (bits == 1 << NET), "crediting"),
-        (deals.folded, "folding"),
+        (deals.folded & showdown, "folding"),
         (named & (np.isin(endings, UNQUALIFIED) | as_unqualified & (lines | ~bonus)), "qualifying"),
         (named & (endings == TIE), "equal hands"),
         (other_ending & (lines | ~as_unqualified), "ordering"),
@@ -93,6 +93,9 @@ def _settlement_groups(wrong: Cases, game: Game, bits: Array) -> tuple[Array, Ar
     mixed = ~lines & (np.bitwise_count(wrong.wagers) > 1) & ~other_ending
     if mixed.any() and (single := groups[~lines & (np.bitwise_count(wrong.wagers) == 1)]).size:
         groups[mixed] = np.bincount(single).argmax()
+    for number in np.unique(groups):
+        if _NAMES[number] in LINE_CHECKS and deals.folded[groups == number].all():
+            groups[groups == number] = _NAMES.index("folding")
     return groups, np.where(lines, bits, np.where(other_ending, SHOWDOWN_COLUMNS, EVERY_COLUMN)).astype(np.uint8)
 
 

@@ -78,8 +78,9 @@ def test_lost_ties_fail_only_their_own_check_and_its_consequences(tmp_path, styl
     assert "Estimate" in (tmp_path / "report.html").read_text()
 
 
-def test_a_fault_that_fits_no_rule_is_listed_as_such_and_estimated(tmp_path):
-    _, result = audit(tmp_path, "--profile", "quick", "--only", "payouts", *engine(tmp_path, style=["spades"]))
+@pytest.mark.parametrize("style", [(), ("net",)])
+def test_a_fault_that_fits_no_rule_is_listed_as_such_and_estimated(tmp_path, style):
+    _, result = audit(tmp_path, "--profile", "quick", "--only", "payouts", *engine(tmp_path, style=["spades", *style]))
     [finding] = result["findings"]
     assert "the player holds a flush, all spades" in finding["sentence"]
     assert result["played"]["unexplained"] == [finding["sentence"]]

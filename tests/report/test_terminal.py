@@ -72,7 +72,7 @@ def test_plain_progress_is_sparse_under_many_threads(capsys, monkeypatch):
             list(pool.map(lambda done: update("Settling", done, 2000), range(1000)))
         monkeypatch.setattr(progress, "monotonic", lambda: 60)
         update("Settling", 1500, 2000)
-    assert capsys.readouterr() == ("", "Settling...\nSettling: 1,500 of 2,000\n")
+    assert capsys.readouterr() == ("", "Settling...\nSettling: 1,500 of 2,000, about 0:00:20 left\n")
 
 
 def test_plain_output_never_imports_rich():
