@@ -8,7 +8,7 @@ import numpy as np
 from tcpverify.diagnosis.fit import ante_and_play
 from tcpverify.diagnosis.pay_suspects import LINE_CHECKS
 from tcpverify.evidence.answers import ANSWERED, NET
-from tcpverify.evidence.cases import HIDDEN, Cases
+from tcpverify.evidence.cases import HIDDEN, Cases, Run
 from tcpverify.exact.hands import HANDS, KIND, Array
 from tcpverify.exact.ranking import ACE_TWO_THREE, KING_ACE_TWO
 from tcpverify.exact.settle import ALONE, TIE, UNQUALIFIED, Game
@@ -90,7 +90,9 @@ def _settlement_groups(wrong: Cases, game: Game, bits: Array) -> tuple[Array, Ar
     ]
     groups = np.select([c for c, _ in cases], [_NAMES.index(name) for _, name in cases], _NAMES.index("amounts"))
     # A wrong total of several wagers belongs with the wager that is also wrong by itself.
-    mixed = ~lines & (np.bitwise_count(wrong.wagers) > 1) & ~other_ending
+    # Only at the usual stakes, which are in no small ratio, can a total not look like another ending by chance.
+    proven = np.unique(groups[other_ending & (wrong.run <= Run.PAIRS)])
+    mixed = ~lines & (np.bitwise_count(wrong.wagers) > 1) & ~(other_ending & np.isin(groups, proven))
     if mixed.any() and (single := groups[~lines & (np.bitwise_count(wrong.wagers) == 1)]).size:
         groups[mixed] = np.bincount(single).argmax()
     for number in np.unique(groups):
