@@ -1,0 +1,96 @@
+"""Reads a result.json back, whichever program last saved it."""
+
+import json
+import re
+from datetime import datetime
+from itertools import accumulate
+from pathlib import Path
+
+import msgspec
+
+from tcpverify.game.cards import RANKS
+from tcpverify.game.errors import InputError
+from tcpverify.game.spec import Spec
+from tcpverify.game.terms import PAY_LINES
+from tcpverify.game.values import MAX_ODDS
+from tcpverify.result.model import Result
+
+FORMAT = 1
+MAX_BYTES = 16 << 20
+MAX_DEPTH = 32
+
+_WHICH_FILE = "Give the result.json that an audit wrote, or its folder."
+# The closing quote is optional, so that an unfinished string costs one pass and no more.
+_ALL_BUT_BRACKETS = re.compile(r'(?:"(?:[^"\\]++|\\.)*+"?|[^"\[\]{}]++)++', re.DOTALL)
+
+
+def read_result(path: Path) -> Result:
+    """`path` is a result.json or its folder. Raises InputError."""
+    try:
+        if path.is_dir():
+            path /= "result.json"
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+        return _result(_parse(data))
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read ({error.strerror}). {_WHICH_FILE}") from None
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def _parse(data: bytes) -> object:
+    if len(data) > MAX_BYTES:
+        raise InputError(f"is over {MAX_BYTES >> 20} MiB, the most for a result. {_WHICH_FILE}")
+    text = _decode(data).lstrip("\ufeff")
+    if not text.strip():
+        raise InputError(f"is empty. {_WHICH_FILE}")
+    depths = accumulate(1 if bracket in "[{" else -1 for bracket in _ALL_BUT_BRACKETS.sub("", text))
+    if any(depth > MAX_DEPTH for depth in depths):
+        raise InputError(f"is nested more than {MAX_DEPTH} deep. {_WHICH_FILE}")
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        raise InputError(f"is not JSON, or is cut short (line {error.lineno}: {error.msg}). {_WHICH_FILE}") from None
+    except ValueError:
+        raise InputError(f"holds a number with thousands of digits. {_WHICH_FILE}") from None
+
+
+def _decode(data: bytes) -> str:
+    encoding = json.detect_encoding(data)
+    for each in (encoding, "cp1252") if encoding == "utf-8" else (encoding,):
+        try:
+            return data.decode(each)
+        except UnicodeDecodeError:
+            continue
+    raise InputError(f"is not a text file. {_WHICH_FILE}")
+
+
+def _result(record: object) -> Result:
+    # First, since a later format need not have this one's fields.
+    if isinstance(record, dict) and (number := record.get("format", FORMAT)) != FORMAT:
+        fix = "Upgrade tcpverify." if isinstance(number, int) and number > FORMAT else _WHICH_FILE
+        raise InputError(f"has format {number!r:.20}, and this tcpverify reads format {FORMAT}. {fix}")
+    try:
+        # Not strict, because statistics that are not finite are stored as "inf" and "nan".
+        result = msgspec.convert(record, Result, strict=False)
+        for moment in (result.started, result.finished):
+            datetime.fromisoformat(moment)
+    except (msgspec.ValidationError, ValueError) as error:
+        raise InputError(f"is not a tcpverify result ({error!s:.200}). {_WHICH_FILE}") from None
+    if result.spec:
+        _refuse_unplayable(result.spec.content)
+    return result
+
+
+def _refuse_unplayable(spec: Spec) -> None:
+    """What the types let through, and the oracle could not play."""
+    flaws = [
+        f"pays.{table}.{line}"
+        for table, pays in spec.pays.items()
+        for line, odds in pays.items()
+        if line not in PAY_LINES.get(table, ()) or not 0 <= odds <= MAX_ODDS
+    ]
+    if spec.rules.dealer_qualifies not in (*RANKS, "always"):
+        flaws.append("rules.dealer_qualifies")
+    if flaws:
+        raise InputError(f"its spec is damaged at {flaws[0]:.80}. {_WHICH_FILE}")
