@@ -1,6 +1,7 @@
 """The deals that the audit chooses to ask about. Hands are indexes into HANDS until `spread` out."""
 
 from functools import cache
+from itertools import product
 
 import numpy as np
 from numpy.random import Generator
@@ -19,9 +20,11 @@ from tcpverify.exact.hands import (
     hand_index,
 )
 from tcpverify.exact.settle import ENDINGS, Game
+from tcpverify.exact.six_cards import club_flushes, prime_category, rank_sets, six_card_category
 
 Hands = tuple[Array, Array]  # the player's and the dealer's
 ALL_HANDS = np.arange(HAND_COUNT)
+_SETS_OF_A_SHAPE = 40
 
 
 def spread(hands: Array, orders: Array) -> Array:
@@ -98,3 +101,65 @@ def every_situation(game: Game, rng: Generator) -> Hands:
     players, dealers = players[order], dealers[order]
     chosen = group(game.category[players] * ENDINGS + game.showdown(players, dealers))[0]
     return of_kinds(players[chosen], dealers[chosen], rng)
+
+
+def six_card_sets(rng: Generator, *, every_set: bool) -> Hands:
+    """Deals for Six Card Bonus, whose best lines a random deal all but never makes.
+
+    The sets are every choice of six ranks and every flush. A sample takes as many of each shape: a line,
+    the straights that its ranks hold, and whether five or six cards share a suit. A shape
+    with few sets repeats them, in other suits and seats.
+    """
+    sets = _six_card_sets()
+    rows = _of_each(_six_card_shapes(), _SETS_OF_A_SHAPE, rng)
+    return _seated(np.concatenate([sets, sets[rows]]) if every_set else sets[rows], rng)
+
+
+def every_six_card_line(rng: Generator) -> Hands:
+    sets = _six_card_sets()
+    return _seated(sets[_of_each(six_card_category(*_halves(sets)), 1, rng)], rng)
+
+
+def every_suit_pattern(rng: Generator) -> Hands:
+    """Cards, not hands: each of the 4,096 ways to give the six places a suit, and so every pattern of colours."""
+    suits = np.array(list(product(range(4), repeat=6)))
+    ranks = rng.permuted(np.tile(np.arange(13), (len(suits), 1)), axis=1)[:, :6]
+    cards = (ranks * 4 + suits).astype(np.uint8)
+    return cards[:, :3], cards[:, 3:]
+
+
+def every_prime_line(rng: Generator) -> Hands:
+    player, dealer = map(hand_index, every_suit_pattern(rng))
+    rows = _of_each(prime_category(player, dealer), 1, rng)
+    return player[rows], dealer[rows]
+
+
+@cache
+def _six_card_sets() -> Array:
+    return np.concatenate([rank_sets()[0], club_flushes()])
+
+
+@cache
+def _six_card_shapes() -> Array:
+    sets = _six_card_sets()
+    ranks = np.bitwise_or.reduce(2 << (sets >> 2).astype(np.int64), axis=1)
+    ranks |= ranks >> 13  # an ace is also low
+    straights = ranks & ranks >> 1 & ranks >> 2 & ranks >> 3 & ranks >> 4
+    clubs = np.maximum((sets & 3 == 0).sum(axis=1), 4)
+    return np.asarray((straights * 8 + clubs) * 8 + six_card_category(*_halves(sets)))
+
+
+def _of_each(keys: Array, count: int, rng: Generator) -> Array:
+    """`count` rows for each distinct key, none twice until all of that key's rows are used."""
+    return np.concatenate([np.resize(rng.permutation(np.flatnonzero(keys == key)), count) for key in np.unique(keys)])
+
+
+def _seated(sets: Array, rng: Generator) -> Hands:
+    """Each set with its suits renamed, and split at random between the player and the dealer."""
+    names = rng.permuted(np.tile(np.arange(4), (len(sets), 1)), axis=1)
+    cards = (sets >> 2) * 4 + np.take_along_axis(names, sets & 3, axis=1)
+    return _halves(rng.permuted(cards, axis=1))
+
+
+def _halves(sets: Array) -> Hands:
+    return hand_index(sets[:, :3]), hand_index(sets[:, 3:])

@@ -72,6 +72,7 @@ def gather(inquiry: Inquiry, spec: Spec, profile: Profile, areas: set[str], seed
         plans["settle"] = [(Run.EQUALS, equals, betting.together())]
         plans["settle"] += _each_wager(betting, random, profile, rng)
         plans["settle"] += [(run, pairs, betting.together(decision)) for decision in betting.decisions]
+        plans["settle"] += _six_cards(betting, profile, rng)
         plans["settle"] += _stakes(betting, game, profile, rng)
     for op in inquiry.ledgers:
         if op in plans and inquiry.offers(op):
@@ -150,8 +151,28 @@ def _each_wager(betting: Betting, random: Hands, profile: Profile, rng: Generato
     return [(Run.RANDOM, cards, terms) for terms, cards in deals.items()]
 
 
+def _six_cards(betting: Betting, profile: Profile, rng: Generator) -> Plan:
+    """Deals built for the wagers that look at both hands: played, folded and alone."""
+    deals: dict[str, Hands] = {}
+    if "six_card_bonus" in betting.wagers:
+        deals["six_card_bonus"] = dealing.in_any_order(dealing.six_card_sets(rng, every_set=profile.enumerates), rng)
+    if "prime" in betting.wagers:
+        deals["prime"] = dealing.every_suit_pattern(rng)
+    return [
+        (Run.SIX_CARDS, cards, terms)
+        for wager, cards in deals.items()
+        for terms in dict.fromkeys([*map(betting.together, betting.decisions), betting.alone(wager)])
+    ]
+
+
 def _stakes(betting: Betting, game: Game, profile: Profile, rng: Generator) -> Plan:
-    cards = dealing.in_any_order(dealing.every_situation(game, rng), rng)
+    deals = [dealing.every_situation(game, rng)]
+    if "six_card_bonus" in betting.wagers:
+        deals.append(dealing.every_six_card_line(rng))
+    if "prime" in betting.wagers:
+        deals.append(dealing.every_prime_line(rng))
+    players, dealers = map(np.concatenate, zip(*deals, strict=True))
+    cards = dealing.in_any_order((players, dealers), rng)
     varied = betting.varied(rng, profile.stake_bands)
     singles = [{name: bets[name] for name in betting.alone(wager).bets} for bets in varied for wager in bets]
     terms = [Terms.of(bets, decision) for bets in varied for decision in betting.decisions]
