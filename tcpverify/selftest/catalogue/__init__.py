@@ -1,0 +1,1 @@
+"""The planted faults, one module an area. Empty, so that a planted engine imports only its own module."""

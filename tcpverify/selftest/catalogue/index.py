@@ -1,0 +1,15 @@
+"""The whole catalogue, in the order of the matrix."""
+
+from tcpverify.selftest.catalogue import correct, every_deal, files, hands, money, payouts, rounds, shuffle, specs
+
+ENTRIES = (
+    *specs.shelf.entries,
+    *hands.shelf.entries,
+    *payouts.shelf.entries,
+    *money.shelf.entries,
+    *every_deal.shelf.entries,
+    *shuffle.shelf.entries,
+    *rounds.shelf.entries,
+    *files.ENTRIES,
+    *correct.shelf.entries,
+)

@@ -1,0 +1,75 @@
+"""Puts entries of the catalogue through the audit and judges what it made of them."""
+
+from collections.abc import Sequence
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import ExitStack
+from dataclasses import dataclass
+from difflib import get_close_matches
+from multiprocessing import get_context
+
+from tcpverify.evidence.profiles import PROFILES, Progress
+from tcpverify.game.errors import InputError
+from tcpverify.result.model import Result
+from tcpverify.selftest.catalogue.index import ENTRIES
+from tcpverify.selftest.entry import Entry
+
+
+@dataclass(frozen=True)
+class Trial:
+    entry: Entry
+    as_expected: bool
+    outcome: str
+    findings: tuple[str, ...] = ()  # the check that each one names
+    detail: str = ""  # what happened in place of the expected
+
+
+def choose(names: Sequence[str], profile: str) -> list[Entry]:
+    """The entries named; or, with no names, all that need no more than `profile`."""
+    by_name, order = {entry.name: entry for entry in ENTRIES}, list(PROFILES)
+    for name in names:
+        if name not in by_name:
+            near = get_close_matches(name[:100].lower(), by_name, 1)
+            hint = f"Did you mean {near[0]}?" if near else "docs/selftest.md lists them."
+            raise InputError(f"The selftest has no entry {name[:100]!r}. {hint}")
+    named = [by_name[name] for name in dict.fromkeys(names)]
+    return named or [entry for entry in ENTRIES if order.index(entry.profile) <= order.index(profile)]
+
+
+def run_entries(entries: Sequence[Entry], jobs: int, progress: Progress) -> list[Trial]:
+    trials: list[Trial] = []
+    with ExitStack() as stack:
+        if (jobs := min(jobs, len(entries))) > 1:
+            pool = ProcessPoolExecutor(jobs, get_context("spawn"))
+            stack.callback(pool.shutdown, cancel_futures=True)
+            coming = pool.map(try_entry, entries)
+        else:
+            coming = map(try_entry, entries)
+        for trial in coming:
+            trials.append(trial)
+            progress("Auditing the catalogue", len(trials), len(entries))
+    return trials
+
+
+def try_entry(entry: Entry) -> Trial:
+    try:
+        result = entry.result()
+    except Exception as error:  # one crash must not hide the rest of the matrix
+        return Trial(entry, False, "CRASHED", detail=f"{type(error).__name__}: {error}")
+    if entry.catcher is None:
+        as_expected = result.verdict == "pass"
+        outcome = "passed" if as_expected else "FALSE ALARM"
+    else:
+        as_expected = any((check.id, check.status) == (entry.catcher, entry.status) for check in result.checks)
+        outcome = "MISSED" if not as_expected else "caught" if entry.status == "fail" else "declared untested"
+    findings = tuple(finding.check for finding in result.findings)
+    return Trial(entry, as_expected, outcome, findings, "" if as_expected else _instead(result))
+
+
+def _instead(result: Result) -> str:
+    unpassed = [
+        f"{check.id} ({check.status.replace('_', ' ')})"
+        for check in result.checks
+        if check.status in ("fail", "error") or (check.required and check.status == "not_tested")
+    ]
+    checks = f", with {', '.join(unpassed)}" if unpassed else ""
+    return " ".join([f"The verdict was {result.verdict}{checks}.", *result.problems])

@@ -1,0 +1,28 @@
+"""The child process of a planted engine: `python -m tcpverify.selftest.serve SPEC_JSON FUNCTION,... MODULE:CLASS...`"""
+
+import gc
+import sys
+from pkgutil import resolve_name
+from types import SimpleNamespace
+
+import msgspec
+
+from tcpverify.game.spec import Spec
+from tcpverify.kits.tcpverify_kit import serve
+
+_DECLARATIONS = ("version", "wagers", "stakes")
+
+
+def main(game: str, offers: str, *classes: str) -> None:
+    gc.disable()  # it keeps every hand that it reads and makes no cycles
+    engine = type("Planted", tuple(map(resolve_name, classes)), {})(msgspec.json.decode(game, type=Spec))
+    shown = {name: getattr(engine, name) for name in (*_DECLARATIONS, *offers.split(","))}
+    adapter = SimpleNamespace(name="tcpverify planted engine", **shown)
+    if hasattr(engine, "serve"):
+        engine.serve(adapter)
+    else:
+        serve(adapter)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
