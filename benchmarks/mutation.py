@@ -1,0 +1,212 @@
+"""Mutation test of the reference engine, with the quick audit as its only test.
+
+Usage: python benchmarks/mutation.py [FUNCTION ...]
+
+Needs the `mutation` dependency group. Prints a line for each mutant and then the counts.
+"""
+
+import contextlib
+import os
+import shutil
+import sys
+import tempfile
+from collections import Counter
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from multiprocessing import get_context
+from pathlib import Path
+from threading import Event
+from typing import NamedTuple
+
+import libcst
+from mutmut.mutation.file_mutation import create_mutations
+
+import tcpverify
+from tcpverify.audit.run import Audit, run_audit
+from tcpverify.engines.engine import Target
+from tcpverify.engines.messages import Reply
+from tcpverify.engines.process import Process
+from tcpverify.evidence.profiles import PROFILES
+from tcpverify.game.loader import built_in_specs, load_spec
+from tcpverify.result.model import Result
+
+SEED = 1
+TIMEOUT = 10.0
+SIX_CARD_LINES = (
+    "straight_flush = 200, four_of_a_kind = 100, full_house = 20, flush = 15, straight = 10, three_of_a_kind = 7"
+)
+# Between them and the built-in games, every rule takes each of its values.
+SPECS = {
+    "long-tables": f"""
+        [rules]
+        dealer_qualifies = "always"
+        ace_low_straight = "second_highest"
+        tie = "player"
+        pair_plus_on_fold = "paid"
+        ante_bonus_on_fold = "paid"
+        side_bets_need_ante = true
+        [pays]
+        ante_bonus = {{ mini_royal = 50, straight_flush = 5, three_of_a_kind = 4, straight = 1 }}
+        pair_plus = {{ mini_royal = 200, straight_flush = 40, three_of_a_kind = 30, straight = 6, flush = 3, pair = 1 }}
+        six_card_bonus = {{ royal_flush = 1000, {SIX_CARD_LINES} }}
+        prime = {{ six_cards = 4, three_cards = 3 }}
+    """,
+    "short-tables": f"""
+        [rules]
+        dealer_qualifies = "K"
+        ace_low_straight = "none"
+        tie = "dealer"
+        [pays]
+        six_card_bonus = {{ {SIX_CARD_LINES} }}
+        prime = {{ three_cards = 3 }}
+    """,
+}
+
+Trial = tuple[str, str]  # an area and a spec
+HANDS, LONG_HANDS, SHORT_HANDS = (("hands", spec) for spec in ("three-card-stud", *SPECS))
+STUD, MULTI, CASINO, LONG, SHORT = (
+    ("payouts", spec) for spec in ("three-card-stud", "multi-hand", "casino-table", *SPECS)
+)
+SHUFFLE = ("shuffle", "three-card-stud")
+ROUNDS = ("shuffle,payouts", "three-card-stud")
+# By the function or constant mutated: the audits that reach its branches, the likeliest first.
+TRIALS = {
+    name: trials
+    for names, trials in {
+        "is_straight ACE_TWO_THREE": (HANDS, SHORT_HANDS),
+        "tie_breakers": (HANDS, LONG_HANDS),
+        "is_flush category category_rank strength classify compare order ranks_of RANK_VALUES ACE": (HANDS, STUD),
+        "qualifies showdown": (STUD, LONG),
+        "read": (HANDS, STUD),
+        "ante play side_bet debit credit wallet settle": (STUD,),
+        "ante_bonus pair_plus": (MULTI, LONG),
+        "lines": (LONG, MULTI),
+        "odds TOP_LINES": (STUD, SHORT, LONG),
+        "pay_line ACE_KING_QUEEN six_card_bonus six_card_category _straight_top": (LONG,),
+        "prime prime_category COLOURS": (LONG,),
+        "shuffle deal DECK_ORDERS": (SHUFFLE, ROUNDS),
+        "play_round": (ROUNDS,),
+        "__init__": (STUD, CASINO),
+        "Cards Money name version": (STUD,),
+    }.items()
+    for name in names.split()
+}
+
+# The unmutated engine's replies by trial and request, as hashes. Workers inherit them.
+_REPLIES: dict[tuple[Trial, int], int] = {}
+
+
+class Mutant(NamedTuple):
+    file: str
+    function: str
+    source: str
+    change: str
+
+
+class Recorded(Process):
+    def __init__(self, trial: Trial, command: list[str], interrupt: Event) -> None:
+        super().__init__(command, interrupt)
+        self.trial, self.interrupt = trial, interrupt
+
+    def exchange(self, request: bytes, timeout: float, longest: int) -> tuple[Reply, bytes]:
+        reply, line = super().exchange(request, timeout, longest)
+        self.note((self.trial, hash(request)), hash(line))
+        return reply, line
+
+    def note(self, request: tuple[Trial, int], reply: int) -> None:
+        if "shuffle" not in self.trial[0]:  # its answers are meant to vary
+            _REPLIES[request] = reply
+
+
+class CutShort(Recorded):
+    """Interrupts the audit, as a user could, at the first changed reply. The audit still gives the verdict."""
+
+    def note(self, request: tuple[Trial, int], reply: int) -> None:
+        if _REPLIES.get(request, reply) != reply:
+            self.interrupt.set()
+
+
+class Whole(Recorded):
+    def note(self, request: tuple[Trial, int], reply: int) -> None:
+        pass
+
+
+def mutants(folder: Path) -> Iterator[Mutant]:
+    for file in ("engine.py", "hands.py"):
+        original = (folder / "tcpverify" / "reference" / file).read_text()
+        with contextlib.chdir(folder):  # mutmut reads its settings there
+            module, mutations, *_ = create_mutations(file, original)
+        for mutation in mutations:
+            owner = mutation.contained_by_top_level_function
+            source = module.deep_replace(mutation.original_node, mutation.mutated_node).code
+            pairs = enumerate(zip(original.splitlines(), source.splitlines(), strict=False), start=1)
+            number, old, new = next((number, old, new) for number, (old, new) in pairs if old != new)
+            name = owner.name.value if isinstance(owner, libcst.FunctionDef) else old.split()[0]
+            yield Mutant(file, name, source, f"{file}:{number}\t{new.strip()}")
+
+
+def audit(folder: Path, copy: Path, trial: Trial, transport: type[Recorded]) -> tuple[Result, bool]:
+    """The result, and whether the audit was cut short."""
+    areas, name = trial
+    spec = str(built_in_specs().get(name, folder / f"{name}.toml"))
+    command = ["env", f"PYTHONPATH={copy}", sys.executable, "-BP", "-m", "tcpverify.reference", spec]
+    target = Target("command", tuple(command), partial(transport, trial, command), TIMEOUT)
+    plan = Audit(
+        spec=load_spec(spec),
+        target=target,
+        profile=PROFILES["quick"],
+        only=tuple(areas.split(",")),
+        seed=SEED,
+        jobs=1,
+        progress=lambda stage, done, total: None,
+    )
+    return run_audit(plan), target.interrupt.is_set()
+
+
+def judge(folder: Path, mutant: Mutant) -> tuple[str, str]:
+    """The first verdict that is not a pass, and what lay behind it."""
+    copy = folder / str(os.getpid())
+    if not copy.exists():
+        shutil.copytree(folder / "tcpverify", copy / "tcpverify")
+    shutil.copytree(folder / "tcpverify" / "reference", copy / "tcpverify" / "reference", dirs_exist_ok=True)
+    (copy / "tcpverify" / "reference" / mutant.file).write_text(mutant.source)
+    for trial in TRIALS[mutant.function]:
+        result, cut_short = audit(folder, copy, trial, CutShort)
+        if cut_short and result.verdict != "fail":
+            result, _ = audit(folder, copy, trial, Whole)
+        if result.verdict != "pass":
+            reasons = [finding.check for finding in result.findings] or result.problems or ["a check was not tested"]
+            return result.verdict, f"{trial[1]}: {reasons[0][:60]}"
+    return "pass", ""
+
+
+def prepare(folder: Path) -> None:
+    shutil.copytree(Path(tcpverify.__file__).parent, folder / "tcpverify")
+    # Compiled files could stand in for a mutant of the same length.
+    shutil.rmtree(folder / "tcpverify" / "reference" / "__pycache__", ignore_errors=True)
+    (folder / "setup.cfg").write_text("[mutmut]\nsource_paths=tcpverify\n")
+    for name, text in SPECS.items():
+        (folder / f"{name}.toml").write_text(f'format = 1\nname = "{name}"\n{text}')
+
+
+def main(functions: list[str]) -> None:
+    if unknown := set(functions) - TRIALS.keys():
+        sys.exit(f"The reference engine has no {', '.join(sorted(unknown))}.")
+    counts: Counter[str] = Counter()
+    with tempfile.TemporaryDirectory() as temporary:
+        folder = Path(temporary)
+        prepare(folder)
+        chosen = [mutant for mutant in mutants(folder) if mutant.function in functions or not functions]
+        for trial in {trial for mutant in chosen for trial in TRIALS[mutant.function]}:
+            if (verdict := audit(folder, folder, trial, Recorded)[0].verdict) != "pass":
+                sys.exit(f"The unmutated engine's verdict is {verdict} on {trial}.")
+        with ProcessPoolExecutor(mp_context=get_context("fork")) as pool:
+            for mutant, (verdict, reason) in zip(chosen, pool.map(partial(judge, folder), chosen), strict=True):
+                counts[verdict] += 1
+                print(verdict, mutant.function, mutant.change, reason, sep="\t", flush=True)
+    print(f"{len(chosen)} mutants: {counts['fail']} fail, {counts['incomplete']} incomplete, {counts['pass']} survive")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
