@@ -2,6 +2,7 @@
 
 import gc
 import sys
+from functools import cache
 from pkgutil import resolve_name
 from types import SimpleNamespace
 
@@ -16,6 +17,9 @@ _DECLARATIONS = ("version", "wagers", "stakes")
 def main(game: str, offers: str, *classes: str) -> None:
     gc.disable()  # it keeps every hand that it reads and makes no cycles
     engine = type("Planted", tuple(map(resolve_name, classes)), {})(msgspec.json.decode(game, type=Spec))
+    if not getattr(engine, "minds_card_order", False):
+        read = engine._read  # reading each hand once, not in all six orders, saves much of a quick audit
+        engine._read = cache(lambda cards: read(tuple(sorted(cards))))
     shown = {name: getattr(engine, name) for name in (*_DECLARATIONS, *offers.split(","))}
     adapter = SimpleNamespace(name="tcpverify planted engine", **shown)
     if hasattr(engine, "serve"):

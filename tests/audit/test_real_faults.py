@@ -1,52 +1,48 @@
-import sys
-from pathlib import Path
+"""Faults of the selftest's catalogue, seen through less than it shows the audit."""
 
 import pytest
 
+from tcpverify.evidence.profiles import PROFILES
+from tcpverify.selftest.catalogue.correct import WalletOnly
+from tcpverify.selftest.planted import Planted
+from tcpverify.selftest.run import choose
 from tests.tools import audit, failed
 
-PLANTED = [sys.executable, Path(__file__).with_name("real_faults.py")]
-CATCHERS = {
-    "WheelIsNoStraight": "hands.ace-low-straight",
-    "WheelTooHigh": "hands.ace-low-straight",
-    "PairsByTopCard": "hands.ordering",
-    "OddCardIgnored": "hands.ordering",
-    "FlushByTopCard": "hands.ordering",
-    "FlushOverStraight": "hands.ordering",
-    "PairTakenForStraight": "hands.classify",
-    "RanksAsText": "hands.ordering",
-    "TieLoses": "payouts.ties",
-    "UnqualifiedIsCompared": "payouts.dealer-qualifies",
-    "UnqualifiedTakesAnte": "payouts.dealer-qualifies",
-    "BonusOnlyOnWin": "payouts.ante-bonus",
-    "NoBonus": "payouts.ante-bonus",
-    "StakesAsWinnings": "payouts.showdown",
-    "PlayNeverDebited": "payouts.wallet",
-}
+MET_IN_PUBLIC_ENGINES = """
+    wheel-is-no-straight wheel-too-high pairs-by-top-card odd-card-ignored flush-by-top-card flush-over-straight
+    pair-taken-for-straight ranks-as-text tie-loses unqualified-is-compared unqualified-takes-ante bonus-only-on-win
+    no-bonus stakes-as-winnings play-never-debited
+"""
 
 
-@pytest.mark.parametrize(("fault", "check"), CATCHERS.items())
-def test_a_real_fault_shows_in_the_wallet_alone(tmp_path, fault, check):
-    done, result = audit(tmp_path, "--profile", "quick", "--only", "hands,payouts", "--", *PLANTED, fault, "net")
-    assert done.returncode == 1
-    [finding] = result["findings"]
-    assert finding["check"] == check
-    assert finding["counterexample"]["expected"]["net"] != finding["counterexample"]["actual"]["net"]
+def quick_audit(out, area, name):
+    [entry] = choose([name], "quick")
+    return audit(out, "--profile", "quick", "--only", area, "--", *entry.produce.command())
+
+
+@pytest.mark.parametrize("entry", choose(MET_IN_PUBLIC_ENGINES.split(), "quick"), ids=lambda entry: entry.name)
+def test_a_real_fault_shows_in_the_wallet_alone(entry):
+    result = Planted(classes=(WalletOnly, *entry.produce.classes), offers=("settle",))(PROFILES["quick"])
+    assert result.verdict == "fail"
+    [finding] = result.findings
+    assert finding.check == entry.catcher
+    assert finding.counterexample.expected["net"] != finding.counterexample.actual["net"]
 
 
 def test_a_flush_at_four_to_one_fails_the_claim(tmp_path):
-    _, result = audit(tmp_path, "--profile", "quick", "--only", "rtp", "--", *PLANTED, "FlushPaysFour")
+    done, result = quick_audit(tmp_path, "rtp", "flush-pays-four")
+    assert done.returncode == 1
     assert failed(result) == {"rtp.claim", "rtp.exact"}
     assert "97.68%" in result["claims"][0]["explanation"]
 
 
 def test_an_ordering_fault_fails_payouts_when_hands_are_out_of_scope(tmp_path):
-    done, result = audit(tmp_path, "--profile", "quick", "--only", "payouts", "--", *PLANTED, "OddCardIgnored")
+    done, result = quick_audit(tmp_path, "payouts", "odd-card-ignored")
     assert failed(result) == {"payouts.showdown"}
     assert "payouts" in done.stdout.splitlines()[-2]
 
 
 def test_reported_results_are_settled_again(tmp_path):
-    _, result = audit(tmp_path, "--profile", "quick", "--only", "shuffle", "--", *PLANTED, "RoundsShortChange")
+    _, result = quick_audit(tmp_path, "shuffle", "rounds-short-change")
     assert failed(result) == {"shuffle.round-results"}
     assert result["findings"][0]["counterexample"]["op"] == "rounds"

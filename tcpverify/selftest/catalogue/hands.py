@@ -98,12 +98,16 @@ class NoFlushInClubs(ReferenceEngine):
 
 @plant("hands.classify", "A pair is missed when the odd card lies between its two")
 class SplitPairMissed(ReferenceEngine):
+    minds_card_order = True
+
     def category(self, cards: Cards) -> str:
         return "high_card" if cards[0][0] == cards[2][0] != cards[1][0] else super().category(cards)
 
 
 @plant("hands.classify", "One hand in one card order, 8d 6c 7h, is not a straight", "standard")
 class OneHandInOneOrder(ReferenceEngine):
+    minds_card_order = True
+
     def is_straight(self, cards: Cards) -> bool:
         return tuple(cards) != ("8d", "6c", "7h") and super().is_straight(cards)
 

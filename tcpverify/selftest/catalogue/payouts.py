@@ -9,9 +9,9 @@ from tcpverify.game.spec import Spec
 from tcpverify.game.terms import Decision
 from tcpverify.reference.engine import Cards, Hand, Money, ReferenceEngine
 from tcpverify.reference.hands import RANK_VALUES, prime_category, ranks_of, six_card_category
-from tcpverify.selftest.planted import Shelf
+from tcpverify.selftest.planted import RULES, Shelf
 
-shelf = Shelf(one_finding=True)
+shelf = Shelf(one_finding=True, areas=("payouts",))
 plant = shelf.plant
 
 _QUEEN = RANK_VALUES["Q"]
@@ -30,7 +30,7 @@ def with_six_card_wagers() -> Spec:
     return replace(spec, pays=spec.pays | pays, claims=())
 
 
-@plant("payouts.ties", "A tie loses")
+@plant("payouts.ties", "A tie loses", areas=RULES)
 class TieLoses(ReferenceEngine):
     def showdown(self, player: Hand, dealer: Hand) -> str:
         return super().showdown(player, dealer).replace("push", "dealer")
