@@ -15,19 +15,13 @@ from tcpverify.logs.decks import DeckFile
 from tcpverify.logs.layout import DEAL, DECK, HAND
 from tcpverify.logs.sorting import HandOrder
 from tcpverify.result.model import CheckResult, Counterexample, InputFile, Result
-from tcpverify.result.shuffle import Attempt, Statistic
+from tcpverify.result.shuffle import Attempt
 from tcpverify.stats import decision
 from tcpverify.stats.batteries import HIDDEN, BlindBattery, OrderedBattery, Outcomes
+from tcpverify.stats.decision import reasons
 from tcpverify.stats.laws import LEAST_FOR_APPROXIMATION
 from tcpverify.stats.sensitivity import shuffle_evidence
 
-RANKS_AND_SUITS = Check(
-    id="shuffle.ranks-and-suits",
-    title="Ranks, suits and wins come as often as they should",
-    rule="Suits, ranks, kinds of hand and the player's wins come at their exact odds.",
-    method="These tests need to know which card each number is. When that is known, the other checks include them.",
-    required=False,
-)
 _STATISTICAL = (checks.DUPLICATES, checks.CARD_POSITION, checks.DEALT_HANDS, checks.DECK_ORDER, checks.INDEPENDENCE)
 _NEED_KNOWN_CARDS = {"dealer's luck", "wins in a row", "player's category", "suit frequencies", "rank frequencies"}
 _FEWEST_HIDDEN = 0.01  # of all rows; fewer look like damage, not like folds
@@ -46,7 +40,7 @@ def audit_decks(file: DeckFile, progress: Callable[[str, int, int], None]) -> Re
     record.checks = [_integrity(file), *(_result(check, sample, attempt) for check in _STATISTICAL)]
     if not sample.known_cards:
         why = f"Say which number is which card with --numbering: {', '.join(NUMBERINGS)}."
-        record.checks.append(RANKS_AND_SUITS.result("not_tested", detail=why))
+        record.checks.append(checks.RANKS_AND_SUITS.result("not_tested", detail=why))
     record.problems = _problems(sample, attempt)
     described = InputFile(
         name=file.source.name,
@@ -89,11 +83,11 @@ class _Sample:
         return self.blind if self.sorted_hands or self.file.no_dealer.count else self.ordered
 
     def understood(self) -> list[str]:
-        reasons = [f"The {self.sorted_hands} hands are sorted."] if self.sorted_hands else []
+        why = [f"The {self.sorted_hands} hands are sorted."] if self.sorted_hands else []
         if hidden := self.file.no_dealer.count:
-            reasons.append(f"{hidden:,} of {self.file.rows:,} deals show no dealer's hand.")
+            why.append(f"{hidden:,} of {self.file.rows:,} deals show no dealer's hand.")
         consequence = "So the order within a hand is not tested, and the dealer's cards only given the player's."
-        return [" ".join([*reasons, consequence])] if reasons else []
+        return [" ".join([*why, consequence])] if why else []
 
     def outcomes(self) -> Outcomes:
         outcomes = self.battery.finish()
@@ -138,9 +132,9 @@ def _result(check: Check, sample: _Sample, attempt: Attempt) -> CheckResult:
     rows = sample.battery.rows
     result = partial(check.result, cases=rows)
     if failures := [s for s in decision.file_failures(attempt) if s.check == check.id]:
-        return result("fail", detail=_reasons(failures))
+        return result("fail", detail=reasons(failures))
     if doubts := [s for s in decision.file_doubts(attempt) if s.check == check.id]:
-        return result("error", detail=f"Too unlikely to pass, but not enough to fail. {_reasons(doubts)}")
+        return result("error", detail=f"Too unlikely to pass, but not enough to fail. {reasons(doubts)}")
     if check is checks.DECK_ORDER and sample.file.layout.cards < DECK:
         return check.result("not_tested", detail="It needs whole decks.")
     if rows < decision.LEAST_SAMPLE:
@@ -154,14 +148,6 @@ def _result(check: Check, sample: _Sample, attempt: Attempt) -> CheckResult:
     if not any(statistic.check == check.id for statistic in attempt.statistics):
         return result("not_tested", detail="The sample was too small for any of its tests.")
     return result("pass")
-
-
-def _reasons(statistics: list[Statistic]) -> str:
-    details: list[str] = []
-    for statistic in statistics:
-        if not any(detail in statistic.detail or statistic.detail in detail for detail in details):
-            details.append(statistic.detail)
-    return " ".join(f"{detail[:1].upper()}{detail[1:]}." for detail in details[:_MOST_REASONS])
 
 
 def _problems(sample: _Sample, attempt: Attempt) -> list[str]:

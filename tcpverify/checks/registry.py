@@ -4,14 +4,6 @@ from tcpverify.checks import every_deal, hands, payouts, rtp, shuffle_checks, sp
 from tcpverify.checks.base import Check
 from tcpverify.checks.rounds import ROUND_RESULTS
 
-RANKS_AND_SUITS = Check(
-    id="shuffle.ranks-and-suits",
-    title="Ranks, suits and wins come as often as they should",
-    rule="Suits, ranks, kinds of hand and the player's wins come at their exact odds.",
-    method="These tests need to know which card each number is. When that is known, the other checks include them.",
-    required=False,
-)
-
 
 def all_checks() -> tuple[Check, ...]:
     return (
@@ -21,6 +13,6 @@ def all_checks() -> tuple[Check, ...]:
         *every_deal.CHECKS,
         *rtp.CHECKS,
         *shuffle_checks.CHECKS,
-        RANKS_AND_SUITS,
+        shuffle_checks.RANKS_AND_SUITS,
         ROUND_RESULTS,
     )

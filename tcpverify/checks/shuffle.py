@@ -27,7 +27,6 @@ from tcpverify.stats import decision
 from tcpverify.stats.laws import LEAST_FOR_APPROXIMATION
 from tcpverify.stats.sensitivity import shuffle_evidence
 
-_MOST_REASONS = 3
 _NO_RESTART = "An engine behind a URL cannot be restarted, so its seeding at start-up was not seen."
 
 
@@ -133,7 +132,7 @@ class _Run:
         if check in (INTEGRITY, REAL_DEAL) and (examples := [e for r in readers for e in r.examples]):
             return result("fail", detail=f"{_unsound(readers)} {examples[0].note}", counterexamples=examples)
         if failures := _belonging(check, decision.failures(self.attempts)):
-            return result("fail", detail=_reasons(failures))
+            return result("fail", detail=decision.reasons(failures))
         if self.problem:
             return result("error", detail=self.problem)
         if gap := self._gap(check, ops):
@@ -193,7 +192,7 @@ class _Run:
         alarms = [s for s in _belonging(check, first.statistics) if s.adjusted_p < first.threshold]
         if not alarms:
             return ""
-        return f"The first sample raised an alarm that a larger, fresh one did not confirm. {_reasons(alarms)}"
+        return f"The first sample raised an alarm that a larger, fresh one did not confirm. {decision.reasons(alarms)}"
 
 
 def _belonging(check: Check, statistics: list[Statistic]) -> list[Statistic]:
@@ -202,15 +201,6 @@ def _belonging(check: Check, statistics: list[Statistic]) -> list[Statistic]:
 
 def _of_real_deal(statistic: Statistic) -> bool:
     return statistic.source == "rounds" and statistic.check != STAKES_AND_DECISIONS.id
-
-
-def _reasons(statistics: list[Statistic]) -> str:
-    details: list[str] = []
-    for statistic in statistics:
-        gist = statistic.detail.partition(" (")[0]  # one example of each fault is enough
-        if not any(detail in statistic.detail or gist in detail for detail in details):
-            details.append(statistic.detail)
-    return " ".join(f"{detail[0].upper()}{detail[1:]}." for detail in details[:_MOST_REASONS])
 
 
 def _unsound(readers: list[CardReader]) -> str:

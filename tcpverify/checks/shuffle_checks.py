@@ -82,3 +82,12 @@ CHECKS = (
     STAKES_AND_DECISIONS,
     FRESH_STARTS,
 )
+
+# Only for a file whose card numbering may be unknown.
+RANKS_AND_SUITS = Check(
+    id="shuffle.ranks-and-suits",
+    title="Ranks, suits and wins come as often as they should",
+    rule="Suits, ranks, kinds of hand and the player's wins come at their exact odds.",
+    method="These tests need to know which card each number is. When that is known, the other checks include them.",
+    required=False,
+)

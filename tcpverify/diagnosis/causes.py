@@ -15,10 +15,11 @@ from tcpverify.diagnosis.theory import Suspect, game_with
 from tcpverify.evidence.answers import THREW, UNPAYABLE
 from tcpverify.evidence.cases import Cases, Run
 from tcpverify.evidence.rules import Evidence
-from tcpverify.exact.hands import Array
+from tcpverify.exact.hands import KIND_COUNT, Array
 from tcpverify.result.model import Counterexample
 
 _SHOWDOWN_GROUPS = ("ordering", "ace low", "equal hands", "qualifying", "classify")
+_MOST_MISREAD = 0.5  # of all kinds of hand; more would claim any other fault as well
 
 
 @dataclass
@@ -59,10 +60,14 @@ def diagnose(evidence: Evidence) -> Diagnosis:
     tables = sorted(evidence.cases.values(), key=lambda cases: not cases.settles)
     wrong = {cases.op: cases.wrong(evidence.game) for cases in tables}
     theories = {c.op: fit(evidence.spec, c, wrong[c.op]) if wrong[c.op].any() else [] for c in tables}
+    for op, (first, _) in evidence.changed.items():
+        if len(first):  # a list of misread hands can fit any answers, even random ones
+            theories[op] = [suspect for suspect in theories[op] if suspect.misread is None]
     left = {c.op: _explain(evidence, c, wrong[c.op], theories[c.op], causes) for c in tables}
     for cases in tables:
         _the_rest(evidence, cases, left[cases.op], theories[cases.op], causes)
         _unanswered(cases, causes)
+    _join_misreadings(evidence, causes)
     for op, message in evidence.mishaps:
         sentence = f"The engine stopped during `{op}`, and no one case could be shown to cause it. {message}"
         causes.setdefault(f"stops {area_of(op)}", Cause(f"{area_of(op)}.answers", [sentence]))
@@ -126,6 +131,26 @@ def _the_rest(
             sentences = [f"{what}.", in_common(group, cases[rows], game)]
             cause = causes.setdefault(f"rest {group}", Cause(check, [each for each in sentences if each]))
             cause.add(cases, rows, columns)
+
+
+def _join_misreadings(evidence: Evidence, causes: dict[str, Cause]) -> None:
+    """Hands misread only in some suits or orders go wrong everywhere, and that is one cause."""
+    name = next((name for name in ("rest classify", "rest pair_plus") if name in causes), None)
+    if name is None:
+        return
+    cause, misread = causes[name], np.zeros(KIND_COUNT, bool)
+    for op, rows in cause.rows.items():
+        misread[evidence.cases[op].deals.player_kind[rows]] = True
+    if misread.mean() > _MOST_MISREAD:
+        return
+    for other in [other for other in causes if other.startswith("rest ") and other != name]:
+        deals = [evidence.cases[op][rows].deals for op, rows in causes[other].rows.items()]
+        if np.concatenate([misread[each.player_kind] | misread[each.dealer_kind] for each in deals]).mean() > 0.9:
+            if name != "rest classify" and other.removeprefix("rest ") in _SHOWDOWN_GROUPS:
+                cause.check, cause.sentences[0] = GROUPS["classify"][0], f"{GROUPS['classify'][1]}."
+            joined = causes.pop(other)
+            for op, rows in joined.rows.items():
+                cause.add(evidence.cases[op], rows, joined.unexplained[op][rows])
 
 
 def _unanswered(cases: Cases, causes: dict[str, Cause]) -> None:

@@ -24,6 +24,7 @@ _MOST_SUSPECTS = 24
 _MOST_DETOURS = 2  # steps that spoil right answers, taken in case a later step mends them
 _FINALISTS = 4  # tried on every case, after all are tried on a sample
 _CHANCE_AGREEMENT = 1000  # one right answer in so many explained may be two faults cancelling
+_MOST_MISSES = 0.25  # of the cases that a suspect speaks of; another fault may spoil a few
 _MOST_READINGS = 60
 
 
@@ -95,14 +96,30 @@ def _best_step(
 
 
 def _pruned(spec: Spec, theory: list[Suspect], cases: Cases) -> list[Suspect]:
-    """Without the suspects that later ones made needless."""
-    if len(theory) > 1:
-        least = _count(cases.wrong(game_with(spec, theory)))
-        for suspect in theory[:-1]:
-            rest = [other for other in theory if other is not suspect]
-            if _count(cases.wrong(game_with(spec, rest))) <= least:
-                theory = rest
+    """Without the suspects that later ones made needless, or that are right only some of the time."""
+    game = game_with(spec, theory)
+    left = cases.wrong(game)
+    for suspect in theory if len(theory) > 1 or left.any() else ():
+        rest = [other for other in theory if other is not suspect]
+        without = game_with(spec, rest)
+        left_without = cases.wrong(without)
+        if _count(left_without) <= _count(left) or (
+            suspect.misread is None and _hit_or_miss(cases, game, without, left)
+        ):
+            theory, game, left = rest, without, left_without
     return theory
+
+
+def _hit_or_miss(cases: Cases, game: Game, without: Game, left: Array) -> bool:
+    """Whether many of the answers that a suspect speaks of are still wrong, as when suits break ties."""
+    if not left.any():
+        return False
+    if cases.settles:
+        lines = (game.settle(cases.deals) != without.settle(cases.deals)) @ (1 << np.arange(NET))
+        spoken = np.where(cases.has_lines, lines, (lines > 0) << NET)
+    else:
+        spoken = cases.expected(game) != cases.expected(without)
+    return bool(np.count_nonzero(left & spoken) > _MOST_MISSES * np.count_nonzero(spoken))
 
 
 def _sample(cases: Cases, game: Game, left: Array) -> Array:

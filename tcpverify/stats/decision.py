@@ -10,6 +10,7 @@ from tcpverify.stats.batteries import Outcomes
 LEAST_SAMPLE = 1_000  # fewer decks or deals can fail, but not pass
 ALARM, CONFIRMATION = 0.01, 0.001
 RETEST_FACTOR = 3
+_MOST_REASONS = 3
 FALSE_ALARM_RATE = ALARM * CONFIRMATION
 DECISION_RULE = (
     "All p-values of a sample are adjusted as one family (Holm). "
@@ -83,3 +84,13 @@ def file_doubts(attempt: Attempt) -> list[Statistic]:
     """What is too unlikely to pass in a file, and not unlikely enough to fail."""
     doubts = (s for s in attempt.statistics if not s.outright and FILE_FAILURE <= s.adjusted_p < ALARM)
     return sorted(doubts, key=lambda s: s.p)
+
+
+def reasons(statistics: Sequence[Statistic]) -> str:
+    """What is off, in a few sentences."""
+    details: list[str] = []
+    for statistic in statistics:
+        gist = statistic.detail.partition(" (")[0]  # one example of each fault is enough
+        if not any(detail in statistic.detail or gist in detail for detail in details):
+            details.append(statistic.detail)
+    return " ".join(f"{detail[:1].upper()}{detail[1:]}." for detail in details[:_MOST_REASONS])
