@@ -59,10 +59,9 @@ def diagnose(evidence: Evidence) -> Diagnosis:
     # Settlements first: they are where the money is, so they name a cause that several ops share.
     tables = sorted(evidence.cases.values(), key=lambda cases: not cases.settles)
     wrong = {cases.op: cases.wrong(evidence.game) for cases in tables}
-    theories = {c.op: fit(evidence.spec, c, wrong[c.op]) if wrong[c.op].any() else [] for c in tables}
-    for op, (first, _) in evidence.changed.items():
-        if len(first):  # a list of misread hands can fit any answers, even random ones
-            theories[op] = [suspect for suspect in theories[op] if suspect.misread is None]
+    # Once an op's answers waver, patterns among them mean nothing.
+    steady = [c for c in tables if wrong[c.op].any() and not len(evidence.changed.get(c.op, [()])[0])]
+    theories = {c.op: fit(evidence.spec, c, wrong[c.op]) if c in steady else [] for c in tables}
     left = {c.op: _explain(evidence, c, wrong[c.op], theories[c.op], causes) for c in tables}
     for cases in tables:
         _the_rest(evidence, cases, left[cases.op], theories[cases.op], causes)
@@ -107,7 +106,6 @@ def _the_rest(
 ) -> None:
     first, again = evidence.changed.get(cases.op, (left[:0], left[:0]))
     if len(first):
-        # Once answers waver, patterns among them mean nothing.
         sentence = "The same case gets different answers at different times."
         if (cases.run[first] == Run.SWEEP).all():
             sentence = "`sweep` and `settle` disagree on the same deal. Check the order of the dealer hands in `sweep`."
