@@ -20,6 +20,7 @@ class Draft:
     within: Array
     qualifier: str
     pays: dict[str, Array]
+    cap: int | None
     order: tuple[int, ...] = (0, 1, 2, 3, 4, 5, 5)
     never_qualifies: Array = field(default_factory=lambda: np.zeros(KIND_COUNT, bool))
     ignores_folds: bool = False
@@ -52,9 +53,9 @@ class Suspect:
 
 def game_with(spec: Spec, suspects: Iterable[Suspect]) -> Game:
     category, within = ranking(spec.rules.ace_low_straight)
-    draft = Draft(category.copy(), within.copy(), spec.rules.dealer_qualifies, pay_tables(spec))
+    draft = Draft(category.copy(), within.copy(), spec.rules.dealer_qualifies, pay_tables(spec), spec.limits.max_payout)
     for suspect in sorted(suspects, key=lambda suspect: suspect.stage):
         suspect.apply(draft)
     strength = Ranking(draft.category, draft.within).strength(draft.order)
     qualifies = qualifying(draft.category, draft.qualifier) & ~draft.never_qualifies
-    return Game(draft.category, strength, qualifies, draft.pays, draft.ignores_folds, draft.leak)
+    return Game(draft.category, strength, qualifies, draft.pays, draft.cap, draft.ignores_folds, draft.leak)

@@ -73,6 +73,7 @@ class Game:
     strength: Array
     qualifies: Array
     pays: dict[str, Array]  # by line: [category, ending], net win per unit staked
+    cap: int | None = None  # the most that one line wins
     # No spec sets these; they let a diagnosis describe a faulty engine as a game.
     ignores_folds: bool = False
     leak: Array | None = None  # by ending: Antes by which the wallet gains over the lines
@@ -82,7 +83,7 @@ class Game:
         """What a spec leaves `unstated` after a fold is taken as lost."""
         ranks = ranking(spec.rules.ace_low_straight)
         qualifies = qualifying(ranks.category, spec.rules.dealer_qualifies)
-        return cls(ranks.category, ranks.strength(), qualifies, pay_tables(spec))
+        return cls(ranks.category, ranks.strength(), qualifies, pay_tables(spec), spec.limits.max_payout)
 
     def showdown(self, player_kind: Array, dealer_kind: Array) -> Array:
         """How a played hand ends."""
@@ -110,7 +111,7 @@ class Game:
             if deals.stake(line).any():
                 cells = self.categories(line, deals) * ENDINGS + endings
                 np.multiply(self.pays[line].take(cells), deals.stake(line), out=won[row])
-        return won.T
+        return (won if self.cap is None else np.minimum(won, self.cap)).T
 
     def leaked(self, deals: Deals) -> Array | int:
         return 0 if self.leak is None else self.leak[self.endings(deals)] * deals.stake("ante")

@@ -16,6 +16,7 @@ from tcpverify.game.spec import (
     Example,
     Limits,
     OnFold,
+    PaidWhen,
     Rules,
     Spec,
     SpecFile,
@@ -90,6 +91,7 @@ def _spec(raw: dict[str, object]) -> Spec:
         rules=rules,
         pays=pays,
         claims=tuple(_claim(entry, wagers) for entry in top.entries("claims")),
+        minimum_return=top["minimum_return"].percentage() if "minimum_return" in top else None,
         limits=_limits(top.section("limits", Limits.__struct_fields__)),
         table=_table(top.section("table", Table.__struct_fields__)),
         examples=tuple(_example(entry, wagers) for entry in top.entries("examples")),
@@ -151,16 +153,21 @@ def _claim(entry: Value, wagers: tuple[str, ...]) -> Claim:
 
 
 def _limits(limits: Section) -> Limits:
-    stakes = {key: value.stake() for key, value in limits.items()}
-    if len(stakes) == 2 and stakes["min"] > stakes["max"]:
-        limits["min"].refuse(f"{stakes['min']} is above the maximum, {stakes['max']}. Swap or correct them.")
-    return Limits(**stakes)
+    given = Limits(**{key: value.stake() for key, value in limits.items()})
+    if given.min and given.max and given.min > given.max:
+        limits["min"].refuse(f"{given.min} is above the maximum, {given.max}. Swap or correct them.")
+    if given.max_payout and not given.max:
+        limits["max_payout"].refuse("a cap is measured at the top stake. Add limits.max.")
+    if given.max_payout and given.max and given.max_payout < given.max:
+        limits["max_payout"].refuse(f"it would not even pay the top stake, {given.max}, at 1 to 1. Raise it.")
+    return given
 
 
 def _table(table: Section) -> Table:
     controls = [entry.choice(get_args(Control)) for entry in table.entries("controls")]
     hands = table["hands"].whole(1, MAX_HANDS) if "hands" in table else 1
-    return Table(hands, tuple(dict.fromkeys(controls)))
+    paid: PaidWhen = table["pair_plus_paid"].choice(get_args(PaidWhen)) if "pair_plus_paid" in table else "unstated"
+    return Table(hands, tuple(dict.fromkeys(controls)), paid)
 
 
 def _example(entry: Value, wagers: tuple[str, ...]) -> Example:

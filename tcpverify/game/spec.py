@@ -9,6 +9,7 @@ from tcpverify.game.terms import WAGERS, Basis, Decision
 AceLow = Literal["lowest", "second_highest", "none"]
 Tie = Literal["push", "player", "dealer"]
 OnFold = Literal["paid", "lost", "unstated"]
+PaidWhen = Literal["deal", "round_end", "unstated"]
 Control = Literal["chip", "undo", "clear", "deal", "repeat_bets", "rebet_and_deal", "double_and_deal", "new_bet"]
 
 
@@ -26,11 +27,13 @@ class Limits(Struct, frozen=True):
 
     min: int | None = None
     max: int | None = None
+    max_payout: int | None = None  # the most that one line of one hand wins; never below `max`
 
 
 class Table(Struct, frozen=True):
     hands: int = 1  # hands or seats that meet one dealer hand
     controls: tuple[Control, ...] = ()
+    pair_plus_paid: PaidWhen = "unstated"  # beside an Ante; alone, it is settled at the deal
 
 
 class Claim(Struct, frozen=True):
@@ -67,6 +70,7 @@ class Spec(Struct, frozen=True):
     # (mini_royal, royal_flush, six_cards) may be absent and is then paid as the line below.
     pays: dict[str, dict[str, int]] = {}
     claims: tuple[Claim, ...] = ()
+    minimum_return: str | None = None  # as a claim is written; the floor for every wager, on the initial basis
     limits: Limits = Limits()
     table: Table = Table()
     examples: tuple[Example, ...] = ()

@@ -44,6 +44,7 @@ class ReferenceEngine:
         self.rules = spec.rules
         self.pays = spec.pays
         self.wagers = spec.wagers
+        self.max_payout = spec.limits.max_payout
         least = spec.limits.min or 1
         self.stakes = {"min": least, "max": spec.limits.max or max(1_000_000, 100 * least)}
         self._read = cache(self.read)
@@ -174,7 +175,10 @@ class ReferenceEngine:
             lines["six_card_bonus"] = self.six_card_bonus(stake, player, dealer, outcome)
         if stake := bets.get("prime"):
             lines["prime"] = self.prime(stake, player, dealer, outcome)
-        return lines
+        return lines if self.max_payout is None else self.capped(lines, self.max_payout)
+
+    def capped(self, lines: Money, most: int) -> Money:
+        return {line: min(won, most) for line, won in lines.items()}
 
     # The wallet
 
