@@ -8,6 +8,7 @@ or call `serve(adapter)` from a script of your own. An adapter is a module or ob
     classify(hand)        qualifies(hand)        shuffle()        play_round(bets, decision)
     compare(first, second), beats(first, second) or strength(hand)
     settle(player, dealer, bets, decision) or settle_deck(deck, bets, decision)
+    open_table(balance), which gives an object with view() and a method for each action
 
 and declarations of how its engine writes cards, results and money; docs/adapters.md lists them.
 The kit translates and holds no rule of the game. It is one file so that it can be copied.
@@ -50,6 +51,23 @@ _MOST_OUTCOMES = 64  # what a sweep's index can name
 _MOST_SCANNED = 16  # settlements that a sweep looks through, which for so few is quicker than hashing
 _SETTLEMENT_KEYS = (*_LINES, "net", "before", "after")
 _ROUND_KEYS = ("player", "dealer", "decision", "result")
+_ACTIONS = {
+    "chip": ("seat", "wager", "amount"),
+    "undo": (),
+    "clear": (),
+    "deal": (),
+    "play": ("seat",),
+    "fold": ("seat",),
+    "repeat_bets": (),
+    "rebet_and_deal": (),
+    "double_and_deal": (),
+    "new_bet": (),
+    "void": (),
+}
+_NEEDED_ACTIONS = ("chip", "deal", "play", "fold")
+_VIEW_KEYS = ("balance", "seats", "dealer", "sent")
+_SEAT_KEYS = ("bets", "cards", "result")
+_TRIAL_BALANCE = 100_000  # of a table that is opened only to see which methods it has
 
 _compact = json.JSONEncoder(separators=(",", ":")).encode
 
@@ -271,13 +289,26 @@ class _Money:
     def bets(self, bets: dict[str, int]) -> dict[str, Any]:
         if not set(bets) <= set(self.wagers):
             raise _AdapterError(f"the adapter's wagers are {self.wagers}, but the bets are on {list(bets)}")
-        stakes = {wager: bets.get(wager, 0) for wager in self.wagers}
+        return {wager: self.amount(bets.get(wager, 0)) for wager in self.wagers}
+
+    def amount(self, minor: int) -> Any:
         if self._format == "minor":
-            return stakes
+            return minor
         from decimal import Decimal
 
         number = Decimal if self._format == "decimal" else float
-        return {wager: number(stake) / self._scale for wager, stake in stakes.items()}
+        return number(minor) / self._scale
+
+    def minor(self, amount: Any) -> Any:
+        return _json_number(self._minor(amount))
+
+    def seat_result(self, result: Any, stakes: dict[str, int]) -> dict[str, float]:
+        if not any(stakes.values()):
+            if set(self._payouts.values()) != {"net"}:
+                raise _AdapterError("under this payout_format a seat with a result must still show its bets")
+            if not isinstance(result, Mapping):
+                result = {"net": result}
+        return self._settlement(result, stakes)
 
     def encoder(self, bets: dict[str, int], decision: str | None) -> _Answer:
         """Millions of cases share a few settlements, so each is converted and encoded once."""
@@ -360,6 +391,94 @@ def _json_number(amount: Fraction | int) -> float:
     return float(amount)
 
 
+def _fields(name: str, given: Any, keys: tuple[str, ...]) -> dict[str, Any]:
+    """Those of a dict's values that are not None. A misspelt key would otherwise go untested."""
+    if not isinstance(given, Mapping):
+        raise _AdapterError(f"{name} must be a dict with keys among {', '.join(keys)}, not {given!r}")
+    return {_one_of(f"a key of {name}", key, keys): value for key, value in given.items() if value is not None}
+
+
+class _Table:
+    """Takes actions at the adapter's table, and reports the table after each."""
+
+    def __init__(self, adapter: _Adapter, cards: _Cards, money: _Money) -> None:
+        self._cards, self._money = cards, money
+        self._open = adapter.function("open_table", "balance")
+        self._table: Any = None
+        refusals = adapter.typed("refusals", (list, tuple, type), "a list of exception classes", ())
+        self._refusals = (refusals,) if isinstance(refusals, type) else tuple(refusals)
+        if not all(isinstance(kind, type) and issubclass(kind, Exception) for kind in self._refusals):
+            raise _AdapterError(f"refusals must be a list of exception classes, not {refusals!r}")
+        self.seats = adapter.get("table_seats", 1)
+        if type(self.seats) is not int or self.seats < 1:
+            raise _AdapterError(f"table_seats must be a whole number, 1 or more, not {self.seats!r}")
+        actions = adapter.typed("table_actions", (list, tuple), "a list such as ['chip', 'deal', 'play', 'fold']")
+        if actions is None:
+            trial = self._open(money.amount(_TRIAL_BALANCE))
+            actions = [action for action in _ACTIONS if callable(getattr(trial, action, None))]
+        self.actions = [_one_of("an action in table_actions", action, _ACTIONS) for action in actions]
+        missing = [action for action in _NEEDED_ACTIONS if action not in self.actions]
+        if missing:
+            raise _AdapterError(f"a table needs chip, deal, play and fold; this one lacks {', '.join(missing)}")
+
+    def answer(self, case: _Message) -> str:
+        action = _one_of("the action", case.get("do"), ("open", *self.actions))
+        refused = False
+        if action == "open":
+            self._table = None  # if it cannot be opened, the last session must not go on in its place
+            self._table = self._opened(case["balance"])
+        elif self._table is None:
+            raise ValueError("no table is open")
+        else:
+            given = [self._money.amount(case[key]) if key == "amount" else case[key] for key in _ACTIONS[action]]
+            try:
+                refused = getattr(self._table, action)(*given) is False
+            except self._refusals:
+                refused = True
+        shown = {"refused": True, **self._view()} if refused else self._view()
+        return json.dumps(shown, separators=(",", ":"), allow_nan=False, default=self._as_json)
+
+    def _opened(self, balance: int) -> Any:
+        table = self._open(self._money.amount(balance))
+        for name in ("view", *self.actions):
+            if _Adapter(table).function(name, *_ACTIONS.get(name, ())) is None:
+                raise _AdapterError(f"the table that open_table gave has no method {name}")
+        return table
+
+    def _view(self) -> _Message:
+        view = _fields("the table's view", self._table.view(), _VIEW_KEYS)
+        if "balance" not in view or not isinstance(view.get("seats", []), (list, tuple)):
+            raise _AdapterError("the table's view needs a 'balance', and its 'seats' as a list")
+        view["balance"] = self._money.minor(view["balance"])
+        view["seats"] = [None if seat is None else self._seat(seat) for seat in view.get("seats", [])]
+        view["dealer"] = self._cards.text(view.get("dealer", [])) or None
+        return view
+
+    def _seat(self, given: Any) -> _Message:
+        seat = _fields("a seat", given, _SEAT_KEYS)
+        bets = _fields("a seat's bets", seat.get("bets", {}), (*_WAGERS, "play"))
+        stakes = {spot: self._money.minor(stake) for spot, stake in bets.items()}
+        shown = {"bets": stakes, "cards": self._cards.text(seat.get("cards", []))}
+        if "result" in seat:
+            shown["result"] = self._money.seat_result(seat["result"], stakes)
+        return {key: value for key, value in shown.items() if value}
+
+    def _as_json(self, value: Any) -> Any:
+        """Opens up an object in `sent`, so that no card can hide in it."""
+        try:
+            return self._cards.text([value])
+        except Exception:  # read_card may raise anything when it is given what is no card
+            if isinstance(value, Mapping):
+                return dict(value)
+            if isinstance(value, (bytes, bytearray)):
+                return value.decode("utf-8", "replace")
+            if isinstance(value, Enum):
+                return value.name
+            if isinstance(value, Iterable):
+                return list(value)
+            return getattr(value, "__dict__", None) or repr(value)
+
+
 class _Server:
     """Answers requests. Each op is a method that takes the request and gives the answerer of one case."""
 
@@ -374,6 +493,7 @@ class _Server:
         self._settle_deck = adapter.function("settle_deck", "deck", "bets", "decision")
         self._shuffle = adapter.function("shuffle")
         self._play_round = adapter.function("play_round", "bets", "decision")
+        open_table = adapter.function("open_table", "balance")
         settles = self._settle or self._settle_deck
         offered = {
             "classify": self._classify,
@@ -383,14 +503,15 @@ class _Server:
             "sweep": settles,
             "shuffle": self._shuffle,
             "rounds": self._play_round,
+            "table": open_table,
         }
         self._ops = [op for op, function in offered.items() if function]
         if not self._ops:
             raise _AdapterError(
                 "it has none of classify, compare, beats, strength, qualifies, settle, settle_deck, "
-                "shuffle and play_round. If they belong to an object, name it: adapter.py:object"
+                "shuffle, play_round and open_table. If they belong to an object, name it: adapter.py:object"
             )
-        if (settles or self._play_round) and not self._money.wagers:
+        if (settles or self._play_round or open_table) and not self._money.wagers:
             raise _AdapterError("declare the bets that the engine takes: wagers = ['ante', 'pair_plus']")
         self._hello = {
             "protocol": _PROTOCOL,
@@ -401,6 +522,9 @@ class _Server:
             **_stakes(adapter),
             **_max_batch(adapter),
         }
+        if open_table:
+            self._table = _Table(adapter, self._cards, self._money)
+            self._hello["table"] = {"seats": self._table.seats, "actions": self._table.actions}
 
     def reply(self, line: bytes) -> str:
         number = None
@@ -508,6 +632,9 @@ class _Server:
             return reply + "}"
 
         return answer
+
+    def table(self, request: _Message) -> _Answer:
+        return self._table.answer
 
 
 def _answer_each(answer: _Answer, cases: Iterable[Any]) -> list[str]:

@@ -5,7 +5,7 @@ import sys
 from tcpverify.game.errors import InputError
 from tcpverify.game.loader import load_spec
 from tcpverify.kits.tcpverify_kit import serve
-from tcpverify.reference.engine import ReferenceEngine
+from tcpverify.reference.table import TableEngine
 
 
 def main(arguments: list[str]) -> None:
@@ -16,7 +16,7 @@ def main(arguments: list[str]) -> None:
     except InputError as error:
         print(error, file=sys.stderr)
         sys.exit(2)
-    serve(ReferenceEngine(spec))
+    serve(TableEngine(spec))
 
 
 if __name__ == "__main__":

@@ -136,7 +136,7 @@ def test_on_the_protocol():
         {"op": "settle", **terms, "cases": [["9c8c2c", "QsTd3c"]]},
         {"op": "rounds", **terms, "count": 20},
     )
-    assert hello["ops"] == ["classify", "compare", "qualifies", "settle", "sweep", "shuffle", "rounds"]
+    assert hello["ops"] == ["classify", "compare", "qualifies", "settle", "sweep", "shuffle", "rounds", "table"]
     assert settled["results"] == [{"ante": 500, "play": 500, "ante_bonus": 0, "pair_plus": 2800, "net": 3800}]
     game = ReferenceEngine(load_spec("multi-hand").spec)
     assert len({dealt["player"] + dealt["dealer"] for dealt in rounds["results"]}) > 1
