@@ -38,7 +38,9 @@ def audit_decks(file: DeckFile, progress: Callable[[str, int, int], None]) -> Re
     attempt = decision.judge({source: sample.outcomes()}, {source: battery.rows}, decision.ALARM)
 
     record.checks = [_integrity(file), *(_result(check, sample, attempt) for check in _STATISTICAL)]
-    if not sample.known_cards:
+    if sample.known_cards:
+        record.checks.append(_result(checks.RANKS_AND_SUITS, sample, attempt))
+    else:
         why = f"Say which number is which card with --numbering: {', '.join(NUMBERINGS)}."
         record.checks.append(checks.RANKS_AND_SUITS.result("not_tested", detail=why))
     record.problems = _problems(sample, attempt)
@@ -90,17 +92,17 @@ class _Sample:
         return [" ".join([*why, consequence])] if why else []
 
     def outcomes(self) -> Outcomes:
-        outcomes = self.battery.finish()
-        if self.known_cards:
-            return outcomes
-        return {
-            check: [
-                outcome._replace(detail=self.as_in_file(outcome.detail), outright=self.as_in_file(outcome.outright))
-                for outcome in found
-                if outcome.name not in _NEED_KNOWN_CARDS
-            ]
-            for check, found in outcomes.items()
-        }
+        outcomes: Outcomes = {}
+        for check, found in self.battery.finish().items():
+            for outcome in found:
+                worded = outcome._replace(
+                    detail=self.as_in_file(outcome.detail), outright=self.as_in_file(outcome.outright)
+                )
+                if outcome.name not in _NEED_KNOWN_CARDS:
+                    outcomes.setdefault(check, []).append(worded)
+                elif self.known_cards:
+                    outcomes.setdefault(checks.RANKS_AND_SUITS.id, []).append(worded)
+        return outcomes
 
     def as_in_file(self, text: str) -> str:
         """Calls cards by the file's own numbers, where their names are not known."""

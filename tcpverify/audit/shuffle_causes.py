@@ -7,7 +7,9 @@ from tcpverify.result.model import CheckResult
 from tcpverify.result.shuffle import ShuffleEvidence
 
 _APART = (checks.ANSWERS.id, checks.FRESH_STARTS.id)
-_STATISTICAL = [check.id for check in checks.CHECKS if check.id not in (*_APART, checks.INTEGRITY.id)]
+_STATISTICAL = [
+    check.id for check in (*checks.CHECKS, checks.RANKS_AND_SUITS) if check.id not in (*_APART, checks.INTEGRITY.id)
+]
 
 
 def shuffle_cause(results: Sequence[CheckResult], evidence: ShuffleEvidence | None) -> dict[str, str]:

@@ -1,5 +1,7 @@
 """The `payouts` area: what each deal pays."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from tcpverify.checks.rules import RuleCheck, Seen, everything
@@ -13,6 +15,7 @@ from tcpverify.exact.hands import Array
 from tcpverify.exact.ranking import THREE_OF_A_KIND
 from tcpverify.exact.settle import FOLD, LOSE, PLAYED, SIX_CARD_WAGERS, TIE, UNQUALIFIED, WIN
 from tcpverify.exact.six_cards import FULL_HOUSE
+from tcpverify.game.spec import Spec
 from tcpverify.game.terms import LINES, label
 
 _NEEDS_ANTE = "`settle` with an Ante"
@@ -33,6 +36,18 @@ def _meets_two_lines(seen: Seen) -> Array:
     if seen.staked("prime").any():
         rows |= seen.staked("prime") & (deals.prime == 2)
     return np.asarray(rows & ~seen.ends(FOLD))
+
+
+def _can_meet_the_cap(spec: Spec) -> bool:
+    top = max((odds for table in spec.pays.values() for odds in table.values()), default=1)
+    return spec.limits.max_payout is not None and top * (spec.limits.max or 0) > spec.limits.max_payout
+
+
+def _over_the_cap(seen: Seen) -> Array:
+    rows = seen.asked_for(Run.STAKES, Run.PROPERTY)
+    deals = seen.cases.deals[np.flatnonzero(rows)]
+    rows[rows] = (replace(seen.game, cap=None).settle(deals) != seen.game.settle(deals)).any(axis=1)
+    return rows
 
 
 def _in_settlements(cause: Cause, *areas: str) -> bool:
@@ -164,6 +179,18 @@ CHECKS = (
         enumerated=False,
         watches_only=True,
         follows=lambda cause, evidence: cause.check == "payouts.whole-units",
+    ),
+    RuleCheck(
+        id="payouts.cap",
+        title="Payouts stop at the cap",
+        rule="A line that would win more than the spec's cap wins just the cap.",
+        method="A deal for every prize, at the top stake and on either side of the stake that meets the cap.",
+        required=False,
+        scope={"settle": _over_the_cap},
+        columns=_PAY_TABLE_COLUMNS,
+        needs="`settle`, at a stake that meets the cap",
+        enumerated=False,
+        applies=_can_meet_the_cap,
     ),
     RuleCheck(
         id="payouts.whole-units",

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from tcpverify.game.figures import percent
 from tcpverify.game.spec import Spec
 from tcpverify.game.terms import LINES, wager_label
 from tcpverify.result.model import CheckResult, ClaimResult, Status
+from tcpverify.result.par import ParSheet
 
 EXACT = Check(
     id="rtp.exact",
@@ -33,7 +35,14 @@ CLAIM = Check(
     "One that names no wager must be the lowest on the table.",
     method="Each claim is compared with the exact returns of the rules and of the engine.",
 )
-CHECKS = (EXACT, CLAIM)
+FLOOR = Check(
+    id="rtp.floor",
+    title="No wager returns less than the floor",
+    rule="Under best play, each wager returns at least the spec's minimum, on the initial basis.",
+    method="The exact returns of the rules, at the top stake too if payouts are capped, and of the engine are "
+    "compared with the floor.",
+)
+CHECKS = (EXACT, CLAIM, FLOOR)
 
 
 @dataclass
@@ -45,6 +54,9 @@ class Standing:
     cases: int = 0
     exact: bool = False
     causes: Sequence[Cause] = ()
+
+
+_NO_ENGINE = Standing("not_tested", "It needs the engine's settlements.")
 
 
 def standings(rules: Returns, engine: EngineReturns, evidence: Evidence, diagnosis: Diagnosis) -> dict[str, Standing]:
@@ -87,7 +99,7 @@ def rtp_checks(
     spec: Spec, rules: Returns, engine: Returns, standing: dict[str, Standing]
 ) -> tuple[list[CheckResult], list[ClaimResult]]:
     """`standing` is empty if no engine answered."""
-    every = list(standing.values()) or [Standing("not_tested", "It needs the engine's settlements.")]
+    every = list(standing.values()) or [_NO_ENGINE]
     cases = max(each.cases for each in every)
     checks = [_result(EXACT, _worst([each.status for each in every]), [each.words for each in every], every, cases)]
     claims, statuses, words, bearing = [], [], [], []
@@ -113,6 +125,30 @@ def rtp_checks(
     return checks, claims
 
 
+def floor_check(
+    printed: str, par: ParSheet, rules: Returns, engine: Returns, standing: dict[str, Standing]
+) -> CheckResult:
+    floor = Fraction(printed.removesuffix("%")) / 100
+
+    def below(figures: Returns, where: str) -> dict[str, str]:
+        return {
+            wager: f"{wager_label(wager)} returns {percent(figure, 4)} {where}, below the floor of {printed}."
+            for (wager, basis), figure in figures.items()
+            if basis == "initial" and figure < floor
+        }
+
+    at_top_stake: Returns = {(w.wager, "initial"): Fraction(w.cap.return_initial) for w in par.wagers if w.cap}
+    capped = below(at_top_stake, "at the top stake, where the cap applies")
+    if short := capped | below(rules, "by the rules"):
+        return _result(FLOOR, "fail", list(short.values()), [], len(par.wagers))
+    if short := below(engine, "in the engine"):
+        return _result(FLOOR, "fail", list(short.values()), [standing[wager] for wager in short], len(par.wagers))
+    about = list(standing.values()) or [_NO_ENGINE]
+    known = all(each.exact or each.status == "pass" for each in about)
+    words = [f"By the rules, every wager returns at least {printed}.", *(e.words for e in about if not e.exact)]
+    return _result(FLOOR, "pass" if known else "not_tested", words, about, len(par.wagers))
+
+
 def _worst(statuses: Sequence[str]) -> Status:
     order: tuple[Status, ...] = ("fail", "error", "not_tested", "pass")
     return next(status for status in order if status in statuses)
@@ -120,11 +156,12 @@ def _worst(statuses: Sequence[str]) -> Status:
 
 def _result(check: Check, status: Status, words: Sequence[str], about: Sequence[Standing], cases: int) -> CheckResult:
     causes = {cause.id: cause for each in about if each.status == "fail" for cause in each.causes}
+    causes = causes if status == "fail" else {}
     return check.result(
         status,
         cases=cases,
         coverage="exhaustive" if all(each.exact for each in about) else "sampled",
         detail=" ".join(dict.fromkeys(words)),
         counterexamples=[example for cause in causes.values() for example in cause.counterexamples[:1]],
-        caused_by=list(causes) if status == "fail" else [],
+        caused_by=list(causes),
     )

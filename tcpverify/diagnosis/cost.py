@@ -27,7 +27,7 @@ _BASES = {
     Run.RANDOM: "Estimated from one deal for each of the player's hands.",
 }
 # The stakes, the time or an error decide when these show, and a count of deals would mislead.
-_UNCOUNTABLE = ("payouts.stakes", "payouts.repeatable", "payouts.whole-units")
+_UNCOUNTABLE = ("payouts.stakes", "payouts.cap", "payouts.repeatable", "payouts.whole-units")
 
 
 @dataclass
@@ -68,7 +68,8 @@ class Costing:
         settles = len(self.evidence.cases["settle"]) > 0
         if settles and not any(self.evidence.cases[op].settles for op in cause.rows) and cause.rows:
             return Cost(basis="No settlement that was asked goes wrong through it.")
-        if cause.suspects and not any(suspect.misread is not None for suspect in cause.suspects):
+        fitted = cause.suspects and not any(suspect.misread is not None for suspect in cause.suspects)
+        if fitted and cause.check not in _UNCOUNTABLE:
             return self._of_rule(cause, settles)
         if "settle" not in cause.rows:
             return None

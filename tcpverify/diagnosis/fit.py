@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from tcpverify.diagnosis.hand_suspects import hand_suspects, misreading
-from tcpverify.diagnosis.pay_suspects import odds_suspects, pay_suspects, showdown_suspects
+from tcpverify.diagnosis.pay_suspects import cap_suspects, odds_suspects, pay_suspects, showdown_suspects
 from tcpverify.diagnosis.theory import Suspect, game_with
 from tcpverify.evidence.answers import ANSWERED, NET
 from tcpverify.evidence.cases import Cases
@@ -148,6 +148,9 @@ def _read_off(spec: Spec, cases: Cases, game: Game, left: Array, rows: Array) ->
     whole = (endings != ALONE) & (on_ante % ante == 0) & (on_play % ante == 0)
     for ending, first, second in _commonest(endings, on_ante // ante, on_play // ante, where=whole):
         yield from showdown_suspects(spec, ending, first, second)
+
+    misses = won[won != game.settle(wrong.deals).T]
+    yield from cap_suspects(spec, [win for (win,) in _commonest(misses, where=misses > 0)[:3]])
 
     everywhere = cases[np.flatnonzero(left)]
     for line in spec.pays:

@@ -21,6 +21,7 @@ from tcpverify.exact.settle import (
     WIN,
     pay_tables,
 )
+from tcpverify.game.figures import money
 from tcpverify.game.spec import Spec
 from tcpverify.game.terms import LINES, PAY_LINES, a_hand, label
 
@@ -145,6 +146,19 @@ def odds_suspects(spec: Spec, line: str, row: int, odds: int) -> Iterator[Suspec
             apply=apply,
             about=f"pays.{line}.{name}",
         )
+
+
+def cap_suspects(spec: Spec, wins: Sequence[int]) -> Iterator[Suspect]:
+    """No cap, or one at the amount of some wrong win."""
+    if right := spec.limits.max_payout:
+        for cap in (None, *wins):
+            found = f"capped at {money(cap)}" if cap else "not capped"
+
+            def apply(draft: Draft, cap: int | None = cap) -> None:
+                draft.cap = cap
+
+            sentence = f"Payouts are {found}; the rules cap each line at {money(right)}."
+            yield Suspect(cause="cap", check="payouts.cap", sentence=sentence, stage=Stage.ACCOUNTING, apply=apply)
 
 
 def _odds(line: str, odds: int) -> str:

@@ -56,7 +56,11 @@ def engine_returns(evidence: Evidence, analysis: Analysis) -> EngineReturns:
     found, reader = EngineReturns(), _Reader(evidence)
     betting, plays = evidence.betting, analysis.best_play
     rules = analysis.returns(evidence.spec.wagers)
-    if "ante" in betting.wagers and (ante := reader.by_pattern("ante")):
+    # Where even the usual stake meets the cap, the engine's figure would not be the one that the rules print.
+    top = {wager: max(int(evidence.game.pays[line].max()) for line in lines_of(wager)) for wager in betting.wagers}
+    cap = evidence.game.cap
+    wagers = [wager for wager in betting.wagers if not cap or betting.usual[wager] * top[wager] <= cap]
+    if "ante" in wagers and (ante := reader.by_pattern("ante")):
         stake, pattern = betting.usual["ante"], patterns()[1]
         if over := reader.over_the_rules("ante", plays[pattern]):
             # Folds of hands that best play plays are not swept; the pairs of strengths stand for them.
@@ -68,7 +72,7 @@ def engine_returns(evidence: Evidence, analysis: Analysis) -> EngineReturns:
         else:
             found.set_ante(*ante, pattern_size(), plays, stake)
         found.rests_on["ante"] = _ON_DEALS if over else _ON_PAIRS
-    for wager in betting.wagers:
+    for wager in wagers:
         if wager != "ante" and (side := _side_return(wager, reader, rules[wager, "initial"], plays)):
             found.figures[wager, "initial"], found.rests_on[wager] = side
     return found

@@ -20,6 +20,7 @@ class Betting:
     amounts: range
     wagers: tuple[str, ...]  # those of the spec that can be put to the engine
     side_bets_need_ante: bool
+    cap_edges: tuple[int, ...] = ()  # the largest stake that each prize takes without meeting the cap
 
     @classmethod
     def allowed(cls, spec: Spec, hello: Hello) -> "Betting":
@@ -29,7 +30,9 @@ class Betting:
         amounts = range(least, most + 1, step)
         need_ante = spec.rules.side_bets_need_ante
         usable = amounts and ("ante" in hello.wagers or not need_ante)
-        return cls(amounts, tuple(w for w in spec.wagers if usable and w in hello.wagers), need_ante)
+        cap, prizes = spec.limits.max_payout, {odds for table in spec.pays.values() for odds in table.values()}
+        edges = tuple(cap // odds for odds in sorted(prizes) if cap and odds)
+        return cls(amounts, tuple(w for w in spec.wagers if usable and w in hello.wagers), need_ante, edges)
 
     def nearest(self, amount: int) -> int:
         return self.amounts[min(max(0, (amount - self.amounts[0]) // self.amounts.step), len(self.amounts) - 1)]
@@ -68,7 +71,7 @@ class Betting:
         """The ends of the range, amounts at which arithmetic tends to break, and `count` between."""
         least, most, step = self.amounts[0], self.amounts[-1], self.amounts.step
         edges = [10**power for power in range(13)] + [2**power for power in (7, 8, 15, 16, 24, 31, 32)]
-        near_edges = [edge + offset for edge in edges for offset in (-step, 0, step)]
+        near_edges = [edge + offset for edge in (*edges, *self.cap_edges) for offset in (-step, 0, step)]
         # One from each band, evenly on a log scale, so that no range of stakes goes untried.
         between = [int(least * (most / least) ** ((band + rng.random()) / count)) for band in range(count)]
         amounts = sorted({self.nearest(n) for n in (least, least + step, most - step, most, *near_edges, *between)})

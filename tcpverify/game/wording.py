@@ -45,6 +45,8 @@ def rules_in_words(spec: Spec) -> list[tuple[str, str]]:
         words.append(("Highest winner only", "Each pay table pays only the best line that a hand makes."))
     if spec.limits != Limits():
         words.append(("Limits", _limits(spec.limits)))
+    if spec.minimum_return:
+        words.append(("Least return", f"Under best play, every wager returns at least {spec.minimum_return}."))
     return words
 
 
@@ -80,4 +82,5 @@ def _pay_table(spec: Spec, table: str) -> str:
 def _limits(limits: Limits) -> str:
     bounds = (("at least", limits.min), ("at most", limits.max))
     amounts = " and ".join(f"{word} {amount:,}" for word, amount in bounds if amount is not None)
-    return f"Each betting spot takes {amounts} minor units (such as cents)."
+    cap = f" No line of a hand wins more than {limits.max_payout:,}." if limits.max_payout else ""
+    return f"Each betting spot takes {amounts} minor units (such as cents).{cap}"

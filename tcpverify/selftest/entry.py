@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from tcpverify.evidence.profiles import PROFILES, Profile
-from tcpverify.result.model import Result, Status
+from tcpverify.result.model import Result
 
 SEED = 0  # for the audit's choice of cases and for planted files, so that a run can be repeated
 
@@ -17,7 +17,6 @@ class Entry:
     produce: Callable[[Profile], Result]  # it must pickle, to reach a worker process
     profile: str = "quick"  # the least that is all but certain to catch it
     one_finding: bool = False  # a broken rule is one cause; a bad shuffle may fail many checks
-    status: Status = "fail"  # what the catcher must report
 
     def result(self) -> Result:
         return self.produce(PROFILES[self.profile])

@@ -59,8 +59,8 @@ def try_entry(entry: Entry) -> Trial:
         as_expected = result.verdict == "pass"
         outcome = "passed" if as_expected else "FALSE ALARM"
     else:
-        as_expected = any((check.id, check.status) == (entry.catcher, entry.status) for check in result.checks)
-        outcome = "MISSED" if not as_expected else "caught" if entry.status == "fail" else "declared untested"
+        as_expected = any((check.id, check.status) == (entry.catcher, "fail") for check in result.checks)
+        outcome = "caught" if as_expected else "MISSED"
     findings = tuple(finding.check for finding in result.findings)
     return Trial(entry, as_expected, outcome, findings, "" if as_expected else _instead(result))
 

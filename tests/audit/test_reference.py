@@ -62,3 +62,12 @@ def test_bad_usage(tmp_path, args, says):
     assert done.returncode == 2
     assert says in done.stderr
     assert not list(tmp_path.iterdir())
+
+
+def test_six_card_wagers_pass_with_no_exact_figure_short_of_every_deal(tmp_path):
+    done, result = audit(tmp_path, "--spec", "six-card-royal", "--profile", "quick", "--only", "spec,payouts,rtp")
+    assert done.returncode == 0
+    assert {statuses(result)[check] for check in ("payouts.six-card-bonus", "payouts.cap", "rtp.floor")} == {"pass"}
+    figures = {row["wager"]: (row["spec"], row["engine"]) for row in result["returns"]}
+    assert figures["pair_plus"] == ("5283/5525", "5283/5525")
+    assert figures["six_card_bonus"] == ("136879/149695", None)

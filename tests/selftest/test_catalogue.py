@@ -24,11 +24,6 @@ def test_every_check_catches_a_fault_and_every_catcher_is_a_check():
     assert {entry.catcher for entry in ENTRIES} - {None} == {check.id for check in all_checks()}
 
 
-def test_only_a_check_that_declares_a_gap_is_excused_from_failing():
-    failing = {entry.catcher for entry in ENTRIES if entry.status == "fail"}
-    assert {check.id for check in all_checks()} - failing == {"shuffle.ranks-and-suits"}
-
-
 def test_the_registry_holds_every_check_in_the_package():
     found = set()
     for module in walk_packages(tcpverify.__path__, "tcpverify."):

@@ -5,10 +5,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tcpverify.evidence.profiles import Profile
-from tcpverify.game.cards import CARD_NUMBERS
 from tcpverify.game.loader import load_spec
 from tcpverify.result.model import Result
-from tcpverify.selftest.catalogue.shuffle import CardTwice, StreaksBroken, SwapWithAnyIndex
+from tcpverify.selftest.catalogue.shuffle import CardTwice, SwapWithAnyIndex
 from tcpverify.selftest.entry import SEED, Entry
 from tcpverify.selftest.shuffling import Shuffling
 
@@ -16,7 +15,6 @@ from tcpverify.selftest.shuffling import Shuffling
 @dataclass(frozen=True)
 class Export:
     engine: type[Shuffling]
-    numbered: bool = False  # with no word of which number is which card
 
     def __call__(self, profile: Profile) -> Result:
         from tcpverify.audit.decks import audit_decks  # SciPy is slow to import
@@ -25,12 +23,18 @@ class Export:
 
         engine = self.engine(load_spec().spec)
         engine.random.seed(SEED)  # a file has no retest, so one fair file in 100 is `incomplete`
-        written = {card: str(number) if self.numbered else card for card, number in CARD_NUMBERS.items()}
-        lines = [" ".join(map(written.__getitem__, engine.shuffle())) + "\n" for _ in range(profile.decks)]
+        lines = [" ".join(engine.shuffle()) + "\n" for _ in range(profile.decks)]
         with TemporaryDirectory() as folder:
             path = Path(folder, "decks.txt")
             path.write_text("".join(lines), encoding="ascii")
             return audit_decks(DeckFile(Source(str(path))), lambda stage, done, total: None)
+
+
+class _DealerTakesTheBetterHand(Shuffling):
+    def shuffle(self) -> list[str]:
+        player, dealer = self.deal()
+        swaps = self.compare(player, dealer) > 0 and self.random.random() < 1 / 8
+        return dealer + player if swaps else player + dealer
 
 
 ENTRIES = (
@@ -47,11 +51,10 @@ ENTRIES = (
         produce=Export(SwapWithAnyIndex),
     ),
     Entry(
-        name="file-of-unknown-cards",
-        what="Winning streaks are broken, in a file of bare numbers in which wins cannot be seen",
+        name="file-with-lucky-dealer",
+        what="A file of deals in which the dealer takes the better hand one time in eight",
         catcher="shuffle.ranks-and-suits",
-        status="not_tested",
-        produce=Export(StreaksBroken, numbered=True),
+        produce=Export(_DealerTakesTheBetterHand),
     ),
     Entry(name="fair-file", what="A file of fair decks", catcher=None, produce=Export(Shuffling)),
 )

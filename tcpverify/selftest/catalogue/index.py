@@ -1,12 +1,24 @@
 """The whole catalogue, in the order of the matrix."""
 
-from tcpverify.selftest.catalogue import correct, every_deal, files, hands, money, payouts, rounds, shuffle, specs
+from tcpverify.selftest.catalogue import (
+    correct,
+    every_deal,
+    files,
+    hands,
+    money,
+    payouts,
+    rounds,
+    shuffle,
+    side_bets,
+    specs,
+)
 
 ENTRIES = (
     *specs.shelf.entries,
     *hands.shelf.entries,
     *payouts.shelf.entries,
     *money.shelf.entries,
+    *side_bets.shelf.entries,
     *every_deal.shelf.entries,
     *shuffle.shelf.entries,
     *rounds.shelf.entries,
