@@ -12,12 +12,14 @@ from tcpverify.evidence.profiles import Profile
 from tcpverify.game.loader import load_spec
 from tcpverify.game.spec import Spec, SpecFile
 from tcpverify.reference.engine import ReferenceEngine
+from tcpverify.reference.table import ReferenceTable
 from tcpverify.result.model import Result
 from tcpverify.selftest.entry import SEED, Entry
 
 RULES = ("hands", "payouts")
 FUNCTIONS = ("classify", "compare", "qualifies", "settle", "shuffle", "play_round")
-EngineClass = TypeVar("EngineClass", bound=type[ReferenceEngine])
+Part = type[ReferenceEngine] | type[ReferenceTable]
+PartClass = TypeVar("PartClass", bound=Part)
 
 
 def with_rules(spec: Spec, **rules: Any) -> Spec:
@@ -28,7 +30,7 @@ def with_rules(spec: Spec, **rules: Any) -> Spec:
 class Planted:
     """An engine and the audit to put it through."""
 
-    classes: tuple[type[ReferenceEngine], ...] = (ReferenceEngine,)  # the engine inherits from them all
+    classes: tuple[Part, ...] = (ReferenceEngine,)  # the engine inherits from them all; or one table
     offers: tuple[str, ...] = FUNCTIONS  # what its adapter shows to the kit
     areas: tuple[str, ...] = RULES  # none: all of them
     printed: Callable[[], Spec] | None = None  # makes the spec, if it is not the default one
@@ -38,7 +40,9 @@ class Planted:
 
     def command(self) -> list[str]:
         spec = self.spec_file().spec
-        game = msgspec.json.encode(Spec(spec.name, spec.rules, spec.pays, limits=spec.limits)).decode()
+        game = msgspec.json.encode(
+            Spec(spec.name, spec.rules, spec.pays, limits=spec.limits, table=spec.table)
+        ).decode()
         classes = [f"{each.__module__}:{each.__name__}" for each in self.classes]
         return [sys.executable, "-m", "tcpverify.selftest.serve", game, ",".join(self.offers), *classes]
 
@@ -77,10 +81,10 @@ class Shelf:
 
     def plant(
         self, catcher: str | None, what: str, profile: str = "quick", **unusual: Any
-    ) -> Callable[[EngineClass], EngineClass]:
-        """Enters the decorated engine under its own name: TieLoses as `tie-loses`."""
+    ) -> Callable[[PartClass], PartClass]:
+        """Enters the decorated engine or table under its own name: TieLoses as `tie-loses`."""
 
-        def enter(engine: EngineClass) -> EngineClass:
+        def enter(engine: PartClass) -> PartClass:
             name = re.sub(r"(?<=.)(?=[A-Z])", "-", engine.__name__).lower()
             self.add(name, catcher, what, profile, classes=(engine,), **unusual)
             return engine

@@ -10,17 +10,25 @@ import msgspec
 
 from tcpverify.game.spec import Spec
 from tcpverify.kits.tcpverify_kit import serve
+from tcpverify.reference.table import ReferenceTable, TableEngine
 
-_DECLARATIONS = ("version", "wagers", "stakes")
+_DECLARATIONS = ("version", "wagers", "stakes", "refusals", "table_seats", "table_actions")
+
+
+def _engine_class(planted: tuple[type, ...]) -> type:
+    if issubclass(planted[0], ReferenceTable):
+        return type("Planted", (TableEngine,), {"table_class": planted[0]})
+    return type("Planted", planted, {})
 
 
 def main(game: str, offers: str, *classes: str) -> None:
     gc.disable()  # it keeps every hand that it reads and makes no cycles
-    engine = type("Planted", tuple(map(resolve_name, classes)), {})(msgspec.json.decode(game, type=Spec))
+    engine = _engine_class(tuple(map(resolve_name, classes)))(msgspec.json.decode(game, type=Spec))
     if not getattr(engine, "minds_card_order", False):
         read = engine._read  # reading each hand once, not in all six orders, saves much of a quick audit
         engine._read = cache(lambda cards: read(tuple(sorted(cards))))
-    shown = {name: getattr(engine, name) for name in (*_DECLARATIONS, *offers.split(","))}
+    shown = {name: getattr(engine, name, None) for name in _DECLARATIONS}
+    shown |= {name: getattr(engine, name) for name in offers.split(",")}
     adapter = SimpleNamespace(name="tcpverify planted engine", **shown)
     if hasattr(engine, "serve"):
         engine.serve(adapter)

@@ -5,14 +5,22 @@ from tcpverify.game.loader import load_spec
 from tcpverify.game.spec import Spec
 from tcpverify.game.terms import Decision
 from tcpverify.reference.engine import Cards, Money, ReferenceEngine
+from tcpverify.reference.table import ReferenceTable
 from tcpverify.selftest.catalogue.payouts import with_six_card_wagers
-from tcpverify.selftest.planted import RULES, Shelf, with_rules
+from tcpverify.selftest.planted import FUNCTIONS, RULES, Shelf, with_rules
 from tcpverify.selftest.shuffling import Shuffling
 
 shelf = Shelf(areas=(*RULES, "rtp"))
 plant = shelf.plant
 
-shelf.add("reference", None, "The reference engine, in every area", areas=())
+shelf.add(
+    "reference",
+    None,
+    "The reference engine, in every area",
+    classes=(ReferenceTable,),
+    offers=(*FUNCTIONS, "open_table"),
+    areas=(),
+)
 shelf.add("six-card-wagers", None, "Also takes Six Card Bonus and Prime", printed=with_six_card_wagers)
 shelf.add(
     "rounds-only", None, "Only deals for itself", classes=(Shuffling,), offers=("play_round",), areas=("shuffle",)
