@@ -78,7 +78,7 @@ TRIALS = {
         "tie_breakers": (HANDS, LONG_HANDS),
         "is_flush category category_rank strength classify compare order ranks_of RANK_VALUES ACE": (HANDS, STUD),
         "qualifies showdown": (STUD, LONG),
-        "read": (HANDS, STUD),
+        "read": (HANDS, STUD, LONG),
         "ante play side_bet debit credit wallet settle": (STUD,),
         "ante_bonus pair_plus": (MULTI, LONG),
         "lines": (LONG, MULTI),
