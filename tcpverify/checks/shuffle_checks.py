@@ -88,6 +88,6 @@ RANKS_AND_SUITS = Check(
     id="shuffle.ranks-and-suits",
     title="Ranks, suits and wins come as often as they should",
     rule="Suits, ranks, kinds of hand and the player's wins come at their exact odds.",
-    method="Tests of suit and rank frequencies, the dealer's luck and wins in a row, which need to know which card is which.",
+    method="Tests of suit and rank frequencies, the dealer's luck and wins in a row. They need to know the cards.",
     required=False,
 )

@@ -31,7 +31,7 @@ def edited(old, new):
 
 
 def test_built_in_games():
-    assert list(built_in_specs()) == ["casino-table", "multi-hand", "three-card-stud"]
+    assert list(built_in_specs()) == ["casino-table", "multi-hand", "six-card-royal", "three-card-stud"]
     stud, multi, table = load_spec(), load_spec("Multi Hand").spec, load_spec("casino-table").spec
     assert stud.source == "three-card-stud"
     assert stud.sha256 == hashlib.sha256(built_in_specs()[stud.source].read_bytes()).hexdigest()
