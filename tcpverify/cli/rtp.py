@@ -10,28 +10,38 @@ from tcpverify.game.loader import load_spec
 @click.command("rtp")
 @options.spec_option
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-def command(spec: str, as_json: bool) -> None:
-    """Print a game's exact returns, with no engine."""
+@click.option("--csv", "as_csv", is_flag=True, help="Print CSV, one figure a row.")
+def command(spec: str, as_json: bool, as_csv: bool) -> None:
+    """Print a game's PAR sheet: its exact returns and odds, with no engine."""
     from fractions import Fraction
 
     from tcpverify.checks.claims import judge_claim
     from tcpverify.checks.figures import return_rows
+    from tcpverify.exact.par import par_sheet
     from tcpverify.exact.returns import Analysis
     from tcpverify.exact.settle import Game
     from tcpverify.game.figures import percent
     from tcpverify.game.terms import wager_label
+    from tcpverify.report.par_terminal import par_lines
     from tcpverify.report.text import one_line
 
+    if as_json and as_csv:
+        raise click.UsageError("Give --json or --csv, not both.")
     game = load_spec(spec).spec
     analysis = Analysis(Game.of(game))
     figures = analysis.returns(game.wagers)
     rows, claims = return_rows(figures, {}, {}, {}), [judge_claim(claim, figures) for claim in game.claims]
-    best_play = analysis.best_play_in_words()
+    best_play, par = analysis.best_play_in_words(), par_sheet(game, analysis)
     if as_json:
-        sheet = {"format": 1, "game": game.name, "returns": rows, "best_play": best_play, "claims": claims}
+        sheet = {"format": 1, "game": game.name, "returns": rows, "best_play": best_play, "claims": claims, "par": par}
         click.echo(msgspec.json.format(msgspec.json.encode(sheet)))
-        return
-    click.echo(one_line(game.name))
-    for row in rows:
-        click.echo(f"{wager_label(row.wager)} ({row.basis}): {percent(Fraction(row.spec), 4)} = {row.spec}")
-    click.echo("\n".join([best_play, *(claim.explanation for claim in claims)]))
+    elif as_csv:
+        from tcpverify.report.par_csv import par_csv
+
+        # As bytes, so that no platform changes the encoding or the line ends.
+        click.echo(par_csv(game.name, best_play, par, claims).encode(), nl=False)
+    else:
+        click.echo(one_line(game.name))
+        for row in rows:
+            click.echo(f"{wager_label(row.wager)} ({row.basis}): {percent(Fraction(row.spec), 4)} = {row.spec}")
+        click.echo("\n".join([best_play, *(claim.explanation for claim in claims), "", *par_lines(par)]))

@@ -1,5 +1,6 @@
 """Keeps other people's words as text, whatever shows them."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 
@@ -7,6 +8,8 @@ from collections.abc import Sequence
 _HIDDEN_CATEGORIES = {"Cc", "Cf", "Cs", "Zl", "Zp"}
 _ILLEGAL_IN_XML = "\ufffe\uffff"
 _KEPT = "\n\t\u200c\u200d"  # Persian and Indic scripts need the two joiners
+# Where lists are separated by semicolons, a spreadsheet starts a new cell after each.
+_BEFORE_FORMULA = re.compile(r'(?:^|(?<=;))(?=[ "]*[-=+@\uff0d\uff1d\uff0b\uff20])')
 
 
 def visible(text: str, limit: int = 5000) -> str:
@@ -18,6 +21,11 @@ def visible(text: str, limit: int = 5000) -> str:
 
 def one_line(text: str, limit: int = 5000) -> str:
     return " ".join(visible(text, limit).split())
+
+
+def spreadsheet_cell(text: str) -> str:
+    """`text` on one line, with an apostrophe before what a spreadsheet would run as a formula. Not for numbers."""
+    return _BEFORE_FORMULA.sub("'", one_line(text))
 
 
 def listed(words: Sequence[str]) -> str:

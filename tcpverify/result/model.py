@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from tcpverify.game.spec import Rules, Spec
 from tcpverify.game.terms import Basis, Decision
+from tcpverify.result.par import ParSheet
 from tcpverify.result.shuffle import ShuffleEvidence
 
 Status = Literal["pass", "fail", "error", "not_tested"]
@@ -149,4 +150,5 @@ class Result(Struct, kw_only=True):
     returns: list[Return] = []
     best_play: str = ""
     claims: list[ClaimResult] = []
+    par: ParSheet | None = None
     shuffle: ShuffleEvidence | None = None

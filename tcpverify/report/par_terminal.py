@@ -1,0 +1,93 @@
+"""The PAR sheet as plain text. It is laid out by hand, since importing rich would take longer than the sums."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from textwrap import wrap
+
+from tcpverify.game.figures import money, percent
+from tcpverify.game.terms import wager_label
+from tcpverify.result.par import CapEffect, ParSheet, ParWager, Strategy
+
+
+def par_lines(sheet: ParSheet) -> Iterator[str]:
+    yield f"Counts are of all {sheet.deals:,} deals. Pays are net wins on an initial bet of 1."
+    yield "The shares add up to the return per total staked."
+    for wager in sheet.wagers:
+        yield from _heading(wager_label(wager.wager))
+        yield from _wager(wager)
+    yield from _heading("Ways to play the Ante")
+    yield from _strategies(sheet.strategies)
+    yield from _heading("Actual return")
+    yield from _ranges(sheet)
+
+
+def _heading(text: str) -> list[str]:
+    return ["", text, "-" * len(text)]
+
+
+def _percent(fraction: str, places: int = 4) -> str:
+    return percent(Fraction(fraction), places)
+
+
+def _table(rows: Sequence[Sequence[str]]) -> Iterator[str]:
+    """Names to the left and figures to the right."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for name, *figures in rows:
+        yield "  ".join([name.ljust(widths[0]), *map(str.rjust, figures, widths[1:])]).rstrip()
+
+
+def _both_bases(wager: ParWager, initial: str, total: str) -> str:
+    if wager.wager != "ante":
+        return _percent(initial)
+    return f"{_percent(initial)} per Ante, {_percent(total)} per total staked"
+
+
+def _wager(wager: ParWager) -> Iterator[str]:
+    rows = [
+        (row.name, f"{row.count:,}", _percent(row.probability, 6), f"{row.pay:,}", _percent(row.share))
+        for row in wager.outcomes
+    ]
+    yield from _table([("Outcome", "Count", "Probability", "Pay", "Share"), *rows])
+    one_in = round(1 / Fraction(wager.top_award_probability))
+    yield ""
+    yield f"Return              {_both_bases(wager, wager.return_initial, wager.return_total)}"
+    yield f"House edge          {_both_bases(wager, wager.house_edge_initial, wager.house_edge_total)}"
+    yield f"Hit frequency       {_percent(wager.hit_frequency)} of rounds end in a net win"
+    yield f"Standard deviation  {wager.standard_deviation:.4f} initial bets a round"
+    yield f"Top award           {wager.top_award:,} to 1, once in {one_in:,} rounds"
+    if wager.cap:
+        yield from _cap(wager, wager.cap)
+
+
+def _cap(wager: ParWager, cap: CapEffect) -> Iterator[str]:
+    untouched = money(cap.largest_untouched_stake)
+    yield f"Cap                 {money(cap.max_payout)} a line; touches no stake up to {untouched}"
+    yield f"At the top stake    {money(cap.stake)} returns {_both_bases(wager, cap.return_initial, cap.return_total)}"
+    yield f"The cap costs       {_percent(cap.cost)} of the initial bet at that stake"
+    if cap.best_play:
+        yield f"Best play there     {cap.best_play}"
+
+
+def _strategies(strategies: list[Strategy]) -> Iterator[str]:
+    rows = [
+        (
+            way.name,
+            f"{way.hands_played:,}",
+            *map(_percent, (way.return_initial, way.return_total, way.cost)),
+            f"{way.standard_deviation:.4f}",
+        )
+        for way in strategies
+    ]
+    return _table([("Strategy", "Hands", "Per Ante", "Per total", "Cost per Ante", "Deviation"), *rows])
+
+
+def _ranges(sheet: ParSheet) -> Iterator[str]:
+    rows = [("Rounds", *(wager_label(wager.wager) for wager in sheet.wagers))]
+    for ranges in zip(*(wager.ranges for wager in sheet.wagers), strict=True):
+        cells = (f"{_percent(each.low, 2)} to {_percent(each.high, 2)}{'*' * each.widened}" for each in ranges)
+        rows.append((f"{ranges[0].rounds:,}", *cells))
+    yield from _table(rows)
+    yield ""
+    yield from wrap(sheet.range_method, 80)
+    if any(each.widened for wager in sheet.wagers for each in wager.ranges):
+        yield "* Wider than need be: the pays are so far apart that they were rounded outwards."

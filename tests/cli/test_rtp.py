@@ -1,0 +1,68 @@
+"""The PAR sheet in each of its forms."""
+
+import csv
+import json
+import sys
+from fractions import Fraction
+from subprocess import run
+
+import pytest
+
+from tcpverify.report.text import spreadsheet_cell
+from tests.tools import ROOT, audit, tcpverify
+
+ROYAL = ("--spec", "six-card-royal")
+
+
+def test_the_terminal_json_and_report_show_one_sheet(tmp_path):
+    _, result = audit(tmp_path, *ROYAL, "--profile", "quick", "--only", "rtp")
+    printed = json.loads(tcpverify("rtp", *ROYAL, "--json").stdout)
+    assert list(printed) == ["format", "game", "returns", "best_play", "claims", "par"]
+    assert printed["par"] == result["par"]
+    for text in (tcpverify("rtp", *ROYAL).stdout, (tmp_path / "report.html").read_text(encoding="utf-8")):
+        for figure in ("3,760", "8.5614%", "1.6393", "108,290", "90.9769%", "4.2808%", "66.00% to 125.60%"):
+            assert figure in text
+
+
+def test_csv_holds_exact_figures_and_no_formula(tmp_path):
+    text = (ROOT / "specs/six-card-royal.toml").read_text(encoding="utf-8")
+    (tmp_path / "game.toml").write_text(text.replace("Six Card Royal", "=1+1, Café"), encoding="utf-8")
+    done = tcpverify("rtp", "--spec", tmp_path / "game.toml", "--csv", encoding="utf-8")
+    rows = list(csv.reader(done.stdout.splitlines()))
+    cells = {tuple(row[:4]): row[4:] for row in rows}
+    assert len(cells) == len(rows)
+    assert {len(row) for row in rows} == {7}
+    assert cells["game", "", "", "name"][0] == "'=1+1, Café"
+    assert cells["outcome", "pair_plus", "any other hand", "pay"][0] == "-1"
+    value, *exact = cells["summary", "pair_plus", "", "return_initial"]
+    assert Fraction(*map(int, exact)) == Fraction(5283, 5525) == pytest.approx(float(value))
+    assert cells["cap", "six_card_bonus", "", "largest_untouched_stake"][0] == "5000"
+    assert cells["range", "six_card_bonus", "1000", "low"][0] == "0.66"
+
+
+@pytest.mark.parametrize(
+    ("text", "cell"),
+    [
+        *((start + "A1", f"'{start}A1") for start in "=+-@\uff1d"),
+        ("\t =A1", "'=A1"),
+        ("a\r\n=A1", "a =A1"),
+        ('a;=A1; "=A2', "a;'=A1;' \"=A2"),
+        ("Q-6-4; fold", "Q-6-4; fold"),
+    ],
+)
+def test_text_stays_text_in_a_spreadsheet(text, cell):
+    assert spreadsheet_cell(text) == cell
+
+
+def test_one_form_at_a_time():
+    done = tcpverify("rtp", "--json", "--csv")
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "not both" in done.stderr
+
+
+def test_no_slow_library_is_imported():
+    done = run(
+        [sys.executable, "-X", "importtime", "-m", "tcpverify", "rtp"], capture_output=True, text=True, check=True
+    )
+    imported = {line.split()[-1].partition(".")[0] for line in done.stderr.splitlines()}
+    assert imported & {"numpy", "scipy", "rich", "jinja2"} == {"numpy"}
