@@ -13,6 +13,7 @@ from tcpverify.diagnosis.played import game_played
 from tcpverify.evidence.profiles import Profile
 from tcpverify.evidence.returns import EngineReturns, engine_returns
 from tcpverify.evidence.rules import Evidence, unstated_notes
+from tcpverify.exact.par import par_sheet
 from tcpverify.exact.returns import Analysis
 from tcpverify.exact.settle import Game
 from tcpverify.game.spec import Spec
@@ -68,6 +69,9 @@ def _returns(
     rests_on = {wager: each.words for wager, each in standing.items()} | measured.rests_on
     rows = return_rows(rules, measured.figures, measured.with_best_play, rests_on)
     record.fields |= {"returns": rows, "claims": claims, "best_play": analysis.best_play_in_words()}
+    record.fields["par"] = par = par_sheet(spec, analysis)
+    if spec.minimum_return:
+        checks.append(rtp.floor_check(spec.minimum_return, par, rules, measured.figures, standing))
     return checks
 
 
