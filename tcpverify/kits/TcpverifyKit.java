@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.OutputStream;
+import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.math.BigDecimal;
@@ -24,6 +25,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
 import java.util.function.IntBinaryOperator;
@@ -53,6 +55,9 @@ public final class TcpverifyKit<H> {
     private static final List<String> WINNERS = List.of("second", "tie", "first");
     private static final Set<Line> WAGERS = EnumSet.of(Line.ANTE, Line.PAIR_PLUS, Line.SIX_CARD_BONUS, Line.PRIME);
     private static final Set<Line> PAY_LINES = EnumSet.range(Line.ANTE, Line.PRIME);
+    private static final List<String> ACTIONS = List.of("chip", "undo", "clear", "deal", "play", "fold",
+            "repeat_bets", "rebet_and_deal", "double_and_deal", "new_bet", "void");
+    private static final long TRIAL_BALANCE = 100_000; // of a table that is opened only to see which methods it has
     private static final InputStream REQUESTS = System.in;
 
     static {
@@ -101,6 +106,57 @@ public final class TcpverifyKit<H> {
         Round<H> call(Bets bets, Settlement paid) throws Exception;
     }
 
+    public interface OpenTable<H> {
+        LiveTable<H> call(Amount balance) throws Exception;
+    }
+
+    /** One session at the engine's table. An action gives false if it is refused. Seats count from 0. */
+    public interface LiveTable<H> {
+        /** Fills in view, which starts empty, with the table as it stands. */
+        void view(View<H> view) throws Exception;
+
+        boolean chip(int seat, Line wager, Amount amount) throws Exception;
+
+        boolean deal() throws Exception;
+
+        boolean play(int seat) throws Exception;
+
+        boolean fold(int seat) throws Exception;
+
+        default boolean undo() throws Exception {
+            throw lacking("undo");
+        }
+
+        default boolean clear() throws Exception {
+            throw lacking("clear");
+        }
+
+        default boolean repeatBets() throws Exception {
+            throw lacking("repeatBets");
+        }
+
+        default boolean rebetAndDeal() throws Exception {
+            throw lacking("rebetAndDeal");
+        }
+
+        default boolean doubleAndDeal() throws Exception {
+            throw lacking("doubleAndDeal");
+        }
+
+        default boolean newBet() throws Exception {
+            throw lacking("newBet");
+        }
+
+        /** The action "void". */
+        default boolean voidRound() throws Exception {
+            throw lacking("voidRound");
+        }
+
+        private Refusal lacking(String method) {
+            return new Refusal("the table that openTable gave has no method " + method);
+        }
+    }
+
     /** Ranks run from 2 to 14, the ace; suits from 0 to 3: clubs, diamonds, hearts, spades. */
     public interface MakeCard<C> {
         C call(int rank, int suit);
@@ -112,6 +168,7 @@ public final class TcpverifyKit<H> {
     private String name = "Java engine";
     private String version = "unknown";
     private String stakes = "";
+    private int maxBatch;
     private String dealOrder = "pppddd";
     private long minorUnits = 1;
     private int sortSign;
@@ -125,6 +182,11 @@ public final class TcpverifyKit<H> {
     private SettleDeck<H> settleDeck;
     private Callable<? extends H> shuffle;
     private PlayRound<H> playRound;
+    private OpenTable<H> openTable;
+    private int tableSeats = 1;
+    private List<String> tableActions;
+    private final List<Class<?>> refusals = new ArrayList<>();
+    private LiveTable<H> session;
 
     private TcpverifyKit(Cards<H> cards) {
         this.cards = cards;
@@ -218,6 +280,13 @@ public final class TcpverifyKit<H> {
     public TcpverifyKit<H> stakes(long min, long max, long step) {
         if (min < 1 || max < min || step < 1) throw unusable("stakes needs 1 <= min <= max, and a step of 1 or more");
         stakes = ",\"stakes\":{\"min\":" + min + ",\"max\":" + max + ",\"step\":" + step + "}";
+        return this;
+    }
+
+    /** The most cases that the audit may put in one request. */
+    public TcpverifyKit<H> maxBatch(int cases) {
+        if (cases < 1) throw unusable("maxBatch must be 1 or more");
+        maxBatch = cases;
         return this;
     }
 
@@ -327,15 +396,46 @@ public final class TcpverifyKit<H> {
         return this;
     }
 
+    /** A new session at the engine's table, with this balance in the wallet. */
+    public TcpverifyKit<H> openTable(OpenTable<H> function) {
+        openTable = function;
+        return this;
+    }
+
+    /** How many hands the table deals at once. By default 1. */
+    public TcpverifyKit<H> tableSeats(int seats) {
+        if (seats < 1) throw unusable("tableSeats must be 1 or more");
+        tableSeats = seats;
+        return this;
+    }
+
+    /** The actions offered, spelt as in the protocol. By default, those whose methods the table has. */
+    public TcpverifyKit<H> tableActions(String... actions) {
+        for (String action : actions) oneOf("an action in tableActions", action, ACTIONS);
+        tableActions = List.of(actions);
+        if (!tableActions.containsAll(List.of("chip", "deal", "play", "fold"))) {
+            throw unusable("a table needs chip, deal, play and fold; this one has only " + tableActions);
+        }
+        return this;
+    }
+
+    /** The exceptions by which the table refuses an action. Any other is an error. */
+    @SafeVarargs
+    public final TcpverifyKit<H> refusals(Class<? extends Exception>... kinds) {
+        for (Class<?> kind : kinds) refusals.add(kind);
+        return this;
+    }
+
     /** Answers the audit on standard input and output, and exits when the input ends. */
     public void serve() {
         if (ops().isEmpty()) {
             throw unusable("it has none of classify, compare, beats, strength, qualifies, settle, settleDeck, "
-                    + "shuffle and playRound");
+                    + "shuffle, playRound and openTable");
         }
-        if (wagers.isEmpty() && (ops().contains("settle") || playRound != null)) {
+        if (wagers.isEmpty() && (ops().contains("settle") || playRound != null || openTable != null)) {
             throw unusable("declare the bets that the engine takes: wagers(Line.ANTE, Line.PAIR_PLUS)");
         }
+        if (openTable != null && tableActions == null) tableActions = actionsFound();
         BufferedReader requests = new BufferedReader(new InputStreamReader(REQUESTS, StandardCharsets.UTF_8));
         OutputStream replies = new FileOutputStream(FileDescriptor.out);
         try {
@@ -364,10 +464,7 @@ public final class TcpverifyKit<H> {
                 long stake = stakes.getOrDefault(line == Line.PLAY && !folded ? Line.ANTE : line, 0L);
                 minor[line.place()] = stake;
                 whole[line.place()] = stake % minorUnits == 0 ? stake / minorUnits : -1;
-                BigDecimal units = BigDecimal.valueOf(minorUnits);
-                BigDecimal decimal = BigDecimal.valueOf(stake).divide(units, MathContext.DECIMAL128);
-                // 5.50 and not 5.5: an engine may round to the scale that it is given.
-                decimals[line.place()] = decimal.setScale(Math.max(decimal.scale(), units.precision() - 1));
+                decimals[line.place()] = new Amount(stake, minorUnits).asDecimal();
             }
         }
 
@@ -528,7 +625,98 @@ public final class TcpverifyKit<H> {
         }
     }
 
+    /** A chip or an opening balance, in the engine's units. A chip may be 0 or negative. */
+    public static final class Amount {
+        private final long minor;
+        private final long minorUnits;
+
+        private Amount(long minor, long minorUnits) {
+            this.minor = minor;
+            this.minorUnits = minorUnits;
+        }
+
+        public long asLong() {
+            if (minor % minorUnits == 0) return minor / minorUnits;
+            throw new Refusal("an amount is not whole; declare stakes in steps of minorUnits");
+        }
+
+        public double asDouble() {
+            return (double) minor / minorUnits;
+        }
+
+        public BigDecimal asDecimal() {
+            BigDecimal units = BigDecimal.valueOf(minorUnits);
+            BigDecimal decimal = BigDecimal.valueOf(minor).divide(units, MathContext.DECIMAL128);
+            // 5.50 and not 5.5: an engine may round to the scale that it is given.
+            return decimal.setScale(Math.max(decimal.scale(), units.precision() - 1));
+        }
+    }
+
+    /** A live table as it stands, in the engine's cards and units. Only the balance is needed; a hand may be null. */
+    public static final class View<H> {
+        private final TreeMap<Integer, Seat<H>> seats = new TreeMap<>();
+        private final long minorUnits;
+        private BigDecimal balance;
+        private H dealer;
+        private Object sent;
+
+        private View(long minorUnits) {
+            this.minorUnits = minorUnits;
+        }
+
+        public View<H> balance(Number amount) {
+            balance = minor(amount);
+            return this;
+        }
+
+        /** The stake on one spot: a wager, or PLAY. */
+        public View<H> bet(int seat, Line spot, Number stake) {
+            if (spot != Line.PLAY && !WAGERS.contains(spot)) throw new Refusal(spot + " is not a spot to bet on");
+            seat(seat).bets.put(spot, minor(stake));
+            return this;
+        }
+
+        public View<H> cards(int seat, H hand) {
+            seat(seat).cards = hand;
+            return this;
+        }
+
+        /** The seat's settlement, to fill in once the round has ended. */
+        public Settlement result(int seat) {
+            if (seat(seat).result == null) seat(seat).result = new Settlement(minorUnits);
+            return seat(seat).result;
+        }
+
+        public View<H> dealer(H hand) {
+            dealer = hand;
+            return this;
+        }
+
+        /** All that went to the player's device for the last action: text, maps, lists, arrays or other objects. */
+        public View<H> sent(Object message) {
+            sent = message;
+            return this;
+        }
+
+        private Seat<H> seat(int seat) {
+            if (seat < 0 || seat >= DECK) throw new Refusal("there is no seat " + seat + "; seats count from 0");
+            return seats.computeIfAbsent(seat, empty -> new Seat<>());
+        }
+
+        private BigDecimal minor(Number amount) {
+            Settlement read = new Settlement(minorUnits);
+            if (amount instanceof Double) return read.set(Line.NET, amount.doubleValue()).amount(Line.NET);
+            return read.set(Line.NET, new BigDecimal(amount.toString())).amount(Line.NET);
+        }
+    }
+
     // Nothing below is for adapters.
+
+    private static final class Seat<H> {
+        final Map<Line, BigDecimal> bets = new TreeMap<>();
+        H cards;
+        Settlement result;
+    }
 
     /** The adapter or the request is at fault, not the game: no case of the request is answered. */
     private static final class Refusal extends Error {
@@ -644,6 +832,15 @@ public final class TcpverifyKit<H> {
 
         abstract int[] read(H cards);
 
+        /** The card that an object is, or null. Text and numbers only look like cards. */
+        Integer recognise(Object value) {
+            return null;
+        }
+
+        final Integer known(Object likeness) {
+            return numbers.get(likeness);
+        }
+
         final void learn(Object likeness, int card) {
             if (numbers.put(likeness, card) != null) throw unusable("the 52 cards cannot be told apart");
         }
@@ -735,6 +932,18 @@ public final class TcpverifyKit<H> {
         }
 
         @Override
+        @SuppressWarnings("unchecked") // identify throws if it is given what is no card
+        Integer recognise(Object value) {
+            C sample = card(0);
+            Class<?> kind = sample instanceof Enum ? ((Enum<?>) sample).getDeclaringClass() : sample.getClass();
+            try {
+                return kind.isInstance(value) ? known(likeness((C) value)) : null;
+            } catch (RuntimeException noCard) {
+                return null;
+            }
+        }
+
+        @Override
         List<C> hand(int first, int second, int third) {
             List<C> hand = new ArrayList<>(3);
             hand.add(card(first));
@@ -774,12 +983,15 @@ public final class TcpverifyKit<H> {
         Table(Map<?, ?> request, boolean folded) {
             Map<Line, Long> placed = new HashMap<>();
             field(request, "bets", Map.class);
-            ((Map<?, ?>) request.get("bets")).forEach((key, stake) -> {
-                Line wager = wagers.stream().filter(line -> line.key().equals(key)).findAny().orElseThrow(
-                        () -> new Refusal("the adapter's wagers are " + wagers + ", but there is a bet on " + key));
-                placed.put(wager, ((BigDecimal) stake).longValueExact());
-            });
+            ((Map<?, ?>) request.get("bets"))
+                    .forEach((key, stake) -> placed.put(wager(key), ((BigDecimal) stake).longValueExact()));
             bets = new Bets(placed, folded, minorUnits);
+        }
+
+        /** Under the stakes that a seat shows, its Play bet among them. */
+        Table(Seat<H> seat) {
+            bets = new Bets(Map.of(), true, minorUnits);
+            seat.bets.forEach((spot, stake) -> bets.minor[spot.place()] = stake.longValue());
         }
 
         Outcome deal(int[] player, int first, int second, int third) throws Exception {
@@ -885,15 +1097,159 @@ public final class TcpverifyKit<H> {
             boolean stakeGone = payout.equals("returned") || payout.equals("profit") && amount.signum() == 0;
             return stakeGone ? amount.subtract(BigDecimal.valueOf(stake)) : amount;
         }
+    }
 
-        private String entry(Line line, BigDecimal amount) {
-            BigDecimal plain = amount.stripTrailingZeros();
-            if (plain.scale() > 0 && plain.doubleValue() == Math.rint(plain.doubleValue())) {
-                // A JSON reader would round this fraction away.
-                throw new ArithmeticException(plain + " is not a whole number of minor units");
-            }
-            return "\"" + line.key() + "\":" + plain.toPlainString();
+    private Line wager(Object key) {
+        return wagers.stream().filter(line -> line.key().equals(key)).findAny().orElseThrow(
+                () -> new Refusal("the adapter's wagers are " + wagers + ", but there is a bet on " + key));
+    }
+
+    private static String entry(Line line, BigDecimal amount) {
+        return "\"" + line.key() + "\":" + jsonNumber(amount);
+    }
+
+    private static String jsonNumber(BigDecimal amount) {
+        BigDecimal plain = amount.stripTrailingZeros();
+        if (plain.scale() > 0 && plain.doubleValue() == Math.rint(plain.doubleValue())) {
+            // A JSON reader would round this fraction away.
+            throw new ArithmeticException(plain + " is not a whole number of minor units");
         }
+        return plain.toPlainString();
+    }
+
+    /** The actions whose methods the adapter's table has for itself. */
+    private List<String> actionsFound() {
+        try {
+            Class<?> kind = openTable.call(new Amount(TRIAL_BALANCE, minorUnits)).getClass();
+            Set<String> lacking = Arrays.stream(kind.getMethods())
+                    .filter(method -> method.getDeclaringClass() == LiveTable.class)
+                    .map(method -> method.getName().replace("Round", "").replaceAll("[A-Z]", "_$0"))
+                    .map(action -> action.toLowerCase(Locale.ROOT)).collect(Collectors.toSet());
+            return ACTIONS.stream().filter(action -> !lacking.contains(action)).collect(Collectors.toList());
+        } catch (Exception | Refusal error) {
+            throw unusable("openTable threw " + error);
+        }
+    }
+
+    /** Takes one action at the live table, and gives the table after it. */
+    private String step(Object given) throws Exception {
+        Object action = given instanceof Map ? ((Map<?, ?>) given).get("do") : null;
+        boolean allowed = true;
+        if ("open".equals(action)) {
+            session = null; // if it cannot be opened, the last session must not go on in its place
+            session = openTable.call(amount((Map<?, ?>) given, "balance"));
+        } else if (action == null || !tableActions.contains(action)) {
+            throw new Refusal("the action is '" + action + "'; use open or one of " + tableActions);
+        }
+        if (session == null) throw new IllegalStateException("no table is open");
+        if (!"open".equals(action)) {
+            Callable<Boolean> taking = action((String) action, (Map<?, ?>) given);
+            try {
+                allowed = taking.call();
+            } catch (Exception error) {
+                if (refusals.stream().noneMatch(kind -> kind.isInstance(error))) throw error;
+                allowed = false;
+            }
+        }
+        View<H> view = new View<>(minorUnits);
+        session.view(view);
+        if (view.balance == null) throw new Refusal("the table's view needs a balance");
+        StringJoiner seats = new StringJoiner(",", "[", "]");
+        for (int seat = 0; view.seats.ceilingKey(seat) != null; seat++) seats.add(seatJson(view.seats.get(seat)));
+        return (allowed ? "{" : "{\"refused\":true,") + "\"balance\":" + jsonNumber(view.balance)
+                + ",\"seats\":" + seats + ",\"dealer\":" + handJson(view.dealer)
+                + (view.sent == null ? "" : ",\"sent\":" + opened(view.sent, 0)) + "}";
+    }
+
+    /** The fields are read first, so that a slip in them cannot pass for the table's refusal. */
+    private Callable<Boolean> action(String action, Map<?, ?> step) {
+        boolean seated = List.of("chip", "play", "fold").contains(action);
+        int seat = seated ? field(step, "seat", BigDecimal.class).intValueExact() : 0;
+        switch (action) {
+            case "chip":
+                Line wager = wager(step.get("wager"));
+                Amount amount = amount(step, "amount");
+                return () -> session.chip(seat, wager, amount);
+            case "play": return () -> session.play(seat);
+            case "fold": return () -> session.fold(seat);
+            case "undo": return session::undo;
+            case "clear": return session::clear;
+            case "deal": return session::deal;
+            case "repeat_bets": return session::repeatBets;
+            case "rebet_and_deal": return session::rebetAndDeal;
+            case "double_and_deal": return session::doubleAndDeal;
+            case "new_bet": return session::newBet;
+            default: return session::voidRound;
+        }
+    }
+
+    private Amount amount(Map<?, ?> step, String key) {
+        return new Amount(field(step, key, BigDecimal.class).longValueExact(), minorUnits);
+    }
+
+    private String handJson(H hand) {
+        String text = hand == null ? "" : text(cards.read(hand));
+        return text.isEmpty() ? "null" : '"' + text + '"';
+    }
+
+    private String seatJson(Seat<H> seat) {
+        if (seat == null) return "null";
+        StringJoiner json = new StringJoiner(",", "{", "}"), bets = new StringJoiner(",", "\"bets\":{", "}");
+        seat.bets.forEach((spot, stake) -> bets.add(entry(spot, stake)));
+        if (!seat.bets.isEmpty()) json.add(bets.toString());
+        String hand = handJson(seat.cards);
+        if (!hand.equals("null")) json.add("\"cards\":" + hand);
+        if (seat.result == null) return json.toString();
+        if (seat.bets.values().stream().allMatch(stake -> stake.signum() == 0)) {
+            if (!payouts.values().stream().allMatch("net"::equals)) {
+                throw new Refusal("under this payoutFormat a seat with a result must still show its bets");
+            }
+            if (seat.result.given == Line.TOTAL.bit()) {
+                return json.add("\"result\":{" + entry(Line.NET, seat.result.amount(Line.TOTAL)) + "}").toString();
+            }
+        }
+        return json.add("\"result\":" + new Table(seat).encode(seat.result)).toString();
+    }
+
+    /** What was sent, as JSON. Objects are opened up, so that no card can hide in them. */
+    private String opened(Object value, int depth) throws IllegalAccessException {
+        if (depth > Json.DEEPEST) throw new IllegalStateException("sent is nested over " + Json.DEEPEST + " deep");
+        if (value == null || value instanceof Boolean) return String.valueOf(value);
+        if (value instanceof Number) {
+            return value.toString().matches("-?\\d+(\\.\\d+)?(E[+-]?\\d+)?") ? value.toString() : quote(value);
+        }
+        if (value instanceof CharSequence) return quote(value);
+        Integer card = cards.recognise(value);
+        if (card != null) return quote(text(card));
+        if (value instanceof Enum) return quote(((Enum<?>) value).name());
+        if (value instanceof byte[]) return quote(new String((byte[]) value, StandardCharsets.UTF_8));
+        StringJoiner items = new StringJoiner(",");
+        if (value instanceof Iterable) {
+            for (Object item : (Iterable<?>) value) items.add(opened(item, depth + 1));
+            return "[" + items + "]";
+        }
+        if (value.getClass().isArray()) {
+            for (int i = 0; i < Array.getLength(value); i++) items.add(opened(Array.get(value, i), depth + 1));
+            return "[" + items + "]";
+        }
+        Map<?, ?> fields = value instanceof Map ? (Map<?, ?>) value : fieldsOf(value);
+        for (Map.Entry<?, ?> field : fields.entrySet()) {
+            items.add(quote(field.getKey()) + ":" + opened(field.getValue(), depth + 1));
+        }
+        return fields.isEmpty() && !(value instanceof Map) ? quote(value) : "{" + items + "}";
+    }
+
+    /** None for the JDK's own classes. A transient field, or the link to an outer object, is not sent. */
+    private static Map<String, Object> fieldsOf(Object value) throws IllegalAccessException {
+        Map<String, Object> fields = new LinkedHashMap<>();
+        for (Class<?> kind = value.getClass(); !kind.getName().startsWith("java."); kind = kind.getSuperclass()) {
+            for (Field field : kind.getDeclaredFields()) {
+                boolean kept = (field.getModifiers() & (Modifier.STATIC | Modifier.TRANSIENT)) != 0;
+                if (kept || field.isSynthetic() || !field.trySetAccessible()) continue;
+                fields.putIfAbsent(field.getName(), field.get(value));
+            }
+        }
+        return fields;
     }
 
     /** One player's hand against every dealer hand that it leaves. */
@@ -933,6 +1289,7 @@ public final class TcpverifyKit<H> {
         if (settle != null || settleDeck != null) ops.addAll(List.of("settle", "sweep"));
         if (shuffle != null) ops.add("shuffle");
         if (playRound != null) ops.add("rounds");
+        if (openTable != null) ops.add("table");
         return ops;
     }
 
@@ -967,7 +1324,9 @@ public final class TcpverifyKit<H> {
         return "\"protocol\":1,\"name\":" + quote(name) + ",\"version\":" + quote(version)
                 + ",\"ops\":" + ops().stream().map(TcpverifyKit::quote).collect(Collectors.toList())
                 + ",\"wagers\":" + wagers.stream().map(wager -> quote(wager.key())).collect(Collectors.toList())
-                + stakes;
+                + stakes + (maxBatch == 0 ? "" : ",\"max_batch\":" + maxBatch)
+                + (openTable == null ? "" : ",\"table\":{\"seats\":" + tableSeats + ",\"actions\":"
+                        + tableActions.stream().map(TcpverifyKit::quote).collect(Collectors.toList()) + "}");
     }
 
     /** A function from one case of the request to its result, as JSON. */
@@ -985,6 +1344,8 @@ public final class TcpverifyKit<H> {
                     int[] deck = cards.read(shuffle.call());
                     return '"' + text(fromBack ? reversed(deck) : deck) + '"';
                 };
+            case "table":
+                return this::step;
             case "rounds":
                 Table playing = new Table(request, false), folding = new Table(request, true);
                 return nothing -> round(folded ? folding : playing, playing, folding);

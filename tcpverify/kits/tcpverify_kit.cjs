@@ -8,6 +8,7 @@
 //   classify(hand)        qualifies(hand)        shuffle()        playRound(bets, decision)
 //   compare(first, second), beats(first, second) or strength(hand)
 //   settle(player, dealer, bets, decision) or settleDeck(deck, bets, decision)
+//   openTable(balance), which gives an object with view() and a method for each action
 //
 // and declarations of how its engine writes cards, results and money; docs/adapters.md lists them.
 // The kit translates and holds no rule of the game. It is one file so that it can be copied.
@@ -26,6 +27,12 @@ const LINES = ["ante", "play", "ante_bonus", ...WAGERS.slice(1)];
 const WALLET = ["net", "before", "after"];
 const CATEGORIES = ["high_card", "pair", "flush", "straight", "three_of_a_kind", "straight_flush", "mini_royal"];
 const WINNERS = { first: 1, tie: 0, second: -1 };
+const ACTIONS = [
+  ...["chip", "undo", "clear", "deal", "play", "fold"],
+  ...["repeat_bets", "rebet_and_deal", "double_and_deal", "new_bet", "void"],
+];
+const NEEDED_ACTIONS = ["chip", "deal", "play", "fold"];
+const TRIAL_BALANCE = 100_000; // of a table that is opened only to see which methods it has
 const DEALER_HANDS = 18424;
 const MOST_OUTCOMES = 64; // what a sweep's index can name
 const MOST_BRANCHES = 64; // keeps the search for a known settlement short
@@ -147,6 +154,7 @@ class Cards {
     this.fresh = forms.some(isObject)
       ? (a, b, c) => [this.card(a), this.card(b), this.card(c)]
       : (a, b, c) => [forms[a], forms[b], forms[c]];
+    this.fields = isObject(forms[0]) ? Object.keys(forms[0]).sort().join() : null;
     this.texts = new Map((this.read ? parts : forms).map((form, card) => [likeness(form), DECK[card]]));
     if (this.texts.size !== DECK.length) {
       throw new AdapterError("the 52 cards cannot be told apart: check rankValues and suitValues, or add readCard");
@@ -182,6 +190,17 @@ class Cards {
       texts += text;
     }
     return texts;
+  }
+
+  /** The card that an object is, if any. An array, or a plain object with other keys, only looks like one. */
+  recognise(value) {
+    if (Array.isArray(value)) return undefined;
+    if (value.constructor === Object && Object.keys(value).sort().join() !== this.fields) return undefined;
+    try {
+      return this.text([value]);
+    } catch {
+      return undefined; // readCard may throw anything when it is given what is no card
+    }
   }
 
   deckText(deck) {
@@ -240,9 +259,19 @@ class Money {
     if (!Object.keys(bets).every((wager) => this.wagers.includes(wager))) {
       throw new AdapterError(`the adapter's wagers are ${show(this.wagers)}, but the bets are ${show(bets)}`);
     }
-    const major = (stake) =>
-      this.format === "decimal" ? decimalText(exact(stake) / BigInt(this.scale)) : stake / this.scale;
-    return Object.fromEntries(this.wagers.map((wager) => [wager, major(bets[wager] ?? 0)]));
+    return Object.fromEntries(this.wagers.map((wager) => [wager, this.amount(bets[wager] ?? 0)]));
+  }
+
+  amount(minor) {
+    return this.format === "decimal" ? decimalText(exact(minor) / BigInt(this.scale)) : minor / this.scale;
+  }
+
+  seatResult(result, stakes) {
+    if (Object.values(stakes).some(Boolean)) return this.settlement(result, stakes);
+    if (Object.values(this.payouts).some((payout) => payout !== "net")) {
+      throw new AdapterError("under this payoutFormat a seat with a result must still show its bets");
+    }
+    return this.settlement(fieldsOf(result) ?? { net: result }, stakes);
   }
 
   /** The JSON of a result. */
@@ -305,7 +334,20 @@ class Outcomes {
     this.totals = branch();
   }
 
+  /** The usual case, kept small so that the compiler can inline it: a plain object that has been met before. */
   of(result) {
+    if (result?.constructor !== Object) return this.find(result);
+    let node = this.root;
+    for (const key in result) {
+      const value = result[key];
+      node = node.child;
+      while (node !== null && (node.value !== value || node.key !== key)) node = node.sibling;
+      if (node === null) return this.find(result);
+    }
+    return node.outcome ?? this.find(result);
+  }
+
+  find(result) {
     const isTotal = typeof result !== "object" || result === null;
     const fields = isTotal ? { total: result } : result.constructor === Object ? result : fieldsOf(result);
     if (fields === undefined) return outcome(this.money.settlement(result, this.stakes));
@@ -412,6 +454,118 @@ class Table {
   }
 }
 
+/** Those of an object's values that are not null. A misspelt key would otherwise go untested. */
+function givenFields(name, given, keys) {
+  if (!isObject(given) || Array.isArray(given)) {
+    throw new AdapterError(`${name} must be an object with keys among ${keys.join(", ")}, not ${show(given)}`);
+  }
+  const fields = given instanceof Map ? Object.fromEntries(given) : given;
+  for (const key of Object.keys(fields)) oneOf(`a key of ${name}`, key, keys);
+  return Object.fromEntries(keys.map((key) => [key, fields[key] ?? null]).filter(([, value]) => value !== null));
+}
+
+const camelCase = (name) => name.replace(/_(.)/g, (_, letter) => letter.toUpperCase());
+/** Joins values that are JSON already, leaving out the empty ones. */
+const jsonObject = (fields) =>
+  `{${Object.entries(fields).flatMap(([key, json]) => (json ? [`"${key}":${json}`] : []))}}`;
+
+/** Takes actions at the adapter's table, and reports the table after each. */
+class LiveTable {
+  constructor(adapter, cards, money) {
+    this.cards = cards;
+    this.money = money;
+    this.open = adapter.method("openTable");
+    this.methods = null; // of the table that is open
+    const isError = (kind) => kind === Error || kind?.prototype instanceof Error;
+    const areErrors = (kinds) => [kinds].flat().every(isError);
+    this.refusals = [adapter.typed("refusals", areErrors, "an array of Error classes", [])].flat();
+    this.seats = adapter.typed("tableSeats", isCount, "a whole number, 1 or more", 1);
+    this.actions = adapter.typed("tableActions", Array.isArray, "an array such as ['chip', 'deal', 'play', 'fold']");
+  }
+
+  async hello() {
+    if (!this.actions) {
+      const trial = new Adapter(await this.open(this.money.amount(TRIAL_BALANCE)));
+      this.actions = ACTIONS.filter((action) => typeof trial.get(camelCase(action)) === "function");
+    }
+    for (const action of this.actions) oneOf("an action in tableActions", action, ACTIONS);
+    const missing = NEEDED_ACTIONS.filter((action) => !this.actions.includes(action)).join(", ");
+    if (missing) throw new AdapterError(`a table needs chip, deal, play and fold; this one lacks ${missing}`);
+    return { seats: this.seats, actions: this.actions };
+  }
+
+  async answer(step) {
+    const action = oneOf("the action", step?.do, ["open", ...this.actions]);
+    const refused = action === "open" ? await this.start(step.balance) : await this.take(action, step);
+    const view = givenFields("the table's view", await this.methods.view(), ["balance", "seats", "dealer", "sent"]);
+    const { balance, seats = [], dealer, sent } = view;
+    if (balance === undefined || !Array.isArray(seats)) {
+      throw new AdapterError("the table's view needs a 'balance', and its 'seats' as an array");
+    }
+    return jsonObject({
+      refused,
+      balance: this.minor(balance),
+      seats: `[${Array.from(seats, (seat) => ((seat ?? null) === null ? "null" : this.seat(seat)))}]`,
+      dealer: this.hand(dealer) || "null",
+      sent: JSON.stringify(sent, (_, value) => this.opened(value)),
+    });
+  }
+
+  async start(balance) {
+    this.methods = null; // if it cannot be opened, the last session must not go on in its place
+    const table = new Adapter(await this.open(this.money.amount(balance)));
+    const methods = {};
+    for (const name of ["view", ...this.actions]) {
+      methods[name] = table.method(camelCase(name));
+      if (!methods[name]) throw new AdapterError(`the table that openTable gave has no method ${camelCase(name)}`);
+    }
+    this.methods = methods;
+  }
+
+  /** True if the table refuses. */
+  async take(action, { seat, wager, amount }) {
+    if (!this.methods) throw new Error("no table is open");
+    const given = action === "chip" ? [seat, wager, this.money.amount(amount)] : seat === undefined ? [] : [seat];
+    try {
+      return (await this.methods[action](...given)) === false;
+    } catch (error) {
+      if (this.refusals.some((kind) => error instanceof kind)) return true;
+      throw error;
+    }
+  }
+
+  seat(given) {
+    const { bets = {}, cards, result } = givenFields("a seat", given, ["bets", "cards", "result"]);
+    const spots = Object.entries(givenFields("a seat's bets", bets, [...WAGERS, "play"]));
+    const stakes = (write) => Object.fromEntries(spots.map(([spot, stake]) => [spot, write(this.minor(stake))]));
+    return jsonObject({
+      bets: spots.length && jsonObject(stakes(String)),
+      cards: this.hand(cards),
+      result: result !== undefined && this.money.seatResult(result, stakes(Number)),
+    });
+  }
+
+  minor(amount) {
+    return jsonNumber(this.money.minor(amount));
+  }
+
+  hand(cards = []) {
+    const text = this.cards.text(cards);
+    return text && `"${text}"`;
+  }
+
+  /** Opens up what JSON would drop from `sent`, so that no card can hide in it. */
+  opened(value) {
+    if (typeof value === "bigint" || typeof value === "symbol") return spelling(value);
+    if (!isObject(value) || Array.isArray(value)) return value;
+    const card = this.cards.recognise(value);
+    if (card) return card;
+    if (value.type === "Buffer" && Array.isArray(value.data)) return Buffer.from(value.data).toString();
+    if (value instanceof Map) return [...value.keys()].every(isText) ? Object.fromEntries(value) : [...value];
+    return Symbol.iterator in value ? [...value] : value;
+  }
+}
+
 function category(label, meaningOf) {
   const bare = (name) => name.replace(/[\s_-]/g, "").toLowerCase();
   const found = meaningOf?.(label) ?? CATEGORIES.find((name) => bare(name) === bare(spelling(label)));
@@ -482,20 +636,22 @@ class Server {
     this.cards = new Cards(adapter);
     this.money = new Money(adapter);
     this.meaningOf = adapter.codes("categoryCodes", CATEGORIES);
-    const names = ["classify", "qualifies", "settle", "settleDeck", "shuffle", "playRound"];
+    const names = ["classify", "qualifies", "settle", "settleDeck", "shuffle", "playRound", "openTable"];
     this.engine = Object.fromEntries(names.map((name) => [name, adapter.method(name)]));
     this.engine.compare = comparison(adapter, this.cards);
-    const { classify, compare, qualifies, settleDeck, settle = settleDeck, shuffle, playRound } = this.engine;
-    const offered = { classify, compare, qualifies, settle, sweep: settle, shuffle, rounds: playRound };
+    const { classify, compare, qualifies, settleDeck, settle = settleDeck, shuffle, playRound, openTable } = this.engine;
+    const offered = { classify, compare, qualifies, settle, sweep: settle, shuffle, rounds: playRound, table: openTable };
     this.ops = Object.keys(offered).filter((op) => offered[op]);
     if (!this.ops.length) {
       throw new AdapterError(
-        "it has none of classify, compare, beats, strength, qualifies, settle, settleDeck, shuffle and playRound",
+        "it has none of classify, compare, beats, strength, qualifies, settle, settleDeck, shuffle, playRound " +
+          "and openTable",
       );
     }
-    if ((settle || playRound) && !this.money.wagers.length) {
+    if ((settle || playRound || openTable) && !this.money.wagers.length) {
       throw new AdapterError("declare the bets that the engine takes: wagers: ['ante', 'pair_plus']");
     }
+    this.liveTable = openTable && new LiveTable(adapter, this.cards, this.money);
     this.hello = {
       protocol: PROTOCOL,
       name: adapter.typed("name", isText, "text", basename(process.argv[1] ?? "adapter")),
@@ -503,6 +659,7 @@ class Server {
       ops: this.ops,
       wagers: this.money.wagers,
       stakes: declaredStakes(adapter),
+      max_batch: adapter.typed("maxBatch", isCount, "a whole number of cases, 1 or more"),
     };
   }
 
@@ -565,6 +722,10 @@ class Server {
     };
     return () => when(this.engine.playRound({ ...bets }, asked), encode);
   }
+
+  table() {
+    return (step) => this.liveTable.answer(step);
+  }
 }
 
 /** One case at a time, even when async: an engine may keep state. */
@@ -603,6 +764,7 @@ async function serve(adapter) {
   let server;
   try {
     server = new Server(adapter);
+    server.hello.table = await server.liveTable?.hello();
   } catch (error) {
     const cause = error instanceof AdapterError ? error.message : describe(error);
     await new Promise((said) => process.stderr.write(`The adapter cannot be used: ${cause}\n`, said));

@@ -16,6 +16,7 @@ from tests.tools import ROOT
 REQUEST, REPLY = (json.loads((ROOT / f"schemas/{name}.schema.json").read_text()) for name in ("request", "reply"))
 requests, replies = Draft202012Validator(REQUEST), Draft202012Validator(REPLY)
 DEAL = ["9c8d7h", "QsTd3c"]
+CHIP = {"do": "chip", "seat": 0, "wager": "ante", "amount": -5}
 
 
 def replies_to(op):
@@ -66,6 +67,10 @@ def test_a_real_audits_exchanges_fit(monkeypatch):
         ({"op": "sweep", "bets": {"prime": 100}, "cases": DEAL}, {"bets": {"prime": 0.5}}),
         ({"op": "shuffle", "count": 1}, {"count": 0}),
         ({"op": "shuffle", "count": 1}, {"id": "1"}),
+        ({"op": "table", "cases": [{"do": "open", "balance": 0}]}, {"cases": [{"do": "open"}]}),
+        ({"op": "table", "cases": [CHIP]}, {"cases": [CHIP | {"wager": "play"}]}),
+        ({"op": "table", "cases": [{"do": "fold", "seat": 2}]}, {"cases": [{"do": "fold"}]}),
+        ({"op": "table", "cases": [{"do": "void"}]}, {"cases": [{"do": "split"}]}),
     ],
 )
 def test_a_bad_request_does_not_fit(good, slip):
@@ -87,6 +92,8 @@ def test_a_bad_request_does_not_fit(good, slip):
         ("sweep", {"outcomes": [{}] * 64, "index": "o" * 18424}, {"outcomes": [{}] * 65, "index": "o" * 18424}),
         ("shuffle", "".join(DEAL), DEAL[0]),
         ("rounds", {"player": DEAL[0], "dealer": None}, {"dealer": DEAL[1]}),
+        ("table", {"balance": 5, "refused": True, "sent": [1]}, {"refused": True}),
+        ("table", {"balance": 5, "seats": [None, {"bets": {"play": 5}}]}, {"balance": 5, "seats": [{"cards": "9c"}]}),
     ],
 )
 def test_a_bad_result_does_not_fit(op, good, bad):

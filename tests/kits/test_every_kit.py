@@ -58,7 +58,7 @@ def settle(*cases, decision="play", op="settle"):
 
 
 def test_hello_offers_what_the_adapter_has(kit):
-    """hello: named Café, version 2, least stake 500; has strength and settle."""
+    """hello: named Café, version 2, least stake 500, batches of 9; has strength and settle."""
     assert talk([*kit, "hello"], HELLO) == [
         {
             "id": 1,
@@ -68,6 +68,7 @@ def test_hello_offers_what_the_adapter_has(kit):
             "ops": ["compare", "settle", "sweep"],
             "wagers": ["ante", "pair_plus"],
             "stakes": {"min": 500, "max": 1_000_000, "step": 1},
+            "max_batch": 9,
         }
     ]
 
@@ -228,6 +229,7 @@ def test_bad_habits_and_bad_requests_spoil_nothing_else(ask):
 UNUSABLE = {
     "no-functions": "none of classify",  # declares nothing at all
     "no-wagers": "wagers",  # has settle alone
+    "table-no-fold": "needs chip, deal, play and fold",  # declares the table actions chip, deal and play
     "same-suits": "cannot be told apart",  # has classify, and the suits c c d d
 }
 

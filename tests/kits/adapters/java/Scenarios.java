@@ -24,7 +24,7 @@ public final class Scenarios {
 
     private interface Payment extends BiFunction<Bets, Settlement, Settlement> {}
 
-    private static final class Card {
+    static final class Card {
         private int rank;
         private final String suit;
 
@@ -41,7 +41,8 @@ public final class Scenarios {
     private static TcpverifyKit<?> scenario(String name) {
         switch (name) {
             case "hello":
-                return paying().name("Caf\u00e9").version("2").stakes(500, 1_000_000, 1).strength(Scenarios::top);
+                return paying().name("Caf\u00e9").version("2").stakes(500, 1_000_000, 1).maxBatch(9)
+                        .strength(Scenarios::top);
             case "cards-Td": return texts("Td", "Td", "As", "2c");
             case "cards-10D": return texts("10D", "10D", "AS", "2C");
             case "cards-D10": return texts("D10", "D10", "SA", "C2");
@@ -110,6 +111,11 @@ public final class Scenarios {
             case "rounds": return rounds();
             case "sweep": return numberCards("rank_major").wagers(ANTE, PAIR_PLUS).settle(Scenarios::settleByNumber);
             case "bad-habits": return betting().settle(Scenarios::settleRudely);
+            case "table": return table().payoutFormat("returned").tableSeats(3);
+            case "table-controls": return table().openTable(ShortTable.Full::new);
+            case "table-declared":
+                return table().openTable(ShortTable.Full::new).tableActions("chip", "deal", "play", "fold", "void");
+            case "table-no-fold": return table().tableActions("chip", "deal", "play");
             case "no-functions": return plain();
             case "no-wagers": return plain().settle((player, dealer, bets, paid) -> paid);
             case "same-suits": return objectCards((rank, suit) -> rank + "ccdd".substring(suit, suit + 1));
@@ -123,6 +129,11 @@ public final class Scenarios {
 
     private static TcpverifyKit<List<String>> betting() {
         return plain().wagers(ANTE, PAIR_PLUS);
+    }
+
+    private static TcpverifyKit<List<Card>> table() {
+        return objectCards(Card::new).wagers(ANTE, PAIR_PLUS).minorUnits(100)
+                .openTable(ShortTable::new).refusals(IndexOutOfBoundsException.class);
     }
 
     private static TcpverifyKit<?> texts(String format, String... expected) {

@@ -56,8 +56,66 @@ async function settleRudely(player, dealer, bets) {
   return total;
 }
 
+class ShortTable {
+  constructor(balance) {
+    if (!balance) throw new Error("closed");
+    this.shown = { balance };
+  }
+
+  async view() {
+    return this.shown;
+  }
+
+  async chip(seat, wager, amount) {
+    if (amount <= 0) return false;
+    this.shown = { balance: this.shown.balance - amount, seats: [] };
+    this.shown.seats[seat] = { bets: { [wager]: amount } };
+  }
+
+  deal() {
+    const hand = [new Card(14, "hearts"), new Card(2, "clubs"), new Card(10, "spades")];
+    const note = new Map([["hole", new Card(3, "hearts")]]);
+    const sent = { hand, note, odds: new Set([5, 1]), raw: Buffer.from("4h") };
+    this.shown = { balance: 1, seats: [{ cards: hand }], sent };
+  }
+
+  async play(seat) {
+    if (seat) throw new RangeError("not your turn");
+    const seats = [{ bets: { ante: 1.1, play: 1.1 }, result: { ante: 2.2, play: 1.1 } }];
+    this.shown = { balance: 0.1 * 3, seats, dealer: [3, 4, 5].map((rank) => new Card(rank, "hearts")) };
+  }
+
+  fold(seat) {
+    if (seat) throw new Error("jammed");
+    this.shown = { balance: 1, seats: [{ result: -2 }] };
+  }
+}
+
+function fullTable(balance) {
+  const table = new ShortTable(balance);
+  const note = (sent) => () => (table.shown = { balance: 1, sent });
+  return Object.assign(table, {
+    undo: note("undo"),
+    clear: note("clear"),
+    repeatBets: note("repeat_bets"),
+    rebetAndDeal: note("rebet_and_deal"),
+    doubleAndDeal: note("double_and_deal"),
+    newBet: note("new_bet"),
+    void: note("void"),
+  });
+}
+
+const table = {
+  wagers,
+  cardFormat: "rank_suit",
+  makeCard: Card,
+  moneyFormat: "float",
+  openTable: async (balance) => new ShortTable(balance),
+  refusals: [RangeError],
+};
+
 const scenarios = {
-  hello: paying([], { name: "Café", version: "2", stakes: { min: 500 }, strength: top }),
+  hello: paying([], { name: "Café", version: "2", stakes: { min: 500 }, maxBatch: 9, strength: top }),
   "cards-Td": cards(["Td", "As", "2c"]),
   "cards-10D": cards(["10D", "AS", "2C"], { cardFormat: "10D" }),
   "cards-D10": cards(["D10", "SA", "C2"], { cardFormat: "D10" }),
@@ -123,6 +181,10 @@ const scenarios = {
   },
   sweep: { wagers, cardFormat: "rank_major", settle: settleByNumber },
   "bad-habits": { wagers, settle: settleRudely },
+  table: { ...table, payoutFormat: "returned", tableSeats: 3 },
+  "table-controls": { ...table, openTable: fullTable },
+  "table-declared": { ...table, openTable: fullTable, tableActions: ["chip", "deal", "play", "fold", "void"] },
+  "table-no-fold": { ...table, tableActions: ["chip", "deal", "play"] },
   "no-functions": {},
   "no-wagers": { settle: inTurn() },
   "same-suits": { classify: inTurn(), suitValues: "ccdd" },

@@ -3,6 +3,7 @@
 import sys
 from decimal import Decimal
 from enum import Enum
+from functools import partialmethod
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -75,6 +76,55 @@ def settle_rudely(player, dealer, bets, decision):
     return total
 
 
+class ShortTable:
+    def __init__(self, balance):
+        if not balance:
+            raise ValueError("closed")
+        self.shown = {"balance": balance}
+
+    def view(self):
+        return self.shown
+
+    def chip(self, seat, wager, amount):
+        if amount <= 0:
+            return False
+        self.shown = {"balance": self.shown["balance"] - amount, "seats": [None] * seat + [{"bets": {wager: amount}}]}
+        return True
+
+    def deal(self):
+        hand = [Card(14, "hearts"), Card(2, "clubs"), Card(10, "spades")]
+        sent = {"hand": hand, "note": SimpleNamespace(hole=Card(3, "hearts")), "odds": [5, 1], "raw": b"4h"}
+        self.shown = {"balance": 1, "seats": [{"cards": hand}], "sent": sent}
+
+    def play(self, seat):
+        if seat:
+            raise LookupError("not your turn")
+        seats = [{"bets": {"ante": 1.1, "play": 1.1}, "result": {"ante": 2.2, "play": 1.1}}]
+        self.shown = {"balance": 0.1 * 3, "seats": seats, "dealer": [Card(rank, "hearts") for rank in (3, 4, 5)]}
+
+    def fold(self, seat):
+        if seat:
+            raise ValueError("jammed")
+        self.shown = {"balance": 1, "seats": [{"result": -2}]}
+
+
+class FullTable(ShortTable):
+    def note(self, action):
+        self.shown = {"balance": 1, "sent": action}
+
+
+for name in ("undo", "clear", "repeat_bets", "rebet_and_deal", "double_and_deal", "new_bet", "void"):
+    setattr(FullTable, name, partialmethod(FullTable.note, name))
+
+TABLE = {
+    "wagers": WAGERS,
+    "card_format": "rank_suit",
+    "make_card": Card,
+    "money_format": "float",
+    "open_table": ShortTable,
+    "refusals": [LookupError],
+}
+
 CARD_OBJECTS = {
     "card_format": "rank_suit",
     "make_card": Card,
@@ -83,7 +133,7 @@ CARD_OBJECTS = {
 }
 
 SCENARIOS = {
-    "hello": paying(name="Café", version="2", stakes={"min": 500}, strength=top),
+    "hello": paying(name="Café", version="2", stakes={"min": 500}, max_batch=9, strength=top),
     "cards-Td": cards(["Td", "As", "2c"]),
     "cards-10D": cards(["10D", "AS", "2C"], card_format="10D"),
     "cards-D10": cards(["D10", "SA", "C2"], card_format="D10"),
@@ -156,6 +206,10 @@ SCENARIOS = {
     },
     "sweep": {"wagers": WAGERS, "card_format": "rank_major", "settle": settle_by_number},
     "bad-habits": {"wagers": WAGERS, "settle": settle_rudely},
+    "table": {**TABLE, "payout_format": "returned", "table_seats": 3},
+    "table-controls": {**TABLE, "open_table": FullTable},
+    "table-declared": {**TABLE, "open_table": FullTable, "table_actions": ["chip", "deal", "play", "fold", "void"]},
+    "table-no-fold": {**TABLE, "table_actions": ["chip", "deal", "play"]},
     "no-functions": {},
     "no-wagers": {"settle": in_turn()},
     "same-suits": {"classify": in_turn(), "suit_values": "ccdd"},
