@@ -57,6 +57,7 @@ CHECKS = (
             "settle": lambda seen: seen.ends(ALONE) & seen.staked("pair_plus") & ~seen.holding(_CORNER),
         },
         columns=0,
+        hidden_by=lambda cause: True,
         needs="`classify`, or `settle` with Pair Plus",
         follows=lambda cause, evidence: _misreads(cause, "classify"),
     ),

@@ -146,7 +146,7 @@ CHECKS = (
     _pay_table(
         "prime",
         "Prime pays when the player's cards are of one colour, and more when the dealer's match.",
-        "Every hand against a dealer hand, alone and with the other wagers.",
+        "Every hand against a dealer hand, and every pattern of suits, alone and with the other wagers.",
     ),
     RuleCheck(
         id="payouts.fold",

@@ -59,6 +59,7 @@ class RuleCheck(Check):
     watches_only: bool = False  # it is about how the engine answers, so wrong answers do not touch it
     applies: Callable[[Spec], bool] = field(default=lambda spec: True)
     untestable: Callable[[Evidence], bool] = field(default=lambda evidence: False)
+    hidden_by: Callable[[Cause], bool] = field(default=lambda cause: bool(cause.unexplained))
     # Causes that fail it, other than its own and those that leave its cases unexplained.
     follows: Callable[[Cause, Evidence], bool] = field(default=lambda cause, evidence: False)
 
@@ -105,6 +106,9 @@ def _judge(check: RuleCheck, seen: dict[str, Seen], evidence: Evidence, diagnosi
     if unasked or check.id in evidence.unfinished:
         missing = f"{unasked:,} of its cases were" if unasked else "Some of its cases were"
         return check.result("error", cases=cases, detail=f"{missing} never answered.")
+    if hiding := _hiding(check, scope, diagnosis, cases):
+        detail = f"Too many of its cases go wrong for another reason{_citing(hiding)}."
+        return check.result("not_tested", cases=cases, detail=detail)
     others = [
         cause.id
         for cause in diagnosis.causes
@@ -118,3 +122,18 @@ def _judge(check: RuleCheck, seen: dict[str, Seen], evidence: Evidence, diagnosi
         coverage="exhaustive" if check.enumerated and evidence.profile.enumerates else "sampled",
         detail=f"The rule holds, though some of these cases go wrong through {', '.join(others)}." if others else "",
     )
+
+
+def _hiding(check: RuleCheck, scope: dict[str, Array], diagnosis: Diagnosis, cases: int) -> list[Cause]:
+    """Causes that spoil so many of the check's cases that its rule was not really seen to hold."""
+    spoiled = [
+        (cause, sum(int(scope[op][cause.rows[op]].sum()) for op in scope.keys() & cause.rows))
+        for cause in diagnosis.causes
+        if check.hidden_by(cause)
+    ]
+    return [cause for cause, count in spoiled if count] if 2 * sum(count for _, count in spoiled) > cases else []
+
+
+def _citing(causes: Sequence[Cause]) -> str:
+    ids = ", ".join(cause.id for cause in causes if cause.id)
+    return f" ({ids})" if ids else ""

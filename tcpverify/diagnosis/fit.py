@@ -153,7 +153,7 @@ def _read_off(spec: Spec, cases: Cases, game: Game, left: Array, rows: Array) ->
     yield from cap_suspects(spec, [win for (win,) in _commonest(misses, where=misses > 0)[:3]])
 
     everywhere = cases[np.flatnonzero(left)]
-    for line in spec.pays:
+    for line in dict.fromkeys(["ante_bonus", *spec.pays]):  # a bonus needs no stake, so any engine may pay one
         column, stake = LINES.index(line), wrong.deals.stake(line)
         odds, rest = np.divmod(won[column], np.maximum(stake, 1))
         differs = (stake > 0) & (rest == 0) & (won[column] != game.settle(wrong.deals)[:, column])

@@ -118,7 +118,7 @@ def showdown_suspects(spec: Spec, ending: int, ante: int, play: int) -> Iterator
 
 def odds_suspects(spec: Spec, line: str, row: int, odds: int) -> Iterator[Suspect]:
     """One line of a pay table paid these odds."""
-    names, printed, table = PAY_LINES[line], spec.pays[line], pay_tables(spec)[line]
+    names, printed, table = PAY_LINES[line], spec.pays.get(line, {}), pay_tables(spec)[line]
     top = len(names) - 1
     # An absent top line is paid as the one below, and so goes wrong with it, or else by itself.
     together = [[top - 1, top]] if row >= top - 1 and names[top] not in printed else []

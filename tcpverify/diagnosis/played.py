@@ -60,7 +60,7 @@ def _fitted(spec: Spec, theory: list[Suspect]) -> Spec:
         if suspect.about.startswith("rules.") and suspect.setting
     }
     game = game_with(spec, theory)
-    pays = {table: _pay_table(table, game, printed) for table, printed in spec.pays.items()}
+    pays = {table: _pay_table(table, game, printed) for table, printed in ({"ante_bonus": {}} | spec.pays).items()}
     return replace(spec, rules=replace(spec.rules, **settings), pays={k: odds for k, odds in pays.items() if odds})
 
 
