@@ -60,7 +60,8 @@ def _fitted(spec: Spec, theory: list[Suspect]) -> Spec:
         if suspect.about.startswith("rules.") and suspect.setting
     }
     game = game_with(spec, theory)
-    pays = {table: _pay_table(table, game, printed) for table, printed in ({"ante_bonus": {}} | spec.pays).items()}
+    tables = dict.fromkeys(["ante_bonus", *spec.pays])
+    pays = {table: _pay_table(table, game, spec.pays.get(table, {})) for table in tables}
     return replace(spec, rules=replace(spec.rules, **settings), pays={k: odds for k, odds in pays.items() if odds})
 
 
