@@ -4,7 +4,7 @@ import hashlib
 import shlex
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -12,7 +12,7 @@ from pathlib import Path
 from tcpverify import __version__
 from tcpverify.audit.rules import RULE_AREAS, record_no_engine, record_rules
 from tcpverify.audit.verdict import Record
-from tcpverify.checks import shuffle_checks
+from tcpverify.checks import shuffle_checks, table
 from tcpverify.checks.spec import spec_checks
 from tcpverify.engines.asker import Asker
 from tcpverify.engines.engine import Engine, Target
@@ -29,10 +29,12 @@ from tcpverify.game.figures import money
 from tcpverify.game.spec import SpecFile
 from tcpverify.result.model import AREAS, CheckResult, EngineInfo, Result
 from tcpverify.result.shuffle import ShuffleEvidence
+from tcpverify.table.visit import visit_table
 
 REQUIRED_AREAS = AREAS[:5]
 _Shuffled = tuple[list[CheckResult], ShuffleEvidence | None]
 _NO_ENGINE = "The engine could not be asked."
+_NO_TABLE = "The engine does not offer `table`, so its bet controls, limits and seats were not tested."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,9 +70,7 @@ def run_audit(audit: Audit) -> Result:
                 _examine(audit, engine, record, info)
     if target.interrupt.is_set():
         target.report(Interrupted())
-    if "table" in audit.only:
-        target.report("The `table` area was asked for, and the engine does not offer it.")
-    scope = [area for area in areas if area != "table" or audit.only]
+    scope = [area for area in areas if area != "table" or audit.only or "table" in info.ops]
     record.fields |= {"engine": info, "seed": audit.seed, "narrowed": not set(REQUIRED_AREAS) <= set(scope)}
     return record.finish(profile=audit.profile.name, scope=scope, spec=audit.spec)
 
@@ -79,8 +79,8 @@ def _examine(audit: Audit, engine: Engine, record: Record, info: EngineInfo) -> 
     spec, hello, areas = audit.spec.spec, engine.hello, audit.areas
     betting = Betting.allowed(spec, hello)
     info.name, info.version = hello.name[:200], str(hello.version)[:200]
-    info.ops = [op for op in OPS if op in hello.ops]
-    info.wagers = list(betting.wagers) if {"settle", "rounds"} & set(hello.ops) else []
+    info.ops = [op for op in (*OPS, "table") if op in hello.ops]
+    info.wagers = list(betting.wagers) if {"settle", "rounds", "table"} & set(hello.ops) else []
     if not betting.amounts:
         record.notes.append(
             f"The engine takes stakes from {money(hello.stakes.min)} to {money(hello.stakes.max)}, and none "
@@ -110,6 +110,8 @@ def _examine(audit: Audit, engine: Engine, record: Record, info: EngineInfo) -> 
             )
     rounds.join(evidence)
     record_rules(record, spec, evidence, areas)
+    if "table" in areas:
+        _table(audit, engine, record)
     info.stakes_used = _stakes_used(evidence)
     info.output = str(engine.transport.output)
 
@@ -150,7 +152,29 @@ def _shuffle(audit: Audit, betting: Betting, rounds: DealtRounds, engine: Engine
         return [check.result("not_tested", detail=_NO_ENGINE) for check in shuffle_checks.CHECKS], None
 
 
+def _table(audit: Audit, engine: Engine, record: Record) -> None:
+    if not engine.offers("table"):
+        record.checks.append(table.ANSWERS.result("not_tested", detail=_NO_TABLE))
+        if audit.only:
+            audit.target.report("The `table` area was asked for, and the engine does not offer it.")
+        return
+    try:
+        # The other areas have closed their engine, unless there were none.
+        with nullcontext(engine) if set(audit.areas) <= {"spec", "table"} else audit.target.start() as own:
+            visit = visit_table(own, audit.spec.spec, audit.profile, audit.seed, audit.progress)
+    except ProtocolError as error:
+        audit.target.report(error)
+        record.checks.append(table.ANSWERS.result("not_tested", detail=_NO_ENGINE))
+    else:
+        record.checks += table.table_checks(visit, record.findings)
+        if "table" in audit.only and visit.cut_short:
+            audit.target.report(visit.cut_short)
+    record.notes.append(table.OUT_OF_SCOPE)
+
+
 def _nothing_tested(audit: Audit, record: Record) -> None:
+    if "table" in audit.only:
+        record.checks.append(table.ANSWERS.result("not_tested", detail=_NO_ENGINE))
     record_no_engine(record, audit.spec.spec, audit.profile, audit.areas, _NO_ENGINE)
     if "shuffle" in audit.areas:
         record.checks += [check.result("not_tested", detail=_NO_ENGINE) for check in shuffle_checks.CHECKS]

@@ -39,6 +39,11 @@ class Stakes(Struct, frozen=True):
     step: Positive = 1
 
 
+class TableOffer(Struct, frozen=True):
+    seats: Positive = 1
+    actions: tuple[str, ...] = ()
+
+
 class Hello(Struct, frozen=True):
     name: str = ""
     version: str | int | float = ""
@@ -46,6 +51,7 @@ class Hello(Struct, frozen=True):
     wagers: tuple[str, ...] = ("ante", "pair_plus")
     stakes: Stakes = Stakes()
     max_batch: Positive | None = None
+    table: TableOffer | None = None
 
 
 class Reply(Struct):

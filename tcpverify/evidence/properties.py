@@ -1,24 +1,22 @@
 """Hypothesis properties. Each draws related cases, all of which must come out as the oracle says."""
 
-import tempfile
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import permutations
-from pathlib import Path
 from typing import Any
 
 import numpy as np
-from hypothesis import HealthCheck, Phase, Verbosity, configuration, given, seed, settings
+from hypothesis import given, seed
 from hypothesis import strategies as st
 from hypothesis.errors import Flaky
-from hypothesis.internal.conjecture import providers
 
 from tcpverify.evidence.answers import UNASKED
 from tcpverify.evidence.cases import NO_TERMS, Cases, Run
 from tcpverify.evidence.dealing import equal_hands, spread
 from tcpverify.evidence.inquiry import Inquiry
+from tcpverify.evidence.isolation import isolated_hypothesis, quiet_settings
 from tcpverify.evidence.stakes import Betting
 from tcpverify.exact.hands import KIND, Array, card_bits
 from tcpverify.exact.ranking import ACE_TWO_THREE, KING_ACE_TWO, STRAIGHT, THREE_OF_A_KIND
@@ -203,7 +201,7 @@ def try_properties(
         if check.partition(".")[0] in areas and ("settle" in ops or check.startswith("hands"))
     ]
     drawing, unfinished = Drawing(game, betting), set()
-    with _isolated_hypothesis():
+    with isolated_hypothesis():
         for number, (check, cases_of) in enumerate(chosen):
             trial = _Trial(inquiry, game, ops)
             _search(drawing, cases_of, trial, examples, seed_value + number)
@@ -219,18 +217,7 @@ def _search(
     drawing: Drawing, cases_of: Callable[[Drawing], list[Case]], trial: _Trial, examples: int, seed_value: int
 ) -> None:
     @seed(seed_value)
-    @settings(
-        settings.get_profile("default"),
-        max_examples=examples,
-        database=None,
-        deadline=None,
-        derandomize=False,
-        print_blob=False,
-        report_multiple_bugs=False,
-        verbosity=Verbosity.quiet,
-        phases=(Phase.generate, Phase.shrink),
-        suppress_health_check=list(HealthCheck),
-    )
+    @quiet_settings(examples)
     @given(st.data())
     def holds(data: st.DataObject) -> None:
         drawing.data = data
@@ -238,22 +225,3 @@ def _search(
 
     with suppress(_Falsified, Flaky):  # the failing cases are in the inquiry either way
         holds()
-
-
-@contextmanager
-def _isolated_hypothesis() -> Iterator[None]:
-    """Keeps Hypothesis from writing to the user's folder, and from mining loaded modules for
-    constants, which would make a seed's cases depend on what happens to be imported."""
-    mine = getattr(providers, "_get_local_constants", None)
-    home = getattr(configuration, "__hypothesis_home_directory", None)
-    with tempfile.TemporaryDirectory() as folder:
-        configuration.set_hypothesis_home_dir(Path(folder))
-        if mine:
-            empty = providers.Constants()  # type: ignore[attr-defined]
-            providers._get_local_constants = lambda: empty
-        try:
-            yield
-        finally:
-            configuration.set_hypothesis_home_dir(home)
-            if mine:
-                providers._get_local_constants = mine

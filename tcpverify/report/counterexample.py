@@ -7,7 +7,7 @@ from tcpverify.game.cards import CARD_NUMBERS, card_name, split_cards
 from tcpverify.game.figures import money
 from tcpverify.game.terms import CATEGORIES, LINES, SIX_CARD_CATEGORIES, label
 from tcpverify.report.text import listed
-from tcpverify.result.model import Counterexample
+from tcpverify.result.model import Action, Counterexample
 
 _HOLDERS = {
     "compare": ("First hand", "Second hand"),
@@ -17,10 +17,21 @@ _HOLDERS = {
 }
 _ROW_NAMES = {
     "net": "Change in the wallet",
+    "balance": "Balance",
     "returned": "Paid back, with stakes",
     "category": "Kind of hand",
     "comparison": "Better hand",
     "qualifies": "Dealer qualifies",
+}
+_STEPS = {
+    "undo": "Undo the last chip.",
+    "clear": "Clear the bets.",
+    "deal": "Deal.",
+    "repeat_bets": "Repeat the last round's bets.",
+    "rebet_and_deal": "Rebet and deal.",
+    "double_and_deal": "Double and deal.",
+    "new_bet": "Start a new bet.",
+    "void": "Void the round.",
 }
 _PIPS = {"c": "♣", "d": "♦", "h": "♥", "s": "♠"}
 _COMPARISONS = {1: "the first", 0: "neither: a tie", -1: "the second"}
@@ -66,6 +77,20 @@ def bets(case: Counterexample) -> str:
     return " ".join(filter(None, sentences))
 
 
+def steps(case: Counterexample) -> list[str]:
+    """The actions at the table. Seats count from 1, and are named only if one but the first is used."""
+    several = any(action.seat for action in case.actions)
+    return [_step(action, f" at seat {(action.seat or 0) + 1}" * several) for action in case.actions]
+
+
+def _step(action: Action, at_seat: str) -> str:
+    if action.do == "open":
+        return f"Sit down with {money(action.balance or 0)}."
+    if action.do == "chip":
+        return f"Put {money(action.amount or 0)} on {label(action.wager or '')}{at_seat}."
+    return _STEPS.get(action.do, f"{action.do.capitalize()}{at_seat}.")
+
+
 def rows(case: Counterexample) -> list[Row]:
     given = dict.fromkeys([*case.expected, *case.actual])
     keys = [line for line in LINES if line in given] + [key for key in given if key not in (*LINES, "error")]
@@ -80,7 +105,8 @@ def rows(case: Counterexample) -> list[Row]:
 
 def in_lines(case: Counterexample) -> list[str]:
     """The whole case as plain text."""
-    lines = ["; ".join(f"{holder}: {cards}" for holder, cards in hands(case)), bets(case)]
+    lines = [f"{number}. {step}" for number, step in enumerate(steps(case), 1)]
+    lines += ["; ".join(f"{holder}: {cards}" for holder, cards in hands(case)), bets(case)]
     for row in rows(case):
         lines.append(f"{row.name}: expected {row.expected}, actual {row.actual}{' (differs)' * row.differs}")
     if "error" in case.actual:
@@ -105,6 +131,8 @@ def _value(key: str, value: object) -> str:
             return ("+" if value > 0 else "") + money(value)
         if isinstance(value, float):
             return f"{value} minor units"
+    if key == "balance" and isinstance(value, int):
+        return money(value)
     if key == "comparison" and isinstance(value, int) and value in _COMPARISONS:
         return _COMPARISONS[value]
     if isinstance(value, str) and value in (*CATEGORIES, *SIX_CARD_CATEGORIES):

@@ -18,6 +18,16 @@ AREAS = ("spec", "hands", "payouts", "rtp", "shuffle", "table")
 EXIT_CODES = {"pass": 0, "fail": 1, "incomplete": 3}
 
 
+class Action(Struct, frozen=True, omit_defaults=True):
+    """One step at the live table, as the `table` op takes it."""
+
+    do: str
+    seat: int | None = None
+    wager: str | None = None
+    amount: int | None = None
+    balance: int | None = None
+
+
 class Counterexample(Struct, kw_only=True):
     """One case that went wrong. For `compare`, player and dealer are the first and second hand.
 
@@ -33,6 +43,7 @@ class Counterexample(Struct, kw_only=True):
     expected: dict[str, Any] = {}
     actual: dict[str, Any] = {}
     note: str = ""
+    actions: list[Action] = []  # for `table`: the steps that led to it
 
 
 class CheckResult(Struct, kw_only=True):

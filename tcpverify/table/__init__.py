@@ -1,0 +1,1 @@
+"""Plays at an engine's live table, against a model of the rules."""

@@ -1,0 +1,160 @@
+"""Sessions that try each rule for certain. They hold no expectations: the model judges them."""
+
+from collections.abc import Iterator
+from itertools import cycle, islice
+
+from tcpverify.result.model import Action
+from tcpverify.table.house import House
+
+Session = list[Action]
+DEAL, UNDO, CLEAR, VOID = Action("deal"), Action("undo"), Action("clear"), Action("void")
+NEW_BET, REPEAT = Action("new_bet"), Action("repeat_bets")
+REBET, DOUBLE = Action("rebet_and_deal"), Action("double_and_deal")
+PLAY, FOLD = Action("play", seat=0), Action("fold", seat=0)
+ROUNDS_A_SESSION = 30
+
+
+def chip(wager: str, amount: int, seat: int = 0) -> Action:
+    return Action("chip", seat=seat, wager=wager, amount=amount)
+
+
+def chips(bets: dict[str, int], seat: int = 0) -> Session:
+    return [chip(wager, stake, seat) for wager, stake in bets.items()]
+
+
+class Scenarios:
+    def __init__(self, house: House) -> None:
+        self.house, self.stakes = house, house.stakes
+        self.ante = self.stakes["ante"]
+        self.alone = [wager for wager in self.stakes if wager != "ante" and not house.betting.side_bets_need_ante]
+        self.both = {wager: stake for wager, stake in self.stakes.items() if wager in ("ante", "pair_plus")}
+        self.next = [NEW_BET] * ("new_bet" in house.actions)
+
+    def open(self, balance: int | None = None) -> Action:
+        return Action("open", balance=self.house.plenty if balance is None else balance)
+
+    def rules(self) -> list[Session]:
+        sessions = [*self._controls(), *self._limits(), *self._refusals(), *self._voids(), *self._seats()]
+        return [each for each in sessions if all(action.do in self.house.actions for action in each[1:])]
+
+    def _controls(self) -> Iterator[Session]:
+        start, bets, ante = self.open(), chips(self.stakes), chip("ante", self.ante)
+        yield [start, ante, *bets, DEAL, PLAY, *self.next, ante, DEAL, FOLD]
+        yield [start, *bets, ante, *[UNDO] * (len(bets) + 2), ante, DEAL, PLAY]
+        yield [start, *bets, ante, CLEAR, CLEAR, ante, DEAL, PLAY]
+        yield [start, *bets, CLEAR, ante, UNDO, UNDO]
+        for decision in (PLAY, FOLD):
+            played = [start, *bets, DEAL, decision]
+            yield [*played, NEW_BET, ante, DEAL, PLAY]
+            yield [*played, *self.next, REPEAT, DEAL, PLAY, *self.next, ante, DEAL, PLAY, *self.next, REPEAT]
+            yield [*played, *self.next, REPEAT, CLEAR, ante, DEAL, PLAY]
+            yield [*played, REBET, PLAY, REBET, FOLD, *self.next, ante, DEAL, PLAY, REBET, PLAY]
+            yield [*played, DOUBLE, PLAY, DOUBLE, FOLD]
+            yield [*played, DOUBLE, PLAY, REBET, PLAY]
+            for control in (UNDO, CLEAR):
+                yield [*played, control]
+                yield [*played, *self.next, ante, control, control]
+
+    def _limits(self) -> Iterator[Session]:
+        house, amounts = self.house, self.house.betting.amounts
+        least, most, step = house.spec.limits.min, house.spec.limits.max, amounts.step
+        start = self.open(house.plenty + 20 * house.seats * len(self.stakes) * (most or 0))
+        for seat in {0, house.seats - 1}:
+            play = Action("play", seat=seat)
+            for wager in self.stakes:
+                beside = [chip("ante", self.ante, seat)] * (wager != "ante")
+                if most:
+                    yield [start, *beside, chip(wager, most + step, seat)]
+                    yield [start, *beside, chip(wager, amounts[-1], seat), chip(wager, amounts[0], seat), DEAL, play]
+                    for half in (most // 2, most // 2 + step):
+                        yield [start, *beside, chip(wager, house.betting.nearest(half), seat), DEAL, play, DOUBLE, play]
+                if least:
+                    yield [start, *beside, chip(wager, amounts[0], seat), DEAL, play]
+                    if least > 1:
+                        yield [start, *beside, chip(wager, least - (step if step < least else 1), seat), DEAL]
+        if most:
+            yield [start, *self._round([dict.fromkeys(self.stakes, amounts[-1])] * house.seats, "p")]
+
+    def _refusals(self) -> Iterator[Session]:
+        start, ante, bets = self.open(), chip("ante", self.ante), chips(self.stakes)
+        staked = sum(self.stakes.values())
+        for wager, stake in self.stakes.items():
+            for amount in (0, -stake):
+                yield [start, chip(wager, amount), *bets, chip(wager, amount), DEAL, PLAY]
+            yield [self.open(stake - 1), chip(wager, stake), DEAL]
+        for wager in list(self.stakes)[1:]:
+            yield [self.open(self.stakes[wager]), chip(wager, self.stakes[wager]), DEAL]
+        yield [self.open(staked - 1), *bets]
+        yield [self.open(2 * self.ante), ante, DEAL, PLAY]
+        yield [self.open(2 * self.ante - 1), ante, DEAL, PLAY, FOLD]
+        for again in (REBET, DOUBLE, REPEAT):
+            # A folded Ante leaves too little, unless a bonus happens to be paid on it.
+            yield from [
+                [self.open(2 * self.ante), ante, DEAL, FOLD, again, *[DEAL] * (again == REPEAT), FOLD, again]
+            ] * 2
+            yield [start, again]
+        for action in (DEAL, PLAY, FOLD):
+            yield [start, action]
+        for decision in (PLAY, FOLD):
+            yield [start, ante, decision, DEAL, PLAY]
+            for second in (PLAY, FOLD):
+                yield from [[start, *bets, DEAL, decision, second, second]] * 3
+        for action in (*bets, DEAL, UNDO, CLEAR, NEW_BET, REPEAT, REBET, DOUBLE):
+            yield [start, ante, DEAL, action, PLAY]
+            yield [start, ante, DEAL, PLAY, *self.next, ante, DEAL, action, PLAY]
+        for wager in self.alone:
+            yield [start, chip(wager, self.stakes[wager]), DEAL, PLAY, FOLD]
+
+    def _voids(self) -> Iterator[Session]:
+        start, bets = self.open(), chips(self.stakes)
+        yield [start, *bets, DEAL, VOID, PLAY, VOID, *self.next, *bets, DEAL, PLAY]
+        yield from [[start, *bets, DEAL, PLAY, VOID]] * 3
+        # Often enough to void a winning hand.
+        yield [start, *[*bets, DEAL, VOID, *self.next] * ROUNDS_A_SESSION]
+        if self.house.seats > 1:
+            for decision in (PLAY, FOLD):
+                yield [start, *bets, *chips(self.stakes, 1), DEAL, decision, VOID]
+
+    def _seats(self) -> Iterator[Session]:
+        if (last := self.house.seats - 1) == 0:
+            return
+        start, two = self.open(), [*chips(self.both), chip("ante", self.ante, last)]
+        play, fold = Action("play", seat=last), Action("fold", seat=last)
+        yield [start, *two, DEAL, play, fold, PLAY, play]
+        yield [start, *two, DEAL, PLAY, PLAY, FOLD, play, play]
+        yield [start, two[-1], DEAL, PLAY, play]
+        yield [start, *two, UNDO, UNDO]
+        yield [start, *two, CLEAR]
+        yield [self.open(3 * self.ante), chip("ante", self.ante), two[-1], DEAL, PLAY, play, fold]
+        for again in ([REBET], [DOUBLE], [*self.next, REPEAT, DEAL]):
+            yield [start, *two, DEAL, FOLD, play, *again, PLAY, play]
+
+    def _round(self, seats: list[dict[str, int]], decisions: str) -> Session:
+        """`decisions` gives each Ante in turn a p, to play, or an f."""
+        asked = [seat for seat, bets in enumerate(seats) if "ante" in bets]
+        return [
+            *(action for seat, bets in enumerate(seats) for action in chips(bets, seat)),
+            DEAL,
+            *(Action("play" if each == "p" else "fold", seat=seat) for seat, each in zip(asked, cycle(decisions))),
+        ]
+
+    def rounds(self, scale: int) -> Iterator[list[Session]]:
+        """Runs of rounds, for the rules that only some cards put to the test."""
+        ante, both, every = {"ante": self.ante}, self.both, self.stakes
+        single = [([both], "p"), ([ante], "p"), ([both], "f"), ([every], "p"), ([both], "p"), ([every], "f")]
+        runs = [(single, 270)]
+        if self.alone:
+            runs.append(([([{wager: every[wager]}], "") for wager in self.alone], 60))
+        if (seats := self.house.seats) > 1:
+            nearest, step = self.house.betting.nearest, max(self.ante // 10, self.house.betting.amounts.step)
+            full = [{wager: nearest(stake + seat * step) for wager, stake in both.items()} for seat in range(seats)]
+            side = {wager: every[wager] for wager in self.alone} or ante
+            mixed = [(full, "p"), (full, "fp"), ([every, ante], "pf"), ([side, both], "p"), ([both, ante], "fp")]
+            runs.append((mixed, 40))
+        for kinds, count in runs:
+            rounds = cycle([self._round(*kind) for kind in kinds])
+            for left in range(count * scale, 0, -ROUNDS_A_SESSION):
+                yield list(islice(rounds, min(left, ROUNDS_A_SESSION)))
+
+    def in_a_row(self, rounds: list[Session]) -> Session:
+        return [self.open(), *(action for each in rounds for action in (*each, *self.next))]
