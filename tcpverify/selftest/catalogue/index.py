@@ -2,6 +2,7 @@
 
 from tcpverify.selftest.catalogue import (
     correct,
+    correct_tables,
     every_deal,
     files,
     hands,
@@ -11,6 +12,7 @@ from tcpverify.selftest.catalogue import (
     shuffle,
     side_bets,
     specs,
+    table,
 )
 
 ENTRIES = (
@@ -22,6 +24,8 @@ ENTRIES = (
     *every_deal.shelf.entries,
     *shuffle.shelf.entries,
     *rounds.shelf.entries,
+    *table.shelf.entries,
     *files.ENTRIES,
     *correct.shelf.entries,
+    *correct_tables.shelf.entries,
 )
