@@ -144,7 +144,7 @@ def _gap(check: Check, visit: Visit) -> str:
     if lacking := [name for name in listed if name not in house.actions]:
         return f"The engine's table does not offer {', '.join(f'`{name}`' for name in lacking)}."
     if untried := [name for name in listed if not visit.cases.get(name)]:
-        return f"No session got as far as using `{untried[0]}`."
+        return f"Another fault kept `{untried[0]}` from being tried."
     if check.id == ids.SEATS and house.seats < spec.table.hands:
         return f"The rules allow {spec.table.hands} hands, and the engine's table seats {house.seats}."
     if check.id in (ids.WALLET, ids.LIMITS) and house.betting.wagers != spec.wagers:

@@ -2,18 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import takewhile
 
 from tcpverify.engines.engine import Engine
 from tcpverify.engines.messages import EngineFault
 from tcpverify.result.model import Action, Counterexample
 from tcpverify.table.breach import ANSWERS, Breach, Stop
-from tcpverify.table.house import House
+from tcpverify.table.house import NEEDED, House
 from tcpverify.table.model import Model
 from tcpverify.table.view import View, read_view
 
 _LARGEST_BATCH = 100  # leaves room in a reply for long `sent` messages
 _MOST_DEATHS = 12
-_MOST_HANGS = 2  # each costs the whole timeout
+_MOST_HANGS = 3  # each costs the whole timeout
 
 
 class Player:
@@ -22,6 +23,7 @@ class Player:
     def __init__(self, engine: Engine, house: House) -> None:
         self.engine, self.house = engine, house
         self.actions_taken = 0
+        self.shunned: set[str] = set()  # controls that stopped the engine, left alone so that the rest is tested
         self._deaths = self._hangs = 0
 
     @property
@@ -33,6 +35,7 @@ class Player:
         model = Model(self.house)
         if self.gave_up:
             return model
+        actions = list(takewhile(lambda action: action.do not in self.shunned, actions))
         try:
             with suppress(Stop):
                 for action, view in zip(actions, self._views(actions), strict=True):
@@ -44,13 +47,14 @@ class Player:
 
     def take(self, model: Model, action: Action) -> None:
         """One more action in a session. Raises Stop if that ends it."""
-        if self.gave_up:
+        if self.gave_up or action.do in self.shunned:
             raise Stop
         try:
             [view] = self._views([action])
         except EngineFault as fault:
             self._recover(fault)
             view = View(error=str(fault))
+            self.shunned |= {action.do} - {"open", *NEEDED}
         model.step(action, view)
 
     def _views(self, actions: Sequence[Action]) -> Iterator[View]:

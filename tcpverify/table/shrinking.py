@@ -22,6 +22,7 @@ def shrink(player: Player, breach: Breach, is_same: Callable[[Breach], bool]) ->
     def shorter(tries: int) -> Breach | None:
         for actions in _candidates(breach.case.actions):
             for _ in range(tries):
+                player.shunned.clear()
                 if player.actions_taken > last or player.gave_up:
                     return None
                 if found := next(filter(is_same, player.session(actions).breaches), None):

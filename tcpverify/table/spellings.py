@@ -12,6 +12,7 @@ import msgspec
 from tcpverify.game.cards import RANK_NAMES, RANKS
 
 MOST_PARTS = 2_000  # values and ranks in one message
+_LONGEST_KEY = 40
 _RANK_OF = {name: rank for names in (RANKS.lower(), RANK_NAMES) for rank, name in enumerate(names)}
 _RANK_OF |= {"10": 8, "0": 8, "11": 9, "12": 10, "13": 11, "14": 12, "1": 12, "deuce": 0}
 _RANK = "1[0-4]|[0-9tjqka]"
@@ -28,7 +29,8 @@ _SPELLINGS = [
 _NUMBER = re.compile(r"(?<![a-z0-9])[0-9]{1,2}(?![a-z0-9])")
 _PICTURE = re.compile("[\U0001f0a1-\U0001f0de]")
 _BASE64 = re.compile(r"[A-Za-z0-9+/_-]{8,}={0,2}")
-_PLAIN_KEY = re.compile(r"[A-Za-z_()-]{3,40}")
+_CARD_KEY = f"(?:(?:{_RANK}|{'|'.join(RANK_NAMES)})(?:[_-]of)?[_-]?{_SUIT}|{_SUIT}[_-]?(?:{_RANK}))+$"
+_PLAIN_KEY = re.compile(f"(?!{_CARD_KEY})[a-z_()-]+[0-9]?", re.IGNORECASE)
 
 Place = tuple[str, int, int]  # the path, the way of reading it, and which such reading in that text
 
@@ -45,7 +47,7 @@ def ranks_in(message: Any) -> Iterator[tuple[Place, int]]:
         readings: tuple[tuple[int, int, int], ...] = ()
         if isinstance(value, dict):
             for n, (key, inner) in enumerate(value.items()):
-                if _PLAIN_KEY.fullmatch(key):
+                if len(key) <= _LONGEST_KEY and _PLAIN_KEY.fullmatch(key):
                     stack.append((f"{path}.{key}", inner))
                 else:  # a key that may be a card, or an id that differs each round
                     stack += [(f"{path}.(key {n})", key), (f"{path}.({n})", inner)]

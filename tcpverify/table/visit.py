@@ -7,7 +7,7 @@ from tcpverify.engines.engine import Engine
 from tcpverify.engines.messages import ProtocolError
 from tcpverify.evidence.profiles import Profile, Progress
 from tcpverify.game.spec import Spec
-from tcpverify.table.blame import LEADS, Blame
+from tcpverify.table.blame import LEADS, SHARED, Blame
 from tcpverify.table.breach import Breach
 from tcpverify.table.deck import Deck
 from tcpverify.table.house import House
@@ -45,7 +45,7 @@ def visit_table(engine: Engine, spec: Spec, profile: Profile, seed: int, progres
         known = {breach.check for breach in breaches}
         examples = profile.property_examples // 2
         breaches += explore(player, lambda breach: breach.check not in known, examples=examples, seed_value=seed)
-        visit.cases = dict(visit.house.seen)
+        visit.cases = dict(visit.house.seen) | dict.fromkeys(player.shunned, 0)
         if player.gave_up:
             visit.cut_short = "The engine died or hung too often at the table."
         _file(visit, player, breaches)
@@ -85,7 +85,8 @@ def _file(visit: Visit, player: Player, breaches: list[Breach]) -> None:
         return bool(other.payout) == bool(first.payout) and blame.check_of(other) == check
 
     for check, first in visit.shortest.items():
-        breach = shrink(player, first, partial(is_same, check, first))
+        # The rules areas give the simplest case of a mistake that `settle` shares.
+        breach = first if check == SHARED else shrink(player, first, partial(is_same, check, first))
         if breach.payout and check in LEADS:
             breach = breach._replace(sentence=f"{LEADS[check]} {breach.sentence}")
         visit.shortest[check] = breach
