@@ -41,6 +41,9 @@ class Scenarios:
         start, bets, ante = self.open(), chips(self.stakes), chip("ante", self.ante)
         yield [start, ante, *bets, DEAL, PLAY, *self.next, ante, DEAL, FOLD]
         yield [start, *bets, ante, *[UNDO] * (len(bets) + 2), ante, DEAL, PLAY]
+        # Chips that read differently backwards show which end undo takes from.
+        yield [start, *bets, UNDO]
+        yield [start, ante, chip("ante", self.house.betting.nearest(2 * self.ante)), UNDO]
         yield [start, *bets, ante, CLEAR, CLEAR, ante, DEAL, PLAY]
         yield [start, *bets, CLEAR, ante, UNDO, UNDO]
         for decision in (PLAY, FOLD):

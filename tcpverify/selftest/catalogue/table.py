@@ -279,7 +279,7 @@ class VoidPaysPairPlus(ReferenceTable):
 
 
 @plant("table.answers", "A fold with no round in play throws")
-class FoldThrows(ReferenceTable):
+class IdleFoldThrows(ReferenceTable):
     def fold(self, seat: int) -> None:
         self.undecided()[0].cards.sort()
         super().fold(seat)
