@@ -1,0 +1,80 @@
+"""tcpverify simulate"""
+
+import gzip
+import os
+import secrets
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from tcpverify.cli import options
+from tcpverify.game.errors import InputError
+from tcpverify.game.loader import load_spec
+
+if TYPE_CHECKING:
+    from tcpverify.engines.engine import Target
+
+_EXISTS = "{} exists, and simulate overwrites nothing. Name a new file with --out."
+
+
+@click.command("simulate", cls=options.EngineCommand)
+@options.spec_option
+@click.option("--rounds", metavar="N", type=click.IntRange(1), default=100_000, show_default=True, help="How many.")
+@click.option(
+    "--out",
+    metavar="FILE",
+    type=click.Path(path_type=Path),
+    help="A new CSV file, gzipped if its name ends in .gz.  [default: standard output]",
+)
+@options.engine_options
+def command(*, spec: str, rounds: int, out: Path | None, target: "Target") -> None:
+    """Write a round log of an engine's deals and payments, for `tcpverify log`.
+
+    Stakes and wagers vary. Each decision is made before the cards are seen, so this is not best play.
+    Exits with 3 if the engine could not finish the log.
+    """
+    from tcpverify.audit.simulate import simulate
+    from tcpverify.engines.messages import EngineFault, ProtocolError
+    from tcpverify.report.progress import live_progress
+    from tcpverify.report.text import one_line
+
+    game = load_spec(spec).spec
+    if out and os.path.lexists(out):
+        raise InputError(_EXISTS.format(out))
+    try:
+        with options.stopping_politely(target.interrupt), target.start() as engine:
+            if out:
+                with live_progress() as progress:
+                    _save(simulate(engine, game, rounds, progress), out)
+            else:
+                for text in simulate(engine, game, rounds, lambda stage, done, total: None):
+                    click.echo(text.encode(), nl=False)
+    except (ProtocolError, EngineFault) as error:
+        click.echo(f"{'No log was written' if out else 'The log is unfinished'}. {one_line(str(error))}", err=True)
+        raise SystemExit(3) from None
+    click.echo(
+        f"Rounds logged: {rounds:,}. The decisions were asked for before the cards were seen, "
+        "so expect less than the return of best play.",
+        err=True,
+    )
+
+
+def _save(texts: Iterable[str], out: Path) -> None:
+    """The name appears only when the log is whole."""
+    draft = out.with_name(f".simulate-{secrets.token_hex(8)}")
+    try:
+        zipped = out.suffix.lower() == ".gz"
+        with draft.open("xb") as raw, gzip.GzipFile(out.name, "wb", 6, raw) if zipped else raw as file:
+            for text in texts:
+                file.write(text.encode())
+        out.touch(exist_ok=False)  # it may have been made meanwhile
+        draft.replace(out)
+    except FileExistsError:
+        raise InputError(_EXISTS.format(out)) from None
+    except OSError as error:
+        raise InputError(f"Cannot write {out}: {error.strerror}.") from None
+    finally:
+        if os.path.lexists(draft):
+            draft.unlink()

@@ -1,0 +1,103 @@
+import csv
+import gzip
+import json
+import sys
+from decimal import Decimal
+
+import pytest
+
+from tcpverify.exact.settle import Game
+from tcpverify.game.loader import DEFAULT_SPEC, load_spec
+from tcpverify.game.terms import WAGERS, Terms
+from tests.tools import tcpverify
+
+ADAPTER = """
+import json, sys
+ops, dealt, settlement, dies_at = json.loads(sys.argv[1])
+for line in sys.stdin:
+    asked = json.loads(line)
+    if asked["id"] == dies_at:
+        sys.exit(1)
+    if asked["op"] == "hello":
+        reply = {"protocol": 1, "ops": ops, "stakes": {"min": 1000, "max": 4000, "step": 1000}}
+    elif asked["op"] == "rounds":
+        reply = {"results": [dealt] * asked["count"]}
+    else:
+        assert all(len({(a + b)[i : i + 2] for i in range(0, 12, 2)}) == 6 for a, b in asked["cases"])
+        reply = {"results": [settlement] * len(asked["cases"])}
+    print(json.dumps({"id": asked["id"], **reply}), flush=True)
+"""
+DEAL = {"player": "2c2d9s", "dealer": "AsKd4c"}
+
+
+def scripted(dealt, *args, ops=("rounds",), settlement=None, dies_at=None):
+    script = json.dumps([ops, dealt, settlement, dies_at])
+    return tcpverify("simulate", "--rounds", 60, *args, "--", sys.executable, "-c", ADAPTER, script)
+
+
+def rows(text):
+    return list(csv.DictReader(text.splitlines()))
+
+
+@pytest.mark.parametrize("side_bet", ["", "six_card_bonus"])
+def test_the_reference_log_is_varied_and_settles_as_the_oracle_does(side_bet):
+    name = "six-card-royal" if side_bet else DEFAULT_SPEC
+    done = tcpverify("simulate", "--rounds", 1003, "--spec", name)
+    assert done.returncode == 0
+    assert "before the cards were seen" in done.stderr
+    log, game = rows(done.stdout), Game.of(load_spec(name).spec)
+    assert list(log[0]) == f"round_id player dealer ante pair_plus {side_bet} decision net".split()
+    assert [int(row["round_id"]) for row in log] == list(range(1, 1004))
+    assert {row["decision"] for row in log} == {"play", "fold", ""}
+    assert len({row[side_bet or "pair_plus"] for row in log}) == 4
+    for row in log:
+        terms = Terms.of({wager: int(Decimal(row.get(wager, 0)) * 100) for wager in WAGERS}, row["decision"])
+        lines = game.settle_one(row["player"].replace(" ", ""), row["dealer"].replace(" ", ""), terms)
+        assert Decimal(row["net"]) * 100 == sum(lines.values())
+
+
+@pytest.mark.parametrize(
+    ("result", "net"), [({"ante": 1, "net": 123456}, "1234.56"), ({"ante": -7, "play": 2}, "-0.05")]
+)
+def test_net_is_the_engines_own_and_stakes_are_those_it_takes(result, net):
+    log = rows(scripted({**DEAL, "result": result}).stdout)
+    assert {row["net"] for row in log} == {net}
+    assert {row["ante"] for row in log} == {"0.00", "10.00", "20.00", "40.00"}
+
+
+def test_a_hidden_fold_with_no_result_is_asked_through_settle():
+    log = rows(
+        scripted({"player": "2c2d9s", "decision": "fold"}, ops=("rounds", "settle"), settlement={"net": 9}).stdout
+    )
+    assert {(row["dealer"], row["decision"], row["net"]) for row in log} == {("", "fold", "0.09"), ("", "", "0.09")}
+
+
+@pytest.mark.parametrize(
+    ("dealt", "script", "code", "said"),
+    [
+        (DEAL, {"ops": ["settle"]}, 2, "does not offer `rounds`"),
+        (DEAL, {}, 2, "no net win to log"),
+        ({**DEAL, "dealer": "2cKd4c", "result": {"net": 0}}, {}, 3, "two of clubs comes twice"),
+        ({**DEAL, "result": {"net": 0.5}}, {}, 3, "cannot be paid"),
+        ({**DEAL, "result": {"net": 0}}, {"dies_at": 30}, 3, "No log was written"),
+    ],
+)
+def test_a_log_that_cannot_be_finished_leaves_no_file(tmp_path, dealt, script, code, said):
+    done = scripted(dealt, "--out", tmp_path / "log.csv", **script)
+    assert (done.returncode, said in done.stderr) == (code, True), done.stderr
+    assert not list(tmp_path.iterdir())
+
+
+def test_gzip_is_written_by_name_and_never_overwritten(tmp_path):
+    out = tmp_path / "log.csv.gz"
+    assert tcpverify("simulate", "--rounds", 5, "--out", out).returncode == 0
+    written = out.read_bytes()
+    assert len(rows(gzip.decompress(written).decode())) == 5
+    again = tcpverify("simulate", "--out", out)
+    assert (again.returncode, "overwrites nothing" in again.stderr) == (2, True)
+    assert (list(tmp_path.iterdir()), out.read_bytes()) == ([out], written)
+
+
+def test_a_missing_folder_is_named(tmp_path):
+    done = tcpverify("simulate", "--out", tmp_path / "nowhere" / "log.csv")
+    assert (done.returncode, "Cannot write" in done.stderr) == (2, True)
