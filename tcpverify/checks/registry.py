@@ -1,6 +1,6 @@
 """Every check in the product."""
 
-from tcpverify.checks import every_deal, hands, payouts, rtp, shuffle_checks, spec, table
+from tcpverify.checks import every_deal, hands, logs, payouts, rtp, shuffle_checks, spec, table
 from tcpverify.checks.base import Check
 from tcpverify.checks.rounds import ROUND_RESULTS
 
@@ -16,4 +16,5 @@ def all_checks() -> tuple[Check, ...]:
         shuffle_checks.RANKS_AND_SUITS,
         ROUND_RESULTS,
         *table.CHECKS,
+        *logs.CHECKS,
     )

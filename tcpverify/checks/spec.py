@@ -1,6 +1,6 @@
 """The `spec` area: a spec checked against itself, with no engine."""
 
-from itertools import pairwise, product
+from itertools import pairwise
 
 import numpy as np
 from msgspec.structs import replace
@@ -9,7 +9,7 @@ from tcpverify.checks.base import Check
 from tcpverify.exact.hands import HANDS, dealer_hands, hand_index
 from tcpverify.exact.settle import LOSE, TIE, WIN, Deals, Game
 from tcpverify.game.cards import card_numbers, join_cards
-from tcpverify.game.spec import Example, OnFold, Spec
+from tcpverify.game.spec import Example, Spec, readings
 from tcpverify.game.terms import LINES, PAY_LINES, Terms, label
 from tcpverify.result.model import CheckResult, Counterexample
 
@@ -34,7 +34,7 @@ def spec_checks(spec: Spec) -> list[CheckResult]:
 
 def _examples(spec: Spec) -> CheckResult:
     # One reading must serve for every example: two that need opposite readings contradict each other.
-    wrong = min((_wrong_examples(reading) for reading in _readings(spec)), key=len)
+    wrong = min((_wrong_examples(reading) for reading in readings(spec)), key=len)
     count = len(spec.examples)
     detail = f"Worked examples that follow from the rules: {count - len(wrong)} of {count}."
     return EXAMPLES.result(
@@ -44,19 +44,6 @@ def _examples(spec: Spec) -> CheckResult:
         detail=f"{detail} {wrong[0].note}" if wrong else detail,
         counterexamples=wrong,
     )
-
-
-def _readings(spec: Spec) -> list[Spec]:
-    """The spec with each `unstated` rule decided either way."""
-
-    def choices(rule: OnFold) -> tuple[OnFold, ...]:
-        return ("lost", "paid") if rule == "unstated" else (rule,)
-
-    rules = spec.rules
-    return [
-        replace(spec, rules=replace(rules, pair_plus_on_fold=pair_plus, ante_bonus_on_fold=bonus))
-        for pair_plus, bonus in product(choices(rules.pair_plus_on_fold), choices(rules.ante_bonus_on_fold))
-    ]
 
 
 def _wrong_examples(spec: Spec) -> list[Counterexample]:

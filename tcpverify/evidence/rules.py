@@ -2,11 +2,9 @@
 
 from dataclasses import dataclass, field
 from importlib import import_module
-from itertools import product
 from threading import Thread
 
 import numpy as np
-from msgspec.structs import replace
 from numpy.random import Generator
 
 from tcpverify.evidence import dealing
@@ -20,11 +18,10 @@ from tcpverify.evidence.sweep.record import Sweeps
 from tcpverify.evidence.sweep.run import Sweeper, plan_sweeps
 from tcpverify.exact.hands import KIND, Array
 from tcpverify.exact.settle import Game
-from tcpverify.game.spec import Spec
+from tcpverify.game.spec import FOLD_RULES, Spec, readings
 from tcpverify.game.terms import Terms, label
 
 _REPEATS = 1000
-_FOLD_RULES = {"pair_plus_on_fold": "pair_plus", "ante_bonus_on_fold": "ante_bonus"}
 
 
 @dataclass
@@ -115,23 +112,18 @@ def pays_by_wallet(cases: Cases) -> bool:
 
 def settle_unstated(spec: Spec, cases: Cases) -> Spec:
     """The spec with each `unstated` rule set to whichever behaviour the engine's folds are nearer."""
-    unstated = [rule for rule in _FOLD_RULES if getattr(spec.rules, rule) == "unstated"]
     folded = np.array([terms.decision == "fold" for terms in cases.terms]).take(cases.term)
     folds = cases[np.flatnonzero(folded & (cases.state == ANSWERED))[:30_000]]
-    if not unstated or not len(folds):
+    if len(choices := readings(spec)) == 1 or not len(folds):
         return spec
-    readings = [
-        replace(spec, rules=replace(spec.rules, **dict(zip(unstated, choice, strict=True))))
-        for choice in product(("lost", "paid"), repeat=len(unstated))
-    ]
-    return min(readings, key=lambda reading: int(np.bitwise_count(folds.wrong(Game.of(reading))).sum()))
+    return min(choices, key=lambda reading: int(np.bitwise_count(folds.wrong(Game.of(reading))).sum()))
 
 
 def unstated_notes(printed: Spec, found: Spec) -> list[str]:
     return [
         f"The rules do not say what becomes of {label(line)} after a fold. "
         f"Either is allowed; in this engine it is {getattr(found.rules, rule)}."
-        for rule, line in _FOLD_RULES.items()
+        for rule, line in FOLD_RULES.items()
         if line in printed.pays and getattr(printed.rules, rule) != getattr(found.rules, rule)
     ]
 

@@ -1,8 +1,10 @@
 """A game's rules, pay tables and printed claims, as the loader leaves them. Money is in minor units."""
 
+from itertools import product
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from tcpverify.game.terms import WAGERS, Basis, Decision
 
@@ -11,6 +13,7 @@ Tie = Literal["push", "player", "dealer"]
 OnFold = Literal["paid", "lost", "unstated"]
 PaidWhen = Literal["deal", "round_end", "unstated"]
 Control = Literal["chip", "undo", "clear", "deal", "repeat_bets", "rebet_and_deal", "double_and_deal", "new_bet"]
+FOLD_RULES = {"pair_plus_on_fold": "pair_plus", "ante_bonus_on_fold": "ante_bonus"}
 
 
 class Rules(Struct, frozen=True):
@@ -81,6 +84,17 @@ class Spec(Struct, frozen=True):
     @property
     def wagers(self) -> tuple[str, ...]:
         return tuple(wager for wager in WAGERS if wager == "ante" or wager in self.pays)
+
+
+def readings(spec: Spec) -> list[Spec]:
+    """The spec with its `unstated` rules decided in every way; the first has them all lost."""
+    unstated = [
+        rule for rule, line in FOLD_RULES.items() if getattr(spec.rules, rule) == "unstated" and line in spec.pays
+    ]
+    return [
+        replace(spec, rules=replace(spec.rules, **dict(zip(unstated, choice, strict=True))))
+        for choice in product(("lost", "paid"), repeat=len(unstated))
+    ]
 
 
 class SpecFile(Struct, frozen=True):

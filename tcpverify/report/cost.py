@@ -2,15 +2,24 @@
 
 from fractions import Fraction
 
-from tcpverify.game.figures import percent
+from tcpverify.game.figures import money, percent
 from tcpverify.game.terms import wager_label
-from tcpverify.result.model import Cost
+from tcpverify.result.model import Cost, Finding
 
 _ALL_DEALS = "407,170,400"
 _FAVOURS = {"player": "The player.", "house": "The house.", "neither": "Neither side overall."}
 
 
-def cost_rows(cost: Cost) -> dict[str, str]:
+def cost_rows(finding: Finding) -> dict[str, str]:
+    if rounds := finding.rounds:
+        rows = {"Rows of the log": f"{rounds.count:,}"}
+        if rounds.first[0].due is not None:
+            rows |= {"Owed to players": money(rounds.owed), "Overpaid": money(rounds.overpaid)}
+        return rows
+    return _rows(finding.cost) if finding.cost else {}
+
+
+def _rows(cost: Cost) -> dict[str, str]:
     rows = {}
     about = "" if cost.exact else "about "
     if cost.deals is not None:

@@ -79,7 +79,7 @@ def _returns(result: Result) -> Iterator[str]:
 def _findings(result: Result) -> Iterator[str]:
     for finding in result.findings:
         case = in_lines(finding.counterexample) if finding.counterexample else []
-        cost = [f"{name}: {words}" for name, words in cost_rows(finding.cost).items()] if finding.cost else []
+        cost = [f"{name}: {words}" for name, words in cost_rows(finding).items()]
         yield "\n".join([f"{finding.id} ({finding.check}): {finding.sentence}", *case, *cost])
     for check in summary.unexplained_failures(result):
         yield f"{check.id}: {check.detail or check.title}"

@@ -71,6 +71,23 @@ class Cost(Struct, kw_only=True):
     basis: str
 
 
+class LoggedRound(Struct, kw_only=True):
+    file: str
+    line: int
+    id: str
+    net: int
+    due: int | None  # None for a round that could not have happened
+
+
+class LoggedRounds(Struct, kw_only=True):
+    """The rows of a log that one finding covers. rounds.csv lists them all."""
+
+    count: int = 0
+    owed: int = 0  # to players
+    overpaid: int = 0
+    first: list[LoggedRound] = []
+
+
 class Finding(Struct, kw_only=True):
     """One cause of failure."""
 
@@ -79,6 +96,7 @@ class Finding(Struct, kw_only=True):
     sentence: str
     counterexample: Counterexample | None = None
     cost: Cost | None = None
+    rounds: LoggedRounds | None = None
     assumptions: list[str] = []  # those of the spec on which it rests
 
 
