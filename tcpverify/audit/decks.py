@@ -3,8 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Callable
-from functools import partial
 
+from tcpverify.audit.file_rule import doubts, file_result, too_few_dealers
 from tcpverify.audit.verdict import Record
 from tcpverify.checks import shuffle_checks as checks
 from tcpverify.checks.base import Check
@@ -18,8 +18,6 @@ from tcpverify.result.model import CheckResult, Counterexample, InputFile, Resul
 from tcpverify.result.shuffle import Attempt
 from tcpverify.stats import decision
 from tcpverify.stats.batteries import HIDDEN, BlindBattery, OrderedBattery, Outcomes
-from tcpverify.stats.decision import reasons
-from tcpverify.stats.laws import LEAST_FOR_APPROXIMATION
 from tcpverify.stats.sensitivity import shuffle_evidence
 
 _STATISTICAL = (checks.DUPLICATES, checks.CARD_POSITION, checks.DEALT_HANDS, checks.DECK_ORDER, checks.INDEPENDENCE)
@@ -132,24 +130,12 @@ def _integrity(file: DeckFile) -> CheckResult:
 
 def _result(check: Check, sample: _Sample, attempt: Attempt) -> CheckResult:
     rows = sample.battery.rows
-    result = partial(check.result, cases=rows)
-    if failures := [s for s in decision.file_failures(attempt) if s.check == check.id]:
-        return result("fail", detail=reasons(failures))
-    if doubts := [s for s in decision.file_doubts(attempt) if s.check == check.id]:
-        return result("error", detail=f"Too unlikely to pass, but not enough to fail. {reasons(doubts)}")
     if check is checks.DECK_ORDER and sample.file.layout.cards < DECK:
-        return check.result("not_tested", detail="It needs whole decks.")
+        return file_result(check, attempt, 0, "It needs whole decks.")
+    gap = too_few_dealers(sample.blind.shown) if sample.battery is sample.blind else ""
     if rows < decision.LEAST_SAMPLE:
-        return result("not_tested", detail=f"Sound rows in the file: {rows:,}. {decision.LEAST_SAMPLE:,} are needed.")
-    if sample.battery is sample.blind and sample.blind.shown < LEAST_FOR_APPROXIMATION:
-        why = (
-            f"No fault showed in the player's cards, but {sample.blind.shown:,} deals show the dealer's hand, "
-            f"and {LEAST_FOR_APPROXIMATION:,} are needed."
-        )
-        return result("not_tested", detail=why)
-    if not any(statistic.check == check.id for statistic in attempt.statistics):
-        return result("not_tested", detail="The sample was too small for any of its tests.")
-    return result("pass")
+        gap = f"Sound rows in the file: {rows:,}. {decision.LEAST_SAMPLE:,} are needed."
+    return file_result(check, attempt, rows, gap)
 
 
 def _problems(sample: _Sample, attempt: Attempt) -> list[str]:
@@ -161,9 +147,4 @@ def _problems(sample: _Sample, attempt: Attempt) -> list[str]:
         problems.append(f"The dealer's hand is missing only from {file.no_dealer}: too few to be folds.")
     if sample.sorted_hands and file.layout.cards > DEAL:
         problems.append("The hands are sorted, so the cards after the sixth were not tested. Export them as dealt.")
-    if decision.file_doubts(attempt) and not decision.file_failures(attempt):
-        problems.append(
-            "A test raised an alarm, as up to 1 fair file in 100 does. "
-            "Export a fresh sample, if possible three times as large, and test that alone."
-        )
-    return problems
+    return problems + doubts(attempt)

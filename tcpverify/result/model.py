@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from tcpverify.game.spec import Rules, Spec
 from tcpverify.game.terms import Basis, Decision
+from tcpverify.result.live import LiveReturn
 from tcpverify.result.par import ParSheet
 from tcpverify.result.shuffle import ShuffleEvidence
 
@@ -181,3 +182,4 @@ class Result(Struct, kw_only=True):
     claims: list[ClaimResult] = []
     par: ParSheet | None = None
     shuffle: ShuffleEvidence | None = None
+    live: LiveReturn | None = None  # only for a round log
