@@ -12,7 +12,7 @@ import click
 from tcpverify import __version__
 from tcpverify.game.errors import InputError
 
-COMMANDS = ("audit", "init", "smoke", "rtp", "infer", "shuffle", "simulate", "replay", "selftest")
+COMMANDS = ("audit", "init", "smoke", "rtp", "infer", "shuffle", "log", "simulate", "replay", "selftest")
 
 
 class _Commands(click.Group):

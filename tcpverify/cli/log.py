@@ -1,0 +1,96 @@
+"""tcpverify log"""
+
+import tomllib
+from pathlib import Path
+from threading import Event
+from typing import Any
+
+import click
+
+from tcpverify.cli import options
+from tcpverify.game.errors import InputError
+from tcpverify.game.loader import load_spec
+from tcpverify.game.spellings import NUMBERINGS
+from tcpverify.logs.rounds.columns import ROLES
+from tcpverify.logs.rounds.options import LogOptions
+
+_LARGEST_MAP = 65_536  # bytes
+
+
+def _one_of(*choices: str) -> "click.Choice[str]":
+    return click.Choice(choices, case_sensitive=False)
+
+
+def _read_map(path: Path) -> list[tuple[str, str]]:
+    try:
+        with path.open("rb") as file:
+            data = file.read(_LARGEST_MAP + 1)
+        if len(data) > _LARGEST_MAP:
+            raise InputError(f"Cannot read {path}: it is over {_LARGEST_MAP:,} bytes.")
+        pairs = tomllib.loads(data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"))
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+    except (ValueError, RecursionError) as error:
+        raise InputError(f'Cannot read {path}: {error}. Write lines such as net = "Result".') from None
+    if not all(isinstance(name, str) for name in pairs.values()):
+        raise InputError(f'Cannot read {path}: each value must be a column\'s name, as in net = "Result".')
+    return list(pairs.items())
+
+
+def _columns(map_file: Path | None, flags: tuple[str, ...]) -> tuple[tuple[str, str], ...]:
+    pairs = _read_map(map_file) if map_file else []
+    for flag in flags:
+        role, equals, name = flag.partition("=")
+        if not equals:
+            raise InputError(f"Write --column as ROLE=NAME, as in net=Result, not {flag!r}.")
+        pairs.append((role, name))
+    columns = tuple((role.strip().lower().replace("-", "_"), name.strip()) for role, name in pairs)
+    for role, _ in columns:
+        if role not in ROLES:
+            raise InputError(f"{role!r} is not a column's role. The roles are {', '.join(ROLES)}.")
+    return columns
+
+
+@click.command("log")
+@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@options.spec_option
+@click.option("--column", multiple=True, metavar="ROLE=NAME", help="Which column has a role, as in net=Result.")
+@click.option(
+    "--map", "map_file", metavar="FILE", type=click.Path(path_type=Path), help='The same, as lines of role = "NAME".'
+)
+@click.option("--by", multiple=True, metavar="COLUMN", help="Also give the return for each value in this column.")
+@click.option("--amounts", type=_one_of("minor", "major"), help="Whether 5 is five cents or five dollars.")
+@click.option("--decimal", type=_one_of("point", "comma"), help="The decimal mark.")
+@click.option(
+    "--places", metavar="N", type=click.IntRange(0, 8), default=2, help="The currency's decimal places.  [default: 2]"
+)
+@click.option("--payouts", type=_one_of("net", "returned"), help="Whether a payout leaves out the stake or has it.")
+@click.option("--dates", type=_one_of("dmy", "mdy"), help="Whether 01/02/2024 has the day or the month first.")
+@click.option(
+    "--numbering",
+    type=_one_of(*NUMBERINGS),
+    help="Where cards are numbers, their order: 2c 2d 2h ..., 2c 3c 4c ... or Ac 2c 3c ...",
+)
+@options.out_option
+def command(
+    *, files: tuple[str, ...], spec: str, column: tuple[str, ...], map_file: Path | None, out: Path | None, **how: Any
+) -> None:
+    """Audit real play from a log of rounds.
+
+    Each FILE is CSV, TSV, JSON Lines or Parquet, gzipped or not, with a row for each hand. The usual columns are
+    round_id, player, dealer, ante, pair_plus, decision and net.
+
+    Exits with 0 for pass, 1 for fail, 2 for a file that cannot be read and 3 for incomplete.
+    """
+    from tcpverify.audit.log import audit_log
+    from tcpverify.logs.rounds.log import RoundLog
+    from tcpverify.report.folder import prepare_folder
+    from tcpverify.report.progress import live_progress
+
+    game = load_spec(spec)
+    log = RoundLog(files, LogOptions(columns=_columns(map_file, column), **how))
+    folder = prepare_folder(out)
+    interrupt = Event()
+    with options.stopping_politely(interrupt), live_progress() as progress:
+        result = audit_log(log, game, folder, progress, interrupt)
+    options.conclude(result, folder)

@@ -1,0 +1,1 @@
+"""Round logs: from the files as exported to rows of exact numbers."""
