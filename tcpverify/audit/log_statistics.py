@@ -12,7 +12,7 @@ from tcpverify.audit.file_rule import doubts, file_result, too_few_dealers
 from tcpverify.audit.verdict import Record
 from tcpverify.checks import shuffle_checks
 from tcpverify.checks.live_return import ACTUAL_RETURN
-from tcpverify.exact.hands import Array
+from tcpverify.exact.hands import Array, disjoint
 from tcpverify.exact.returns import Analysis
 from tcpverify.exact.settle import STAKE_OF_LINE, Game
 from tcpverify.game.figures import money, percent
@@ -62,10 +62,11 @@ class LogStatistics:
         `sharing` is the number of hands in each row's round, and `first` marks one hand of each round, chosen
         without regard to its cards. Both are None if every round has one hand.
         """
-        # The cards may be why a dealer is hidden, so dropping such a row would bias those that remain.
-        unsettled = ~usable & ~hands.shown & (hands.deals.player >= 0)
+        unsettled, dealt = _lost_by_decision(hands, np.flatnonzero(~usable)), usable.copy()
         self._unsettled += (hands.stakes[unsettled] > 0).sum(axis=0)
-        dealt = usable | unsettled if first is None else (usable | unsettled) & first
+        dealt[unsettled] = True
+        if first is not None:
+            dealt &= first
         self._hands += int(np.count_nonzero(usable))
         for start in range(0, len(hands), _ROWS_AT_ONCE):
             self._feed_cards(hands, _marked(dealt, start), sharing)
@@ -127,7 +128,7 @@ class LogStatistics:
         # Fewer move the total by about a tenth of its standard deviation at most.
         if unsettled > isqrt(wager.overall.hands) // 10:
             wager.untested = (
-                f"{unsettled:,} hands on {wager_label(wager.wager)} hide the dealer and could not be settled, "
+                f"{unsettled:,} hands on {wager_label(wager.wager)} lack the dealer or a right Play bet, "
                 "so the rest are not a fair sample."
             )
         return wager
@@ -154,6 +155,17 @@ class LogStatistics:
         if result.status == "pass":
             result.detail = "Only stakes were compared: in real play the decision rightly depends on the cards."
         yield result
+
+
+def _lost_by_decision(hands: LoggedHands, rows: Array) -> Array:
+    """Of some unusable rows, those whose flaw may follow from their cards, so that the rest are a biased sample."""
+    ante, shown = hands.stakes[rows, 0] * ~hands.folded[rows], hands.shown[rows]
+    flawed = ~shown & ((ante > 0) | (hands.stakes[rows, 2:] > 0).any(axis=1))
+    if hands.play is not None:
+        flawed |= hands.play[rows] != ante
+    player, dealer = hands.deals.player[rows], hands.deals.dealer[rows]
+    sound = (player >= 0) & (~shown | (dealer >= 0) & disjoint(player, dealer))
+    return np.asarray(rows[flawed & sound])
 
 
 def _marked(marks: Array, start: int) -> Array | slice:

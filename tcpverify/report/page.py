@@ -10,7 +10,7 @@ from tcpverify.game.cards import RANKS
 from tcpverify.game.figures import money
 from tcpverify.game.terms import PAY_LINES, label, wager_label
 from tcpverify.game.wording import rules_in_words
-from tcpverify.report import counterexample, heat_map, summary
+from tcpverify.report import counterexample, heat_map, live, summary
 from tcpverify.report.cost import cost_rows
 from tcpverify.report.text import counted, listed, visible
 from tcpverify.result.model import AREAS, CheckResult, Result
@@ -54,6 +54,7 @@ def _sections(result: Result) -> dict[str, str]:
         ("rules", "The rules tested", result.spec),
         ("checks", "Checks", result.checks),
         ("returns", "Return to player", result.returns or result.claims),
+        ("live", "Actual against designed return", result.live),
         ("shuffle", "Shuffle statistics", result.shuffle),
         ("record", "Record of the audit", True),
     ]
@@ -71,7 +72,7 @@ def _environment() -> Environment:
         keep_trailing_newline=True,
     )
     environment.globals.update(summary=summary, counterexample=counterexample, PAY_LINES=PAY_LINES)
-    environment.globals.update(heat_map=heat_map, cost_rows=cost_rows, RANKS=RANKS)
+    environment.globals.update(heat_map=heat_map, live=live, cost_rows=cost_rows, RANKS=RANKS)
     environment.filters.update(
         area_name=lambda area: _AREA_NAMES.get(area, area),
         counted=counted,

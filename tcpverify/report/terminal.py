@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 
 from tcpverify.game.terms import wager_label
-from tcpverify.report import summary
+from tcpverify.report import live, summary
 from tcpverify.report.cost import cost_rows
 from tcpverify.report.counterexample import in_lines
 from tcpverify.report.text import one_line
@@ -58,6 +58,7 @@ def _sections(result: Result) -> Iterator[tuple[str, list[str]]]:
     for file in result.inputs:
         yield f"How {one_line(file.name, _LONGEST_ITEM)} was read", [summary.input_rows(file), *file.understood]
     yield "Returns", list(_returns(result))
+    yield "Actual against designed return", live.in_lines(result.live) if result.live else []
     yield "Claims", [f"{claim.printed} {summary.claim_outcome(claim)}" for claim in result.claims]
     yield "Notes", result.notes
     for heading, reasons in summary.gaps(result).items():

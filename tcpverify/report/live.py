@@ -1,0 +1,96 @@
+"""Actual against designed return, in words and as a plot."""
+
+from fractions import Fraction
+from math import ceil, floor, log10
+from typing import NamedTuple
+
+from tcpverify.game.figures import money, percent
+from tcpverify.game.terms import wager_label
+from tcpverify.report.text import counted
+from tcpverify.result.live import Breakdown, LiveReturn, LiveWager, Split
+
+WIDTH, HEIGHT = 620, 170  # of the plot inside its axes
+_MOST_ROWS = 31
+
+
+class Plot(NamedTuple):
+    actual: str  # SVG points, as is the band
+    band: str
+    designed: int
+    ticks: list[tuple[int, str]]
+
+
+def signed(amount: int | str) -> str:
+    """To the nearest minor unit."""
+    units = round(Fraction(amount))
+    return f"{'+' * (units > 0)}{money(units)}"
+
+
+def as_return(net: int | str, split: Split) -> str:
+    return percent(1 + Fraction(net) / split.staked)
+
+
+def outside(split: Split) -> bool:
+    return not split.luck_low <= Fraction(split.luck) <= split.luck_high
+
+
+def shown(breakdown: Breakdown) -> list[Split]:
+    """The least likely parts, in their own order."""
+    splits = breakdown.splits
+    ranked = sorted(range(len(splits)), key=lambda at: (splits[at].p, -abs(splits[at].mispaid), -splits[at].hands))
+    return [splits[at] for at in sorted(ranked[:_MOST_ROWS])]
+
+
+def in_lines(live: LiveReturn) -> list[str]:
+    lines = []
+    for wager in live.wagers:
+        split = wager.overall
+        judged = "not tested" if wager.untested else f"tolerance {signed(split.luck_low)} to {signed(split.luck_high)}"
+        lines.append(
+            f"{wager_label(wager.wager)}: actual {as_return(split.actual, split)}, "
+            f"designed {as_return(split.designed, split)}, over {counted(split.hands, 'hand')}\n"
+            f"mis-payment {signed(split.mispaid)}, departures from best play {signed(split.departures)}, "
+            f"luck {signed(split.luck)} ({judged})"
+        )
+    return lines + [mixed_words(live)] * bool(live.mispaid_mixed)
+
+
+def mixed_words(live: LiveReturn) -> str:
+    return (
+        f"Mis-payment that the log does not assign to one wager, and so is in no return: {signed(live.mispaid_mixed)}"
+    )
+
+
+def plot_words(wager: LiveWager) -> str:
+    split, points = wager.overall, wager.running
+    out = sum(not point.low <= point.actual <= point.high for point in points)
+    where = f"outside its band at {out} of {len(points)} points" if out else "inside its band at every point plotted"
+    return (
+        f"The running return on {wager_label(wager.wager)} ends at {as_return(split.actual, split)} after "
+        f"{counted(split.hands, 'hand')}, where the band is {as_return(points[-1].low, split)} to "
+        f"{as_return(points[-1].high, split)}. It is {where}."
+    )
+
+
+def plot(wager: LiveWager) -> Plot:
+    points, split = wager.running, wager.overall
+    lows, actuals, highs = zip(
+        *([100 + 100 * net / p.staked for net in (p.low, p.actual, p.high)] for p in points), strict=True
+    )
+    designed = float(100 + 100 * Fraction(split.designed) / split.staked)
+    # The first hands swing so widely that they would flatten the rest, so they may run off the plot.
+    settled = [value for series in (lows, actuals, highs) for value in series[len(points) // 6 :]]
+    least, most = max(0.0, min(designed, *settled)), max(designed, *settled)
+    rough = max(most - least, 0.1) / 6
+    step = next(size for unit in (1, 2, 5, 10) if (size := unit * 10 ** floor(log10(rough))) >= rough)
+    first = floor(least / step)
+    last = max(first + 1, ceil(most / step))
+
+    def height(value: float) -> int:
+        return round(HEIGHT * min(2, max(-1, (last - value / step) / (last - first))))
+
+    def line(values: tuple[float, ...]) -> list[str]:
+        return [f"{round(WIDTH * p.hands / split.hands)},{height(v)}" for p, v in zip(points, values, strict=True)]
+
+    ticks = [(height(tick * step), f"{tick * step:,g}%") for tick in range(first, last + 1)]
+    return Plot(" ".join(line(actuals)), " ".join(line(highs) + line(lows)[::-1]), height(designed), ticks)
