@@ -6,6 +6,7 @@ from tcpverify.selftest.catalogue import (
     every_deal,
     files,
     hands,
+    logs,
     money,
     payouts,
     rounds,
@@ -26,6 +27,7 @@ ENTRIES = (
     *rounds.shelf.entries,
     *table.shelf.entries,
     *files.ENTRIES,
+    *logs.ENTRIES,
     *correct.shelf.entries,
     *correct_tables.shelf.entries,
 )
