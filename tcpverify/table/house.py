@@ -2,15 +2,12 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
-from itertools import product
 from typing import Self
-
-from msgspec.structs import replace
 
 from tcpverify.engines.messages import Hello, ProtocolError
 from tcpverify.evidence.stakes import Betting
 from tcpverify.exact.settle import Game
-from tcpverify.game.spec import Spec
+from tcpverify.game.spec import Spec, readings
 
 NEEDED = ("chip", "deal", "play", "fold")
 REBETS = {"rebet_and_deal": 1, "double_and_deal": 2}
@@ -36,13 +33,7 @@ class House:
                 f'Hint: add "table":{{"seats":1,"actions":[...]}}, with at least {", ".join(NEEDED)}.'
             )
         actions = frozenset({*NEEDED, "void", *spec.table.controls} & set(hello.table.actions))
-        rules = [
-            name for name in ("pair_plus_on_fold", "ante_bonus_on_fold") if getattr(spec.rules, name) == "unstated"
-        ]
-        games = [
-            Game.of(replace(spec, rules=replace(spec.rules, **dict(zip(rules, choice, strict=True)))))
-            for choice in product(("lost", "paid"), repeat=len(rules))
-        ]
+        games = [Game.of(reading) for reading in readings(spec)]
         seats = min(spec.table.hands, hello.table.seats)
         return cls(spec, hello, Betting.allowed(spec, hello), seats, actions, games, tuple(games))
 

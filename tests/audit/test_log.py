@@ -7,11 +7,11 @@ from threading import Event
 
 import pytest
 from msgspec.structs import replace
-from tcpverify.logs.rounds.log import RoundLog
 
 from tcpverify.audit.log import audit_log
 from tcpverify.game.cards import CARDS
 from tcpverify.game.loader import load_spec
+from tcpverify.logs.rounds.log import RoundLog
 from tcpverify.reference.engine import ReferenceEngine
 from tcpverify.report.folder import write_folder
 
@@ -62,8 +62,8 @@ def test_either_reading_of_an_unstated_rule_passes(tmp_path, bonus):
 def test_mispaid_rounds_are_grouped_totalled_and_listed(tmp_path):
     generous = STUD.pays | {"pair_plus": STUD.pays["pair_plus"] | {"flush": 4}}
     rows, right = (
-        play(replace(STUD, pays=generous, rules=replace(STUD.rules, tie="dealer")), 12_000),
-        play(STUD, 12_000),
+        play(replace(STUD, pays=generous, rules=replace(STUD.rules, tie="dealer")), 30_000),
+        play(STUD, 30_000),
     )
     rows[0] |= {"round_id": "=HYPERLINK(1)", "net": rows[0]["net"] - 1}
     gaps = {line: due["net"] - row["net"] for line, (row, due) in enumerate(zip(rows, right, strict=True), 2)}
