@@ -117,7 +117,8 @@ class WagerReturn:
         breakdowns = [Breakdown(by="stake", splits=levels)]
         for name, ledger in self._groups.items():
             labels = [*self._labels[name][:MOST_LABELS], "all others"]
-            used = sorted(np.flatnonzero(ledger.hands.any(axis=0)), key=lambda c: (c == MOST_LABELS, labels[c]))
+            used = np.flatnonzero(ledger.hands.any(axis=0)).tolist()
+            used.sort(key=lambda code: (code == MOST_LABELS, labels[code]))
             breakdowns.append(Breakdown(by=name, splits=[split(labels[code], ledger, [code]) for code in used]))
         overall = split("all hands", self._by_stake, _ALL)
         return LiveWager(wager=self.law.wager, overall=overall, breakdowns=breakdowns, running=self._points(bounds))
