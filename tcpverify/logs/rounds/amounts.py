@@ -96,8 +96,15 @@ class Money:
         mixed = f" Totals add several currencies ({signs}) as if one." if len(self._currencies) > 1 else ""
         return f"Amounts are in {unit} ({self._why}).{mark}{mixed}"
 
+    def is_ambiguous(self, text: str) -> bool:
+        try:
+            self.read(text)
+        except (Ambiguous, Unreadable) as error:
+            return isinstance(error, Ambiguous)
+        return False
+
     def read_or_zero(self, text: str) -> int:
-        return 0 if text.lower() in BLANKS else self.read(text)
+        return 0 if text.lower() in BLANKS and text.lower() != "nan" else self.read(text)
 
     def read(self, text: str) -> int:
         amount = _written(text)

@@ -61,7 +61,9 @@ _SYNONYMS = {
 # Names that often mean something else, and so count only if no column has a better one.
 _LAST_RESORTS = {"round_id": "gameid handid id gameno handno gamenumber handnumber", "player": "cards hand"}
 _ROLE_OF = {name: role for role, names in _SYNONYMS.items() for name in names.split()}
-_UNIT = re.compile(r"(?:amount|amt)?(?:in)?(?:(?P<minor>cents|pence|minor(?:units)?)|(?P<major>usd|eur|gbp)|utc)?$")
+_UNIT = re.compile(
+    r"(?:amount|amt)?(?:(?:(?<!w)in)?(?:(?P<minor>cents|pence|minor(?:units)?)|(?P<major>usd|eur|gbp)|utc))?$"
+)
 
 ROLES = tuple(role for role in _SYNONYMS if not role.endswith("payout"))
 

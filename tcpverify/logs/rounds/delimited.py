@@ -135,7 +135,12 @@ def split(run: bytes, first_line: int, delimiter: int, width: int, named: int) -
     if not good.all():
         for row in np.flatnonzero(~good & (line_ends > starts)).tolist():
             if run[starts[row] : line_ends[row]].decode().strip(' \t\xa0"' + chr(delimiter)):
-                broken.append((first_line + row, f"It has {counts[row]:,} cells where the header names {named:,}."))
+                broken.append(
+                    (
+                        first_line + row,
+                        f"It has {counts[row]:,} {'cell' if counts[row] == 1 else 'cells'} where the header names {named:,}.",
+                    )
+                )
         marks, starts = marks[np.repeat(good, counts)], starts[good]
     ends = marks.reshape(-1, width)
 

@@ -20,6 +20,7 @@ _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct",
 _MONTH = rf"({'|'.join(_MONTHS)})[a-z]*\.?"
 _DAY_MONTH = re.compile(rf"(\d\d?)[ -]{_MONTH}[ -](\d{{4}}|\d\d)(?!\d)")
 _MONTH_DAY = re.compile(rf"{_MONTH} (\d\d?),? (\d{{4}})")
+_SERIAL = re.compile(r"[45]\d{4}(?:[.,]\d+)?")  # as a spreadsheet counts days
 _UNIX = re.compile(r"[12]\d{9}(?:\d{3}){0,3}(?:\.\d+)?")
 
 
@@ -59,6 +60,8 @@ def day_of(text: str, order: str | None) -> str:
     """The date as written, with no change of time zone; Unix times are in UTC."""
     if _UNIX.fullmatch(text):
         return str(date(1970, 1, 1) + timedelta(seconds=int(text[:10])))
+    if _SERIAL.fullmatch(text):
+        return str(date(1899, 12, 30) + timedelta(days=int(text[:5])))
     if found := _YEAR_FIRST.match(text):
         year, _, month, day = map(str, found.groups()[:4] if found[1] else found.groups()[4:])
     elif order and (found := _YEAR_LAST.match(text)):

@@ -1,5 +1,7 @@
 """How one file is to be read, as its header and first rows show."""
 
+import re
+
 from tcpverify.game.errors import InputError
 from tcpverify.game.spellings import NUMBERINGS
 from tcpverify.game.terms import WAGERS, label
@@ -11,6 +13,8 @@ from tcpverify.logs.rounds.tables import open_table
 
 YES, NO = frozenset(("y", "yes", "true", "t", "1")), frozenset(("n", "no", "false", "f", "0"))
 _SAMPLE = 5_000  # rows
+_MOST_SEATS = 16  # what one deck can deal to
+_ROUNDED = re.compile(r"\d[.,]\d+E\+\d\d")
 
 
 class Layout:
@@ -25,7 +29,7 @@ class Layout:
                 self.by = {name: columns.place_of(name, self.table.names) for name in options.by}
             except InputError as error:
                 raise self.refusal(str(error)) from None
-            self._sample()
+            self._sample(options)
             self._check_numbering(options)
             self._check_play(options)
 
@@ -70,13 +74,26 @@ class Layout:
         ]
         return said
 
-    def _sample(self) -> None:
+    def _sample(self, options: LogOptions) -> None:
         batch = next((batch for batch in self.table.batches() if len(batch.line)), None)
         for role, place in self.roles.items():
-            texts = batch.column(place).take(slice(_SAMPLE)).texts() if batch and role != "round_id" else []
+            texts = batch.column(place).take(slice(_SAMPLE)).texts() if batch else []
+            if role == "round_id":
+                self._check_ids(texts, options)
+                continue
             self.samples[role] = [
                 text for text in dict.fromkeys(texts) if text.lower() not in BLANKS and text != self.name(role)
             ]
+
+    def _check_ids(self, ids: list[str], options: LogOptions) -> None:
+        """Either mistake would show as a flood of repeated rounds."""
+        name, way_out = self.name("round_id"), "or do without ids by --column round_id="
+        if "round_id" in dict(options.columns):
+            return
+        if rounded := next(filter(_ROUNDED.fullmatch, ids), None):
+            raise self.refusal(f"a spreadsheet has rounded its ids, as in {rounded}. Export it again, {way_out}")
+        if "round" not in columns.plain(name) and len(ids) > _MOST_SEATS * max(1, len(set(ids))):
+            raise self.refusal(f"{name!r} repeats too often for a round id. Say --column round_id=NAME, {way_out}")
 
     def _check_numbering(self, options: LogOptions) -> None:
         role = "player" if "player" in self.roles else "player_1"

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -53,6 +53,11 @@ class RoundLog:
         self._date_order, self._by_day, self._on_days = self._settle_days()
         self._passes: dict[int, Rows] = {}
         self._digests: dict[int, str] = {}
+        for layout, role in amounts:
+            if any(map(self._money.is_ambiguous, layout.samples[role])):
+                # Reading the first rows now gives the refusal its line.
+                batch = next(batch for batch in layout.table.batches() if len(batch.line))
+                Rows(0, layout, self._money, self._cards, {}).hands(batch)
 
     def chunks(self) -> Iterator[LoggedHands]:
         for file, layout in enumerate(self._layouts):
@@ -143,6 +148,7 @@ def _joined(pieces: list[Piece]) -> LoggedHands:
         return list(found)
 
     whole = ["line", "round_key", "player", "dealer", "stakes", "folded", "net"] + ["play"] * (first.play is not None)
+    columns: dict[str, Any] = {name: np.concatenate([getattr(piece, name) for piece in hands]) for name in whole}
     return replace(
         first,
         round_ids=round_ids,
@@ -151,5 +157,5 @@ def _joined(pieces: list[Piece]) -> LoggedHands:
             name: (np.concatenate([piece.groups[name][0] for piece in hands]), labels)
             for name, (_, labels) in first.groups.items()
         },
-        **{name: np.concatenate([getattr(piece, name) for piece in hands]) for name in whole},
+        **columns,
     )

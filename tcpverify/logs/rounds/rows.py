@@ -1,6 +1,6 @@
 """From the cells of one file to hands, stakes and results."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -30,7 +30,7 @@ _TOTALS = ("total", "totals", "sum", "grandtotal", "subtotal")
 _NO_HAND = int.from_bytes([HIDDEN] * 3, "little")
 
 Reason = str | Callable[[int], str]
-Grouping = tuple[int, Callable[[Cells], Array], list[str]]  # the column, its reader and its labels
+Grouping = tuple[int, Callable[[Cells], Array], Sequence[str]]  # the column, its reader and its labels
 
 
 def _decision(role: str, text: str) -> int:
@@ -56,6 +56,7 @@ class Rows:
                 self._readers[role] = Lookup(partial(_decision, role))
             elif role.startswith(tuple(CARD_ROLES)):
                 self._readers[role] = cards[3 if role in CARD_ROLES else 1]
+        self._blank = Lookup(lambda text: text.lower() in BLANKS)
         self.read = self.unreadable = self.skipped = 0
         self.listed: list[tuple[int, str]] = []
 
@@ -69,6 +70,12 @@ class Rows:
         stakes = {wager: values.get(wager, zeros) for wager in WAGERS}
         folded = self._folded(values, stakes["ante"] != 0, faults)
         net, parts = self._results(values, stakes, folded)
+        for wager, stake in stakes.items():
+            if (role := f"{wager}_net") in roles:
+                blank = self._blank(batch.column(roles[role])) == 1
+                faults.append(
+                    (blank & (stake != 0), f"There is a stake but nothing under {self._layout.name(role)!r}.")
+                )
         ids = None
         if "round_id" in roles:
             ids = batch.column(roles["round_id"]).trimmed()
