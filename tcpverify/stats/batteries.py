@@ -53,6 +53,11 @@ def _triple_index(cards: Array) -> Array:
     return np.asarray((a.astype(np.int64) * 51 + (b - (b > a))) * 50 + (c - (c > a) - (c > b)))
 
 
+def rows_where(cards: Array, marked: Array) -> Array:
+    """As cards[marked], but column by column, which is several times faster."""
+    return cards.T.compress(marked, axis=1).T
+
+
 def card_counts(hand_counts: Array) -> Array:
     return np.bincount(HANDS.ravel(), np.repeat(hand_counts, 3), 52).astype(np.int64)
 
@@ -136,7 +141,7 @@ class BlindBattery:
         self._deals, self._showdowns = RepeatedDeals(), Showdowns()
         self._serial = SerialCorrelation(1, 3, "the player's cards")
         self._coupons = CouponCollector("all 13 ranks")
-        self._drift = Drift(lambda hands: np.bincount(hands.ravel(), minlength=52))
+        self._drift = Drift(lambda hands: np.bincount(hands.ravel("K"), minlength=52))
         # By hand: the player's, the player's where the dealer's was shown, and the dealer's twice over.
         self.players, self.facing, self.dealers, self._renumbered = np.zeros((4, HAND_COUNT), np.int64)
 
@@ -153,16 +158,17 @@ class BlindBattery:
         if not len(cards):
             return
         shown = cards[:, 3] != HIDDEN
-        mine, theirs = cards[shown, :3], cards[shown, 3:]
+        at, both = np.flatnonzero(shown), rows_where(cards, shown)
+        mine, theirs = both[:, :3], both[:, 3:]
         player, dealer = hand_index(cards[:, :3]), np.zeros(len(cards), np.int16)
-        dealer[shown] = hand_index(theirs)
+        dealer[at] = facing = hand_index(theirs)
         # Numbered among the 49 cards left, the dealer's hand is uniform whatever the player holds.
-        renumbered = theirs - sum((mine[:, [column]] < theirs).astype(np.uint8) for column in range(3))
+        renumbered = theirs - sum((mine[:, column, None] < theirs).astype(np.uint8) for column in range(3))
         np.add.at(self.players, player, 1)
-        np.add.at(self.facing, player[shown], 1)
-        np.add.at(self.dealers, dealer[shown], 1)
+        np.add.at(self.facing, player.take(at), 1)
+        np.add.at(self.dealers, facing, 1)
         np.add.at(self._renumbered, hand_index(renumbered), 1)
-        self._deals.feed(player[shown].astype(np.int64) * HAND_COUNT + dealer[shown])
+        self._deals.feed(player.take(at).astype(np.int64) * HAND_COUNT + facing)
         self._showdowns.feed(player, dealer, shown)
         self._serial.feed(cards[:, :3].sum(axis=1)[None])
         self._coupons.feed(player)

@@ -14,7 +14,7 @@ from tcpverify.exact.hands import KIND, Array, hand_index
 from tcpverify.exact.ranking import ranking
 from tcpverify.game.cards import card_name
 from tcpverify.game.terms import CATEGORIES, Decision, label
-from tcpverify.stats.batteries import HIDDEN, Outcomes
+from tcpverify.stats.batteries import HIDDEN, Outcomes, rows_where
 from tcpverify.stats.laws import LEAST_FOR_APPROXIMATION, Outcome, chi_square, normal
 from tcpverify.stats.showdowns import prospects
 
@@ -43,19 +43,20 @@ class _Group:
 
     def feed(self, cards: Array) -> None:
         strength, chances, _ = prospects()
-        player, shown = hand_index(cards[:, :3]), cards[:, 3] != HIDDEN
+        player, shown = hand_index(cards[:, :3]).astype(np.intp), cards[:, 3] != HIDDEN
         self.rows += len(cards)
         self.prospects += float(chances[player].sum())
         self.categories += np.bincount(_categories()[0][player], minlength=len(_CATEGORY_NAMES))
-        self.player_cards += np.bincount(cards[:, :3].ravel(), minlength=52)
+        self.player_cards += np.bincount(cards[:, :3].ravel("K"), minlength=52)
 
-        mine, theirs, chance = cards[shown, :3], cards[shown, 3:6], chances[player[shown]]
+        both, player = rows_where(cards, shown), player.compress(shown)
+        mine, theirs, chance = both[:, :3], both[:, 3:6], chances[player]
         self.shown += len(mine)
-        self.wins += int((strength[player[shown]] > strength[hand_index(theirs)]).sum())
+        self.wins += int((strength[player] > strength.take(hand_index(theirs))).sum())
         self.wins_due += float(chance.sum())
         self.wins_variance += float((chance * (1 - chance)).sum())
-        among_the_rest = theirs - sum((mine[:, [column]] < theirs).astype(np.uint8) for column in range(3))
-        self.dealer_cards += np.bincount(among_the_rest.ravel(), minlength=49)
+        among_the_rest = theirs - sum((mine[:, column, None] < theirs).astype(np.uint8) for column in range(3))
+        self.dealer_cards += np.bincount(among_the_rest.ravel("K"), minlength=49)
 
     @property
     def shows_luck(self) -> bool:
@@ -77,8 +78,8 @@ class Dependence:
         `asked` is a decision fixed before the deal. One made on seeing the cards does depend on them: leave it out.
         """
         high = np.broadcast_to(high, len(cards))
-        self._high.feed(cards[high])
-        self._low.feed(cards[~high])
+        self._high.feed(rows_where(cards, high))
+        self._low.feed(rows_where(cards, ~high))
         if asked:
             self._asked[asked].feed(cards)
 

@@ -40,7 +40,11 @@ class Showdowns:
         strength, chances, mean = prospects()
         won, chance = strength[player] > strength[dealer], chances[player]
         self._rows += len(player)
-        self._wins += won[shown].sum(), chance[shown].sum(), (chance * (1 - chance))[shown].sum()
+        self._wins += (
+            np.count_nonzero(won & shown),
+            (faced := chance.compress(shown)).sum(),
+            (faced * (1 - faced)).sum(),
+        )
 
         fortune = np.concatenate([self._last_fortune, np.where(shown, won, chance) - mean])
         products = fortune[1:] * fortune[:-1]
@@ -50,7 +54,7 @@ class Showdowns:
         mine, theirs = card_bits()[player], card_bits()[dealer] * shown
         cards = np.concatenate([self._last_cards, mine | theirs])
         self._count_shared(cards[:-1], mine, 52)
-        self._count_shared((cards[:-1] & ~mine)[shown], theirs[shown], 49)
+        self._count_shared((cards[:-1] & ~mine).compress(shown), theirs.compress(shown), 49)
         self._last_cards = cards[-1:]
 
     def _count_shared(self, earlier: Array, hands: Array, pack: int) -> None:
