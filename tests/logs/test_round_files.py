@@ -112,7 +112,7 @@ def test_many_rows_across_seams_keep_their_values_lines_and_keys(log, monkeypatc
         expected.append((name, "".join(cards[:3]), "".join(cards[3:]), [number + 1, 0, 0, 0], False, net))
         lines.append(line)
         line += content[-1].count("\n")
-    opened = log("".join(content))
+    opened = log("".join(content).replace("\n", "\r\n"))
     assert rows(opened) == expected
     assert [line for chunk in opened.chunks() for line in chunk.line] == lines
     keys, names = [key for chunk in opened.chunks() for key in chunk.round_key], [row[0] for row in expected]

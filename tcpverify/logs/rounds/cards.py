@@ -39,7 +39,7 @@ def numbers_in(text: str) -> list[int]:
 class CardReader:
     def __init__(self, count: int, numbering: str | None) -> None:
         self._count, self._numbering = count, numbering
-        self._lookup = Lookup(self.read)
+        self._lookup = Lookup(self.read, remembered=1 << 19)  # room for all 132,600 hands in a few spellings
 
     def __call__(self, cells: Cells) -> Array:
         if self._count == 1:

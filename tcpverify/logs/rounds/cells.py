@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from tcpverify.exact.hands import Array
+from tcpverify.logs.rounds.text import decoded
 
 PADDING = bytes(16)  # after the last cell, so that a word can be read from any cell's start
 REFUSED = np.iinfo(np.int64).min
@@ -14,7 +15,6 @@ REFUSED = np.iinfo(np.int64).min
 _MASKS = np.array([(1 << 8 * size) - 1 for size in range(9)], np.uint64)
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 _WRAPPING = np.isin(np.arange(256), list(b' \t"'))
-_MOST_REMEMBERED = 1 << 18
 
 
 class Unreadable(Exception):
@@ -39,7 +39,7 @@ def scramble(keys: Array) -> Array:
 
 @dataclass(frozen=True)
 class Cells:
-    data: bytes  # UTF-8, ending with PADDING
+    data: bytes  # ending with PADDING
     start: Array
     size: Array
 
@@ -54,7 +54,7 @@ class Cells:
 
     def texts(self) -> list[str]:
         places = zip(self.start.tolist(), self.size.tolist(), strict=True)
-        return [bare(self.data[at : at + size].decode(errors="replace")) for at, size in places]
+        return [bare(decoded(self.data[at : at + size])) for at, size in places]
 
     def words(self, offset: int = 0) -> Array:
         """Eight bytes from that far into each cell, running past its end if it is short."""
@@ -97,8 +97,8 @@ class Batch:
 class Lookup:
     """Applies `read` to a column. Logs repeat their values, so each is read once and kept in a hash table."""
 
-    def __init__(self, read: Callable[[str], int]) -> None:
-        self.read = read
+    def __init__(self, read: Callable[[str], int], remembered: int = 1 << 18) -> None:
+        self.read, self._most = read, remembered
         self._clear(12)
 
     def __call__(self, cells: Cells) -> Array:
@@ -144,12 +144,12 @@ class Lookup:
         return values, np.sort(np.concatenate(missing))
 
     def _remember(self, keys: Array, values: Array) -> None:
-        if self._count + len(keys) > _MOST_REMEMBERED:
+        if self._count + len(keys) > self._most:
             return
         if 4 * (self._count + len(keys)) > len(self._used):
             keys = np.concatenate([self._keys[self._used], keys])
             values = np.concatenate([self._values[self._used], values])
-            self._clear(min(20, (16 * len(keys)).bit_length()))
+            self._clear(min(4 * self._most - 1, 16 * len(keys)).bit_length())
         self._count += len(keys)
         slots = self._slots(keys)
         while len(keys):

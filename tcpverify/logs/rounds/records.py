@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from tcpverify.logs.rounds.cells import Batch, Cells, Unreadable
-from tcpverify.logs.rounds.text import TextFile
+from tcpverify.logs.rounds.text import TextFile, decoded
 
 DEEPEST = 8
 
@@ -65,7 +65,7 @@ class JsonLines:
 
 def _records(run: bytes, first: int) -> tuple[list[int], list[dict[str, str]], list[tuple[int, str]]]:
     lines, records, broken = [], [], []
-    for number, line in enumerate(run.decode().split("\n"), first):
+    for number, line in enumerate(map(decoded, run.split(b"\n")), first):
         # An array with an object on each line is as good.
         if (line := line.strip().removesuffix(",")) in ("", "[", "]"):
             continue
