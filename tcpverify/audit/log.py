@@ -16,6 +16,7 @@ from tcpverify.engines.messages import Interrupted
 from tcpverify.evidence.profiles import Progress
 from tcpverify.evidence.rules import unstated_notes
 from tcpverify.exact.settle import Game
+from tcpverify.game.errors import InputError
 from tcpverify.game.figures import money
 from tcpverify.game.spec import Spec, SpecFile, readings
 from tcpverify.logs.hands import LoggedHands
@@ -43,6 +44,8 @@ def audit_log(log: RoundLog, spec: SpecFile, folder: Path, progress: Progress, i
 
     record, survey = Record(), _Survey(spec.spec)
     for hands in chunks("Reading"):
+        if log.unit_is_assumed and not survey.rows:
+            _refuse_a_doubtful_unit(hands, spec.spec)
         survey.add(hands)
     inputs, unreadable = log.inputs(), log.unreadable()
     rounds, groups = survey.index.finish(), []
@@ -65,6 +68,16 @@ def audit_log(log: RoundLog, spec: SpecFile, folder: Path, progress: Progress, i
         record.notes += [note.replace("engine", "log") for note in unstated_notes(spec.spec, survey.spec)]
     record.fields |= {"inputs": inputs, "narrowed": True}
     return record.finish(profile="log", scope=["payouts", "rtp", "shuffle"], spec=spec)
+
+
+def _refuse_a_doubtful_unit(hands: LoggedHands, spec: Spec) -> None:
+    """Stakes of 5 at a table whose minimum is 5.00 are more likely a unit left unsaid than a fault."""
+    stakes = hands.stakes[hands.stakes > 0]
+    if spec.limits.min and stakes.size and np.median(stakes) < spec.limits.min:
+        raise InputError(
+            f"The log's amounts are whole numbers. As minor units, most stakes would be below the spec's minimum of "
+            f"{money(spec.limits.min)}. Say which they are with --amounts major or --amounts minor."
+        )
 
 
 @dataclass

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from tcpverify.audit.log import audit_log
 from tcpverify.game.cards import CARDS
+from tcpverify.game.errors import InputError
 from tcpverify.game.loader import load_spec
 from tcpverify.logs.rounds.log import RoundLog
 from tcpverify.reference.engine import ReferenceEngine
@@ -114,6 +115,12 @@ def test_a_row_that_cannot_be_settled_is_listed_and_never_passed(tmp_path, chang
     rows[line - 2] |= change
     assert audited(tmp_path, rows).verdict == "incomplete"
     assert [int(row["line"]) for row in listing(tmp_path)] == [line]
+
+
+def test_whole_amounts_below_the_limits_need_their_unit_said(tmp_path):
+    rows = [row | {name: row[name] // 100 for name in ("ante", "pair_plus", "net")} for row in play(STUD, 20)]
+    with pytest.raises(InputError, match="--amounts major"):
+        audited(tmp_path, rows, "casino-table")
 
 
 def test_an_empty_log_is_incomplete(tmp_path):

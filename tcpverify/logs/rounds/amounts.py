@@ -71,7 +71,7 @@ class Money:
         self._places = options.places
         self._currencies = {amount.currency for amount in seen} - {""}
         fractions = [self._fraction(amount) for amount in seen]
-        self._assumed = False
+        self.assumed = False
         if options.amounts:
             self._unit, self._why = options.amounts, "--amounts says so"
         elif "minor" in named:
@@ -86,7 +86,7 @@ class Money:
         elif any(fractions):
             self._unit, self._why = "major", "some have decimals"
         else:
-            self._unit, self._why, self._assumed = "minor", "all are whole numbers; if not, say --amounts major", True
+            self._unit, self._why, self.assumed = "minor", "all are whole numbers; if not, say --amounts major", True
 
     def understood(self) -> str:
         five = 5 * 10**self._places
@@ -114,7 +114,7 @@ class Money:
         if reading is None:
             raise Unreadable("has another decimal mark than the rest of the log")
         whole, fraction = reading[0], reading[1].rstrip("0")
-        if self._assumed and (fraction or amount.currency):
+        if self.assumed and (fraction or amount.currency):
             raise Ambiguous(
                 f"{text!r} follows amounts that were all whole numbers. Say --amounts major or --amounts minor"
             )

@@ -59,6 +59,11 @@ class RoundLog:
                 batch = next(batch for batch in layout.table.batches() if len(batch.line))
                 Rows(0, layout, self._money, self._cards, {}).hands(batch)
 
+    @property
+    def unit_is_assumed(self) -> bool:
+        """Nothing said whether its whole numbers are minor units."""
+        return self._money.assumed
+
     def chunks(self) -> Iterator[LoggedHands]:
         for file, layout in enumerate(self._layouts):
             rows = Rows(file, layout, self._money, self._cards, self._groupings(layout))
