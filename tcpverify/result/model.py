@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from tcpverify.game.spec import Rules, Spec
 from tcpverify.game.terms import Basis, Decision
@@ -129,6 +129,20 @@ class ClaimResult(Struct, kw_only=True):
     explanation: str
 
 
+class FileDigest(Struct, kw_only=True):
+    path: str  # never with a home directory in it
+    sha256: str
+    named: bool  # by the user, as the engine's own; otherwise it was only on the command line
+
+
+class Parties(Struct, kw_only=True):
+    """As the user gave them; empty where they gave none."""
+
+    tester: str = ""
+    customer: str = ""
+    authoriser: str = ""
+
+
 class EngineInfo(Struct, kw_only=True):
     """Name and version are the engine's own word."""
 
@@ -139,6 +153,7 @@ class EngineInfo(Struct, kw_only=True):
     ops: list[str] = []
     wagers: list[str] = []
     stakes_used: tuple[int, int] | None = None
+    files: list[FileDigest] = []
     output: str = ""  # the last of what it printed outside the protocol
 
 
@@ -169,6 +184,8 @@ class Result(Struct, kw_only=True):
     seed: int | None = None
     scope: list[str]  # the areas audited
     narrowed: bool = False  # whether that is less than a whole audit
+    parties: Parties = field(default_factory=Parties)
+    reproduce: str = ""  # a command that runs it again, with no secret in it
     spec: SpecInfo | None = None
     engine: EngineInfo | None = None
     inputs: list[InputFile] = []
