@@ -36,6 +36,13 @@ class _Commands(click.Group):
         except KeyboardInterrupt:
             click.echo("Interrupted.", err=True)
             ctx.exit(3)
+        except (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError):
+            raise
+        except Exception as error:
+            # Left to Python this would exit with 1, which says that the game failed.
+            sys.excepthook(type(error), error, error.__traceback__)
+            click.echo("Error: a fault in tcpverify itself, shown above. Nothing is known of the game.", err=True)
+            ctx.exit(3)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

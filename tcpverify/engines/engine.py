@@ -20,7 +20,7 @@ from tcpverify.engines.messages import (
     read_hello,
     terms_fields,
 )
-from tcpverify.engines.transport import Transport
+from tcpverify.engines.transport import MOST_STRAY_BYTES, Transport
 from tcpverify.game.terms import Terms
 
 # Larger batches are no quicker, and hold more memory in the engine.
@@ -113,6 +113,8 @@ class Engine:
 
     def _adapt(self, op: str, count: int, seconds: float) -> None:
         fits = int(count * self.target.timeout * _SHARE_OF_TIMEOUT / max(seconds, 1e-6))
+        # An engine that prints for each case must not break the protocol only because we asked for many.
+        fits = min(fits, count * MOST_STRAY_BYTES // (_GROWTH * self.transport.output.stray + 1))
         largest = min(LARGEST_BATCH.get(op, LARGEST_OTHER_BATCH), self.hello.max_batch or 1 << 30)
         self._batch[op] = max(1, min(fits, largest, max(self.batch_size(op), count * _GROWTH)))
 

@@ -12,10 +12,9 @@ from collections.abc import Sequence
 from threading import Event
 
 from tcpverify.engines.messages import EngineFault, Interrupted, ProtocolError, Reply, read_reply
-from tcpverify.engines.transport import AUTHORIZATION_VARIABLE, Output
+from tcpverify.engines.transport import AUTHORIZATION_VARIABLE, MOST_STRAY_BYTES, Output
 from tcpverify.game.errors import InputError
 
-MOST_STRAY_BYTES = 1 << 20
 _PIPE_BYTES = 1 << 20
 _POLL_SECONDS = 0.1  # how soon an interruption is noticed
 _EXIT_SECONDS = 1.0  # for an adapter to leave by itself once its input ends
@@ -62,7 +61,7 @@ class Process:
 
     def exchange(self, request: bytes, timeout: float, longest: int) -> tuple[Reply, bytes]:
         self._idle = False
-        self._stray = 0
+        self.output.stray = 0
         deadline = time.monotonic() + timeout
         unsent = memoryview(request + b"\n")
         self._poll.register(self._stdin, select.POLLOUT)
@@ -126,7 +125,7 @@ class Process:
             line, start = b"".join((self._partial, memoryview(data)[start:end])), end + 1
             self._partial.clear()
             if (reply := read_reply(line)) is None:
-                self._stray += len(line) + 1
+                self.output.stray += len(line) + 1
                 self.output.add(line + b"\n")
             elif answer:
                 raise ProtocolError("The adapter sent two replies to one request.")
@@ -134,7 +133,7 @@ class Process:
                 answer = reply, line
         self._partial += memoryview(data)[start:]
         may_be_reply = self._partial[:64].lstrip(b"\xef\xbb\xbf \t\r").startswith(b"{")
-        if self._stray + (0 if may_be_reply else len(self._partial)) > MOST_STRAY_BYTES:
+        if self.output.stray + (0 if may_be_reply else len(self._partial)) > MOST_STRAY_BYTES:
             self.output.add(bytes(self._partial))
             raise ProtocolError(
                 "The engine printed over 1 MB to standard output for one request. "

@@ -5,6 +5,7 @@ from typing import Protocol
 from tcpverify.engines.messages import Reply
 
 AUTHORIZATION_VARIABLE = "TCPVERIFY_AUTHORIZATION"
+MOST_STRAY_BYTES = 1 << 20
 
 
 class Output:
@@ -14,6 +15,7 @@ class Output:
 
     def __init__(self) -> None:
         self._tail = b""
+        self.stray = 0  # bytes on standard output during the last request
 
     def add(self, data: bytes) -> None:
         self._tail = (self._tail + data[-self.KEPT :])[-self.KEPT :]

@@ -86,3 +86,8 @@ def test_what_cannot_be_asked_is_not_tested(tmp_path, habit, untested):
     done, result = run(tmp_path, "hands,payouts,rtp", *habit)
     assert done.returncode == 3
     assert {statuses(result)[check] for check in untested} == {"not_tested"}
+
+
+def test_batches_stay_small_for_an_engine_that_prints_on_every_case(tmp_path):
+    _, result = run(tmp_path, "hands", "narrates")
+    assert (result["problems"], statuses(result)["hands.classify"]) == ([], "pass")

@@ -36,6 +36,8 @@ def answer(request, case):
         return "pair"
     if HABIT == "slow":
         time.sleep(0.002)
+    if HABIT == "narrates":
+        print("considering a hand " * 20)
     if HABIT == "mislabels":
         return "Flush"
     if request["op"] != "settle":
