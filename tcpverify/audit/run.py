@@ -1,21 +1,22 @@
 """Runs an audit of an engine."""
 
 import hashlib
-import shlex
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
 from tcpverify import __version__
+from tcpverify.audit.identity import engine_digests, identified
 from tcpverify.audit.rules import RULE_AREAS, record_no_engine, record_rules
 from tcpverify.audit.verdict import Record
 from tcpverify.checks import shuffle_checks, table
 from tcpverify.checks.spec import spec_checks
 from tcpverify.engines.asker import Asker
 from tcpverify.engines.engine import Engine, Target
+from tcpverify.engines.launch import DEFAULT_TIMEOUT
 from tcpverify.engines.messages import OPS, Interrupted, ProtocolError
 from tcpverify.evidence.identity import code_digest
 from tcpverify.evidence.inquiry import Inquiry
@@ -27,7 +28,7 @@ from tcpverify.evidence.sweep.checkpoint import Checkpoint
 from tcpverify.evidence.sweep.run import Sweeper
 from tcpverify.game.figures import money
 from tcpverify.game.spec import SpecFile
-from tcpverify.result.model import AREAS, CheckResult, EngineInfo, Result
+from tcpverify.result.model import AREAS, CheckResult, EngineInfo, Parties, Result
 from tcpverify.result.shuffle import ShuffleEvidence
 from tcpverify.table.visit import visit_table
 
@@ -47,6 +48,8 @@ class Audit:
     jobs: int
     progress: Progress
     folder: Path | None = None  # where the `full` profile keeps its progress
+    parties: Parties = field(default_factory=Parties)
+    engine_files: tuple[Path, ...] = ()  # files, or folders taken whole
 
     @property
     def areas(self) -> list[str]:
@@ -56,7 +59,7 @@ class Audit:
 def run_audit(audit: Audit) -> Result:
     target, areas = audit.target, audit.areas
     record = Record(problems=target.problems)
-    info = EngineInfo(kind=target.kind, target=shlex.join(target.words))
+    info = EngineInfo(kind=target.kind, target="", files=engine_digests(target, audit.engine_files, audit.folder))
     if "spec" in areas:
         record.checks += spec_checks(audit.spec.spec)
     if areas != ["spec"]:
@@ -72,7 +75,17 @@ def run_audit(audit: Audit) -> Result:
         target.report(Interrupted())
     scope = [area for area in areas if area != "table" or audit.only or "table" in info.ops]
     record.fields |= {"engine": info, "seed": audit.seed, "narrowed": not set(REQUIRED_AREAS) <= set(scope)}
-    return record.finish(profile=audit.profile.name, scope=scope, spec=audit.spec)
+    result = record.finish(profile=audit.profile.name, scope=scope, spec=audit.spec)
+    return identified(result, audit.parties, _arguments(audit), target)
+
+
+def _arguments(audit: Audit) -> list[str]:
+    words = ["audit", "--spec", audit.spec.source, "--profile", audit.profile.name, "--seed", str(audit.seed)]
+    if audit.only:
+        words += ["--only", ",".join(audit.areas)]
+    if audit.target.timeout != DEFAULT_TIMEOUT:
+        words += ["--timeout", f"{audit.target.timeout:g}"]
+    return words + [word for path in audit.engine_files for word in ("--engine-file", str(path))]
 
 
 def _examine(audit: Audit, engine: Engine, record: Record, info: EngineInfo) -> None:

@@ -14,6 +14,7 @@ import click
 from tcpverify.game.loader import DEFAULT_SPEC
 
 if TYPE_CHECKING:
+    from tcpverify.report.seal import SigningKey
     from tcpverify.result.model import Result
 
 _COMMAND = "tcpverify.command"
@@ -65,6 +66,15 @@ out_option: Decorator = click.option(
     metavar="DIR",
     type=click.Path(path_type=Path),
     help="Where the results go.  [default: a new folder under reports/]",
+)
+tester_option: Decorator = click.option("--tester", metavar="NAME", help="Who ran the test, for the report.")
+customer_option: Decorator = click.option("--customer", metavar="NAME", help="Whom the report is for.")
+authoriser_option: Decorator = click.option("--authoriser", metavar="NAME", help="Who approves the report.")
+sign_option: Decorator = click.option(
+    "--sign",
+    metavar="KEY",
+    type=click.Path(path_type=Path),
+    help="Sign the results with this private key, from `tcpverify keygen`.",
 )
 _timeout_option: Decorator = click.option(
     "--timeout",
@@ -127,11 +137,11 @@ def stopping_politely(interrupt: Event) -> Iterator[None]:
             signal.signal(number, handler)
 
 
-def conclude(result: "Result", folder: Path) -> NoReturn:
+def conclude(result: "Result", folder: Path, key: "SigningKey | None" = None) -> NoReturn:
     from tcpverify.report.folder import write_folder
     from tcpverify.report.terminal import print_summary
     from tcpverify.result.model import EXIT_CODES
 
-    write_folder(result, folder)
+    write_folder(result, folder, key)
     print_summary(result, folder)
     raise SystemExit(EXIT_CODES[result.verdict])

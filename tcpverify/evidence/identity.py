@@ -5,6 +5,9 @@ import os
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
+from typing import NoReturn
+
+from tcpverify.game.errors import InputError
 
 _CODE = {
     ".py",
@@ -24,11 +27,36 @@ _CODE = {
 }
 _MOST_NEIGHBOURS = 5_000
 _MOST_FOLDERS = 2_000
+_MOST_FILES = 100_000
+_NOT_THE_ENGINE = (".git", "__pycache__")  # they change while the engine stays the same
 
 
 def sha256_of(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def folder_digest(top: Path, leaving_out: Path | None) -> str:
+    """The SHA-256 of what sha256sum prints for the folder's files, in order. Raises OSError or InputError."""
+    names = sorted(map(os.fsencode, islice(_files_under(top, leaving_out), _MOST_FILES + 1)))
+    if not 0 < len(names) <= _MOST_FILES:
+        amount = f"over {_MOST_FILES:,}" if names else "no"
+        raise InputError(f"The engine folder {top} holds {amount} files. Name the engine's own files or archive.")
+    lines = (b"%b  ./%b\n" % (sha256_of(top / os.fsdecode(name)).encode(), name) for name in names)
+    return hashlib.sha256(b"".join(lines)).hexdigest()
+
+
+def _files_under(top: Path, leaving_out: Path | None) -> Iterator[str]:
+    def refuse(error: OSError) -> NoReturn:
+        raise error
+
+    seen = {top.resolve(), (leaving_out or top).resolve()}  # links may run in a circle
+    for folder, inner, names in os.walk(top, onerror=refuse, followlinks=True):
+        real = {name: Path(os.path.realpath(Path(folder, name))) for name in inner if name not in _NOT_THE_ENGINE}
+        inner[:] = sorted(name for name in real if real[name] not in seen)
+        seen.update(real.values())
+        paths = (Path(folder, name) for name in names)
+        yield from (path.relative_to(top).as_posix() for path in paths if path.is_file())
 
 
 def paths_named(words: Sequence[str]) -> list[Path]:

@@ -1,10 +1,10 @@
-"""The output folder: result.json, and the report and JUnit file drawn from it."""
+"""The output folder: result.json, the files drawn from it, and the seal over them."""
 
 import json
 import math
 import os
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
@@ -12,13 +12,18 @@ from typing import TextIO
 
 import msgspec
 
+from tcpverify import __version__
+from tcpverify.evidence.identity import sha256_of
 from tcpverify.game.errors import InputError
 from tcpverify.report.junit import draw_junit
 from tcpverify.report.page import draw_page
+from tcpverify.report.seal import SigningKey, envelope, manifest
 from tcpverify.result.model import Result
 
-_RECORD = "result.json"
-_DRAWN = {"report.html": draw_page, "junit.xml": draw_junit}
+RECORD = "result.json"
+LISTING = "rounds.csv"
+_SEAL = (envelope.FILE_NAME, manifest.FILE_NAME)
+DRAWN = {"report.html": draw_page, "junit.xml": draw_junit}
 
 
 def prepare_folder(out: Path | None) -> Path:
@@ -28,9 +33,15 @@ def prepare_folder(out: Path | None) -> Path:
         (out or parent).mkdir(parents=True, exist_ok=True)
         folder = out or _new_folder(parent)
         tempfile.TemporaryFile(dir=folder).close()
-        for name in (_RECORD, *_DRAWN):
+        for name in (RECORD, *DRAWN, *_SEAL):
             if (folder / name).is_dir():
                 raise _unwritable(folder, f"{name} in it is a folder")
+        if (
+            (theirs := folder / manifest.FILE_NAME).exists()
+            and not (folder / RECORD).exists()
+            and not manifest.digests_in(folder)
+        ):
+            raise _unwritable(folder, f"{theirs.name} in it is not one that tcpverify wrote")
     except FileExistsError:
         raise _unwritable(out or parent, "it is a file, not a folder") from None
     except OSError as error:
@@ -38,15 +49,35 @@ def prepare_folder(out: Path | None) -> Path:
     return folder
 
 
-def write_folder(result: Result, folder: Path) -> None:
+def write_folder(result: Result, folder: Path, key: SigningKey | None = None) -> None:
     record = _portable(msgspec.to_builtins(result, enc_hook=str))
-    try:
-        _write(folder / _RECORD, json.dumps(record, indent=2) + "\n")
-        # If drawing is cut short, an earlier run's pass must not stand beside this record.
-        for name in _DRAWN:
+    # A log's audit has just written its listing or removed it. After any other, one that is there is stale.
+    listing = [LISTING] if result.profile == "log" and (folder / LISTING).is_file() else []
+    with writing_to(folder):
+        # If this is cut short, an earlier run's pass or signature must not stand beside the record.
+        for name in (*_SEAL, *DRAWN):
             (folder / name).unlink(missing_ok=True)
-        for name, draw in _DRAWN.items():
-            _write(folder / name, draw(result))
+        write_text(folder / RECORD, json.dumps(record, indent=2) + "\n")
+        for name, draw in DRAWN.items():
+            write_text(folder / name, draw(result))
+        seal_folder(folder, result.id, [RECORD, *DRAWN, *listing], key)
+
+
+def seal_folder(folder: Path, report_id: str, names: Sequence[str], key: SigningKey | None = None) -> None:
+    digests = {name: sha256_of(folder / name) for name in sorted(names)}
+    listed = manifest.Manifest(
+        format=manifest.FORMAT, tool=f"tcpverify {__version__}", report=report_id, signed=bool(key), sha256=digests
+    )
+    data = manifest.encode(listed)
+    write_text(folder / manifest.FILE_NAME, data.decode())
+    if key:
+        write_text(folder / envelope.FILE_NAME, manifest.encode(envelope.Envelope.sign(data, key)).decode())
+
+
+@contextmanager
+def writing_to(folder: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise _unwritable(folder, error.strerror) from None
 
@@ -80,7 +111,7 @@ def replacing(path: Path, encoding: str = "utf-8") -> Iterator[TextIO]:
         draft.unlink(missing_ok=True)
 
 
-def _write(path: Path, text: str) -> None:
+def write_text(path: Path, text: str) -> None:
     with replacing(path) as file:
         file.write(text)
 

@@ -2,7 +2,7 @@ import msgspec
 import pytest
 
 from tcpverify.game.errors import InputError
-from tcpverify.report.folder import prepare_folder, write_folder
+from tcpverify.report.folder import DRAWN, prepare_folder, write_folder
 from tcpverify.result.model import Counterexample, Result
 from tests.report.results import check, failing, passing
 
@@ -36,7 +36,7 @@ def test_the_record_reads_back_and_no_draft_is_left(tmp_path):
     folder = prepare_folder(tmp_path / "a" / "b")
     write_folder(failing(), folder)
     assert record(folder) == failing()
-    assert {path.name for path in folder.iterdir()} == {"result.json", "report.html", "junit.xml"}
+    assert {path.name for path in folder.iterdir()} == {"result.json", "manifest.json", *DRAWN}
 
 
 def test_what_json_cannot_hold_is_spelt_out(tmp_path):

@@ -1,0 +1,60 @@
+"""What says whose result it is: the engine's files, the parties, and the command that runs it again."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from tcpverify.audit.scrub import Scrubber
+from tcpverify.engines.engine import Target
+from tcpverify.evidence.identity import folder_digest, paths_named, sha256_of
+from tcpverify.game.errors import InputError
+from tcpverify.result.model import FileDigest, Parties, Result
+
+
+def identified(result: Result, parties: Parties, arguments: Sequence[str], target: Target | None = None) -> Result:
+    """The last step of every run, and the one place where a result is scrubbed. `arguments` follow `tcpverify`."""
+    words = list(target.words) if target else []
+    scrubber = Scrubber(words)
+    engine, command = scrubber.command(words), scrubber.command(["tcpverify", *arguments])
+    if target and target.kind == "command":
+        # A program's path that became a bare name would be looked for on the PATH.
+        if os.sep in words[0] and os.sep not in (program := scrubber.scrub(words[0])):
+            engine = scrubber.command([f"./{program}", *words[1:]])
+        command += " --"
+    result = scrubber.scrub(replace(result, parties=parties))
+    if result.engine:
+        result.engine.target = engine
+    result.reproduce = f"{command} {engine}".strip()
+    return result
+
+
+def engine_digests(target: Target, named: Sequence[Path], out: Path | None) -> list[FileDigest]:
+    """The files that the user named, then the others on the command line. Raises InputError."""
+    digests = {os.path.realpath(path): _named_digest(path, out) for path in named}
+    for path in _on_command_line(target):
+        if os.access(path, os.R_OK) and (real := os.path.realpath(path)) not in digests:
+            digests[real] = FileDigest(path=str(path), sha256=sha256_of(path), named=False)
+    return list(digests.values())
+
+
+def _named_digest(path: Path, out: Path | None) -> FileDigest:
+    try:
+        if path.is_dir():
+            return FileDigest(path=f"{path}/", sha256=folder_digest(path, out), named=True)
+        if path.exists() and not path.is_file():
+            raise InputError(f"The engine file {path} is neither a plain file nor a folder.")
+        return FileDigest(path=str(path), sha256=sha256_of(path), named=True)
+    except OSError as error:
+        raise InputError(f"Cannot read the engine file {error.filename or path}: {error.strerror}.") from None
+
+
+def _on_command_line(target: Target) -> list[Path]:
+    if target.kind not in ("adapter", "command"):
+        return []
+    words = list(target.words)
+    if target.kind == "adapter" and not words[0].lower().endswith(".py"):
+        module = words[0].partition(":")[0].replace(".", os.sep)
+        words += [f"{module}.py", os.path.join(module, "__init__.py")]
+    return [path for path in paths_named(words) if path.is_file()]

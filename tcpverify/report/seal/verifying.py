@@ -1,0 +1,82 @@
+"""Holds a folder against its manifest, and the manifest against its signature."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from tcpverify.evidence.identity import sha256_of
+from tcpverify.game.errors import InputError
+from tcpverify.report.seal import envelope, manifest
+from tcpverify.report.seal.keys import PublicKey, key_id
+
+
+@dataclass
+class Verification:
+    report: str = ""  # the id in the manifest
+    intact: list[str] = field(default_factory=list)
+    faults: list[str] = field(default_factory=list)
+    uncovered: list[str] = field(default_factory=list)
+    signer: str | None = None  # the id of the key whose signature holds
+
+
+def verify_folder(folder: Path, key: PublicKey | None = None) -> Verification:
+    try:
+        present = set(os.listdir(folder))
+    except OSError as error:
+        raise InputError(f"Cannot read {folder}: {error.strerror}. Give the folder that a run wrote.") from None
+    found, written, signed, listing = Verification(), None, None, None
+    with _reading(manifest.FILE_NAME, found):
+        written = manifest.read_small(folder / manifest.FILE_NAME)
+    if envelope.FILE_NAME in present:
+        with _reading(envelope.FILE_NAME, found):
+            signed = _signed_manifest(folder, key, found)
+    elif key:
+        found.faults.append(f"The folder is not signed: it has no {envelope.FILE_NAME}.")
+    if signed is not None and written not in (None, signed):
+        found.faults.append(f"{manifest.FILE_NAME} has changed since it was signed.")
+    if (data := written if signed is None else signed) is not None:
+        with _reading(manifest.FILE_NAME, found):
+            listing = manifest.parse_manifest(data)
+    if listing is None:
+        return found
+
+    found.report = listing.report
+    if listing.signed and not key and envelope.FILE_NAME not in present:
+        found.faults.append(f"{envelope.FILE_NAME} is missing.")
+    for name, digest in listing.sha256.items():
+        with _reading(name, found):
+            manifest.require_plain_file(folder / name)
+            if sha256_of(folder / name) == digest:
+                found.intact.append(name)
+            else:
+                found.faults.append(f"{name} has changed.")
+    found.uncovered = sorted(present - {*listing.sha256, manifest.FILE_NAME, envelope.FILE_NAME})
+    return found
+
+
+def _signed_manifest(folder: Path, key: PublicKey | None, found: Verification) -> bytes | None:
+    sealed = manifest.decode(manifest.read_small(folder / envelope.FILE_NAME), envelope.Envelope)
+    payload = sealed.manifest()
+    if key and sealed.is_signed_by(key):
+        found.signer = key_id(key)
+    elif not (signer := sealed.own_signer()):
+        found.faults.append(f"The signature in {envelope.FILE_NAME} does not hold.")
+    elif key:
+        found.faults.append(f"The folder is signed by another key, {signer}, and not by {key_id(key)}.")
+    else:
+        found.signer = signer
+    return payload if found.signer else None
+
+
+@contextmanager
+def _reading(name: str, found: Verification) -> Iterator[None]:
+    try:
+        yield
+    except FileNotFoundError:
+        found.faults.append(f"{name} is missing.")
+    except OSError as error:
+        found.faults.append(f"{name} cannot be read: {error.strerror}.")
+    except ValueError as error:
+        found.faults.append(f"{name} cannot be used: {error}.")
