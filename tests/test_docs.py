@@ -1,0 +1,203 @@
+"""The manual is true: its commands run, its links lead somewhere and its generated pages are current."""
+
+import gzip
+import json
+import os
+import random
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import click
+import pytest
+
+from scripts.reference_pages import PAGES as GENERATED
+from tcpverify.checks.registry import all_checks
+from tcpverify.cli import tcpverify
+from tcpverify.game.cards import CARDS
+from tcpverify.result import model
+from tests.tools import ROOT, need, statuses
+
+PAGES = ["README.md", "examples/README.md", *sorted(f"docs/{page.name}" for page in ROOT.glob("docs/*.md"))]
+FENCE = re.compile(r"^ *```(\w*)\n(.*?)^ *```$", re.DOTALL | re.MULTILINE)
+CALL = re.compile(r"(?:^(?:\w+=\S+ )*|[|&;] )(?:tcpverify|\./dev(?! test| lint)) (.*)")
+
+# Every other command in an sh block is run. Those here that call tcpverify are still parsed.
+NOT_RUN = {
+    r"^\./dev (test|lint)": "it would run this suite again, or the linters",
+    r"^pip install|^uv pip": "it changes the environment; test_packaging.py installs the package",
+    r"npm install|examples/pokersolver": "it needs the registry; test_examples.py installs and audits this library",
+    r"https?://": "there is no such server; tests/engines has its own",
+    r"python (-m )?benchmarks": "a benchmark takes minutes",
+    r"scripts\.reference_pages": "it writes into the checkout; the pages are compared below",
+    r"^tcpverify selftest( --profile full)?$": "it takes minutes; tests/selftest runs the entries",
+}
+# A fair log is `incomplete` once in 100, so the page's test reads what chance cannot change.
+LEFT_TO_CHANCE = "tcpverify log play.csv"
+# The rules show that an engine is reached and judged. Other tests run whole audits.
+NARROWED = {"examples/README.md": "hands", "docs/findings.md": "payouts"}
+
+
+def read(page):
+    return (ROOT / page).read_text(encoding="utf-8")
+
+
+def commands(page):
+    """Each command of the page's sh blocks, with the exit code that its comment gives."""
+    blocks = [body for language, body in FENCE.findall(read(page)) if language == "sh"]
+    for line in "".join(blocks).replace("\\\n", " ").splitlines():
+        command, _, comment = f" {line}".partition(" # ")
+        if command.strip():
+            code = re.search(r"exits (\d)", comment)
+            yield command.strip(), int(code[1]) if code else 0
+
+
+def runnable(page):
+    return [(command, code) for command, code in commands(page) if not any(re.search(p, command) for p in NOT_RUN)]
+
+
+def parse(arguments):
+    name, *rest = shlex.split(re.split(r" (?:\|\|?|&&|>>?) ", arguments)[0])
+    command = tcpverify.get_command(click.Context(tcpverify), name)
+    assert command, f"There is no command {name}."
+    command.make_context(name, rest)
+
+
+def quickened(command, page):
+    command = re.sub(r"^\./dev ", "tcpverify ", command)  # ./dev would first install into the scratch copy
+    if "tcpverify audit" not in command:
+        return command
+    only = "" if "--only" in command else f" --only {NARROWED.get(page, 'spec,hands')}"
+    return re.sub(r" --profile \w+", "", command).replace("tcpverify audit", f"tcpverify audit --profile quick{only}")
+
+
+def export_decks(folder):
+    shuffler = random.Random(0)
+    decks = [shuffler.sample(range(52), 52) for _ in range(1000)]
+    (folder / "decks.csv").write_text("".join(",".join(CARDS[card] for card in deck) + "\n" for deck in decks))
+    numbered = "".join(" ".join(map(str, deck)) + "\n" for deck in decks)
+    (folder / "numbered.txt.gz").write_bytes(gzip.compress(numbered.encode()))
+
+
+def only_result(folder):
+    (path,) = folder.glob("reports/*/result.json")
+    return json.loads(path.read_text(encoding="utf-8"))
+
+
+def log_was_read_and_settled(folder):
+    result = only_result(folder)
+    assert [(each["rows"], each["unreadable"]) for each in result["inputs"]] == [(20_000, 0)]
+    assert statuses(result)["payouts.logged-rounds"] == statuses(result)["payouts.possible-rounds"] == "pass"
+
+
+def finding_is_as_quoted(folder):
+    (finding,) = only_result(folder)["findings"]
+    assert f"{finding['id']} ({finding['check']}): {finding['sentence']}" in read("docs/findings.md")
+
+
+BEFORE = {"docs/shuffle-files.md": export_decks}
+AFTER = {"docs/logs.md": log_was_read_and_settled, "docs/findings.md": finding_is_as_quoted}
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if runnable(page)])
+def test_the_commands_of_a_page_run_in_order(page, tmp_path):
+    for folder in ("examples", "specs", "tcpverify/kits"):
+        shutil.copytree(ROOT / folder, tmp_path / folder, ignore=shutil.ignore_patterns("node_modules", "__pycache__"))
+    if page in BEFORE:
+        BEFORE[page](tmp_path)
+    script = ["set -o pipefail"]
+    for command, code in runnable(page):
+        for program in re.findall(r"(?:^| )(node|javac|java|cc) ", command):
+            need(program)
+        allowed = "0|1|3" if command == LEFT_TO_CHANCE else code
+        script += [
+            f"echo {shlex.quote('$ ' + command)}",
+            quickened(command, page),
+            f'status=$?; case $status in {allowed}) ;; *) echo "exited $status, not {code}"; exit 1;; esac',
+        ]
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    done = subprocess.run(
+        [need("bash"), "-c", "\n".join(script)],
+        cwd=tmp_path,
+        env={**os.environ, "PATH": path},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        check=False,
+    )
+    assert done.returncode == 0, done.stdout[-3000:]
+    assert "Traceback" not in done.stdout, done.stdout
+    if page in AFTER:
+        AFTER[page](tmp_path)
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if any(CALL.search(each) for each, _ in commands(page))])
+def test_the_command_line_takes_every_call(page):
+    for command, _ in commands(page):
+        if call := CALL.search(command):
+            parse(call[1])
+
+
+def test_an_unknown_flag_would_be_noticed():
+    with pytest.raises(click.NoSuchOption):
+        parse("audit --profil quick -- node adapter.js")
+
+
+def test_no_command_hides_in_an_unmarked_block():
+    unmarked = [(page, body) for page in PAGES for language, body in FENCE.findall(read(page)) if not language]
+    assert [(page, body) for page, body in unmarked if any(map(CALL.search, body.splitlines()))] == []
+
+
+def test_every_reason_for_not_running_is_still_needed():
+    every = [command for page in PAGES for command, _ in commands(page)]
+    assert [pattern for pattern in NOT_RUN if not any(re.search(pattern, command) for command in every)] == []
+
+
+def prose(page):
+    return FENCE.sub("", read(page))
+
+
+def links(page):
+    return re.findall(r"\]\((?!\w+:)([^)\s]+)\)", prose(page))
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", prose(page), re.MULTILINE)
+    return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def resolves(page, link):
+    path, _, anchor = link.partition("#")
+    target = ((ROOT / page).parent / path if path else ROOT / page).resolve()
+    return target.is_relative_to(ROOT.resolve()) and target.exists() and (not anchor or anchor in anchors(target))
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_links_resolve(page):
+    assert [link for link in links(page) if not resolves(page, link)] == []
+
+
+def test_the_readme_lists_every_page():
+    assert set(PAGES) - set(links("README.md")) == {"README.md"}
+
+
+def test_checks_named_in_the_manual_exist():
+    named = {name for page in PAGES for name in re.findall(rf"`((?:{'|'.join(model.AREAS)})\.[a-z-]+)`", prose(page))}
+    spec_keys = {"table.hands"}
+    assert named - spec_keys - {check.id for check in all_checks()} == set()
+
+
+@pytest.mark.parametrize(
+    "part", [model.Result, model.EngineInfo, model.CheckResult, model.Finding, model.Counterexample]
+)
+def test_the_fields_of_a_result_are_described(part):
+    assert [name for name in part.__struct_fields__ if f"`{name}`" not in read("docs/result.md")] == []
+
+
+@pytest.mark.parametrize("name", GENERATED)
+def test_a_generated_page_is_current(name):
+    assert read(f"docs/{name}") == GENERATED[name](), "Run: python -m scripts.reference_pages"
