@@ -32,7 +32,7 @@ _WITHIN_A_WORD = re.compile(
 _PATH_START = r"(?:(?<![\w.~-])|(?<=-[A-Z])|(?<=\dm)|(?<=\\[nt]))"
 _ANY_HOME = r"(?:/home/|/Users/|[A-Za-z]:[\\/]+Users[\\/]+)[\w.@-]*\w"
 # Where the engine's own words are quoted.
-_QUOTING = {"output", "problems", "error", "detail", "sentence", "note", "unexplained", "version"}
+_QUOTING = {"output", "problems", "error", "detail", "sentence", "note", "unexplained", "name", "version", "actual"}
 _SHORTEST_MASKED = 4
 
 

@@ -12,7 +12,21 @@ import click
 from tcpverify import __version__
 from tcpverify.game.errors import InputError
 
-COMMANDS = ("audit", "init", "smoke", "rtp", "infer", "shuffle", "log", "simulate", "replay", "selftest")
+COMMANDS = (
+    "audit",
+    "init",
+    "smoke",
+    "rtp",
+    "infer",
+    "shuffle",
+    "log",
+    "simulate",
+    "replay",
+    "report",
+    "keygen",
+    "verify",
+    "selftest",
+)
 
 
 class _Commands(click.Group):

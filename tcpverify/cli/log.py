@@ -1,5 +1,6 @@
 """tcpverify log"""
 
+import os
 import tomllib
 from pathlib import Path
 from threading import Event
@@ -13,6 +14,8 @@ from tcpverify.game.loader import load_spec
 from tcpverify.game.spellings import NUMBERINGS
 from tcpverify.logs.rounds.columns import ROLES
 from tcpverify.logs.rounds.options import LogOptions
+from tcpverify.report.seal import SigningKey
+from tcpverify.result.model import Parties
 
 _LARGEST_MAP = 65_536  # bytes
 
@@ -51,6 +54,15 @@ def _columns(map_file: Path | None, flags: tuple[str, ...]) -> tuple[tuple[str, 
     return columns
 
 
+def _flags(reading: LogOptions) -> list[str]:
+    """A map file is spelt out, so that the command stands without it."""
+    usual = vars(LogOptions())
+    given = {name: value for name, value in vars(reading).items() if value != usual[name]}
+    words = [word for pair in given.pop("columns", ()) for word in ("--column", "=".join(pair))]
+    words += [word for name in given.pop("by", ()) for word in ("--by", name)]
+    return words + options.flags(**given)
+
+
 @click.command("log")
 @click.argument("files", nargs=-1, required=True, metavar="FILE...")
 @options.spec_option
@@ -72,8 +84,17 @@ def _columns(map_file: Path | None, flags: tuple[str, ...]) -> tuple[tuple[str, 
     help="Where cards are numbers, their order: 2c 2d 2h ..., 2c 3c 4c ... or Ac 2c 3c ...",
 )
 @options.out_option
+@options.seal_options
 def command(
-    *, files: tuple[str, ...], spec: str, column: tuple[str, ...], map_file: Path | None, out: Path | None, **how: Any
+    *,
+    files: tuple[str, ...],
+    spec: str,
+    column: tuple[str, ...],
+    map_file: Path | None,
+    out: Path | None,
+    parties: Parties,
+    key: SigningKey | None,
+    **how: Any,
 ) -> None:
     """Audit real play from a log of rounds.
 
@@ -82,15 +103,20 @@ def command(
 
     Exits with 0 for pass, 1 for fail, 2 for a file that cannot be read and 3 for incomplete.
     """
+    from tcpverify.audit.identity import identified
     from tcpverify.audit.log import audit_log
     from tcpverify.logs.rounds.log import RoundLog
-    from tcpverify.report.folder import prepare_folder
+    from tcpverify.report.folder import LISTING, prepare_folder
     from tcpverify.report.progress import live_progress
 
     game = load_spec(spec)
-    log = RoundLog(files, LogOptions(columns=_columns(map_file, column), **how))
+    reading = LogOptions(columns=_columns(map_file, column), **how)
+    log = RoundLog(files, reading)
+    if out and os.path.realpath(out / LISTING) in map(os.path.realpath, files):
+        raise InputError(f"The results would replace the log {out / LISTING}. Name another folder with --out.")
     folder = prepare_folder(out)
     interrupt = Event()
     with options.stopping_politely(interrupt), live_progress() as progress:
         result = audit_log(log, game, folder, progress, interrupt)
-    options.conclude(result, folder)
+    arguments = ["log", *files, "--spec", game.source, *_flags(reading)]
+    options.conclude(identified(result, parties, arguments), folder, key)

@@ -120,6 +120,27 @@ def engine_options(command: Callable[..., Any]) -> Callable[..., Any]:
     return _timeout_option(_header_option(_ca_bundle_option(_engine_argument(with_target))))
 
 
+def seal_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """The parties' options and --sign, which reach the command as `parties` and a loaded `key`."""
+
+    @wraps(command)
+    def with_seal(
+        *, tester: str | None, customer: str | None, authoriser: str | None, sign: Path | None, **others: Any
+    ) -> Any:
+        from tcpverify.report.seal import load_signing_key
+        from tcpverify.result.model import Parties
+
+        parties = Parties(tester=tester or "", customer=customer or "", authoriser=authoriser or "")
+        return command(parties=parties, key=load_signing_key(sign) if sign else None, **others)
+
+    return tester_option(customer_option(authoriser_option(sign_option(with_seal))))
+
+
+def flags(**values: object) -> list[str]:
+    """Options as they would be typed, without those that are None."""
+    return [word for name, value in values.items() if value is not None for word in (f"--{name}", str(value))]
+
+
 @contextmanager
 def stopping_politely(interrupt: Event) -> Iterator[None]:
     """Ctrl-C or SIGTERM ends the asking, so that what was found is still written. A second Ctrl-C does not wait."""

@@ -7,6 +7,8 @@ import click
 
 from tcpverify.cli import options
 from tcpverify.game.spellings import NUMBERINGS
+from tcpverify.report.seal import SigningKey
+from tcpverify.result.model import Parties
 
 
 def _span(ctx: click.Context, param: click.Parameter, given: str | None) -> range | None:
@@ -32,7 +34,16 @@ def _span(ctx: click.Context, param: click.Parameter, given: str | None) -> rang
     help="Which values on a line are the cards, where the file leaves that unclear.",
 )
 @options.out_option
-def command(*, file: str, numbering: str | None, columns: range | None, out: Path | None) -> None:
+@options.seal_options
+def command(
+    *,
+    file: str,
+    numbering: str | None,
+    columns: range | None,
+    out: Path | None,
+    parties: Parties,
+    key: SigningKey | None,
+) -> None:
     """Test exported decks or deals for a fair shuffle.
 
     FILE has one deck or deal on each line, in the order dealt. It may be gzipped, or - for standard input.
@@ -40,6 +51,7 @@ def command(*, file: str, numbering: str | None, columns: range | None, out: Pat
     Exits with 0 for pass, 1 for fail, 2 for a file that cannot be read and 3 for incomplete.
     """
     from tcpverify.audit.decks import audit_decks
+    from tcpverify.audit.identity import identified
     from tcpverify.logs.decks import DeckFile
     from tcpverify.logs.source import Source
     from tcpverify.report.folder import prepare_folder
@@ -49,4 +61,6 @@ def command(*, file: str, numbering: str | None, columns: range | None, out: Pat
     folder = prepare_folder(out)
     with live_progress() as progress:
         result = audit_decks(decks, progress)
-    options.conclude(result, folder)
+    span = f"{columns.start + 1}-{columns.stop}" if columns else None
+    arguments = ["shuffle", file, *options.flags(numbering=numbering, columns=span)]
+    options.conclude(identified(result, parties, arguments), folder, key)

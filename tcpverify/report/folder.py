@@ -16,6 +16,7 @@ from tcpverify import __version__
 from tcpverify.evidence.identity import sha256_of
 from tcpverify.game.errors import InputError
 from tcpverify.report.junit import draw_junit
+from tcpverify.report.markdown import draw_markdown
 from tcpverify.report.page import draw_page
 from tcpverify.report.seal import SigningKey, envelope, manifest
 from tcpverify.result.model import Result
@@ -23,7 +24,7 @@ from tcpverify.result.model import Result
 RECORD = "result.json"
 LISTING = "rounds.csv"
 _SEAL = (envelope.FILE_NAME, manifest.FILE_NAME)
-DRAWN = {"report.html": draw_page, "junit.xml": draw_junit}
+DRAWN = {"report.html": draw_page, "junit.xml": draw_junit, "summary.md": draw_markdown}
 
 
 def prepare_folder(out: Path | None) -> Path:

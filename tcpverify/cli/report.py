@@ -1,0 +1,34 @@
+"""tcpverify report"""
+
+from pathlib import Path
+
+import click
+
+from tcpverify.cli import options
+from tcpverify.game.errors import InputError
+
+
+@click.command("report")
+@click.argument("source", metavar="RESULT", type=click.Path(path_type=Path))
+@options.out_option
+def command(*, source: Path, out: Path | None) -> None:
+    """Draw the report again from a result.
+
+    RESULT is a result.json or its folder. Nothing is tested again, and a new folder is not signed.
+
+    Exits with the result's own code: 0 for pass, 1 for fail and 3 for incomplete; or 2 for bad usage.
+    """
+    from tcpverify.audit.verdict import verdict_of
+    from tcpverify.report.folder import RECORD
+    from tcpverify.report.redraw import redraw
+    from tcpverify.report.terminal import print_summary
+    from tcpverify.result.model import EXIT_CODES
+    from tcpverify.result.reading import read_result
+
+    result = read_result(source)
+    if result.verdict != (due := verdict_of(result.checks, result.problems)):
+        raise InputError(f"{source}: its verdict is {result.verdict}, but its checks give {due}. It has been altered.")
+    if result.verdict == "pass" and result.findings:
+        raise InputError(f"{source}: its verdict is pass, but it has findings. It has been altered.")
+    print_summary(result, redraw(result, source / RECORD if source.is_dir() else source, out))
+    raise SystemExit(EXIT_CODES[result.verdict])

@@ -1,0 +1,43 @@
+"""tcpverify verify"""
+
+from pathlib import Path
+
+import click
+
+from tcpverify.report.seal.keys import load_public_key
+from tcpverify.report.seal.verifying import verify_folder
+from tcpverify.report.text import counted, one_line
+
+_NO_PROOF = "proves nothing about who made it: anyone who changes a file can"
+_MOST_NAMED = 50
+
+
+@click.command("verify")
+@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+@click.option("--key", metavar="PUBLIC_KEY", type=click.Path(path_type=Path), help="The signer whom you trust.")
+def command(*, folder: Path, key: Path | None) -> None:
+    """Check that a folder of results is as it was written.
+
+    Exits with 0 when all is intact, whatever the game's verdict; 1 when a file is changed or missing, or when
+    --key is given and did not sign the folder; and 2 for bad usage.
+    """
+    found = verify_folder(folder, load_public_key(key) if key else None)
+    lines = list(found.faults)
+    lines += [f"Not covered by the manifest, so not checked: {name}" for name in found.uncovered[:_MOST_NAMED]]
+    if len(found.uncovered) > _MOST_NAMED:
+        lines.append(f"Not covered either: {len(found.uncovered) - _MOST_NAMED:,} more.")
+    if found.faults:
+        lines.append("NOT VERIFIED: do not rely on this folder.")
+    else:
+        lines.append(f"INTACT: the manifest of {found.report} matches {counted(len(found.intact), 'file')}.")
+        if key:
+            lines.append(f"It is signed by the key that you gave, {found.signer}.")
+        elif found.signer:
+            lines.append(
+                f"The folder is signed by {found.signer}. Checked without a trusted key, it {_NO_PROOF} sign it "
+                "again. Give the maker's public key with --key."
+            )
+        else:
+            lines.append(f"The folder is unsigned, so it {_NO_PROOF} change the manifest too.")
+    click.echo("\n".join(map(one_line, lines)))
+    raise SystemExit(1 if found.faults else 0)
