@@ -1,5 +1,7 @@
 """report.html: one file that needs no network and runs no script."""
 
+import re
+from collections import Counter
 from datetime import datetime
 from fractions import Fraction
 
@@ -10,8 +12,9 @@ from tcpverify.game.cards import RANKS
 from tcpverify.game.figures import money
 from tcpverify.game.terms import PAY_LINES, label, wager_label
 from tcpverify.game.wording import rules_in_words
-from tcpverify.report import counterexample, heat_map, live, summary
+from tcpverify.report import clauses, counterexample, heat_map, live, summary
 from tcpverify.report.cost import cost_rows
+from tcpverify.report.matrix import checks_by_rule
 from tcpverify.report.text import counted, listed, visible
 from tcpverify.result.model import AREAS, CheckResult, Result
 
@@ -25,19 +28,25 @@ _AREA_NAMES = {
 }
 
 
+MAX_BYTES = 1_000_000
+# The most characters of one text and items of one list: tried in turn until the page is small enough.
+_ROOM = ((5000, 200), (1000, 40), (400, 12), (120, 3))
+
+
 def draw_page(result: Result) -> str:
     spec = result.spec.content if result.spec else None
-    return (
-        _environment()
-        .get_template("report.html.j2")
-        .render(
+    for longest, most in _ROOM:
+        template = _environment(longest, most).get_template("report.html.j2")
+        page = template.render(
             result=result,
             spec=spec,
             rules=rules_in_words(spec) if spec else [],
             areas=_checks_by_area(result),
             sections=_sections(result),
         )
-    )
+        if len(page.encode()) < MAX_BYTES:
+            break
+    return page
 
 
 def _checks_by_area(result: Result) -> dict[str, list[CheckResult]]:
@@ -50,22 +59,28 @@ def _checks_by_area(result: Result) -> dict[str, list[CheckResult]]:
 def _sections(result: Result) -> dict[str, str]:
     """The template and heading of each section that has something to show."""
     sections = [
-        ("findings", "Findings in detail", result.findings),
         ("rules", "The rules tested", result.spec),
-        ("checks", "Checks", result.checks),
+        ("findings", "Findings in detail", result.findings),
+        ("matrix", "From rules to checks", result.checks),
         ("returns", "Return to player", result.returns or result.claims),
+        ("par", "PAR sheet", result.par),
         ("live", "Actual against designed return", result.live),
-        ("shuffle", "Shuffle statistics", result.shuffle),
-        ("record", "Record of the audit", True),
+        ("shuffle", "Shuffle evidence", result.shuffle),
+        ("clauses", "Standards", True),
+        ("method", "Method and decision rule", True),
+        ("checks", "Each check in detail", result.checks),
+        ("glossary", "Glossary", True),
+        ("record", "Record and reproduction", True),
+        ("signatures", "Signatures", True),
     ]
     return {name: heading for name, heading, content in sections if content}
 
 
-def _environment() -> Environment:
+def _environment(longest: int, most: int) -> Environment:
     environment = Environment(
         loader=PackageLoader("tcpverify.report"),
         autoescape=True,
-        finalize=_as_text,
+        finalize=lambda value: _as_text(value, longest),
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
@@ -73,7 +88,9 @@ def _environment() -> Environment:
     )
     environment.globals.update(summary=summary, counterexample=counterexample, PAY_LINES=PAY_LINES)
     environment.globals.update(heat_map=heat_map, live=live, cost_rows=cost_rows, RANKS=RANKS)
+    environment.globals.update(clauses=clauses, checks_by_rule=checks_by_rule, most=most)
     environment.filters.update(
+        area=summary.area_of,
         area_name=lambda area: _AREA_NAMES.get(area, area),
         counted=counted,
         css_string=_css_string,
@@ -84,21 +101,29 @@ def _environment() -> Environment:
         one_in=_one_in,
         p_value=_p_value,
         percent=summary.as_percent,
+        tallied=lambda items: Counter(items).items(),
         thousands="{:,}".format,
         upper_first=lambda text: text[:1].upper() + text[1:],
         wager_label=wager_label,
+        with_code=lambda text: _with_code(visible(text, longest)),
     )
     return environment
 
 
-def _as_text(value: object) -> object:
+def _as_text(value: object, longest: int) -> object:
     """Runs on everything that a template prints, so no field can be forgotten."""
-    return value if isinstance(value, Markup) else visible(str(value))
+    return value if isinstance(value, Markup) else visible(str(value), longest)
+
+
+def _with_code(text: str) -> Markup:
+    """Sets the protocol's words, which the checks put in backticks, as code."""
+    pieces = re.split(r"`([a-z_]+)`", text)
+    return Markup("").join(Markup("<code>{}</code>").format(p) if at % 2 else p for at, p in enumerate(pieces))
 
 
 def _css_string(text: str) -> Markup:
     """HTML escaping means nothing inside <style>, so all but letters and digits become CSS escapes."""
-    return Markup('"{}"').format("".join(c if c.isalnum() else f"\\{ord(c):06x}" for c in visible(text)))
+    return Markup('"{}"').format("".join(c if c.isalnum() else f"\\{ord(c):06x}" for c in visible(text, 200)))
 
 
 def _moment(iso: str) -> str:

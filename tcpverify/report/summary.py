@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from tcpverify.game.figures import percent
 from tcpverify.report.text import counted, listed
-from tcpverify.result.model import CheckResult, ClaimResult, InputFile, Result, Return
+from tcpverify.result.model import CheckResult, ClaimResult, FileDigest, InputFile, Result, Return
 
 REFERENCE_NOTICE = "This is an audit of tcpverify's own reference engine. It says nothing about any other engine."
 INFERRED_NOTICE = "The spec was inferred from an engine's answers. This says nothing about any printed rules."
@@ -50,6 +50,11 @@ def engine_name(result: Result) -> str:
     if result.engine is None:
         return ""
     return f"{result.engine.name or result.engine.target} {result.engine.version}".strip()
+
+
+def named_files(result: Result) -> list[FileDigest]:
+    """Only these identify the engine: a file on its command line may be no more than an adapter."""
+    return [file for file in result.engine.files if file.named] if result.engine else []
 
 
 def input_names(result: Result) -> str:

@@ -1,0 +1,65 @@
+"""From each rule to the checks that test it."""
+
+from tcpverify.game.terms import label
+from tcpverify.game.wording import rules_in_words
+from tcpverify.result.model import CheckResult, Result
+
+# Keyed by the headings of `rules_in_words`.
+SPEC_RULES = {
+    "The deal": ("shuffle.integrity", "table.whole-deck", "table.seats", "table.hidden-dealer"),
+    "Hand ranking": ("hands.classify", "hands.ordering"),
+    "Aces": ("hands.ace-low-straight",),
+    "Wagers": ("payouts.wagers-together", "payouts.stakes", "table.timing"),
+    "Ante and Play": ("payouts.showdown", "payouts.fold", "table.play-bet"),
+    "Dealer qualifies": ("payouts.dealer-qualifies",),
+    "Ties": ("payouts.ties",),
+    label("ante_bonus"): ("payouts.ante-bonus",),
+    label("pair_plus"): ("payouts.pair-plus",),
+    label("six_card_bonus"): ("payouts.six-card-bonus",),
+    label("prime"): ("payouts.prime",),
+    "Highest winner only": ("payouts.highest-only",),
+    "Limits": ("table.limits", "payouts.cap"),
+    "Least return": ("rtp.floor",),
+}
+GENERAL_RULES = {
+    "Whole rounds follow the rules": (
+        "payouts.every-deal",
+        "payouts.every-fold",
+        "shuffle.round-results",
+        "payouts.logged-rounds",
+        "payouts.possible-rounds",
+    ),
+    "The return is as designed": ("rtp.exact", "rtp.claim", "rtp.actual-return"),
+    "The cards are random": (
+        "shuffle.duplicates",
+        "shuffle.card-position",
+        "shuffle.dealt-hands",
+        "shuffle.ranks-and-suits",
+        "shuffle.deck-order",
+        "shuffle.independence",
+        "shuffle.real-deal",
+        "shuffle.stakes-and-decisions",
+        "shuffle.fresh-starts",
+    ),
+    "Money is accounted for": ("payouts.whole-units", "payouts.wallet", "table.wallet", "table.void"),
+    "The controls work": ("table.controls", "table.refusals"),
+    "The engine is dependable": (
+        "hands.answers",
+        "hands.repeatable",
+        "payouts.answers",
+        "payouts.repeatable",
+        "shuffle.answers",
+        "table.answers",
+    ),
+    "The written rules agree": ("spec.examples", "spec.pay-tables"),
+}
+
+
+def checks_by_rule(result: Result) -> dict[str, list[CheckResult]]:
+    """Every check once. A rule of the spec stays in even if this audit has no check for it."""
+    stated = [heading for heading, _ in rules_in_words(result.spec.content)] if result.spec else []
+    rule_of = {check: rule for rule, checks in (SPEC_RULES | GENERAL_RULES).items() for check in checks}
+    rows: dict[str, list[CheckResult]] = {rule: [] for rule in (*stated, *SPEC_RULES, *GENERAL_RULES)}
+    for check in result.checks:
+        rows.setdefault(rule_of.get(check.id, "Other rules"), []).append(check)
+    return {rule: checks for rule, checks in rows.items() if checks or rule in stated}
