@@ -22,7 +22,7 @@ from tcpverify.game.spec import Spec, SpecFile, readings
 from tcpverify.logs.hands import LoggedHands
 from tcpverify.logs.round_index import RoundIndex, Rounds
 from tcpverify.logs.rounds.log import RoundLog
-from tcpverify.logs.settling import FLAWS, settle_again, under_other_readings
+from tcpverify.logs.settling import FLAWS, settle_again, total, under_other_readings
 from tcpverify.report.text import counted
 from tcpverify.result.model import Finding, InputFile, Result
 
@@ -33,13 +33,13 @@ _MOST_NAMED = 10  # unreadable rows, in the result; the CSV has more
 def audit_log(log: RoundLog, spec: SpecFile, folder: Path, progress: Progress, interrupt: Event) -> Result:
     """A sound log of single hands is read once. Any other is read again, to list its rounds or to group them."""
 
-    def chunks(stage: str, total: int = 0) -> Iterator[LoggedHands]:
+    def chunks(stage: str, rows: int = 0) -> Iterator[LoggedHands]:
         done = 0
         for hands in log.chunks():
             yield hands
             done += len(hands)
-            progress(stage, done, total)
-            if interrupt.is_set() and not total:
+            progress(stage, done, rows)
+            if interrupt.is_set() and not rows:
                 return
 
     record, survey = Record(), _Survey(spec.spec)
@@ -136,6 +136,8 @@ def _second_look(
         kinds = [(POSSIBLE_ROUNDS.id, FLAWS[flaw], np.flatnonzero(rows)) for flaw, rows in found.flaws.items()]
         kinds.append(("", _UNSEEN, np.flatnonzero(found.unseen)))
         if causes and found.wrong.any():
+            if hands.credited is not None:  # where the win is shown rightly, what counts is what came back
+                np.copyto(hands.net, hands.credited, where=hands.net == total(found.due))
             kinds += [(LOGGED_ROUNDS.id, *each) for each in causes.sort(hands, np.flatnonzero(found.wrong))]
         for check, sentence, rows in kinds:
             if len(rows):

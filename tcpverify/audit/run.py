@@ -94,11 +94,6 @@ def _examine(audit: Audit, engine: Engine, record: Record, info: EngineInfo) -> 
     info.name, info.version = hello.name[:200], str(hello.version)[:200]
     info.ops = [op for op in (*OPS, "table") if op in hello.ops]
     info.wagers = list(betting.wagers) if {"settle", "rounds", "table"} & set(hello.ops) else []
-    if not betting.amounts:
-        record.notes.append(
-            f"The engine takes stakes from {money(hello.stakes.min)} to {money(hello.stakes.max)}, and none "
-            "of those is within the spec's limits, so no bet was placed."
-        )
     wants_rules, rounds = bool(set(areas) & set(RULE_AREAS)), DealtRounds()
     evidence = Evidence(spec, audit.profile, betting)
     sweeper = Sweeper(audit.jobs, _checkpoint(audit, engine))
@@ -125,8 +120,26 @@ def _examine(audit: Audit, engine: Engine, record: Record, info: EngineInfo) -> 
     record_rules(record, spec, evidence, areas)
     if "table" in areas:
         _table(audit, engine, record)
+    _explain_gaps(audit, engine, betting, record)
     info.stakes_used = _stakes_used(evidence)
     info.output = str(engine.transport.output)
+
+
+def _explain_gaps(audit: Audit, engine: Engine, betting: Betting, record: Record) -> None:
+    """Says why something that the engine offers went unused."""
+    if not betting.amounts:
+        stakes = engine.hello.stakes
+        why = f"The engine takes stakes from {money(stakes.min)} to {money(stakes.max)}, all outside the spec's limits."
+        record.notes.append(why)
+        for check in record.checks:
+            if check.status == "not_tested" and any(f"`{op}`" in check.detail for op in engine.hello.ops):
+                check.detail = why
+    if "payouts" in audit.areas and engine.offers("rounds") and "shuffle" not in audit.areas:
+        record.notes.append(
+            "The rounds that the engine deals for itself were not settled again: that needs `shuffle` in scope."
+        )
+    if "payouts" in audit.areas and engine.offers("sweep") and not audit.profile.every_deal:
+        record.notes.append("The engine's `sweep` was not used: only the full profile settles every deal.")
 
 
 def _checkpoint(audit: Audit, engine: Engine) -> Checkpoint | None:

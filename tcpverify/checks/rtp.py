@@ -7,7 +7,7 @@ from fractions import Fraction
 import numpy as np
 
 from tcpverify.checks.base import Check
-from tcpverify.checks.claims import judge_claim
+from tcpverify.checks.claims import Key, judge_claim
 from tcpverify.diagnosis.causes import Cause, Diagnosis
 from tcpverify.evidence.answers import ANSWERED, NET, UNASKED
 from tcpverify.evidence.cases import Cases
@@ -60,20 +60,24 @@ _NO_ENGINE = Standing("not_tested", "It needs the engine's settlements.")
 
 
 def standings(rules: Returns, engine: EngineReturns, evidence: Evidence, diagnosis: Diagnosis) -> dict[str, Standing]:
+    """Withdraws from `engine` any figure that looks right only because it misses a fault seen elsewhere."""
     cases, found = evidence.cases["settle"], {}
     for wager in evidence.spec.wagers:
-        name, key = wager_label(wager), (wager, "initial")
+        name = wager_label(wager)
+        key: Key = wager, "initial"
         staked = cases.deals.stake(wager) > 0
         answered = int((staked & (cases.state == ANSWERED)).sum())
-        spoiled = staked & ((cases.state > UNASKED) | _touches(wager, cases, diagnosis))
-        causes = [cause for cause in diagnosis.causes if spoiled[cause.rows.get("settle", [])].any()]
+        spoiled = {op: _spoiled(wager, each, diagnosis) for op, each in evidence.cases.items() if each.settles}
+        causes = [c for c in diagnosis.causes if any(spoiled[op][c.rows[op]].any() for op in spoiled.keys() & c.rows)]
+        if engine.figures.get(key) == rules[key] and not all(_is_counted(c, wager, engine) for c in causes):
+            engine.withdraw(wager)
         if key in engine.figures:
             figure, right = engine.figures[key], rules[key]
             words = f"{name}: the engine returns {percent(figure, 4)}"
             words += ", as the rules do." if figure == right else f" and the rules {percent(right, 4)}."
             found[wager] = Standing("pass" if figure == right else "fail", words, answered, True, causes)
-        elif spoiled.any():
-            words = f"{name}: some settlements disagree with the rules, and no exact return was measured."
+        elif any(rows.any() for rows in spoiled.values()):
+            words = f"{name}: some settlements disagree with the rules, and no exact return was established."
             found[wager] = Standing("fail", words, answered, False, causes)
         elif not answered:
             status: Status = "error" if staked.any() else "not_tested"
@@ -86,13 +90,19 @@ def standings(rules: Returns, engine: EngineReturns, evidence: Evidence, diagnos
     return found
 
 
-def _touches(wager: str, cases: Cases, diagnosis: Diagnosis) -> Array:
-    """Cases that are wrong on the wager's own lines, or in a total that only it can have spoiled."""
-    wrong = diagnosis.wrong["settle"]
+def _is_counted(cause: Cause, wager: str, engine: EngineReturns) -> bool:
+    """Whether the cause is a rule of the cards alone, all of whose effect the engine's figure takes in."""
+    by_cards = bool(cause.suspects) and cause.check != "payouts.cap"
+    return by_cards and "settle" in cause.rows and engine.covers_dealers(wager)
+
+
+def _spoiled(wager: str, cases: Cases, diagnosis: Diagnosis) -> Array:
+    """Cases that threw, are wrong on the wager's own lines, or in a total that only it can have spoiled."""
+    wrong = diagnosis.wrong[cases.op]
     lines = sum(1 << LINES.index(line) for line in lines_of(wager))
     in_total, single = wrong >> NET > 0, np.bitwise_count(cases.wagers) == 1
     blamed = in_total & single if (in_total & single).any() else in_total
-    return np.asarray((wrong & lines > 0) | blamed)
+    return np.asarray((cases.deals.stake(wager) > 0) & ((cases.state > UNASKED) | (wrong & lines > 0) | blamed))
 
 
 def rtp_checks(

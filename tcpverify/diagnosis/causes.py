@@ -72,7 +72,6 @@ def diagnose(evidence: Evidence) -> Diagnosis:
         causes.setdefault(f"stops {area_of(op)}", Cause(f"{area_of(op)}.answers", [sentence]))
     for cause in causes.values():
         if list(cause.rows) == ["rounds"] and len(evidence.cases["settle"]):
-            cause.check = "shuffle.round-results"
             cause.sentences.append("This shows only in rounds that the engine deals for itself.")
         elif list(cause.rows) == ["settle"] and cause.check.partition(".")[2] not in ("answers", "repeatable"):
             found = evidence.cases["settle"][cause.rows["settle"]]

@@ -153,7 +153,9 @@ def _read_off(spec: Spec, cases: Cases, game: Game, left: Array, rows: Array) ->
     yield from cap_suspects(spec, [win for (win,) in _commonest(misses, where=misses > 0)[:3]])
 
     everywhere = cases[np.flatnonzero(left)]
-    for line in dict.fromkeys(["ante_bonus", *spec.pays]):  # a bonus needs no stake, so any engine may pay one
+    # A bonus needs no stake, so any engine may pay one. It comes last: at equal stakes a total cannot
+    # tell it from a side bet, and the first suspect that fits is kept.
+    for line in [*(table for table in spec.pays if table != "ante_bonus"), "ante_bonus"]:
         column, stake = LINES.index(line), wrong.deals.stake(line)
         odds, rest = np.divmod(won[column], np.maximum(stake, 1))
         differs = (stake > 0) & (rest == 0) & (won[column] != game.settle(wrong.deals)[:, column])

@@ -18,6 +18,7 @@ from tcpverify.logs.hands import LoggedHands
 
 _KEPT = 30_000  # of wrong rows, of right ones, and of rare right ones
 _LEAST_FOR_A_RULE = 3  # fewer wrong rounds fit some rule by chance
+_ALIKE = "The Ante and Pair Plus stakes are equal in these rounds, so a total cannot show which was at fault."
 _SPLIT = "The total is right, but it is divided wrongly between the wagers."
 
 Rows = tuple[Array, Array, Array, Array, Array]  # player, dealer, stakes, folded, net
@@ -32,7 +33,10 @@ def _as_cases(player: Array, dealer: Array, stakes: Array, folded: Array, net: A
     terms = [Terms(a, b, c, d, ("fold" if fold else "play") if a else None) for a, b, c, d, fold in bets.tolist()]
     nets, code = np.unique(net, return_inverse=True)
     answers = [Answer(ANSWERED, (*[0] * NET, each), has_net=True) for each in nets.tolist()]
-    return Cases("rounds", player, dealer, np.full(len(net), Run.RANDOM, np.uint8), term.ravel(), code, terms, answers)
+    # Beside a side bet in a simple ratio to it, a wrong prize can look like another ending of the Ante.
+    clear = (stakes[:, 1:] * 2 % np.maximum(stakes[:, :1], 1) > 0) | (stakes[:, 1:] == 0)
+    run = np.where(clear.all(axis=1), Run.RANDOM, Run.DEALT)
+    return Cases("rounds", player, dealer, run, term.ravel(), code, terms, answers)
 
 
 class LogSample:
@@ -69,9 +73,15 @@ class LogCauses:
         thin = {s.cause for s in theory if np.count_nonzero(sample.wrong(without(s.cause))) - left < _LEAST_FOR_A_RULE}
         theory = [suspect for suspect in theory if suspect.cause not in thin]
         self._game = game_with(spec, theory)
+        stakes = sample.deals.stakes[wrong > 0]
+        alike = (stakes[:, 0] == stakes[:, 1]).all()
+
+        def sentence(cause: str) -> str:
+            words = " ".join(dict.fromkeys(s.sentence for s in theory if s.cause == cause))
+            return f"{words} {_ALIKE}" if alike and words.startswith(("Pair Plus", "Ante Bonus")) else words
+
         self._without = {
-            " ".join(dict.fromkeys(s.sentence for s in theory if s.cause == cause)): without(cause)
-            for cause in dict.fromkeys(suspect.cause for suspect in theory)
+            sentence(cause): without(cause) for cause in dict.fromkeys(suspect.cause for suspect in theory)
         }
 
     def sort(self, hands: LoggedHands, rows: Array) -> Iterator[tuple[str, Array]]:

@@ -126,7 +126,7 @@ def odds_suspects(spec: Spec, line: str, row: int, odds: int) -> Iterator[Suspec
         name, right = names[rows[0]], int(table[rows[0], ALONE])
         lesser = [printed[other] for other in _ALSO_IS.get(name, ()) if other in printed]
         extras = [each for count in (1, 2, 3) for each in combinations(lesser, count)]
-        stacked = any(odds - right in (sum(each), sum(each) + len(each)) for each in extras)
+        stacked = right > 0 and any(odds - right in (sum(each), sum(each) + len(each)) for each in extras)
         sentence = f"{label(line)} {_odds(line, odds)} on {a_hand(name)}; under the rules it {_odds(line, right)}."
         if stacked:
             sentence = (

@@ -95,6 +95,8 @@ def _settlement_groups(wrong: Cases, game: Game, bits: Array) -> tuple[Array, Ar
     mixed = ~lines & (np.bitwise_count(wrong.wagers) > 1) & ~(other_ending & np.isin(groups, proven))
     if mixed.any() and (single := groups[~lines & (np.bitwise_count(wrong.wagers) == 1)]).size:
         groups[mixed] = np.bincount(single).argmax()
+    else:
+        groups[mixed & ~deals.folded] = _NAMES.index("amounts")
     for number in np.unique(groups):
         if _NAMES[number] in LINE_CHECKS and deals.folded[groups == number].all():
             groups[groups == number] = _NAMES.index("folding")

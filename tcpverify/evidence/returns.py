@@ -24,6 +24,14 @@ class EngineReturns:
     with_best_play: Returns = field(default_factory=dict)  # where another play does better
     rests_on: dict[str, str] = field(default_factory=dict)  # by wager
 
+    def covers_dealers(self, wager: str) -> bool:
+        return self.rests_on[wager] != _ON_HANDS
+
+    def withdraw(self, wager: str) -> None:
+        self.figures = {key: figure for key, figure in self.figures.items() if key[0] != wager}
+        self.with_best_play = {key: figure for key, figure in self.with_best_play.items() if key[0] != wager}
+        del self.rests_on[wager]
+
     def set_ante(self, played: Array, folded: Array, size: Array, plays: Array, stake: int) -> None:
         """From each group of hands' winnings against all dealer hands, played and folded."""
 

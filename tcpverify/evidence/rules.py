@@ -5,6 +5,7 @@ from importlib import import_module
 from threading import Thread
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.random import Generator
 
 from tcpverify.evidence import dealing
@@ -116,7 +117,13 @@ def settle_unstated(spec: Spec, cases: Cases) -> Spec:
     folds = cases[np.flatnonzero(folded & (cases.state == ANSWERED))[:30_000]]
     if len(choices := readings(spec)) == 1 or not len(folds):
         return spec
-    return min(choices, key=lambda reading: int(np.bitwise_count(folds.wrong(Game.of(reading))).sum()))
+    misses = [int(np.bitwise_count(folds.wrong(Game.of(reading))).sum()) for reading in choices]
+    best = [reading for reading, count in zip(choices, misses, strict=True) if count == min(misses)]
+    # A rule on which the best readings differ never came up.
+    seen = {
+        rule: values.pop() for rule in FOLD_RULES if len(values := {getattr(each.rules, rule) for each in best}) == 1
+    }
+    return replace(spec, rules=replace(spec.rules, **seen))
 
 
 def unstated_notes(printed: Spec, found: Spec) -> list[str]:

@@ -25,6 +25,7 @@ class LoggedHands:
     stakes: Array  # (rows, 4), by terms.WAGERS; may be negative, which is a finding
     folded: Array  # never true without an Ante
     net: Array  # the player's net win on the row
+    credited: Array | None = None  # the net win again, by the total returned, if the log gives both
     play: Array | None = None  # the Play bet, if logged
     # Net wins, where the log gives them apart: each under the terms.LINES that it covers.
     parts: dict[tuple[str, ...], Array] = field(default_factory=dict)

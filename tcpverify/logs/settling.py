@@ -68,6 +68,8 @@ def total(due: Array, lines: tuple[str, ...] = LINES) -> Array:
 def mispaid(hands: LoggedHands, due: Array, rows: Array | slice = slice(None)) -> Array:
     """`due` is for those rows."""
     wrong = hands.net[rows] != total(due)
+    if hands.credited is not None:
+        wrong |= hands.credited[rows] != total(due)
     for lines, won in hands.parts.items():
         wrong |= won[rows] != total(due, lines)
     return np.asarray(wrong)

@@ -123,6 +123,17 @@ def test_whole_amounts_below_the_limits_need_their_unit_said(tmp_path):
         audited(tmp_path, rows, "casino-table")
 
 
+def test_a_win_that_is_shown_but_not_returned_is_owed(tmp_path):
+    rows = play(STUD, 1500)
+    for row in rows:
+        row["total_returned"] = row["net"] + row["pair_plus"] + row["ante"] * (1 + (row["decision"] == "play"))
+    assert audited(tmp_path, rows).verdict == "pass"
+    winner = next(row for row in rows if row["net"] > 0)
+    owed, winner["total_returned"] = winner["total_returned"], 0
+    [finding] = audited(tmp_path, rows).findings
+    assert (finding.rounds.count, finding.rounds.owed) == (1, owed)
+
+
 def test_an_empty_log_is_incomplete(tmp_path):
     path = tmp_path / "log.csv"
     path.write_text("round_id,player,dealer,ante,pair_plus,decision,net\n")

@@ -18,7 +18,8 @@ from tcpverify.reference.engine import ReferenceEngine
 class Planted(ReferenceEngine):
     def pair_plus(self, stake, player, outcome):
         spades = "spades" in sys.argv and all(card[1] == "s" for card in player.cards) and player.category == "flush"
-        return -stake if spades else super().pair_plus(stake, player, outcome)
+        withheld = "unqualified" in sys.argv and outcome == "no_qualify"
+        return -stake if spades or withheld else super().pair_plus(stake, player, outcome)
 
 engine = Planted(load_spec(sys.argv[1]).spec)
 
@@ -86,6 +87,12 @@ def test_a_fault_that_fits_no_rule_is_listed_as_such_and_estimated(tmp_path, sty
     assert result["played"]["unexplained"] == [finding["sentence"]]
     assert (finding["cost"]["deals"], finding["cost"]["exact"]) == (274 * 18_424, False)
     assert Fraction(finding["cost"]["return_change"]["pair_plus"]) == Fraction(-4 * 274, 22_100)
+
+
+def test_a_return_that_misses_a_fault_seen_elsewhere_is_withdrawn(tmp_path):
+    _, result = audit(tmp_path, "--profile", "quick", "--only", "rtp", *engine(tmp_path, style=["unqualified"]))
+    assert statuses(result) == {"rtp.exact": "fail", "rtp.claim": "not_tested"}
+    assert [row["engine"] for row in result["returns"]] == [None] * 3
 
 
 def test_infer_names_a_built_in_game(tmp_path):

@@ -152,7 +152,8 @@ def _joined(pieces: list[Piece]) -> LoggedHands:
             found[inside] = cells.take(rows[inside] - start).texts()
         return list(found)
 
-    whole = ["line", "round_key", "player", "dealer", "stakes", "folded", "net"] + ["play"] * (first.play is not None)
+    whole = ["line", "round_key", "player", "dealer", "stakes", "folded", "net"]
+    whole += [name for name in ("play", "credited") if getattr(first, name) is not None]
     columns: dict[str, Any] = {name: np.concatenate([getattr(piece, name) for piece in hands]) for name in whole}
     return replace(
         first,

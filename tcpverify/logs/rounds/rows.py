@@ -69,7 +69,7 @@ class Rows:
         faults.append((player[:, 0] == HIDDEN, "The player's cards are missing."))
         stakes = {wager: values.get(wager, zeros) for wager in WAGERS}
         folded = self._folded(values, stakes["ante"] != 0, faults)
-        net, parts = self._results(values, stakes, folded)
+        net, credited, parts = self._results(values, stakes, folded)
         for wager, stake in stakes.items():
             if (role := f"{wager}_net") in roles:
                 blank = self._blank(batch.column(roles[role])) == 1
@@ -95,6 +95,7 @@ class Rows:
             stakes=np.stack([stake[keep] for stake in stakes.values()], axis=1),
             folded=folded[keep],
             net=net[keep],
+            credited=None if credited is None else credited[keep],
             play=values["play"][keep] if "play" in values else None,
             parts={lines: part[keep] for lines, part in parts.items()},
         )
@@ -149,7 +150,7 @@ class Rows:
 
     def _results(
         self, values: dict[str, Array], stakes: dict[str, Array], folded: Array
-    ) -> tuple[Array, dict[tuple[str, ...], Array]]:
+    ) -> tuple[Array, Array | None, dict[tuple[str, ...], Array]]:
         def staked(line: str) -> Array | int:
             if line == "play":
                 return values["play"] if "play" in values else np.where(folded, 0, stakes["ante"])
@@ -159,11 +160,10 @@ class Rows:
             lines: values[role] - sum(map(staked, lines)) if role.endswith("returned") else values[role]
             for lines, role in self._layout.parts.items()
         }
+        credited = values["returned"] - sum(map(staked, (*WAGERS, "play"))) if "returned" in values else None
         if "net" in values:
-            return values["net"], parts
-        if "returned" in values:
-            return values["returned"] - sum(map(staked, (*WAGERS, "play"))), parts
-        return np.sum(list(parts.values()), axis=0), parts
+            return values["net"], credited, parts
+        return np.sum(list(parts.values()), axis=0) if credited is None else credited, None, parts
 
     def _sift(self, batch: Batch, faults: list[tuple[Array, Reason]]) -> Array | slice:
         """Counts and lists the rows at fault, and picks the rest."""
