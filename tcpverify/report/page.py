@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from datetime import datetime
 from fractions import Fraction
+from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
@@ -76,6 +77,7 @@ def _sections(result: Result) -> dict[str, str]:
     return {name: heading for name, heading, content in sections if content}
 
 
+@cache
 def _environment(longest: int, most: int) -> Environment:
     environment = Environment(
         loader=PackageLoader("tcpverify.report"),

@@ -8,7 +8,9 @@ from tcpverify.result.model import (
     ClaimResult,
     Counterexample,
     EngineInfo,
+    FileDigest,
     Finding,
+    Parties,
     Result,
     Return,
     SpecInfo,
@@ -152,10 +154,13 @@ def saying(text):
     """A failure with `text` wherever an engine or a spec has a say."""
     case = Counterexample(player=text, expected={"ante": 0}, actual={"error": text, text: text}, note=text)
     spec = replace(SPEC, name=text, description=text, assumptions=(Assumption(text),))
+    file = FileDigest(path=text, sha256="", named=True)
     return failing(
         id=text,
         spec=SpecInfo(source=text, sha256="", content=spec),
-        engine=EngineInfo(kind="command", target=text, name=text, version=text, ops=[text], output=text),
+        engine=EngineInfo(kind="command", target=text, name=text, version=text, ops=[text], output=text, files=[file]),
+        parties=Parties(tester=text, customer=text, authoriser=text),
+        reproduce=text,
         checks=[check("payouts.ties", "fail", detail=text, counterexamples=[case])],
         findings=[Finding(id="F1", check="payouts.ties", sentence=text, counterexample=case, assumptions=[text])],
         problems=[text],

@@ -4,9 +4,9 @@ import pytest
 from msgspec.structs import replace
 
 from tcpverify.game.wording import rules_in_words
-from tcpverify.report.page import draw_page
+from tcpverify.report.page import MAX_BYTES, draw_page
 from tcpverify.report.summary import REFERENCE_NOTICE
-from tcpverify.result.model import EngineInfo
+from tcpverify.result.model import EngineInfo, FileDigest, Parties
 from tests.report.results import (
     RETURNS,
     SPEC,
@@ -116,3 +116,43 @@ def test_a_statistic_that_fails_outright_is_marked_whatever_its_p_value():
     assert "fails outright" not in Page(failing(shuffle=shuffle(sample))).text
     sample.statistics[0].outright = True
     assert "Card by position fails outright" in Page(failing(shuffle=shuffle(sample))).text
+
+
+def test_only_named_files_identify_the_engine():
+    def with_file(named):
+        file = FileDigest(path="engine.js", sha256="ab" * 32, named=named)
+        return Page(passing(engine=replace(passing().engine, files=[file])))
+
+    assert "engine files not identified" in with_file(named=False).first_page
+    assert "engine files not identified" not in with_file(named=True).text
+    assert "ab" * 32 in with_file(named=False).text
+    assert "name and version are the engine's own word" in with_file(named=True).first_page
+
+
+def test_parties_are_shown_as_given_and_never_made_up():
+    page = Page(passing())
+    assert "Audit run by not stated Customer not stated" in page.first_page
+    assert "not stated Authorised by" in page.text
+    page = Page(passing(parties=Parties(tester="QA", customer="Studio", authoriser="Lead"), reproduce="tcpverify x"))
+    assert "Audit run by QA Customer Studio" in page.first_page
+    assert "Lead Authorised by" in page.text
+    assert "run: tcpverify x" in page.text
+
+
+def test_many_gaps_are_counted_on_the_first_page_and_explained_later():
+    page = Page(incomplete(checks=[check(f"payouts.c{n}", "not_tested", detail=f"Reason {n}.") for n in range(9)]))
+    assert "Required checks that could not run: 9 on payouts." in page.first_page
+    assert all(f"Reason {n}." in page.text for n in range(9))
+
+
+def test_a_huge_result_stays_under_a_megabyte():
+    result = saying('"\U000e0001' * 3000)
+    result.findings = [replace(result.findings[0], id=f"F{n}") for n in range(1, 14)]
+    result.notes *= 14
+    page = draw_page(result)
+    assert len(page.encode()) < MAX_BYTES
+    assert "the rest is in result.json" in page
+
+
+def test_a_long_list_says_how_much_is_not_shown():
+    assert "Not shown: 50 more notes." in Page(passing(notes=["A note."] * 250)).text
