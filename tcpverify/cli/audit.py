@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 import click
 
 from tcpverify.cli import options
+from tcpverify.cli.settings import AuditCommand
 from tcpverify.evidence.profiles import PROFILES
 from tcpverify.game.loader import load_spec
-from tcpverify.result.model import AREAS
+from tcpverify.result.model import AREAS, Parties
 
 if TYPE_CHECKING:
     from tcpverify.engines.engine import Target
@@ -23,7 +24,7 @@ def _areas(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) -
     return areas
 
 
-@click.command("audit", cls=options.EngineCommand)
+@click.command("audit", cls=AuditCommand)
 @options.spec_option
 @click.option(
     "--profile",
@@ -37,6 +38,18 @@ def _areas(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) -
 @click.option("--seed", metavar="N", type=int, help="Fixes the audit's choice of cases, never the engine's shuffle.")
 @click.option("--jobs", metavar="N", type=click.IntRange(1), help="Engine processes at once.  [default: one a core]")
 @click.option("--require-engine", is_flag=True, help="Refuse to fall back on the reference engine.")
+@click.option(
+    "--engine-file",
+    "engine_files",
+    metavar="PATH",
+    multiple=True,
+    type=click.Path(path_type=Path),
+    help="A file or folder of the engine, to be identified by its digest. May be repeated.",
+)
+@options.tester_option
+@options.customer_option
+@options.authoriser_option
+@options.sign_option
 @options.engine_options
 def command(
     *,
@@ -47,22 +60,31 @@ def command(
     seed: int | None,
     jobs: int | None,
     require_engine: bool,
+    engine_files: tuple[Path, ...],
+    tester: str | None,
+    customer: str | None,
+    authoriser: str | None,
+    sign: Path | None,
     target: "Target",
 ) -> None:
     """Audit an engine and write a lab report.
 
     ENGINE is a Python adapter (adapter.py or package.module:object) or a URL. COMMAND is any program
-    that speaks the protocol. With neither, the reference engine is audited.
+    that speaks the protocol. With neither, here or in the settings, the reference engine is audited.
+
+    Settings come from tcpverify.toml, or [tool.tcpverify] in pyproject.toml, in this folder. Flags win.
 
     Exits with 0 for pass, 1 for fail, 2 for bad usage and 3 for incomplete.
     """
     from tcpverify.audit.run import Audit, run_audit
     from tcpverify.report.folder import prepare_folder
     from tcpverify.report.progress import live_progress
+    from tcpverify.report.seal import load_signing_key
 
     if target.kind == "reference" and require_engine:
-        raise click.UsageError("--require-engine is set, and no engine is named.")
+        raise click.UsageError("--require-engine is set, and no engine is named here or in the settings.")
     spec_file = load_spec(spec)
+    key = load_signing_key(sign) if sign else None
     folder = prepare_folder(out)
     with options.stopping_politely(target.interrupt):
         with live_progress() as progress:
@@ -75,6 +97,8 @@ def command(
                 jobs=jobs or os.cpu_count() or 1,
                 progress=progress,
                 folder=folder,
+                parties=Parties(tester=tester or "", customer=customer or "", authoriser=authoriser or ""),
+                engine_files=engine_files,
             )
             result = run_audit(audit)
-        options.conclude(result, folder)
+        options.conclude(result, folder, key)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from tcpverify.cli import options
+from tcpverify.cli.settings import ConfiguredCommand
 from tcpverify.evidence.profiles import PROFILES
 from tcpverify.game.errors import InputError
 from tcpverify.game.loader import load_spec
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
     from tcpverify.engines.engine import Target
 
 
-@click.command("infer", cls=options.EngineCommand)
+@click.command("infer", cls=ConfiguredCommand)
 @options.spec_option
 @click.option("--profile", type=click.Choice(["quick", "standard"]), default="quick", show_default=True)
 @click.option("--out", metavar="FILE", type=click.Path(path_type=Path), help="A new file.  [default: standard output]")

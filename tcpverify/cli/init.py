@@ -1,5 +1,6 @@
 """tcpverify init"""
 
+import json
 import os
 import shlex
 from pathlib import Path
@@ -12,6 +13,7 @@ from tcpverify.cli import options
 from tcpverify.game.errors import InputError
 from tcpverify.game.loader import built_in_specs, load_spec
 from tcpverify.report.text import listed, visible
+from tcpverify.settings import OWN_FILE, PROJECT_FILE, project_table
 
 _KITS = Path(__file__).parent.parent / "kits"
 _SPEC = "game.toml"
@@ -43,16 +45,17 @@ _STARTERS = {
 @options.spec_option
 @click.argument("folder", metavar="[DIR]", type=click.Path(path_type=Path), default=".")
 def command(*, lang: str, spec: str, folder: Path) -> None:
-    """Write a kit, an adapter to fill in and a spec to edit.
+    """Write a kit, an adapter to fill in, a spec to edit and the settings.
 
     They go in DIR, by default the current folder. If any of them is there already, none is written.
     """
     starter = _STARTERS[lang]
     files = _files(starter, spec)
+    _refuse_second_settings(folder)
     _write_all(folder, files)
     steps = [f"cd {shlex.quote(str(folder))}"] if folder != Path() else []
     steps += [starter.build] if starter.build else []
-    steps += [f"tcpverify {name} --spec {_SPEC} -- {starter.command}" for name in ("smoke", "audit")]
+    steps += ["tcpverify smoke", "tcpverify audit --require-engine"]
     click.echo(visible(f"Wrote {listed([str(folder / name) for name in files])}."))
     click.echo(f"Make {_SPEC} say what your printed rules say, and call your engine from {starter.adapter}. Then:\n")
     click.echo(visible("\n".join(f"  {step}" for step in steps)))
@@ -67,11 +70,23 @@ def _files(starter: _Starter, spec: str) -> dict[str, bytes]:
         wagers=", ".join(f'"{wager}"' for wager in loaded.spec.wagers),
         wager_constants=", ".join(loaded.spec.wagers).upper(),
     )
+    settings = Template((_KITS / "starters" / f"{OWN_FILE}.txt").read_text(encoding="utf-8")).substitute(
+        engine=json.dumps(starter.command.split()), spec=_SPEC
+    )
     return {
         starter.kit: (_KITS / starter.kit).read_bytes(),
         starter.adapter: adapter.encode(),
         _SPEC: spec_path.read_bytes(),
+        OWN_FILE: settings.encode(),
     }
+
+
+def _refuse_second_settings(folder: Path) -> None:
+    try:
+        if project_table(folder) is not None:
+            raise InputError("has [tool.tcpverify] already. Name another folder.")
+    except InputError as error:
+        raise InputError(f"Nothing was written. {folder / PROJECT_FILE}: {error}") from None
 
 
 def _write_all(folder: Path, files: dict[str, bytes]) -> None:

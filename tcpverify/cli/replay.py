@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from tcpverify.cli import options
+from tcpverify.cli.settings import ConfiguredCommand
 from tcpverify.report.counterexample import in_lines
 from tcpverify.report.text import counted, one_line
 from tcpverify.result.reading import read_result
@@ -22,7 +23,7 @@ _ENDINGS = {
 }
 
 
-@click.command("replay", cls=options.EngineCommand)
+@click.command("replay", cls=ConfiguredCommand)
 @click.argument("path", metavar="RESULT", type=click.Path(path_type=Path))
 @options.engine_options
 def command(*, path: Path, target: "Target") -> None:

@@ -3,6 +3,7 @@
 import click
 
 from tcpverify.cli import options
+from tcpverify.cli.settings import ConfiguredCommand
 from tcpverify.engines.engine import Target
 from tcpverify.game.loader import load_spec
 from tcpverify.report.text import one_line
@@ -15,7 +16,7 @@ _ENDINGS = {
 }
 
 
-@click.command("smoke", cls=options.EngineCommand)
+@click.command("smoke", cls=ConfiguredCommand)
 @options.spec_option
 @options.engine_options
 def command(*, spec: str, target: Target) -> None:

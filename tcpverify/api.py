@@ -1,0 +1,85 @@
+"""What `import tcpverify` offers. docs/api.md is the promise made about it."""
+
+import math
+import os
+import secrets
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal
+
+from tcpverify.audit.run import Audit, run_audit
+from tcpverify.engines.launch import DEFAULT_TIMEOUT, find_engine
+from tcpverify.evidence.profiles import PROFILES
+from tcpverify.game.errors import InputError
+from tcpverify.game.loader import DEFAULT_SPEC, load_spec
+from tcpverify.game.values import Value
+from tcpverify.report.folder import prepare_folder, write_folder
+from tcpverify.report.seal import load_signing_key
+from tcpverify.result.model import Parties, Result
+from tcpverify.settings import read_areas
+
+__all__ = ["InputError", "Result", "audit"]
+
+_Path = str | os.PathLike[str]
+
+
+def audit(
+    engine: _Path | Sequence[_Path],
+    *,
+    spec: _Path = DEFAULT_SPEC,
+    profile: Literal["quick", "standard", "full"] = "standard",
+    only: Sequence[str] = (),
+    out: _Path | None = None,
+    seed: int | None = None,
+    timeout: float = DEFAULT_TIMEOUT,
+    jobs: int | None = None,
+    headers: Sequence[str] = (),
+    ca_bundle: _Path | None = None,
+    engine_files: Sequence[_Path] = (),
+    tester: str = "",
+    customer: str = "",
+    authoriser: str = "",
+    sign: _Path | None = None,
+) -> Result:
+    """Audits a Python adapter, a URL, or a command given as a list of words.
+
+    Writes the report only if `out` names a folder. Raises InputError for what cannot be used; a faulty
+    engine is no exception, but a result whose verdict is not "pass".
+    """
+    chosen = PROFILES[Value(profile, "profile").choice(list(PROFILES))]
+    areas = read_areas(Value(only if isinstance(only, str) else list(only), "only"))
+    if not 0 < timeout < math.inf:
+        raise InputError(f"timeout: cannot be {timeout}. Give a number of seconds above 0.")
+    if jobs is not None and jobs < 1:
+        raise InputError(f"jobs: cannot be {jobs}. Give 1 or more.")
+    if sign is not None and out is None:
+        raise InputError("`sign` needs `out`, the folder to be signed.")
+    # None would mean the reference engine, which must never stand in for a missing one.
+    named = os.fspath(engine) if isinstance(engine, str | os.PathLike) else _words(engine or ())
+    trusted = None if ca_bundle is None else Path(ca_bundle)
+    target = find_engine(named, os.fspath(spec), timeout, headers=_words(headers), ca_bundle=trusted)
+    spec_file = load_spec(os.fspath(spec))
+    key = None if sign is None else load_signing_key(Path(sign))
+    folder = None if out is None else prepare_folder(Path(out))
+    result = run_audit(
+        Audit(
+            spec=spec_file,
+            target=target,
+            profile=chosen,
+            only=areas,
+            seed=secrets.randbits(32) if seed is None else seed,
+            jobs=jobs or os.cpu_count() or 1,
+            progress=lambda stage, done, total: None,
+            folder=folder,
+            parties=Parties(tester=tester, customer=customer, authoriser=authoriser),
+            engine_files=tuple(map(Path, _words(engine_files))),
+        )
+    )
+    if folder:
+        write_folder(result, folder, key)
+    return result
+
+
+def _words(given: _Path | Sequence[_Path]) -> list[str]:
+    """One needs no list round it."""
+    return [os.fspath(each) for each in ([given] if isinstance(given, str | os.PathLike) else given)]

@@ -1,0 +1,98 @@
+"""An audit as pytest items. They are read from its JUnit, so the two cannot disagree."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+from xml.etree.ElementTree import fromstring
+
+import pytest
+
+_Case = tuple[str, str, str]  # name, "passed" or a JUnit outcome, and why
+_SHARED = "tcpverify_cases"
+
+
+class AuditPlugin:
+    """Which checks there are depends on the engine, so the audit runs, once, before they are collected."""
+
+    def __init__(self, flags: dict[str, Any]) -> None:
+        self._flags = flags
+        self._summary: list[str] = []
+
+    @cached_property
+    def _cases(self) -> list[_Case]:
+        from tcpverify.api import audit
+        from tcpverify.game.errors import InputError
+        from tcpverify.report import summary
+        from tcpverify.report.junit import draw_junit
+        from tcpverify.report.text import one_line, visible
+        from tcpverify.settings import read_settings
+
+        try:
+            settings = read_settings()
+            if settings.file:
+                self._summary.append(f"Using the settings in {settings.file}.")
+            chosen = (settings.for_another_engine() if "engine" in self._flags else settings).values | self._flags
+            if "engine" not in chosen:
+                raise InputError("No engine is named. Set `engine` in tcpverify.toml, or give --tcpverify-engine.")
+            result = audit(**chosen)
+        except InputError as error:
+            return [("audit.start", "error", visible(str(error)))]
+        self._summary += [f"{summary.headline(result)}: {summary.meaning(result)}", *summary.notices(result)]
+        if "out" in chosen:
+            self._summary.append(one_line(f"Report: {Path(chosen['out'], 'report.html')}"))
+        return list(_cases_in(draw_junit(result)))
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_configure_node(self, node: Any) -> None:
+        """Under xdist, every worker is handed the same audit."""
+        node.workerinput[_SHARED] = self._cases
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)  # before any plugin selects or orders the items
+    def pytest_collection_modifyitems(self, session: pytest.Session, items: list[pytest.Item]) -> Any:
+        cases = getattr(session.config, "workerinput", {}).get(_SHARED) or self._cases
+        items += session.genitems(Checks.from_parent(session, name="tcpverify", nodeid="tcpverify", cases=cases))
+        return (yield)
+
+    def pytest_terminal_summary(self, terminalreporter: Any) -> None:
+        if self._summary:
+            terminalreporter.section("tcpverify")
+            terminalreporter.line("\n".join(self._summary))
+
+
+def _cases_in(junit: str) -> Iterator[_Case]:
+    for case in fromstring(junit).iter("testcase"):
+        name, outcome = case.attrib["name"], case.find("*[@message]")
+        if outcome is None:
+            yield name, "passed", ""
+        elif outcome.tag == "skipped":
+            yield name, outcome.tag, outcome.attrib["message"]
+        else:
+            # Marked, so that an engine's words cannot pose as a command to the CI runner.
+            yield name, outcome.tag, "\n| ".join([outcome.attrib["message"], *(outcome.text or "").splitlines()])
+
+
+class Checks(pytest.Collector):
+    def __init__(self, *, cases: list[_Case], **node: Any) -> None:
+        super().__init__(**node)
+        self._cases = cases
+
+    def collect(self) -> Iterator[pytest.Item]:
+        for name, outcome, why in self._cases:
+            yield Check.from_parent(self, name=name, outcome=outcome, why=why)
+
+
+class Check(pytest.Item):
+    def __init__(self, *, outcome: str, why: str, **node: Any) -> None:
+        super().__init__(**node)
+        self._outcome, self._why = outcome, why
+
+    def runtest(self) -> None:
+        if self._outcome == "skipped":
+            pytest.skip(f"{self.name}: {self._why}")
+        if self._outcome != "passed":
+            pytest.fail(self._why, pytrace=False)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        # With the bare name as its heading, pytest would show the dot in an id as `::`.
+        return self.path / "tcpverify", 0, f"check {self.name}"

@@ -1,0 +1,139 @@
+"""The working folder's tcpverify.toml, or [tool.tcpverify] in its pyproject.toml."""
+
+import os
+import re
+from collections.abc import Callable
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from tcpverify.evidence.profiles import PROFILES
+from tcpverify.game import document
+from tcpverify.game.errors import InputError
+from tcpverify.game.values import Value, fold
+from tcpverify.result.model import AREAS
+
+OWN_FILE, PROJECT_FILE = "tcpverify.toml", "pyproject.toml"
+_OF_THE_ENGINE = ("engine", "engine_files", "ca_bundle")
+_SECRET_KEYS = ("header", "headers", "authorization", "token", "password")
+_NO_SECRETS = "Keep secrets out of this file: set TCPVERIFY_AUTHORIZATION in the environment, or use --header."
+
+
+class Settings(NamedTuple):
+    file: str  # empty if there is none
+    values: dict[str, Any]  # by the names that `tcpverify.audit` takes
+
+    def for_another_engine(self) -> "Settings":
+        """One engine's files must never be given as the identity of another."""
+        if "engine" not in self.values:
+            return self
+        return Settings(self.file, {name: value for name, value in self.values.items() if name not in _OF_THE_ENGINE})
+
+
+def read_settings() -> Settings:
+    file = PROJECT_FILE
+    try:
+        table = project_table(Path())
+        if os.path.lexists(OWN_FILE):
+            file = OWN_FILE
+            if table is not None:
+                raise InputError(f"{PROJECT_FILE} has [tool.tcpverify] too. Keep the settings in one of the two.")
+            table = Value(document.parse(document.read_bytes(Path(OWN_FILE))))
+        return Settings("", {}) if table is None else Settings(file, _values(table))
+    except InputError as error:
+        problem = str(error).replace("most for a spec", "most for settings").replace("Save the spec", "Save it")
+        # A line that is quoted back may hold a URL's credentials.
+        raise InputError(f"{file}: {re.sub(r'://[^ ]*[@?][^ ]*', '://...', problem)}") from None
+
+
+def project_table(folder: Path) -> Value | None:
+    """[tool.tcpverify], if the folder's pyproject.toml has it."""
+    path = folder / PROJECT_FILE
+    if not os.path.isfile(path):
+        return None
+    data = document.read_bytes(path)
+    try:
+        tools = document.parse(data).get("tool")
+    except InputError:
+        if re.search(rb"(?i)tcp.?verify", data.replace(b"\0", b"")):
+            raise
+        return None  # another tool's trouble
+    if not isinstance(tools, dict):
+        return None
+    for name in tools:
+        if name != "tcpverify" and get_close_matches(fold(name[:80]), ["tcpverify"], cutoff=0.85):
+            raise InputError(f"tool.{name}: unknown table. Did you mean [tool.tcpverify]?")
+    return Value(tools["tcpverify"], "tool.tcpverify") if "tcpverify" in tools else None
+
+
+def _values(table: Value) -> dict[str, Any]:
+    for key in table.raw if isinstance(table.raw, dict) else ():
+        if fold(key) in _SECRET_KEYS:
+            table.child(key).refuse(_NO_SECRETS)
+    return {name: _READERS[name](value) for name, value in table.section(list(_READERS)).items()}
+
+
+def _exact(value: Value) -> str:
+    """Text with its inner spaces kept, as a path needs."""
+    if "PRIVATE KEY" in str(value.raw if isinstance(value.raw, str) else ""):
+        value.refuse("holds a private key. Keep secrets out of this file: give the path of the key's own file.")
+    value.text()
+    return str(value.raw).strip()
+
+
+def _path(value: Value) -> Path:
+    return Path(os.path.expanduser(_exact(value)))
+
+
+def _engine(value: Value) -> str | list[str]:
+    if isinstance(value.raw, list):
+        if not value.raw:
+            value.refuse('is empty. Write a command as a list, such as ["node", "adapter.js"].')
+        return [_word(word) for word in value.items()]
+    engine = _exact(value)
+    if "://" in engine:
+        if re.search("[@?]", engine):
+            value.refuse(f"a URL here may have no user, password or query. {_NO_SECRETS}")
+    elif len(engine.split()) > 1 and not os.path.isfile(engine):
+        value.refuse('is not a file. Write a command as a list of words, such as ["node", "adapter.js"].')
+    return engine
+
+
+def _word(value: Value) -> str:
+    if isinstance(value.raw, str) and "\0" not in value.raw:
+        return value.raw
+    return value.shown if isinstance(value.raw, int | document.Printed) else value.text()
+
+
+def read_areas(value: Value) -> tuple[str, ...]:
+    return tuple(Value(area, item.key).choice(AREAS) for item in value.items() for area in item.text().split(","))
+
+
+def _seconds(value: Value) -> float:
+    typed = value.raw.strip() if isinstance(value.raw, str) else value.shown
+    number = re.fullmatch(r"(\d{1,9}(?:\.\d{1,9})?) ?(?:s|seconds?)?", typed)
+    if not number or not float(number[1]):
+        value.refuse(f"cannot be {value.shown}. Write a number of seconds above 0, such as 30.")
+    return float(number[1])
+
+
+def _party(value: Value) -> str:
+    return "" if value.raw == "" else value.text()
+
+
+_READERS: dict[str, Callable[[Value], Any]] = {
+    "engine": _engine,
+    "engine_files": lambda value: tuple(map(_path, value.items())),
+    "spec": lambda value: os.path.expanduser(_exact(value)),
+    "profile": lambda value: value.choice(list(PROFILES)),
+    "only": read_areas,
+    "out": _path,
+    "seed": lambda value: value.whole(-(2**63), 2**63 - 1),
+    "timeout": _seconds,
+    "jobs": lambda value: value.whole(1, 1024),
+    "ca_bundle": _path,
+    "tester": _party,
+    "customer": _party,
+    "authoriser": _party,
+    "sign": _path,
+}
