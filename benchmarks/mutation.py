@@ -23,7 +23,7 @@ import libcst
 from mutmut.mutation.file_mutation import create_mutations
 
 import tcpverify
-from tcpverify.audit.run import Audit, run_audit
+from tcpverify.auditing.run import Audit, run_audit
 from tcpverify.engines.engine import Target
 from tcpverify.engines.messages import Reply
 from tcpverify.engines.process import Process

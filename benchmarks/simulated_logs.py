@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tcpverify.audit.log_statistics import LogStatistics
-from tcpverify.audit.verdict import Record
+from tcpverify.auditing.log_statistics import LogStatistics
+from tcpverify.auditing.verdict import Record
 from tcpverify.exact.hands import Array, hand_index, patterns
 from tcpverify.exact.returns import Analysis
 from tcpverify.exact.settle import Deals

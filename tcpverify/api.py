@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
-from tcpverify.audit.run import Audit, run_audit
+from tcpverify.auditing.run import Audit, run_audit
 from tcpverify.engines.launch import DEFAULT_TIMEOUT, find_engine
 from tcpverify.evidence.profiles import PROFILES
 from tcpverify.game.errors import InputError

@@ -76,7 +76,7 @@ def command(
 
     Exits with 0 for pass, 1 for fail, 2 for bad usage and 3 for incomplete.
     """
-    from tcpverify.audit.run import Audit, run_audit
+    from tcpverify.auditing.run import Audit, run_audit
     from tcpverify.report.folder import prepare_folder
     from tcpverify.report.progress import live_progress
     from tcpverify.report.seal import load_signing_key

@@ -25,7 +25,7 @@ def command(*, spec: str, profile: str, out: Path | None, target: "Target") -> N
 
     Exits with 0 if the spec explains every answer, 1 if some fit no rule, and 3 if the engine could not be asked.
     """
-    from tcpverify.audit.infer import infer
+    from tcpverify.auditing.infer import infer
     from tcpverify.engines.messages import ProtocolError
     from tcpverify.report.progress import live_progress
     from tcpverify.report.text import one_line

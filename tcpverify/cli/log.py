@@ -103,8 +103,8 @@ def command(
 
     Exits with 0 for pass, 1 for fail, 2 for a file that cannot be read and 3 for incomplete.
     """
-    from tcpverify.audit.identity import identified
-    from tcpverify.audit.log import audit_log
+    from tcpverify.auditing.identity import identified
+    from tcpverify.auditing.log import audit_log
     from tcpverify.logs.rounds.log import RoundLog
     from tcpverify.report.folder import LISTING, prepare_folder
     from tcpverify.report.progress import live_progress

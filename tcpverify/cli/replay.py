@@ -12,7 +12,7 @@ from tcpverify.report.text import counted, one_line
 from tcpverify.result.reading import read_result
 
 if TYPE_CHECKING:
-    from tcpverify.audit.replay import Replayed
+    from tcpverify.auditing.replay import Replayed
     from tcpverify.engines.engine import Target
 
 _STATES = {"fixed": "fixed", "fails": "still fails", "unknown": "cannot be replayed"}
@@ -34,7 +34,7 @@ def command(*, path: Path, target: "Target") -> None:
 
     Exits with 0 if every finding is shown fixed, 1 if any still fails, 2 for bad usage and 3 otherwise.
     """
-    from tcpverify.audit.replay import replay
+    from tcpverify.auditing.replay import replay
 
     if target.kind == "reference":
         raise click.UsageError("Name an ENGINE, or give a command after `--`. The one in the result is never run.")

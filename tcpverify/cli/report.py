@@ -18,7 +18,7 @@ def command(*, source: Path, out: Path | None) -> None:
 
     Exits with the result's own code: 0 for pass, 1 for fail and 3 for incomplete; or 2 for bad usage.
     """
-    from tcpverify.audit.verdict import verdict_of
+    from tcpverify.auditing.verdict import verdict_of
     from tcpverify.report.folder import RECORD
     from tcpverify.report.redraw import redraw
     from tcpverify.report.terminal import print_summary

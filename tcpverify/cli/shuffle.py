@@ -50,8 +50,8 @@ def command(
 
     Exits with 0 for pass, 1 for fail, 2 for a file that cannot be read and 3 for incomplete.
     """
-    from tcpverify.audit.decks import audit_decks
-    from tcpverify.audit.identity import identified
+    from tcpverify.auditing.decks import audit_decks
+    from tcpverify.auditing.identity import identified
     from tcpverify.logs.decks import DeckFile
     from tcpverify.logs.source import Source
     from tcpverify.report.folder import prepare_folder

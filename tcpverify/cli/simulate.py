@@ -35,7 +35,7 @@ def command(*, spec: str, rounds: int, out: Path | None, target: "Target") -> No
     Stakes and wagers vary. Each decision is made before the cards are seen, so this is not best play.
     Exits with 3 if the engine could not finish the log.
     """
-    from tcpverify.audit.simulate import simulate
+    from tcpverify.auditing.simulate import simulate
     from tcpverify.engines.messages import EngineFault, ProtocolError
     from tcpverify.report.progress import live_progress
     from tcpverify.report.text import one_line

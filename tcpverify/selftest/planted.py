@@ -48,7 +48,7 @@ class Planted:
 
     def __call__(self, profile: Profile) -> Result:
         # The child imports this module too, and an audit starts it several times.
-        from tcpverify.audit.run import Audit, run_audit
+        from tcpverify.auditing.run import Audit, run_audit
         from tcpverify.engines.launch import find_engine
 
         spec = self.spec_file()

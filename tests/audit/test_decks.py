@@ -3,7 +3,7 @@ import json
 import numpy as np
 import pytest
 
-from tcpverify.audit.decks import audit_decks
+from tcpverify.auditing.decks import audit_decks
 from tcpverify.logs.decks import DeckFile
 from tcpverify.logs.source import Source
 from tcpverify.stats import decision

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from tcpverify.audit.identity import engine_digests, identified
-from tcpverify.audit.scrub import Scrubber
+from tcpverify.auditing.identity import engine_digests, identified
+from tcpverify.auditing.scrub import Scrubber
 from tcpverify.engines.launch import find_engine
 from tcpverify.game.errors import InputError
 from tcpverify.result.model import Parties

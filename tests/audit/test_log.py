@@ -8,7 +8,7 @@ from threading import Event
 import pytest
 from msgspec.structs import replace
 
-from tcpverify.audit.log import audit_log
+from tcpverify.auditing.log import audit_log
 from tcpverify.game.cards import CARDS
 from tcpverify.game.errors import InputError
 from tcpverify.game.loader import load_spec

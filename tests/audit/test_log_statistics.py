@@ -7,8 +7,8 @@ import pytest
 
 from benchmarks.log_false_alarms import ALL_THREE, alarms
 from benchmarks.simulated_logs import Log, Play, feed, judged, simulate
-from tcpverify.audit.log_statistics import LogStatistics
-from tcpverify.audit.verdict import Record
+from tcpverify.auditing.log_statistics import LogStatistics
+from tcpverify.auditing.verdict import Record
 from tcpverify.exact.hands import HANDS, dealer_hands, hand_index
 from tcpverify.exact.returns import Analysis
 from tcpverify.exact.settle import Deals, Game

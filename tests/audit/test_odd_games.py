@@ -6,7 +6,7 @@ import random
 import pytest
 from msgspec.structs import replace
 
-from tcpverify.audit.run import Audit, run_audit
+from tcpverify.auditing.run import Audit, run_audit
 from tcpverify.engines.engine import Target
 from tcpverify.engines.messages import read_reply
 from tcpverify.engines.transport import Output

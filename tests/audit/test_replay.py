@@ -3,7 +3,7 @@ import sys
 import pytest
 from msgspec.structs import replace
 
-from tcpverify.audit.replay import replay
+from tcpverify.auditing.replay import replay
 from tcpverify.engines.launch import find_engine
 from tcpverify.game.loader import load_spec
 from tcpverify.report.folder import write_folder

@@ -5,7 +5,7 @@ import pytest
 from hatchling.builders.wheel import WheelBuilder
 from jsonschema import Draft202012Validator
 
-from tcpverify.audit.run import Audit, run_audit
+from tcpverify.auditing.run import Audit, run_audit
 from tcpverify.engines.launch import find_engine
 from tcpverify.engines.messages import OPS
 from tcpverify.engines.process import Process

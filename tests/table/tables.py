@@ -3,7 +3,7 @@
 import json
 import random
 
-from tcpverify.audit.run import Audit, run_audit
+from tcpverify.auditing.run import Audit, run_audit
 from tcpverify.engines.engine import Target
 from tcpverify.engines.messages import EngineFault, read_reply
 from tcpverify.engines.transport import Output

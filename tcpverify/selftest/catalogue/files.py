@@ -17,7 +17,7 @@ class Export:
     engine: type[Shuffling]
 
     def __call__(self, profile: Profile) -> Result:
-        from tcpverify.audit.decks import audit_decks  # SciPy is slow to import
+        from tcpverify.auditing.decks import audit_decks  # SciPy is slow to import
         from tcpverify.logs.decks import DeckFile
         from tcpverify.logs.source import Source
 

@@ -88,7 +88,7 @@ class Export:
     casino: type[Casino]
 
     def __call__(self, profile: Profile) -> Result:
-        from tcpverify.audit.log import audit_log  # SciPy and DuckDB are slow to import
+        from tcpverify.auditing.log import audit_log  # SciPy and DuckDB are slow to import
         from tcpverify.logs.rounds.log import RoundLog
 
         spec_file = load_spec(self.casino.game)

@@ -8,8 +8,8 @@ from math import isqrt
 import msgspec
 import numpy as np
 
-from tcpverify.audit.file_rule import doubts, file_result, too_few_dealers
-from tcpverify.audit.verdict import Record
+from tcpverify.auditing.file_rule import doubts, file_result, too_few_dealers
+from tcpverify.auditing.verdict import Record
 from tcpverify.checks import shuffle_checks
 from tcpverify.checks.live_return import ACTUAL_RETURN
 from tcpverify.exact.hands import Array, disjoint

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Callable
 
-from tcpverify.audit.file_rule import doubts, file_result, too_few_dealers
-from tcpverify.audit.verdict import Record
+from tcpverify.auditing.file_rule import doubts, file_result, too_few_dealers
+from tcpverify.auditing.verdict import Record
 from tcpverify.checks import shuffle_checks as checks
 from tcpverify.checks.base import Check
 from tcpverify.exact.hands import Array

@@ -9,9 +9,9 @@ from functools import partial
 from pathlib import Path
 
 from tcpverify import __version__
-from tcpverify.audit.identity import engine_digests, identified
-from tcpverify.audit.rules import RULE_AREAS, record_no_engine, record_rules
-from tcpverify.audit.verdict import Record
+from tcpverify.auditing.identity import engine_digests, identified
+from tcpverify.auditing.rules import RULE_AREAS, record_no_engine, record_rules
+from tcpverify.auditing.verdict import Record
 from tcpverify.checks import shuffle_checks, table
 from tcpverify.checks.spec import spec_checks
 from tcpverify.engines.asker import Asker

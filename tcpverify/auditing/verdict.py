@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from tcpverify import __version__
-from tcpverify.audit.shuffle_causes import shuffle_cause
+from tcpverify.auditing.shuffle_causes import shuffle_cause
 from tcpverify.game.spec import SpecFile
 from tcpverify.result.model import AREAS, CheckResult, Finding, Result, SpecInfo, Verdict
 

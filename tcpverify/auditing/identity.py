@@ -6,7 +6,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from tcpverify.audit.scrub import Scrubber
+from tcpverify.auditing.scrub import Scrubber
 from tcpverify.engines.engine import Target
 from tcpverify.evidence.identity import folder_digest, paths_named, sha256_of
 from tcpverify.game.errors import InputError

@@ -7,9 +7,9 @@ from threading import Event
 
 import numpy as np
 
-from tcpverify.audit.log_listing import FILE_NAME, Group, write_listing
-from tcpverify.audit.log_statistics import LogStatistics
-from tcpverify.audit.verdict import Record
+from tcpverify.auditing.log_listing import FILE_NAME, Group, write_listing
+from tcpverify.auditing.log_statistics import LogStatistics
+from tcpverify.auditing.verdict import Record
 from tcpverify.checks.logs import LOGGED_ROUNDS, POSSIBLE_ROUNDS
 from tcpverify.diagnosis.logged import LogCauses, LogSample
 from tcpverify.engines.messages import Interrupted

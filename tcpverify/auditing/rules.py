@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from tcpverify.audit.verdict import Record
+from tcpverify.auditing.verdict import Record
 from tcpverify.checks import every_deal, hands, payouts, rtp
 from tcpverify.checks.figures import return_rows
 from tcpverify.checks.rounds import ROUND_RESULTS
