@@ -30,6 +30,8 @@ NOT_RUN = {
     r"^\./dev (test|lint)": "it would run this suite again, or the linters",
     r"^pip install|^uv pip": "it changes the environment; test_packaging.py installs the package",
     r"npm install|examples/pokersolver": "it needs the registry; test_examples.py installs and audits this library",
+    r"examples/pokerkit": "it is slow, and test_examples.py runs the same audit",
+    r"build/java": "it is slow, and test_java_example.py compiles and audits the same files",
     r"https?://": "there is no such server; tests/engines has its own",
     r"python (-m )?benchmarks": "a benchmark takes minutes",
     r"scripts\.reference_pages": "it writes into the checkout; the pages are compared below",
@@ -37,8 +39,8 @@ NOT_RUN = {
 }
 # A fair log is `incomplete` once in 100, so the page's test reads what chance cannot change.
 LEFT_TO_CHANCE = "tcpverify log play.csv"
-# The rules show that an engine is reached and judged. Other tests run whole audits.
-NARROWED = {"examples/README.md": "hands", "docs/findings.md": "payouts"}
+# One area shows that a command works; other tests run whole audits. Pages not listed audit the spec and hands.
+NARROWED = {"examples/README.md": "hands", "docs/findings.md": "payouts", "docs/evidence.md": "spec"}
 
 
 def read(page):
@@ -68,6 +70,8 @@ def parse(arguments):
 
 def quickened(command, page):
     command = re.sub(r"^\./dev ", "tcpverify ", command)  # ./dev would first install into the scratch copy
+    if command.startswith("pytest "):
+        return f"{command} --tcpverify-profile=quick --tcpverify-only=spec"
     if "tcpverify audit" not in command:
         return command
     only = "" if "--only" in command else f" --only {NARROWED.get(page, 'spec,hands')}"
@@ -80,6 +84,18 @@ def export_decks(folder):
     (folder / "decks.csv").write_text("".join(",".join(CARDS[card] for card in deck) + "\n" for deck in decks))
     numbered = "".join(" ".join(map(str, deck)) + "\n" for deck in decks)
     (folder / "numbered.txt.gz").write_bytes(gzip.compress(numbered.encode()))
+
+
+def set_up_as_a_vendor(folder):
+    """The page's own settings, and the files that they and its commands name."""
+    need("node")
+    settings = next(body for language, body in FENCE.findall(read("docs/ci.md")) if language == "toml")
+    (folder / "tcpverify.toml").write_text(settings)
+    (folder / "adapter.cjs").write_text('require("./examples/node-engine/adapter.js");')
+    (folder / "dist").mkdir()
+    shutil.copy(folder / "examples/node-engine/game.js", folder / "dist/engine.js")
+    shutil.copy(folder / "specs/three-card-stud.toml", folder / "game.toml")
+    shutil.copytree(folder / "examples/wallet-engine", folder, dirs_exist_ok=True)
 
 
 def only_result(folder):
@@ -98,7 +114,7 @@ def finding_is_as_quoted(folder):
     assert f"{finding['id']} ({finding['check']}): {finding['sentence']}" in read("docs/findings.md")
 
 
-BEFORE = {"docs/shuffle-files.md": export_decks}
+BEFORE = {"docs/shuffle-files.md": export_decks, "docs/ci.md": set_up_as_a_vendor}
 AFTER = {"docs/logs.md": log_was_read_and_settled, "docs/findings.md": finding_is_as_quoted}
 
 
@@ -110,7 +126,7 @@ def test_the_commands_of_a_page_run_in_order(page, tmp_path):
         BEFORE[page](tmp_path)
     script = ["set -o pipefail"]
     for command, code in runnable(page):
-        for program in re.findall(r"(?:^| )(node|javac|java|cc) ", command):
+        for program in re.findall(r"(?:^| )(node|cc) ", command):
             need(program)
         allowed = "0|1|3" if command == LEFT_TO_CHANCE else code
         script += [
