@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO
 
+from tcpverify.auditing.scrub import Scrubber
 from tcpverify.exact.hands import Array
 from tcpverify.exact.settle import staked_lines
 from tcpverify.game.cards import join_cards
@@ -40,7 +41,7 @@ class Group:
     spool: IO[str] = field(default_factory=_spool)
 
     def add(self, file: str, hands: LoggedHands, rows: Array, due: Array | None = None) -> None:
-        writer, tally, name = csv.writer(self.spool), self.rounds, spreadsheet_cell(file)
+        writer, tally, name = csv.writer(self.spool), self.rounds, spreadsheet_cell(Scrubber().scrub(file))
         rights = [None] * len(rows) if due is None else total(due[rows]).tolist()
         columns = (hands.line, hands.player, hands.dealer, hands.shown, hands.stakes, hands.folded, hands.net)
         values = zip(hands.round_ids(rows), rights, *(column[rows].tolist() for column in columns), strict=True)
@@ -87,8 +88,11 @@ def write_listing(folder: Path, groups: Sequence[Group], unreadable: Sequence[tu
             with group.spool:
                 writer.writerows(group.lines())
         blank = [""] * (len(_HEADER) + len(_HEADER_END) - 4)
+        scrub = Scrubber().scrub
         for name, line, why in unreadable:
-            writer.writerow(["", spreadsheet_cell(f"Not read: {why}"), spreadsheet_cell(name), line, *blank])
+            writer.writerow(
+                ["", spreadsheet_cell(f"Not read: {scrub(why)}"), spreadsheet_cell(scrub(name)), line, *blank]
+            )
 
 
 def _amount(minor_units: int) -> str:
