@@ -7,9 +7,11 @@ from tcpverify.result.model import CheckResult
 from tcpverify.result.shuffle import ShuffleEvidence
 
 _APART = (checks.ANSWERS.id, checks.FRESH_STARTS.id)
+# Any strong bias also makes deals repeat, so repeats name the cause only when nothing else shows it as plainly.
 _STATISTICAL = [
     check.id for check in (*checks.CHECKS, checks.RANKS_AND_SUITS) if check.id not in (*_APART, checks.INTEGRITY.id)
 ]
+_STATISTICAL.sort(key=checks.DUPLICATES.id.__eq__)
 
 
 def shuffle_cause(results: Sequence[CheckResult], evidence: ShuffleEvidence | None) -> dict[str, str]:
