@@ -62,7 +62,8 @@ def run_audit(audit: Audit) -> Result:
     info = EngineInfo(kind=target.kind, target="", files=engine_digests(target, audit.engine_files, audit.folder))
     if "spec" in areas:
         record.checks += spec_checks(audit.spec.spec)
-    if areas != ["spec"]:
+    # An engine that was named is greeted even if only the spec is in scope, as the report will name it.
+    if areas != ["spec"] or target.kind != "reference":
         try:
             engine = target.start()
         except ProtocolError as error:

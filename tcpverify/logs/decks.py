@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import chain
+from itertools import accumulate, chain
 
 import numpy as np
 
@@ -19,6 +19,7 @@ _MOST_HEADINGS = 30
 _MOST_NAMED = 20
 _MOST_UNREADABLE = 10_000  # past this, with most lines unreadable, it is not a file of cards
 _NOT_SHOWN = re.compile(rb"[-?*x_.]+|-1|null|none|nil|nan|n/?a|hidden|fold(ed)?")
+_JOKER = re.compile(rb"(red|black)?_?joker_?[12]?|jkr?", re.IGNORECASE)
 _ASIDES = (b"# ", b"//", b"```", b"total")
 _NUMBERED_HEADING = re.compile(rb"\b([a-z]+_?)1 +(?:\1)2 +(?:\1)3\b")
 
@@ -184,6 +185,10 @@ class DeckFile:
         hand = layout.cards == DEAL and 2 * len(found) == layout.width
         if len(strays) > allowed and (layout.fixed or not whole):
             raise _Unreadable(f"has {strays[0][:20].decode(errors='replace')!r} where a card should be")
+        for value, some, passed in zip(values, cards, accumulate(map(len, cards)), strict=True):
+            among = 0 < passed < len(found) and passed not in layout.gaps and not _NOT_SHOWN.fullmatch(value)
+            if not some and (among or _JOKER.fullmatch(value)):
+                raise _Unreadable(f"has {value[:20].decode(errors='replace')!r} among its cards")
         if not (whole or hand):
             raise _Unreadable(f"has {len(found)} {'numbers' if layout.paired else 'cards'}, not {layout.width}")
         row = np.full(layout.cards, HIDDEN, np.uint8)

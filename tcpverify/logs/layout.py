@@ -30,6 +30,7 @@ class Layout:
     after: int
     width: int  # cards, or numbers, on a full line
     between: int = 0  # other values among the cards, such as a decision between two hands
+    gaps: frozenset[int] = frozenset()  # where those stand, by the number of cards before them
     fixed: bool = False  # whether the cards are found by their place alone
     meaning: Array = field(default_factory=lambda: np.arange(256, dtype=np.uint8))  # by number: its card
     paired: bool = False  # each card is two numbers, its rank and its suit
@@ -105,19 +106,23 @@ def _notation(lines: list[str]) -> Notation:
 
 
 def _named(notation: Names, rows: list[list[bytes]], columns: range | None) -> Layout:
-    shapes = []
+    shapes, gaps = [], []
     for row in rows:
         counts = [len(notation.read(value)) for value in row[: columns.stop if columns else None]]
         if at := [place for place, count in enumerate(counts) if count and (not columns or place in columns)]:
             width = sum(counts[at[0] :])
             shapes.append((width, at[0], len(row) - at[-1] - 1, at[-1] - at[0] + 1 - len(at)))
+            gaps.append(frozenset(sum(counts[at[0] : place]) for place in range(at[0], at[-1]) if not counts[place]))
     if not shapes:
         raise Unclear("there are no cards in the columns that --columns names")
     width = _commonest(shape[0] for shape in shapes)
     if width == HAND and any(shape[0] == DEAL for shape in shapes):
         width = DEAL
     _, before, after, between = _commonest(shape for shape in shapes if shape[0] == width)
-    return Layout(notation, before, after, width, between, fixed=bool(columns))
+    # A label stands in the same place on line after line. What wanders, such as a joker, is in the deck.
+    usual = Counter(gap for some in gaps for gap in some)
+    steady = frozenset(gap for gap, lines in usual.items() if 2 * lines > sum(shape[0] > gap for shape in shapes))
+    return Layout(notation, before, after, width, between, steady | {HAND}, fixed=bool(columns))
 
 
 def _numbered(notation: Numbers, rows: list[list[bytes]], numbering: str | None, columns: range | None) -> Layout:

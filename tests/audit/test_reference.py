@@ -71,3 +71,8 @@ def test_six_card_wagers_pass_with_no_exact_figure_short_of_every_deal(tmp_path)
     figures = {row["wager"]: (row["spec"], row["engine"]) for row in result["returns"]}
     assert figures["pair_plus"] == ("5283/5525", "5283/5525")
     assert figures["six_card_bonus"] == ("136879/149695", None)
+
+
+def test_a_named_engine_must_answer_even_if_only_the_spec_is_in_scope(tmp_path):
+    done, _ = audit(tmp_path, "--only", "spec", "--", "false")
+    assert done.returncode == 3
