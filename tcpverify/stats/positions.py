@@ -139,5 +139,5 @@ def _pearson(counts: Array) -> float:
 
 
 def _dealt(what: str, count: int, where: str, expected: float) -> str:
-    words = ["dealt", where, times(count)] if count else ["never dealt", where]
+    words = ["dealt", times(count), where] if count else ["never dealt", where]
     return f"{what} was {' '.join(filter(None, words))}; {about(expected)} expected"

@@ -1,13 +1,13 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <testsuites name="tcpverify: FAIL" tests="33" failures="11" errors="0">
-  <testsuite name="tcpverify: FAIL" tests="33" failures="11" errors="0" skipped="2" timestamp="2026-12-25T10:21:27+00:00">
+  <testsuite name="tcpverify: FAIL" tests="33" failures="11" errors="0" skipped="2" timestamp="2026-12-25T10:29:19+00:00">
     <properties>
       <property name="verdict" value="FAIL" />
       <property name="scope" value="spec,hands,payouts,rtp,shuffle" />
       <property name="profile" value="standard" />
       <property name="game" value="Three Card Stud" />
       <property name="engine" value="Example Node engine with planted faults 1.0.0" />
-      <property name="report" value="TCP-20261225-CB20BE54" />
+      <property name="report" value="TCP-20261225-F1E03685" />
     </properties>
     <testcase classname="tcpverify.spec" name="spec.pay-tables" />
     <testcase classname="tcpverify.hands" name="hands.classify" />
@@ -21,10 +21,10 @@
       <failure message="Failed: Ties are paid to the dealer; the rules return both bets.">Ties
 Rule: Equal hands against a qualifying dealer are settled as the spec says, whatever their suits.
 Method: A Hypothesis property, and every hand that can tie against an equal one.
-95,752 cases
+95,830 cases
 F2: Ties are paid to the dealer; the rules return both bets.
 
-Player: Qd3c2c; Dealer: 3d2dQh
+Player: 2cQd3c; Dealer: 2d3dQh
 Bets: Ante 5.00 and Pair Plus 7.00. The player plays.
 Ante: expected 0.00, actual -5.00 (differs)
 Play: expected 0.00, actual -5.00 (differs)
@@ -39,7 +39,7 @@ Ante Bonus: expected 0.00, actual 0.00
 Pair Plus: expected -1.00, actual -1.00
 Found and shrunk by Hypothesis.
 
-Player: 2c3cQs; Dealer: 2sQc3d
+Player: 2cQs3h; Dealer: Qd3c2s
 Bets: Ante 1.00 and Pair Plus 1.00. The player plays.
 Ante: expected 0.00, actual -1.00 (differs)
 Play: expected 0.00, actual -1.00 (differs)
@@ -52,10 +52,10 @@ Pair Plus: expected -1.00, actual -1.00</failure>
       <failure message="Failed: Pair Plus pays 4 to 1 on a flush; under the rules it pays 3 to 1.">Pair Plus pays by its table
 Rule: Pair Plus looks only at the player's cards, and is lost on a hand that its table does not list.
 Method: All 22,100 hands, alone and beside an Ante; all 548,756 pairs of strengths above the quick profile.
-739,226 cases
+738,784 cases
 F1: Pair Plus pays 4 to 1 on a flush; under the rules it pays 3 to 1.
 
-Player: 5s2s3s; Dealer: 2h5d3h
+Player: 3d2d5d; Dealer: 2h5c3h
 Bets: Ante 5.00 and Pair Plus 7.00. The player plays.
 Ante: expected +5.00, actual +5.00
 Play: expected 0.00, actual 0.00
@@ -70,7 +70,7 @@ Ante Bonus: expected 0.00, actual 0.00
 Pair Plus: expected +3.00, actual +4.00 (differs)
 Found and shrunk by Hypothesis.
 
-Player: 2c3c5c; Dealer: 2h3d5s
+Player: 2c5c3c; Dealer: 3d5h2s
 Bets: Ante 10,000.00 and Pair Plus 10,000.00. The player plays.
 Ante: expected +10,000.00, actual +10,000.00
 Play: expected 0.00, actual 0.00
@@ -93,18 +93,18 @@ Method: `net` is compared with the lines in every settlement, or with the rules 
       <failure message="Failed: Ante and Play: the engine returns 96.4956% and the rules 96.6270%. Pair Plus: the engine returns 97.6833% and the rules 92.7240%.">The engine returns what the rules return
 Rule: Under best play, each wager's return in the engine is the one that the rules give.
 Method: Exact fractions from the engine's own settlements. Where the profile does not enumerate enough, every case tried must agree with the rules.
-1,339,516 cases
+1,339,201 cases
 F1: Pair Plus pays 4 to 1 on a flush; under the rules it pays 3 to 1.
 F2: Ties are paid to the dealer; the rules return both bets.
 
-Player: 5s2s3s; Dealer: 2h5d3h
+Player: 3d2d5d; Dealer: 2h5c3h
 Bets: Ante 5.00 and Pair Plus 7.00. The player plays.
 Ante: expected +5.00, actual +5.00
 Play: expected 0.00, actual 0.00
 Ante Bonus: expected 0.00, actual 0.00
 Pair Plus: expected +21.00, actual +28.00 (differs)
 
-Player: Qd3c2c; Dealer: 3d2dQh
+Player: 2cQd3c; Dealer: 2d3dQh
 Bets: Ante 5.00 and Pair Plus 7.00. The player plays.
 Ante: expected 0.00, actual -5.00 (differs)
 Play: expected 0.00, actual -5.00 (differs)
@@ -119,14 +119,14 @@ Method: Each claim is compared with the exact returns of the rules and of the en
 F1: Pair Plus pays 4 to 1 on a flush; under the rules it pays 3 to 1.
 F2: Ties are paid to the dealer; the rules return both bets.
 
-Player: 5s2s3s; Dealer: 2h5d3h
+Player: 3d2d5d; Dealer: 2h5c3h
 Bets: Ante 5.00 and Pair Plus 7.00. The player plays.
 Ante: expected +5.00, actual +5.00
 Play: expected 0.00, actual 0.00
 Ante Bonus: expected 0.00, actual 0.00
 Pair Plus: expected +21.00, actual +28.00 (differs)
 
-Player: Qd3c2c; Dealer: 3d2dQh
+Player: 2cQd3c; Dealer: 2d3dQh
 Bets: Ante 5.00 and Pair Plus 7.00. The player plays.
 Ante: expected 0.00, actual -5.00 (differs)
 Play: expected 0.00, actual -5.00 (differs)
@@ -136,46 +136,46 @@ Pair Plus: expected -7.00, actual -7.00</failure>
     <testcase classname="tcpverify.shuffle" name="shuffle.answers" />
     <testcase classname="tcpverify.shuffle" name="shuffle.integrity" />
     <testcase classname="tcpverify.shuffle" name="shuffle.duplicates">
-      <failure message="Failed: 217 pairs of deals were the same; 28 expected.">Shuffles do not repeat
+      <failure message="Failed: 241 pairs of deals were the same; 28 expected.">Shuffles do not repeat
 Rule: No deck comes twice, and deals repeat only as often as chance has them.
 Method: Every deck is compared with every other, and repeated deals are counted against a Poisson law.
 1,200,000 cases
-F3: The two of clubs was dealt in the first six cards 417,198 times; 103,846 expected. The two of clubs was dealt in position 1 334,401 times; 17,308 expected. The suit clubs was dealt in the first six cards 1,580,118 times; 1,350,000 expected.</failure>
+F3: The two of clubs was dealt 417,945 times in the first six cards; 103,846 expected. The two of clubs was dealt 334,663 times in position 1; 17,308 expected. The suit clubs was dealt 1,580,526 times in the first six cards; 1,350,000 expected.</failure>
     </testcase>
     <testcase classname="tcpverify.shuffle" name="shuffle.card-position">
-      <failure message="Failed: The two of clubs was dealt in the first six cards 417,198 times; 103,846 expected. The two of clubs was dealt in position 1 334,401 times; 17,308 expected. The suit clubs was dealt in the first six cards 1,580,118 times; 1,350,000 expected.">Any card is as likely in any position
+      <failure message="Failed: The two of clubs was dealt 417,945 times in the first six cards; 103,846 expected. The two of clubs was dealt 334,663 times in position 1; 17,308 expected. The suit clubs was dealt 1,580,526 times in the first six cards; 1,350,000 expected.">Any card is as likely in any position
 Rule: Each card has the same chance of each position in the deck, and so of being in each hand.
 Method: Chi-square tests of card by position, corrected for dealing without replacement, and an exact test of the count furthest from chance.
 1,200,000 cases
-F3: The two of clubs was dealt in the first six cards 417,198 times; 103,846 expected. The two of clubs was dealt in position 1 334,401 times; 17,308 expected. The suit clubs was dealt in the first six cards 1,580,118 times; 1,350,000 expected.</failure>
+F3: The two of clubs was dealt 417,945 times in the first six cards; 103,846 expected. The two of clubs was dealt 334,663 times in position 1; 17,308 expected. The suit clubs was dealt 1,580,526 times in the first six cards; 1,350,000 expected.</failure>
     </testcase>
     <testcase classname="tcpverify.shuffle" name="shuffle.dealt-hands">
-      <failure message="Failed: 60,523,088 pairs of deals had the same player's hand; 18,325,771 expected. 18,667,584 pairs of deals had the same dealer's hand; 18,325,771 expected. 23,430,324 pairs of deals had the same first three cards; 3,054,295 expected.">Hands come as often as they should
+      <failure message="Failed: 60,598,257 pairs of deals had the same player's hand; 18,325,771 expected. 18,664,383 pairs of deals had the same dealer's hand; 18,325,771 expected. 23,464,557 pairs of deals had the same first three cards; 3,054,295 expected.">Hands come as often as they should
 Rule: Hands and wins come at their exact odds, and one deal has no bearing on the next.
 Method: Tests of hand frequencies and categories, the dealer's luck given the player's hand, wins in a row, and cards shared by consecutive deals.
 1,200,000 cases
-F3: The two of clubs was dealt in the first six cards 417,198 times; 103,846 expected. The two of clubs was dealt in position 1 334,401 times; 17,308 expected. The suit clubs was dealt in the first six cards 1,580,118 times; 1,350,000 expected.</failure>
+F3: The two of clubs was dealt 417,945 times in the first six cards; 103,846 expected. The two of clubs was dealt 334,663 times in position 1; 17,308 expected. The suit clubs was dealt 1,580,526 times in the first six cards; 1,350,000 expected.</failure>
     </testcase>
     <testcase classname="tcpverify.shuffle" name="shuffle.deck-order">
-      <failure message="Failed: 510,944 of 900,000 decks were an odd number of swaps from sorted; half should be. Some cards tend to follow others (most of all, the ace of spades came straight after the two of clubs 19,763 times; 17,647 expected). Some cards tend to come before others (most of all, the two of clubs came before the nine of spades in 666,272 of 900,000 decks; half expected).">Whole decks have no pattern in their order
+      <failure message="Failed: 511,109 of 900,000 decks were an odd number of swaps from sorted; half should be. Some cards tend to follow others (most of all, the two of clubs came straight after the ace of hearts 19,934 times; 17,647 expected). Some cards tend to come before others (most of all, the two of clubs came before the nine of spades in 666,742 of 900,000 decks; half expected).">Whole decks have no pattern in their order
 Rule: Every order of the 52 cards is as likely as any other.
 Method: Tests of which card follows or precedes which, of parity, and of traces of an earlier order.
 1,200,000 cases
-F3: The two of clubs was dealt in the first six cards 417,198 times; 103,846 expected. The two of clubs was dealt in position 1 334,401 times; 17,308 expected. The suit clubs was dealt in the first six cards 1,580,118 times; 1,350,000 expected.</failure>
+F3: The two of clubs was dealt 417,945 times in the first six cards; 103,846 expected. The two of clubs was dealt 334,663 times in position 1; 17,308 expected. The suit clubs was dealt 1,580,526 times in the first six cards; 1,350,000 expected.</failure>
     </testcase>
     <testcase classname="tcpverify.shuffle" name="shuffle.independence">
-      <failure message="Failed: A deck depends on the one before it (most of all, the card in position 1 went on to position 1 131,753 times; 17,308 expected). 734,361 cards came again in the very next deal; 616,234 expected. The first six cards had a correlation of 0.032 with those of the deal before; 0 expected.">One shuffle has no bearing on the next
+      <failure message="Failed: A deck depends on the one before it (most of all, the card in position 1 went on to position 1 131,721 times; 17,308 expected). A deck held 26.414 rising sequences of the deck before it on average; 26.5 expected. 736,447 cards came again in the very next deal; 616,155 expected.">One shuffle has no bearing on the next
 Rule: Earlier cards say nothing about later ones, and the odds do not change as play goes on.
 Method: Decks and deals are tested in the order in which they came, for links between them and for drift.
 1,200,000 cases
-F3: The two of clubs was dealt in the first six cards 417,198 times; 103,846 expected. The two of clubs was dealt in position 1 334,401 times; 17,308 expected. The suit clubs was dealt in the first six cards 1,580,118 times; 1,350,000 expected.</failure>
+F3: The two of clubs was dealt 417,945 times in the first six cards; 103,846 expected. The two of clubs was dealt 334,663 times in position 1; 17,308 expected. The suit clubs was dealt 1,580,526 times in the first six cards; 1,350,000 expected.</failure>
     </testcase>
     <testcase classname="tcpverify.shuffle" name="shuffle.real-deal">
-      <failure message="Failed: The two of clubs was dealt to the player 369,078 times; 51,923 expected. The suit clubs was dealt to the player 914,597 times; 675,000 expected. The rank two was dealt to the player 498,791 times; 207,692 expected.">The cards dealt in real rounds are fair
+      <failure message="Failed: The two of clubs was dealt 369,196 times to the player; 51,923 expected. The suit clubs was dealt 914,925 times to the player; 675,000 expected. The rank two was dealt 499,046 times to the player; 207,692 expected.">The cards dealt in real rounds are fair
 Rule: The rounds that the engine deals for itself come from a fair shuffle.
 Method: Rounds are dealt at varied stakes and decisions, and their cards are tested in ways that allow for sorted hands and for a dealer's hand hidden after a fold.
 1,200,000 cases
-F3: The two of clubs was dealt in the first six cards 417,198 times; 103,846 expected. The two of clubs was dealt in position 1 334,401 times; 17,308 expected. The suit clubs was dealt in the first six cards 1,580,118 times; 1,350,000 expected.</failure>
+F3: The two of clubs was dealt 417,945 times in the first six cards; 103,846 expected. The two of clubs was dealt 334,663 times in position 1; 17,308 expected. The suit clubs was dealt 1,580,526 times in the first six cards; 1,350,000 expected.</failure>
     </testcase>
     <testcase classname="tcpverify.shuffle" name="shuffle.stakes-and-decisions" />
     <testcase classname="tcpverify.shuffle" name="shuffle.fresh-starts" />
@@ -187,14 +187,14 @@ Method: Every reported result is settled again from its cards, bets and decision
 F1: Pair Plus pays 4 to 1 on a flush; under the rules it pays 3 to 1.
 F2: Ties are paid to the dealer; the rules return both bets.
 
-Player: 5s2s3s; Dealer: 2h5d3h
+Player: 3d2d5d; Dealer: 2h5c3h
 Bets: Ante 5.00 and Pair Plus 7.00. The player plays.
 Ante: expected +5.00, actual +5.00
 Play: expected 0.00, actual 0.00
 Ante Bonus: expected 0.00, actual 0.00
 Pair Plus: expected +21.00, actual +28.00 (differs)
 
-Player: Qd3c2c; Dealer: 3d2dQh
+Player: 2cQd3c; Dealer: 2d3dQh
 Bets: Ante 5.00 and Pair Plus 7.00. The player plays.
 Ante: expected 0.00, actual -5.00 (differs)
 Play: expected 0.00, actual -5.00 (differs)
