@@ -46,3 +46,8 @@ def test_reported_results_are_settled_again(tmp_path):
     _, result = quick_audit(tmp_path, "shuffle", "rounds-short-change")
     assert failed(result) == {"shuffle.round-results"}
     assert result["findings"][0]["counterexample"]["op"] == "rounds"
+
+
+def test_a_fault_in_real_rounds_alone_fails_its_rule_and_the_return(tmp_path):
+    _, result = quick_audit(tmp_path, "payouts,rtp,shuffle", "rounds-short-change")
+    assert failed(result) >= {"shuffle.round-results", "payouts.wallet", "rtp.exact"}
