@@ -25,7 +25,10 @@ RULE_CHECKS = (*hands.CHECKS, *payouts.CHECKS, ROUND_RESULTS)
 
 def record_rules(record: Record, spec: Spec, evidence: Evidence, areas: Collection[str]) -> None:
     diagnosis, analysis = diagnose(evidence), Analysis(Game.of(spec))
-    measured = engine_returns(evidence, analysis) if "rtp" in areas else EngineReturns()
+    measured = EngineReturns()
+    if "rtp" in areas:
+        measured = engine_returns(evidence, analysis)
+        record.fields["par"] = par_sheet(spec, analysis)
 
     def run_checks() -> list[CheckResult]:
         checks = judge(RULE_CHECKS, areas, evidence, diagnosis)
@@ -58,7 +61,9 @@ def record_no_engine(record: Record, spec: Spec, profile: Profile, areas: Collec
     checks = [*(check for check in RULE_CHECKS if check.applies(spec)), *every_deal.CHECKS * profile.every_deal]
     record.checks += [check.result("not_tested", detail=why) for check in checks if check.area in areas]
     if "rtp" in areas:
-        record.checks += _returns(record, spec, Analysis(Game.of(spec)), EngineReturns(), {})
+        analysis = Analysis(Game.of(spec))
+        record.fields["par"] = par_sheet(spec, analysis)
+        record.checks += _returns(record, spec, analysis, EngineReturns(), {})
 
 
 def _returns(
@@ -69,9 +74,8 @@ def _returns(
     rests_on = {wager: each.words for wager, each in standing.items()} | measured.rests_on
     rows = return_rows(rules, measured.figures, measured.with_best_play, rests_on)
     record.fields |= {"returns": rows, "claims": claims, "best_play": analysis.best_play_in_words()}
-    record.fields["par"] = par = par_sheet(spec, analysis)
     if spec.minimum_return:
-        checks.append(rtp.floor_check(spec.minimum_return, par, rules, measured.figures, standing))
+        checks.append(rtp.floor_check(spec.minimum_return, record.fields["par"], rules, measured.figures, standing))
     return checks
 
 
@@ -87,8 +91,9 @@ def _number_findings(record: Record, spec: Spec, costing: Costing, checks: list[
 
 
 def _finding(cause: Cause, check: str, spec: Spec, cost: Cost | None) -> Finding:
-    keys = [suspect.about for suspect in cause.suspects if suspect.about and suspect.cause != "stacked"]
-    keys = [key for key in keys if not key.startswith("pays.")] + ["pays"] * (cause.check == "payouts.highest-only")
+    keys = [suspect.about for suspect in cause.suspects if suspect.about.startswith("rules.")]
+    if cause.check == "payouts.highest-only":
+        keys.append("pays")
     return Finding(
         id=cause.id,
         check=check,
