@@ -14,6 +14,8 @@ from tcpverify.game.loader import load_spec
 from tcpverify.result.model import AREAS, Parties
 
 if TYPE_CHECKING:
+    from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+
     from tcpverify.engines.engine import Target
 
 
@@ -46,10 +48,7 @@ def _areas(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) -
     type=click.Path(path_type=Path),
     help="A file or folder of the engine, to be identified by its digest. May be repeated.",
 )
-@options.tester_option
-@options.customer_option
-@options.authoriser_option
-@options.sign_option
+@options.seal_options
 @options.engine_options
 def command(
     *,
@@ -61,10 +60,8 @@ def command(
     jobs: int | None,
     require_engine: bool,
     engine_files: tuple[Path, ...],
-    tester: str | None,
-    customer: str | None,
-    authoriser: str | None,
-    sign: Path | None,
+    parties: Parties,
+    key: "Ed25519PrivateKey | None",
     target: "Target",
 ) -> None:
     """Audit an engine and write a lab report.
@@ -79,12 +76,10 @@ def command(
     from tcpverify.auditing.run import Audit, run_audit
     from tcpverify.report.folder import prepare_folder
     from tcpverify.report.progress import live_progress
-    from tcpverify.report.seal import load_signing_key
 
     if target.kind == "reference" and require_engine:
         raise click.UsageError("--require-engine is set, and no engine is named here or in the settings.")
     spec_file = load_spec(spec)
-    key = load_signing_key(sign) if sign else None
     folder = prepare_folder(out)
     with options.stopping_politely(target.interrupt):
         with live_progress() as progress:
@@ -97,7 +92,7 @@ def command(
                 jobs=jobs or os.cpu_count() or 1,
                 progress=progress,
                 folder=folder,
-                parties=Parties(tester=tester or "", customer=customer or "", authoriser=authoriser or ""),
+                parties=parties,
                 engine_files=engine_files,
             )
             result = run_audit(audit)
