@@ -8,8 +8,8 @@ from numpy.random import Generator
 
 from benchmarks.faulty_shuffles import strength
 from tcpverify.exact.hands import Array
-from tcpverify.game.cards import card_numbers
-from tcpverify.stats.batteries import HIDDEN, BlindBattery, OrderedBattery, Outcomes
+from tcpverify.game.cards import HIDDEN, card_numbers
+from tcpverify.stats.batteries import BlindBattery, OrderedBattery, Outcomes
 from tcpverify.stats.dependence import Dependence
 
 PAGE = Path(__file__).parent.parent / "docs" / "calibration.md"

@@ -9,8 +9,9 @@ from tcpverify.auditing.verdict import Record
 from tcpverify.exact.hands import Array, hand_index, patterns
 from tcpverify.exact.returns import Analysis
 from tcpverify.exact.settle import Deals
+from tcpverify.game.cards import HIDDEN
 from tcpverify.game.spec import Spec
-from tcpverify.logs.hands import HIDDEN, LoggedHands
+from tcpverify.logs.hands import LoggedHands
 from tcpverify.result.model import Result
 
 DAYS = [f"2025-03-0{day}" for day in range(1, 8)]

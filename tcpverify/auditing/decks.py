@@ -9,7 +9,7 @@ from tcpverify.auditing.verdict import Record
 from tcpverify.checks import shuffle_checks as checks
 from tcpverify.checks.base import Check
 from tcpverify.exact.hands import Array
-from tcpverify.game.cards import card_name, join_cards
+from tcpverify.game.cards import HIDDEN, card_name, join_cards
 from tcpverify.game.spellings import NUMBERINGS
 from tcpverify.logs.decks import DeckFile
 from tcpverify.logs.layout import DEAL, DECK, HAND
@@ -17,7 +17,7 @@ from tcpverify.logs.sorting import HandOrder
 from tcpverify.result.model import CheckResult, Counterexample, InputFile, Result
 from tcpverify.result.shuffle import Attempt
 from tcpverify.stats import decision
-from tcpverify.stats.batteries import HIDDEN, BlindBattery, OrderedBattery, Outcomes
+from tcpverify.stats.batteries import BlindBattery, OrderedBattery, Outcomes
 from tcpverify.stats.sensitivity import shuffle_evidence
 
 _STATISTICAL = (checks.DUPLICATES, checks.CARD_POSITION, checks.DEALT_HANDS, checks.DECK_ORDER, checks.INDEPENDENCE)

@@ -15,10 +15,11 @@ from tcpverify.checks.live_return import ACTUAL_RETURN
 from tcpverify.exact.hands import Array, disjoint
 from tcpverify.exact.returns import Analysis
 from tcpverify.exact.settle import STAKE_OF_LINE, Game
+from tcpverify.game.cards import HIDDEN
 from tcpverify.game.figures import money, percent
 from tcpverify.game.spec import Spec
 from tcpverify.game.terms import LINES, WAGERS, wager_label
-from tcpverify.logs.hands import HIDDEN, LoggedHands
+from tcpverify.logs.hands import LoggedHands
 from tcpverify.result.live import LiveReturn, LiveWager, Split
 from tcpverify.result.model import CheckResult
 from tcpverify.result.shuffle import Attempt

@@ -11,10 +11,10 @@ from tcpverify.checks.claims import Key, judge_claim
 from tcpverify.diagnosis.causes import Cause, Diagnosis
 from tcpverify.evidence.answers import ANSWERED, NET, UNASKED
 from tcpverify.evidence.cases import Cases
-from tcpverify.evidence.returns import EngineReturns, lines_of
+from tcpverify.evidence.returns import EngineReturns
 from tcpverify.evidence.rules import Evidence
 from tcpverify.exact.hands import Array
-from tcpverify.exact.returns import Returns
+from tcpverify.exact.returns import Returns, lines_of
 from tcpverify.game.figures import percent
 from tcpverify.game.spec import Spec
 from tcpverify.game.terms import LINES, wager_label

@@ -14,11 +14,12 @@ from tcpverify.checks.shuffle_checks import (
     REAL_DEAL,
     STAKES_AND_DECISIONS,
 )
-from tcpverify.checks.shuffle_sample import ROWS, OnRounds, Progress, Sample
+from tcpverify.checks.shuffle_sample import ROWS, OnRounds, Sample
 from tcpverify.checks.shuffle_starts import FreshStarts
 from tcpverify.engines.engine import Engine, Target
 from tcpverify.engines.messages import EngineFault, ProtocolError
 from tcpverify.evidence.cards import CardReader
+from tcpverify.evidence.profiles import Progress
 from tcpverify.game.errors import InputError
 from tcpverify.game.terms import Terms
 from tcpverify.result.model import CheckResult, Counterexample

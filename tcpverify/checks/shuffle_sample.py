@@ -15,7 +15,6 @@ from tcpverify.stats.batteries import BlindBattery, OrderedBattery
 from tcpverify.stats.decision import judge
 from tcpverify.stats.dependence import Dependence
 
-Progress = Callable[[str, int, int], None]
 OnRounds = Callable[[Terms, Array, Array, Array, list[Raw | None]], None]
 
 ROWS = {"shuffle": "decks", "rounds": "rounds"}  # what each op gives

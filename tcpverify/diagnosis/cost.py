@@ -10,11 +10,11 @@ from tcpverify.diagnosis.causes import Cause, Diagnosis
 from tcpverify.diagnosis.theory import game_with
 from tcpverify.evidence.answers import ANSWERED
 from tcpverify.evidence.cases import Run
-from tcpverify.evidence.returns import exact_sum, lines_of, paid
+from tcpverify.evidence.returns import exact_sum, paid
 from tcpverify.evidence.rules import Evidence, pays_by_wallet
 from tcpverify.exact.counts import deals_by_kinds, pairs_that_meet
 from tcpverify.exact.hands import DEAL_COUNT, DEALER_HANDS, KIND_HAND, Array, patterns
-from tcpverify.exact.returns import Analysis
+from tcpverify.exact.returns import Analysis, lines_of
 from tcpverify.exact.settle import ALONE, SIX_CARD_WAGERS, Deals, Game
 from tcpverify.game.figures import fraction_text
 from tcpverify.game.terms import LINES, Decision, Terms

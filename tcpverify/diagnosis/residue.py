@@ -8,11 +8,11 @@ import numpy as np
 from tcpverify.diagnosis.fit import ante_and_play
 from tcpverify.diagnosis.pay_suspects import LINE_CHECKS
 from tcpverify.evidence.answers import ANSWERED, NET
-from tcpverify.evidence.cases import HIDDEN, Cases, Run
+from tcpverify.evidence.cases import Cases, Run
 from tcpverify.exact.hands import HANDS, KIND, Array
 from tcpverify.exact.ranking import ACE_TWO_THREE, KING_ACE_TWO
 from tcpverify.exact.settle import ALONE, TIE, UNQUALIFIED, Game
-from tcpverify.game.cards import SUIT_NAMES, card_name, join_cards
+from tcpverify.game.cards import HIDDEN, SUIT_NAMES, card_name, join_cards
 from tcpverify.game.figures import money
 from tcpverify.game.terms import CATEGORIES, LINES, WAGERS, a_hand, label
 

@@ -10,10 +10,9 @@ from msgspec import Raw, Struct
 
 from tcpverify.engines.messages import EngineFault, ProtocolError, excerpt
 from tcpverify.exact.hands import Array
-from tcpverify.game.cards import CARD_NUMBERS, CARDS, card_name, card_numbers, split_cards
+from tcpverify.game.cards import CARD_NUMBERS, CARDS, HIDDEN, card_name, card_numbers, split_cards
 from tcpverify.game.terms import Decision, Terms
 from tcpverify.result.model import Counterexample
-from tcpverify.stats.batteries import HIDDEN
 from tcpverify.stats.repeats import sound
 
 _NUMBER = np.full(1 << 16, HIDDEN, np.uint8)  # by a card's two bytes

@@ -13,11 +13,10 @@ from tcpverify.evidence.answers import ANSWERED, COLUMNS, NET, NO_ANSWER, THREW,
 from tcpverify.exact.hands import Array, hand_index
 from tcpverify.exact.ranking import MINI_ROYAL, STRAIGHT_FLUSH
 from tcpverify.exact.settle import Deals, Game, staked_lines
-from tcpverify.game.cards import join_cards
+from tcpverify.game.cards import HIDDEN, join_cards
 from tcpverify.game.terms import CATEGORIES, Terms
 from tcpverify.result.model import Counterexample
 
-HIDDEN = 255  # a dealer's card that was not shown
 NO_TERMS = Terms()
 _KEPT = 50_000
 

@@ -10,7 +10,7 @@ from tcpverify.evidence.cases import Cases, Run
 from tcpverify.evidence.rules import Evidence, pays_by_wallet
 from tcpverify.exact.counts import dealers_by_pattern, pattern_kind, pattern_size
 from tcpverify.exact.hands import DEAL_COUNT, HAND_COUNT, KIND_COUNT, Array, patterns
-from tcpverify.exact.returns import ANTE_LINES, Analysis, Returns, ante_returns
+from tcpverify.exact.returns import Analysis, Returns, ante_returns, lines_of, top_odds
 from tcpverify.game.terms import LINES, Decision, Terms
 
 _ON_DEALS = "Its settlements of every one of the 407,170,400 deals, under best play."
@@ -44,10 +44,6 @@ class EngineReturns:
             self.with_best_play = ante_returns(Fraction(best, stake), best_hands)
 
 
-def lines_of(wager: str) -> tuple[str, ...]:
-    return ANTE_LINES if wager == "ante" else (wager,)
-
-
 def paid(wager: str, cases: Cases, by_wallet: bool) -> Array:
     """What the engine paid on the wager's lines; or by the wallet, which holds every wager placed."""
     if by_wallet:
@@ -65,9 +61,10 @@ def engine_returns(evidence: Evidence, analysis: Analysis) -> EngineReturns:
     betting, plays = evidence.betting, analysis.best_play
     rules = analysis.returns(evidence.spec.wagers)
     # Where even the usual stake meets the cap, the engine's figure would not be the one that the rules print.
-    top = {wager: max(int(evidence.game.pays[line].max()) for line in lines_of(wager)) for wager in betting.wagers}
     cap = evidence.game.cap
-    wagers = [wager for wager in betting.wagers if not cap or betting.usual[wager] * top[wager] <= cap]
+    wagers = [
+        wager for wager in betting.wagers if not cap or betting.usual[wager] * top_odds(evidence.game, wager) <= cap
+    ]
     if "ante" in wagers and (ante := reader.by_pattern("ante")):
         stake, pattern = betting.usual["ante"], patterns()[1]
         if over := reader.over_the_rules("ante", plays[pattern]):

@@ -7,8 +7,7 @@ from numpy.random import Generator
 from tcpverify.engines.messages import Hello
 from tcpverify.game.spec import Spec
 from tcpverify.game.terms import WAGERS, Decision, Terms
-
-LARGEST_STAKE = 10**12  # times the largest odds that a spec may give, it still fits 64 bits
+from tcpverify.game.values import MAX_STAKE
 
 # Round, so that rounding faults stay out of the other checks; unequal and in no small ratio,
 # so that a total shows which wager it came from.
@@ -26,7 +25,7 @@ class Betting:
     def allowed(cls, spec: Spec, hello: Hello) -> "Betting":
         least, step = hello.stakes.min, hello.stakes.step
         least += max(0, -(-((spec.limits.min or 0) - least) // step)) * step
-        most = min(hello.stakes.max, spec.limits.max or LARGEST_STAKE, LARGEST_STAKE)
+        most = min(hello.stakes.max, spec.limits.max or MAX_STAKE, MAX_STAKE)
         amounts = range(least, most + 1, step)
         need_ante = spec.rules.side_bets_need_ante
         usable = amounts and ("ante" in hello.wagers or not need_ante)

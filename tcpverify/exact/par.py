@@ -11,7 +11,7 @@ from tcpverify.exact.hands import DEAL_COUNT, Array
 from tcpverify.exact.outcomes import Outcome, distribution, outcomes, variance
 from tcpverify.exact.ranges import net_range
 from tcpverify.exact.ranking import HIGH_CARD, qualifying
-from tcpverify.exact.returns import ANTE_LINES, Analysis
+from tcpverify.exact.returns import Analysis, top_odds
 from tcpverify.game.figures import fraction_text, percent
 from tcpverify.game.spec import Limits, Spec
 from tcpverify.result.par import CapEffect, ParOutcome, ParSheet, ParWager, ReturnRange, Strategy
@@ -91,14 +91,13 @@ def _cap_effect(analysis: Analysis, wager: str, limits: Limits, uncapped: Fracti
     in_money = {line: np.minimum(table.astype(object) * stake, cap) for line, table in game.pays.items()}
     capped = Analysis(replace(game, pays=in_money))
     initial, total = _returns(outcomes(capped, wager), stake)
-    top_odds = max(int(game.pays[line].max()) for line in (ANTE_LINES if wager == "ante" else (wager,)))
     return CapEffect(
         max_payout=cap,
         stake=stake,
         return_initial=fraction_text(initial),
         return_total=fraction_text(total),
         cost=fraction_text(uncapped - initial),
-        largest_untouched_stake=cap // max(top_odds, 1),
+        largest_untouched_stake=cap // max(top_odds(game, wager), 1),
         best_play=capped.best_play_in_words() if wager == "ante" else "",
     )
 

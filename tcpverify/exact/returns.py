@@ -18,6 +18,15 @@ ANTE_LINES = ("ante", "play", "ante_bonus")
 Returns = dict[tuple[str, Basis], Fraction]
 
 
+def lines_of(wager: str) -> tuple[str, ...]:
+    return ANTE_LINES if wager == "ante" else (wager,)
+
+
+def top_odds(game: Game, wager: str) -> int:
+    """The most that any one of the wager's lines pays."""
+    return max(int(game.pays[line].max()) for line in lines_of(wager))
+
+
 def ante_returns(net: Fraction, hands_played: int) -> Returns:
     """From the Antes won over all deals, and how many of the 22,100 hands are played."""
     staked = DEAL_COUNT + hands_played * DEALER_HANDS

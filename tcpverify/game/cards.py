@@ -6,6 +6,7 @@ RANKS = "23456789TJQKA"
 SUITS = "cdhs"
 CARDS = tuple(rank + suit for rank in RANKS for suit in SUITS)
 CARD_NUMBERS = {card: number for number, card in enumerate(CARDS)}
+HIDDEN = 255  # in place of the number of each card in a dealer's hand that was not shown
 
 RANK_NAMES = (
     *("two", "three", "four", "five", "six", "seven", "eight"),

@@ -8,10 +8,10 @@ from itertools import accumulate, chain
 import numpy as np
 
 from tcpverify.exact.hands import Array
+from tcpverify.game.cards import HIDDEN
 from tcpverify.logs.layout import DEAL, DECK, HAND, Unclear, find_layout, labelled_order
 from tcpverify.logs.notations import NO_CARD, Numbers
 from tcpverify.logs.source import Source
-from tcpverify.stats.batteries import HIDDEN
 from tcpverify.stats.repeats import sound
 
 _LINES_TO_LEARN_FROM = 2_000

@@ -8,8 +8,7 @@ import numpy as np
 
 from tcpverify.exact.hands import Array, hand_index
 from tcpverify.exact.settle import Deals
-
-HIDDEN = 255  # in place of each card of a dealer's hand that the log leaves out
+from tcpverify.game.cards import HIDDEN
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

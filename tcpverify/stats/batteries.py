@@ -12,6 +12,7 @@ import numpy as np
 from tcpverify.exact.counts import deals_by_kinds
 from tcpverify.exact.hands import DEAL_COUNT, DEALER_HANDS, HAND_COUNT, HANDS, KIND, Array, hand_index
 from tcpverify.exact.ranking import STRAIGHT_FLUSH, ranking
+from tcpverify.game.cards import HIDDEN
 from tcpverify.game.terms import CATEGORIES, label
 from tcpverify.stats.drift import Drift
 from tcpverify.stats.laws import LEAST_FOR_APPROXIMATION, Outcome, collisions, fit, pairs_alike
@@ -31,7 +32,6 @@ from tcpverify.stats.showdowns import Showdowns
 
 DUPLICATES, CARD_POSITION, DEALT_HANDS = "shuffle.duplicates", "shuffle.card-position", "shuffle.dealt-hands"
 DECK_ORDER, INDEPENDENCE = "shuffle.deck-order", "shuffle.independence"
-HIDDEN = 255  # in place of each card of a dealer's hand that was not shown
 Outcomes = dict[str, list[Outcome]]
 
 _DECKS_AT_ONCE = 4_096  # so that the working arrays stay in the processor's cache

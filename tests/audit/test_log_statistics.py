@@ -12,9 +12,9 @@ from tcpverify.auditing.verdict import Record
 from tcpverify.exact.hands import HANDS, dealer_hands, hand_index
 from tcpverify.exact.returns import Analysis
 from tcpverify.exact.settle import Deals, Game
+from tcpverify.game.cards import HIDDEN
 from tcpverify.game.loader import load_spec
 from tcpverify.game.spec import Limits
-from tcpverify.logs.hands import HIDDEN
 from tcpverify.report.live import in_lines
 from tcpverify.report.page import draw_page
 from tcpverify.result.model import Result

@@ -1,11 +1,10 @@
 import numpy as np
 import pytest
 
-from tcpverify.game.cards import CARDS, SUIT_NAMES, card_name
+from tcpverify.game.cards import CARDS, HIDDEN, SUIT_NAMES, card_name
 from tcpverify.game.errors import InputError
 from tcpverify.logs.decks import DeckFile
 from tcpverify.logs.source import Source
-from tcpverify.stats.batteries import HIDDEN
 from tests.logs.exports import fair, lines, save
 
 

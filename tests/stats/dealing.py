@@ -4,7 +4,7 @@ import numpy as np
 
 from tcpverify.exact.hands import KIND, hand_index
 from tcpverify.exact.ranking import ranking
-from tcpverify.stats.batteries import HIDDEN
+from tcpverify.game.cards import HIDDEN
 
 STRENGTH = ranking().strength()[KIND]
 QUEEN_SIX_FOUR = STRENGTH[hand_index(np.array([40, 17, 10]))]

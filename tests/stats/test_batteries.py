@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from tcpverify.stats.batteries import HIDDEN, BlindBattery, OrderedBattery
+from tcpverify.game.cards import HIDDEN
+from tcpverify.stats.batteries import BlindBattery, OrderedBattery
 from tcpverify.stats.repeats import sound
 from tests.stats.dealing import as_logged, fair, new_decks, redrawing, strength, swapping
 

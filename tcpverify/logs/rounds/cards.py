@@ -6,9 +6,8 @@ from contextlib import suppress
 import numpy as np
 
 from tcpverify.exact.hands import Array
-from tcpverify.game.cards import CARDS
+from tcpverify.game.cards import CARDS, HIDDEN
 from tcpverify.game.spellings import NUMBERINGS, SUIT_SIGNS
-from tcpverify.logs.hands import HIDDEN
 from tcpverify.logs.notations import NAMES, NUMBERS
 from tcpverify.logs.rounds.amounts import BLANKS
 from tcpverify.logs.rounds.cells import Cells, Lookup, Unreadable

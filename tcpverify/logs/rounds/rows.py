@@ -7,8 +7,9 @@ from functools import partial
 import numpy as np
 
 from tcpverify.exact.hands import Array
+from tcpverify.game.cards import HIDDEN
 from tcpverify.game.terms import WAGERS
-from tcpverify.logs.hands import HIDDEN, LoggedHands
+from tcpverify.logs.hands import LoggedHands
 from tcpverify.logs.rounds.amounts import BLANKS, Ambiguous, Money
 from tcpverify.logs.rounds.cards import CardReader
 from tcpverify.logs.rounds.cells import REFUSED, Batch, Cells, Lookup, Unreadable, scramble
