@@ -11,7 +11,7 @@ from functools import partial
 import numpy as np
 
 from benchmarks.measure import best_in_turn, peak_megabytes
-from tcpverify.exact.hands import Array
+from tcpverify.oracle.hands import Array
 from tcpverify.stats.batteries import OrderedBattery
 
 TIMED_DECKS, MOST_RATIO = 300_000, 1.5

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.random import Generator
 
 from benchmarks.faulty_shuffles import strength
-from tcpverify.exact.hands import Array
 from tcpverify.game.cards import HIDDEN, card_numbers
+from tcpverify.oracle.hands import Array
 from tcpverify.stats.batteries import BlindBattery, OrderedBattery, Outcomes
 from tcpverify.stats.dependence import Dependence
 

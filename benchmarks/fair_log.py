@@ -5,11 +5,11 @@ from pathlib import Path
 
 import numpy as np
 
-from tcpverify.exact.hands import HAND_COUNT, HANDS, KIND, ORDERS, Array, disjoint, hand_index
-from tcpverify.exact.settle import Deals, Game
 from tcpverify.game.cards import CARDS, card_numbers
 from tcpverify.game.figures import money
 from tcpverify.game.loader import load_spec
+from tcpverify.oracle.hands import HAND_COUNT, HANDS, KIND, ORDERS, Array, disjoint, hand_index
+from tcpverify.oracle.settle import Deals, Game
 
 _CHUNK = 250_000
 _HEADINGS = {

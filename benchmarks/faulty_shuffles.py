@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from tcpverify.exact.hands import KIND, Array, hand_index
-from tcpverify.exact.ranking import ranking
+from tcpverify.oracle.hands import KIND, Array, hand_index
+from tcpverify.oracle.ranking import ranking
 
 Shuffle = Callable[[Generator, int], Array]
 Stream = Callable[[Generator, int], Iterator[Array]]

@@ -8,8 +8,8 @@ from time import process_time
 import numpy as np
 
 from tcpverify.game.cards import CARDS, card_name
-from tcpverify.logs.decks import DeckFile
-from tcpverify.logs.source import Source
+from tcpverify.sources.logs.decks import DeckFile
+from tcpverify.sources.logs.source import Source
 
 DECKS = 50_000
 SPELLINGS = {

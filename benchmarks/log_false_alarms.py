@@ -15,11 +15,11 @@ from scipy import special
 from benchmarks.calibration import table, write_block
 from benchmarks.simulated_logs import DAYS, Log, Play, judged, simulate
 from tcpverify.checks.live_return import ACTUAL_RETURN
-from tcpverify.exact.outcomes import distribution, variance
-from tcpverify.exact.returns import Analysis
-from tcpverify.exact.settle import Game
 from tcpverify.game.loader import load_spec
 from tcpverify.game.terms import WAGERS
+from tcpverify.oracle.outcomes import distribution, variance
+from tcpverify.oracle.returns import Analysis
+from tcpverify.oracle.settle import Game
 from tcpverify.result.live import LiveWager
 from tcpverify.stats.decision import ALARM, FILE_FAILURE
 

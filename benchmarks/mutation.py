@@ -133,7 +133,7 @@ class Whole(Recorded):
 
 
 def mutants(folder: Path) -> Iterator[Mutant]:
-    for file in ("engine.py", "hands.py"):
+    for file in ("engine.py", "ranks.py"):
         original = (folder / "tcpverify" / "reference" / file).read_text()
         with contextlib.chdir(folder):  # mutmut reads its settings there
             module, mutations, *_ = create_mutations(file, original)

@@ -6,10 +6,10 @@ from tcpverify.engines.asker import Asker
 from tcpverify.engines.launch import find_engine
 from tcpverify.evidence.sweep.record import Sweep
 from tcpverify.evidence.sweep.run import Sweeper
-from tcpverify.exact.hands import DEAL_COUNT
-from tcpverify.exact.settle import Game
 from tcpverify.game.loader import DEFAULT_SPEC, load_spec
 from tcpverify.game.terms import Terms
+from tcpverify.oracle.hands import DEAL_COUNT
+from tcpverify.oracle.settle import Game
 
 
 def main(jobs: int, command: list[str]) -> None:

@@ -16,7 +16,7 @@ from numpy.random import Generator
 from benchmarks.calibration import DEALT, FOLDED, WHOLE, outcomes, table, write_block
 from benchmarks.faulty_shuffles import FAULTS, Stream
 from tcpverify.evidence.profiles import PROFILES
-from tcpverify.exact.hands import Array
+from tcpverify.oracle.hands import Array
 from tcpverify.result.shuffle import Attempt
 from tcpverify.stats import decision
 from tcpverify.stats.batteries import CARD_POSITION

@@ -6,13 +6,13 @@ import numpy as np
 
 from tcpverify.auditing.log_statistics import LogStatistics
 from tcpverify.auditing.verdict import Record
-from tcpverify.exact.hands import Array, hand_index, patterns
-from tcpverify.exact.returns import Analysis
-from tcpverify.exact.settle import Deals
 from tcpverify.game.cards import HIDDEN
 from tcpverify.game.spec import Spec
-from tcpverify.logs.hands import LoggedHands
+from tcpverify.oracle.hands import Array, hand_index, patterns
+from tcpverify.oracle.returns import Analysis
+from tcpverify.oracle.settle import Deals
 from tcpverify.result.model import Result
+from tcpverify.sources.logs.hands import LoggedHands
 
 DAYS = [f"2025-03-0{day}" for day in range(1, 8)]
 

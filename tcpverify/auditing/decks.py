@@ -8,14 +8,14 @@ from tcpverify.auditing.file_rule import doubts, file_result, too_few_dealers
 from tcpverify.auditing.verdict import Record
 from tcpverify.checks import shuffle_checks as checks
 from tcpverify.checks.base import Check
-from tcpverify.exact.hands import Array
 from tcpverify.game.cards import HIDDEN, card_name, join_cards
 from tcpverify.game.spellings import NUMBERINGS
-from tcpverify.logs.decks import DeckFile
-from tcpverify.logs.layout import DEAL, DECK, HAND
-from tcpverify.logs.sorting import HandOrder
+from tcpverify.oracle.hands import Array
 from tcpverify.result.model import CheckResult, Counterexample, InputFile, Result
 from tcpverify.result.shuffle import Attempt
+from tcpverify.sources.logs.decks import DeckFile
+from tcpverify.sources.logs.layout import DEAL, DECK, HAND
+from tcpverify.sources.logs.sorting import HandOrder
 from tcpverify.stats import decision
 from tcpverify.stats.batteries import BlindBattery, OrderedBattery, Outcomes
 from tcpverify.stats.sensitivity import shuffle_evidence

@@ -7,8 +7,8 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from tcpverify.auditing.scrub import Scrubber
+from tcpverify.engines.digests import folder_digest, paths_named, sha256_of
 from tcpverify.engines.engine import Target
-from tcpverify.evidence.identity import folder_digest, paths_named, sha256_of
 from tcpverify.game.errors import InputError
 from tcpverify.result.model import FileDigest, Parties, Result
 

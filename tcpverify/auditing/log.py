@@ -15,16 +15,16 @@ from tcpverify.diagnosis.logged import LogCauses, LogSample
 from tcpverify.engines.messages import Interrupted
 from tcpverify.evidence.profiles import Progress
 from tcpverify.evidence.rules import unstated_notes
-from tcpverify.exact.settle import Game
 from tcpverify.game.errors import InputError
 from tcpverify.game.figures import money
 from tcpverify.game.spec import Spec, SpecFile, readings
-from tcpverify.logs.hands import LoggedHands
-from tcpverify.logs.round_index import RoundIndex, Rounds
-from tcpverify.logs.rounds.log import RoundLog
-from tcpverify.logs.settling import FLAWS, settle_again, total, under_other_readings
+from tcpverify.oracle.settle import Game
 from tcpverify.report.text import counted
 from tcpverify.result.model import Finding, InputFile, Result
+from tcpverify.sources.logs.hands import LoggedHands
+from tcpverify.sources.logs.round_index import RoundIndex, Rounds
+from tcpverify.sources.logs.rounds.log import RoundLog
+from tcpverify.sources.logs.settling import FLAWS, settle_again, total, under_other_readings
 
 _UNSEEN = "It cannot be settled, because the dealer's hand is missing."
 _MOST_NAMED = 10  # unreadable rows, in the result; the CSV has more

@@ -8,16 +8,16 @@ from pathlib import Path
 from typing import IO
 
 from tcpverify.auditing.scrub import Scrubber
-from tcpverify.exact.hands import Array
-from tcpverify.exact.settle import staked_lines
 from tcpverify.game.cards import join_cards
 from tcpverify.game.figures import money
 from tcpverify.game.terms import WAGERS, Terms
-from tcpverify.logs.hands import LoggedHands
-from tcpverify.logs.settling import total
+from tcpverify.oracle.hands import Array
+from tcpverify.oracle.settle import staked_lines
 from tcpverify.report.folder import replacing
 from tcpverify.report.text import spreadsheet_cell
 from tcpverify.result.model import Counterexample, LoggedRound, LoggedRounds
+from tcpverify.sources.logs.hands import LoggedHands
+from tcpverify.sources.logs.settling import total
 
 FILE_NAME = "rounds.csv"
 _HEADER = ("finding", "cause", "file", "line", "round_id", "player", "dealer", *WAGERS, "decision", "net", "due")

@@ -12,17 +12,17 @@ from tcpverify.auditing.file_rule import doubts, file_result, too_few_dealers
 from tcpverify.auditing.verdict import Record
 from tcpverify.checks import shuffle_checks
 from tcpverify.checks.live_return import ACTUAL_RETURN
-from tcpverify.exact.hands import Array, disjoint
-from tcpverify.exact.returns import Analysis
-from tcpverify.exact.settle import STAKE_OF_LINE, Game
 from tcpverify.game.cards import HIDDEN
 from tcpverify.game.figures import money, percent
 from tcpverify.game.spec import Spec
 from tcpverify.game.terms import LINES, WAGERS, wager_label
-from tcpverify.logs.hands import LoggedHands
+from tcpverify.oracle.hands import Array, disjoint
+from tcpverify.oracle.returns import Analysis
+from tcpverify.oracle.settle import STAKE_OF_LINE, Game
 from tcpverify.result.live import LiveReturn, LiveWager, Split
 from tcpverify.result.model import CheckResult
 from tcpverify.result.shuffle import Attempt
+from tcpverify.sources.logs.hands import LoggedHands
 from tcpverify.stats import decision
 from tcpverify.stats.batteries import BlindBattery
 from tcpverify.stats.dependence import Dependence

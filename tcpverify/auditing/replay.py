@@ -15,11 +15,11 @@ from tcpverify.evidence.answers import ANSWERED, UNASKED
 from tcpverify.evidence.cases import Cases, Run
 from tcpverify.evidence.inquiry import RULE_OPS, Inquiry
 from tcpverify.evidence.stakes import Betting
-from tcpverify.exact.settle import Game
 from tcpverify.game.cards import CARD_NUMBERS, CARDS, card_numbers, split_cards
 from tcpverify.game.figures import money
 from tcpverify.game.spec import Spec
 from tcpverify.game.terms import LINES, Terms, label
+from tcpverify.oracle.settle import Game
 from tcpverify.result.model import Counterexample, Finding, Result
 
 State = Literal["fixed", "fails", "unknown"]

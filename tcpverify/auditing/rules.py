@@ -13,10 +13,10 @@ from tcpverify.diagnosis.played import game_played
 from tcpverify.evidence.profiles import Profile
 from tcpverify.evidence.returns import EngineReturns, engine_returns
 from tcpverify.evidence.rules import Evidence, unstated_notes
-from tcpverify.exact.par import par_sheet
-from tcpverify.exact.returns import Analysis
-from tcpverify.exact.settle import Game
 from tcpverify.game.spec import Spec
+from tcpverify.oracle.par import par_sheet
+from tcpverify.oracle.returns import Analysis
+from tcpverify.oracle.settle import Game
 from tcpverify.result.model import CheckResult, Cost, Finding
 
 RULE_AREAS = ("hands", "payouts", "rtp")

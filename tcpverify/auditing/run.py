@@ -15,10 +15,10 @@ from tcpverify.auditing.verdict import Record
 from tcpverify.checks import shuffle_checks, table
 from tcpverify.checks.spec import spec_checks
 from tcpverify.engines.asker import Asker
+from tcpverify.engines.digests import code_digest
 from tcpverify.engines.engine import Engine, Target
 from tcpverify.engines.launch import DEFAULT_TIMEOUT
 from tcpverify.engines.messages import OPS, Interrupted, ProtocolError
-from tcpverify.evidence.identity import code_digest
 from tcpverify.evidence.inquiry import Inquiry
 from tcpverify.evidence.profiles import Profile, Progress
 from tcpverify.evidence.rounds import DealtRounds

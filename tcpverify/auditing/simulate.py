@@ -13,12 +13,12 @@ from tcpverify.evidence.answers import ANSWERED, NET, THREW, read_answer
 from tcpverify.evidence.cards import CardReader
 from tcpverify.evidence.profiles import Progress
 from tcpverify.evidence.stakes import Betting
-from tcpverify.exact.settle import SIX_CARD_WAGERS
 from tcpverify.game.cards import CARDS, HIDDEN, join_cards
 from tcpverify.game.errors import InputError
 from tcpverify.game.figures import money
 from tcpverify.game.spec import Spec
 from tcpverify.game.terms import Terms
+from tcpverify.oracle.settle import SIX_CARD_WAGERS
 
 _LEVELS = (1, 2, 5)  # times the lowest stake used
 _LOWEST_STAKE = 500

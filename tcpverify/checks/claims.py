@@ -2,10 +2,10 @@
 
 from fractions import Fraction
 
-from tcpverify.exact.returns import Returns
 from tcpverify.game.figures import percent
 from tcpverify.game.spec import Claim
 from tcpverify.game.terms import Basis, wager_label
+from tcpverify.oracle.returns import Returns
 from tcpverify.result.model import ClaimResult
 
 Key = tuple[str, Basis]

@@ -6,9 +6,9 @@ from tcpverify.checks.base import Check
 from tcpverify.diagnosis.causes import Diagnosis
 from tcpverify.evidence.rules import Evidence
 from tcpverify.evidence.sweep.record import Sweep, Sweeps
-from tcpverify.exact.hands import DEALER_HANDS
 from tcpverify.game.figures import money
 from tcpverify.game.terms import label
+from tcpverify.oracle.hands import DEALER_HANDS
 from tcpverify.result.model import CheckResult
 
 EVERY_DEAL = Check(

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from tcpverify.exact.returns import Returns
 from tcpverify.game.figures import fraction_text
+from tcpverify.oracle.returns import Returns
 from tcpverify.result.model import Return
 
 

@@ -7,9 +7,9 @@ from tcpverify.diagnosis.causes import Cause
 from tcpverify.diagnosis.residue import SHOWDOWN_COLUMNS
 from tcpverify.evidence.cases import Run
 from tcpverify.evidence.rules import Evidence
-from tcpverify.exact.hands import Array
-from tcpverify.exact.ranking import ACE_TWO_THREE, KING_ACE_TWO
-from tcpverify.exact.settle import ALONE, LOSE, WIN
+from tcpverify.oracle.hands import Array
+from tcpverify.oracle.ranking import ACE_TWO_THREE, KING_ACE_TWO
+from tcpverify.oracle.settle import ALONE, LOSE, WIN
 
 _CORNER = ACE_TWO_THREE | KING_ACE_TWO
 _NEEDS_ORDER = "`compare`, or `settle` with an Ante"

@@ -11,12 +11,12 @@ from tcpverify.diagnosis.residue import SHOWDOWN_COLUMNS
 from tcpverify.evidence.answers import ANSWERED, NET
 from tcpverify.evidence.cases import Run
 from tcpverify.evidence.rules import Evidence
-from tcpverify.exact.hands import Array
-from tcpverify.exact.ranking import THREE_OF_A_KIND
-from tcpverify.exact.settle import FOLD, LOSE, PLAYED, SIX_CARD_WAGERS, TIE, UNQUALIFIED, WIN
-from tcpverify.exact.six_cards import FULL_HOUSE
 from tcpverify.game.spec import Spec
 from tcpverify.game.terms import LINES, label
+from tcpverify.oracle.hands import Array
+from tcpverify.oracle.ranking import THREE_OF_A_KIND
+from tcpverify.oracle.settle import FOLD, LOSE, PLAYED, SIX_CARD_WAGERS, TIE, UNQUALIFIED, WIN
+from tcpverify.oracle.six_cards import FULL_HOUSE
 
 _NEEDS_ANTE = "`settle` with an Ante"
 _NEEDS_EVERY_WAGER = "`settle` with every wager in the spec"

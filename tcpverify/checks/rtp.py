@@ -13,11 +13,11 @@ from tcpverify.evidence.answers import ANSWERED, NET, UNASKED
 from tcpverify.evidence.cases import Cases
 from tcpverify.evidence.returns import EngineReturns
 from tcpverify.evidence.rules import Evidence
-from tcpverify.exact.hands import Array
-from tcpverify.exact.returns import Returns, lines_of
 from tcpverify.game.figures import percent
 from tcpverify.game.spec import Spec
 from tcpverify.game.terms import LINES, wager_label
+from tcpverify.oracle.hands import Array
+from tcpverify.oracle.returns import Returns, lines_of
 from tcpverify.result.model import CheckResult, ClaimResult, Status
 from tcpverify.result.par import ParSheet
 

@@ -12,9 +12,9 @@ from tcpverify.diagnosis.residue import EVERY_COLUMN
 from tcpverify.evidence.answers import UNASKED
 from tcpverify.evidence.cases import Cases, Run
 from tcpverify.evidence.rules import Evidence
-from tcpverify.exact.hands import Array
-from tcpverify.exact.settle import Game
 from tcpverify.game.spec import Spec
+from tcpverify.oracle.hands import Array
+from tcpverify.oracle.settle import Game
 from tcpverify.result.model import CheckResult
 
 

@@ -8,8 +8,8 @@ from msgspec import Raw
 
 from tcpverify.engines.engine import Engine
 from tcpverify.evidence.cards import CardReader
-from tcpverify.exact.hands import Array
 from tcpverify.game.terms import Terms
+from tcpverify.oracle.hands import Array
 from tcpverify.result.shuffle import Attempt
 from tcpverify.stats.batteries import BlindBattery, OrderedBattery
 from tcpverify.stats.decision import judge

@@ -11,9 +11,9 @@ from tcpverify.checks.shuffle_checks import FRESH_STARTS
 from tcpverify.checks.shuffle_sample import ROWS, joined
 from tcpverify.engines.engine import Target
 from tcpverify.evidence.cards import CardReader
-from tcpverify.exact.hands import HAND_COUNT, HANDS, Array, hand_index
 from tcpverify.game.cards import join_cards
 from tcpverify.game.terms import Terms
+from tcpverify.oracle.hands import HAND_COUNT, HANDS, Array, hand_index
 from tcpverify.result.model import CheckResult
 from tcpverify.stats.laws import BEYOND_CHANCE
 

@@ -6,11 +6,11 @@ import numpy as np
 from msgspec.structs import replace
 
 from tcpverify.checks.base import Check
-from tcpverify.exact.hands import HANDS, dealer_hands, hand_index
-from tcpverify.exact.settle import LOSE, TIE, WIN, Deals, Game
 from tcpverify.game.cards import card_numbers, join_cards
 from tcpverify.game.spec import Example, Spec, readings
 from tcpverify.game.terms import LINES, PAY_LINES, Terms, label
+from tcpverify.oracle.hands import HANDS, dealer_hands, hand_index
+from tcpverify.oracle.settle import LOSE, TIE, WIN, Deals, Game
 from tcpverify.result.model import CheckResult, Counterexample
 
 EXAMPLES = Check(

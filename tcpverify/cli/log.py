@@ -12,10 +12,10 @@ from tcpverify.cli import options
 from tcpverify.game.errors import InputError
 from tcpverify.game.loader import load_spec
 from tcpverify.game.spellings import NUMBERINGS
-from tcpverify.logs.rounds.columns import ROLES
-from tcpverify.logs.rounds.options import LogOptions
 from tcpverify.report.seal import SigningKey
 from tcpverify.result.model import Parties
+from tcpverify.sources.logs.rounds.columns import ROLES
+from tcpverify.sources.logs.rounds.options import LogOptions
 
 _LARGEST_MAP = 65_536  # bytes
 
@@ -105,9 +105,9 @@ def command(
     """
     from tcpverify.auditing.identity import identified
     from tcpverify.auditing.log import audit_log
-    from tcpverify.logs.rounds.log import RoundLog
     from tcpverify.report.folder import LISTING, prepare_folder
     from tcpverify.report.progress import live_progress
+    from tcpverify.sources.logs.rounds.log import RoundLog
 
     game = load_spec(spec)
     reading = LogOptions(columns=_columns(map_file, column), **how)

@@ -17,11 +17,11 @@ def command(spec: str, as_json: bool, as_csv: bool) -> None:
 
     from tcpverify.checks.claims import judge_claim
     from tcpverify.checks.figures import return_rows
-    from tcpverify.exact.par import par_sheet
-    from tcpverify.exact.returns import Analysis
-    from tcpverify.exact.settle import Game
     from tcpverify.game.figures import percent
     from tcpverify.game.terms import wager_label
+    from tcpverify.oracle.par import par_sheet
+    from tcpverify.oracle.returns import Analysis
+    from tcpverify.oracle.settle import Game
     from tcpverify.report.par_terminal import par_lines
     from tcpverify.report.text import one_line
 

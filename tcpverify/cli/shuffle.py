@@ -52,10 +52,10 @@ def command(
     """
     from tcpverify.auditing.decks import audit_decks
     from tcpverify.auditing.identity import identified
-    from tcpverify.logs.decks import DeckFile
-    from tcpverify.logs.source import Source
     from tcpverify.report.folder import prepare_folder
     from tcpverify.report.progress import live_progress
+    from tcpverify.sources.logs.decks import DeckFile
+    from tcpverify.sources.logs.source import Source
 
     decks = DeckFile(Source(file), numbering, columns)
     folder = prepare_folder(out)

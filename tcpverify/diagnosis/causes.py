@@ -15,7 +15,7 @@ from tcpverify.diagnosis.theory import Suspect, game_with
 from tcpverify.evidence.answers import THREW, UNPAYABLE
 from tcpverify.evidence.cases import Cases, Run
 from tcpverify.evidence.rules import Evidence
-from tcpverify.exact.hands import KIND_COUNT, Array
+from tcpverify.oracle.hands import KIND_COUNT, Array
 from tcpverify.result.model import Counterexample
 
 _SHOWDOWN_GROUPS = ("ordering", "ace low", "equal hands", "qualifying", "classify")

@@ -12,12 +12,12 @@ from tcpverify.evidence.answers import ANSWERED
 from tcpverify.evidence.cases import Run
 from tcpverify.evidence.returns import exact_sum, paid
 from tcpverify.evidence.rules import Evidence, pays_by_wallet
-from tcpverify.exact.counts import deals_by_kinds, pairs_that_meet
-from tcpverify.exact.hands import DEAL_COUNT, DEALER_HANDS, KIND_HAND, Array, patterns
-from tcpverify.exact.returns import Analysis, lines_of
-from tcpverify.exact.settle import ALONE, SIX_CARD_WAGERS, Deals, Game
 from tcpverify.game.figures import fraction_text
 from tcpverify.game.terms import LINES, Decision, Terms
+from tcpverify.oracle.counts import deals_by_kinds, pairs_that_meet
+from tcpverify.oracle.hands import DEAL_COUNT, DEALER_HANDS, KIND_HAND, Array, patterns
+from tcpverify.oracle.returns import Analysis, lines_of
+from tcpverify.oracle.settle import ALONE, SIX_CARD_WAGERS, Deals, Game
 from tcpverify.result.model import Cost, Favours
 
 _DECISIONS: tuple[Decision, ...] = ("play", "fold")

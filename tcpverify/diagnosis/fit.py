@@ -14,11 +14,11 @@ from tcpverify.diagnosis.pay_suspects import cap_suspects, odds_suspects, pay_su
 from tcpverify.diagnosis.theory import Suspect, game_with
 from tcpverify.evidence.answers import ANSWERED, NET
 from tcpverify.evidence.cases import Cases
-from tcpverify.exact.hands import Array, group
-from tcpverify.exact.ranking import STRAIGHT_FLUSH
-from tcpverify.exact.settle import ALONE, ENDINGS, FOLD, Game
 from tcpverify.game.spec import Spec
 from tcpverify.game.terms import LINES
+from tcpverify.oracle.hands import Array, group
+from tcpverify.oracle.ranking import STRAIGHT_FLUSH
+from tcpverify.oracle.settle import ALONE, ENDINGS, FOLD, Game
 
 _MOST_SUSPECTS = 24
 _MOST_DETOURS = 2  # steps that spoil right answers, taken in case a later step mends them

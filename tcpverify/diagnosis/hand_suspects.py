@@ -6,8 +6,11 @@ from itertools import combinations
 import numpy as np
 
 from tcpverify.diagnosis.theory import Draft, Stage, Suspect
-from tcpverify.exact.hands import KIND_COUNT, KIND_RANKS, KIND_SUITED, Array
-from tcpverify.exact.ranking import (
+from tcpverify.game.cards import RANK_NAMES, RANKS
+from tcpverify.game.spec import Spec
+from tcpverify.game.terms import CATEGORIES, a_hand
+from tcpverify.oracle.hands import KIND_COUNT, KIND_RANKS, KIND_SUITED, Array
+from tcpverify.oracle.ranking import (
     ACE_TWO_THREE,
     FLUSH,
     HIGH,
@@ -24,9 +27,6 @@ from tcpverify.exact.ranking import (
     rank_key,
     ranking,
 )
-from tcpverify.game.cards import RANK_NAMES, RANKS
-from tcpverify.game.spec import Spec
-from tcpverify.game.terms import CATEGORIES, a_hand
 
 _RUN = np.where(KIND_SUITED, STRAIGHT_FLUSH, STRAIGHT)
 _ABOVE_ALL, _BELOW_ALL = 2**19, -1

@@ -9,12 +9,12 @@ from tcpverify.diagnosis.residue import GROUPS, residues
 from tcpverify.diagnosis.theory import game_with
 from tcpverify.evidence.answers import ANSWERED, NET, Answer
 from tcpverify.evidence.cases import Cases, Run
-from tcpverify.exact.hands import Array
-from tcpverify.exact.ranking import THREE_OF_A_KIND
-from tcpverify.exact.settle import TIE, Game
 from tcpverify.game.spec import Spec
 from tcpverify.game.terms import Terms
-from tcpverify.logs.hands import LoggedHands
+from tcpverify.oracle.hands import Array
+from tcpverify.oracle.ranking import THREE_OF_A_KIND
+from tcpverify.oracle.settle import TIE, Game
+from tcpverify.sources.logs.hands import LoggedHands
 
 _KEPT = 30_000  # of wrong rows, of right ones, and of rare right ones
 _LEAST_FOR_A_RULE = 3  # fewer wrong rounds fit some rule by chance

@@ -6,8 +6,11 @@ from itertools import combinations
 import numpy as np
 
 from tcpverify.diagnosis.theory import Draft, Stage, Suspect
-from tcpverify.exact.hands import Array
-from tcpverify.exact.settle import (
+from tcpverify.game.figures import money
+from tcpverify.game.spec import Spec
+from tcpverify.game.terms import LINES, PAY_LINES, a_hand, label
+from tcpverify.oracle.hands import Array
+from tcpverify.oracle.settle import (
     AHEAD,
     ALONE,
     BEHIND,
@@ -21,9 +24,6 @@ from tcpverify.exact.settle import (
     WIN,
     pay_tables,
 )
-from tcpverify.game.figures import money
-from tcpverify.game.spec import Spec
-from tcpverify.game.terms import LINES, PAY_LINES, a_hand, label
 
 Change = Callable[[Draft], None]
 

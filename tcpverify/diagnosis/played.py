@@ -7,12 +7,12 @@ from msgspec.structs import replace
 from tcpverify.diagnosis.causes import Diagnosis
 from tcpverify.diagnosis.theory import Suspect, game_with
 from tcpverify.evidence.rules import Evidence
-from tcpverify.exact.settle import ALONE, WIN, Game
 from tcpverify.game.cards import RANK_NAMES, RANKS
 from tcpverify.game.loader import built_in_specs, load_spec
 from tcpverify.game.spec import Rules, Spec
 from tcpverify.game.terms import PAY_LINES, a_hand, label
 from tcpverify.game.values import MAX_ODDS
+from tcpverify.oracle.settle import ALONE, WIN, Game
 from tcpverify.result.model import Played
 
 _RULE_WORDS = {

@@ -9,12 +9,12 @@ from tcpverify.diagnosis.fit import ante_and_play
 from tcpverify.diagnosis.pay_suspects import LINE_CHECKS
 from tcpverify.evidence.answers import ANSWERED, NET
 from tcpverify.evidence.cases import Cases, Run
-from tcpverify.exact.hands import HANDS, KIND, Array
-from tcpverify.exact.ranking import ACE_TWO_THREE, KING_ACE_TWO
-from tcpverify.exact.settle import ALONE, TIE, UNQUALIFIED, Game
 from tcpverify.game.cards import HIDDEN, SUIT_NAMES, card_name, join_cards
 from tcpverify.game.figures import money
 from tcpverify.game.terms import CATEGORIES, LINES, WAGERS, a_hand, label
+from tcpverify.oracle.hands import HANDS, KIND, Array
+from tcpverify.oracle.ranking import ACE_TWO_THREE, KING_ACE_TWO
+from tcpverify.oracle.settle import ALONE, TIE, UNQUALIFIED, Game
 
 SHOWDOWN_COLUMNS = 0b11
 EVERY_COLUMN = 0xFF

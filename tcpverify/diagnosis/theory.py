@@ -6,10 +6,10 @@ from enum import IntEnum
 
 import numpy as np
 
-from tcpverify.exact.hands import KIND_COUNT, Array
-from tcpverify.exact.ranking import Ranking, qualifying, ranking
-from tcpverify.exact.settle import Game, pay_tables
 from tcpverify.game.spec import Spec
+from tcpverify.oracle.hands import KIND_COUNT, Array
+from tcpverify.oracle.ranking import Ranking, qualifying, ranking
+from tcpverify.oracle.settle import Game, pay_tables
 
 
 @dataclass

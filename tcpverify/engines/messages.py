@@ -20,6 +20,10 @@ class Refusal(ProtocolError):
     """The adapter would not serve one request, but can be asked others."""
 
 
+class SessionLost(ProtocolError):
+    """The way to the engine broke, so what a request that changes state did is unknown. It is no fault of the game."""
+
+
 class Interrupted(ProtocolError):
     def __init__(self) -> None:
         super().__init__("The audit was interrupted before it finished.")

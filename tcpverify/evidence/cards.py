@@ -9,9 +9,9 @@ import numpy as np
 from msgspec import Raw, Struct
 
 from tcpverify.engines.messages import EngineFault, ProtocolError, excerpt
-from tcpverify.exact.hands import Array
 from tcpverify.game.cards import CARD_NUMBERS, CARDS, HIDDEN, card_name, card_numbers, split_cards
 from tcpverify.game.terms import Decision, Terms
+from tcpverify.oracle.hands import Array
 from tcpverify.result.model import Counterexample
 from tcpverify.stats.repeats import sound
 

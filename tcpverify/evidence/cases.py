@@ -10,11 +10,11 @@ import numpy as np
 from msgspec import Raw
 
 from tcpverify.evidence.answers import ANSWERED, COLUMNS, NET, NO_ANSWER, THREW, Answer, read_answer
-from tcpverify.exact.hands import Array, hand_index
-from tcpverify.exact.ranking import MINI_ROYAL, STRAIGHT_FLUSH
-from tcpverify.exact.settle import Deals, Game, staked_lines
 from tcpverify.game.cards import HIDDEN, join_cards
 from tcpverify.game.terms import CATEGORIES, Terms
+from tcpverify.oracle.hands import Array, hand_index
+from tcpverify.oracle.ranking import MINI_ROYAL, STRAIGHT_FLUSH
+from tcpverify.oracle.settle import Deals, Game, staked_lines
 from tcpverify.result.model import Counterexample
 
 NO_TERMS = Terms()

@@ -6,8 +6,8 @@ from itertools import product
 import numpy as np
 from numpy.random import Generator
 
-from tcpverify.exact.counts import pairs_that_meet
-from tcpverify.exact.hands import (
+from tcpverify.oracle.counts import pairs_that_meet
+from tcpverify.oracle.hands import (
     HAND_COUNT,
     HANDS,
     KIND,
@@ -19,8 +19,8 @@ from tcpverify.exact.hands import (
     group,
     hand_index,
 )
-from tcpverify.exact.settle import ENDINGS, Game
-from tcpverify.exact.six_cards import club_flushes, prime_category, rank_sets, six_card_category
+from tcpverify.oracle.settle import ENDINGS, Game
+from tcpverify.oracle.six_cards import club_flushes, prime_category, rank_sets, six_card_category
 
 Hands = tuple[Array, Array]  # the player's and the dealer's
 ALL_HANDS = np.arange(HAND_COUNT)

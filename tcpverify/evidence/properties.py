@@ -18,10 +18,10 @@ from tcpverify.evidence.dealing import equal_hands, spread
 from tcpverify.evidence.inquiry import Inquiry
 from tcpverify.evidence.isolation import isolated_hypothesis, quiet_settings
 from tcpverify.evidence.stakes import Betting
-from tcpverify.exact.hands import KIND, Array, card_bits
-from tcpverify.exact.ranking import ACE_TWO_THREE, KING_ACE_TWO, STRAIGHT, THREE_OF_A_KIND
-from tcpverify.exact.settle import Game
 from tcpverify.game.terms import Decision, Terms
+from tcpverify.oracle.hands import KIND, Array, card_bits
+from tcpverify.oracle.ranking import ACE_TWO_THREE, KING_ACE_TWO, STRAIGHT, THREE_OF_A_KIND
+from tcpverify.oracle.settle import Game
 
 _SUIT_NAMINGS = np.array(list(permutations(range(4))), np.uint8)
 _MOST_SHRINKS = 150  # calls to the engine, which may be slow

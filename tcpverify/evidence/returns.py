@@ -8,10 +8,10 @@ import numpy as np
 from tcpverify.evidence.answers import ANSWERED, NET
 from tcpverify.evidence.cases import Cases, Run
 from tcpverify.evidence.rules import Evidence, pays_by_wallet
-from tcpverify.exact.counts import dealers_by_pattern, pattern_kind, pattern_size
-from tcpverify.exact.hands import DEAL_COUNT, HAND_COUNT, KIND_COUNT, Array, patterns
-from tcpverify.exact.returns import Analysis, Returns, ante_returns, lines_of, top_odds
 from tcpverify.game.terms import LINES, Decision, Terms
+from tcpverify.oracle.counts import dealers_by_pattern, pattern_kind, pattern_size
+from tcpverify.oracle.hands import DEAL_COUNT, HAND_COUNT, KIND_COUNT, Array, patterns
+from tcpverify.oracle.returns import Analysis, Returns, ante_returns, lines_of, top_odds
 
 _ON_DEALS = "Its settlements of every one of the 407,170,400 deals, under best play."
 _ON_PAIRS = "Its settlements of all 548,756 pairs of strengths, taking it that only strengths matter."

@@ -7,8 +7,8 @@ from msgspec import Raw
 
 from tcpverify.evidence.cases import Ledger, Run
 from tcpverify.evidence.rules import Evidence, settle_unstated
-from tcpverify.exact.hands import Array
 from tcpverify.game.terms import Terms
+from tcpverify.oracle.hands import Array
 
 
 class DealtRounds:

@@ -17,10 +17,10 @@ from tcpverify.evidence.profiles import Profile
 from tcpverify.evidence.stakes import Betting
 from tcpverify.evidence.sweep.record import Sweeps
 from tcpverify.evidence.sweep.run import Sweeper, plan_sweeps
-from tcpverify.exact.hands import KIND, Array
-from tcpverify.exact.settle import Game
 from tcpverify.game.spec import FOLD_RULES, Spec, readings
 from tcpverify.game.terms import Terms, label
+from tcpverify.oracle.hands import KIND, Array
+from tcpverify.oracle.settle import Game
 
 _REPEATS = 1000
 

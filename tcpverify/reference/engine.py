@@ -13,7 +13,7 @@ from tcpverify import __version__
 from tcpverify.game.cards import CARDS
 from tcpverify.game.spec import Spec
 from tcpverify.game.terms import CATEGORIES, Decision
-from tcpverify.reference.hands import ACE, RANK_VALUES, prime_category, ranks_of, six_card_category
+from tcpverify.reference.ranks import ACE, RANK_VALUES, prime_category, ranks_of, six_card_category
 
 Cards = Sequence[str]
 Money = dict[str, int]

@@ -13,7 +13,7 @@ from typing import TextIO
 import msgspec
 
 from tcpverify import __version__
-from tcpverify.evidence.identity import sha256_of
+from tcpverify.engines.digests import sha256_of
 from tcpverify.game.errors import InputError
 from tcpverify.report.junit import draw_junit
 from tcpverify.report.markdown import draw_markdown

@@ -6,7 +6,7 @@ import os
 import shutil
 from pathlib import Path
 
-from tcpverify.evidence.identity import sha256_of
+from tcpverify.engines.digests import sha256_of
 from tcpverify.game.errors import InputError
 from tcpverify.report.folder import DRAWN, LISTING, RECORD, prepare_folder, seal_folder, write_text, writing_to
 from tcpverify.report.seal import envelope, manifest

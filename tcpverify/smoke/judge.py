@@ -9,10 +9,10 @@ import numpy as np
 from msgspec import structs
 
 from tcpverify.evidence.answers import COLUMNS, NET, Answer
-from tcpverify.exact.hands import KIND, Array
-from tcpverify.exact.settle import STAKE_OF_LINE, Deals, Game
 from tcpverify.game.spec import Spec
 from tcpverify.game.terms import CATEGORIES, LINES, Terms
+from tcpverify.oracle.hands import KIND, Array
+from tcpverify.oracle.settle import STAKE_OF_LINE, Deals, Game
 from tcpverify.smoke.cases import Deal
 from tcpverify.smoke.findings import REVERSED, SEE_AUDIT, WORSE_WINS, Slip
 from tcpverify.smoke.readings import CARD_READINGS, PAYOUTS, SEAT_READINGS, Reading

@@ -11,10 +11,10 @@ from tcpverify.engines.engine import Engine
 from tcpverify.engines.messages import ProtocolError, excerpt, terms_fields
 from tcpverify.evidence.answers import COLUMNS, NET, THREW, UNPAYABLE, Answer, read_answer
 from tcpverify.evidence.stakes import Betting
-from tcpverify.exact.hands import DEALER_HANDS, HANDS, dealer_hands
 from tcpverify.game.cards import RANKS, SUITS, join_cards, split_cards
 from tcpverify.game.spec import Spec
 from tcpverify.game.terms import Decision, Terms
+from tcpverify.oracle.hands import DEALER_HANDS, HANDS, dealer_hands
 from tcpverify.smoke import cases
 from tcpverify.smoke.findings import Slip
 from tcpverify.smoke.judge import Judge, Settled

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tcpverify.exact.hands import Array, hand_index
 from tcpverify.game.cards import card_numbers
+from tcpverify.oracle.hands import Array, hand_index
 from tcpverify.smoke.findings import Slip
 
 _RANK, _SUIT = np.divmod(np.arange(52), 4)

@@ -9,11 +9,11 @@ from math import comb, perm
 
 import numpy as np
 
-from tcpverify.exact.counts import deals_by_kinds
-from tcpverify.exact.hands import DEAL_COUNT, DEALER_HANDS, HAND_COUNT, HANDS, KIND, Array, hand_index
-from tcpverify.exact.ranking import STRAIGHT_FLUSH, ranking
 from tcpverify.game.cards import HIDDEN
 from tcpverify.game.terms import CATEGORIES, label
+from tcpverify.oracle.counts import deals_by_kinds
+from tcpverify.oracle.hands import DEAL_COUNT, DEALER_HANDS, HAND_COUNT, HANDS, KIND, Array, hand_index
+from tcpverify.oracle.ranking import STRAIGHT_FLUSH, ranking
 from tcpverify.stats.drift import Drift
 from tcpverify.stats.laws import LEAST_FOR_APPROXIMATION, Outcome, collisions, fit, pairs_alike
 from tcpverify.stats.order import DeckOrder

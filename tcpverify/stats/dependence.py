@@ -10,10 +10,10 @@ from functools import cache
 
 import numpy as np
 
-from tcpverify.exact.hands import KIND, Array, hand_index
-from tcpverify.exact.ranking import ranking
 from tcpverify.game.cards import HIDDEN, card_name
 from tcpverify.game.terms import CATEGORIES, Decision, label
+from tcpverify.oracle.hands import KIND, Array, hand_index
+from tcpverify.oracle.ranking import ranking
 from tcpverify.stats.batteries import Outcomes, rows_where
 from tcpverify.stats.laws import LEAST_FOR_APPROXIMATION, Outcome, chi_square, normal
 from tcpverify.stats.showdowns import prospects

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from tcpverify.exact.hands import Array
+from tcpverify.oracle.hands import Array
 from tcpverify.stats.laws import Outcome, gamma_tails
 
 _FIRST_SIZE, _MOST_BLOCKS = 125, 16

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import special
 
-from tcpverify.exact.hands import Array
+from tcpverify.oracle.hands import Array
 
 # With fewer rows only exact laws are used: a cell of card by position would expect under six.
 LEAST_FOR_APPROXIMATION = 300

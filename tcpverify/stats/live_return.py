@@ -6,8 +6,8 @@ from math import ceil, floor
 
 import numpy as np
 
-from tcpverify.exact.hands import DEALER_HANDS, Array
 from tcpverify.game.figures import fraction_text, money
+from tcpverify.oracle.hands import DEALER_HANDS, Array
 from tcpverify.result.live import Breakdown, LiveWager, Running, Split
 from tcpverify.stats.live_return_law import WagerLaw, chance_of, tolerance
 

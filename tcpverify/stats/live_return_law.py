@@ -11,10 +11,10 @@ from math import ceil, exp, floor, log
 
 import numpy as np
 
-from tcpverify.exact.counts import pattern_kind, pattern_size
-from tcpverify.exact.hands import DEAL_COUNT, DEALER_HANDS, Array, patterns
-from tcpverify.exact.returns import ANTE_LINES, Analysis
-from tcpverify.exact.settle import ALONE, FOLD, PLAYED
+from tcpverify.oracle.counts import pattern_kind, pattern_size
+from tcpverify.oracle.hands import DEAL_COUNT, DEALER_HANDS, Array, patterns
+from tcpverify.oracle.returns import ANTE_LINES, Analysis
+from tcpverify.oracle.settle import ALONE, FOLD, PLAYED
 
 CONFIDENCE = 0.99
 _RISING = 2 ** -np.arange(0, 40, 0.5)  # per minor unit; fixed, since a tilt fitted to the stakes could follow the luck

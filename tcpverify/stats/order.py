@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tcpverify.exact.hands import Array
+from tcpverify.oracle.hands import Array
 from tcpverify.stats.laws import LEAST_FOR_APPROXIMATION, Outcome, about, binomial, chi_square, normal, poisson, times
 from tcpverify.stats.positions import Namer, unevenness
 

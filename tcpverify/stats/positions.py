@@ -5,8 +5,8 @@ from collections.abc import Callable
 import numpy as np
 from scipy import special
 
-from tcpverify.exact.hands import Array
 from tcpverify.game.cards import RANK_NAMES, SUIT_NAMES, card_name
+from tcpverify.oracle.hands import Array
 from tcpverify.stats.drift import Drift
 from tcpverify.stats.laws import (
     BEYOND_CHANCE,

@@ -5,8 +5,8 @@ from math import perm
 
 import numpy as np
 
-from tcpverify.exact.hands import Array
 from tcpverify.game.cards import join_cards
+from tcpverify.oracle.hands import Array
 from tcpverify.stats.laws import Outcome, about, pairs_alike, poisson
 
 _WORD_CARDS = 11  # as digits in base 52, so many fit in 64 bits

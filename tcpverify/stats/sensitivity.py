@@ -6,7 +6,7 @@ from math import comb, log, log2, sqrt
 import numpy as np
 from scipy import special
 
-from tcpverify.exact.hands import Array
+from tcpverify.oracle.hands import Array
 from tcpverify.result.shuffle import Attempt, Residuals, Sensitivity, ShuffleEvidence
 from tcpverify.stats.batteries import BlindBattery, OrderedBattery, card_counts
 from tcpverify.stats.laws import LEAST_FOR_APPROXIMATION

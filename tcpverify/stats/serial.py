@@ -5,7 +5,7 @@ from math import comb
 
 import numpy as np
 
-from tcpverify.exact.hands import HANDS, Array
+from tcpverify.oracle.hands import HANDS, Array
 from tcpverify.stats.laws import LEAST_FOR_APPROXIMATION, Outcome, gamma_tails, normal
 
 _WINDOW = 25  # deals allowed for one collection; nineteen in twenty are complete by then

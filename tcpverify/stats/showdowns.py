@@ -8,9 +8,9 @@ from functools import cache
 
 import numpy as np
 
-from tcpverify.exact.counts import dealers_by_pattern, pattern_kind
-from tcpverify.exact.hands import DEALER_HANDS, KIND, Array, card_bits, patterns
-from tcpverify.exact.ranking import ranking
+from tcpverify.oracle.counts import dealers_by_pattern, pattern_kind
+from tcpverify.oracle.hands import DEALER_HANDS, KIND, Array, card_bits, patterns
+from tcpverify.oracle.ranking import ranking
 from tcpverify.stats.laws import LEAST_FOR_APPROXIMATION, Outcome, about, normal
 
 # A normal law is trusted for a sum of wins and losses once its variance reaches this.

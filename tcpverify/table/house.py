@@ -6,8 +6,8 @@ from typing import Self
 
 from tcpverify.engines.messages import Hello, ProtocolError
 from tcpverify.evidence.stakes import Betting
-from tcpverify.exact.settle import Game
 from tcpverify.game.spec import Spec, readings
+from tcpverify.oracle.settle import Game
 
 NEEDED = ("chip", "deal", "play", "fold")
 REBETS = {"rebet_and_deal": 1, "double_and_deal": 2}

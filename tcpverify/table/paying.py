@@ -2,10 +2,10 @@
 
 from tcpverify.engines.messages import ProtocolError
 from tcpverify.evidence.answers import COLUMNS, NET, Answer
-from tcpverify.exact.settle import SIX_CARD_WAGERS
 from tcpverify.game.cards import CARDS
 from tcpverify.game.figures import money
 from tcpverify.game.terms import LINES, Terms, label
+from tcpverify.oracle.settle import SIX_CARD_WAGERS
 from tcpverify.result.model import Counterexample
 from tcpverify.table.breach import TIMING, WALLET, Breach, Hand, Payout, Round
 from tcpverify.table.house import House

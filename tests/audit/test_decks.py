@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from tcpverify.auditing.decks import audit_decks
-from tcpverify.logs.decks import DeckFile
-from tcpverify.logs.source import Source
+from tcpverify.sources.logs.decks import DeckFile
+from tcpverify.sources.logs.source import Source
 from tcpverify.stats import decision
 from tcpverify.stats.laws import Outcome
 from tests.logs.exports import fair, lines, save

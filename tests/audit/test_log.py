@@ -12,9 +12,9 @@ from tcpverify.auditing.log import audit_log
 from tcpverify.game.cards import CARDS
 from tcpverify.game.errors import InputError
 from tcpverify.game.loader import load_spec
-from tcpverify.logs.rounds.log import RoundLog
 from tcpverify.reference.engine import ReferenceEngine
 from tcpverify.report.folder import write_folder
+from tcpverify.sources.logs.rounds.log import RoundLog
 
 STUD = load_spec().spec
 

@@ -9,12 +9,12 @@ from benchmarks.log_false_alarms import ALL_THREE, alarms
 from benchmarks.simulated_logs import Log, Play, feed, judged, simulate
 from tcpverify.auditing.log_statistics import LogStatistics
 from tcpverify.auditing.verdict import Record
-from tcpverify.exact.hands import HANDS, dealer_hands, hand_index
-from tcpverify.exact.returns import Analysis
-from tcpverify.exact.settle import Deals, Game
 from tcpverify.game.cards import HIDDEN
 from tcpverify.game.loader import load_spec
 from tcpverify.game.spec import Limits
+from tcpverify.oracle.hands import HANDS, dealer_hands, hand_index
+from tcpverify.oracle.returns import Analysis
+from tcpverify.oracle.settle import Deals, Game
 from tcpverify.report.live import in_lines
 from tcpverify.report.page import draw_page
 from tcpverify.result.model import Result

@@ -6,9 +6,9 @@ from decimal import Decimal
 
 import pytest
 
-from tcpverify.exact.settle import Game
 from tcpverify.game.loader import DEFAULT_SPEC, load_spec
 from tcpverify.game.terms import WAGERS, Terms
+from tcpverify.oracle.settle import Game
 from tests.tools import tcpverify
 
 ADAPTER = """

@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 from tcpverify.evidence import dealing
-from tcpverify.exact.hands import HANDS, disjoint
 from tcpverify.game.cards import CARDS
 from tcpverify.game.terms import PRIME_CATEGORIES, SIX_CARD_CATEGORIES
-from tcpverify.reference.hands import COLOURS, prime_category, ranks_of, six_card_category
+from tcpverify.oracle.hands import HANDS, disjoint
+from tcpverify.reference.ranks import COLOURS, prime_category, ranks_of, six_card_category
 from tests.tools import audit
 
 SPEC = """

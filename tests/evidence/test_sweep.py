@@ -10,11 +10,11 @@ from tcpverify.engines.launch import find_engine
 from tcpverify.evidence.stakes import Betting
 from tcpverify.evidence.sweep.record import Sweep
 from tcpverify.evidence.sweep.run import Sweeper, plan_sweeps
-from tcpverify.exact.hands import HANDS, hand_index
-from tcpverify.exact.settle import Game
 from tcpverify.game.cards import card_numbers, join_cards
 from tcpverify.game.loader import built_in_specs, load_spec
 from tcpverify.game.terms import Terms
+from tcpverify.oracle.hands import HANDS, hand_index
+from tcpverify.oracle.settle import Game
 
 SIDE_BETS = """
 [pays.prime]

@@ -3,8 +3,8 @@ import pytest
 
 from tcpverify.game.cards import CARDS, HIDDEN, SUIT_NAMES, card_name
 from tcpverify.game.errors import InputError
-from tcpverify.logs.decks import DeckFile
-from tcpverify.logs.source import Source
+from tcpverify.sources.logs.decks import DeckFile
+from tcpverify.sources.logs.source import Source
 from tests.logs.exports import fair, lines, save
 
 

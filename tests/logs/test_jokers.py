@@ -3,8 +3,8 @@ import random
 import pytest
 
 from tcpverify.game.cards import CARDS
-from tcpverify.logs.decks import DeckFile
-from tcpverify.logs.source import Source
+from tcpverify.sources.logs.decks import DeckFile
+from tcpverify.sources.logs.source import Source
 
 
 @pytest.mark.parametrize(("extra", "lines"), [("Joker", range(300)), ("1s", range(300)), ("JK", [200])])

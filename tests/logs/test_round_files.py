@@ -11,9 +11,9 @@ import pytest
 
 from tcpverify.game.cards import CARDS, join_cards
 from tcpverify.game.errors import InputError
-from tcpverify.logs.rounds import log as log_module
-from tcpverify.logs.rounds import text
-from tcpverify.logs.rounds.log import LogOptions, RoundLog
+from tcpverify.sources.logs.rounds import log as log_module
+from tcpverify.sources.logs.rounds import text
+from tcpverify.sources.logs.rounds.log import LogOptions, RoundLog
 
 HEADER = "round_id,player,dealer,ante,pair_plus,decision,net\n"
 CLEAN = HEADER + "a1,As2d3c,KhKd4s,500,0,play,1500\na2,2c7d9s,,250,100,fold,-350\na3,TcTd9s,,0,125000,,125000\n"

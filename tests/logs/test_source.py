@@ -4,8 +4,8 @@ import hashlib
 import pytest
 
 from tcpverify.game.errors import InputError
-from tcpverify.logs import source
-from tcpverify.logs.source import Source
+from tcpverify.sources.logs import source
+from tcpverify.sources.logs.source import Source
 
 LINES = ["Title", "10♦ A♠ 2♥ 3c 4c 5c 6c 7c 8c 9c Tc Jc Qc", "", "last"]
 

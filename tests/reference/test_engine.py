@@ -11,7 +11,7 @@ from pokerkit import RhodeIslandHoldemHand, StandardHighHand
 from tcpverify.game.cards import CARDS, split_cards
 from tcpverify.game.loader import load_spec
 from tcpverify.reference.engine import ReferenceEngine
-from tcpverify.reference.hands import six_card_category
+from tcpverify.reference.ranks import six_card_category
 from tests.kits.talk import run, talk
 
 HANDS = list(combinations(CARDS, 3))

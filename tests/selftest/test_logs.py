@@ -6,10 +6,10 @@ from decimal import Decimal
 import numpy as np
 import pytest
 
-from tcpverify.exact.hands import hand_index
-from tcpverify.exact.settle import Deals, Game
 from tcpverify.game.cards import card_numbers
 from tcpverify.game.loader import load_spec
+from tcpverify.oracle.hands import hand_index
+from tcpverify.oracle.settle import Deals, Game
 from tcpverify.selftest.catalogue.logs import ENTRIES
 
 CASINOS = {entry.name: entry.produce.casino for entry in ENTRIES}

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from tcpverify.exact.hands import KIND, hand_index
-from tcpverify.exact.ranking import ranking
 from tcpverify.game.cards import HIDDEN
+from tcpverify.oracle.hands import KIND, hand_index
+from tcpverify.oracle.ranking import ranking
 
 STRENGTH = ranking().strength()[KIND]
 QUEEN_SIX_FOUR = STRENGTH[hand_index(np.array([40, 17, 10]))]

@@ -8,10 +8,10 @@ from tcpverify.engines.engine import Target
 from tcpverify.engines.messages import EngineFault, read_reply
 from tcpverify.engines.transport import Output
 from tcpverify.evidence.profiles import PROFILES
-from tcpverify.exact.settle import Game
 from tcpverify.game.cards import CARDS
 from tcpverify.game.loader import load_spec
 from tcpverify.game.terms import Terms
+from tcpverify.oracle.settle import Game
 
 
 class Refused(Exception):

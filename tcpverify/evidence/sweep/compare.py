@@ -10,9 +10,9 @@ from msgspec import Raw, Struct
 
 from tcpverify.engines.messages import ProtocolError, excerpt
 from tcpverify.evidence.answers import ANSWERED, NET, THREW, Answer, read_answer
-from tcpverify.exact.hands import DEALER_HANDS, HANDS, KIND, KIND_HAND, Array
-from tcpverify.exact.settle import ENDINGS, SIX_CARD_WAGERS, Deals, Game
 from tcpverify.game.terms import Terms
+from tcpverify.oracle.hands import DEALER_HANDS, HANDS, KIND, KIND_HAND, Array
+from tcpverify.oracle.settle import ENDINGS, SIX_CARD_WAGERS, Deals, Game
 
 MOST_OUTCOMES = 64
 _FIRST_MARK = 48

@@ -6,8 +6,8 @@ import numpy as np
 
 from tcpverify.evidence.dealing import ALL_HANDS, Hands, spread
 from tcpverify.evidence.sweep.compare import Wrong
-from tcpverify.exact.hands import DEALER_HANDS, HAND_COUNT, HANDS, Array
 from tcpverify.game.terms import Terms
+from tcpverify.oracle.hands import DEALER_HANDS, HAND_COUNT, HANDS, Array
 
 
 def swept_cards(hands: Array, dealers: Array) -> Hands:

@@ -19,10 +19,10 @@ from tcpverify.evidence.stakes import Betting
 from tcpverify.evidence.sweep.checkpoint import Batch, Checkpoint
 from tcpverify.evidence.sweep.compare import Comparer, Wrong, dealers_left
 from tcpverify.evidence.sweep.record import Sweep, Sweeps, swept_cards
-from tcpverify.exact.hands import DEALER_HANDS, HANDS, KIND, Array, patterns
-from tcpverify.exact.returns import Analysis
-from tcpverify.exact.settle import Game
 from tcpverify.game.cards import join_cards
+from tcpverify.oracle.hands import DEALER_HANDS, HANDS, KIND, Array, patterns
+from tcpverify.oracle.returns import Analysis
+from tcpverify.oracle.settle import Game
 
 _SHARE = 256  # hands that a process takes at a time
 _RECHECKED_HANDS = 12  # of an earlier audit's, to see that the engine still plays the same

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tcpverify.evidence.identity import sha256_of
+from tcpverify.engines.digests import sha256_of
 from tcpverify.game.errors import InputError
 from tcpverify.report.seal import envelope, manifest
 from tcpverify.report.seal.keys import PublicKey, key_id

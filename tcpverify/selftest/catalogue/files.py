@@ -18,8 +18,8 @@ class Export:
 
     def __call__(self, profile: Profile) -> Result:
         from tcpverify.auditing.decks import audit_decks  # SciPy is slow to import
-        from tcpverify.logs.decks import DeckFile
-        from tcpverify.logs.source import Source
+        from tcpverify.sources.logs.decks import DeckFile
+        from tcpverify.sources.logs.source import Source
 
         engine = self.engine(load_spec().spec)
         engine.random.seed(SEED)  # a file has no retest, so one fair file in 100 is `incomplete`

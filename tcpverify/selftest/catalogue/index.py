@@ -5,10 +5,10 @@ from tcpverify.selftest.catalogue import (
     correct_tables,
     every_deal,
     files,
-    hands,
     logs,
     money,
     payouts,
+    ranking,
     rounds,
     shuffle,
     side_bets,
@@ -18,7 +18,7 @@ from tcpverify.selftest.catalogue import (
 
 ENTRIES = (
     *specs.shelf.entries,
-    *hands.shelf.entries,
+    *ranking.shelf.entries,
     *payouts.shelf.entries,
     *money.shelf.entries,
     *side_bets.shelf.entries,

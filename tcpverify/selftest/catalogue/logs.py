@@ -89,7 +89,7 @@ class Export:
 
     def __call__(self, profile: Profile) -> Result:
         from tcpverify.auditing.log import audit_log  # SciPy and DuckDB are slow to import
-        from tcpverify.logs.rounds.log import RoundLog
+        from tcpverify.sources.logs.rounds.log import RoundLog
 
         spec_file = load_spec(self.casino.game)
         with TemporaryDirectory() as folder:

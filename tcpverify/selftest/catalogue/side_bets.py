@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from tcpverify.game.loader import load_spec
 from tcpverify.game.spec import Claim, Spec
 from tcpverify.reference.engine import Cards, Hand, Money, ReferenceEngine
-from tcpverify.reference.hands import ranks_of
+from tcpverify.reference.ranks import ranks_of
 from tcpverify.selftest.planted import Shelf
 
 

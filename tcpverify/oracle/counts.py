@@ -1,0 +1,53 @@
+"""How many deals pit each hand against each kind of hand."""
+
+from functools import cache
+
+import numpy as np
+
+from tcpverify.oracle.hands import HANDS, KIND, KIND_COUNT, KIND_SIZE, Array, patterns
+
+
+@cache
+def dealers_by_pattern() -> Array:
+    """[player's pattern, dealer's kind]: the dealer hands left, by inclusion and exclusion."""
+    cards = HANDS.astype(np.intp)
+    pair_row = np.cumsum(np.arange(52)[:, None] < np.arange(52)).reshape(52, 52) - 1
+    pairs = pair_row[cards[:, [0, 0, 1]], cards[:, [1, 2, 2]]]
+    holding_card = np.zeros((52, KIND_COUNT), np.int8)
+    holding_pair = np.zeros((pair_row.max() + 1, KIND_COUNT), np.int8)
+    for table, rows in ((holding_card, cards), (holding_pair, pairs)):
+        np.add.at(table.ravel(), (rows * KIND_COUNT + KIND[:, None]).ravel(), np.int8(1))
+
+    players = patterns()[0]
+    left = np.tile(KIND_SIZE.astype(np.int8), (len(players), 1))
+    for column in range(3):
+        left -= holding_card[cards[players, column]]
+        left += holding_pair[pairs[players, column]]
+    left[np.arange(len(players)), KIND[players]] -= 1
+    return left
+
+
+@cache
+def pattern_size() -> Array:
+    return np.bincount(patterns()[1])
+
+
+def pattern_kind() -> Array:
+    return np.asarray(KIND[patterns()[0]])
+
+
+def deals_by_kinds(among: Array | None = None) -> Array:
+    """[player's kind, dealer's kind]: the deals, over all patterns or those marked in `among`."""
+    size = pattern_size() if among is None else pattern_size() * among
+    deals = np.zeros((KIND_COUNT, KIND_COUNT), np.int64)
+    np.add.at(deals, pattern_kind(), dealers_by_pattern() * size[:, None])
+    return deals
+
+
+@cache
+def pairs_that_meet() -> Array:
+    """[player's kind, dealer's kind]: whether one deck holds both."""
+    meet = np.zeros((KIND_COUNT, KIND_COUNT), bool)
+    for kind, left in zip(pattern_kind(), dealers_by_pattern() > 0, strict=True):
+        meet[kind] |= left
+    return meet

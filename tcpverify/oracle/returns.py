@@ -1,0 +1,117 @@
+"""Best play and exact returns."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+
+import numpy as np
+
+from tcpverify.game.cards import RANKS
+from tcpverify.game.terms import CATEGORIES, Basis, label
+from tcpverify.oracle.counts import dealers_by_pattern, pattern_kind, pattern_size
+from tcpverify.oracle.hands import DEAL_COUNT, DEALER_HANDS, KIND_COUNT, KIND_RANKS, KIND_SIZE, Array
+from tcpverify.oracle.ranking import HIGH_CARD
+from tcpverify.oracle.settle import ALONE, ENDINGS, FOLD, PLAYED, Game
+from tcpverify.oracle.six_cards import prime_counts, six_card_counts
+
+ANTE_LINES = ("ante", "play", "ante_bonus")
+Returns = dict[tuple[str, Basis], Fraction]
+
+
+def lines_of(wager: str) -> tuple[str, ...]:
+    return ANTE_LINES if wager == "ante" else (wager,)
+
+
+def top_odds(game: Game, wager: str) -> int:
+    """The most that any one of the wager's lines pays."""
+    return max(int(game.pays[line].max()) for line in lines_of(wager))
+
+
+def ante_returns(net: Fraction, hands_played: int) -> Returns:
+    """From the Antes won over all deals, and how many of the 22,100 hands are played."""
+    staked = DEAL_COUNT + hands_played * DEALER_HANDS
+    return {("ante", "initial"): 1 + net / DEAL_COUNT, ("ante", "total"): 1 + net / staked}
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """A game over all its deals. Arrays are by pattern, since best play can depend on suits."""
+
+    game: Game
+
+    @cached_property
+    def endings(self) -> Array:
+        """[pattern, ending]: the dealer hands with which a played hand ends so."""
+        game = self.game
+        order = np.argsort(game.strength, kind="stable")
+        left = np.ascontiguousarray(dealers_by_pattern().T)[order]
+        mine = game.strength[pattern_kind()]
+        counts = np.zeros((len(mine), ENDINGS), np.int64)
+        for first, qualified in ((0, False), (3, True)):
+            rows = game.qualifies[order] == qualified
+            below = np.zeros((rows.sum() + 1, len(mine)), np.int16)
+            for row, dealers in enumerate(left[rows]):
+                np.add(below[row], dealers, out=below[row + 1])
+            theirs, columns = game.strength[order][rows], np.arange(len(mine))
+            beaten = below[np.searchsorted(theirs, mine, "left"), columns]
+            matched = below[np.searchsorted(theirs, mine, "right"), columns]
+            counts[:, first : first + 3] = np.stack([below[-1] - matched, matched - beaten, beaten], axis=1)
+        return counts
+
+    @cached_property
+    def _ante_pays(self) -> Array:
+        table = np.sum([self.game.pays[line] for line in ANTE_LINES], axis=0)
+        return np.asarray(table[self.game.category[pattern_kind()]])
+
+    @cached_property
+    def if_played(self) -> Array:
+        """Antes won by one hand of each pattern against all its dealer hands."""
+        return np.asarray((self.endings * self._ante_pays)[:, PLAYED].sum(axis=1))
+
+    @property
+    def if_folded(self) -> Array:
+        return self._ante_pays[:, FOLD] * DEALER_HANDS
+
+    @property
+    def best_play(self) -> Array:
+        """The patterns that gain by being played."""
+        return self.if_played > self.if_folded
+
+    @cached_property
+    def deals_by_ending(self) -> Array:
+        """Under best play."""
+        deals: Array = (pattern_size() * self.best_play) @ self.endings
+        deals[FOLD] = DEAL_COUNT - deals.sum()
+        return deals
+
+    def ante_returns(self, plays: Array) -> Returns:
+        net = int(np.where(plays, self.if_played, self.if_folded) @ pattern_size())
+        return ante_returns(Fraction(net), int(pattern_size()[plays].sum()))
+
+    def side_counts(self, wager: str) -> list[int]:
+        """Deals by the category that a side bet looks at."""
+        if wager == "pair_plus":
+            category = self.game.category
+            return [int(KIND_SIZE[category == row].sum()) * DEALER_HANDS for row in range(len(CATEGORIES))]
+        return six_card_counts() if wager == "six_card_bonus" else prime_counts()
+
+    def returns(self, wagers: tuple[str, ...]) -> Returns:
+        figures = self.ante_returns(self.best_play)
+        for wager in wagers[1:]:
+            rows = zip(self.side_counts(wager), self.game.pays[wager][:, ALONE].tolist(), strict=True)
+            figures[wager, "initial"] = 1 + Fraction(sum(count * pay for count, pay in rows), DEAL_COUNT)
+        return figures
+
+    def best_play_in_words(self) -> str:
+        game, plays, size = self.game, self.best_play, pattern_size()
+        played = np.bincount(pattern_kind(), size * plays, KIND_COUNT).astype(np.int64)
+        never_folded = game.strength > game.strength[played < KIND_SIZE].max(initial=-1)
+        if never_folded.all():
+            return "Play every hand."
+        least = np.flatnonzero(never_folded)[game.strength[never_folded].argmin()]
+        hand = "-".join(RANKS[rank] for rank in KIND_RANKS[least, ::-1])
+        if game.category[least] != HIGH_CARD:
+            hand += f" ({label(CATEGORIES[game.category[least]])})"
+        others = int(played[~never_folded].sum())
+        extra = f", and {others:,} lower hands whose suits favour the player" if others else ""
+        return f"Play {hand} or better{extra} ({played.sum():,} hands); fold the rest."

@@ -1,0 +1,72 @@
+"""Which rows of a log share a round id, wherever in it they stand."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tcpverify.oracle.hands import Array, card_bits
+from tcpverify.sources.logs.hands import LoggedHands
+
+_PART_BITS = 3  # ids are sorted an eighth at a time, so that memory grows by little more than what is kept
+
+
+class Rounds(NamedTuple):
+    """For every row of the log."""
+
+    sharing: Array  # the hands in its round
+    first: Array
+    repeated: Array  # its id was used by an earlier row that cannot be of the same round
+    clashing: Array  # two hands of its round hold the same card
+
+    def part(self, start: int, count: int) -> "Rounds":
+        return Rounds(*(column[start : start + count] for column in self))
+
+
+class RoundIndex:
+    """Keeps 12 bytes a row."""
+
+    def __init__(self, most_hands: int) -> None:
+        self._most_hands = most_hands
+        self._chunks: list[tuple[Array, Array, Array]] = []
+
+    def add(self, hands: LoggedHands) -> None:
+        self._chunks.append((hands.round_key, hands.deals.player, hands.deals.dealer))
+
+    def finish(self) -> Rounds | None:
+        """None if no id comes twice."""
+        rounds, starts = None, np.cumsum([0, *(len(keys) for keys, _, _ in self._chunks)])
+        for part in range(1 << _PART_BITS if self._chunks else 0):
+            picks = [np.flatnonzero(keys.astype(np.uint8) % (1 << _PART_BITS) == part) for keys, _, _ in self._chunks]
+            ordered = np.sort(self._column(0, picks))
+            if (ordered[1:] == ordered[:-1]).any():
+                size = int(starts[-1])
+                rounds = rounds or Rounds(np.ones(size, np.uint8), np.ones(size, bool), *np.zeros((2, size), bool))
+                keys, players, dealers = (self._column(column, picks) for column in range(3))
+                rows = np.concatenate([start + pick for start, pick in zip(starts, picks, strict=False)])
+                order = np.argsort(keys, kind="stable")
+                self._mark(rounds, rows[order], keys[order], players[order], dealers[order])
+        self._chunks = []
+        return rounds
+
+    def _column(self, column: int, picks: list[Array]) -> Array:
+        return np.concatenate([chunk[column][pick] for chunk, pick in zip(self._chunks, picks, strict=True)])
+
+    def _mark(self, rounds: Rounds, rows: Array, keys: Array, players: Array, dealers: Array) -> None:
+        first = np.concatenate([[True], keys[1:] != keys[:-1]])
+        starts, group = np.flatnonzero(first), np.cumsum(first) - 1
+        size = np.diff(starts, append=len(keys))
+        dealer = np.maximum.reduceat(dealers, starts)
+        two_dealers = np.logical_or.reduceat((dealers >= 0) & (dealers != dealer[group]), starts)
+        seats = np.sort(group * 32_768 + players)
+        same_hand = np.zeros(len(starts), bool)
+        same_hand[(seats[1:][seats[1:] == seats[:-1]] + 1) // 32_768] = True
+        repeated = (size > self._most_hands) | two_dealers | same_hand
+
+        held = np.bitwise_or.reduceat(card_bits()[players] * (players >= 0), starts) | card_bits()[dealer] * (
+            dealer >= 0
+        )
+        dealt = 3 * (np.add.reduceat(players >= 0, starts) + (dealer >= 0))
+        rounds.sharing[rows] = np.where(repeated, 1, size)[group]
+        rounds.first[rows] = first
+        rounds.repeated[rows] = repeated[group] & ~first
+        rounds.clashing[rows] = ((np.bitwise_count(held) < dealt) & ~repeated)[group]

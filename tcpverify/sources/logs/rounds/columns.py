@@ -1,0 +1,172 @@
+"""Which column plays which role."""
+
+import re
+import unicodedata
+
+from tcpverify.game.errors import InputError
+from tcpverify.game.terms import WAGERS
+from tcpverify.sources.logs.rounds.options import LogOptions
+
+STAKES = (*WAGERS, "play")
+CARD_ROLES = {hand: tuple(f"{hand}_{place}" for place in (1, 2, 3)) for hand in ("player", "dealer")}
+DECISIONS = ("decision", "played", "folded")
+
+_BETS = {
+    "ante": "ante",
+    "play": "play raise call",
+    "pair_plus": "pairplus pairsplus pp",
+    "six_card_bonus": "sixcardbonus 6cardbonus sixcard 6card",
+    "prime": "prime",
+}
+# A "payout" may or may not include the stake, so it needs --payouts.
+_PAYMENTS = {
+    "net": "net netwin netresult profit pnl pl winloss netprofit netwinloss profitloss",
+    "returned": "returned return returns",
+    "payout": "payout payoff paid pay win won winnings",
+}
+_SYNONYMS = {
+    "round_id": "roundid round roundno roundnumber roundref gameround gameroundid",
+    "player": "player playercards playerhand playershand playerscards",
+    "dealer": "dealer dealercards dealerhand dealershand dealerscards",
+    "decision": "decision action playerdecision playeraction choice playfold playorfold",
+    "played": "played raised",
+    "folded": "folded fold",
+    "time": "time timestamp date datetime day playedat createdat startedat settledat roundtime starttime ts",
+    "ante_bonus": " ".join(f"antebonus{end}" for end in ["", *" ".join(_PAYMENTS.values()).split()]),
+    **{
+        kind: " ".join(f"{start}{word}" for start in ("", "total", "player") for word in words.split())
+        for kind, words in _PAYMENTS.items()
+    },
+    **{
+        role: " ".join(f"{who}{card}{place}" for who in (hand, hand[0]) for card in ("", "card", "cards", "c"))
+        for hand, roles in CARD_ROLES.items()
+        for place, role in enumerate(roles, 1)
+    },
+    **{
+        bet: " ".join(
+            f"{name} {name}{word} {word}{name} {word}s{name}"
+            for name in names.split()
+            for word in ("bet", "stake", "wager")
+        )
+        for bet, names in _BETS.items()
+    },
+    **{
+        f"{bet}_{kind}": " ".join(
+            f"{name}{word} {word}{name} {word}s{name}" for name in names.split() for word in words.split()
+        )
+        for bet, names in _BETS.items()
+        for kind, words in _PAYMENTS.items()
+    },
+}
+# Names that often mean something else, and so count only if no column has a better one.
+_LAST_RESORTS = {"round_id": "gameid handid id gameno handno gamenumber handnumber", "player": "cards hand"}
+_ROLE_OF = {name: role for role, names in _SYNONYMS.items() for name in names.split()}
+_UNIT = re.compile(
+    r"(?:amount|amt)?(?:(?:(?<!w)in)?(?:(?P<minor>cents|pence|minor(?:units)?)|(?P<major>usd|eur|gbp)|utc))?$"
+)
+
+ROLES = tuple(role for role in _SYNONYMS if not role.endswith("payout"))
+
+
+def plain(name: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", name).casefold().replace("+", "plus")))
+
+
+def _role(name: str) -> str | None:
+    return _ROLE_OF.get(_UNIT.sub("", plain(name[:200])))
+
+
+def is_known(name: str) -> bool:
+    return _role(name) is not None
+
+
+def is_money(role: str) -> bool:
+    return role in (*STAKES, "ante_bonus") or role.endswith(("net", "returned"))
+
+
+def unit_named(name: str) -> str | None:
+    """ "minor" for ante_cents, "major" for Ante (€)."""
+    if any(unicodedata.category(sign) == "Sc" for sign in name):
+        return "major"
+    unit = _UNIT.search(plain(name))
+    return unit.lastgroup if unit else None
+
+
+def place_of(name: str, names: list[str]) -> int:
+    places = [at for at, other in enumerate(names) if other == name]
+    places = places or [at for at, other in enumerate(names) if plain(other) == plain(name)]
+    if len(places) != 1:
+        raise InputError(f"it has {len(places) or 'no'} columns named {name!r}. Its columns are {_listed(names)}")
+    return places[0]
+
+
+def assign(names: list[str], options: LogOptions) -> dict[str, int]:
+    """Each role's column. An InputError gives a reason to follow the file's name."""
+    given = dict(options.columns)
+    roles = {role: place_of(name, names) for role, name in given.items() if name}
+    if len(set(roles.values())) < len(roles):
+        raise InputError("one column is given two roles. Give each --column its own")
+    found: dict[str, list[int]] = {}
+    free = [at for at in range(len(names)) if at not in roles.values()]
+    for at in free:
+        if (role := _role(names[at])) and role not in given:
+            found.setdefault(role, []).append(at)
+    for hand, cards in CARD_ROLES.items():
+        if hand in roles:
+            found = {role: places for role, places in found.items() if role not in cards}
+        elif all(card in found or card in roles for card in cards):
+            found.pop(hand, None)  # beside three cards, it is a person or the kind of hand
+    for role, others in _LAST_RESORTS.items():
+        places = [at for at in free if plain(names[at]) in others.split()]
+        if places and not {role, f"{role}_1"} & {*found, *given}:
+            found[role] = places
+    for role, places in found.items():
+        if role in CARD_ROLES:  # beside player_cards, player is a person
+            places = [at for at in places if plain(names[at]).endswith("cards")] or places
+        if role == "time":
+            places = [at for at in places if plain(names[at]) != "time"][:1] or places[:1]
+        if role.endswith("payout"):
+            if options.payouts is None:
+                continue
+            role = role.removesuffix("payout") + options.payouts
+            if role in found or role in given:
+                continue
+        if len(places) > 1:
+            raise InputError(
+                f"{_listed([names[at] for at in places])} could each be {role}. Choose with --column {role}=NAME"
+            )
+        roles[role] = places[0]
+    _require(roles, names, [names[places[0]] for role, places in found.items() if role.endswith("payout")])
+    return roles
+
+
+def _require(roles: dict[str, int], names: list[str], payouts: list[str]) -> None:
+    def missing(what: str, role: str) -> InputError:
+        return InputError(
+            f"no column gives {what}. Name it with --column {role}=NAME. Its columns are {_listed(names)}"
+        )
+
+    for hand, cards in CARD_ROLES.items():
+        absent = [card for card in cards if card not in roles]
+        if hand not in roles and absent and (len(absent) < 3 or hand == "player" or "ante" in roles):
+            raise missing(f"the {hand}'s cards", hand if len(absent) == 3 else absent[0])
+    if not roles.keys() & WAGERS:
+        raise missing("a stake", "ante")
+    if "ante" in roles and not roles.keys() & {*DECISIONS, "play"}:
+        raise missing("the decision or the Play bet", "decision")
+    for bet in STAKES:
+        if bet != "play" and bet not in roles and roles.keys() & {f"{bet}_net", f"{bet}_returned"}:
+            raise missing(f"the stake on {bet}", bet)
+    if not roles.keys() & {"net", "returned"}:
+        unpaid = [bet for bet in WAGERS if bet in roles and not roles.keys() & {f"{bet}_net", f"{bet}_returned"}]
+        if payouts and (unpaid or any(is_known(name) and names.index(name) not in roles.values() for name in payouts)):
+            raise InputError(
+                f"{_listed(payouts)} may or may not include the stake. Say --payouts returned if so, "
+                "or --payouts net if a loss is negative"
+            )
+        if unpaid:
+            raise missing("the net win or the total returned", "net")
+
+
+def _listed(names: list[str]) -> str:
+    return ", ".join(repr(name[:40]) for name in names[:40]) + ", ..." * (len(names) > 40)

@@ -1,0 +1,94 @@
+"""The labels by which rows are grouped: days, and the values of any column."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from datetime import date, timedelta
+
+import numpy as np
+
+from tcpverify.oracle.hands import Array
+from tcpverify.sources.logs.rounds.cells import Cells, Lookup
+
+MOST_LABELS = 1_000
+LONGEST_LABEL = 200  # bytes
+UNDATED = "no date"
+
+_YEAR_FIRST = re.compile(r"(\d{4})([-/.])(\d\d?)\2(\d\d?)(?!\d)|((?:19|20)\d\d)()(\d\d)(\d\d)(?:$|[T ])")
+_YEAR_LAST = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)(?![\d])")
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MONTH = rf"({'|'.join(_MONTHS)})[a-z]*\.?"
+_DAY_MONTH = re.compile(rf"(\d\d?)[ -]{_MONTH}[ -](\d{{4}}|\d\d)(?!\d)")
+_MONTH_DAY = re.compile(rf"{_MONTH} (\d\d?),? (\d{{4}})")
+_SERIAL = re.compile(r"[45]\d{4}(?:[.,]\d+)?")  # as a spreadsheet counts days
+_UNIX = re.compile(r"[12]\d{9}(?:\d{3}){0,3}(?:\.\d+)?")
+
+
+class Labels:
+    """Numbers the values of a column as they are met."""
+
+    def __init__(self) -> None:
+        self.labels: list[str] = []
+        self._places: dict[str, int] = {}
+
+    def place(self, label: str) -> int:
+        if label not in self._places and len(self.labels) >= MOST_LABELS:
+            label = "other"
+        if label not in self._places:
+            self._places[label] = len(self.labels)
+            self.labels.append(label)
+        return self._places[label]
+
+
+class Values:
+    def __init__(self, labels: Labels) -> None:
+        self._lookup = Lookup(lambda text: labels.place(text or "blank"))
+
+    def __call__(self, cells: Cells) -> Array:
+        return self._lookup(replace(cells, size=np.minimum(cells.size, LONGEST_LABEL)))
+
+
+def date_order(sample: Iterable[str]) -> tuple[bool, str | None]:
+    """Whether the dates need an order of day and month, and the one that they prove, if any."""
+    dates = [found for text in sample if (found := _YEAR_LAST.match(text))]
+    orders = {"dmy" for found in dates if int(found[1]) > 12 or found[2] == "."}
+    orders |= {"mdy" for found in dates if int(found[3]) > 12}
+    return bool(dates), orders.pop() if len(orders) == 1 else None
+
+
+def day_of(text: str, order: str | None) -> str:
+    """The date as written, with no change of time zone; Unix times are in UTC."""
+    if _UNIX.fullmatch(text):
+        return str(date(1970, 1, 1) + timedelta(seconds=int(text[:10])))
+    if _SERIAL.fullmatch(text):
+        return str(date(1899, 12, 30) + timedelta(days=int(text[:5])))
+    if found := _YEAR_FIRST.match(text):
+        year, _, month, day = map(str, found.groups()[:4] if found[1] else found.groups()[4:])
+    elif order and (found := _YEAR_LAST.match(text)):
+        day, month, year = found.group(1, 3, 4) if order == "dmy" else found.group(3, 1, 4)
+    elif found := _DAY_MONTH.match(text.lower()):
+        day, month, year = found[1], str(_MONTHS.index(found[2]) + 1), found[3]
+    elif found := _MONTH_DAY.match(text.lower()):
+        day, month, year = found[2], str(_MONTHS.index(found[1]) + 1), found[3]
+    else:
+        return UNDATED
+    try:
+        return str(date(int(year) + 2000 * (len(year) == 2), int(month), int(day)))
+    except ValueError:
+        return UNDATED
+
+
+class Days:
+    """Looks only at the start of a time where that holds the date, so that few different values are met."""
+
+    def __init__(self, labels: Labels, order: str | None, sample: list[str]) -> None:
+        self._size, ending = LONGEST_LABEL, ""
+        if all(_UNIX.fullmatch(text) for text in sample):
+            self._size, ending = 8, "00"  # a day is a whole number of hundreds of seconds
+        elif all(day_of(text[:10], order) == day_of(text, order) for text in sample):
+            self._size = 10
+        self._lookup = Lookup(lambda text: labels.place(day_of(text + ending, order)))
+
+    def __call__(self, cells: Cells) -> Array:
+        cells = cells.trimmed()
+        return self._lookup(replace(cells, size=np.minimum(cells.size, self._size)))
