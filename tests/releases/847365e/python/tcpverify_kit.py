@@ -1,0 +1,810 @@
+"""The tcpverify kit for Python 3.8 and later: puts an adapter on the audit's protocol.
+
+    python tcpverify_kit.py adapter.py
+    python tcpverify_kit.py package.module:object
+
+or call `serve(adapter)` from a script of your own. An adapter is a module or object with any of
+
+    classify(hand)        qualifies(hand)        shuffle()        play_round(bets, decision)
+    compare(first, second), beats(first, second) or strength(hand)
+    settle(player, dealer, bets, decision) or settle_deck(deck, bets, decision)
+    open_table(balance), which gives an object with view() and a method for each action
+
+and declarations of how its engine writes cards, results and money; docs/adapters.md lists them.
+The kit translates and holds no rule of the game. It is one file so that it can be copied.
+"""
+
+from __future__ import annotations
+
+import importlib
+import importlib.util
+import json
+import os
+import re
+import sys
+from collections.abc import Callable, Iterable, Mapping
+from enum import Enum
+from functools import lru_cache
+from itertools import combinations
+from types import FunctionType, MethodType
+
+# An audit starts an engine many times, so modules that few adapters need are imported where they are used.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from fractions import Fraction
+    from typing import Any, BinaryIO, Dict, NoReturn
+
+    _Message = Dict[str, Any]
+    _Answer = Callable[[Any], str]  # one case to its result, as JSON
+
+__all__ = ["serve"]
+
+_PROTOCOL = 1
+_RANKS = "23456789TJQKA"
+_DECK = [rank + suit for rank in _RANKS for suit in "cdhs"]
+_WAGERS = ("ante", "pair_plus", "six_card_bonus", "prime")
+_LINES = ("ante", "play", "ante_bonus", *_WAGERS[1:])
+_CATEGORIES = ("high_card", "pair", "flush", "straight", "three_of_a_kind", "straight_flush", "mini_royal")
+_WINNERS = {"first": 1, "tie": 0, "second": -1}
+_PAYOUT_FORMATS = ("net", "returned", "profit")
+_MOST_OUTCOMES = 64  # what a sweep's index can name
+_MOST_SCANNED = 16  # settlements that a sweep looks through, which for so few is quicker than hashing
+_SETTLEMENT_KEYS = (*_LINES, "net", "before", "after")
+_ROUND_KEYS = ("player", "dealer", "decision", "result")
+_ACTIONS = {
+    "chip": ("seat", "wager", "amount"),
+    "undo": (),
+    "clear": (),
+    "deal": (),
+    "play": ("seat",),
+    "fold": ("seat",),
+    "repeat_bets": (),
+    "rebet_and_deal": (),
+    "double_and_deal": (),
+    "new_bet": (),
+    "void": (),
+}
+_NEEDED_ACTIONS = ("chip", "deal", "play", "fold")
+_VIEW_KEYS = ("balance", "seats", "dealer", "sent")
+_SEAT_KEYS = ("bets", "cards", "result")
+_TRIAL_BALANCE = 100_000  # of a table that is opened only to see which methods it has
+
+_compact = json.JSONEncoder(separators=(",", ":")).encode
+
+
+class _AdapterError(Exception):
+    """The adapter or the request is at fault, not the game: no case of the request is answered."""
+
+
+def _describe(error: BaseException) -> str:
+    return f"{type(error).__name__}: {error}"[:500]
+
+
+class _Adapter:
+    """Reads an adapter's functions and declarations, refusing those that cannot be meant."""
+
+    def __init__(self, source: object) -> None:
+        self._source = source
+
+    def get(self, name: str, default: Any = None) -> Any:
+        value = getattr(self._source, name, None)
+        return default if value is None else value
+
+    def typed(self, name: str, kinds: tuple[type, ...], wanted: str, default: Any = None) -> Any:
+        value = self.get(name)
+        if value is not None and not isinstance(value, kinds):
+            raise _AdapterError(f"{name} must be {wanted}, not {value!r}")
+        return default if value is None else value
+
+    def choice(self, name: str, *choices: Any) -> Any:
+        """The first choice is the default."""
+        return _one_of(name, self.get(name, choices[0]), choices)
+
+    def values(self, name: str, default: Iterable[Any], order: str) -> list[Any]:
+        size, given = len(list(default)), self.get(name, default)
+        if not isinstance(given, Iterable) or len(list(given)) != size:
+            raise _AdapterError(f"{name} must list {size} values, {order}")
+        return list(given)
+
+    def codes(self, name: str, meanings: Iterable[str]) -> dict[Any, str]:
+        given = self.typed(name, (Mapping, list, tuple), "a dict, or a list indexed by code", {})
+        pairs = given.items() if isinstance(given, Mapping) else enumerate(given)
+        return {code: _one_of(f"{name}[{code!r}]", meaning, meanings) for code, meaning in pairs}
+
+    def function(self, name: str, *parameters: str) -> Any:
+        function = self.get(name)
+        if function is not None and not _plainly_takes(function, len(parameters)):
+            import inspect
+
+            try:
+                inspect.signature(function).bind(*parameters)
+            except ValueError:
+                pass  # compiled functions may have no signature
+            except TypeError:
+                raise _AdapterError(
+                    f"{name} must be a function {name}({', '.join(parameters)}); "
+                    "if it is there for another purpose, give it another name"
+                ) from None
+        return function
+
+
+def _plainly_takes(function: Any, count: int) -> bool:
+    if type(function) is MethodType:
+        function, count = function.__func__, count + 1
+    if type(function) is not FunctionType or vars(function):  # a decorator may have given it another signature
+        return False
+    return function.__code__.co_argcount == count and not function.__code__.co_kwonlyargcount
+
+
+def _one_of(name: str, value: Any, choices: Iterable[Any]) -> Any:
+    if value not in list(choices):
+        raise _AdapterError(f"{name} is {value!r}; use one of {', '.join(map(repr, choices))}")
+    return value
+
+
+def _card_format(name: str) -> tuple[Iterable[Any], Iterable[Any], Callable[[Any, Any], Any]]:
+    """A format's ranks, its suits, and how the two make a card."""
+    if name == "rank_suit":
+        return range(2, 15), ("clubs", "diamonds", "hearts", "spades"), lambda rank, suit: (rank, suit)
+    if name == "rank_major":
+        return range(13), range(4), lambda rank, suit: rank * 4 + suit
+    if name in ("suit_major", "suit_major_ace_first"):
+        places = range(13) if name == "suit_major" else [*range(1, 13), 0]
+        return places, range(4), lambda rank, suit: suit * 13 + rank
+    for ten in ("T", "t", "10"):
+        ranks = [ten if rank == "T" else rank for rank in (_RANKS.lower() if ten == "t" else _RANKS)]
+        for suits in ("cdhs", "CDHS", "\u2663\u2666\u2665\u2660"):
+            if name == ten + suits[1]:
+                return ranks, suits, lambda rank, suit: f"{rank}{suit}"
+            if name == suits[1] + ten:
+                return ranks, suits, lambda rank, suit: f"{suit}{rank}"
+    raise _AdapterError(
+        f"card_format is {name!r}; write the ten of diamonds as the engine does ('Td', '10D', 'D10'), "
+        "or use 'rank_suit', 'rank_major', 'suit_major' or 'suit_major_ace_first'"
+    )
+
+
+def _likeness(card: Any) -> Any:
+    """What two copies of a card share, even when their class defines no equality."""
+    kind: Any = type(card)
+    if isinstance(card, (list, tuple)):
+        return tuple(card)
+    if isinstance(card, dict):
+        return frozenset(card.items())
+    if isinstance(card, Enum) or (kind.__hash__ is not None and kind.__eq__ is not object.__eq__):
+        return card
+    fields = getattr(card, "__dict__", None) or getattr(card, "__slots__", ())
+    return repr([getattr(card, field, None) for field in sorted(fields)]) if fields else repr(card)
+
+
+def _cards_left(player: str) -> list[str]:
+    return [card for card in _DECK if card not in (player[0:2], player[2:4], player[4:])]
+
+
+class _Cards:
+    """Cards to the engine's form and back."""
+
+    def __init__(self, adapter: _Adapter) -> None:
+        ranks, suits, join = _card_format(adapter.typed("card_format", (str,), "text", "Td"))
+        ranks = adapter.values("rank_values", ranks, "from the two to the ace")
+        suits = adapter.values("suit_values", suits, "for clubs, diamonds, hearts and spades")
+        self._make = adapter.function("make_card", "rank", "suit")
+        self._read = adapter.function("read_card", "card")
+        self._sort = adapter.choice("sort_hands", None, "ascending", "descending")
+        self._from_back = adapter.choice("deal_from", "front", "back") == "back"
+        self._order = adapter.typed("deal_order", (str,), "text such as 'pdpdpd'", "pppddd")
+        if sorted(self._order.replace("x", "")) != list("dddppp") or len(self._order) > len(_DECK):
+            raise _AdapterError("deal_order needs three 'p' and three 'd', and an 'x' for each burnt card")
+        parts = [(rank, suit) for rank in ranks for suit in suits]
+        self._forms = dict(zip(_DECK, parts if self._make else [join(*part) for part in parts]))
+        as_written = not (self._make or self._read) and list(self._forms.values()) == _DECK
+        self._plain = frozenset(_DECK) if as_written else None
+        # The engine may change what it is given, so it gets a new list and new card objects.
+        self.fresh: Callable[[Any], list[Any]] = self._made if self._make else list
+        self.forms = lru_cache(maxsize=None)(self._forms_of)
+        self._texts: dict[Any, str] = {}
+        if self._read:
+            self._texts = {_likeness(part): text for part, text in zip(parts, _DECK)}
+        else:
+            cards = self.fresh(list(self._forms.values()))
+            self._texts = {_likeness(card): text for card, text in zip(cards, _DECK)}
+        if len(self._texts) != len(_DECK):
+            raise _AdapterError(
+                "the 52 cards cannot be told apart: check rank_values and suit_values, or add read_card"
+            )
+
+    def _made(self, forms: list[Any]) -> list[Any]:
+        return [self._make(*form) for form in forms]
+
+    def _split(self, text: str) -> list[str]:
+        first, second, third = cards = [text[0:2], text[2:4], text[4:]]
+        if not (first in self._forms and second in self._forms and third in self._forms):
+            raise _AdapterError(f"{text!r} is not a hand of three cards")
+        if self._sort:
+            cards.sort(key=_DECK.index, reverse=self._sort == "descending")
+        return cards
+
+    def _forms_of(self, text: str) -> list[Any]:
+        first, second, third = self._split(text)
+        return [self._forms[first], self._forms[second], self._forms[third]]
+
+    def hand(self, text: str) -> list[Any]:
+        return self.fresh(self.forms(text))
+
+    def dealer_hands(self, player: str) -> Iterable[tuple[Any, ...]]:
+        """The forms of each hand that the player's cards leave, in the order of a sweep."""
+        hands = combinations([self._forms[card] for card in _cards_left(player)], 3)
+        return (hand[::-1] for hand in hands) if self._sort == "descending" else hands
+
+    def stacked_deck(self, player: str, dealer: str) -> list[Any]:
+        piles = {"p": self._split(player), "d": self._split(dealer)}
+        left = self._forms.copy()
+        for card in {*piles["p"], *piles["d"]}:
+            del left[card]
+        rest = list(left.values())
+        deck = [rest.pop(0) if pile == "x" else self._forms[piles[pile].pop(0)] for pile in self._order] + rest
+        return self.fresh(deck[::-1] if self._from_back else deck)
+
+    def text(self, cards: Iterable[Any]) -> str:
+        if self._read or type(cards) is not list:
+            cards = list(map(self._read, cards) if self._read else cards)
+        try:
+            if self._plain and self._plain.issuperset(cards):
+                return "".join(cards)
+            return "".join([self._texts[card] for card in cards])
+        except (KeyError, TypeError):
+            return "".join(map(self._text_by_likeness, cards))
+
+    def _text_by_likeness(self, card: Any) -> str:
+        text = self._texts.get(_likeness(card))
+        if text is None:
+            raise ValueError(f"{card!r} is not one of the 52 cards as the adapter declares them")
+        return text
+
+    def deck_text(self, deck: Iterable[Any]) -> str:
+        return self.text(list(deck)[::-1] if self._from_back else deck)
+
+
+class _Money:
+    """Stakes to the engine's units, and its settlements to net wins in minor units."""
+
+    def __init__(self, adapter: _Adapter) -> None:
+        self.wagers = list(adapter.typed("wagers", (list, tuple), "a list such as ['ante']", ()))
+        for wager in self.wagers:
+            _one_of("a wager", wager, _WAGERS)
+        self._format = adapter.choice("money_format", "minor", "decimal", "float")
+        self._scale: int = adapter.typed("minor_units", (int,), "a whole number", 100)
+        if self._scale < 1:
+            raise _AdapterError("minor_units must be 1 or more")
+        if self._format == "minor":
+            self._scale = 1
+        payouts = adapter.get("payout_format", "net")
+        if not isinstance(payouts, Mapping):
+            payouts = dict.fromkeys(_LINES, payouts)
+        self._payouts = dict.fromkeys(_LINES, "net")
+        for line, payout in payouts.items():
+            _one_of("a line in payout_format", line, _LINES)
+            self._payouts[line] = _one_of("payout_format", payout, _PAYOUT_FORMATS)
+
+    def bets(self, bets: dict[str, int]) -> dict[str, Any]:
+        if not set(bets) <= set(self.wagers):
+            raise _AdapterError(f"the adapter's wagers are {self.wagers}, but the bets are on {list(bets)}")
+        return {wager: self.amount(bets.get(wager, 0)) for wager in self.wagers}
+
+    def amount(self, minor: int) -> Any:
+        if self._format == "minor":
+            return minor
+        from decimal import Decimal
+
+        number = Decimal if self._format == "decimal" else float
+        return number(minor) / self._scale
+
+    def minor(self, amount: Any) -> Any:
+        return _json_number(self._minor(amount))
+
+    def seat_result(self, result: Any, stakes: dict[str, int]) -> dict[str, float]:
+        if not any(stakes.values()):
+            if set(self._payouts.values()) != {"net"}:
+                raise _AdapterError("under this payout_format a seat with a result must still show its bets")
+            if not isinstance(result, Mapping):
+                result = {"net": result}
+        return self._settlement(result, stakes)
+
+    def encoder(self, bets: dict[str, int], decision: str | None) -> _Answer:
+        """Millions of cases share a few settlements, so each is converted and encoded once."""
+        stakes = {**bets, "play": bets.get("ante", 0) if decision == "play" else 0}
+        known: dict[Any, tuple[Any, str]] = {}
+
+        def encode(result: Any) -> str:
+            lines = type(result) is dict
+            key = (*result.values(),) if lines else result
+            try:
+                earlier, text = known[key]
+                if earlier == result:  # the same amounts may be on other lines
+                    return text
+            except KeyError:
+                pass
+            except TypeError:
+                return _compact(self._settlement(result, stakes))
+            text = _compact(self._settlement(result, stakes))
+            known[key] = (result.copy() if lines else result), text
+            return text
+
+        return encode
+
+    def _settlement(self, result: Any, stakes: dict[str, int]) -> dict[str, float]:
+        if not isinstance(result, Mapping):
+            return {"net": _json_number(self._net_of_total(result, stakes))}
+        for key in result:
+            if key not in _SETTLEMENT_KEYS:
+                _one_of("a key of the settlement", key, _SETTLEMENT_KEYS)
+        amounts = {}
+        if not result or any(line in result for line in _LINES):
+            for line in _LINES:
+                if line in result or stakes.get(line):
+                    paid = result.get(line)
+                    amounts[line] = self._net(paid or 0, stakes.get(line, 0), self._payouts[line])
+        wallet = [key for key in ("net", "before", "after") if key in result]
+        if wallet == ["net"]:
+            amounts["net"] = self._minor(result["net"])
+        elif wallet == ["before", "after"]:
+            amounts["net"] = self._minor(result["after"]) - self._minor(result["before"])
+        elif wallet:
+            raise _AdapterError("a settlement gives the wallet as 'net', or as both 'before' and 'after'")
+        return {key: _json_number(amount) for key, amount in amounts.items()}
+
+    def _net_of_total(self, total: Any, stakes: dict[str, int]) -> Fraction | int:
+        staked = [line for line, stake in stakes.items() if stake]
+        payouts = {self._payouts[line] for line in staked}
+        if len(payouts) > 1 or (payouts == {"profit"} and len(staked) > 1):
+            raise _AdapterError("under this payout_format one total hides which stakes were lost; give lines")
+        return self._net(total, sum(stakes.values()), payouts.pop())
+
+    def _net(self, paid: Any, stake: int, payout: str) -> Fraction | int:
+        if paid == "push":
+            return 0
+        amount = self._minor(paid)
+        return amount - stake if payout == "returned" or (payout == "profit" and not amount) else amount
+
+    def _minor(self, amount: Any) -> Fraction | int:
+        if type(amount) is int:
+            return amount * self._scale
+        from fractions import Fraction
+
+        try:
+            exact = Fraction(amount) * self._scale
+        except (TypeError, ValueError, OverflowError):
+            raise ValueError(f"{amount!r} is not an amount of money") from None
+        if self._format == "float" and isinstance(amount, float):
+            # 0.1 * 3 misses 0.3 in its last bits. That much is forgiven, and no more.
+            noise = min(max(1e-6, abs(float(exact)) * 2.0**-49), 1e-3)
+            if abs(exact - round(exact)) <= noise:
+                return Fraction(round(exact))
+        return exact
+
+
+def _json_number(amount: Fraction | int) -> float:
+    if amount.denominator == 1:
+        return int(amount)
+    if float(amount).is_integer():
+        raise ValueError(f"{amount} is not a whole number of minor units")
+    return float(amount)
+
+
+def _fields(name: str, given: Any, keys: tuple[str, ...]) -> dict[str, Any]:
+    """Those of a dict's values that are not None. A misspelt key would otherwise go untested."""
+    if not isinstance(given, Mapping):
+        raise _AdapterError(f"{name} must be a dict with keys among {', '.join(keys)}, not {given!r}")
+    return {_one_of(f"a key of {name}", key, keys): value for key, value in given.items() if value is not None}
+
+
+class _Table:
+    """Takes actions at the adapter's table, and reports the table after each."""
+
+    def __init__(self, adapter: _Adapter, cards: _Cards, money: _Money) -> None:
+        self._cards, self._money = cards, money
+        self._open = adapter.function("open_table", "balance")
+        self._table: Any = None
+        refusals = adapter.typed("refusals", (list, tuple, type), "a list of exception classes", ())
+        self._refusals = (refusals,) if isinstance(refusals, type) else tuple(refusals)
+        if not all(isinstance(kind, type) and issubclass(kind, Exception) for kind in self._refusals):
+            raise _AdapterError(f"refusals must be a list of exception classes, not {refusals!r}")
+        self.seats = adapter.get("table_seats", 1)
+        if type(self.seats) is not int or self.seats < 1:
+            raise _AdapterError(f"table_seats must be a whole number, 1 or more, not {self.seats!r}")
+        actions = adapter.typed("table_actions", (list, tuple), "a list such as ['chip', 'deal', 'play', 'fold']")
+        if actions is None:
+            trial = self._open(money.amount(_TRIAL_BALANCE))
+            actions = [action for action in _ACTIONS if callable(getattr(trial, action, None))]
+        self.actions = [_one_of("an action in table_actions", action, _ACTIONS) for action in actions]
+        missing = [action for action in _NEEDED_ACTIONS if action not in self.actions]
+        if missing:
+            raise _AdapterError(f"a table needs chip, deal, play and fold; this one lacks {', '.join(missing)}")
+
+    def answer(self, case: _Message) -> str:
+        action = _one_of("the action", case.get("do"), ("open", *self.actions))
+        refused = False
+        if action == "open":
+            self._table = None  # if it cannot be opened, the last session must not go on in its place
+            self._table = self._opened(case["balance"])
+        elif self._table is None:
+            raise ValueError("no table is open")
+        else:
+            given = [self._money.amount(case[key]) if key == "amount" else case[key] for key in _ACTIONS[action]]
+            try:
+                refused = getattr(self._table, action)(*given) is False
+            except self._refusals:
+                refused = True
+        shown = {"refused": True, **self._view()} if refused else self._view()
+        return json.dumps(shown, separators=(",", ":"), allow_nan=False, default=self._as_json)
+
+    def _opened(self, balance: int) -> Any:
+        table = self._open(self._money.amount(balance))
+        for name in ("view", *self.actions):
+            if _Adapter(table).function(name, *_ACTIONS.get(name, ())) is None:
+                raise _AdapterError(f"the table that open_table gave has no method {name}")
+        return table
+
+    def _view(self) -> _Message:
+        view = _fields("the table's view", self._table.view(), _VIEW_KEYS)
+        if "balance" not in view or not isinstance(view.get("seats", []), (list, tuple)):
+            raise _AdapterError("the table's view needs a 'balance', and its 'seats' as a list")
+        view["balance"] = self._money.minor(view["balance"])
+        view["seats"] = [None if seat is None else self._seat(seat) for seat in view.get("seats", [])]
+        view["dealer"] = self._cards.text(view.get("dealer", [])) or None
+        return view
+
+    def _seat(self, given: Any) -> _Message:
+        seat = _fields("a seat", given, _SEAT_KEYS)
+        bets = _fields("a seat's bets", seat.get("bets", {}), (*_WAGERS, "play"))
+        stakes = {spot: self._money.minor(stake) for spot, stake in bets.items()}
+        shown = {"bets": stakes, "cards": self._cards.text(seat.get("cards", []))}
+        if "result" in seat:
+            shown["result"] = self._money.seat_result(seat["result"], stakes)
+        return {key: value for key, value in shown.items() if value}
+
+    def _as_json(self, value: Any) -> Any:
+        """Opens up an object in `sent`, so that no card can hide in it."""
+        try:
+            return self._cards.text([value])
+        except Exception:  # read_card may raise anything when it is given what is no card
+            if isinstance(value, Mapping):
+                return dict(value)
+            if isinstance(value, (bytes, bytearray)):
+                return value.decode("utf-8", "replace")
+            if isinstance(value, Enum):
+                return value.name
+            if isinstance(value, Iterable):
+                return list(value)
+            return getattr(value, "__dict__", None) or repr(value)
+
+
+class _Server:
+    """Answers requests. Each op is a method that takes the request and gives the answerer of one case."""
+
+    def __init__(self, source: object) -> None:
+        adapter = _Adapter(source)
+        self._cards, self._money = _Cards(adapter), _Money(adapter)
+        self._classify = adapter.function("classify", "hand")
+        self._labels = adapter.codes("category_codes", _CATEGORIES)
+        self._compare = _comparison(adapter, self._cards)
+        self._qualifies = adapter.function("qualifies", "hand")
+        self._settle = adapter.function("settle", "player", "dealer", "bets", "decision")
+        self._settle_deck = adapter.function("settle_deck", "deck", "bets", "decision")
+        self._shuffle = adapter.function("shuffle")
+        self._play_round = adapter.function("play_round", "bets", "decision")
+        open_table = adapter.function("open_table", "balance")
+        settles = self._settle or self._settle_deck
+        offered = {
+            "classify": self._classify,
+            "compare": self._compare,
+            "qualifies": self._qualifies,
+            "settle": settles,
+            "sweep": settles,
+            "shuffle": self._shuffle,
+            "rounds": self._play_round,
+            "table": open_table,
+        }
+        self._ops = [op for op, function in offered.items() if function]
+        if not self._ops:
+            raise _AdapterError(
+                "it has none of classify, compare, beats, strength, qualifies, settle, settle_deck, "
+                "shuffle, play_round and open_table. If they belong to an object, name it: adapter.py:object"
+            )
+        if (settles or self._play_round or open_table) and not self._money.wagers:
+            raise _AdapterError("declare the bets that the engine takes: wagers = ['ante', 'pair_plus']")
+        self._hello = {
+            "protocol": _PROTOCOL,
+            "name": adapter.typed("name", (str,), "text", _default_name(source)),
+            "version": adapter.typed("version", (str,), "text", "unknown"),
+            "ops": self._ops,
+            "wagers": self._money.wagers,
+            **_stakes(adapter),
+            **_max_batch(adapter),
+        }
+        if open_table:
+            self._table = _Table(adapter, self._cards, self._money)
+            self._hello["table"] = {"seats": self._table.seats, "actions": self._table.actions}
+
+    def reply(self, line: bytes) -> str:
+        number = None
+        try:
+            request = json.loads(line)
+            number, op = request["id"], request["op"]
+            if op == "hello":
+                return json.dumps({"id": number, **self._hello})
+            answer = getattr(self, _one_of("op", op, self._ops))(request)
+            cases = range(request["count"]) if op in ("shuffle", "rounds") else request["cases"]
+            return f'{{"id":{json.dumps(number)},"results":[{",".join(_answer_each(answer, cases))}]}}'
+        except _AdapterError as error:
+            return json.dumps({"id": number, "error": str(error)})
+        except (ValueError, KeyError, TypeError) as error:
+            return json.dumps({"id": number, "error": f"the request cannot be read: {_describe(error)}"})
+
+    def classify(self, request: _Message) -> _Answer:
+        @lru_cache(maxsize=None, typed=True)
+        def encode(label: Any) -> str:
+            return json.dumps(_category(label, self._labels))
+
+        return lambda hand: encode(self._classify(self._cards.hand(hand)))
+
+    def compare(self, request: _Message) -> _Answer:
+        answer: _Answer = self._compare
+        return answer
+
+    def qualifies(self, request: _Message) -> _Answer:
+        return lambda hand: "true" if _truth(self._qualifies(self._cards.hand(hand))) else "false"
+
+    def settle(self, request: _Message) -> _Answer:
+        decision = request.get("decision")
+        bets, encode = self._money.bets(request["bets"]), self._money.encoder(request["bets"], decision)
+        settle, fresh, forms, deck = self._settle, self._cards.fresh, self._cards.forms, self._cards.stacked_deck
+        if not settle:
+            return lambda case: encode(self._settle_deck(deck(*case), bets.copy(), decision))
+        if fresh is list:
+            return lambda case: encode(settle([*forms(case[0])], [*forms(case[1])], bets.copy(), decision))
+        return lambda case: encode(settle(fresh(forms(case[0])), fresh(forms(case[1])), bets.copy(), decision))
+
+    def sweep(self, request: _Message) -> _Answer:
+        decision = request.get("decision")
+        bets, encode = self._money.bets(request["bets"]), self._money.encoder(request["bets"], decision)
+        settle, cards, fresh = self._settle, self._cards, self._cards.fresh
+        plain = settle and fresh is list
+
+        def answer(player: str) -> str:
+            mine, left = cards.forms(player), _cards_left(player)
+            marks: dict[str, str] = {}
+            seen: list[tuple[Any, str]] = []
+            index: list[str] = []
+            try:
+                for dealer in cards.dealer_hands(player) if settle else combinations(left, 3):
+                    if plain:
+                        result = settle([*mine], [*dealer], bets.copy(), decision)
+                    elif settle:
+                        result = settle(fresh(mine), fresh(dealer), bets.copy(), decision)
+                    else:
+                        result = self._settle_deck(cards.stacked_deck(player, "".join(dealer)), bets.copy(), decision)
+                    for earlier, mark in seen if type(result) is dict else ():
+                        if earlier == result:
+                            index.append(mark)
+                            break
+                    else:
+                        outcome = encode(result)
+                        if outcome not in marks:
+                            if len(marks) == _MOST_OUTCOMES:
+                                return json.dumps({"error": f"over {_MOST_OUTCOMES} different settlements"})
+                            marks[outcome] = chr(48 + len(marks))
+                            if type(result) is dict and len(seen) < _MOST_SCANNED:
+                                seen.append((result.copy(), marks[outcome]))
+                        index.append(marks[outcome])
+            except _AdapterError:
+                raise
+            except (Exception, SystemExit) as error:
+                against = "".join(list(combinations(left, 3))[len(index)])
+                return json.dumps({"error": f"against {against}: {_describe(error)}"})
+            return f'{{"outcomes":[{",".join(marks)}],"index":{json.dumps("".join(index))}}}'
+
+        return answer
+
+    def shuffle(self, request: _Message) -> _Answer:
+        return lambda _: f'"{self._cards.deck_text(self._shuffle())}"'
+
+    def rounds(self, request: _Message) -> _Answer:
+        asked, text = request.get("decision"), self._cards.text
+        bets = self._money.bets(request["bets"])
+        encoders = {taken: self._money.encoder(request["bets"], taken) for taken in (None, "play", "fold")}
+
+        def answer(_: int) -> str:
+            dealt = self._play_round(bets.copy(), asked)
+            if not isinstance(dealt, dict) or "player" not in dealt:
+                raise _AdapterError("play_round must return a dict with at least 'player'")
+            for key in dealt:
+                if key not in _ROUND_KEYS:
+                    _one_of("a key of the round", key, _ROUND_KEYS)
+            dealer = "null" if dealt.get("dealer") is None else f'"{text(dealt["dealer"])}"'
+            reply = f'{{"player":"{text(dealt["player"])}","dealer":{dealer}'
+            taken = dealt.get("decision")
+            if taken is not None:
+                _one_of("the round's decision", taken, encoders)
+                reply += f',"decision":"{taken}"'
+            if "result" in dealt:
+                reply += f',"result":{encoders[taken or asked](dealt["result"])}'
+            return reply + "}"
+
+        return answer
+
+    def table(self, request: _Message) -> _Answer:
+        return self._table.answer
+
+
+def _answer_each(answer: _Answer, cases: Iterable[Any]) -> list[str]:
+    results = []
+    for case in cases:
+        try:
+            results.append(answer(case))
+        except _AdapterError:
+            raise
+        except (Exception, SystemExit) as error:
+            results.append(json.dumps({"error": _describe(error)}))
+    return results
+
+
+def _default_name(source: object) -> str:
+    path = getattr(source, "__file__", None)
+    return os.path.basename(path) if path else type(source).__name__
+
+
+def _stakes(adapter: _Adapter) -> _Message:
+    stakes = adapter.typed("stakes", (dict,), "a dict such as {'min': 500}", {})
+    for key, amount in stakes.items():
+        _one_of("a key of stakes", key, ("min", "max", "step"))
+        if type(amount) is not int or amount < 1:
+            raise _AdapterError(f"stakes[{key!r}] must be a whole number of minor units, 1 or more")
+    return {"stakes": {"min": 100, "max": 1_000_000, "step": 1, **stakes}} if stakes else {}
+
+
+def _max_batch(adapter: _Adapter) -> _Message:
+    most = adapter.get("max_batch")
+    if most is not None and (type(most) is not int or most < 1):
+        raise _AdapterError(f"max_batch must be a whole number of cases, 1 or more, not {most!r}")
+    return {"max_batch": most} if most else {}
+
+
+def _spellings(code: Any) -> tuple[Any, ...]:
+    return (code, code.name, code.value) if isinstance(code, Enum) else (code,)
+
+
+def _category(label: Any, labels: dict[Any, str]) -> str:
+    for spelling in _spellings(label):
+        if spelling in labels:
+            return labels[spelling]
+    for spelling in _spellings(label):
+        for category in _CATEGORIES:
+            if re.sub(r"[\s_-]", "", str(spelling)).lower() == category.replace("_", ""):
+                return category
+    raise ValueError(f"{label!r} is not a category; if the engine means one, add it to category_codes")
+
+
+def _truth(value: Any) -> bool:
+    if value not in (True, False):
+        raise ValueError(f"{value!r} is neither true nor false")
+    return bool(value)
+
+
+def _order(first: Any, second: Any) -> int:
+    """Needs only `<`, as sorting does. NaN is below nothing and above nothing, but is no tie."""
+    if (isinstance(first, float) and first != first) or (isinstance(second, float) and second != second):
+        raise ValueError("NaN cannot be compared")
+    return int(second < first) - int(first < second)
+
+
+def _comparison(adapter: _Adapter, cards: _Cards) -> Any:
+    """The answerer of `compare`, made from whatever the adapter has; or None."""
+    fresh, forms, hand = cards.fresh, cards.forms, cards.hand
+    compare = adapter.function("compare", "first", "second")
+    beats = adapter.function("beats", "first", "second")
+    strength = adapter.function("strength", "hand")
+    sign = 1 if adapter.choice("better", "higher", "lower") == "higher" else -1
+    codes = adapter.codes("result_codes", _WINNERS)
+    dealer_first = adapter.choice("dealer_first", False, True)
+
+    texts = ("0", "1", "-1")  # indexed by the order itself
+
+    def ask(function: Any, first: str, second: str) -> Any:
+        return function(hand(second), hand(first)) if dealer_first else function(hand(first), hand(second))
+
+    def by_result(case: list[str]) -> str:
+        first, second = case[::-1] if dealer_first else case
+        result = compare(fresh(forms(first)), fresh(forms(second)))
+        if not codes:
+            if type(result) is int:
+                return texts[sign if result > 0 else -sign if result else 0]
+            if isinstance(result, bool):
+                raise _AdapterError("compare gave true or false, which cannot show a tie; name it beats")
+            return texts[sign * _order(result, 0)]
+        for spelling in _spellings(result):
+            if spelling in codes:
+                return texts[_WINNERS[codes[spelling]]]
+        raise ValueError(f"{result!r} is not in result_codes")
+
+    if compare:
+        return by_result
+    if beats:
+        return lambda case: texts[_truth(ask(beats, *case)) - _truth(ask(beats, *case[::-1]))]
+    if strength:
+        return lambda case: texts[sign * _order(strength(fresh(forms(case[0]))), strength(fresh(forms(case[1]))))]
+    return None
+
+
+def _take_streams() -> tuple[BinaryIO, BinaryIO]:
+    """Keeps the real input and output for the protocol, out of reach even of C code and child processes."""
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    with open(os.devnull, "rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
+    os.dup2(2, 1)
+    sys.stdout = sys.stderr
+    return requests, replies
+
+
+def _run(load: Callable[[], object], requests: BinaryIO, replies: BinaryIO) -> NoReturn:
+    try:
+        server = _Server(load())
+    except _AdapterError as error:
+        sys.exit(f"The adapter cannot be used: {error}")
+    except (Exception, SystemExit) as error:
+        import traceback
+
+        frames = traceback.extract_tb(error.__traceback__)
+        places = [frame for frame in frames if frame.filename != __file__ and frame.filename[0] != "<"]
+        where = f" ({places[-1].filename}, line {places[-1].lineno})" if places else ""
+        sys.exit(f"The adapter failed to load: {_describe(error)}{where}")
+    for line in requests:
+        if line.strip():
+            replies.write(server.reply(line).encode() + b"\n")
+            replies.flush()
+    sys.exit(0)
+
+
+def serve(adapter: object) -> NoReturn:
+    """Answers the audit on standard input and output, and exits when the input ends."""
+    if sys.modules.get("tcpverify_kit") is sys.modules["__main__"]:
+        raise _AdapterError("it calls serve() as it loads; put that under `if __name__ == '__main__':`")
+    requests, replies = _take_streams()
+    replies.write(b"\n")  # ends any line that the script left open before it came here
+    _run(lambda: adapter, requests, replies)
+
+
+def _load(target: str) -> object:
+    place, _, attribute = target.rpartition(":")
+    if not place or not all(part.isidentifier() for part in attribute.split(".")) or target.endswith(".py"):
+        place, attribute = target, ""
+    sys.path.insert(0, os.getcwd())
+    adapter: Any
+    if place.endswith(".py"):
+        path = os.path.abspath(place)
+        spec = importlib.util.spec_from_file_location("tcpverify_adapter", path)
+        if not (os.path.isfile(path) and spec and spec.loader):
+            raise _AdapterError(f"there is no file {place}")
+        sys.path.insert(0, os.path.dirname(path))
+        adapter = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+        spec.loader.exec_module(adapter)
+    else:
+        adapter = importlib.import_module(place)
+    for part in filter(None, attribute.split(".")):
+        adapter = getattr(adapter, part)
+    return adapter() if isinstance(adapter, type) else adapter
+
+
+def _main() -> NoReturn:
+    if len(sys.argv) != 2:
+        sys.exit("Usage: python tcpverify_kit.py adapter.py | package.module:object")
+    del sys.argv[0]  # an engine that reads its command line finds no arguments
+    if os.path.realpath(sys.path[0]) == os.path.dirname(os.path.realpath(__file__)):
+        del sys.path[0]  # the kit's neighbours must not shadow the engine's modules
+    sys.modules["tcpverify_kit"] = sys.modules[__name__]
+    target = sys.argv[0]
+    _run(lambda: _load(target), *_take_streams())
+
+
+if __name__ == "__main__":
+    _main()
