@@ -6,7 +6,6 @@ from fractions import Fraction
 import numpy as np
 import pytest
 from msgspec.structs import replace
-from tests.exact.test_known_figures import STUD, variant
 
 from tcpverify.game.figures import percent
 from tcpverify.game.loader import load_spec
@@ -18,6 +17,7 @@ from tcpverify.oracle.outcomes import distribution
 from tcpverify.oracle.par import par_sheet
 from tcpverify.oracle.returns import Analysis
 from tcpverify.oracle.settle import Deals, Game
+from tests.oracle.test_known_figures import STUD, variant
 
 ROYAL = load_spec("six-card-royal").spec
 
