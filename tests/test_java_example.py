@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from tests.kits.talk import talk
-from tests.tools import ROOT, audit, need, statuses
+from tests.tools import BRIEF_JVM, ROOT, audit, need, statuses
 
 SOURCES = [
     ROOT / "tcpverify/kits/TcpverifyKit.java",
@@ -18,8 +18,8 @@ SOURCES = [
 def java(tmp_path_factory):
     classes = tmp_path_factory.mktemp("classes")
     strict = ["--release", "11", "-encoding", "ascii", "-Xlint:all,-options", "-Werror"]
-    subprocess.run([need("javac"), *strict, "-d", classes, *SOURCES], check=True)
-    return [need("java"), "-cp", str(classes)]
+    subprocess.run([need("javac"), *(f"-J{flag}" for flag in BRIEF_JVM), *strict, "-d", classes, *SOURCES], check=True)
+    return [need("java"), *BRIEF_JVM, "-cp", str(classes)]
 
 
 def test_the_example_passes_a_quick_audit(java, tmp_path):

@@ -10,6 +10,8 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
+# A JVM that lives for seconds spends more on its optimising compiler and parallel collector than they win back.
+BRIEF_JVM = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]
 
 
 def unavailable(reason):
@@ -19,6 +21,12 @@ def unavailable(reason):
 def need(program):
     """The program's path. Without it the test skips, except in CI, where it fails."""
     return shutil.which(program) or unavailable(f"{program} is not installed")
+
+
+def pytest_environment():
+    """For a pytest inside a test. Unless it may write bytecode, it rewrites every plugin's asserts on each start."""
+    dropped = ("PYTEST_", "PYTHONDONTWRITEBYTECODE")
+    return {name: value for name, value in os.environ.items() if not name.startswith(dropped)}
 
 
 def tcpverify(*args, **options):

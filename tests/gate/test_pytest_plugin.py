@@ -1,18 +1,18 @@
 import json
-import os
 import re
 import subprocess
 import sys
 
 import pytest
 
+from tests.tools import pytest_environment
+
 HANDS = ("--tcpverify-only=hands", "--tcpverify-profile=quick")
 
 
 def run_pytest(*args):
-    environment = {name: value for name, value in os.environ.items() if not name.startswith("PYTEST_")}
     command = [sys.executable, "-m", "pytest", "-v", "-rs", "-p", "no:hypothesispytest", *args]
-    return subprocess.run(command, capture_output=True, text=True, check=False, env=environment)
+    return subprocess.run(command, capture_output=True, text=True, check=False, env=pytest_environment())
 
 
 def test_each_check_is_a_test_and_workers_share_one_audit(project):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.tools import ROOT, need
+from tests.tools import BRIEF_JVM, ROOT, need
 
 KITS = ROOT / "tcpverify" / "kits"
 ADAPTERS = Path(__file__).parent / "adapters"
@@ -20,6 +20,6 @@ def kit(request, tmp_path_factory):
     classes = tmp_path_factory.mktemp("classes")
     sources = [*KITS.glob("*.java"), *(ADAPTERS / "java").glob("*.java")]
     subprocess.run(
-        [need("javac"), "-J-XX:TieredStopAtLevel=1", "-encoding", "UTF-8", "-d", classes, *sources], check=True
+        [need("javac"), *(f"-J{flag}" for flag in BRIEF_JVM), "-encoding", "UTF-8", "-d", classes, *sources], check=True
     )
-    return [need("java"), "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp", classes, "Scenarios"]
+    return [need("java"), *BRIEF_JVM, "-cp", classes, "Scenarios"]

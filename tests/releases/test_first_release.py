@@ -14,7 +14,7 @@ import msgspec
 import pytest
 
 from tcpverify import Result
-from tests.tools import ROOT, audit, need, statuses, tcpverify
+from tests.tools import BRIEF_JVM, ROOT, audit, need, statuses, tcpverify
 
 STORED = Path(__file__).with_name("847365e")
 RESULTS = ["signed", "half-cent", "table", "log", "decks"]
@@ -185,11 +185,12 @@ def test_the_settings_in_a_project_file_are_honoured(copy):
     ("kit", "program", "name"),
     [("python", "python3", "Wallet table"), ("js", "node", "Example Node"), ("java", "java", "Example Java")],
 )
-def test_an_adapter_on_the_kit_passes_smoke_by_the_settings_from_init(copy, kit, program, name):
+def test_an_adapter_on_the_kit_passes_smoke_by_the_settings_from_init(copy, monkeypatch, kit, program, name):
     need(program)
+    monkeypatch.setenv("JAVA_TOOL_OPTIONS", " ".join(BRIEF_JVM))
     if kit == "java":
         sources = (copy / kit).glob("*.java")
-        subprocess.run([need("javac"), "-J-XX:TieredStopAtLevel=1", "-d", copy / kit / "classes", *sources], check=True)
+        subprocess.run([need("javac"), "-d", copy / kit / "classes", *sources], check=True)
     done = tcpverify("smoke", cwd=copy / kit)
     assert done.returncode == 0, done.stdout + done.stderr
     assert name in done.stdout
