@@ -19,7 +19,7 @@ from tcpverify.checks.registry import all_checks
 from tcpverify.cli import tcpverify
 from tcpverify.game.cards import CARDS
 from tcpverify.result import model
-from tests.tools import ROOT, need, statuses
+from tests.tools import ROOT, need, pytest_environment, statuses
 
 PAGES = ["README.md", "examples/README.md", *sorted(f"docs/{page.name}" for page in ROOT.glob("docs/*.md"))]
 FENCE = re.compile(r"^ *```(\w*)\n(.*?)^ *```$", re.DOTALL | re.MULTILINE)
@@ -39,8 +39,9 @@ NOT_RUN = {
 }
 # A fair log is `incomplete` once in 100, so the page's test reads what chance cannot change.
 LEFT_TO_CHANCE = "tcpverify log play.csv"
-# One area shows that a command works; other tests run whole audits. Pages not listed audit the spec and hands.
-NARROWED = {"examples/README.md": "hands", "docs/findings.md": "payouts", "docs/evidence.md": "spec"}
+# One area shows that a command works, and other tests audit the same engines in earnest. Pages not listed audit the
+# spec, which still needs the engine to start and to answer `hello`.
+NARROWED = {"docs/findings.md": "payouts"}
 
 
 def read(page):
@@ -74,7 +75,7 @@ def quickened(command, page):
         return f"{command} --tcpverify-profile=quick --tcpverify-only=spec"
     if "tcpverify audit" not in command:
         return command
-    only = "" if "--only" in command else f" --only {NARROWED.get(page, 'spec,hands')}"
+    only = "" if "--only" in command else f" --only {NARROWED.get(page, 'spec')}"
     return re.sub(r" --profile \w+", "", command).replace("tcpverify audit", f"tcpverify audit --profile quick{only}")
 
 
@@ -138,7 +139,7 @@ def test_the_commands_of_a_page_run_in_order(page, tmp_path):
     done = subprocess.run(
         [need("bash"), "-c", "\n".join(script)],
         cwd=tmp_path,
-        env={**os.environ, "PATH": path},
+        env={**pytest_environment(), "PATH": path},
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,

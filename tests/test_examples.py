@@ -34,7 +34,8 @@ def test_a_hand_library_passes_on_hands(library, tmp_path):
 
 
 def test_a_hand_library_is_incomplete_as_a_game(library, tmp_path):
-    done, result = audit(tmp_path, "--profile", "quick", *library)
+    # Its hands are audited above. The spec passes, so the verdict is not for want of any pass.
+    done, result = audit(tmp_path, "--profile", "quick", "--only", "spec,payouts,shuffle", *library)
     assert (done.returncode, result["verdict"]) == (3, "incomplete")
     assert statuses(result)["payouts.ties"] == statuses(result)["shuffle.card-position"] == "not_tested"
 

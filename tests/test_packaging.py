@@ -13,8 +13,13 @@ def run(*command, **options):
     return subprocess.run(list(map(str, command)), check=True, capture_output=True, text=True, **options)
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_an_install_audits_outside_the_checkout(tmp_path, source):
+def files_in(folder):
+    return {path.relative_to(folder) for path in folder.rglob("*") if path.is_file()}
+
+
+# Both must install every file, so one whole audit does for the two.
+@pytest.mark.parametrize(("source", "scope"), [("wheel", []), ("git", ["--only", "spec"])], ids=["wheel", "git"])
+def test_an_install_audits_outside_the_checkout(tmp_path, source, scope):
     copy = tmp_path / "copy"
     shutil.copytree(ROOT, copy, ignore=shutil.ignore_patterns(".*", "node_modules", "reports", "__pycache__"))
     pip = [sys.executable, "-m", "pip"]
@@ -27,12 +32,13 @@ def test_an_install_audits_outside_the_checkout(tmp_path, source):
             run(*git, *step)
         package = f"git+{copy.as_uri()}"
     site, work = tmp_path / "site", tmp_path / "work"
-    run(*pip, "install", "--no-deps", "--no-build-isolation", "--target", site, package)
+    run(*pip, "install", "--no-deps", "--no-build-isolation", "--no-compile", "--target", site, package)
+    assert files_in(copy / "tcpverify") <= files_in(site / "tcpverify")
     work.mkdir()
     options = {"cwd": work, "env": {"PYTHONPATH": str(site)}}
     found = run(sys.executable, "-c", "from tcpverify.game.loader import *; print(built_in_specs())", **options)
     assert str(site) in found.stdout
     assert str(ROOT / "specs") not in found.stdout
-    assert "PASS" in run(site / "bin" / "tcpverify", "audit", "--profile", "quick", **options).stdout
+    assert "PASS" in run(site / "bin" / "tcpverify", "audit", "--profile", "quick", *scope, **options).stdout
     [folder] = (work / "reports").iterdir()
     assert {"result.json", "report.html", "junit.xml"} <= {path.name for path in folder.iterdir()}

@@ -6,7 +6,7 @@ from click.testing import CliRunner
 
 from tcpverify.cli import tcpverify
 from tcpverify.game.loader import load_spec
-from tests.tools import audit, need
+from tests.tools import BRIEF_JVM, audit, need
 
 
 def run(*args):
@@ -16,6 +16,7 @@ def run(*args):
 @pytest.mark.parametrize(("lang", "program"), [("python", "python3"), ("js", "node"), ("java", "javac")])
 def test_the_printed_commands_start_the_starter_and_it_does_not_pass(tmp_path, monkeypatch, lang, program):
     need(program)
+    monkeypatch.setenv("JAVA_TOOL_OPTIONS", " ".join(BRIEF_JVM))
     printed = run("init", "--lang", lang, tmp_path / "my game").output
     (_, folder), *builds, smoke, full = (shlex.split(line) for line in printed.splitlines() if line.startswith("  "))
     monkeypatch.chdir(folder)
@@ -26,7 +27,7 @@ def test_the_printed_commands_start_the_starter_and_it_does_not_pass(tmp_path, m
     assert "hello: ok" in tried.output
     assert tried.output.count("Adapter: Every case threw") == 7
     assert "connect settle to the engine" in tried.output
-    done, result = audit(tmp_path / "out", "--profile", "quick", "--only", "hands", *full[2:])
+    done, result = audit(tmp_path / "out", "--profile", "quick", "--only", "shuffle", *full[2:])
     assert (done.returncode, result["verdict"]) == (1, "fail")
 
 

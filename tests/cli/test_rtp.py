@@ -15,7 +15,9 @@ ROYAL = ("--spec", "six-card-royal")
 
 
 def test_the_terminal_json_and_report_show_one_sheet(tmp_path):
-    _, result = audit(tmp_path, *ROYAL, "--profile", "quick", "--only", "rtp")
+    # The sheet comes from the spec alone, so an engine that settles nothing will do.
+    (tmp_path / "idle.py").write_text("def shuffle():\n    return []\n")
+    _, result = audit(tmp_path, *ROYAL, "--profile", "quick", "--only", "rtp", tmp_path / "idle.py")
     printed = json.loads(tcpverify("rtp", *ROYAL, "--json").stdout)
     assert list(printed) == ["format", "game", "returns", "best_play", "claims", "par"]
     assert printed["par"] == result["par"]
