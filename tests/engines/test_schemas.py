@@ -48,7 +48,8 @@ def test_a_real_audits_exchanges_fit(monkeypatch):
         engine.request("sweep", {"bets": {"ante": 500}, "decision": "play", "cases": DEAL[:1]}, 1)
     assert {request["op"] for request, _ in seen.values()} >= {"hello", *OPS}
     for request, line in seen.values():
-        requests.validate(request)
+        # A batch holds up to 10,000 cases of one shape, and jsonschema is slow.
+        requests.validate(request | ({"cases": request["cases"][:500]} if "cases" in request else {}))
         reply = json.loads(line)
         reply |= {"results": reply["results"][:20]} if "results" in reply else {}
         replies.validate(reply)
