@@ -38,12 +38,11 @@ def read_settings() -> Settings:
             file = OWN_FILE
             if table is not None:
                 raise InputError(f"{PROJECT_FILE} has [tool.tcpverify] too. Keep the settings in one of the two.")
-            table = Value(document.parse(document.read_bytes(Path(OWN_FILE))))
+            table = Value(document.parse(document.read_bytes(Path(OWN_FILE), "settings")))
         return Settings("", {}) if table is None else Settings(file, _values(table))
     except InputError as error:
-        problem = str(error).replace("most for a spec", "most for settings").replace("Save the spec", "Save it")
         # A line that is quoted back may hold a URL's credentials.
-        raise InputError(f"{file}: {re.sub(r'://[^ ]*[@?][^ ]*', '://...', problem)}") from None
+        raise InputError(f"{file}: {re.sub(r'://[^ ]*[@?][^ ]*', '://...', str(error))}") from None
 
 
 def project_table(folder: Path) -> Value | None:
@@ -51,7 +50,7 @@ def project_table(folder: Path) -> Value | None:
     path = folder / PROJECT_FILE
     if not os.path.isfile(path):
         return None
-    data = document.read_bytes(path)
+    data = document.read_bytes(path, "settings")
     try:
         tools = document.parse(data).get("tool")
     except InputError:

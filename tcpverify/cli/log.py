@@ -1,7 +1,6 @@
 """tcpverify log"""
 
 import os
-import tomllib
 from pathlib import Path
 from threading import Event
 from typing import Any
@@ -9,6 +8,7 @@ from typing import Any
 import click
 
 from tcpverify.cli import options
+from tcpverify.game import document
 from tcpverify.game.errors import InputError
 from tcpverify.game.loader import load_spec
 from tcpverify.game.spellings import NUMBERINGS
@@ -17,8 +17,6 @@ from tcpverify.result.model import Parties
 from tcpverify.sources.logs.rounds.columns import ROLES
 from tcpverify.sources.logs.rounds.options import LogOptions
 
-_LARGEST_MAP = 65_536  # bytes
-
 
 def _one_of(*choices: str) -> "click.Choice[str]":
     return click.Choice(choices, case_sensitive=False)
@@ -26,18 +24,12 @@ def _one_of(*choices: str) -> "click.Choice[str]":
 
 def _read_map(path: Path) -> list[tuple[str, str]]:
     try:
-        with path.open("rb") as file:
-            data = file.read(_LARGEST_MAP + 1)
-        if len(data) > _LARGEST_MAP:
-            raise InputError(f"Cannot read {path}: it is over {_LARGEST_MAP:,} bytes.")
-        pairs = tomllib.loads(data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"))
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
-    except (ValueError, RecursionError) as error:
-        raise InputError(f'Cannot read {path}: {error}. Write lines such as net = "Result".') from None
+        pairs = document.parse(document.read_bytes(path, "a column map"))
+    except InputError as error:
+        raise InputError(f'{path}: {error} Write lines such as net = "Result".') from None
     if not all(isinstance(name, str) for name in pairs.values()):
         raise InputError(f'Cannot read {path}: each value must be a column\'s name, as in net = "Result".')
-    return list(pairs.items())
+    return [(role, str(name)) for role, name in pairs.items()]
 
 
 def _columns(map_file: Path | None, flags: tuple[str, ...]) -> tuple[tuple[str, str], ...]:

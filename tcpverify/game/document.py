@@ -1,22 +1,16 @@
-"""A spec file's bytes as TOML, whichever editor saved them."""
+"""Reads a TOML file that a person wrote (a spec, settings or a column map), whichever editor saved it."""
 
-import codecs
 import re
 import tomllib
 from pathlib import Path
 from typing import NamedTuple
 
+from tcpverify.game.decoding import decode_file
 from tcpverify.game.errors import InputError
 
 MAX_BYTES = 256 * 1024
 MAX_DEPTH = 16
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 # Closing quotes are optional, so that an unfinished string costs one pass and no more.
 _TEXT_AND_COMMENTS = re.compile(
     r'"""(?:[^"\\]|\\[\s\S]|"(?!""))*+"{0,5}'
@@ -40,40 +34,30 @@ class Printed(NamedTuple):
     digits: str
 
 
-def read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path, kind: str = "a spec") -> bytes:
+    """Returns the file's bytes. `kind` is what to call the file if it is too large."""
     try:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)
     except OSError as error:
         raise InputError(f"cannot be read ({error.strerror}). Give the path of a TOML file.") from None
     if len(data) > MAX_BYTES:
-        raise InputError(f"is over {MAX_BYTES // 1024} KiB, the most for a spec. Is it the right file?")
+        raise InputError(f"is over {MAX_BYTES // 1024} KiB, the most for {kind}. Is it the right file?")
     return data
 
 
 def parse(data: bytes) -> dict[str, object]:
-    text = _decode(data).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
-    _refuse_deep_nesting(text)
+    """Returns the TOML's top table. The message of its InputError is to follow the file's name."""
     try:
+        text = decode_file(data).replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
+        _refuse_deep_nesting(text)
         return tomllib.loads(text, parse_float=Printed)
+    except UnicodeError:
+        raise InputError("is not a text file. Save it as plain text in UTF-8.") from None
     except tomllib.TOMLDecodeError as error:
         raise InputError(_syntax_message(str(error), text)) from None
     except ValueError:
         raise InputError("holds a number with thousands of digits. Shorten it.") from None
-
-
-def _decode(data: bytes) -> str:
-    encodings = [encoding for mark, encoding in _MARKS if data.startswith(mark)]
-    if not encodings and b"\0" in data[:2]:
-        encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
-    for encoding in encodings[:1] or ["utf-8", "cp1252"]:
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return text
-    raise InputError("is not a text file. Save the spec as plain text in UTF-8.")
 
 
 def _refuse_deep_nesting(text: str) -> None:

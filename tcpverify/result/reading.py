@@ -9,6 +9,7 @@ from pathlib import Path
 import msgspec
 
 from tcpverify.game.cards import RANKS
+from tcpverify.game.decoding import decode_file
 from tcpverify.game.errors import InputError
 from tcpverify.game.spec import Spec
 from tcpverify.game.terms import PAY_LINES
@@ -34,6 +35,8 @@ def read_result(path: Path) -> Result:
         return _result(_parse(data))
     except OSError as error:
         raise InputError(f"{path}: cannot be read ({error.strerror}). {_WHICH_FILE}") from None
+    except UnicodeError:
+        raise InputError(f"{path}: is not a text file. {_WHICH_FILE}") from None
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
@@ -41,7 +44,7 @@ def read_result(path: Path) -> Result:
 def _parse(data: bytes) -> object:
     if len(data) > MAX_BYTES:
         raise InputError(f"is over {MAX_BYTES >> 20} MiB, the most for a result. {_WHICH_FILE}")
-    text = _decode(data).lstrip("\ufeff")
+    text = decode_file(data)
     if not text.strip():
         raise InputError(f"is empty. {_WHICH_FILE}")
     depths = accumulate(1 if bracket in "[{" else -1 for bracket in _ALL_BUT_BRACKETS.sub("", text))
@@ -53,16 +56,6 @@ def _parse(data: bytes) -> object:
         raise InputError(f"is not JSON, or is cut short (line {error.lineno}: {error.msg}). {_WHICH_FILE}") from None
     except ValueError:
         raise InputError(f"holds a number with thousands of digits. {_WHICH_FILE}") from None
-
-
-def _decode(data: bytes) -> str:
-    encoding = json.detect_encoding(data)
-    for each in (encoding, "cp1252") if encoding == "utf-8" else (encoding,):
-        try:
-            return data.decode(each)
-        except UnicodeDecodeError:
-            continue
-    raise InputError(f"is not a text file. {_WHICH_FILE}")
 
 
 def _result(record: object) -> Result:

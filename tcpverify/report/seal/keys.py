@@ -1,10 +1,10 @@
 """Ed25519 keys in PEM files. `cryptography` is slow to import, so only those who use a key load it."""
 
-import json
 import os
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
+from tcpverify.game.decoding import decode_file
 from tcpverify.game.errors import InputError
 
 if TYPE_CHECKING:
@@ -93,5 +93,5 @@ def _read_pem(path: Path) -> bytes:
     if len(data) > _MAX_BYTES:
         raise InputError(f"{path} is over {_MAX_BYTES:,} bytes, too large for a key.")
     # Keys get pasted into mail and editors, which indent them or save them as UTF-16.
-    text = data.decode(json.detect_encoding(data), errors="replace")
+    text = decode_file(data, errors="replace")
     return "\n".join(line.strip() for line in text.splitlines() if line.strip()).encode(errors="replace")

@@ -1,28 +1,23 @@
 """An exported file as lines of text, however it was saved, read once and in flat memory."""
 
-import codecs
 import gzip
 import hashlib
 import io
 import sys
 import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import contextmanager, nullcontext
 from typing import Any, BinaryIO
 
+from tcpverify.game.decoding import wide_encoding
 from tcpverify.game.errors import InputError
 
 LONGEST_LINE = 65_536  # characters
+TOO_LONG = f"has over {LONGEST_LINE:,} characters. Put each row on its own line"
 MOST_LINES = 100_000_000
 _BLOCK = 1 << 19
 _MOST_LINES_A_BLOCK = 20_000
 
-_MARKS = {  # UTF-32's begin like UTF-16's, so they come first
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-}
 _NOT_TEXT = {
     b"PK\x03\x04": "a zip archive or a workbook. Unpack it, or save it as CSV",
     b"\xd0\xcf\x11\xe0": "a workbook. Save it as CSV",
@@ -48,11 +43,29 @@ class Source:
         return self._digest.hexdigest()
 
     def blocks(self) -> Iterator[tuple[int, list[str]]]:
-        """Runs of lines without their endings, each with the number of its first line."""
+        """Yields runs of lines without their endings, each after the number of its first line."""
+        with self._open() as text:
+            number, rest = 1, ""
+            while more := text.read(_BLOCK):
+                # Files that were joined together have a byte order mark at each seam.
+                lines = (rest + more).replace("\ufeff", "").split("\n")
+                if max(map(len, lines)) > LONGEST_LINE:
+                    at = number + next(i for i, line in enumerate(lines) if len(line) > LONGEST_LINE)
+                    raise self.refusal(f"line {at:,} {TOO_LONG}")
+                rest = lines.pop()
+                if number + len(lines) - (not rest) > MOST_LINES:
+                    raise self.refusal(f"it has over {MOST_LINES:,} lines. Split it")
+                for start in range(0, len(lines), _MOST_LINES_A_BLOCK):
+                    yield number + start, lines[start : start + _MOST_LINES_A_BLOCK]
+                number += len(lines)
+            if rest:
+                yield number, [rest]
+
+    @contextmanager
+    def _open(self) -> Iterator[io.TextIOWrapper]:
         try:
-            with ExitStack() as stack:
-                file = sys.stdin.buffer if self._path == "-" else stack.enter_context(open(self._path, "rb"))
-                yield from self._split(self._text(file))
+            with nullcontext(sys.stdin.buffer) if self._path == "-" else open(self._path, "rb") as file:
+                yield self._text(file)
         except (EOFError, zlib.error, gzip.BadGzipFile):
             raise self.refusal("its gzip data is damaged or cut short. Copy or export it again") from None
         except OSError as error:
@@ -69,40 +82,12 @@ class Source:
         for mark, kind in _NOT_TEXT.items():
             if start.startswith(mark):
                 raise self.refusal(f"it is {kind}")
-        encoding = _encoding(start)
+        encoding = wide_encoding(start) or "utf-8"
         if encoding == "utf-8" and b"\0" in start:
             raise self.refusal("it is not text. Export the rows as text or CSV")
-        self.storage = f"{'gzipped ' * packed}{encoding[:6].upper()} text"
+        self.storage = f"{'gzipped ' * packed}{encoding[:6].upper().replace('_', '-')} text"
         # A title in a Windows code page is harmless, and a spoilt value makes only its own line unreadable.
         return io.TextIOWrapper(stream, encoding, errors="replace")
-
-    def _split(self, text: io.TextIOWrapper) -> Iterator[tuple[int, list[str]]]:
-        number, rest = 1, ""
-        while more := text.read(_BLOCK):
-            # Files that were joined together have a byte order mark at each seam.
-            lines = (rest + more).replace("\ufeff", "").split("\n")
-            if max(map(len, lines)) > LONGEST_LINE:
-                at = number + next(i for i, line in enumerate(lines) if len(line) > LONGEST_LINE)
-                raise self.refusal(f"line {at:,} has over {LONGEST_LINE:,} characters. Put each row on its own line")
-            rest = lines.pop()
-            if number + len(lines) - (not rest) > MOST_LINES:
-                raise self.refusal(f"it has over {MOST_LINES:,} lines. Split it")
-            for start in range(0, len(lines), _MOST_LINES_A_BLOCK):
-                yield number + start, lines[start : start + _MOST_LINES_A_BLOCK]
-            number += len(lines)
-        if rest:
-            yield number, [rest]
-
-
-def _encoding(start: bytes) -> str:
-    for mark, encoding in _MARKS.items():
-        if start.startswith(mark):
-            return encoding
-    # With no mark, UTF-16 shows as a zero in every other byte.
-    even, odd = start[::2].count(0), start[1::2].count(0)
-    if max(even, odd) > len(start) // 4 >= 8 * min(even, odd):
-        return "utf-16-be" if even > odd else "utf-16-le"
-    return "utf-8"
 
 
 class _Hashing(io.RawIOBase):

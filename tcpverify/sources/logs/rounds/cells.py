@@ -6,8 +6,8 @@ from typing import Self
 
 import numpy as np
 
+from tcpverify.game.decoding import decode_narrow
 from tcpverify.oracle.hands import Array
-from tcpverify.sources.logs.rounds.text import decoded
 
 PADDING = bytes(16)  # after the last cell, so that a word can be read from any cell's start
 REFUSED = np.iinfo(np.int64).min
@@ -54,7 +54,7 @@ class Cells:
 
     def texts(self) -> list[str]:
         places = zip(self.start.tolist(), self.size.tolist(), strict=True)
-        return [bare(decoded(self.data[at : at + size])) for at, size in places]
+        return [bare(decode_narrow(self.data[at : at + size])) for at, size in places]
 
     def words(self, offset: int = 0) -> Array:
         """Eight bytes from that far into each cell, running past its end if it is short."""

@@ -6,9 +6,11 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
+from tcpverify.game.decoding import decode_narrow
 from tcpverify.oracle.hands import Array
 from tcpverify.sources.logs.rounds.cells import PADDING, Batch, Cells
-from tcpverify.sources.logs.rounds.text import MOST_BYTES_A_LINE, TOO_LONG, TextFile, decoded
+from tcpverify.sources.logs.rounds.text import MOST_BYTES_A_LINE, TextFile
+from tcpverify.sources.logs.source import TOO_LONG
 
 MOST_TITLE_LINES = 100
 MOST_LINES_A_ROW = 20
@@ -23,7 +25,7 @@ class Delimited:
     def __init__(self, path: str, score: Callable[[list[str]], int]) -> None:
         self._path = path
         file = TextFile(path)
-        lines = list(map(decoded, next(file.runs(), b"").split(b"\n", MOST_TITLE_LINES + 200)[:-1]))
+        lines = list(map(decode_narrow, next(file.runs(), b"").split(b"\n", MOST_TITLE_LINES + 200)[:-1]))
         best, self._header_line, self._delimiter = 0, 0, ","
         self.names: list[str] = []
         for number, line in enumerate(lines[:MOST_TITLE_LINES], 1):
@@ -55,7 +57,7 @@ class Delimited:
             if run and self.names:
                 batch, ends = split(run, number, ord(self._delimiter), self._width, len(self.names))
                 if np.diff(ends, prepend=-1).max() > MOST_BYTES_A_LINE:
-                    raise file.refusal(TOO_LONG)
+                    raise file.refusal(f"a line {TOO_LONG}")
                 number += len(ends)
                 yield batch
         self.sha256 = file.sha256
@@ -111,7 +113,7 @@ def _lines_with_open_quote(run: bytes) -> Array:
 def _one_row(lines: list[bytes], delimiter: str) -> bool:
     """Two stray quotes must not swallow the rows between them, so the quoted text may not look like a row."""
     try:
-        rows = list(csv.reader([decoded(line) + "\n" for line in lines], delimiter=delimiter, strict=True))
+        rows = list(csv.reader([decode_narrow(line) + "\n" for line in lines], delimiter=delimiter, strict=True))
     except csv.Error:
         return False
     return len(rows) == 1 and all(cell.count(delimiter) < len(rows[0]) - 1 for cell in rows[0] if "\n" in cell)
@@ -133,7 +135,7 @@ def split(run: bytes, first_line: int, delimiter: int, width: int, named: int) -
     broken = []
     if not good.all():
         for row in np.flatnonzero(~good & (line_ends > starts)).tolist():
-            if decoded(run[starts[row] : line_ends[row]]).strip(' \t\xa0"' + chr(delimiter)):
+            if decode_narrow(run[starts[row] : line_ends[row]]).strip(' \t\xa0"' + chr(delimiter)):
                 cells = "one cell" if counts[row] == 1 else f"{counts[row]:,} cells"
                 broken.append((first_line + row, f"It has {cells} where the header names {named:,}."))
         marks, starts = marks[np.repeat(good, counts)], starts[good]

@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from tcpverify.game.decoding import decode_narrow
 from tcpverify.sources.logs.rounds.cells import Batch, Cells, Unreadable
-from tcpverify.sources.logs.rounds.text import TextFile, decoded
+from tcpverify.sources.logs.rounds.text import TextFile
 
 DEEPEST = 8
 
@@ -65,7 +66,7 @@ class JsonLines:
 
 def _records(run: bytes, first: int) -> tuple[list[int], list[dict[str, str]], list[tuple[int, str]]]:
     lines, records, broken = [], [], []
-    for number, line in enumerate(map(decoded, run.split(b"\n")), first):
+    for number, line in enumerate(map(decode_narrow, run.split(b"\n")), first):
         # An array with an object on each line is as good.
         if (line := line.strip().removesuffix(",")) in ("", "[", "]"):
             continue

@@ -1,52 +1,32 @@
 """A text file as large runs of whole lines. They stay bytes, since most are never looked at as text."""
 
 import codecs
-import gzip
-import zlib
 from collections.abc import Iterator
 
 import numpy as np
 
-from tcpverify.sources.logs.source import LONGEST_LINE, Source
+from tcpverify.sources.logs.source import LONGEST_LINE, TOO_LONG, Source
 
 BLOCK = 1 << 20  # small enough for the work on one to stay in the processor's cache
 MOST_BYTES_A_LINE = 4 * LONGEST_LINE
-TOO_LONG = f"a line is over {LONGEST_LINE:,} characters long. Put each row on its own line"
-
-
-def decoded(data: bytes) -> str:
-    try:
-        return data.decode()
-    except UnicodeDecodeError:  # spreadsheets save € and £ in this code page
-        return data.decode("cp1252", "replace")
 
 
 class TextFile(Source):
     def runs(self) -> Iterator[bytes]:
         """Every line ends with a line feed."""
         rest = b""
-        for more in self._bytes():
-            data = rest + more
-            # A carriage return at the very end may be half of a pair.
-            end = max(data.rfind(b"\n"), data.rfind(b"\r", 0, -1)) + 1
-            rest = data[end:]
-            if len(rest) > MOST_BYTES_A_LINE:
-                raise self.refusal(TOO_LONG)
-            if end:
-                yield _tidied(data[:end])
+        with self._open() as text:
+            while more := text.buffer.read(BLOCK) if text.encoding == "utf-8" else text.read(BLOCK).encode():
+                data = rest + more
+                # A carriage return at the very end may be half of a pair.
+                end = max(data.rfind(b"\n"), data.rfind(b"\r", 0, -1)) + 1
+                rest = data[end:]
+                if len(rest) > MOST_BYTES_A_LINE:
+                    raise self.refusal(f"a line {TOO_LONG}")
+                if end:
+                    yield _tidied(data[:end])
         if rest := rest.rstrip(b"\x1a"):
             yield _tidied(rest + b"\n")
-
-    def _bytes(self) -> Iterator[bytes]:
-        try:
-            with open(self._path, "rb") as file:
-                text = self._text(file)
-                while more := text.buffer.read(BLOCK) if text.encoding == "utf-8" else text.read(BLOCK).encode():
-                    yield bytes(more)
-        except (EOFError, zlib.error, gzip.BadGzipFile):
-            raise self.refusal("its gzip data is damaged or cut short. Copy or export it again") from None
-        except OSError as error:
-            raise self.refusal(error.strerror or str(error)) from None
 
 
 def _tidied(run: bytes) -> bytes:
