@@ -1,8 +1,8 @@
 import pytest
 
-from tcpverify.game.cards import CARDS
+from tcpverify.game.cards import CARDS, card_name, join_cards
 from tcpverify.game.errors import InputError
-from tcpverify.game.spellings import read_cards
+from tcpverify.game.spellings import cards_in, read_cards, spells_cards
 
 
 @pytest.mark.parametrize(
@@ -23,3 +23,27 @@ def test_a_whole_deck_either_way_round():
 def test_what_is_no_card_is_refused(text):
     with pytest.raises(InputError, match="cannot read a card"):
         read_cards(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Ten of Diamonds, ace_of_spades, two hearts", "(10, d) (14, spades) (2, h)", "T d, s A,\n2 h", "Td - As - 2h"],
+)
+def test_words_numbered_ranks_and_gaps(text):
+    assert join_cards(cards_in(text)) == "TdAs2h"
+    assert spells_cards(text)
+
+
+def test_every_card_by_its_name():
+    assert cards_in(", ".join(map(card_name, range(52)))) == list(range(52))
+
+
+def test_letters_that_happen_to_spell_a_word_are_letters():
+    assert read_cards("DJACKS") == "JdAcKs"
+
+
+@pytest.mark.parametrize(
+    "text", ["", " - ", "of", "1d", "1 0d", "15d", "AsK", "As??2c", "12 13 14", "As Joker", "\ud800"]
+)
+def test_what_spells_no_cards(text):
+    assert not spells_cards(text)

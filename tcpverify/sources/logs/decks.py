@@ -10,7 +10,7 @@ import numpy as np
 from tcpverify.game.cards import HIDDEN
 from tcpverify.oracle.hands import Array
 from tcpverify.sources.logs.layout import DEAL, DECK, HAND, Unclear, find_layout, labelled_order
-from tcpverify.sources.logs.notations import NO_CARD, Numbers
+from tcpverify.sources.logs.notations import NO_CARD, NumberedCards
 from tcpverify.sources.logs.source import Source
 from tcpverify.stats.repeats import sound
 
@@ -144,7 +144,7 @@ class DeckFile:
         found = [card for value in values for card in layout.notation.read(value)]
         # Columns may be headed c1, c2, c3 or 0, 1, 2, which look like cards.
         places = [list(range(start, start + layout.width)) for start in (0, 1)]
-        if _NUMBERED_HEADING.search(line) or (isinstance(layout.notation, Numbers) and found in places):
+        if _NUMBERED_HEADING.search(line) or (isinstance(layout.notation, NumberedCards) and found in places):
             return True
         words = sum(value.isalpha() and not layout.notation.read(value) for value in values)
         return len(found) < HAND or (len(found) < min(words, layout.width) and self._row_or_none(line) is None)

@@ -11,7 +11,7 @@ import numpy as np
 from tcpverify.game.cards import join_cards
 from tcpverify.game.spellings import NUMBERINGS
 from tcpverify.oracle.hands import Array
-from tcpverify.sources.logs.notations import NAMES, NO_CARD, NUMBERS, Names, Notation, Numbers
+from tcpverify.sources.logs.notations import NAMES, NO_CARD, NUMBERS, NamedCards, Notation, NumberedCards
 
 HAND, DEAL, DECK = 3, 6, 52
 _T = TypeVar("_T")
@@ -51,7 +51,7 @@ class Layout:
 def find_layout(lines: list[str], numbering: str | None, columns: range | None) -> Layout:
     notation = _notation(lines)
     rows = [row for line in notation.spaced(lines) if len(row := line.split()) and _count(notation, row) >= HAND]
-    if isinstance(notation, Numbers):
+    if isinstance(notation, NumberedCards):
         return _numbered(notation, rows, numbering, columns)
     layout = _named(notation, rows, columns)
     if not (layout.width == HAND or DEAL <= layout.width <= DECK):
@@ -105,7 +105,7 @@ def _notation(lines: list[str]) -> Notation:
     return NUMBERS[plain < HAND or joined > plain + 2 * DEAL]
 
 
-def _named(notation: Names, rows: list[list[bytes]], columns: range | None) -> Layout:
+def _named(notation: NamedCards, rows: list[list[bytes]], columns: range | None) -> Layout:
     shapes, gaps = [], []
     for row in rows:
         counts = [len(notation.read(value)) for value in row[: columns.stop if columns else None]]
@@ -125,7 +125,7 @@ def _named(notation: Names, rows: list[list[bytes]], columns: range | None) -> L
     return Layout(notation, before, after, width, between, steady | {HAND}, fixed=bool(columns))
 
 
-def _numbered(notation: Numbers, rows: list[list[bytes]], numbering: str | None, columns: range | None) -> Layout:
+def _numbered(notation: NumberedCards, rows: list[list[bytes]], numbering: str | None, columns: range | None) -> Layout:
     lengths = Counter(map(len, rows))
     length = _commonest(map(len, rows))
     if length < DECK and lengths[length + HAND] > len(rows) // 20:  # most rows lack the dealer's hand

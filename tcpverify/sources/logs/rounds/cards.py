@@ -1,31 +1,19 @@
 """Cells of cards. A hand is read as one number, a byte for each card."""
 
 import re
-from contextlib import suppress
+from functools import lru_cache
 
 import numpy as np
 
-from tcpverify.game.cards import CARDS, HIDDEN
-from tcpverify.game.spellings import NUMBERINGS, SUIT_SIGNS
+from tcpverify.game.cards import HIDDEN
+from tcpverify.game.spellings import NUMBERINGS, cards_in
 from tcpverify.oracle.hands import Array
-from tcpverify.sources.logs.notations import NAMES, NUMBERS
+from tcpverify.sources.logs.notations import CARD_OF_TWO_BYTES, NUMBERS
 from tcpverify.sources.logs.rounds.amounts import BLANKS
 from tcpverify.sources.logs.rounds.cells import Cells, Lookup, Unreadable
 
 _FACE_DOWN = re.compile(r"[x?*#\s,;|\[\]()-]*|hidden")
-_SUITS = {suit: [suit, suit.upper(), *(sign for sign in SUIT_SIGNS if SUIT_SIGNS[sign] == suit)] for suit in "cdhs"}
-_SPELLINGS = {
-    spelling: number
-    for number, card in enumerate(CARDS)
-    for rank in {card[0], card[0].lower(), card[0].replace("T", "10")}
-    for suit in _SUITS[card[1]]
-    for spelling in (rank + suit, suit + rank)
-}
-_NO_CARD = 128
-_BY_TWO_BYTES = np.full(1 << 16, _NO_CARD, np.uint8)
-for _spelling, _number in _SPELLINGS.items():
-    if len(_spelling.encode()) == 2:
-        _BY_TWO_BYTES[int.from_bytes(_spelling.encode(), "little")] = _number
+_cards_in_word = lru_cache(1024)(cards_in)  # a log has many hands, but few different cards
 
 
 def numbers_in(text: str) -> list[int]:
@@ -50,16 +38,16 @@ class CardReader:
         return hands
 
     def read(self, text: str) -> int:
-        with suppress(KeyError):
-            if len(cards := [_SPELLINGS[word] for word in text.replace(",", " ").split()]) == self._count:
+        """Returns one cell's cards as the bytes of a little-endian number, or raises Unreadable."""
+        if len(words := text.replace(",", " ").split()) == self._count:
+            cards = [found[0] for word in words if len(found := _cards_in_word(word)) == 1]
+            if len(cards) == self._count:
                 return int.from_bytes(cards, "little")
         if text.lower() in BLANKS or _FACE_DOWN.fullmatch(text.lower()):
             return int.from_bytes([HIDDEN] * self._count, "little")
         if len(text) <= 200:
-            for notation in NAMES:
-                values = [notation.read(value) for value in notation.spaced([text])[0].split()]
-                if all(values) and sum(map(len, values)) == self._count:
-                    return int.from_bytes([card for value in values for card in value], "little")
+            if len(cards := cards_in(text)) == self._count:
+                return int.from_bytes(cards, "little")
             numbers = numbers_in(text)
             if self._numbering and len(numbers) == self._count and max(numbers) < 52:
                 return int.from_bytes([NUMBERINGS[self._numbering][number] for number in numbers], "little")
@@ -75,5 +63,5 @@ def _two_bytes_a_card(cells: Cells) -> tuple[Array, Array]:
         spaced &= (gaps == 0x2000_0020_0000) | (gaps == 0x2C00_002C_0000)
         closed = words & 0xFFFF | (words >> 8) & 0xFFFF_0000 | (words >> 16) & 0xFFFF_0000_0000
         words, fits = np.where(spaced, closed, words), fits | spaced
-    hands = _BY_TWO_BYTES.take(words.view("<u2")).view("<u4") & 0xFF_FFFF
-    return hands.astype(np.int64), fits & (hands & 0x80_8080 == 0)
+    hands = CARD_OF_TWO_BYTES.take(words.view("<u2")).view("<u4") & 0xFF_FFFF
+    return hands.astype(np.int64), fits & (hands & 0x80_8080 == 0)  # only NO_CARD has its top bit set
