@@ -9,7 +9,7 @@ import numpy as np
 
 from tcpverify.game.cards import CARDS, card_name
 from tcpverify.sources.logs.decks import DeckFile
-from tcpverify.sources.logs.source import Source
+from tcpverify.sources.logs.source import ExportedFile
 
 DECKS = 50_000
 SPELLINGS = {
@@ -29,7 +29,7 @@ def main() -> None:
             lines = (f"{n},{','.join(cards[card] for card in deck)}\n" for n, deck in enumerate(decks))
             path.write_text("".join(lines), encoding="utf-8")
             start = process_time()
-            rows = sum(map(len, DeckFile(Source(str(path))).chunks()))
+            rows = sum(map(len, DeckFile(ExportedFile(str(path))).chunks()))
             middle = process_time()
             numbers = {card: number for number, card in enumerate(cards)}
             with path.open(encoding="utf-8", newline="") as file:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from tcpverify.evidence.profiles import PROFILES
 from tcpverify.game import document
 from tcpverify.game.errors import InputError
-from tcpverify.game.values import Value, fold
+from tcpverify.game.values import Value, snake_case
 from tcpverify.result.model import AREAS
 
 OWN_FILE, PROJECT_FILE = "tcpverify.toml", "pyproject.toml"
@@ -24,7 +24,7 @@ class Settings(NamedTuple):
     values: dict[str, Any]  # by the names that `tcpverify.audit` takes
 
     def for_another_engine(self) -> "Settings":
-        """One engine's files must never be given as the identity of another."""
+        """Returns the settings without those of their own engine, whose files must never identify another."""
         if "engine" not in self.values:
             return self
         return Settings(self.file, {name: value for name, value in self.values.items() if name not in _OF_THE_ENGINE})
@@ -46,7 +46,7 @@ def read_settings() -> Settings:
 
 
 def project_table(folder: Path) -> Value | None:
-    """[tool.tcpverify], if the folder's pyproject.toml has it."""
+    """Returns [tool.tcpverify] from the folder's pyproject.toml, or None if there is none."""
     path = folder / PROJECT_FILE
     if not os.path.isfile(path):
         return None
@@ -60,20 +60,20 @@ def project_table(folder: Path) -> Value | None:
     if not isinstance(tools, dict):
         return None
     for name in tools:
-        if name != "tcpverify" and get_close_matches(fold(name[:80]), ["tcpverify"], cutoff=0.85):
+        if name != "tcpverify" and get_close_matches(snake_case(name[:80]), ["tcpverify"], cutoff=0.85):
             raise InputError(f"tool.{name}: unknown table. Did you mean [tool.tcpverify]?")
     return Value(tools["tcpverify"], "tool.tcpverify") if "tcpverify" in tools else None
 
 
 def _values(table: Value) -> dict[str, Any]:
     for key in table.raw if isinstance(table.raw, dict) else ():
-        if fold(key) in _SECRET_KEYS:
+        if snake_case(key) in _SECRET_KEYS:
             table.child(key).refuse(_NO_SECRETS)
     return {name: _READERS[name](value) for name, value in table.section(list(_READERS)).items()}
 
 
 def _exact(value: Value) -> str:
-    """Text with its inner spaces kept, as a path needs."""
+    """Returns a setting's text with its inner spaces kept, as a path needs."""
     if "PRIVATE KEY" in str(value.raw if isinstance(value.raw, str) else ""):
         value.refuse("holds a private key. Keep secrets out of this file: give the path of the key's own file.")
     value.text()

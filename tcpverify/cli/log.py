@@ -47,7 +47,7 @@ def _columns(map_file: Path | None, flags: tuple[str, ...]) -> tuple[tuple[str, 
 
 
 def _flags(reading: LogOptions) -> list[str]:
-    """A map file is spelt out, so that the command stands without it."""
+    """Returns the flags that give these options. A map file is spelt out, so that the command stands without it."""
     usual = vars(LogOptions())
     given = {name: value for name, value in vars(reading).items() if value != usual[name]}
     words = [word for pair in given.pop("columns", ()) for word in ("--column", "=".join(pair))]

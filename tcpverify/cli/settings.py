@@ -8,7 +8,7 @@ from tcpverify.settings import read_settings
 
 
 class ConfiguredCommand(options.EngineCommand):
-    """Takes the engine and the game."""
+    """A command that takes its engine and its game from the settings file."""
 
     def takes(self, setting: str) -> bool:
         return setting in ("spec", "timeout", "ca_bundle")
@@ -37,7 +37,7 @@ class ConfiguredCommand(options.EngineCommand):
 
 
 class AuditCommand(ConfiguredCommand):
-    """Takes every setting. To other commands, `out` and `profile` mean something else."""
+    """A command that takes every setting. To other commands, `out` and `profile` mean something else."""
 
     def takes(self, setting: str) -> bool:
         return True

@@ -55,9 +55,9 @@ def command(
     from tcpverify.report.folder import prepare_folder
     from tcpverify.report.progress import live_progress
     from tcpverify.sources.logs.decks import DeckFile
-    from tcpverify.sources.logs.source import Source
+    from tcpverify.sources.logs.source import ExportedFile
 
-    decks = DeckFile(Source(file), numbering, columns)
+    decks = DeckFile(ExportedFile(file), numbering, columns)
     folder = prepare_folder(out)
     with live_progress() as progress:
         result = audit_decks(decks, progress)

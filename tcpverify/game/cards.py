@@ -16,7 +16,7 @@ SUIT_NAMES = ("clubs", "diamonds", "hearts", "spades")
 
 
 def split_cards(text: str) -> list[str]:
-    """'Qc3d2h' as ['Qc', '3d', '2h']."""
+    """Returns each card's two letters: 'Qc3d2h' as ['Qc', '3d', '2h']."""
     return [text[i : i + 2] for i in range(0, len(text), 2)]
 
 
@@ -29,5 +29,5 @@ def join_cards(numbers: Iterable[int]) -> str:
 
 
 def card_name(number: int) -> str:
-    """51 as 'ace of spades'."""
+    """Returns a card's name in words: 51 as 'ace of spades'."""
     return f"{RANK_NAMES[number // 4]} of {SUIT_NAMES[number % 4]}"

@@ -61,7 +61,7 @@ def parse(data: bytes) -> dict[str, object]:
 
 
 def _refuse_deep_nesting(text: str) -> None:
-    """The parser recurses on brackets and takes quadratic time on dotted keys."""
+    """Raises InputError for nesting that would stall tomllib, which recurses on brackets and is quadratic in dots."""
     depth = dots = 0
     for mark in re.findall(r"[\[\]{}.,=\n]", _TEXT_AND_COMMENTS.sub("", text)):
         depth = max(0, depth + (mark in "[{") - (mark in "]}"))

@@ -24,7 +24,7 @@ from tcpverify.game.spec import (
     Tie,
 )
 from tcpverify.game.terms import LINES, PAY_LINES, WAGERS, Basis, Decision, label
-from tcpverify.game.values import Section, Value, fold, suggest
+from tcpverify.game.values import Section, Value, snake_case, suggest
 
 DEFAULT_SPEC = "three-card-stud"
 FORMAT = 1
@@ -57,7 +57,7 @@ def load_spec(name_or_path: str = DEFAULT_SPEC) -> SpecFile:
 
 def _find(name_or_path: str) -> tuple[str, Path]:
     built_in = built_in_specs()
-    name = fold(name_or_path).replace("_", "-")
+    name = snake_case(name_or_path).replace("_", "-")
     if name not in built_in:
         if os.path.exists(name_or_path):
             return name_or_path, Path(name_or_path)
@@ -76,7 +76,7 @@ def _find(name_or_path: str) -> tuple[str, Path]:
 def _spec(raw: dict[str, object]) -> Spec:
     # First, since a later format's new keys are not misspellings.
     for key, version in raw.items():
-        if fold(key) == "format" and (number := Value(version, key).whole(1, 9999)) > FORMAT:
+        if snake_case(key) == "format" and (number := Value(version, key).whole(1, 9999)) > FORMAT:
             raise InputError(f"{key}: this tcpverify reads format {FORMAT}, not {number}. Upgrade tcpverify.")
     top = Value(raw).section(("format", *Spec.__struct_fields__))
     top.need("format", str(FORMAT))

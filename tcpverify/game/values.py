@@ -28,8 +28,8 @@ _RANK_WORDS = {
 }
 
 
-def fold(word: str) -> str:
-    """'Pair Plus' and 'pair-plus' as 'pair_plus'."""
+def snake_case(word: str) -> str:
+    """Returns a key or a word in the form that is compared: 'Pair Plus' and 'pair-plus' as 'pair_plus'."""
     return re.sub(r"[\s_-]+", "_", word.strip().casefold())
 
 
@@ -45,7 +45,7 @@ def _cut(text: str) -> str:
 
 @dataclass(frozen=True)
 class Value:
-    """What the file holds under one key, such as examples[2].bets.ante."""
+    """What a TOML file holds under one key, such as examples[2].bets.ante. Its methods read that or refuse it."""
 
     raw: object
     key: str = ""
@@ -72,7 +72,7 @@ class Value:
 
     @property
     def _typed(self) -> str:
-        """Numbers and text alike, in small letters with single spaces."""
+        """The value as text, even if it is a number, in small letters with single spaces."""
         text = self.raw if isinstance(self.raw, str) else self.shown
         return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
@@ -84,7 +84,7 @@ class Value:
             self.refuse(f"{self.shown} is not a table. Write a table with keys from: {', '.join(known)}.")
         found = Section(self)
         for typed, raw in self.raw.items():
-            name = fold(typed)
+            name = snake_case(typed)
             value = self.child(typed if typed.isprintable() and 0 < len(typed) <= 60 else _cut(typed), raw)
             if name not in known:
                 value.refuse(f"unknown key. {suggest(name, known)}")
@@ -94,7 +94,7 @@ class Value:
         return found
 
     def items(self) -> list["Value"]:
-        """A list's entries, counted from 1. One entry needs no list round it."""
+        """Returns a list's entries, with keys counted from 1. Any other value is taken as a list of one."""
         if not isinstance(self.raw, list):
             return [self]
         if len(self.raw) > MAX_ITEMS:
@@ -110,7 +110,7 @@ class Value:
         return text
 
     def choice(self, known: Sequence[_Word]) -> _Word:
-        word = fold(self._typed)
+        word = snake_case(self._typed)
         if word not in known:
             self.refuse(f"cannot be {self.shown}. {suggest(word, known)}")
         return known[known.index(word)]
@@ -136,7 +136,7 @@ class Value:
         return self.whole(least, most)
 
     def odds(self) -> int:
-        """As so many 'to 1'. Odds 'for 1' count the stake as part of the win."""
+        """Returns the odds as so many 'to 1'. Odds 'for 1' count the stake as part of the win."""
         if self._typed in ("evens", "even money"):
             return 1
         odds = _ODDS.fullmatch(self._typed)
@@ -158,7 +158,7 @@ class Value:
         return f"{number:f}%"
 
     def qualifier(self) -> str:
-        word = re.sub("(_?high)?(_or_(better|higher))?$", "", fold(self._typed))
+        word = re.sub("(_?high)?(_or_(better|higher))?$", "", snake_case(self._typed))
         if word not in _RANK_WORDS:
             self.refuse(f'cannot be {self.shown}. Write the lowest high card, such as "Q", or "always".')
         return _RANK_WORDS[word]
@@ -176,7 +176,7 @@ class Value:
 
 
 class Section(dict[str, Value]):
-    """A table's values by folded key, all of them known."""
+    """A TOML table's values, by their keys in snake case. Unknown keys have been refused."""
 
     def __init__(self, table: Value) -> None:
         super().__init__()

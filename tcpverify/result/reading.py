@@ -26,7 +26,7 @@ _ALL_BUT_BRACKETS = re.compile(r'(?:"(?:[^"\\]++|\\.)*+"?|[^"\[\]{}]++)++', re.D
 
 
 def read_result(path: Path) -> Result:
-    """`path` is a result.json or its folder. Raises InputError."""
+    """Returns the result in a result.json, given the file or its folder. Raises InputError."""
     try:
         if path.is_dir():
             path /= "result.json"
@@ -76,7 +76,7 @@ def _result(record: object) -> Result:
 
 
 def _refuse_unplayable(spec: Spec) -> None:
-    """What the types let through, and the oracle could not play."""
+    """Raises InputError for a spec whose types are right but which the oracle could not play."""
     flaws = [
         f"pays.{table}.{line}"
         for table, pays in spec.pays.items()

@@ -5,7 +5,7 @@ import pytest
 
 from tcpverify.auditing.decks import audit_decks
 from tcpverify.sources.logs.decks import DeckFile
-from tcpverify.sources.logs.source import Source
+from tcpverify.sources.logs.source import ExportedFile
 from tcpverify.stats import decision
 from tcpverify.stats.laws import Outcome
 from tests.logs.exports import fair, lines, save
@@ -13,7 +13,7 @@ from tests.tools import tcpverify
 
 
 def run(folder, text, numbering=None):
-    return audit_decks(DeckFile(Source(save(folder, text)), numbering), lambda *_: None)
+    return audit_decks(DeckFile(ExportedFile(save(folder, text)), numbering), lambda *_: None)
 
 
 def having(result, status):

@@ -4,7 +4,7 @@ import pytest
 from tcpverify.game.cards import CARDS, HIDDEN, SUIT_NAMES, card_name
 from tcpverify.game.errors import InputError
 from tcpverify.sources.logs.decks import DeckFile
-from tcpverify.sources.logs.source import Source
+from tcpverify.sources.logs.source import ExportedFile
 from tests.logs.exports import fair, lines, save
 
 
@@ -28,7 +28,7 @@ FORMS = ["{cards}", "{n},{cards}", '2024-03-01 12:00:{seat}0;"{cards}";won', "{n
 
 
 def read(folder, text, **options):
-    file = DeckFile(Source(save(folder, text)), **options)
+    file = DeckFile(ExportedFile(save(folder, text)), **options)
     return file, np.concatenate(list(file.chunks())).tolist()
 
 

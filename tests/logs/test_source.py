@@ -5,14 +5,14 @@ import pytest
 
 from tcpverify.game.errors import InputError
 from tcpverify.sources.logs import source
-from tcpverify.sources.logs.source import Source
+from tcpverify.sources.logs.source import ExportedFile
 
 LINES = ["Title", "10♦ A♠ 2♥ 3c 4c 5c 6c 7c 8c 9c Tc Jc Qc", "", "last"]
 
 
 def read(folder, data):
     (folder / "file").write_bytes(data)
-    file = Source(str(folder / "file"))
+    file = ExportedFile(str(folder / "file"))
     return file, [pair for first, lines in file.blocks() for pair in enumerate(lines, first)]
 
 

@@ -12,7 +12,7 @@ PAYLOAD_TYPE = "application/vnd.tcpverify.manifest+json"
 
 
 def pre_authentication(payload_type: str, payload: bytes) -> bytes:
-    """The bytes that are signed. Lengths keep the type and the payload from running together."""
+    """Returns the bytes that are signed. Lengths keep the type and the payload from running together."""
     kind = payload_type.encode()
     return b"DSSEv1 %d %b %d %b" % (len(kind), kind, len(payload), payload)
 
@@ -34,7 +34,7 @@ class Envelope(msgspec.Struct, kw_only=True, rename="camel"):
         return cls(payload_type=PAYLOAD_TYPE, payload=base64.b64encode(manifest).decode(), signatures=[signature])
 
     def manifest(self) -> bytes:
-        """Raises ValueError if the payload is anything else."""
+        """Returns the manifest's bytes. Raises ValueError if the payload is anything else."""
         if self.payload_type != PAYLOAD_TYPE:
             raise ValueError("its payload is not a manifest")
         return _from_base64(self.payload)
@@ -52,7 +52,7 @@ class Envelope(msgspec.Struct, kw_only=True, rename="camel"):
         return False
 
     def own_signer(self) -> str | None:
-        """The id of a key that the envelope both names and fits. That rules out damage, and earns no trust."""
+        """Returns the id of a key that the envelope names and is signed by, if any. That rules out damage only."""
         from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
         for signature in self.signatures:
@@ -66,6 +66,6 @@ class Envelope(msgspec.Struct, kw_only=True, rename="camel"):
 
 
 def _from_base64(text: str) -> bytes:
-    """DSSE allows both the standard alphabet and the one for URLs."""
+    """Returns the bytes of base64 in the standard alphabet or the one for URLs, as DSSE allows both."""
     standard = text.replace("-", "+").replace("_", "/")
     return base64.b64decode(standard + "=" * (-len(text) % 4), validate=True)

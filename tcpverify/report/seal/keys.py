@@ -19,12 +19,12 @@ _MAX_BYTES = 16_384
 
 
 def key_id(key: PublicKey) -> str:
-    """The public key itself, in hexadecimal: it is no longer than its digest would be."""
+    """Returns a key's id: the public key itself in hexadecimal, which is no longer than its digest would be."""
     return key.public_bytes_raw().hex()
 
 
 def write_key_pair(private: Path, public: Path) -> PublicKey:
-    """Writes both files or neither, and never over another."""
+    """Makes a key pair and returns its public key. Writes both files or neither, and never over another."""
     from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
     from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat, PublicFormat
 

@@ -28,7 +28,7 @@ class _Versioned(msgspec.Struct):
 
 
 def parse_manifest(data: bytes) -> Manifest:
-    """Raises ValueError, with the reason."""
+    """Returns the manifest in these bytes. Raises ValueError, with the reason, if they hold none."""
     if (number := decode(data, _Versioned).format) != FORMAT:
         raise ValueError(f"it has format {number}, and this tcpverify reads format {FORMAT}")
     manifest = decode(data, Manifest)
@@ -41,7 +41,7 @@ def parse_manifest(data: bytes) -> Manifest:
 
 
 def digests_in(folder: Path) -> dict[str, str]:
-    """What the folder's manifest lists, unchecked; nothing if it has none that can be read."""
+    """Returns the digests by file name that the folder's manifest lists, unchecked; none if it cannot be read."""
     try:
         return parse_manifest(read_small(folder / FILE_NAME)).sha256
     except (OSError, ValueError):
@@ -49,7 +49,7 @@ def digests_in(folder: Path) -> dict[str, str]:
 
 
 def read_small(path: Path) -> bytes:
-    """Raises OSError or ValueError."""
+    """Returns the bytes of a plain file of at most MAX_BYTES. Raises OSError or ValueError."""
     require_plain_file(path)
     if path.stat().st_size > MAX_BYTES:
         raise ValueError(f"it is over {MAX_BYTES:,} bytes")
@@ -57,7 +57,7 @@ def read_small(path: Path) -> bytes:
 
 
 def require_plain_file(path: Path) -> None:
-    """A link could lead out of the folder, and a pipe could be read for ever."""
+    """Raises ValueError unless the path is a plain file: a link could leave the folder, and a pipe never end."""
     if not stat.S_ISREG(path.lstat().st_mode):
         raise ValueError("it is a link, a folder or a device, not a plain file")
 

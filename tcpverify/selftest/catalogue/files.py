@@ -19,7 +19,7 @@ class Export:
     def __call__(self, profile: Profile) -> Result:
         from tcpverify.auditing.decks import audit_decks  # SciPy is slow to import
         from tcpverify.sources.logs.decks import DeckFile
-        from tcpverify.sources.logs.source import Source
+        from tcpverify.sources.logs.source import ExportedFile
 
         engine = self.engine(load_spec().spec)
         engine.random.seed(SEED)  # a file has no retest, so one fair file in 100 is `incomplete`
@@ -27,7 +27,7 @@ class Export:
         with TemporaryDirectory() as folder:
             path = Path(folder, "decks.txt")
             path.write_text("".join(lines), encoding="ascii")
-            return audit_decks(DeckFile(Source(str(path))), lambda stage, done, total: None)
+            return audit_decks(DeckFile(ExportedFile(str(path))), lambda stage, done, total: None)
 
 
 class _DealerTakesTheBetterHand(Shuffling):

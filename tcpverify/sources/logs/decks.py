@@ -9,9 +9,9 @@ import numpy as np
 
 from tcpverify.game.cards import HIDDEN
 from tcpverify.oracle.hands import Array
-from tcpverify.sources.logs.layout import DEAL, DECK, HAND, Unclear, find_layout, labelled_order
+from tcpverify.sources.logs.layout import DEAL, DECK, HAND, UnclearLayout, find_layout, labelled_order
 from tcpverify.sources.logs.notations import NO_CARD, NumberedCards
-from tcpverify.sources.logs.source import Source
+from tcpverify.sources.logs.source import ExportedFile
 from tcpverify.stats.repeats import sound
 
 _LINES_TO_LEARN_FROM = 2_000
@@ -24,12 +24,12 @@ _ASIDES = (b"# ", b"//", b"```", b"total")
 _NUMBERED_HEADING = re.compile(rb"\b([a-z]+_?)1 +(?:\1)2 +(?:\1)3\b")
 
 
-class _Unreadable(Exception):
+class _UnreadableLine(Exception):
     pass
 
 
 @dataclass
-class Lines:
+class NotedLines:
     """How many lines something is true of, and the first few: their numbers, and what each held."""
 
     count: int = 0
@@ -46,12 +46,12 @@ class Lines:
 
 
 class DeckFile:
-    """Learns the layout when made; `chunks` then reads the whole file, once."""
+    """A file of decks or deals. It learns the layout when made; `chunks` then reads the whole file, once."""
 
-    def __init__(self, source: Source, numbering: str | None = None, columns: range | None = None) -> None:
+    def __init__(self, source: ExportedFile, numbering: str | None = None, columns: range | None = None) -> None:
         self.source = source
         self.rows = 0
-        self.headings, self.unreadable, self.unsound, self.no_dealer = Lines(), Lines(), Lines(), Lines()
+        self.headings, self.unreadable, self.unsound, self.no_dealer = (NotedLines() for _ in range(4))
         self.unsound_rows: list[list[int]] = []  # the cards of `unsound.first`
         self._heading_texts: set[bytes] = set()
         self._begun = False
@@ -66,13 +66,13 @@ class DeckFile:
         self._blocks = chain(opening, blocks)
         try:
             self.layout = find_layout(sample[:_LINES_TO_LEARN_FROM], numbering, columns)
-        except Unclear as reason:
+        except UnclearLayout as reason:
             raise source.refusal(str(reason)) from None
         if self.layout.cards == HAND:  # a dealer's hand may yet come
             self.layout.width *= 2
 
     def chunks(self) -> Iterator[Array]:
-        """Sound rows in the file's order, with HIDDEN for a dealer's hand that is not shown."""
+        """Yields cards [row, card] in the file's order, less rows with a card twice. An unshown dealer is HIDDEN."""
         layout = self.layout
         for first, texts in self._blocks:
             lines = layout.notation.spaced(texts)
@@ -83,7 +83,7 @@ class DeckFile:
             rows = layout.as_cards(layout.notation.decode(self._trimmed(lines), layout.width))
             read = (rows != NO_CARD).all(axis=1)
             for at in np.flatnonzero(~read).tolist():
-                if (row := self._careful(first + at, lines[at])) is not None:
+                if (row := self._read_odd_line(first + at, lines[at])) is not None:
                     rows[at], read[at] = row, True
             self.rows += int(read.sum())
             if self.unreadable.count > max(_MOST_UNREADABLE, self.rows):
@@ -127,7 +127,7 @@ class DeckFile:
         return lines
 
     def _pass_headings(self, first: int, lines: list[bytes], texts: list[str]) -> int:
-        """How many of the lines come before the file's first row."""
+        """Notes the title and header, and returns how many of the lines come before the file's first row."""
         for at, line in enumerate(lines):
             if not self._begun and line.strip():
                 self._begun = self.headings.count >= _MOST_HEADINGS or not self._is_heading(line)
@@ -152,16 +152,16 @@ class DeckFile:
     def _row_or_none(self, line: bytes) -> Array | None:
         try:
             return self._row(line.split())
-        except _Unreadable:
+        except _UnreadableLine:
             return None
 
-    def _careful(self, number: int, line: bytes) -> Array | None:
+    def _read_odd_line(self, number: int, line: bytes) -> Array | None:
         if not (line := line.strip()):
             return None
         try:
             if line not in self._heading_texts:
                 return self._row(line.split())
-        except _Unreadable as why:
+        except _UnreadableLine as why:
             if not (line.startswith(_ASIDES) and self._is_heading(line)):
                 self.unreadable.add(number, str(why))
                 return None
@@ -184,16 +184,16 @@ class DeckFile:
         whole = len(found) == layout.width
         hand = layout.cards == DEAL and 2 * len(found) == layout.width
         if len(strays) > allowed and (layout.fixed or not whole):
-            raise _Unreadable(f"has {strays[0][:20].decode(errors='replace')!r} where a card should be")
+            raise _UnreadableLine(f"has {strays[0][:20].decode(errors='replace')!r} where a card should be")
         for value, some, passed in zip(values, cards, accumulate(map(len, cards)), strict=True):
             among = 0 < passed < len(found) and passed not in layout.gaps and not _NOT_SHOWN.fullmatch(value)
             if not some and (among or _JOKER.fullmatch(value)):
-                raise _Unreadable(f"has {value[:20].decode(errors='replace')!r} among its cards")
+                raise _UnreadableLine(f"has {value[:20].decode(errors='replace')!r} among its cards")
         if not (whole or hand):
-            raise _Unreadable(f"has {len(found)} {'numbers' if layout.paired else 'cards'}, not {layout.width}")
+            raise _UnreadableLine(f"has {len(found)} {'numbers' if layout.paired else 'cards'}, not {layout.width}")
         row = np.full(layout.cards, HIDDEN, np.uint8)
         shown = layout.as_cards(np.array([found], np.uint8))[0]
         if NO_CARD in shown:
-            raise _Unreadable("has a number outside the range of the other lines")
+            raise _UnreadableLine("has a number outside the range of the other lines")
         row[: len(shown)] = shown
         return row

@@ -19,12 +19,14 @@ _LINES_FOR_NOTATION = 60
 _ENOUGH_TO_TELL = 200  # rows in which an id would surely have matched one of the cards beside it
 
 
-class Unclear(Exception):
-    """Why the layout cannot be told, and what to do about it."""
+class UnclearLayout(Exception):
+    """A deck file whose layout cannot be told. The message says why, and what to do about it."""
 
 
 @dataclass
-class Layout:
+class DeckLayout:
+    """Where the cards stand on each line of a deck file, and how they are written."""
+
     notation: Notation
     before: int  # values that come before the cards on a line
     after: int
@@ -42,27 +44,28 @@ class Layout:
         return self.width // 2 if self.paired else self.width
 
     def as_cards(self, rows: Array) -> Array:
+        """Returns cards [line, self.cards] for the values [line, self.width] that the notation decoded."""
         if not self.paired:
             return self.meaning.take(rows)
         ranks, suits = rows[:, ::2] - np.uint8(2), self.meaning.take(rows[:, 1::2])
         return np.where((ranks < 13) & (suits < 4), ranks * 4 + suits, NO_CARD).astype(np.uint8)
 
 
-def find_layout(lines: list[str], numbering: str | None, columns: range | None) -> Layout:
+def find_layout(lines: list[str], numbering: str | None, columns: range | None) -> DeckLayout:
     notation = _notation(lines)
     rows = [row for line in notation.spaced(lines) if len(row := line.split()) and _count(notation, row) >= HAND]
     if isinstance(notation, NumberedCards):
         return _numbered(notation, rows, numbering, columns)
     layout = _named(notation, rows, columns)
     if not (layout.width == HAND or DEAL <= layout.width <= DECK):
-        raise Unclear(_wrong_width(layout.width))
+        raise UnclearLayout(_wrong_width(layout.width))
     if numbering:
         layout.spelling += " So --numbering is not used."
     return layout
 
 
 def labelled_order(line: str, cards: int) -> list[int]:
-    """The places of the cards in dealt order, if labels such as p1, d1 or card2 show that they stand otherwise."""
+    """Returns the cards' places in dealt order if labels such as p1, d1 or card2 reorder them, or else nothing."""
     line = line.lower()
     labels = re.findall(r"\b(player|dealer|card|p|d)(?:[ _]?card)?[ _]?([0-9]{1,2})\b", line)
     keys = [(word[0] == "d", int(number)) for word, number in labels]
@@ -100,12 +103,12 @@ def _notation(lines: list[str]) -> Notation:
         return names
     plain, joined = map(score, NUMBERS) if some else (0, 0)
     if max(plain, joined) < HAND:
-        raise Unclear("no decks or deals were found in it. Write one on each line, such as: Td 2c As 9h Kd 4s")
+        raise UnclearLayout("no decks or deals were found in it. Write one on each line, such as: Td 2c As 9h Kd 4s")
     # Split at its hyphens and colons, a date and time gives up to six numbers.
     return NUMBERS[plain < HAND or joined > plain + 2 * DEAL]
 
 
-def _named(notation: NamedCards, rows: list[list[bytes]], columns: range | None) -> Layout:
+def _named(notation: NamedCards, rows: list[list[bytes]], columns: range | None) -> DeckLayout:
     shapes, gaps = [], []
     for row in rows:
         counts = [len(notation.read(value)) for value in row[: columns.stop if columns else None]]
@@ -114,7 +117,7 @@ def _named(notation: NamedCards, rows: list[list[bytes]], columns: range | None)
             shapes.append((width, at[0], len(row) - at[-1] - 1, at[-1] - at[0] + 1 - len(at)))
             gaps.append(frozenset(sum(counts[at[0] : place]) for place in range(at[0], at[-1]) if not counts[place]))
     if not shapes:
-        raise Unclear("there are no cards in the columns that --columns names")
+        raise UnclearLayout("there are no cards in the columns that --columns names")
     width = _commonest(shape[0] for shape in shapes)
     if width == HAND and any(shape[0] == DEAL for shape in shapes):
         width = DEAL
@@ -122,20 +125,22 @@ def _named(notation: NamedCards, rows: list[list[bytes]], columns: range | None)
     # A label stands in the same place on line after line. What wanders, such as a joker, is in the deck.
     usual = Counter(gap for some in gaps for gap in some)
     steady = frozenset(gap for gap, lines in usual.items() if 2 * lines > sum(shape[0] > gap for shape in shapes))
-    return Layout(notation, before, after, width, between, steady | {HAND}, fixed=bool(columns))
+    return DeckLayout(notation, before, after, width, between, steady | {HAND}, fixed=bool(columns))
 
 
-def _numbered(notation: NumberedCards, rows: list[list[bytes]], numbering: str | None, columns: range | None) -> Layout:
+def _numbered(
+    notation: NumberedCards, rows: list[list[bytes]], numbering: str | None, columns: range | None
+) -> DeckLayout:
     lengths = Counter(map(len, rows))
     length = _commonest(map(len, rows))
     if length < DECK and lengths[length + HAND] > len(rows) // 20:  # most rows lack the dealer's hand
         length += HAND
     table = np.array([[(notation.read(v) or [NO_CARD])[0] for v in row] for row in rows if len(row) == length])
     if columns and columns.stop > length:
-        raise Unclear(f"--columns goes up to {columns.stop}, but most lines have {length} values")
+        raise UnclearLayout(f"--columns goes up to {columns.stop}, but most lines have {length} values")
     blank = np.array([[not v.isdigit() for v in row] for row in rows if len(row) == length])
     columns = columns or _card_columns(table, blank)
-    layout = Layout(notation, columns.start, length - columns.stop, len(columns), fixed=True)
+    layout = DeckLayout(notation, columns.start, length - columns.stop, len(columns), fixed=True)
     numbers = table[:, columns.start : columns.stop]
     layout.meaning = np.full(256, NO_CARD, np.uint8)
     if _in_pairs(numbers):
@@ -149,7 +154,7 @@ def _numbered(notation: NumberedCards, rows: list[list[bytes]], numbering: str |
     else:
         _give_meaning(layout, numbers, numbering)
     if not (layout.cards == HAND or DEAL <= layout.cards <= DECK):
-        raise Unclear(_wrong_width(layout.cards))
+        raise UnclearLayout(_wrong_width(layout.cards))
     return layout
 
 
@@ -160,16 +165,18 @@ def _in_pairs(numbers: Array) -> bool:
 
 
 def _card_columns(table: Array, blank: Array) -> range:
-    """`blank` marks what is no number at all, as a hidden hand may be."""
+    """Returns the columns of `table` [line, value] that hold cards. `blank`, of that shape, marks non-numbers."""
     fits = (table != NO_CARD).sum(axis=0)
     likely = (fits > len(table) // 20) & (fits >= 0.95 * (~blank).sum(axis=0) - (len(table) > 5))
     edges = np.flatnonzero(np.diff(likely, prepend=False, append=False)).tolist()
     runs = sorted((range(*pair) for pair in zip(edges[::2], edges[1::2], strict=True)), key=len)
     if not runs:
-        raise Unclear("no columns hold card numbers, from 0 to 51 or from 1 to 52")
+        raise UnclearLayout("no columns hold card numbers, from 0 to 51 or from 1 to 52")
     run = runs[-1]
     if len(runs) > 1 and len(runs[-2]) >= HAND and len(run) < DECK:
-        raise Unclear("card numbers seem to stand in two groups of columns. Put them side by side, or use --columns")
+        raise UnclearLayout(
+            "card numbers seem to stand in two groups of columns. Put them side by side, or use --columns"
+        )
     table = table[(table[:, run.start : run.stop] != NO_CARD).all(axis=1)]
 
     def soundness(columns: range) -> float:
@@ -185,23 +192,23 @@ def _card_columns(table: Array, blank: Array) -> range:
         if len(decks := [deck for deck in decks if soundness(deck) > 0.9]) == 1:
             return decks[0]
     elif table.shape[1] >= DECK:
-        raise Unclear(
+        raise UnclearLayout(
             f"only values {run.start + 1} to {run.stop} of each line are card numbers, which is short of a deck. "
             "If that is all of the cards, say so with --columns"
         )
     elif soundness(run) == 1 and len(table) >= _ENOUGH_TO_TELL and np.ptp(table[:, [run[0], run[-1]]], axis=0).all():
         return run
     likeliest = run[-(DECK if len(run) > DECK else DEAL) :]
-    raise Unclear(
+    raise UnclearLayout(
         f"values {run.start + 1} to {run.stop} of each line could all be card numbers, but some may be an id "
         f"or an amount. Say which are cards, as in --columns {likeliest.start + 1}-{likeliest.stop}"
     )
 
 
-def _give_meaning(layout: Layout, numbers: Array, numbering: str | None) -> None:
+def _give_meaning(layout: DeckLayout, numbers: Array, numbering: str | None) -> None:
     zeros, tops = int((numbers == 0).sum()), int((numbers == DECK).sum())
     if min(zeros, tops) > max(1, max(zeros, tops) // 10):
-        raise Unclear("both 0 and 52 are common in it. Number the cards from 0 to 51 or from 1 to 52")
+        raise UnclearLayout("both 0 and 52 are common in it. Number the cards from 0 to 51 or from 1 to 52")
     lowest = int(tops > zeros)
     cards = NUMBERINGS[numbering or "rank_major"]
     layout.meaning[lowest : lowest + DECK] = cards

@@ -29,8 +29,8 @@ _NOT_TEXT = {
 }
 
 
-class Source:
-    """A path, or `-` for standard input. `sha256` is of the bytes as stored, once all are read."""
+class ExportedFile:
+    """A text file at a path, or on standard input for `-`. `sha256` is of the bytes as stored, once all are read."""
 
     def __init__(self, path: str) -> None:
         self._path = path

@@ -56,8 +56,8 @@ def _written(text: str) -> _Written:
     return _Written(signed.lastindex != 1, currency[0] if currency else "", readings)
 
 
-class Money:
-    """One unit and decimal mark for a whole log, from the flags or else its first amounts and its columns' names."""
+class AmountReader:
+    """Reads a log's amounts in one unit and decimal mark, which the flags or its first rows and header settle."""
 
     def __init__(self, sample: Iterable[str], named: set[str], options: LogOptions) -> None:
         seen = []

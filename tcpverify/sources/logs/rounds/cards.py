@@ -17,13 +17,15 @@ _cards_in_word = lru_cache(1024)(cards_in)  # a log has many hands, but few diff
 
 
 def numbers_in(text: str) -> list[int]:
-    """The numbers in a cell that holds nothing else."""
+    """Returns the card numbers in a cell; none if it holds anything else."""
     notation = NUMBERS[1]
     values = [notation.read(value) for value in notation.spaced([text])[0].split()]
     return [number for (number,) in values] if all(values) and not text.startswith("-") else []
 
 
-class CardReader:
+class CardCellReader:
+    """Reads cells of `count` cards each. A call returns int64 [cell]: what `read` gives, or REFUSED."""
+
     def __init__(self, count: int, numbering: str | None) -> None:
         self._count, self._numbering = count, numbering
         self._lookup = Lookup(self.read, remembered=1 << 19)  # room for all 132,600 hands in a few spellings
@@ -55,7 +57,7 @@ class CardReader:
 
 
 def _two_bytes_a_card(cells: Cells) -> tuple[Array, Array]:
-    """Reads `Qc3d2h` and `Qc 3d 2h` from their bytes, and says which cells were such."""
+    """Returns hands [cell] read from the bytes of `Qc3d2h` or `Qc 3d 2h`, and a mask [cell] of the cells so spelt."""
     words, spaced = cells.words(), cells.size == 8
     fits = cells.size == 6
     if spaced.any():

@@ -31,7 +31,7 @@ def bare(text: str) -> str:
 
 
 def scramble(keys: Array) -> Array:
-    """One to one, so that different words never share a key."""
+    """Returns uint64 keys mixed one to one, in the same shape, so that different words never share a key."""
     keys = keys * _ODD
     keys ^= keys >> np.uint64(32)
     return keys
@@ -40,8 +40,8 @@ def scramble(keys: Array) -> Array:
 @dataclass(frozen=True)
 class Cells:
     data: bytes  # ending with PADDING
-    start: Array
-    size: Array
+    start: Array  # [cell], offsets into `data`
+    size: Array  # [cell], in bytes
 
     @classmethod
     def of(cls, texts: Sequence[str]) -> Self:
@@ -57,12 +57,12 @@ class Cells:
         return [bare(decode_narrow(self.data[at : at + size])) for at, size in places]
 
     def words(self, offset: int = 0) -> Array:
-        """Eight bytes from that far into each cell, running past its end if it is short."""
+        """Returns uint64 [cell]: eight bytes from `offset` into each cell, running past its end if it is short."""
         every = np.ndarray(len(self.data) - 7 - offset, "<u8", self.data, offset, (1,))
         return np.asarray(every[self.start])
 
     def keys(self) -> Array:
-        """A 64-bit hash of each cell."""
+        """Returns uint64 [cell]: a hash of each cell."""
         keys = self.words()
         keys &= _MASKS.take(self.size, mode="clip")
         keys = scramble(keys)
@@ -76,7 +76,7 @@ class Cells:
         return keys
 
     def trimmed(self) -> Self:
-        """Without spaces and quotes at either end."""
+        """Returns the cells without spaces and quotes at either end."""
         text, start, size = np.frombuffer(self.data, np.uint8), self.start, self.size
         while (found := _WRAPPING.take(text.take(start)) & (size > 0)).any():
             start, size = start + found, size - found
@@ -86,11 +86,11 @@ class Cells:
 
 
 @dataclass(frozen=True)
-class Batch:
+class CellBatch:
     """Some rows of a file, and the lines among them that could not be split into cells."""
 
-    line: Array
-    column: Callable[[int], Cells]
+    line: Array  # [row], its line number
+    column: Callable[[int], Cells]  # by the column's place
     broken: list[tuple[int, str]] = field(default_factory=list)
 
 
@@ -102,7 +102,7 @@ class Lookup:
         self._clear(12)
 
     def __call__(self, cells: Cells) -> Array:
-        """REFUSED where `read` raises Unreadable."""
+        """Returns int64 [cell]: what `read` gives, or REFUSED where it raises Unreadable."""
         keys = cells.keys()
         values, missing = self._find(keys)
         if len(missing):

@@ -8,7 +8,7 @@ import numpy as np
 
 from tcpverify.game.decoding import decode_narrow
 from tcpverify.oracle.hands import Array
-from tcpverify.sources.logs.rounds.cells import PADDING, Batch, Cells
+from tcpverify.sources.logs.rounds.cells import PADDING, CellBatch, Cells
 from tcpverify.sources.logs.rounds.text import MOST_BYTES_A_LINE, TextFile
 from tcpverify.sources.logs.source import TOO_LONG
 
@@ -20,7 +20,7 @@ _NEWLINE, _QUOTE = b'\n"'
 
 
 class Delimited:
-    """`score` says how much a row looks like the header."""
+    """A file of delimited text. `score` says how much a row looks like the header."""
 
     def __init__(self, path: str, score: Callable[[list[str]], int]) -> None:
         self._path = path
@@ -48,7 +48,7 @@ class Delimited:
             )
         self.sha256 = ""
 
-    def batches(self) -> Iterator[Batch]:
+    def batches(self) -> Iterator[CellBatch]:
         file, number = TextFile(self._path), 1
         for run in _whole_rows(file.runs(), self._delimiter):
             if number <= self._header_line:
@@ -63,7 +63,7 @@ class Delimited:
         self.sha256 = file.sha256
 
     def _usual_width(self, lines: list[str]) -> int:
-        """The header or the rows may end with a spare delimiter that the other lacks."""
+        """Returns how many cells most rows have, and fits `names` to them: either may end with a spare delimiter."""
         whole = len(self.names)
         while self.names and not self.names[-1]:
             self.names.pop()
@@ -83,7 +83,7 @@ def _fields(line: str, delimiter: str) -> list[str]:
 
 
 def _whole_rows(runs: Iterator[bytes], delimiter: str) -> Iterator[bytes]:
-    """Puts a row with line breaks inside quotes on its first line, and leaves its other lines blank."""
+    """Yields the runs with each row that has quoted line breaks put on its first line, and its other lines blank."""
     held = b""
     for run in runs:
         run, held = held + run, b""
@@ -111,7 +111,7 @@ def _lines_with_open_quote(run: bytes) -> Array:
 
 
 def _one_row(lines: list[bytes], delimiter: str) -> bool:
-    """Two stray quotes must not swallow the rows between them, so the quoted text may not look like a row."""
+    """Returns whether the lines are one row. Quoted text that looks like a row is taken for two stray quotes."""
     try:
         rows = list(csv.reader([decode_narrow(line) + "\n" for line in lines], delimiter=delimiter, strict=True))
     except csv.Error:
@@ -119,8 +119,8 @@ def _one_row(lines: list[bytes], delimiter: str) -> bool:
     return len(rows) == 1 and all(cell.count(delimiter) < len(rows[0]) - 1 for cell in rows[0] if "\n" in cell)
 
 
-def split(run: bytes, first_line: int, delimiter: int, width: int, named: int) -> tuple[Batch, Array]:
-    """The rows of `width` cells, of which those past `named` must be empty; and where each line ends."""
+def split(run: bytes, first_line: int, delimiter: int, width: int, named: int) -> tuple[CellBatch, Array]:
+    """Returns the rows of `width` cells that are empty past the first `named`, and each line's end offset [line]."""
     data = run + PADDING
     text = np.frombuffer(data, np.uint8, len(run))
     marks = _cell_ends(text, delimiter, quoted=b'"' in run)
@@ -145,7 +145,7 @@ def split(run: bytes, first_line: int, delimiter: int, width: int, named: int) -
         start = ends[:, place - 1] + 1 if place else starts
         return Cells(data, start, ends[:, place] - start)
 
-    return Batch(np.flatnonzero(good) + first_line, column, broken), line_ends
+    return CellBatch(np.flatnonzero(good) + first_line, column, broken), line_ends
 
 
 def _cell_ends(text: Array, delimiter: int, *, quoted: bool) -> Array:

@@ -25,7 +25,7 @@ _UNIX = re.compile(r"[12]\d{9}(?:\d{3}){0,3}(?:\.\d+)?")
 
 
 class Labels:
-    """Numbers the values of a column as they are met."""
+    """The labels of one grouping, each numbered by its place in `labels` when it is first met."""
 
     def __init__(self) -> None:
         self.labels: list[str] = []
@@ -40,7 +40,9 @@ class Labels:
         return self._places[label]
 
 
-class Values:
+class ValueGrouper:
+    """Groups rows by a column's text. A call returns each cell's place among the labels, as int64 [cell]."""
+
     def __init__(self, labels: Labels) -> None:
         self._lookup = Lookup(lambda text: labels.place(text or "blank"))
 
@@ -49,7 +51,7 @@ class Values:
 
 
 def date_order(sample: Iterable[str]) -> tuple[bool, str | None]:
-    """Whether the dates need an order of day and month, and the one that they prove, if any."""
+    """Returns whether the dates need an order of day and month, and the one that they prove, if any."""
     dates = [found for text in sample if (found := _YEAR_LAST.match(text))]
     orders = {"dmy" for found in dates if int(found[1]) > 12 or found[2] == "."}
     orders |= {"mdy" for found in dates if int(found[3]) > 12}
@@ -57,7 +59,7 @@ def date_order(sample: Iterable[str]) -> tuple[bool, str | None]:
 
 
 def day_of(text: str, order: str | None) -> str:
-    """The date as written, with no change of time zone; Unix times are in UTC."""
+    """Returns a time's date as YYYY-MM-DD, or UNDATED. No time zone is changed; Unix times are in UTC."""
     if _UNIX.fullmatch(text):
         return str(date(1970, 1, 1) + timedelta(seconds=int(text[:10])))
     if _SERIAL.fullmatch(text):
@@ -78,8 +80,8 @@ def day_of(text: str, order: str | None) -> str:
         return UNDATED
 
 
-class Days:
-    """Looks only at the start of a time where that holds the date, so that few different values are met."""
+class DayGrouper:
+    """Groups rows by day, as ValueGrouper does by text. It reads only a time's date, so meets few values."""
 
     def __init__(self, labels: Labels, order: str | None, sample: list[str]) -> None:
         self._size, ending = LONGEST_LABEL, ""

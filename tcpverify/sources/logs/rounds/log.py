@@ -12,11 +12,11 @@ from tcpverify.game.errors import InputError
 from tcpverify.oracle.hands import Array
 from tcpverify.result.model import InputFile
 from tcpverify.sources.logs.hands import LoggedHands
-from tcpverify.sources.logs.rounds.amounts import Money
-from tcpverify.sources.logs.rounds.cards import CardReader
+from tcpverify.sources.logs.rounds.amounts import AmountReader
+from tcpverify.sources.logs.rounds.cards import CardCellReader
 from tcpverify.sources.logs.rounds.cells import Cells
 from tcpverify.sources.logs.rounds.columns import is_money, unit_named
-from tcpverify.sources.logs.rounds.groups import UNDATED, Days, Labels, Values, date_order, day_of
+from tcpverify.sources.logs.rounds.groups import UNDATED, DayGrouper, Labels, ValueGrouper, date_order, day_of
 from tcpverify.sources.logs.rounds.layout import Layout
 from tcpverify.sources.logs.rounds.options import LogOptions
 from tcpverify.sources.logs.rounds.rows import MOST_LISTED, Grouping, Rows
@@ -43,12 +43,12 @@ class RoundLog:
             twice = next(path for path, same in zip(paths, real, strict=True) if real.count(same) > 1)
             raise InputError(f"{twice} is given twice.")
         amounts = [(layout, role) for layout in self._layouts for role in layout.roles if is_money(role)]
-        self._money = Money(
+        self._money = AmountReader(
             {text for layout, role in amounts for text in layout.samples[role]},
             {unit for layout, role in amounts if (unit := unit_named(layout.name(role)))},
             options,
         )
-        self._cards = {count: CardReader(count, options.numbering) for count in (1, 3)}
+        self._cards = {count: CardCellReader(count, options.numbering) for count in (1, 3)}
         self._labels = {name: Labels() for name in ("day", *options.by)}
         self._date_order, self._by_day, self._on_days = self._settle_days()
         self._passes: dict[int, Rows] = {}
@@ -124,9 +124,13 @@ class RoundLog:
         groupings: dict[str, Grouping] = {}
         if self._by_day and layout.roles:
             days = self._labels["day"]
-            groupings["day"] = layout.roles["time"], Days(days, self._date_order, layout.samples["time"]), days.labels
+            groupings["day"] = (
+                layout.roles["time"],
+                DayGrouper(days, self._date_order, layout.samples["time"]),
+                days.labels,
+            )
         for name, place in layout.by.items():
-            groupings[name] = place, Values(self._labels[name]), self._labels[name].labels
+            groupings[name] = place, ValueGrouper(self._labels[name]), self._labels[name].labels
         return groupings
 
 

@@ -15,7 +15,7 @@ from typing import Any
 import duckdb
 
 from tcpverify.game.errors import InputError
-from tcpverify.sources.logs.rounds.cells import Batch
+from tcpverify.sources.logs.rounds.cells import CellBatch
 from tcpverify.sources.logs.rounds.delimited import split
 
 _ROWS = 30_000
@@ -40,7 +40,7 @@ class Parquet:
         self.form = f"{'gzipped ' * packed}Parquet, whose rows are numbered from 1"
         self.sha256 = ""
 
-    def batches(self) -> Iterator[Batch]:
+    def batches(self) -> Iterator[CellBatch]:
         row = f"concat_ws(chr({_BETWEEN}), {', '.join(self._cells)})"
         plain = f"replace(replace({row}, chr(10), ' '), '\"', '''')"
         number, width = 1, len(self.names)
@@ -65,7 +65,7 @@ class Parquet:
             raise InputError(f"Cannot read {self._path} as Parquet: {reason}") from None
 
     def _unpack(self) -> str:
-        """Parquet is read from its end, which gzip does not allow."""
+        """Returns the path of an unpacked copy: Parquet is read from its end, which gzip does not allow."""
         handle, name = tempfile.mkstemp(".parquet")
         weakref.finalize(self, os.unlink, name)
         try:
@@ -77,7 +77,7 @@ class Parquet:
 
 
 def _columns(name: str, value: str, kind: Any) -> Iterator[tuple[str, str]]:
-    """Each column's name, with the SQL for its text."""
+    """Yields each column's name, with the SQL for its text. A struct gives a column for each field."""
     if kind.id == "struct":
         for place, (child, inner) in enumerate(kind.children, 1):
             yield from _columns(f"{name}.{child}", f"struct_extract_at({value}, {place})", inner)

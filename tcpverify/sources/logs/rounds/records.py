@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from tcpverify.game.decoding import decode_narrow
-from tcpverify.sources.logs.rounds.cells import Batch, Cells, Unreadable
+from tcpverify.sources.logs.rounds.cells import CellBatch, Cells, Unreadable
 from tcpverify.sources.logs.rounds.text import TextFile
 
 DEEPEST = 8
@@ -25,7 +25,7 @@ _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, 
 
 
 class JsonLines:
-    """The columns are the keys near the top of the file. `matters` tells whether a key met later would be one."""
+    """A JSON Lines file, whose columns are the keys near its top. `matters` tells if a later key would be one."""
 
     def __init__(self, path: str, matters: Callable[[str], bool]) -> None:
         self._path, self._matters = path, matters
@@ -38,10 +38,10 @@ class JsonLines:
         self.sha256 = ""
 
     def expect(self, names: list[str]) -> None:
-        """Keys that the user names need not be near the top."""
+        """Adds columns for keys that the user names, which need not be near the top."""
         self.names += names
 
-    def batches(self) -> Iterator[Batch]:
+    def batches(self) -> Iterator[CellBatch]:
         file, number, known = TextFile(self._path), 1, set(self.names)
         for run in file.runs():
             lines, records, broken = _records(run, number)
@@ -56,12 +56,12 @@ class JsonLines:
             yield self._batch(lines, records, broken)
         self.sha256 = file.sha256
 
-    def _batch(self, lines: list[int], records: list[dict[str, str]], broken: list[tuple[int, str]]) -> Batch:
+    def _batch(self, lines: list[int], records: list[dict[str, str]], broken: list[tuple[int, str]]) -> CellBatch:
         def column(place: int) -> Cells:
             name = self.names[place]
             return Cells.of([record.get(name, "") for record in records])
 
-        return Batch(np.array(lines, np.int64), column, broken)
+        return CellBatch(np.array(lines, np.int64), column, broken)
 
 
 def _records(run: bytes, first: int) -> tuple[list[int], list[dict[str, str]], list[tuple[int, str]]]:

@@ -10,9 +10,9 @@ from tcpverify.game.cards import HIDDEN
 from tcpverify.game.terms import WAGERS
 from tcpverify.oracle.hands import Array
 from tcpverify.sources.logs.hands import LoggedHands
-from tcpverify.sources.logs.rounds.amounts import BLANKS, Ambiguous, Money
-from tcpverify.sources.logs.rounds.cards import CardReader
-from tcpverify.sources.logs.rounds.cells import REFUSED, Batch, Cells, Lookup, Unreadable, scramble
+from tcpverify.sources.logs.rounds.amounts import BLANKS, Ambiguous, AmountReader
+from tcpverify.sources.logs.rounds.cards import CardCellReader
+from tcpverify.sources.logs.rounds.cells import REFUSED, CellBatch, Cells, Lookup, Unreadable, scramble
 from tcpverify.sources.logs.rounds.columns import CARD_ROLES, DECISIONS, is_money, plain
 from tcpverify.sources.logs.rounds.layout import NO, YES, Layout
 
@@ -46,10 +46,15 @@ class Rows:
     """One pass over one file."""
 
     def __init__(
-        self, file: int, layout: Layout, money: Money, cards: dict[int, CardReader], groups: dict[str, Grouping]
+        self,
+        file: int,
+        layout: Layout,
+        money: AmountReader,
+        cards: dict[int, CardCellReader],
+        groups: dict[str, Grouping],
     ) -> None:
         self._file, self._layout, self._groups = file, layout, groups
-        self._readers: dict[str, Lookup | CardReader] = {}
+        self._readers: dict[str, Lookup | CardCellReader] = {}
         for role in layout.roles:
             if is_money(role):
                 self._readers[role] = Lookup(money.read if role == "net" else money.read_or_zero)
@@ -61,7 +66,7 @@ class Rows:
         self.read = self.unreadable = self.skipped = 0
         self.listed: list[tuple[int, str]] = []
 
-    def hands(self, batch: Batch) -> tuple[LoggedHands, Cells | None]:
+    def hands(self, batch: CellBatch) -> tuple[LoggedHands, Cells | None]:
         """The readable rows, and their round ids."""
         roles, faults = self._layout.roles, list[tuple[Array, Reason]]()
         values = {role: self._column(batch, role, faults) for role in self._readers}
@@ -105,7 +110,7 @@ class Rows:
         }
         return replace(hands, groups=groups), ids
 
-    def _column(self, batch: Batch, role: str, faults: list[tuple[Array, Reason]]) -> Array:
+    def _column(self, batch: CellBatch, role: str, faults: list[tuple[Array, Reason]]) -> Array:
         cells, reader = batch.column(self._layout.roles[role]), self._readers[role]
 
         def why(row: int) -> str:
@@ -166,7 +171,7 @@ class Rows:
             return values["net"], credited, parts
         return np.sum(list(parts.values()), axis=0) if credited is None else credited, None, parts
 
-    def _sift(self, batch: Batch, faults: list[tuple[Array, Reason]]) -> Array | slice:
+    def _sift(self, batch: CellBatch, faults: list[tuple[Array, Reason]]) -> Array | slice:
         """Counts and lists the rows at fault, and picks the rest."""
         bad = np.logical_or.reduce([rows for rows, _ in faults])
         rows = np.flatnonzero(bad)
@@ -181,7 +186,7 @@ class Rows:
             self.listed += sorted(found)[:room]
         return np.flatnonzero(~bad) if bad.any() else slice(None)
 
-    def _not_rounds(self, batch: Batch, rows: Array) -> Array:
+    def _not_rounds(self, batch: CellBatch, rows: Array) -> Array:
         """Blank rows, the header again, and totals."""
         names, roles = self._layout.table.names, self._layout.roles
         cards = batch.column(roles.get("player", roles.get("player_1", 0))).take(rows).trimmed()

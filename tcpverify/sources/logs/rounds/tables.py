@@ -1,4 +1,4 @@
-"""Telling a file's format from its first bytes, never from its name."""
+"""Opens a log file in the format that its first bytes show, whatever its name."""
 
 import gzip
 import os
@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Protocol
 
 from tcpverify.game.errors import InputError
-from tcpverify.sources.logs.rounds.cells import Batch
+from tcpverify.sources.logs.rounds.cells import CellBatch
 from tcpverify.sources.logs.rounds.columns import is_known, plain
 from tcpverify.sources.logs.rounds.delimited import Delimited
 from tcpverify.sources.logs.rounds.options import LogOptions
@@ -16,15 +16,17 @@ from tcpverify.sources.logs.rounds.records import JsonLines
 from tcpverify.sources.logs.rounds.text import TextFile
 
 
-class Table(Protocol):
+class TabularFile(Protocol):
+    """A log file of any format, as named columns of cells."""
+
     names: list[str]  # none if the file is empty
     form: str
     sha256: str  # once all of it has been read
 
-    def batches(self) -> Iterator[Batch]: ...
+    def batches(self) -> Iterator[CellBatch]: ...
 
 
-def open_table(path: str, options: LogOptions) -> Table:
+def open_table(path: str, options: LogOptions) -> TabularFile:
     start, packed = _start(path)
     if start == b"PAR1":
         from tcpverify.sources.logs.rounds.parquet import Parquet  # DuckDB is slow to import

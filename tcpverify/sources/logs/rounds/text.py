@@ -5,15 +5,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tcpverify.sources.logs.source import LONGEST_LINE, TOO_LONG, Source
+from tcpverify.sources.logs.source import LONGEST_LINE, TOO_LONG, ExportedFile
 
 BLOCK = 1 << 20  # small enough for the work on one to stay in the processor's cache
 MOST_BYTES_A_LINE = 4 * LONGEST_LINE
 
 
-class TextFile(Source):
+class TextFile(ExportedFile):
     def runs(self) -> Iterator[bytes]:
-        """Every line ends with a line feed."""
+        """Yields runs of about BLOCK bytes, in UTF-8 or Windows-1252, in which every line ends with a line feed."""
         rest = b""
         with self._open() as text:
             while more := text.buffer.read(BLOCK) if text.encoding == "utf-8" else text.read(BLOCK).encode():
