@@ -35,6 +35,7 @@ class ExportedFile:
     def __init__(self, path: str) -> None:
         self._path = path
         self.name = "standard input" if path == "-" else path
+        self.packed = False
         self.storage = ""  # such as "gzipped UTF-16 text"
         self._digest = hashlib.sha256()
 
@@ -44,7 +45,8 @@ class ExportedFile:
 
     def blocks(self) -> Iterator[tuple[int, list[str]]]:
         """Yields runs of lines without their endings, each after the number of its first line."""
-        with self._open() as text:
+        with self.unpacked() as stream:
+            text = self._text(stream)
             number, rest = 1, ""
             while more := text.read(_BLOCK):
                 # Files that were joined together have a byte order mark at each seam.
@@ -62,10 +64,13 @@ class ExportedFile:
                 yield number, [rest]
 
     @contextmanager
-    def _open(self) -> Iterator[io.TextIOWrapper]:
+    def unpacked(self) -> Iterator[io.BufferedReader | gzip.GzipFile]:
+        """Opens the file's bytes, through gzip if need be. An error in reading them becomes an InputError."""
         try:
             with nullcontext(sys.stdin.buffer) if self._path == "-" else open(self._path, "rb") as file:
-                yield self._text(file)
+                stream: io.BufferedReader = io.BufferedReader(_Hashing(file, self._digest), _BLOCK)
+                self.packed = stream.peek(2).startswith(b"\x1f\x8b")
+                yield gzip.GzipFile(fileobj=stream) if self.packed else stream
         except (EOFError, zlib.error, gzip.BadGzipFile):
             raise self.refusal("its gzip data is damaged or cut short. Copy or export it again") from None
         except OSError as error:
@@ -74,10 +79,7 @@ class ExportedFile:
     def refusal(self, reason: str) -> InputError:
         return InputError(f"Cannot read {self.name}: {reason}.")
 
-    def _text(self, file: BinaryIO) -> io.TextIOWrapper:
-        stream: io.BufferedReader | gzip.GzipFile = io.BufferedReader(_Hashing(file, self._digest), _BLOCK)
-        if packed := stream.peek(2).startswith(b"\x1f\x8b"):
-            stream = gzip.GzipFile(fileobj=stream)
+    def _text(self, stream: io.BufferedReader | gzip.GzipFile) -> io.TextIOWrapper:
         start = stream.peek(256)[:256]
         for mark, kind in _NOT_TEXT.items():
             if start.startswith(mark):
@@ -85,7 +87,7 @@ class ExportedFile:
         encoding = wide_encoding(start) or "utf-8"
         if encoding == "utf-8" and b"\0" in start:
             raise self.refusal("it is not text. Export the rows as text or CSV")
-        self.storage = f"{'gzipped ' * packed}{encoding[:6].upper().replace('_', '-')} text"
+        self.storage = f"{'gzipped ' * self.packed}{encoding[:6].upper().replace('_', '-')} text"
         # A title in a Windows code page is harmless, and a spoilt value makes only its own line unreadable.
         return io.TextIOWrapper(stream, encoding, errors="replace")
 

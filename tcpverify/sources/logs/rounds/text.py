@@ -15,8 +15,9 @@ class TextFile(ExportedFile):
     def runs(self) -> Iterator[bytes]:
         """Yields runs of about BLOCK bytes, in UTF-8 or Windows-1252, in which every line ends with a line feed."""
         rest = b""
-        with self._open() as text:
-            while more := text.buffer.read(BLOCK) if text.encoding == "utf-8" else text.read(BLOCK).encode():
+        with self.unpacked() as stream:
+            text = self._text(stream)
+            while more := stream.read(BLOCK) if text.encoding == "utf-8" else text.read(BLOCK).encode():
                 data = rest + more
                 # A carriage return at the very end may be half of a pair.
                 end = max(data.rfind(b"\n"), data.rfind(b"\r", 0, -1)) + 1
