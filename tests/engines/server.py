@@ -14,9 +14,12 @@ from cryptography.hazmat.primitives.asymmetric import ec
 
 from tcpverify.game.cards import split_cards
 from tcpverify.game.loader import load_spec
+from tcpverify.kits.tcpverify_kit import _Server
 from tcpverify.reference.engine import ReferenceEngine
+from tcpverify.reference.table import TableEngine
 
-ENGINE = ReferenceEngine(load_spec().spec)
+SPEC = load_spec().spec
+ENGINE = ReferenceEngine(SPEC)
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -25,6 +28,10 @@ class Handler(BaseHTTPRequestHandler):
 
     def handle(self):
         self.server.connections += 1
+        self.protocol_version = self.server.http
+        self.requests = []
+        self.server.by_connection.append(self.requests)
+        self.kit = self.server.new_kit() if self.server.table == "connection" else self.server.kit
         with suppress(OSError):
             super().handle()
 
@@ -32,10 +39,18 @@ class Handler(BaseHTTPRequestHandler):
         self.asked = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.cases = self.asked.get("cases", [])
         self.server.seen.append((self.asked, self.headers, self.path))
+        self.requests.append((self.asked["id"], self.asked["op"]))
+        self.last = len(self.requests) == self.server.close_after
         if not self.server.habit(self):
             self.send(200, self.answer())
+        self.close_connection |= self.last
 
     def answer(self):
+        """Acts on the request, and returns the reply."""
+        self.server.acted.append(self.asked)
+        if self.kit:
+            reply = json.loads(self.kit.reply(json.dumps(self.asked).encode()))
+            return reply | self.server.hello if self.asked["op"] == "hello" else reply
         reply, op = {"id": self.asked["id"]}, self.asked["op"]
         if op == "hello":
             return reply | {"protocol": 1, "ops": ["classify", "compare", "qualifies"]} | self.server.hello
@@ -45,6 +60,8 @@ class Handler(BaseHTTPRequestHandler):
     def send(self, status, body=b"", **headers):
         body = body if isinstance(body, bytes) else json.dumps(body, indent=1).encode()
         self.send_response(status)
+        if self.last and not self.server.silently:
+            self.send_header("Connection", "close")
         for name, value in ({"Content_Length": len(body)} | headers).items():
             self.send_header(name.replace("_", "-"), value)
         self.end_headers()
@@ -63,11 +80,41 @@ class Handler(BaseHTTPRequestHandler):
         pass
 
 
+def losing(op, numbers, status=None, **headers):
+    """Returns a habit that acts on these requests of `op`, counted from 1, then sends `status` or drops the line."""
+
+    def habit(call):
+        if call.asked["op"] != op or sum(asked["op"] == op for asked, *_ in call.server.seen) not in numbers:
+            return False
+        call.answer()
+        return call.send(status, **headers) if status else call.drop()
+
+    return habit
+
+
 @contextmanager
-def serving(habit=lambda call: False, *, pem=None, **hello):
-    """`habit` sees each call first, and returns true if it has dealt with it."""
+def serving(
+    habit=lambda call: False,
+    *,
+    pem=None,
+    table=None,
+    adapter=lambda: TableEngine(SPEC),
+    close_after=None,
+    silently=False,
+    http="HTTP/1.1",
+    **hello,
+):
+    """Yields a server. `habit` sees each call first, and returns true if it has dealt with it.
+
+    With `table`, it serves every op of `adapter()`: one for each "connection", or one that is "global".
+    It closes a connection after `close_after` requests, with `Connection: close` or `silently`.
+    It lists the requests that it has `seen`, those that it `acted` on, and their ids and ops `by_connection`.
+    """
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.habit, server.hello, server.seen, server.connections, server.over = habit, hello, [], 0, Event()
+        server.close_after, server.silently, server.http = close_after, silently, http
+        server.table, server.new_kit, server.acted, server.by_connection = table, lambda: _Server(adapter()), [], []
+        server.kit = server.new_kit() if table == "global" else None
         server.url = f"{'https' if pem else 'http'}://127.0.0.1:{server.server_port}/engine"
         if pem:
             context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
