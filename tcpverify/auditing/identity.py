@@ -16,16 +16,18 @@ from tcpverify.result.model import FileDigest, Parties, Result
 def identified(result: Result, parties: Parties, arguments: Sequence[str], target: Target | None = None) -> Result:
     """The last step of every run, and the one place where a result is scrubbed. `arguments` follow `tcpverify`."""
     words = list(target.words) if target else []
-    scrubber = Scrubber(words)
+    scrubber = Scrubber.of(target)
     engine, command = scrubber.command(words), scrubber.command(["tcpverify", *arguments])
     if target and target.kind == "command":
         # A program's path that became a bare name would be looked for on the PATH.
-        if os.sep in words[0] and os.sep not in (program := scrubber.scrub(words[0])):
+        if os.sep in words[0] and os.sep not in (program := Scrubber().scrub(words[0])):
             engine = scrubber.command([f"./{program}", *words[1:]])
         command += " --"
     result = scrubber.scrub(replace(result, parties=parties))
     if result.engine:
         result.engine.target = engine
+        for file in result.engine.files:
+            file.path = scrubber.argument(file.path)
     result.reproduce = f"{command} {engine}".strip()
     return result
 

@@ -1,16 +1,18 @@
-"""Where an HTTP engine is, and what the audit presents to it."""
+"""Where an HTTP engine is, what the audit presents to it, and what its server has been seen to do."""
 
 import os
 import re
 import ssl
-from base64 import b64encode
-from collections.abc import Sequence
+from base64 import b64decode, b64encode
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
 
+import httpx
+
 from tcpverify import __version__
-from tcpverify.engines.redaction import Redactor
 from tcpverify.engines.transport import AUTHORIZATION_VARIABLE
 from tcpverify.game.errors import InputError
 
@@ -18,6 +20,7 @@ _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
 _HEADER_VALUE = re.compile(r"[\t -~]*")
 _FRAMING = ("content-length", "transfer-encoding", "accept-encoding")
 _URL_SAFE = "%/:?@!$&'()*+,;=[]"
+_COMMON_WORD = re.compile(r"[A-Za-z]{,11}|[0-9]{,7}")
 
 
 class Endpoint:
@@ -26,23 +29,24 @@ class Endpoint:
     def __init__(self, url: str, headers: Sequence[str] = (), ca_bundle: Path | None = None) -> None:
         try:
             parts = urlsplit(url.strip())
-            self.host = (parts.hostname or "").encode("idna").decode()
-            self.port = parts.port or (443 if parts.scheme == "https" else 80)
+            host = (parts.hostname or "").encode("idna").decode()
+            self.address = host, parts.port or (443 if parts.scheme == "https" else 80)
             path, query = quote(parts.path, _URL_SAFE), quote(parts.query, _URL_SAFE)
             user, password = unquote(parts.username or ""), unquote(parts.password or "")
             login = b64encode(f"{user}:{password}".encode()).decode()
-        except ValueError:
-            self.host = ""
-        if not re.fullmatch(r"[\w.:%-]+", self.host) or parts.scheme not in ("http", "https"):
+            self.name = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{path}"  # fit to be shown
+            self.url = httpx.URL(self.name + (f"?{query}" if query else ""))
+        except (ValueError, httpx.InvalidURL):
+            host = ""
+        if not re.fullmatch(r"[\w.:%-]+", host) or parts.scheme not in ("http", "https"):
             raise InputError(
                 "The engine's URL cannot be read. Write it as http://host:port/path or https://host:port/path, "
                 "and percent-encode any / ? or # in a password."
             )
-        self.name = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{path}"  # fit to be shown
-        self.resource = (path or "/") + (f"?{query}" if query else "")
         self.query_digest = sha256(query.encode()).hexdigest()
-        self.tls = _trust(ca_bundle) if parts.scheme == "https" else None
-        if ca_bundle and not self.tls:
+        self.tls = _trust(ca_bundle) if parts.scheme == "https" else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        self.has_kept_alive = self.has_closed = False  # any of its connections
+        if ca_bundle and parts.scheme != "https":
             raise InputError("--ca-bundle needs an https:// URL.")
 
         given = [("Authorization", f"Basic {login}")] if user or password else []
@@ -52,10 +56,32 @@ class Endpoint:
         self.headers = {
             "Content-Type": "application/json",
             "Accept": "application/json",
+            "Accept-Encoding": "identity",
             "User-Agent": f"tcpverify/{__version__}",
             **dict(given),
         }
-        self.redactor = Redactor([user, password, query, unquote(query), *(value for _, value in given)])
+        values = [user, password, query, unquote(query), *(value for _, value in given)]
+        self._values = {part for value in values for part in _parts(value) if part}
+        # The audit's own sentences may hold a word such as "test", so that is a secret only once it is echoed.
+        self.secrets = {value for value in self._values if not _COMMON_WORD.fullmatch(value)}
+
+    def note_echoes(self, body: bytes) -> None:
+        """Adds to `secrets` the common words that this body may repeat."""
+        for value in self._values - self.secrets:
+            word, text = value.lower().encode(), body.lower()
+            if b"\\u00" in text or re.search(rb"%b(?<!_%b)(?![a-z0-9])" % (word, word), text):
+                self.secrets.add(value)
+
+
+def _parts(value: str) -> Iterator[str]:
+    """Yields what a server may echo of a value: all of it, the token of `Bearer token`, a cookie or a password."""
+    yield value
+    for word in re.split(r"[\s;,&]+", value):
+        if word.lower() not in ("basic", "bearer", "token"):
+            yield from (word, word.rstrip("=").split("=", 1)[-1].strip('"'))
+    if value.lower().startswith("basic "):
+        with suppress(ValueError):
+            yield from b64decode(value[6:]).decode().split(":", 1)
 
 
 def _read_headers(lines: Sequence[str]) -> list[tuple[str, str]]:
@@ -83,8 +109,11 @@ def _checked(value: str, where: str) -> str:
 
 def _trust(ca_bundle: Path | None) -> ssl.SSLContext:
     try:
-        return ssl.create_default_context(cafile=ca_bundle)
+        context = ssl.create_default_context(cafile=ca_bundle)
     except ssl.SSLError:
         raise InputError(f"The CA bundle {ca_bundle} holds no certificate in PEM format.") from None
     except OSError as error:
         raise InputError(f"Cannot read the CA bundle {ca_bundle}: {error.strerror}.") from None
+    if ca_bundle:  # from Python 3.13, a private authority would need extensions that many lack
+        context.verify_flags &= ~ssl.VERIFY_X509_STRICT
+    return context

@@ -1,8 +1,9 @@
 """One running engine, asked in batches that suit its speed."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from threading import Event
 from types import TracebackType
 from typing import Any, Literal, Self
@@ -17,9 +18,12 @@ from tcpverify.engines.messages import (
     ProtocolError,
     Refusal,
     Reply,
+    SessionLost,
+    excerpt,
     read_hello,
     terms_fields,
 )
+from tcpverify.engines.retries import ConnectionClosed, RetryPolicy, Setback
 from tcpverify.engines.transport import MOST_STRAY_BYTES, Transport
 from tcpverify.game.terms import Terms
 
@@ -44,6 +48,7 @@ class Target:
     interrupt: Event = field(default_factory=Event)
     problems: list[str] = field(default_factory=list)  # each makes the audit incomplete
     variant: str = ""  # a digest of what picks the engine but may not be shown: a URL's query
+    secrets: Collection[str] = field(default=(), repr=False)  # sent to a server; it may grow as the server replies
 
     @property
     def restartable(self) -> bool:
@@ -59,11 +64,16 @@ class Target:
 
 
 class Engine:
-    """Requests raise EngineFault when the engine dies or hangs, and ProtocolError otherwise."""
+    """Requests raise EngineFault when the engine dies or hangs, and ProtocolError otherwise.
+
+    After an EngineFault or a SessionLost, call `restart`.
+    """
 
     def __init__(self, target: Target) -> None:
         self.target = target
         self._batch: dict[str, int] = {}
+        self._retries = RetryPolicy(target.interrupt, target.timeout)
+        self._table_transport: Transport | None = None  # where the session at the table is
         self.hello = self._greet()
 
     def __enter__(self) -> Self:
@@ -76,9 +86,8 @@ class Engine:
         self.transport.close()
 
     def restart(self) -> None:
-        self.close()
-        if self._greet() != self.hello:
-            raise ProtocolError("The engine's hello changed when it was restarted.")
+        self._table_transport = None
+        self._reconnect()
 
     def offers(self, op: str) -> bool:
         return op in self.hello.ops
@@ -88,12 +97,14 @@ class Engine:
 
     def request(self, op: str, fields: dict[str, Any], count: int, timeout: float | None = None) -> list[Raw]:
         """One exchange that must bring `count` results, each still as JSON."""
-        started = time.monotonic()
         longest = _REPLY_BYTES + count * _CASE_BYTES.get(op, _OTHER_CASE_BYTES)
+        send = partial(self._send, {"op": op, **fields}, timeout or self.target.timeout, longest)
         try:
-            reply, _ = self._exchange({"op": op, **fields}, timeout or self.target.timeout, longest)
+            reply, seconds = self._retries.run(op, send)
         except EngineFault as fault:
             self._batch[op] = 1
+            if self.target.kind == "http" and not fault.hung:
+                self._reconnect()  # a proxy may outlive its server, so a case is blamed only if hello is answered
             raise EngineFault(f"{fault}{self.transport.output.last_words()}", hung=fault.hung) from None
         if reply.results is None or len(reply.results) != count:
             given = "no" if reply.results is None else f"{len(reply.results):,}"
@@ -101,7 +112,7 @@ class Engine:
                 f"The adapter gave {given} results for {count:,} cases of `{op}`. "
                 "Hint: `results` has one entry a case, in order."
             )
-        self._adapt(op, count, time.monotonic() - started)
+        self._adapt(op, count, seconds)
         return reply.results
 
     def draw(self, op: str, count: int, terms: Terms | None = None) -> Iterator[list[Raw]]:
@@ -118,17 +129,43 @@ class Engine:
         largest = min(LARGEST_BATCH.get(op, LARGEST_OTHER_BATCH), self.hello.max_batch or 1 << 30)
         self._batch[op] = max(1, min(fits, largest, max(self.batch_size(op), count * _GROWTH)))
 
-    def _greet(self) -> Hello:
+    def _send(self, request: dict[str, Any], timeout: float, longest: int) -> tuple[Reply, float]:
+        """Returns the reply and the seconds that it took. A connection found closed is first replaced and greeted."""
+        at_table = request["op"] == "table"
+
+        def timed() -> tuple[Reply, float]:
+            if at_table and self._table_transport not in (None, self.transport):
+                raise SessionLost("The server closed the connection during a session at the table.")
+            started = time.monotonic()
+            reply, _ = self._exchange(request, timeout, longest)
+            if at_table:
+                self._table_transport = self.transport
+            return reply, time.monotonic() - started
+
+        try:
+            return timed()
+        except ConnectionClosed:
+            self._reconnect()
+            return timed()
+
+    def _reconnect(self) -> None:
+        self.close()
+        if self._greet(again=True) != self.hello:
+            raise ProtocolError("The engine's hello changed when it was restarted.")
+
+    def _greet(self, *, again: bool = False) -> Hello:
         self.transport = self.target.connect(self.target.interrupt)
         self._last_id = 0
+        send = partial(self._exchange, {"op": "hello", "protocol": PROTOCOL}, self.target.timeout, _REPLY_BYTES)
         try:
-            request = {"op": "hello", "protocol": PROTOCOL}
-            return read_hello(*self._exchange(request, self.target.timeout, _REPLY_BYTES))
+            return read_hello(*self._retries.run("hello", send))
         except EngineFault as fault:
             self.close()
-            hint = "flush after each reply" if fault.hung else "run the command by hand to see why"
+            lead, hint = "", "flush after each reply" if fault.hung else "run the command by hand to see why"
+            if self.target.kind == "http":
+                lead, hint = f"The server at {self.target.words[0]} has gone away. " * again, "see the server's own log"
             raise ProtocolError(
-                f"No reply to hello. {fault} Hint: {hint}.{self.transport.output.last_words()}"
+                f"{lead}No reply to hello. {fault} Hint: {hint}.{self.transport.output.last_words()}"
             ) from None
         except BaseException:
             self.close()
@@ -139,15 +176,18 @@ class Engine:
         line = msgspec.json.encode({"id": self._last_id, **request})
         try:
             reply, line = self.transport.exchange(line, timeout, longest)
+        except Setback:
+            self._last_id -= 1  # another try has the same id
+            raise
         except ProtocolError as error:
             if type(error) is ProtocolError:
                 error.args = (f"{error}{self.transport.output.last_words()}",)
             raise
         if reply.id != self._last_id or reply.id is True:
             raise ProtocolError(
-                f"The adapter answered request {self._last_id} with id {reply.id!r:.40}. "
+                f"The adapter answered request {self._last_id} with id {excerpt(repr(reply.id).encode(), 40)}. "
                 "Hint: echo each request's id, as a number."
             )
         if reply.error is not UNSET and reply.error is not None:
-            raise Refusal(f"The adapter refused a `{request['op']}` request: {reply.error!s:.300}")
+            raise Refusal(f"The adapter refused a `{request['op']}` request: {excerpt(str(reply.error).encode(), 300)}")
         return reply, line

@@ -62,7 +62,8 @@ def _server(url: str, timeout: float, headers: Sequence[str], ca_bundle: Path | 
     from tcpverify.engines.http import Http
 
     endpoint = Endpoint(url, headers, ca_bundle)
-    return Target("http", (endpoint.name,), partial(Http, endpoint, timeout), timeout, variant=endpoint.query_digest)
+    connect = partial(Http, endpoint, timeout)
+    return Target("http", (endpoint.name,), connect, timeout, variant=endpoint.query_digest, secrets=endpoint.secrets)
 
 
 def _child(

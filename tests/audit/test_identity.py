@@ -80,6 +80,13 @@ def test_a_program_in_the_working_folder_can_still_be_started(game):
     assert identified(passing(), Parties(), ["audit"], target).reproduce == "tcpverify audit -- ./adapter.py ~/'a b'"
 
 
+def test_a_secret_that_names_a_file_is_masked_among_the_digests(game):
+    (game / "s3cr3t.pem").write_text("key")
+    target, result = find_engine([sys.executable, "adapter.py", "--key=s3cr3t.pem"], ""), passing()
+    result.engine.files = engine_digests(target, [Path("s3cr3t.pem")], None)
+    assert "s3cr3t" not in repr(identified(result, Parties(), ["audit"], target))
+
+
 def test_files_on_the_command_line_are_told_from_those_named():
     adapter, rules = (hashlib.sha256(text).hexdigest() for text in (b"adapter", b"rules"))
     assert digests("adapter.py", "src/rules.py") == [("src/rules.py", rules, True), ("adapter.py", adapter, False)]

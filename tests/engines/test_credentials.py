@@ -2,19 +2,36 @@ import html
 import json
 import os
 from base64 import b64encode
+from contextlib import closing
 from urllib.parse import quote
 
 import pytest
 from click.testing import CliRunner
+from msgspec.structs import replace
 
+from tcpverify.auditing.scrub import Scrubber
 from tcpverify.cli import tcpverify
 from tcpverify.engines.launch import find_engine
-from tcpverify.engines.redaction import Redactor
+from tcpverify.engines.messages import excerpt
 from tcpverify.game.loader import DEFAULT_SPEC
 from tests.engines.server import serving
+from tests.report.results import failing
 from tests.tools import audit
 
 TOKEN = 'hush/a+b<"c>=='
+
+
+def scrubber(*values, said=b""):
+    """Returns the scrubber for a server that was sent these header values, and whose hello holds `said`."""
+    headers = [f"X-{number}: {value}" for number, value in enumerate(values)]
+    with serving(lambda call: call.send(200, b'{"id":1,"protocol":1,"said":[%b]}' % said)) as server:
+        target = find_engine(server.url, DEFAULT_SPEC, headers=headers)
+        target.start().close()
+    return Scrubber.of(target)
+
+
+def run(*words):
+    return CliRunner().invoke(tcpverify, list(map(str, words)))
 
 
 def echo(call):
@@ -61,20 +78,74 @@ def test_a_login_in_the_url_is_sent_unless_a_header_replaces_it(headers, sent):
     "spell", [str, str.upper, quote, html.escape, json.dumps, lambda text: text.replace("/", "\\/")]
 )
 def test_a_token_is_hidden_however_it_is_escaped(spell):
-    assert Redactor([f"Bearer {TOKEN}"]).text(spell(TOKEN)).strip('"') == "[hidden]"
+    assert scrubber(f"Bearer {TOKEN}").scrub(spell(TOKEN)).strip('"') == "[hidden]"
 
 
 def test_the_parts_of_a_value_are_hidden():
-    redactor = Redactor(["a=first; b=second", "Basic " + b64encode(b"ann:sesame").decode(), "4815162342"])
-    assert redactor.text("second, sesame, annual") == "[hidden], [hidden], annual"
-    hidden = redactor.reply(rb'{"name":"\u0073esame","version":4815162342}')
-    assert json.loads(hidden) == {"name": "[hidden]", "version": "[hidden]"}
+    values = ["a=first; b=second", "Basic " + b64encode(b"anna:sesame").decode()]
+    scrub = scrubber(*values, said=b'"second, sesame, anna"').scrub
+    assert scrub("second, sesame, anna, annals") == "[hidden], [hidden], [hidden], annals"
+
+
+def test_an_escaped_name_and_a_numeric_version_are_hidden(tmp_path):
+    hello = rb'{"id":1,"protocol":1,"name":"\u0073esame ante 7","version":4815162342}'
+    with serving(lambda call: call.send(200, hello)) as server:
+        _, result = audit(tmp_path, "--only", "spec", server.url + "?a=sesame&b=4815162342&c=ante&d=7")
+    assert (result["engine"]["name"], result["engine"]["version"]) == ("[hidden] [hidden] [hidden]", "[hidden]")
 
 
 def test_hiding_changes_no_answer():
-    results = ["pair", "2c3d4h", {"play": 500, "net": 1}, {"index": "0\\123456" * 2303}]
+    results = ["pair", "2c3d4h", {"play": 5000, "net": 1}, {"index": "0\\123456" * 2303}]
     body = json.dumps({"id": 1, "results": results}).encode()
-    assert Redactor(["1", "500", "play", "pair", "2c3d4h", "123456", "id"]).reply(body) == body
+    values = ["1", "5000", "play", "pair", "2c3d4h", "123456", "id"]
+    headers = [f"X-{number}: {value}" for number, value in enumerate(values)]
+    with serving(lambda call: call.send(200, body)) as server:
+        target = find_engine(server.url, DEFAULT_SPEC, headers=headers)
+        with closing(target.connect(target.interrupt)) as transport:
+            assert transport.exchange(b'{"id":1,"op":"hello"}', 30, 100_000)[1] == body
+    shown = excerpt(body, 70)
+    assert Scrubber.of(target).scrub(shown) == shown
+
+
+@pytest.mark.parametrize("value", ["table", "ante", "settle", "1", "fail", "F1", "pair_plus", "5.00", "standard"])
+def test_a_common_value_rewrites_no_finding_or_check(value):
+    result, scrubbed = failing(), Scrubber(sent=[value]).scrub(failing())
+    assert replace(scrubbed, engine=None) == replace(result, engine=None)
+
+
+def test_words_that_the_server_never_said_stay_in_the_audits_sentences():
+    sentence = "In this test, a three-card game pays the Ante Bonus."
+    assert scrubber("test", "bonus", "game=three-card-poker", said=b'"ante_bonus"').scrub(sentence) == sentence
+
+
+@pytest.mark.parametrize("pays", [True, False])
+def test_values_that_are_words_of_the_protocol_change_no_verdict(tmp_path, pays):
+    def habit(call):
+        reply = call.answer()
+        if call.asked["op"] == "table" and not pays:
+            reply["results"] = [view | {"balance": 0} for view in reply["results"]]
+        return call.send(200, reply)
+
+    options = ["--profile", "quick", "--only", "table", "--header", "X-Bet: ante", "--header", "X-Step: deal"]
+    with serving(habit, table="connection") as server:
+        _, result = audit(tmp_path, *options, server.url + "?mode=table&op=settle&n=1&do=chip&key=balance")
+    assert result["verdict"] == ("pass" if pays else "fail")
+    assert {"table", "settle"} <= set(result["engine"]["ops"])
+    assert "ante" in result["engine"]["wagers"]
+    assert "[hidden]" not in json.dumps(result | {"engine": None})
+
+
+@pytest.mark.parametrize("spell", [str, quote, html.escape])
+@pytest.mark.parametrize("secret", [TOKEN, "hushabyebabyonthetreetop", "hush.9x-" * 300], ids=["signs", "word", "long"])
+def test_a_secret_that_an_excerpt_cuts_is_hidden(secret, spell):
+    scrub, text = Scrubber(sent=[secret]).scrub, f"key {spell(secret)}"
+    for most in range(8, min(len(text), 40)):
+        assert "hush" not in scrub(f"It sent {excerpt(text.encode(), most)} Hint: look.")
+        assert "hush" not in scrub(f"It threw: {text[:most]}")
+
+
+def test_a_secret_whose_start_is_cut_off_is_hidden():
+    assert Scrubber(["--token=s3cr3t-Value"]).scrub("3t-Value was refused") == "*** was refused"
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,60 @@
+"""Which requests are tried again when the way to a server fails, and how often."""
+
+from collections import Counter
+from collections.abc import Callable
+from threading import Event
+from typing import TypeVar
+
+from tcpverify.engines.messages import EngineFault, ProtocolError, SessionLost
+
+BACK_OFF = (0.1, 0.2, 0.4, 0.8, 1.6)  # seconds before each retry
+_MOST_RETRY_AFTER = 60.0
+_MOST_DROPS = 3  # in a row; the first may be only a connection that the server was closing
+_STATEFUL_OPS = ("table", "rounds")
+_Answer = TypeVar("_Answer")
+
+
+class Setback(ProtocolError):
+    """A request got no reply, for a reason that may soon pass. `wait` is the pause that the server asked for."""
+
+    def __init__(self, message: str, wait: float = 0.0) -> None:
+        super().__init__(message)
+        self.wait = wait
+
+
+class NotActedOn(Setback):
+    """The request surely changed nothing."""
+
+
+class ConnectionClosed(NotActedOn):
+    """The request was not sent, as the connection that said hello has ended."""
+
+
+class ConnectionDropped(Setback):
+    """The connection ended after the request was sent."""
+
+
+class RetryPolicy:
+    def __init__(self, interrupt: Event, timeout: float) -> None:
+        self._interrupt = interrupt
+        self._longest_pause = min(timeout, _MOST_RETRY_AFTER)
+        self._drops: Counter[str] = Counter()  # outlasts a call, since `rounds` is sent only once in each
+
+    def run(self, op: str, send: Callable[[], _Answer]) -> _Answer:
+        """Returns what `send` does. Raises SessionLost rather than repeat what may have changed the engine's state."""
+        pauses = list(BACK_OFF)
+        drops = self._drops.pop(op, 0)
+        while True:
+            try:
+                return send()
+            except Setback as setback:
+                drops += isinstance(setback, ConnectionDropped)
+                if drops >= _MOST_DROPS:
+                    raise EngineFault(f"{setback} It did so {drops} times.") from None
+                if not pauses:
+                    raise ProtocolError(f"{setback} The audit tried {len(BACK_OFF) + 1} times.") from None
+                self._interrupt.wait(max(pauses.pop(0), min(setback.wait, self._longest_pause)))
+                if op in _STATEFUL_OPS and not isinstance(setback, NotActedOn):
+                    if op == "rounds" and isinstance(setback, ConnectionDropped):
+                        self._drops[op] = drops
+                    raise SessionLost(f"The reply to a `{op}` request was lost. {setback}") from None
