@@ -1,9 +1,12 @@
 """tcpverify infer"""
 
+import tomllib
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
+import tomli_w
 
 from tcpverify.cli import options
 from tcpverify.cli.settings import ConfiguredCommand
@@ -26,6 +29,7 @@ def command(*, spec: str, profile: str, out: Path | None, target: "Target") -> N
     Exits with 0 if the spec explains every answer, 1 if some fit no rule, and 3 if the engine could not be asked.
     """
     from tcpverify.auditing.infer import infer
+    from tcpverify.auditing.scrub import Scrubber
     from tcpverify.engines.messages import ProtocolError
     from tcpverify.report.progress import live_progress
     from tcpverify.report.text import one_line
@@ -37,8 +41,10 @@ def command(*, spec: str, profile: str, out: Path | None, target: "Target") -> N
         with options.stopping_politely(target.interrupt), live_progress() as progress:
             played, text = infer(target, start, PROFILES[profile], progress)
     except ProtocolError as error:
-        click.echo(f"Nothing was inferred. {one_line(str(error))}", err=True)
+        click.echo(f"Nothing was inferred. {one_line(Scrubber.of(target).scrub(str(error)))}", err=True)
         raise SystemExit(3) from None
+    scrubber = Scrubber.of(target)
+    played, text = scrubber.scrub(played), _scrubbed_spec(text, scrubber.scrub)
     for line in (played.sentence, *(f"No rule explains this: {each}" for each in played.unexplained)):
         click.echo(one_line(line), err=True)
     try:
@@ -49,3 +55,12 @@ def command(*, spec: str, profile: str, out: Path | None, target: "Target") -> N
     except OSError as error:
         raise InputError(f"Cannot write {out}: {error.strerror}.") from None
     raise SystemExit(1 if played.unexplained else 0)
+
+
+def _scrubbed_spec(text: str, scrub: Callable[[str], str]) -> str:
+    """Returns the spec with its name and assumptions scrubbed, for only those quote the engine."""
+    document = tomllib.loads(text)
+    document["name"] = scrub(document["name"])
+    for assumption in document.get("assumptions", ()):
+        assumption["text"] = scrub(assumption["text"])
+    return "".join(line for line in text.splitlines(keepends=True) if line.startswith("#")) + tomli_w.dumps(document)

@@ -40,7 +40,9 @@ def _named_engine(words: tuple[str, ...]) -> str | list[str] | None:
         if click.get_current_context().params.get("headers") or any("://" in word for word in words):
             # Not quoted back, as a stray word may be a credential.
             raise click.UsageError("Give one ENGINE. Put quotes around each header, and `--` before a command.")
-        raise click.UsageError(f"Put `--` before a command, as in: -- {' '.join(words)}")
+        from tcpverify.auditing.scrub import Scrubber
+
+        raise click.UsageError(f"Put `--` before a command, as in: -- {Scrubber(words).command(words)}")
     if words and command is not None:
         raise click.UsageError("Give an ENGINE or a command after `--`, not both.")
     return words[0] if words else command
@@ -111,11 +113,17 @@ def engine_options(command: Callable[..., Any]) -> Callable[..., Any]:
     def with_target(
         *, words: tuple[str, ...], timeout: float, headers: tuple[str, ...], ca_bundle: Path | None, **others: Any
     ) -> Any:
+        from tcpverify.auditing.scrub import Scrubber
         from tcpverify.engines.launch import find_engine
 
         spec = others.get("spec") or DEFAULT_SPEC
         target = find_engine(_named_engine(words), spec, timeout, headers=headers, ca_bundle=ca_bundle)
-        return command(target=target, **others)
+        try:
+            return command(target=target, **others)
+        except Exception as error:  # it is printed further up, where the secrets are not known
+            mask = Scrubber.of(target).without_secrets
+            error.args = tuple(mask(each) if isinstance(each, str) else each for each in error.args)
+            raise
 
     return _timeout_option(_header_option(_ca_bundle_option(_engine_argument(with_target))))
 

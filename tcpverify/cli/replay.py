@@ -13,6 +13,7 @@ from tcpverify.result.reading import read_result
 
 if TYPE_CHECKING:
     from tcpverify.auditing.replay import Replayed
+    from tcpverify.auditing.scrub import Scrubber
     from tcpverify.engines.engine import Target
 
 _STATES = {"fixed": "fixed", "fails": "still fails", "unknown": "cannot be replayed"}
@@ -35,15 +36,17 @@ def command(*, path: Path, target: "Target") -> None:
     Exits with 0 if every finding is shown fixed, 1 if any still fails, 2 for bad usage and 3 otherwise.
     """
     from tcpverify.auditing.replay import replay
+    from tcpverify.auditing.scrub import Scrubber
 
     if target.kind == "reference":
         raise click.UsageError("Name an ENGINE, or give a command after `--`. The one in the result is never run.")
     result = read_result(path)
     with options.stopping_politely(target.interrupt):
         replayed = replay(result, target)
+    scrubber = Scrubber.of(target)
     for each in replayed.findings:
-        _show(each)
-    for problem in replayed.problems:
+        _show(each, scrubber)
+    for problem in scrubber.scrub(replayed.problems):
         click.echo(f"Problem: {one_line(problem)}\n")
     code, ending = _ENDINGS[replayed.state]
     states = [each.state for each in replayed.findings]
@@ -55,10 +58,10 @@ def command(*, path: Path, target: "Target") -> None:
     raise SystemExit(code)
 
 
-def _show(replayed: "Replayed") -> None:
+def _show(replayed: "Replayed", scrubber: "Scrubber") -> None:
     finding, outcomes = replayed
     click.echo(one_line(f"{finding.id} {finding.check}: {_STATES[replayed.state]}"))
-    lines = [f"The audit found: {finding.sentence}"]
+    lines = [f"The audit found: {scrubber.scrub(finding.sentence)}"]
     if right := sum(outcome.state == "fixed" for outcome in outcomes):
         lines.append(f"Now right: {right} of {counted(len(outcomes), 'stored case')}.")
     lines += dict.fromkeys(outcome.why for outcome in outcomes if outcome.why)
@@ -66,6 +69,6 @@ def _show(replayed: "Replayed") -> None:
         click.echo(f"  {one_line(line)}")
     for case in (outcome.now for outcome in outcomes if outcome.now):
         click.echo(f"  Wrong now, through `{case.op}`:")
-        for line in in_lines(case):
+        for line in in_lines(scrubber.scrub(case)):
             click.echo(f"    {one_line(line)}")
     click.echo()

@@ -35,6 +35,7 @@ def command(*, spec: str, rounds: int, out: Path | None, target: "Target") -> No
     Stakes and wagers vary. Each decision is made before the cards are seen, so this is not best play.
     Exits with 3 if the engine could not finish the log.
     """
+    from tcpverify.auditing.scrub import Scrubber
     from tcpverify.auditing.simulate import simulate
     from tcpverify.engines.messages import EngineFault, ProtocolError
     from tcpverify.report.progress import live_progress
@@ -52,7 +53,8 @@ def command(*, spec: str, rounds: int, out: Path | None, target: "Target") -> No
                 for text in simulate(engine, game, rounds, lambda stage, done, total: None):
                     click.echo(text.encode(), nl=False)
     except (ProtocolError, EngineFault) as error:
-        click.echo(f"{'No log was written' if out else 'The log is unfinished'}. {one_line(str(error))}", err=True)
+        why = one_line(Scrubber.of(target).scrub(str(error)))
+        click.echo(f"{'No log was written' if out else 'The log is unfinished'}. {why}", err=True)
         raise SystemExit(3) from None
     click.echo(
         f"Rounds logged: {rounds:,}. The decisions were asked for before the cards were seen, "

@@ -1,5 +1,7 @@
 """tcpverify smoke"""
 
+from collections.abc import Callable
+
 import click
 
 from tcpverify.cli import options
@@ -27,24 +29,25 @@ def command(*, spec: str, target: Target) -> None:
 
     Exits with 0 if all is well, 1 if the game looks wrong, 2 for bad usage and 3 if the adapter looks wrong.
     """
+    from tcpverify.auditing.scrub import Scrubber
     from tcpverify.smoke.run import smoke
 
     if target.kind == "reference":
         raise click.UsageError("Name an ENGINE, or give a command after `--`.")
     steps = []
     for step in smoke(target, load_spec(spec).spec):
-        _show(step)
+        _show(step, Scrubber.of(target).scrub)
         steps.append(step)
     code, ending = _ENDINGS[blamed(steps)]
     click.echo(f"\n{ending}")
     raise SystemExit(code)
 
 
-def _show(step: Step) -> None:
+def _show(step: Step, scrub: Callable[[str], str]) -> None:
     state = f"not tested ({step.untested})" if step.untested else "WRONG" if step.slips else "ok"
-    lines = [(">", step.sent), ("<", step.received)]
+    lines = [(">", step.sent), ("<", scrub(step.received))]
     for slip in step.slips:
-        lines += [(f"{slip.blame.capitalize()}:", slip.what), ("Fix:", slip.fix)]
+        lines += [(f"{slip.blame.capitalize()}:", scrub(slip.what)), ("Fix:", slip.fix)]
     click.echo(f"{step.op}: {state}")
     for mark, text in lines:
         if text:

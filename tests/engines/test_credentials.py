@@ -1,6 +1,7 @@
 import html
 import json
 import os
+import tomllib
 from base64 import b64encode
 from contextlib import closing
 from urllib.parse import quote
@@ -146,6 +147,40 @@ def test_a_secret_that_an_excerpt_cuts_is_hidden(secret, spell):
 
 def test_a_secret_whose_start_is_cut_off_is_hidden():
     assert Scrubber(["--token=s3cr3t-Value"]).scrub("3t-Value was refused") == "*** was refused"
+
+
+@pytest.mark.parametrize("trouble", ["thrown", "refused"])
+def test_no_command_prints_an_echoed_credential(tmp_path, trouble):
+    def habit(call):
+        reply, said = call.answer(), f"bad key {call.headers['X-Key']}"
+        if call.asked["op"] == "hello":
+            return call.send(200, reply | {"name": said})
+        if trouble == "refused" and (tmp_path / "result.json").exists():
+            return call.send(400, said.encode())
+        if call.asked["op"] in ("classify", "rounds"):
+            reply["results"][0] = {"error": said}
+        return call.send(200, reply)
+
+    with serving(habit, table="global") as server:
+        engine = ["--header", "X-Key: hush-4815", server.url]
+        audit(tmp_path, "--profile", "quick", "--only", "hands", *engine)
+        for command in (["smoke"], ["replay", tmp_path], ["infer"], ["simulate"]):
+            done = run(*command, *engine)
+            assert "hush" not in done.output
+            assert "bad key [hidden]" in done.output
+            if command == ["infer"] and trouble == "thrown":
+                assert tomllib.loads(done.stdout)["name"] == "The game inferred from bad key [hidden]"
+
+
+def test_an_error_on_the_way_is_scrubbed(monkeypatch):
+    def fail(name):
+        raise RuntimeError(f"cannot use {TOKEN}")
+
+    monkeypatch.setattr("tcpverify.cli.smoke.load_spec", fail)
+    with serving() as server:
+        done = run("smoke", "--header", f"X-Key: {TOKEN}", server.url)
+    assert "cannot use [hidden]" in done.output
+    assert "hush" not in done.output + run("smoke", "env", "TOKEN=hush", "adapter").output
 
 
 @pytest.mark.parametrize(
