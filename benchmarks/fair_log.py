@@ -9,7 +9,7 @@ from tcpverify.game.cards import CARDS, card_numbers
 from tcpverify.game.figures import money
 from tcpverify.game.loader import load_spec
 from tcpverify.oracle.hands import HAND_COUNT, HANDS, KIND, ORDERS, Array, disjoint, hand_index
-from tcpverify.oracle.settle import Deals, Game
+from tcpverify.oracle.settle import Deals, Game, total
 
 _CHUNK = 250_000
 _HEADINGS = {
@@ -52,7 +52,7 @@ def write(style: str, rounds: int, path: Path) -> None:
                 *(hands[side, rng.integers(len(ORDERS), size=count)] for side in (deals.player, deals.dealer)),
                 *(amounts(deals.stake(wager), messy) for wager in ("ante", "pair_plus")),
                 decisions[deals.folded.astype(int)],
-                amounts(game.settle(deals).sum(axis=1), messy),
+                amounts(total(game.settle(deals)), messy),
             )
             file.write(ending.join(map(separator.join, zip(*columns, strict=True))) + ending)
 

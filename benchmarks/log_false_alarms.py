@@ -14,9 +14,9 @@ from scipy import special
 
 from benchmarks.calibration import table, write_block
 from benchmarks.simulated_logs import DAYS, Log, Play, judged, simulate
-from tcpverify.checks.live_return import ACTUAL_RETURN
 from tcpverify.game.loader import load_spec
-from tcpverify.game.terms import WAGERS
+from tcpverify.game.wagers import WAGERS
+from tcpverify.judge.checks.rtp import ACTUAL_RETURN
 from tcpverify.oracle.outcomes import distribution, variance
 from tcpverify.oracle.returns import Analysis
 from tcpverify.oracle.settle import Game
@@ -51,7 +51,7 @@ def _by_normal_law(log: Log, wagers: list[LiveWager], variances: dict[str, float
     """The least p of luck, overall and by day, were hands independent and totals normal. Adjusted by Bonferroni."""
     least = 1.0
     for wager in wagers:
-        squares = np.bincount(log.hands.groups["day"][0], log.hands.stakes[:, WAGERS.index(wager.wager)] ** 2)
+        squares = np.bincount(log.hands.groups["day"][0], log.hands.stakes[:, list(WAGERS).index(wager.wager)] ** 2)
         luck = np.array([float(Fraction(split.luck)) for split in (wager.overall, *wager.breakdowns[1].splits)])
         z = np.abs(luck) / np.sqrt(variances[wager.wager] * np.append(squares.sum(), squares))
         least = min(least, 2 * special.ndtr(-z[0]), 2 * special.ndtr(-z[1:].max()) * len(DAYS))

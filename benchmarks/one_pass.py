@@ -2,20 +2,20 @@
 
 import sys
 
-from tcpverify.engines.asker import Asker
 from tcpverify.engines.launch import find_engine
-from tcpverify.evidence.sweep.record import Sweep
-from tcpverify.evidence.sweep.run import Sweeper
+from tcpverify.engines.recovery import Supervisor
+from tcpverify.evidence.sweeps import Sweep
 from tcpverify.game.loader import DEFAULT_SPEC, load_spec
-from tcpverify.game.terms import Terms
+from tcpverify.game.wagers import Bet
 from tcpverify.oracle.hands import DEAL_COUNT
 from tcpverify.oracle.settle import Game
+from tcpverify.sources.probing.sweep import Sweeper
 
 
 def main(jobs: int, command: list[str]) -> None:
-    sweep = Sweep(Terms(500, 700, decision="play"))
+    sweep = Sweep(Bet.of({"ante": 500, "pair_plus": 700}))
     with find_engine(command, DEFAULT_SPEC).start() as engine:
-        Sweeper(jobs).run(Asker(engine), Game.of(load_spec().spec), [sweep], lambda *progress: None)
+        Sweeper(jobs).run(Supervisor(engine), Game.of(load_spec().spec), [sweep], lambda *progress: None)
     if sweep.deals != DEAL_COUNT or sweep.wrong:
         sys.exit(f"{sweep.deals:,} deals settled, {sweep.wrong_deals:,} wrong. {engine.target.problems}")
 

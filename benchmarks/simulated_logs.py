@@ -4,15 +4,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tcpverify.auditing.log_statistics import LogStatistics
-from tcpverify.auditing.verdict import Record
+from tcpverify.auditing.heading import heading, now
+from tcpverify.evidence.logs import LoggedHands, SharedRounds
+from tcpverify.evidence.record import Evidence, Subject
 from tcpverify.game.cards import HIDDEN
 from tcpverify.game.spec import Spec
+from tcpverify.game.wagers import LINES
+from tcpverify.judge.log_statistics import LogStatistics
+from tcpverify.judge.review import Review
+from tcpverify.judge.verdict import judge
 from tcpverify.oracle.hands import Array, hand_index, patterns
 from tcpverify.oracle.returns import Analysis
-from tcpverify.oracle.settle import Deals
+from tcpverify.oracle.settle import Deals, Game
 from tcpverify.result.model import Result
-from tcpverify.sources.logs.hands import LoggedHands
 
 DAYS = [f"2025-03-0{day}" for day in range(1, 8)]
 
@@ -42,6 +46,11 @@ def _dealt(rng: np.random.Generator, rounds: int, cards: int) -> Array:
     return decks[:, :cards].reshape(rounds, -1, 3)
 
 
+def by_line(game: Game, deals: Deals) -> Array:
+    """What the rules pay, as [row, line]."""
+    return np.column_stack(list(game.settle(deals).values()))
+
+
 def simulate(analysis: Analysis, play: Play, rng: np.random.Generator) -> Log:
     """Hands are sorted, and the dealer's is hidden unless some wager of the round needs it."""
     game, seats, rows = analysis.game, play.seats, play.rounds * play.seats
@@ -52,7 +61,7 @@ def simulate(analysis: Analysis, play: Play, rng: np.random.Generator) -> Log:
     folded &= play.bets[0] > 0
 
     def settle(stakes: Array) -> Array:
-        return game.settle(Deals(hand_index(player), hand_index(dealer).repeat(seats), stakes, folded))
+        return by_line(game, Deals(hand_index(player), hand_index(dealer).repeat(seats), stakes, folded))
 
     def ante_results() -> Array:
         return settle(np.tile([1, 0, 0, 0], (rows, 1)))[::seats, :2].sum(axis=1)
@@ -88,12 +97,17 @@ def simulate(analysis: Analysis, play: Play, rng: np.random.Generator) -> Log:
 
 def feed(statistics: LogStatistics, log: Log, usable: Array | None = None) -> None:
     rows = len(log.hands)
-    shared = (np.full(rows, log.seats), np.arange(rows) % log.seats == 0) if log.seats > 1 else (None, None)
-    statistics.feed(log.hands, np.ones(rows, bool) if usable is None else usable, log.due, *shared)
+    sharing, first, never = np.full(rows, log.seats), np.arange(rows) % log.seats == 0, np.zeros(rows, bool)
+    shared, due = SharedRounds(sharing, first, never, never), dict(zip(LINES, log.due.T, strict=True))
+    statistics.feed(log.hands, ~never if usable is None else usable, due, shared if log.seats > 1 else None)
+
+
+def finished(statistics: LogStatistics, spec: Spec) -> Result:
+    evidence = Evidence(spec=spec, areas=("rtp", "shuffle"), subject=Subject.LOG)
+    statistics.finish(evidence)
+    return judge(Review(evidence), heading(now(), "file", evidence.areas))
 
 
 def judged(spec: Spec, log: Log, usable: Array | None = None) -> Result:
-    statistics, record = LogStatistics(spec), Record()
-    feed(statistics, log, usable)
-    statistics.finish(record)
-    return record.finish(profile="file", scope=["rtp", "shuffle"])
+    feed(statistics := LogStatistics(spec), log, usable)
+    return finished(statistics, spec)

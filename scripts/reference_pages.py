@@ -7,10 +7,10 @@ from pathlib import Path
 
 import click
 
-from tcpverify.checks.base import Check
-from tcpverify.checks.registry import all_checks
-from tcpverify.checks.rules import RuleCheck
 from tcpverify.cli import tcpverify
+from tcpverify.judge.checks.base import Check
+from tcpverify.judge.checks.registry import all_checks
+from tcpverify.judge.checks.rules import RuleCheck
 from tcpverify.result.model import AREAS
 
 DOCS = Path(__file__).parent.parent / "docs"

@@ -1,10 +1,9 @@
-"""An audit as pytest items. They are read from its JUnit, so the two cannot disagree."""
+"""An audit as pytest items. They are the cases of its JUnit, so the two cannot disagree."""
 
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import Any
-from xml.etree.ElementTree import fromstring
 
 import pytest
 
@@ -24,7 +23,7 @@ class AuditPlugin:
         from tcpverify.api import audit
         from tcpverify.game.errors import InputError
         from tcpverify.report import summary
-        from tcpverify.report.junit import draw_junit
+        from tcpverify.report.junit import gate_cases
         from tcpverify.report.text import one_line, visible
         from tcpverify.settings import read_settings
 
@@ -41,7 +40,10 @@ class AuditPlugin:
         self._summary += [f"{summary.headline(result)}: {summary.meaning(result)}", *summary.notices(result)]
         if "out" in chosen:
             self._summary.append(one_line(f"Report: {Path(chosen['out'], 'report.html')}"))
-        return list(_cases_in(draw_junit(result)))
+        return [
+            (case.name, case.outcome or "passed", _marked(case.message, case.lines * (case.outcome != "skipped")))
+            for case in gate_cases(result)
+        ]
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_configure_node(self, node: Any) -> None:
@@ -51,7 +53,9 @@ class AuditPlugin:
     @pytest.hookimpl(wrapper=True, tryfirst=True)  # before any plugin selects or orders the items
     def pytest_collection_modifyitems(self, session: pytest.Session, items: list[pytest.Item]) -> Any:
         cases = getattr(session.config, "workerinput", {}).get(_SHARED) or self._cases
-        items += session.genitems(Checks.from_parent(session, name="tcpverify", nodeid="tcpverify", cases=cases))
+        items += session.genitems(
+            AuditCollector.from_parent(session, name="tcpverify", nodeid="tcpverify", cases=cases)
+        )
         return (yield)
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
@@ -60,29 +64,22 @@ class AuditPlugin:
             terminalreporter.line("\n".join(self._summary))
 
 
-def _cases_in(junit: str) -> Iterator[_Case]:
-    for case in fromstring(junit).iter("testcase"):
-        name, outcome = case.attrib["name"], case.find("*[@message]")
-        if outcome is None:
-            yield name, "passed", ""
-        elif outcome.tag == "skipped":
-            yield name, outcome.tag, outcome.attrib["message"]
-        else:
-            # Marked, so that an engine's words cannot pose as a command to the CI runner.
-            yield name, outcome.tag, "\n| ".join([outcome.attrib["message"], *(outcome.text or "").splitlines()])
+def _marked(message: str, lines: list[str]) -> str:
+    """Each line is marked, so that an engine's words cannot pose as a command to the CI runner."""
+    return "\n| ".join([message, *"\n".join(lines).splitlines()])
 
 
-class Checks(pytest.Collector):
+class AuditCollector(pytest.Collector):
     def __init__(self, *, cases: list[_Case], **node: Any) -> None:
         super().__init__(**node)
         self._cases = cases
 
     def collect(self) -> Iterator[pytest.Item]:
         for name, outcome, why in self._cases:
-            yield Check.from_parent(self, name=name, outcome=outcome, why=why)
+            yield CheckItem.from_parent(self, name=name, outcome=outcome, why=why)
 
 
-class Check(pytest.Item):
+class CheckItem(pytest.Item):
     def __init__(self, *, outcome: str, why: str, **node: Any) -> None:
         super().__init__(**node)
         self._outcome, self._why = outcome, why

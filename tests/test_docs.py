@@ -15,9 +15,9 @@ import click
 import pytest
 
 from scripts.reference_pages import PAGES as GENERATED
-from tcpverify.checks.registry import all_checks
 from tcpverify.cli import tcpverify
 from tcpverify.game.cards import CARDS
+from tcpverify.judge.checks.registry import all_checks
 from tcpverify.result import model
 from tests.tools import ROOT, need, pytest_environment, statuses
 

@@ -3,36 +3,40 @@ settlements, shuffles and rounds."""
 
 import time
 
-from tcpverify.engines.asker import Asker
 from tcpverify.engines.launch import find_engine
-from tcpverify.evidence.inquiry import Inquiry
+from tcpverify.engines.recovery import Supervisor
+from tcpverify.evidence.observations import Source
 from tcpverify.evidence.profiles import PROFILES
-from tcpverify.evidence.rules import gather
-from tcpverify.evidence.sweep.run import Sweeper
+from tcpverify.evidence.record import Evidence
 from tcpverify.game.cards import CARDS
 from tcpverify.game.loader import DEFAULT_SPEC, load_spec
+from tcpverify.judge.tally import Tally
 from tcpverify.reference.engine import ReferenceEngine
+from tcpverify.sources.probing.plan import probe
+from tcpverify.sources.probing.prober import Prober
+from tcpverify.sources.probing.sweep import Sweeper
 
 
 def main() -> None:
     spec, profile = load_spec().spec, PROFILES["standard"]
+    evidence, tally = Evidence(spec=spec, areas=("hands", "payouts", "rtp"), profile=profile), Tally(spec)
     with find_engine(None, DEFAULT_SPEC).start() as running:
-        inquiry = Inquiry(Asker(running), lambda *progress: None)
-        evidence = gather(inquiry, spec, profile, {"hands", "payouts", "rtp"}, 1, Sweeper(1))
-    cases, engine, seconds = evidence.cases["settle"], ReferenceEngine(spec), 0.0
-    for number, terms in enumerate(cases.terms):
-        sides = (side[cases.term == number].tolist() for side in (cases.player_cards, cases.dealer_cards))
+        evidence.hello = running.hello
+        probe(Prober(Supervisor(running), tally), evidence, 1, Sweeper(1))
+    settled, engine, seconds = tally.observed()[Source.SETTLE], ReferenceEngine(spec), 0.0
+    for bet, rows in settled.by_bet().items():
+        sides = settled.player[rows].tolist(), settled.dealer[rows].tolist()
         deals = list(zip(*([[CARDS[card] for card in hand] for hand in side] for side in sides), strict=True))
-        bets, started = terms.bets, time.process_time()
+        bets, started = bet.stakes, time.process_time()
         for player, dealer in deals:
-            engine.settle(player, dealer, bets, terms.decision)
+            engine.settle(player, dealer, bets, bet.decision)
         seconds += time.process_time() - started
     choices, started = evidence.betting.for_rounds(), time.process_time()
-    for terms in choices:
-        bets = terms.bets
+    for bet in choices:
+        bets = bet.stakes
         for _ in range(profile.decks // len(choices)):
             engine.shuffle()
-            engine.play_round(bets, terms.decision)
+            engine.play_round(bets, bet.decision)
     print(seconds + time.process_time() - started)
 
 

@@ -1,1 +1,1 @@
-"""Plans an audit, runs it and reaches the verdict."""
+"""One module a command: each has the sources observe, and hands their evidence to the judge."""

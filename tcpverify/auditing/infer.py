@@ -5,27 +5,23 @@ import secrets
 import tomli_w
 from msgspec.structs import asdict, replace
 
-from tcpverify.diagnosis.causes import diagnose
-from tcpverify.diagnosis.played import game_played
-from tcpverify.engines.asker import Asker
 from tcpverify.engines.engine import Target
 from tcpverify.engines.messages import ProtocolError
-from tcpverify.evidence.inquiry import Inquiry
+from tcpverify.engines.recovery import Supervisor
+from tcpverify.evidence.observations import Source
 from tcpverify.evidence.profiles import Profile, Progress
-from tcpverify.evidence.rules import gather
-from tcpverify.evidence.sweep.run import Sweeper
+from tcpverify.evidence.record import Evidence
 from tcpverify.game.loader import FORMAT
 from tcpverify.game.spec import Spec
-from tcpverify.game.terms import PAY_LINES, WAGERS
+from tcpverify.game.wagers import PRIZE_LINES, WAGER_OF, Line
+from tcpverify.judge.diagnosis.causes import Diagnosis
+from tcpverify.judge.diagnosis.played import game_played
+from tcpverify.judge.tally import Tally
 from tcpverify.result.model import Played
+from tcpverify.sources.probing.plan import probe
+from tcpverify.sources.probing.prober import Prober
+from tcpverify.sources.probing.sweep import Sweeper
 
-# Where to start for a wager that the engine takes and the spec lacks: its usual table, best line first.
-_USUAL_ODDS = {
-    "ante_bonus": (None, 5, 4, 1),
-    "pair_plus": (None, 40, 30, 6, 3, 1),
-    "six_card_bonus": (1000, 200, 100, 20, 15, 10, 7),
-    "prime": (4, 3),
-}
 _HEADING = """\
 # Inferred from an engine's own answers. It says what the engine does, not what it should do:
 # an audit against the printed rules is the one that counts.
@@ -38,15 +34,18 @@ def infer(target: Target, start: Spec, profile: Profile, progress: Progress) -> 
         hello = engine.hello
         if not engine.offers("settle") or "ante" not in hello.wagers:
             raise ProtocolError("A spec can be inferred only from an engine that offers `settle` with an Ante.")
-        tables = [table for table in PAY_LINES if table in hello.wagers or table not in WAGERS]
-        start = replace(start, pays={table: start.pays.get(table) or _usual(table) for table in tables})
-        inquiry = Inquiry(Asker(engine), progress)
-        evidence = gather(inquiry, start, profile, {"hands", "payouts"}, secrets.randbits(32), Sweeper(1))
+        lines = [line for name, line in PRIZE_LINES.items() if WAGER_OF[name] in hello.wagers]
+        start = replace(start, pays={line.name: start.pays.get(line.name) or _usual(line) for line in lines})
+        evidence, tally = Evidence(spec=start, areas=("hands", "payouts"), profile=profile, hello=hello), Tally(start)
+        probe(
+            Prober(Supervisor(engine, evidence.stoppages), tally, progress), evidence, secrets.randbits(32), Sweeper(1)
+        )
+    evidence.observed = tally.observed()
     if target.problems:
         raise ProtocolError(" ".join(target.problems))
-    if not len(evidence.cases["settle"]):
+    if Source.SETTLE not in evidence.observed:
         raise ProtocolError("The engine takes no stake within the limits of the spec that this started from.")
-    played = game_played(start, evidence, diagnose(evidence))
+    played = game_played(evidence, Diagnosis(evidence))
     name = "".join(filter(str.isprintable, hello.name)).strip()[:100] or "an engine"
     document = {
         "format": FORMAT,
@@ -59,5 +58,8 @@ def infer(target: Target, start: Spec, profile: Profile, progress: Progress) -> 
     return played, _HEADING + tomli_w.dumps({key: value for key, value in document.items() if value})
 
 
-def _usual(table: str) -> dict[str, int]:
-    return {line: odds for line, odds in zip(PAY_LINES[table][::-1], _USUAL_ODDS[table], strict=False) if odds}
+def _usual(line: Line) -> dict[str, int]:
+    """Where to start for a wager that the engine takes and the spec lacks."""
+    return {
+        category: odds for category, odds in zip(line.grading.categories[1:], line.usual_odds, strict=False) if odds
+    }

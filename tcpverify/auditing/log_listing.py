@@ -2,98 +2,80 @@
 
 import csv
 import tempfile
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from pathlib import Path
 from typing import IO
 
 from tcpverify.auditing.scrub import Scrubber
+from tcpverify.evidence.logs import LoggedHands
 from tcpverify.game.cards import join_cards
-from tcpverify.game.figures import money
-from tcpverify.game.terms import WAGERS, Terms
+from tcpverify.game.figures import plain_money
+from tcpverify.game.wagers import WAGERS
+from tcpverify.judge.compare import counterexample
+from tcpverify.judge.diagnosis.cause import Cause
 from tcpverify.oracle.hands import Array
-from tcpverify.oracle.settle import staked_lines
+from tcpverify.oracle.settle import Game, total
 from tcpverify.report.folder import replacing
 from tcpverify.report.text import spreadsheet_cell
-from tcpverify.result.model import Counterexample, LoggedRound, LoggedRounds
-from tcpverify.sources.logs.hands import LoggedHands
-from tcpverify.sources.logs.settling import total
+from tcpverify.result.model import LoggedRound, LoggedRounds
 
 FILE_NAME = "rounds.csv"
-_HEADER = ("finding", "cause", "file", "line", "round_id", "player", "dealer", *WAGERS, "decision", "net", "due")
-_HEADER_END = ("owed_to_player", "overpaid")
+_UNSETTLED = "It cannot be settled, because the dealer's hand is missing."
 _LISTED = 50
 
 
-def _spool() -> IO[str]:
-    return tempfile.TemporaryFile("w+", encoding="utf-8", newline="")
+class Listing(dict[Cause | None, IO[str]]):
+    """The rows of each cause, spooled to disk. Those under None could not be settled."""
 
+    def __init__(self, files: Sequence[str], game: Game) -> None:
+        self._files, self._game, self.unsettled = files, game, LoggedRounds()
 
-@dataclass
-class Group:
-    """The rows with one cause."""
-
-    check: str
-    sentence: str
-    rounds: LoggedRounds = field(default_factory=LoggedRounds)
-    example: Counterexample | None = None
-    finding: str = ""
-    spool: IO[str] = field(default_factory=_spool)
-
-    def add(self, file: str, hands: LoggedHands, rows: Array, due: Array | None = None) -> None:
-        writer, tally, name = csv.writer(self.spool), self.rounds, spreadsheet_cell(Scrubber().scrub(file))
-        rights = [None] * len(rows) if due is None else total(due[rows]).tolist()
-        columns = (hands.line, hands.player, hands.dealer, hands.shown, hands.stakes, hands.folded, hands.net)
-        values = zip(hands.round_ids(rows), rights, *(column[rows].tolist() for column in columns), strict=True)
-        for round_id, right, line, player, dealer, shown, stakes, folded, net in values:
-            terms = Terms.of(dict(zip(WAGERS, stakes, strict=True)), "fold" if folded else "play")
+    def add(self, cause: Cause | None, hands: LoggedHands, rows: Array, *, settled: bool = False) -> None:
+        """Lists the rows, and counts them in the cause's `rounds`. If they were `settled`, with what was due."""
+        if not len(rows):
+            return
+        file, seen, ids = self._files[hands.file], hands.settlements[rows], hands.round_ids(rows)
+        if cause not in self:
+            self[cause] = tempfile.TemporaryFile("w+", encoding="utf-8", newline="")  # noqa: SIM115
+            if cause:
+                where = f"line {hands.line[rows[0]]} of {file}."
+                note = f"Round {ids[0][:100]}, on {where}" if ids[0] else f"L{where[1:]}"
+                example = counterexample(seen, 0, self._game, note)
+                example.expected, example.actual = (example.expected, example.actual) if settled else ({}, {})
+                cause.rounds, cause.counterexamples = LoggedRounds(), [example]
+        writer, name = csv.writer(self[cause]), spreadsheet_cell(Scrubber().scrub(file))
+        tally = cause.rounds if cause and cause.rounds else self.unsettled
+        dues = total(self._game.settle(seen.deals)).tolist() if settled else [None] * len(rows)
+        columns = (hands.line[rows], seen.player, seen.dealer, hands.shown[rows], seen.stakes, seen.folded, seen.net)
+        for round_id, due, line, player, dealer, shown, stakes, folded, net in zip(
+            ids, dues, *(c.tolist() for c in columns), strict=True
+        ):
+            owed, overpaid = (0, 0) if due is None else (max(due - net, 0), max(net - due, 0))
             cards = join_cards(player), join_cards(dealer) if shown else ""
-            owed, overpaid = (0, 0) if right is None else (max(right - net, 0), max(net - right, 0))
-            amounts = ["", "", ""] if right is None else map(_amount, (right, owed, overpaid))
-            where = name, line, spreadsheet_cell(round_id)
-            writer.writerow([*where, *cards, *map(_amount, stakes), terms.decision, _amount(net), *amounts])
+            decision = "" if not stakes[0] else "fold" if folded else "play"
+            amounts = [plain_money(net), *(["", "", ""] if due is None else map(plain_money, (due, owed, overpaid)))]
+            writer.writerow(
+                [name, line, spreadsheet_cell(round_id), *cards, *map(plain_money, stakes), decision, *amounts]
+            )
             tally.count, tally.owed, tally.overpaid = tally.count + 1, tally.owed + owed, tally.overpaid + overpaid
             if len(tally.first) < _LISTED:
-                tally.first.append(LoggedRound(file=file, line=line, id=round_id[:100], net=net, due=right))
-            if not self.example:
-                expected = {} if due is None else staked_lines(due[rows[0]], terms) | {"net": right}
-                self.example = Counterexample(
-                    op="log",
-                    player=cards[0],
-                    dealer=cards[1] or None,
-                    bets=terms.bets,
-                    decision=terms.decision,
-                    expected=expected,
-                    actual={} if due is None else {"net": net},
-                    note=f"Round {round_id[:100]}, on line {line} of {file}."
-                    if round_id
-                    else f"Line {line} of {file}.",
-                )
+                tally.first.append(LoggedRound(file=file, line=line, id=round_id[:100], net=net, due=due))
 
-    def lines(self) -> Iterator[list[str]]:
-        self.spool.seek(0)
-        for row in csv.reader(self.spool):
-            yield [self.finding, self.sentence, *row]
-
-
-def write_listing(folder: Path, groups: Sequence[Group], unreadable: Sequence[tuple[str, int, str]]) -> None:
-    if not groups and not unreadable:
-        (folder / FILE_NAME).unlink(missing_ok=True)
-        return
-    # The mark makes Excel read it as UTF-8.
-    with replacing(folder / FILE_NAME, encoding="utf-8-sig") as file:
-        writer = csv.writer(file)
-        writer.writerow([*_HEADER, *_HEADER_END])
-        for group in groups:
-            with group.spool:
-                writer.writerows(group.lines())
-        blank = [""] * (len(_HEADER) + len(_HEADER_END) - 4)
-        scrub = Scrubber().scrub
-        for name, line, why in unreadable:
-            writer.writerow(
-                ["", spreadsheet_cell(f"Not read: {scrub(why)}"), spreadsheet_cell(scrub(name)), line, *blank]
-            )
-
-
-def _amount(minor_units: int) -> str:
-    return money(minor_units).replace(",", "")
+    def write(self, folder: Path, unreadable: Sequence[tuple[str, int, str]]) -> None:
+        """Writes the CSV in the order of the findings, once those have their numbers."""
+        if not self and not unreadable:
+            (folder / FILE_NAME).unlink(missing_ok=True)
+            return
+        columns = ["round_id", "player", "dealer", *WAGERS, "decision", "net", "due", "owed_to_player", "overpaid"]
+        # The mark makes Excel read it as UTF-8.
+        with replacing(folder / FILE_NAME, encoding="utf-8-sig") as file:
+            writer, scrub = csv.writer(file), Scrubber().scrub
+            writer.writerow(["finding", "cause", "file", "line", *columns])
+            for cause in sorted(self, key=lambda cause: (not cause, cause and int(cause.finding[1:]))):
+                with self[cause] as spool:
+                    spool.seek(0)
+                    lead = [cause.finding, cause.sentence] if cause else ["", _UNSETTLED]
+                    writer.writerows([*lead, *row] for row in csv.reader(spool))
+            for name, line, why in unreadable:
+                cells = spreadsheet_cell(f"Not read: {scrub(why)}"), spreadsheet_cell(scrub(name))
+                writer.writerow(["", *cells, line, *[""] * len(columns)])

@@ -1,28 +1,26 @@
 """Sends a result's counterexamples to an engine again. A right answer counts only if it could have been wrong."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import product
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
-from msgspec.structs import replace
 
-from tcpverify.engines.asker import Asker
 from tcpverify.engines.engine import Engine, Target
 from tcpverify.engines.messages import ProtocolError
-from tcpverify.evidence.answers import ANSWERED, UNASKED
-from tcpverify.evidence.cases import Cases, Run
-from tcpverify.evidence.inquiry import RULE_OPS, Inquiry
-from tcpverify.evidence.stakes import Betting
-from tcpverify.game.cards import CARD_NUMBERS, CARDS, card_numbers, split_cards
+from tcpverify.engines.recovery import Supervisor
+from tcpverify.evidence.betting import Betting
+from tcpverify.evidence.observations import Observations, Purpose, Source, State
+from tcpverify.game.cards import any_other_hand, card_numbers, is_hand, split_cards
 from tcpverify.game.figures import money
 from tcpverify.game.spec import Spec
-from tcpverify.game.terms import LINES, Terms, label
+from tcpverify.game.wagers import LINES, Bet, label
+from tcpverify.judge.compare import at_fault, counterexample
+from tcpverify.judge.tally import Tally
 from tcpverify.oracle.settle import Game
 from tcpverify.result.model import Counterexample, Finding, Result
+from tcpverify.sources.probing.prober import Prober, Questions
 
-State = Literal["fixed", "fails", "unknown"]
+Repair = Literal["fixed", "fails", "unknown"]
 
 _NO_CASES = {
     "spec": "It is about the spec's own figures or examples, which no engine can change.",
@@ -30,18 +28,18 @@ _NO_CASES = {
 }
 
 
-class Outcome(NamedTuple):
-    state: State
+class Retrial(NamedTuple):
+    state: Repair
     why: str = ""
     now: Counterexample | None = None  # the case with today's answer, if that is wrong
 
 
 class Replayed(NamedTuple):
     finding: Finding
-    outcomes: list[Outcome]  # never empty
+    outcomes: list[Retrial]  # never empty
 
     @property
-    def state(self) -> State:
+    def state(self) -> Repair:
         states = {outcome.state for outcome in self.outcomes}
         return "fails" if "fails" in states else "unknown" if "unknown" in states else "fixed"
 
@@ -52,16 +50,9 @@ class Replay:
     problems: list[str] = field(default_factory=list)
 
     @property
-    def state(self) -> State:
+    def state(self) -> Repair:
         states = {each.state for each in self.findings}
         return "fails" if "fails" in states else "fixed" if states == {"fixed"} and not self.problems else "unknown"
-
-
-class _Question(NamedTuple):
-    op: str
-    player: str
-    dealer: str
-    terms: Terms
 
 
 class _Unsendable(Exception):
@@ -71,14 +62,13 @@ class _Unsendable(Exception):
 def replay(result: Result, target: Target) -> Replay:
     """The engine is only started if some finding has cases for it."""
     stored = _stored_cases(result)
-    outcomes = {finding.id: [Outcome("unknown", _why_no_cases(finding))] for finding in result.findings}
+    outcomes = {finding.id: [Retrial("unknown", _why_no_cases(finding))] for finding in result.findings}
     wanted = [each for each in result.findings if stored[each.id] and _area(each) not in _NO_CASES]
     if wanted and result.spec:
-        outcomes |= {each.id: [Outcome("unknown", "The engine could not be asked.")] for each in wanted}
+        outcomes |= {each.id: [Retrial("unknown", "The engine could not be asked.")] for each in wanted}
         try:
             with target.start() as engine:
-                examiner = _Examiner(engine, result.spec.content)
-                outcomes |= {each.id: examiner.examine(each, stored[each.id]) for each in wanted}
+                outcomes |= _examine(engine, result.spec.content, {each.id: (each, stored[each.id]) for each in wanted})
         except ProtocolError as error:
             target.report(error)
     return Replay([Replayed(each, outcomes[each.id]) for each in result.findings], target.problems)
@@ -114,81 +104,75 @@ def _stored_cases(result: Result) -> dict[str, list[Counterexample]]:
     return stored
 
 
-class _Examiner:
-    def __init__(self, engine: Engine, spec: Spec) -> None:
-        self._inquiry = Inquiry(Asker(engine), lambda stage, done, total: None)
-        self._betting = Betting.allowed(spec, engine.hello)
-        self._games = list(_readings(spec))
-        self._answers: dict[_Question, Cases] = {}
+def _examine(
+    engine: Engine, spec: Spec, stored: dict[str, tuple[Finding, list[Counterexample]]]
+) -> dict[str, list[Retrial]]:
+    """Sends each distinct case once. One reading of any `unstated` rule must then hold for all the answers."""
+    prober, betting = Prober(Supervisor(engine), Tally(spec)), Betting.allowed(spec, engine.hello)
+    answers: dict[object, Observations] = {}
 
-    def examine(self, finding: Finding, cases: list[Counterexample]) -> list[Outcome]:
-        showed_in_settle = any(case.op == "settle" for case in cases)
-        outcomes = []
-        for case in cases:
-            try:
-                outcomes.append(self._judge(finding, case, self._ask(self._question(case, showed_in_settle))))
-            except _Unsendable as why:
-                outcomes.append(Outcome("unknown", str(why)))
-        return outcomes
+    def answer(case: Counterexample, others: list[Counterexample]) -> Observations | Retrial:
+        try:
+            source, asked = _question(case, betting, prober, any(other.op == "settle" for other in others))
+        except _Unsendable as why:
+            return Retrial("unknown", str(why))
+        if _identity(case) not in answers:
+            answers[_identity(case)] = prober.ask(source, asked)
+        return answers[_identity(case)]
 
-    def _question(self, case: Counterexample, showed_in_settle: bool) -> _Question:
-        if case.op == "rounds" and not showed_in_settle:
-            raise _Unsendable("It showed in rounds that the engine dealt, and `settle` was not seen to share it.")
-        op = "settle" if case.op == "rounds" else case.op
-        if op not in RULE_OPS:
-            raise _Unsendable(f"A case of `{op}` cannot be sent again.")
-        if not self._inquiry.offers(op):
-            raise _Unsendable(f"The engine no longer offers `{op}`.")
-        player, dealer = _hands(case)
-        return _Question(op, player, dealer, self._terms(case) if op == "settle" else Terms())
-
-    def _terms(self, case: Counterexample) -> Terms:
-        if not case.bets or ("ante" in case.bets and not case.decision):
-            raise _Unsendable("The stored case lacks its bets or its decision.")
-        for wager, stake in case.bets.items():
-            if stake not in self._betting.amounts:
-                raise _Unsendable(f"The engine no longer takes a stake of {money(stake)}.")
-            if wager not in self._betting.wagers:
-                raise _Unsendable(f"The engine no longer takes the {label(wager)} wager.")
-        return Terms.of(case.bets, case.decision)
-
-    def _ask(self, question: _Question) -> Cases:
-        if question not in self._answers:
-            player, dealer = (np.array([card_numbers(hand)], np.uint8) for hand in (question.player, question.dealer))
-            self._answers[question] = self._inquiry.ask(question.op, Run.REPEAT, (player, dealer), question.terms)
-        return self._answers[question]
-
-    def _judge(self, finding: Finding, before: Counterexample, answer: Cases) -> Outcome:
-        if answer.state[0] == UNASKED:
-            return Outcome("unknown", "The engine gave no usable answer.")
-        game = min(self._games, key=lambda game: int(answer.wrong(game)[0]).bit_count())
-        now = answer.counterexample(0, game)
-        if answer.state[0] != ANSWERED or answer.wrong(game)[0]:
-            return Outcome("fails", now=now)
-        if finding.check.endswith(".repeatable"):
-            why = "It depends on earlier calls or on `sweep`, so a right answer now does not show that it is gone."
-        else:
-            why = _why_unproven(finding, before, now.actual) if answer.settles else ""
-        return Outcome("unknown", why) if why else Outcome("fixed")
+    given = {id: [answer(case, cases) for case in cases] for id, (_, cases) in stored.items()}
+    game = prober.tally.game_of(Source.SETTLE)
+    return {
+        id: [
+            now if isinstance(now, Retrial) else _retrial(finding, case, now, game)
+            for case, now in zip(cases, given[id], strict=True)
+        ]
+        for id, (finding, cases) in stored.items()
+    }
 
 
-def _readings(spec: Spec) -> Iterator[Game]:
-    """The game under each behaviour that the spec allows after a fold."""
-    rules = [rule for rule in ("pair_plus_on_fold", "ante_bonus_on_fold") if getattr(spec.rules, rule) == "unstated"]
-    for choice in product(("lost", "paid"), repeat=len(rules)):
-        yield Game.of(replace(spec, rules=replace(spec.rules, **dict(zip(rules, choice, strict=True)))))
-
-
-def _hands(case: Counterexample) -> tuple[str, str]:
-    player, dealer = case.player or "", case.dealer or ""
-    if case.op == "rounds" and not dealer:
-        # Nothing that was checked on such a round depends on the hidden cards.
-        dealer = "".join([card for card in CARDS if card not in player][:3])
-    hands = {"classify": [player], "qualifies": [dealer]}.get(case.op, [player, dealer])
-    cards = {card for hand in hands for card in split_cards(hand)}
-    if any(len(hand) != 6 for hand in hands) or len(cards) != 3 * len(hands) or not cards <= CARD_NUMBERS.keys():
+def _question(
+    case: Counterexample, betting: Betting, prober: Prober, showed_in_settle: bool
+) -> tuple[Source, Questions]:
+    dealt = case.op in ("rounds", "table") and case.player is not None
+    if dealt and not showed_in_settle:
+        raise _Unsendable("It showed in rounds that the engine dealt, and `settle` was not seen to share it.")
+    source = Source.SETTLE if dealt else next((each for each in Source if each.op == case.op and each.chosen), None)
+    if source is None:
+        raise _Unsendable(f"A case of `{case.op}` cannot be sent again.")
+    if not prober.offers(source):
+        raise _Unsendable(f"The engine no longer offers `{source.op}`.")
+    player = case.player or ""
+    dealer = case.dealer or (any_other_hand(player) if dealt else "")  # nothing depended on a hidden hand
+    hands = {Source.CLASSIFY: [player], Source.QUALIFIES: [dealer]}.get(source, [player, dealer])
+    if not all(map(is_hand, hands)) or len(set(split_cards("".join(hands)))) < 3 * len(hands):
         raise _Unsendable("The stored cards are not a deal from one deck.")
-    return hands[0], hands[-1]
+    first, second = (np.array([card_numbers(hand)], np.uint8) for hand in (hands[0], hands[-1]))
+    return source, Questions(Purpose.REPEAT, (first, second), _bet(case, betting) if source is Source.SETTLE else Bet())
+
+
+def _bet(case: Counterexample, betting: Betting) -> Bet:
+    if not case.bets or ("ante" in case.bets and not case.decision):
+        raise _Unsendable("The stored case lacks its bets or its decision.")
+    for wager, stake in case.bets.items():
+        if stake not in betting.amounts:
+            raise _Unsendable(f"The engine no longer takes a stake of {money(stake)}.")
+        if wager not in betting.wagers:
+            raise _Unsendable(f"The engine no longer takes the {label(wager)} wager.")
+    return Bet.of(case.bets, case.decision)
+
+
+def _retrial(finding: Finding, before: Counterexample, answer: Observations, game: Game) -> Retrial:
+    if answer.state[0] == State.UNASKED:
+        return Retrial("unknown", "The engine gave no usable answer.")
+    now = counterexample(answer, 0, game)
+    if at_fault(answer, game)[0]:
+        return Retrial("fails", now=now)
+    if finding.check.endswith(".repeatable"):
+        why = "It depends on earlier calls or on `sweep`, so a right answer now does not show that it is gone."
+    else:
+        why = _why_unproven(finding, before, now.actual) if answer.source is Source.SETTLE else ""
+    return Retrial("unknown", why) if why else Retrial("fixed")
 
 
 def _why_unproven(finding: Finding, before: Counterexample, now: dict[str, Any]) -> str:
@@ -197,10 +181,9 @@ def _why_unproven(finding: Finding, before: Counterexample, now: dict[str, Any])
     no_net = "It showed in the wallet, and the engine no longer gives `net`."
     no_lines = "It showed only in the lines of the settlement, and the engine now gives only `net`."
     if "error" in was:
-        unpayable = str(was["error"]).removeprefix("cannot be paid: ").partition(" = ")[0]
-        if unpayable == "net" and "net" not in now:
+        if before.unpayable == "net" and "net" not in now:
             return no_net
-        return no_lines if unpayable in LINES and not _lines(now) else ""
+        return no_lines if before.unpayable in LINES and not _lines(now) else ""
     in_wallet = "net" in was and (not _lines(was) or was["net"] != sum(_lines(was).values()))
     if "net" not in now and (in_wallet or finding.check == "payouts.wallet"):
         return no_net

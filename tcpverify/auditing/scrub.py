@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from tcpverify.engines.engine import Target
 from tcpverify.engines.messages import OPS
-from tcpverify.game.terms import CATEGORIES, LINES, SIX_CARD_CATEGORIES
+from tcpverify.game.wagers import LINES
 from tcpverify.result.model import EngineInfo
 
 MASK = "***"  # for a credential on a command line
@@ -42,7 +42,7 @@ _QUOTING = {"problems", "notes", "detail", "sentence", "note", "unexplained", "a
 _ENGINES_OWN = {"name", "version", "output"}  # of EngineInfo
 _SHORTEST_MASKED = 4
 _PROTOCOL_WORD = re.compile(
-    "|".join((*OPS, *LINES, *CATEGORIES, *SIX_CARD_CATEGORIES))
+    "|".join((*OPS, *LINES, *(name for line in LINES.values() for name in line.grading.categories)))
     + "|hello|id|protocol|name|version|ops|wagers|stakes|min|max|step|max_batch|results?|error|outcomes|index|net"
     + "|player|dealer|decision|fold|table|seats?|actions|bets|cards|balance|refused|sent|open|chip|undo|clear|deal|void"
     + "|repeat_bets|rebet_and_deal|double_and_deal|new_bet|mini_royal|true|false|null|pass|fail|incomplete"

@@ -11,8 +11,9 @@ import click
 
 from tcpverify.cli import options
 from tcpverify.game.errors import InputError
+from tcpverify.game.figures import listed
 from tcpverify.game.loader import built_in_specs, load_spec
-from tcpverify.report.text import listed, visible
+from tcpverify.report.text import visible
 from tcpverify.settings import OWN_FILE, PROJECT_FILE, project_table
 
 _KITS = Path(__file__).parent.parent / "kits"

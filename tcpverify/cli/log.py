@@ -14,7 +14,7 @@ from tcpverify.game.loader import load_spec
 from tcpverify.game.spellings import NUMBERINGS
 from tcpverify.report.seal import SigningKey
 from tcpverify.result.model import Parties
-from tcpverify.sources.logs.rounds.columns import ROLES
+from tcpverify.sources.logs.rounds.columns import all_roles
 from tcpverify.sources.logs.rounds.options import LogOptions
 
 
@@ -41,8 +41,8 @@ def _columns(map_file: Path | None, flags: tuple[str, ...]) -> tuple[tuple[str, 
         pairs.append((role, name))
     columns = tuple((role.strip().lower().replace("-", "_"), name.strip()) for role, name in pairs)
     for role, _ in columns:
-        if role not in ROLES:
-            raise InputError(f"{role!r} is not a column's role. The roles are {', '.join(ROLES)}.")
+        if role not in all_roles():
+            raise InputError(f"{role!r} is not a column's role. The roles are {', '.join(all_roles())}.")
     return columns
 
 

@@ -7,8 +7,9 @@ import click
 
 from tcpverify.cli import options
 from tcpverify.cli.settings import ConfiguredCommand
+from tcpverify.game.figures import counted
 from tcpverify.report.counterexample import in_lines
-from tcpverify.report.text import counted, one_line
+from tcpverify.report.text import one_line
 from tcpverify.result.reading import read_result
 
 if TYPE_CHECKING:

@@ -18,17 +18,15 @@ def command(*, source: Path, out: Path | None) -> None:
 
     Exits with the result's own code: 0 for pass, 1 for fail and 3 for incomplete; or 2 for bad usage.
     """
-    from tcpverify.auditing.verdict import verdict_of
     from tcpverify.report.folder import RECORD
     from tcpverify.report.redraw import redraw
     from tcpverify.report.terminal import print_summary
-    from tcpverify.result.model import EXIT_CODES
+    from tcpverify.result.model import EXIT_CODES, verdict_of
     from tcpverify.result.reading import read_result
 
     result = read_result(source)
-    if result.verdict != (due := verdict_of(result.checks, result.problems)):
-        raise InputError(f"{source}: its verdict is {result.verdict}, but its checks give {due}. It has been altered.")
-    if result.verdict == "pass" and result.findings:
-        raise InputError(f"{source}: its verdict is pass, but it has findings. It has been altered.")
+    if result.verdict != (due := verdict_of(result)):
+        why = "it has findings" if result.findings else f"its checks give {due}"
+        raise InputError(f"{source}: its verdict is {result.verdict}, but {why}. It has been altered.")
     print_summary(result, redraw(result, source / RECORD if source.is_dir() else source, out))
     raise SystemExit(EXIT_CODES[result.verdict])

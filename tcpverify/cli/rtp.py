@@ -15,10 +15,9 @@ def command(spec: str, as_json: bool, as_csv: bool) -> None:
     """Print a game's PAR sheet: its exact returns and odds, with no engine."""
     from fractions import Fraction
 
-    from tcpverify.checks.claims import judge_claim
-    from tcpverify.checks.figures import return_rows
     from tcpverify.game.figures import percent
-    from tcpverify.game.terms import wager_label
+    from tcpverify.game.wagers import wager_label
+    from tcpverify.judge.claims import judge_claim, return_rows
     from tcpverify.oracle.par import par_sheet
     from tcpverify.oracle.returns import Analysis
     from tcpverify.oracle.settle import Game

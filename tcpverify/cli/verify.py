@@ -4,9 +4,10 @@ from pathlib import Path
 
 import click
 
+from tcpverify.game.figures import counted
 from tcpverify.report.seal.keys import load_public_key
 from tcpverify.report.seal.verifying import verify_folder
-from tcpverify.report.text import counted, one_line
+from tcpverify.report.text import one_line
 
 _NO_PROOF = "proves nothing about who made it: anyone who changes a file can"
 _MOST_NAMED = 50

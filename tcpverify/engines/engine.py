@@ -1,7 +1,7 @@
 """One running engine, asked in batches that suit its speed."""
 
 import time
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from functools import partial
 from threading import Event
@@ -14,18 +14,16 @@ from msgspec import UNSET, Raw
 from tcpverify.engines.messages import (
     PROTOCOL,
     EngineFault,
-    Hello,
     ProtocolError,
     Refusal,
     Reply,
     SessionLost,
     excerpt,
     read_hello,
-    terms_fields,
 )
 from tcpverify.engines.retries import ConnectionClosed, RetryPolicy, Setback
 from tcpverify.engines.transport import MOST_STRAY_BYTES, Transport
-from tcpverify.game.terms import Terms
+from tcpverify.evidence.offer import Hello
 
 # Larger batches are no quicker, and hold more memory in the engine.
 LARGEST_BATCH = {"sweep": 32, "shuffle": 5_000, "rounds": 5_000}
@@ -114,13 +112,6 @@ class Engine:
             )
         self._adapt(op, count, seconds)
         return reply.results
-
-    def draw(self, op: str, count: int, terms: Terms | None = None) -> Iterator[list[Raw]]:
-        """Batches of `shuffle` or `rounds` results, `count` in all, in order."""
-        while count > 0:
-            size = min(count, self.batch_size(op))
-            yield self.request(op, {**terms_fields(terms), "count": size}, size)
-            count -= size
 
     def _adapt(self, op: str, count: int, seconds: float) -> None:
         fits = int(count * self.target.timeout * _SHARE_OF_TIMEOUT / max(seconds, 1e-6))

@@ -1,15 +1,15 @@
 """The protocol's messages, and the ways in which an exchange goes wrong."""
 
-from typing import Annotated, Any
+from typing import Any
 
 import msgspec
-from msgspec import UNSET, Meta, Raw, Struct
+from msgspec import UNSET, Raw, Struct
 
-from tcpverify.game.terms import Terms
+from tcpverify.evidence.offer import Hello
+from tcpverify.game.wagers import Bet
 
 PROTOCOL = 1
 OPS = ("classify", "compare", "qualifies", "settle", "sweep", "shuffle", "rounds")
-Positive = Annotated[int, Meta(ge=1)]
 
 
 class ProtocolError(Exception):
@@ -35,27 +35,6 @@ class EngineFault(Exception):
     def __init__(self, message: str, *, hung: bool = False) -> None:
         super().__init__(message)
         self.hung = hung
-
-
-class Stakes(Struct, frozen=True):
-    min: Positive = 100
-    max: Positive = 1_000_000
-    step: Positive = 1
-
-
-class TableOffer(Struct, frozen=True):
-    seats: Positive = 1
-    actions: tuple[str, ...] = ()
-
-
-class Hello(Struct, frozen=True):
-    name: str = ""
-    version: str | int | float = ""
-    ops: tuple[str, ...] = ()
-    wagers: tuple[str, ...] = ("ante", "pair_plus")
-    stakes: Stakes = Stakes()
-    max_batch: Positive | None = None
-    table: TableOffer | None = None
 
 
 class Reply(Struct):
@@ -108,7 +87,8 @@ def read_hello(reply: Reply, line: bytes) -> Hello:
     return hello
 
 
-def terms_fields(terms: Terms | None) -> dict[str, Any]:
-    if terms is None:
+def bet_fields(bet: Bet | None) -> dict[str, Any]:
+    """A bet as the fields of a request."""
+    if bet is None:
         return {}
-    return {"bets": terms.bets} | ({"decision": terms.decision} if terms.decision else {})
+    return {"bets": bet.stakes} | ({"decision": bet.decision} if bet.decision else {})

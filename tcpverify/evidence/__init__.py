@@ -1,1 +1,1 @@
-"""What was asked and answered, in columns: asked once, read by many checks."""
+"""What was observed, as types that the sources fill and the judge reads."""

@@ -1,180 +1,49 @@
-"""The results of `shuffle` and `rounds` as arrays of card numbers."""
+"""What the cards of an engine, a log or a file of decks showed."""
 
-import re
-from collections import Counter
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field
 
-import msgspec
-import numpy as np
-from msgspec import Raw, Struct
-
-from tcpverify.engines.messages import EngineFault, ProtocolError, excerpt
-from tcpverify.game.cards import CARD_NUMBERS, CARDS, HIDDEN, card_name, card_numbers, split_cards
-from tcpverify.game.terms import Decision, Terms
 from tcpverify.oracle.hands import Array
 from tcpverify.result.model import Counterexample
-from tcpverify.stats.repeats import sound
+from tcpverify.result.shuffle import Attempt, ShuffleEvidence
 
-_NUMBER = np.full(1 << 16, HIDDEN, np.uint8)  # by a card's two bytes
-_NUMBER[np.frombuffer("".join(CARDS).encode(), np.uint16)] = np.arange(52)
-_SUIT = r"[cdhs\u2660-\u2667]\ufe0f?"
-_RANK = r"(?:10|[2-9tjqka])"
-_ANY_SPELLING = re.compile(rf"[\s,;|]*(?:(?:{_RANK}{_SUIT}[\s,;|-]*)+|(?:{_SUIT}{_RANK}[\s,;|-]*)+)", re.IGNORECASE)
-_SPELLING_HINT = 'Hint: a card is a rank (23456789TJQKA) then a suit (cdhs), and cards are joined: "Th9c2s".'
-_NULL = Raw(b"null")
-_SHOWN_CHARACTERS = 200
+ROWS = {"shuffle": "decks", "rounds": "rounds"}  # what each op gives
 
 
-class _Round(Struct, gc=False):
-    player: str
-    dealer: str | None = None
-    decision: Decision | None = None
-    result: Raw = _NULL
-    error: Any = None
+@dataclass
+class CardCount:
+    """The decks or rounds read from one stream."""
+
+    op: str
+    seen: int = 0
+    unsound: int = 0
+    examples: list[Counterexample] = field(default_factory=list)  # the first few that were unsound
+    where: str = ""  # the lines of a file that hold them, after a colon
 
 
-_decode_round = msgspec.json.Decoder(_Round).decode
-_decode_rounds = msgspec.json.Decoder(list[_Round]).decode
-_UNREADABLE = (msgspec.DecodeError, UnicodeError, RecursionError)
+@dataclass
+class Starts:
+    """The first cards of several starts of an engine that were made at one moment."""
+
+    cards: list[dict[str, Array]] = field(default_factory=list)  # for each start, by op: [row, card]
+    counts: list[CardCount] = field(default_factory=list)
+    shared_a_second: bool = False  # two of them surely read the clock in the same second
+    fault: Counterexample | None = None
+    problem: str = ""
 
 
-class Rounds(NamedTuple):
-    cards: Array  # the player's three, then the dealer's three or HIDDEN
-    folded: Array
-    results: list[Raw | None]
+@dataclass
+class CardEvidence:
+    counts: list[CardCount] = field(default_factory=list)
+    attempts: list[Attempt] = field(default_factory=list)  # the first sample, then any retest
+    summary: ShuffleEvidence | None = None
+    gaps: dict[str, str] = field(default_factory=dict)  # by op: why the last sample can pass no test
+    whole_decks: bool = False
+    unnamed_cards: bool = False  # a file's cards are numbers in an unknown order
+    few_dealers: str = ""  # why the dealer's cards in the last sample of rounds cannot be tested
+    fault: Counterexample | None = None  # the engine threw, died or hung
+    problem: str = ""  # the adapter broke the protocol
+    starts: Starts | None = None  # None where the engine cannot be restarted
 
-
-class CardReader:
-    """Reads one stream. Unsound rows are counted and left out; an error result is an EngineFault."""
-
-    def __init__(self, op: str) -> None:
-        self.op = op
-        self.seen = 0
-        self.unsound = 0
-        self.examples: list[Counterexample] = []  # the first few unsound rows
-        self._whole: bool | None = None  # whether decks have all 52 cards, once a sound one has come
-        self._misspelt: list[str] = []
-
-    def decks(self, results: list[Raw]) -> Array:
-        cards = _view_decks(results)
-        if cards is not None and self._whole == (cards.shape[1] == 52) and sound(cards).all():
-            self.seen += len(cards)
-            return cards
-        decks = [deck for raw in results if (deck := self._deck(raw))]
-        width = min(map(len, decks), default=12)
-        return _numbers("".join(deck[:width] for deck in decks)).reshape(-1, width // 2)
-
-    def rounds(self, results: list[Raw], terms: Terms) -> Rounds:
-        try:
-            rounds = _decode_rounds(b"[" + b",".join(results) + b"]")
-        except _UNREADABLE:
-            rounds = [self._round(raw) for raw in results]
-        if (threw := next((r for r in rounds if r.error is not None), None)) is not None:
-            raise self._threw(threw.error)
-        folded = np.array([(r.decision or terms.decision) == "fold" for r in rounds]) & bool(terms.ante)
-        hidden = np.array([r.dealer is None for r in rounds])
-        if terms.ante and (hidden & ~folded).any():
-            raise ProtocolError(
-                "A played round of `rounds` has no dealer's hand. Hint: `dealer` may be null only after "
-                'a fold or with no Ante; if the engine chose to fold, add "decision":"fold".'
-            )
-        cards = np.hstack([_hands([r.player for r in rounds]), _hands([r.dealer or "------" for r in rounds])])
-        good = np.where(hidden, sound(cards[:, :3]), sound(cards))
-        for row in np.flatnonzero(~good):
-            self._unsound_round(rounds[row], terms)
-        self.seen += len(rounds)
-        settled = [None if rounds[row].result == _NULL else rounds[row].result for row in good.nonzero()[0].tolist()]
-        return Rounds(cards[good], folded[good], settled)
-
-    def finish(self) -> None:
-        """Unknown cards in every row are the adapter's spelling, not the engine's fault."""
-        if self.seen and len(self._misspelt) == self.seen:
-            self.unsound, self.examples = 0, []
-            raise self._spelling(self._misspelt[0])
-
-    def _deck(self, raw: Raw) -> str | None:
-        deck = self._value(raw)
-        if not isinstance(deck, str):
-            raise ProtocolError(f"A result of `shuffle` is not a string: {excerpt(raw)} {_SPELLING_HINT}")
-        flaw, size = self._flaw(deck), len(deck) // 2
-        if not flaw and self._whole is None:
-            if size < 6:
-                raise ProtocolError(
-                    f"A result of `shuffle` has {size} cards. Hint: give all 52, or the six or more dealt."
-                )
-            self._whole = size == 52
-        if not flaw and (size < 6 or self._whole != (size == 52)):
-            flaw = f"it has {size} cards, where the first had {'52' if self._whole else 'from 6 to 51'}"
-        self.seen += 1
-        if flaw:
-            self._keep(Counterexample(op=self.op, note=f"In the deck {deck[:_SHOWN_CHARACTERS]!r}, {flaw}."))
-        return None if flaw else deck
-
-    def _round(self, raw: Raw) -> _Round:
-        self._value(raw)
-        try:
-            return _decode_round(raw)
-        except _UNREADABLE as error:
-            raise ProtocolError(
-                f"A result of `rounds` cannot be used ({error}): {excerpt(raw)} "
-                'Hint: a round is like {"player":"Th9c2s","dealer":"AsKd4c"}.'
-            ) from None
-
-    def _unsound_round(self, dealt: _Round, terms: Terms) -> None:
-        text = dealt.player + (dealt.dealer or "")
-        flaw = self._flaw(text) or "a hand does not have three cards"
-        dealer = "a hidden hand" if dealt.dealer is None else repr(dealt.dealer[:_SHOWN_CHARACTERS])
-        note = f"In the deal of {dealt.player[:_SHOWN_CHARACTERS]!r} against {dealer}, {flaw}."
-        self._keep(Counterexample(op=self.op, bets=terms.bets, decision=terms.decision, note=note))
-
-    def _flaw(self, text: str) -> str:
-        cards = split_cards(text)
-        if (stranger := next((card for card in cards if card not in CARD_NUMBERS), None)) is not None:
-            if _ANY_SPELLING.fullmatch(text):
-                raise self._spelling(text)
-            self._misspelt.append(text[:_SHOWN_CHARACTERS])
-            return f"{stranger!r} is not a card"
-        if len(set(cards)) == len(cards):
-            return ""
-        card, count = Counter(card_numbers(text)).most_common(1)[0]
-        return f"the {card_name(card)} comes {'twice' if count == 2 else f'{count} times'}"
-
-    def _keep(self, example: Counterexample) -> None:
-        self.unsound += 1
-        self.examples = [*self.examples, example][:3]
-
-    def _value(self, raw: Raw) -> object:
-        try:
-            value = msgspec.json.decode(raw)
-        except _UNREADABLE as error:
-            raise ProtocolError(f"A result of `{self.op}` cannot be read ({error}): {excerpt(raw)}") from None
-        if isinstance(value, dict) and value.get("error") is not None:
-            raise self._threw(value["error"])
-        return value
-
-    def _threw(self, error: object) -> EngineFault:
-        return EngineFault(f"The engine threw on `{self.op}`: {error!s:.300}")
-
-    def _spelling(self, text: str) -> ProtocolError:
-        return ProtocolError(f"The cards of `{self.op}` are in another spelling: {text[:40]!r}. {_SPELLING_HINT}")
-
-
-def _numbers(text: str) -> Array:
-    return _NUMBER.take(np.frombuffer(text.encode("ascii", "replace"), np.uint16))
-
-
-def _hands(hands: list[str]) -> Array:
-    if set(map(len, hands)) != {6}:
-        hands = [hand if len(hand) == 6 else "??????" for hand in hands]
-    return _numbers("".join(hands)).reshape(-1, 3)
-
-
-def _view_decks(results: list[Raw]) -> Array | None:
-    """The cards, if every result is a JSON string of one length that could hold six or more."""
-    data, length = b"".join(results), len(results[0])
-    if length % 2 or length < 14 or len(data) != length * len(results):
-        return None
-    text = np.frombuffer(data, np.uint8).reshape(-1, length)
-    if (text[:, [0, -1]] != ord('"')).any():
-        return None
-    return _NUMBER.take(np.ascontiguousarray(text[:, 1:-1]).view(np.uint16))
+    @property
+    def ops(self) -> list[str]:
+        return list(dict.fromkeys(count.op for count in self.counts))

@@ -13,13 +13,14 @@ class Profile(NamedTuple):
     stake_bands: int
     property_examples: int
     decks: int
+    table_scale: int  # times the runs of rounds at the table
 
 
 PROFILES = {
     profile.name: profile
     for profile in (
-        Profile("quick", False, False, 24, 20, 10_000),
-        Profile("standard", True, False, 200, 100, 300_000),
-        Profile("full", True, True, 200, 300, 3_000_000),
+        Profile("quick", False, False, 24, 20, 10_000, 1),
+        Profile("standard", True, False, 200, 100, 300_000, 5),
+        Profile("full", True, True, 200, 300, 3_000_000, 20),
     )
 }

@@ -31,3 +31,12 @@ def join_cards(numbers: Iterable[int]) -> str:
 def card_name(number: int) -> str:
     """Returns a card's name in words: 51 as 'ace of spades'."""
     return f"{RANK_NAMES[number // 4]} of {SUIT_NAMES[number % 4]}"
+
+
+def is_hand(text: object) -> bool:
+    return isinstance(text, str) and len(text) == 6 and all(card in CARD_NUMBERS for card in split_cards(text))
+
+
+def any_other_hand(cards: str) -> str:
+    """A hand that shares no card with these, to stand in for a dealer's on which nothing depends."""
+    return "".join([card for card in CARDS if card not in cards][:3])

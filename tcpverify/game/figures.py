@@ -1,5 +1,6 @@
-"""Figures as a reader sees them, worked out without floats."""
+"""Figures and lists as a reader sees them, worked out without floats."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 
 
@@ -19,7 +20,21 @@ def money(minor_units: int) -> str:
     return _decimal(minor_units, 2)
 
 
+def plain_money(minor_units: int) -> str:
+    """123450 as '1234.50', for a CSV."""
+    return money(minor_units).replace(",", "")
+
+
 def _decimal(units: int, places: int) -> str:
     whole, rest = divmod(abs(units), 10**places)
     sign = "-" if units < 0 else ""
     return f"{sign}{whole:,}.{rest:0{places}}" if places else f"{sign}{whole:,}"
+
+
+def listed(words: Sequence[str]) -> str:
+    """'a, b and c'."""
+    return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

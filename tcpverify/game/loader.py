@@ -20,11 +20,11 @@ from tcpverify.game.spec import (
     Rules,
     Spec,
     SpecFile,
-    Table,
+    TableRules,
     Tie,
 )
-from tcpverify.game.terms import LINES, PAY_LINES, WAGERS, Basis, Decision, label
 from tcpverify.game.values import Section, Value, snake_case, suggest
+from tcpverify.game.wagers import LINES, PRIZE_LINES, WAGERS, Basis, Decision, label
 
 DEFAULT_SPEC = "three-card-stud"
 FORMAT = 1
@@ -34,8 +34,7 @@ _ASSUMABLE = (
     *("rules", "pays", "limits", "table", "claims", "examples"),
     *(f"rules.{key}" for key in Rules.__struct_fields__),
     *(f"limits.{key}" for key in Limits.__struct_fields__),
-    *(f"table.{key}" for key in Table.__struct_fields__),
-    *(f"pays.{table}" for table in PAY_LINES),
+    *(f"table.{key}" for key in TableRules.__struct_fields__),
 )
 
 
@@ -81,7 +80,7 @@ def _spec(raw: dict[str, object]) -> Spec:
     top = Value(raw).section(("format", *Spec.__struct_fields__))
     top.need("format", str(FORMAT))
     name = top.need("name", '"Three Card Stud"').text()
-    pays = _pays(top.section("pays", tuple(PAY_LINES)))
+    pays = _pays(top.section("pays", tuple(PRIZE_LINES)))
     rules = _rules(top.section("rules", Rules.__struct_fields__), pays)
     wagers = Spec(name, rules, pays).wagers
     return Spec(
@@ -93,7 +92,7 @@ def _spec(raw: dict[str, object]) -> Spec:
         claims=tuple(_claim(entry, wagers) for entry in top.entries("claims")),
         minimum_return=top["minimum_return"].percentage() if "minimum_return" in top else None,
         limits=_limits(top.section("limits", Limits.__struct_fields__)),
-        table=_table(top.section("table", Table.__struct_fields__)),
+        table=_table(top.section("table", TableRules.__struct_fields__)),
         examples=tuple(_example(entry, wagers) for entry in top.entries("examples")),
         assumptions=tuple(_assumption(entry) for entry in top.entries("assumptions")),
     )
@@ -119,7 +118,7 @@ def _rules(rules: Section, pays: dict[str, dict[str, int]]) -> Rules:
 
 
 def _pays(tables: Section) -> dict[str, dict[str, int]]:
-    return {name: _pay_table(tables[name], lines[:0:-1]) for name, lines in PAY_LINES.items() if name in tables}
+    return {name: _pay_table(tables[name], LINES[name].grading.categories[:0:-1]) for name in LINES if name in tables}
 
 
 def _pay_table(table: Value, best_first: tuple[str, ...]) -> dict[str, int]:
@@ -163,11 +162,11 @@ def _limits(limits: Section) -> Limits:
     return given
 
 
-def _table(table: Section) -> Table:
+def _table(table: Section) -> TableRules:
     controls = [entry.choice(get_args(Control)) for entry in table.entries("controls")]
     hands = table["hands"].whole(1, MAX_HANDS) if "hands" in table else 1
     paid: PaidWhen = table["pair_plus_paid"].choice(get_args(PaidWhen)) if "pair_plus_paid" in table else "unstated"
-    return Table(hands, tuple(dict.fromkeys(controls)), paid)
+    return TableRules(hands, tuple(dict.fromkeys(controls)), paid)
 
 
 def _example(entry: Value, wagers: tuple[str, ...]) -> Example:
@@ -177,7 +176,7 @@ def _example(entry: Value, wagers: tuple[str, ...]) -> Example:
     if shared := sorted(set(split_cards(player)) & set(split_cards(dealer or ""))):
         example["dealer"].refuse(f"the player already holds {shared[0]}. Use six different cards.")
 
-    bets = example.need("bets", "{ ante = 1000 }").section(WAGERS)
+    bets = example.need("bets", "{ ante = 1000 }").section(tuple(WAGERS))
     if not bets:
         example["bets"].refuse("is empty. Give a stake, such as { ante = 1000 }.")
     for wager, stake in bets.items():
@@ -188,7 +187,7 @@ def _example(entry: Value, wagers: tuple[str, ...]) -> Example:
     elif "decision" in example:
         example["decision"].refuse("there is no decision without an Ante. Remove it, or bet an Ante.")
 
-    lines = example.section("lines", LINES)
+    lines = example.section("lines", tuple(LINES))
     if not lines and "net" not in example and "returned" not in example:
         entry.refuse("states no result. Add lines, net or returned.")
     return Example(
@@ -207,4 +206,5 @@ def _example(entry: Value, wagers: tuple[str, ...]) -> Example:
 def _assumption(entry: Value) -> Assumption:
     assumption = entry.section(Assumption.__struct_fields__)
     text = assumption.need("text", '"A-2-3 is taken to be the lowest straight."').text()
-    return Assumption(text, tuple(key.choice(_ASSUMABLE) for key in assumption.entries("about")))
+    keys = (*_ASSUMABLE, *(f"pays.{line}" for line in PRIZE_LINES))
+    return Assumption(text, tuple(key.choice(keys) for key in assumption.entries("about")))

@@ -6,14 +6,13 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tcpverify.game.terms import WAGERS, Basis, Decision
+from tcpverify.game.wagers import LINES, WAGERS, Basis, Decision
 
 AceLow = Literal["lowest", "second_highest", "none"]
 Tie = Literal["push", "player", "dealer"]
 OnFold = Literal["paid", "lost", "unstated"]
 PaidWhen = Literal["deal", "round_end", "unstated"]
 Control = Literal["chip", "undo", "clear", "deal", "repeat_bets", "rebet_and_deal", "double_and_deal", "new_bet"]
-FOLD_RULES = {"pair_plus_on_fold": "pair_plus", "ante_bonus_on_fold": "ante_bonus"}
 
 
 class Rules(Struct, frozen=True):
@@ -25,18 +24,24 @@ class Rules(Struct, frozen=True):
     side_bets_need_ante: bool = False
 
 
+FOLD_RULES = {rule.removesuffix("_on_fold"): rule for rule in Rules.__struct_fields__ if rule.endswith("_on_fold")}
+
+
 class Limits(Struct, frozen=True):
-    """For each betting spot by itself."""
+    """The limits of each betting spot by itself."""
 
     min: int | None = None
     max: int | None = None
     max_payout: int | None = None  # the most that one line of one hand wins; never below `max`
 
 
-class Table(Struct, frozen=True):
+class TableRules(Struct, frozen=True):
     hands: int = 1  # hands or seats that meet one dealer hand
     controls: tuple[Control, ...] = ()
     pair_plus_paid: PaidWhen = "unstated"  # beside an Ante; alone, it is settled at the deal
+
+    def when_paid(self, wager: str) -> str:
+        return getattr(self, f"{wager}_paid", "unstated")
 
 
 class Claim(Struct, frozen=True):
@@ -52,7 +57,7 @@ class Example(Struct, frozen=True):
     bets: dict[str, int]
     dealer: str | None = None  # None: it holds whatever the dealer has
     decision: Decision | None = None
-    lines: dict[str, int] = {}  # by terms.LINES; if any is given, the others are 0
+    lines: dict[str, int] = {}  # by line; if any is given, the others are 0
     net: int | None = None
     returned: int | None = None  # all that comes back, stakes included
     name: str = ""
@@ -75,7 +80,7 @@ class Spec(Struct, frozen=True):
     claims: tuple[Claim, ...] = ()
     minimum_return: str | None = None  # as a claim is written; the floor for every wager, on the initial basis
     limits: Limits = Limits()
-    table: Table = Table()
+    table: TableRules = TableRules()
     examples: tuple[Example, ...] = ()
     assumptions: tuple[Assumption, ...] = ()
     description: str = ""
@@ -85,16 +90,23 @@ class Spec(Struct, frozen=True):
     def wagers(self) -> tuple[str, ...]:
         return tuple(wager for wager in WAGERS if wager == "ante" or wager in self.pays)
 
+    def on_fold(self, line: str) -> str:
+        """What a fold does to a line with a pay table: "paid", "lost" or "unstated"."""
+        return getattr(self.rules, FOLD_RULES[line]) if line in FOLD_RULES else LINES[line].on_fold
 
-def readings(spec: Spec) -> list[Spec]:
-    """The spec with its `unstated` rules decided in every way; the first has them all lost."""
-    unstated = [
-        rule for rule, line in FOLD_RULES.items() if getattr(spec.rules, rule) == "unstated" and line in spec.pays
-    ]
-    return [
-        replace(spec, rules=replace(spec.rules, **dict(zip(unstated, choice, strict=True))))
-        for choice in product(("lost", "paid"), repeat=len(unstated))
-    ]
+    @property
+    def unstated(self) -> list[str]:
+        """The lines whose fate after a fold the rules leave open."""
+        return [line for line in self.pays if self.on_fold(line) == "unstated"]
+
+    def reading(self, on_fold: dict[str, str]) -> "Spec":
+        """The spec with the fate of these lines after a fold decided."""
+        return replace(self, rules=replace(self.rules, **{FOLD_RULES[line]: fate for line, fate in on_fold.items()}))
+
+    def readings(self) -> list["Spec"]:
+        """The spec with its `unstated` rules decided in every way; the first has them all lost."""
+        choices = product(("lost", "paid"), repeat=len(self.unstated))
+        return [self.reading(dict(zip(self.unstated, choice, strict=True))) for choice in choices]
 
 
 class SpecFile(Struct, frozen=True):

@@ -2,7 +2,7 @@
 
 from tcpverify.game.cards import RANK_NAMES, RANKS
 from tcpverify.game.spec import Limits, Spec
-from tcpverify.game.terms import CATEGORIES, PAY_LINES, label, wager_label
+from tcpverify.game.wagers import CATEGORIES, PRIZE_LINES, label, wager_label
 
 _ACE_LOW = {
     "lowest": "A-2-3 is the lowest straight.",
@@ -14,12 +14,6 @@ _ON_FOLD = {
     "paid": "It is still paid after a fold.",
     "lost": "It is lost after a fold.",
     "unstated": "The rules do not say whether it is paid after a fold; either is accepted if consistent.",
-}
-_PAID_ON = {
-    "ante_bonus": "Paid on the Ante for the player's hand, whatever the dealer holds.",
-    "pair_plus": "A bet on the player's three cards alone.",
-    "six_card_bonus": "A bet on the best five-card hand among the player's and the dealer's six cards.",
-    "prime": "A bet that the player's cards are one colour; six cards means the dealer's too.",
 }
 
 
@@ -39,7 +33,7 @@ def rules_in_words(spec: Spec) -> list[tuple[str, str]]:
         ),
         ("Dealer qualifies", _qualifying(rules.dealer_qualifies)),
         ("Ties", f"If the dealer qualifies and the hands are equal, Ante and Play {_TIE[rules.tie]}."),
-        *((label(table), _pay_table(spec, table)) for table in PAY_LINES if table in spec.pays),
+        *((label(table), _pay_table(spec, table)) for table in PRIZE_LINES if table in spec.pays),
     ]
     if spec.pays:
         words.append(("Highest winner only", "Each pay table pays only the best line that a hand makes."))
@@ -72,11 +66,10 @@ def _qualifying(rank: str) -> str:
 
 
 def _pay_table(spec: Spec, table: str) -> str:
-    odds = spec.pays[table]
-    lines = "; ".join(f"{label(line)} {odds[line]:,} to 1" for line in PAY_LINES[table][::-1] if line in odds)
-    otherwise = "Anything less earns no bonus." if table == "ante_bonus" else "Anything less loses."
-    on_fold = {"pair_plus": spec.rules.pair_plus_on_fold, "ante_bonus": spec.rules.ante_bonus_on_fold}
-    return f"{_PAID_ON[table]} It pays: {lines}. {otherwise} {_ON_FOLD[on_fold.get(table, 'paid')]}"
+    odds, line = spec.pays[table], PRIZE_LINES[table]
+    prizes = "; ".join(f"{label(name)} {odds[name]:,} to 1" for name in line.grading.categories[::-1] if name in odds)
+    otherwise = "Anything less loses." if line.losing else "Anything less earns no bonus."
+    return f"{line.paid_on} It pays: {prizes}. {otherwise} {_ON_FOLD[spec.on_fold(table)]}"
 
 
 def _limits(limits: Limits) -> str:

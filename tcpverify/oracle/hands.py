@@ -34,6 +34,11 @@ def group(keys: Array) -> tuple[Array, Array]:
     return order[starts], number
 
 
+def rows_of_each(keys: Array, count: int, rng: "np.random.Generator") -> Array:
+    """`count` rows for each distinct key, none twice until all of that key's rows are used."""
+    return np.concatenate([np.resize(rng.permutation(np.flatnonzero(keys == key)), count) for key in np.unique(keys)])
+
+
 HANDS = _ascending_triples()  # in lexicographic order, as `sweep` lists them
 _RANKS, _SUITS = (HANDS >> 2).astype(np.int16), HANDS & 3
 _SUITED = (_SUITS[:, 0] == _SUITS[:, 1]) & (_SUITS[:, 1] == _SUITS[:, 2])
@@ -77,7 +82,7 @@ def hand_index(cards: Array) -> Array:
     return _hand_by_cards().take(code)
 
 
-def disjoint(first: Array, second: Array) -> Array:
+def disjoint(first: Array | int, second: Array | int) -> Array:
     """Whether hands, given by index, share no card."""
     return np.asarray(card_bits()[first] & card_bits()[second] == 0)
 
@@ -85,3 +90,28 @@ def disjoint(first: Array, second: Array) -> Array:
 def dealer_hands(player: int) -> Array:
     """The 18,424 hands that the player's cards leave, in the order of `sweep`."""
     return np.flatnonzero(card_bits() & card_bits()[player] == 0)
+
+
+def spread(hands: Array, orders: Array) -> Array:
+    """The cards of each hand, in the given one of the six orders."""
+    return np.asarray(HANDS.ravel().take(hands[:, None].astype(np.intp) * 3 + ORDERS.take(orders, axis=0)))
+
+
+@cache
+def equal_hands() -> Array:
+    """For each hand another of its strength, each used once. Three of a kind gets the next rank."""
+    ranks, suits = (HANDS >> 2).astype(np.intp), (HANDS & 3).astype(np.intp)
+    trips = ranks[:, 0] == ranks[:, 2]
+    ranks[trips] = (ranks[trips] + 1) % 13
+    moved = (suits + 1) % 4
+    for first in (0, 1):
+        pair = np.flatnonzero((ranks[:, first] == ranks[:, first + 1]) & ~trips)
+        free = (np.arange(4) != suits[pair, first, None]) & (np.arange(4) != suits[pair, first + 1, None])
+        moved[pair, first : first + 2] = np.nonzero(free)[1].reshape(-1, 2)
+    return hand_index(ranks * 4 + moved)
+
+
+def sound(cards: Array) -> Array:
+    """Which rows hold only cards (0 to 51), and none of them twice."""
+    held = np.bitwise_or.reduce(np.uint64(1) << np.minimum(cards, 52), axis=1)
+    return np.asarray(np.bitwise_count(held & np.uint64(2**52 - 1)) == cards.shape[1])

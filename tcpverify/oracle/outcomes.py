@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tcpverify.game.terms import CATEGORIES, PAY_LINES, label
+from tcpverify.game.wagers import CATEGORIES, LINES, label, lines_of
 from tcpverify.oracle.counts import pattern_kind, pattern_size
 from tcpverify.oracle.hands import DEALER_HANDS, Array
 from tcpverify.oracle.ranking import MINI_ROYAL, STRAIGHT_FLUSH
-from tcpverify.oracle.returns import ANTE_LINES, Analysis
+from tcpverify.oracle.returns import Analysis
 from tcpverify.oracle.settle import ALONE, FOLD, LOSE, TIE, UNQUALIFIED, WIN
 
 _ENDING_NAMES = {
@@ -23,14 +23,14 @@ _ENDING_NAMES = {
 }
 
 
-class Outcome(NamedTuple):
+class WagerOutcome(NamedTuple):
     name: str
     pay: int  # the net win on an initial bet of 1
     staked: int
     deals: int
 
 
-def outcomes(analysis: Analysis, wager: str, plays: Array | None = None) -> list[Outcome]:
+def outcomes(analysis: Analysis, wager: str, plays: Array | None = None) -> list[WagerOutcome]:
     """Best line first. `plays` marks the patterns on which an Ante is played: best play by default."""
     if wager == "ante":
         rows = _ante_outcomes(analysis, analysis.best_play if plays is None else plays)
@@ -39,7 +39,7 @@ def outcomes(analysis: Analysis, wager: str, plays: Array | None = None) -> list
     merged: Counter[tuple[str, int, int]] = Counter()
     for row in rows:
         merged[row.name, row.pay, row.staked] += row.deals
-    return [Outcome(*key, deals) for key, deals in merged.items() if deals]
+    return [WagerOutcome(*key, deals) for key, deals in merged.items() if deals]
 
 
 def distribution(analysis: Analysis, wager: str, plays: Array | None = None) -> dict[int, int]:
@@ -55,30 +55,30 @@ def variance(deals_by_pay: Mapping[int, int]) -> Fraction:
     return Fraction(second, total) - Fraction(first, total) ** 2
 
 
-def _ante_outcomes(analysis: Analysis, plays: Array) -> Iterable[Outcome]:
+def _ante_outcomes(analysis: Analysis, plays: Array) -> Iterable[WagerOutcome]:
     game = analysis.game
     by_pattern = analysis.endings * plays[:, None]
     by_pattern[:, FOLD] = DEALER_HANDS * ~plays
     categories, bonus = game.category[pattern_kind()], game.pays["ante_bonus"]
-    pays = np.sum([game.pays[line] for line in ANTE_LINES], axis=0)
+    pays = np.sum([game.pays[line] for line in lines_of("ante")], axis=0)
     for row in reversed(range(len(CATEGORIES))):
         deals = (pattern_size() * (categories == row)) @ by_pattern
         hand = _line_name("ante_bonus", bonus, row) if bonus[row, WIN] else "no bonus" if bonus.any() else ""
         for ending, words in _ENDING_NAMES.items():
             name = f"{hand}, {words}" if hand else words
-            yield Outcome(name, int(pays[row, ending]), 1 if ending == FOLD else 2, int(deals[ending]))
+            yield WagerOutcome(name, int(pays[row, ending]), 1 if ending == FOLD else 2, int(deals[ending]))
 
 
-def _side_outcomes(analysis: Analysis, wager: str) -> Iterable[Outcome]:
+def _side_outcomes(analysis: Analysis, wager: str) -> Iterable[WagerOutcome]:
     table = analysis.game.pays[wager]
     for row, deals in reversed(list(enumerate(analysis.side_counts(wager)))):
         pay = int(table[row, ALONE])
-        yield Outcome("any other hand" if pay < 0 else _line_name(wager, table, row), pay, 1, deals)
+        yield WagerOutcome("any other hand" if pay < 0 else _line_name(wager, table, row), pay, 1, deals)
 
 
 def _line_name(line: str, table: Array, row: int) -> str:
     """A Mini Royal is only a straight flush unless it is paid apart."""
-    names = PAY_LINES[line]
+    names = LINES[line].grading.categories
     if names is CATEGORIES and row == MINI_ROYAL and table[row, WIN] == table[STRAIGHT_FLUSH, WIN]:
         row = STRAIGHT_FLUSH
     return label(names[row])

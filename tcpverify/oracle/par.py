@@ -10,10 +10,10 @@ from tcpverify.game.figures import fraction_text, percent
 from tcpverify.game.spec import Limits, Spec
 from tcpverify.oracle.counts import pattern_kind, pattern_size
 from tcpverify.oracle.hands import DEAL_COUNT, Array
-from tcpverify.oracle.outcomes import Outcome, distribution, outcomes, variance
+from tcpverify.oracle.outcomes import WagerOutcome, distribution, outcomes, variance
 from tcpverify.oracle.ranges import net_range
 from tcpverify.oracle.ranking import HIGH_CARD, qualifying
-from tcpverify.oracle.returns import Analysis, top_odds
+from tcpverify.oracle.returns import Analysis, Returns, top_odds
 from tcpverify.result.par import CapEffect, ParOutcome, ParSheet, ParWager, ReturnRange, Strategy
 
 ROUNDS = tuple(10**power for power in range(3, 9))
@@ -36,13 +36,19 @@ def par_sheet(spec: Spec, analysis: Analysis) -> ParSheet:
     )
 
 
-def _returns(rows: list[Outcome], stake: int = 1) -> tuple[Fraction, Fraction]:
+def capped_returns(spec: Spec, analysis: Analysis) -> Returns:
+    """Each wager's return at the top stake, if there is a cap."""
+    effects = {wager: _cap_effect(analysis, wager, spec.limits, Fraction()) for wager in spec.wagers}
+    return {(wager, "initial"): Fraction(effect.return_initial) for wager, effect in effects.items() if effect}
+
+
+def _returns(rows: list[WagerOutcome], stake: int = 1) -> tuple[Fraction, Fraction]:
     """On the initial and the total basis, from the pays on `stake`."""
     net = Fraction(sum(row.pay * row.deals for row in rows), stake)
     return 1 + net / DEAL_COUNT, 1 + net / _staked(rows)
 
 
-def _staked(rows: list[Outcome]) -> int:
+def _staked(rows: list[WagerOutcome]) -> int:
     return sum(row.staked * row.deals for row in rows)
 
 
@@ -70,7 +76,7 @@ def _wager(analysis: Analysis, wager: str, limits: Limits) -> ParWager:
     )
 
 
-def _outcome(row: Outcome, all_staked: int) -> ParOutcome:
+def _outcome(row: WagerOutcome, all_staked: int) -> ParOutcome:
     share = fraction_text(Fraction((row.pay + row.staked) * row.deals, all_staked))
     return ParOutcome(
         name=row.name, count=row.deals, probability=_chance(row.deals), pay=row.pay, staked=row.staked, share=share

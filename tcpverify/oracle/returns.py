@@ -7,19 +7,14 @@ from functools import cached_property
 import numpy as np
 
 from tcpverify.game.cards import RANKS
-from tcpverify.game.terms import CATEGORIES, Basis, label
+from tcpverify.game.wagers import CATEGORIES, LINES, RANKING, Basis, label, lines_of
 from tcpverify.oracle.counts import dealers_by_pattern, pattern_kind, pattern_size
+from tcpverify.oracle.graders import GRADERS
 from tcpverify.oracle.hands import DEAL_COUNT, DEALER_HANDS, KIND_COUNT, KIND_RANKS, KIND_SIZE, Array
 from tcpverify.oracle.ranking import HIGH_CARD
 from tcpverify.oracle.settle import ALONE, ENDINGS, FOLD, PLAYED, Game
-from tcpverify.oracle.six_cards import prime_counts, six_card_counts
 
-ANTE_LINES = ("ante", "play", "ante_bonus")
 Returns = dict[tuple[str, Basis], Fraction]
-
-
-def lines_of(wager: str) -> tuple[str, ...]:
-    return ANTE_LINES if wager == "ante" else (wager,)
 
 
 def top_odds(game: Game, wager: str) -> int:
@@ -60,7 +55,7 @@ class Analysis:
 
     @cached_property
     def _ante_pays(self) -> Array:
-        table = np.sum([self.game.pays[line] for line in ANTE_LINES], axis=0)
+        table = np.sum([self.game.pays[line] for line in lines_of("ante")], axis=0)
         return np.asarray(table[self.game.category[pattern_kind()]])
 
     @cached_property
@@ -90,10 +85,10 @@ class Analysis:
 
     def side_counts(self, wager: str) -> list[int]:
         """Deals by the category that a side bet looks at."""
-        if wager == "pair_plus":
+        if (grading := LINES[wager].grading) is RANKING:
             category = self.game.category
             return [int(KIND_SIZE[category == row].sum()) * DEALER_HANDS for row in range(len(CATEGORIES))]
-        return six_card_counts() if wager == "six_card_bonus" else prime_counts()
+        return GRADERS[grading].counts()
 
     def returns(self, wagers: tuple[str, ...]) -> Returns:
         figures = self.ante_returns(self.best_play)

@@ -4,17 +4,17 @@ Each line of a settlement is its stake times one table entry, found by the categ
 looks at and by how the hand ended.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
 from tcpverify.game.cards import card_numbers
 from tcpverify.game.spec import Spec
-from tcpverify.game.terms import CATEGORIES, LINES, PAY_LINES, WAGERS, Terms
+from tcpverify.game.wagers import LINES, RANKING, WAGER_OF, WAGERS, Bet, Grading, Line
+from tcpverify.oracle.graders import GRADERS
 from tcpverify.oracle.hands import KIND, Array, hand_index
 from tcpverify.oracle.ranking import qualifying, ranking
-from tcpverify.oracle.six_cards import prime_category, six_card_category
 
 # How a hand ends. In the first three the dealer does not qualify, and the player's hand is the
 # worse, equal or better; in the last there is no Ante.
@@ -22,29 +22,28 @@ BEHIND, LEVEL, AHEAD, LOSE, TIE, WIN, FOLD, ALONE = range(8)
 ENDINGS = 8
 UNQUALIFIED = (BEHIND, LEVEL, AHEAD)
 PLAYED = (*UNQUALIFIED, LOSE, TIE, WIN)
-
-STAKE_OF_LINE = {line: WAGERS.index(line) if line in WAGERS else 0 for line in LINES}
-SIX_CARD_WAGERS = ("six_card_bonus", "prime")
+TIE_PAYS = {"dealer": -1, "push": 0, "player": 1}
 
 
 @dataclass(frozen=True, eq=False)
 class Deals:
-    """Deals and their terms, in columns."""
+    """Deals with their stakes and decisions, in columns."""
 
     player: Array  # index into HANDS
     dealer: Array
-    stakes: Array  # a column for each of WAGERS
+    stakes: Array  # [row, wager]
     folded: Array
+    _grades: dict[Grading, Array] = field(default_factory=dict)
 
     @classmethod
-    def on_terms(cls, player: Array, dealer: Array, terms: Terms) -> "Deals":
-        stakes = np.broadcast_to(np.array(terms[:4], np.int64), (len(player), 4))
-        return cls(player, dealer, stakes, np.full(len(player), terms.decision == "fold"))
+    def on(cls, player: Array, dealer: Array, bet: Bet) -> "Deals":
+        stakes = np.broadcast_to(np.array(bet.row, np.int64), (len(player), len(WAGERS)))
+        return cls(player, dealer, stakes, np.full(len(player), bet.decision == "fold"))
 
     def __len__(self) -> int:
         return len(self.player)
 
-    def __getitem__(self, rows: Array) -> "Deals":
+    def __getitem__(self, rows: Array | slice) -> "Deals":
         return Deals(self.player[rows], self.dealer[rows], self.stakes[rows], self.folded[rows])
 
     @cached_property
@@ -56,15 +55,18 @@ class Deals:
         return KIND.take(self.dealer)
 
     @cached_property
-    def six_card_bonus(self) -> Array:
-        return six_card_category(self.player, self.dealer)
+    def wager_set(self) -> Array:
+        """The wagers placed on each deal, a bit for each."""
+        placed = [(stake != 0) * np.int32(1 << bit) for bit, stake in enumerate(self.stakes.T)]
+        return np.asarray(np.bitwise_or.reduce(placed))
 
-    @cached_property
-    def prime(self) -> Array:
-        return prime_category(self.player, self.dealer)
+    def grades(self, grading: Grading) -> Array:
+        if grading not in self._grades:
+            self._grades[grading] = GRADERS[grading].grade(self.player, self.dealer)
+        return self._grades[grading]
 
     def stake(self, line: str) -> Array:
-        return self.stakes[:, STAKE_OF_LINE[line]]
+        return self.stakes[:, list(WAGERS).index(WAGER_OF[line])]
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,19 +78,23 @@ class Game:
     cap: int | None = None  # the most that one line wins
     # No spec sets these; they let a diagnosis describe a faulty engine as a game.
     ignores_folds: bool = False
-    leak: Array | None = None  # by ending: Antes by which the wallet gains over the lines
+    wallet_errors: Array | None = None  # by ending: Antes by which the wallet gains over the lines
 
     @classmethod
     def of(cls, spec: Spec) -> "Game":
-        """What a spec leaves `unstated` after a fold is taken as lost."""
+        """The game that a spec describes. What it leaves `unstated` after a fold is taken as lost."""
         ranks = ranking(spec.rules.ace_low_straight)
         qualifies = qualifying(ranks.category, spec.rules.dealer_qualifies)
         return cls(ranks.category, ranks.strength(), qualifies, pay_tables(spec), spec.limits.max_payout)
 
     def showdown(self, player_kind: Array, dealer_kind: Array) -> Array:
-        """How a played hand ends."""
+        """How each hand ends if it is played."""
         mine, theirs = self.strength[player_kind], self.strength[dealer_kind]
         return np.asarray(self.qualifies[dealer_kind] * np.uint8(3) + (mine >= theirs) + (mine > theirs))
+
+    def order(self, deals: Deals) -> Array:
+        """1 where the player's hand is the better, 0 where they are equal, and -1 where it is the worse."""
+        return np.asarray(np.sign(self.strength[deals.player_kind] - self.strength[deals.dealer_kind]))
 
     def endings(self, deals: Deals) -> Array:
         ending = self.showdown(deals.player_kind, deals.dealer_kind)
@@ -99,50 +105,52 @@ class Game:
 
     def categories(self, line: str, deals: Deals) -> Array:
         """The row of the line's table for each deal."""
-        if line in SIX_CARD_WAGERS:
-            return np.asarray(getattr(deals, line))
-        return self.category.take(deals.player_kind)
+        grading = LINES[line].grading
+        return self.category.take(deals.player_kind) if grading is RANKING else deals.grades(grading)
 
-    def settle(self, deals: Deals) -> Array:
-        """The net win of each deal on each of LINES."""
-        won = np.zeros((len(LINES), len(deals)), np.int64)
-        endings = self.endings(deals)
-        for row, line in enumerate(LINES):
-            if deals.stake(line).any():
-                cells = self.categories(line, deals) * ENDINGS + endings
-                np.multiply(self.pays[line].take(cells), deals.stake(line), out=won[row])
-        return (won if self.cap is None else np.minimum(won, self.cap)).T
+    def settle(self, deals: Deals) -> dict[str, Array]:
+        """By line, the net win of each deal."""
+        won = dict.fromkeys(LINES, np.broadcast_to(np.int64(0), len(deals)))
+        endings, cells = self.endings(deals), dict[Grading, Array]()
+        for name, line in LINES.items():
+            if (stake := deals.stake(name)).any():
+                if line.grading not in cells:
+                    cells[line.grading] = self.categories(name, deals).astype(np.intp) * ENDINGS + endings
+                uncapped = self.pays[name].take(cells[line.grading]) * stake
+                won[name] = uncapped if self.cap is None else np.minimum(uncapped, self.cap)
+        return won
 
-    def leaked(self, deals: Deals) -> Array | int:
-        return 0 if self.leak is None else self.leak[self.endings(deals)] * deals.stake("ante")
+    def wallet_error(self, deals: Deals) -> Array | int:
+        return 0 if self.wallet_errors is None else self.wallet_errors[self.endings(deals)] * deals.stake("ante")
 
-    def settle_one(self, player: str, dealer: str, terms: Terms) -> dict[str, int]:
-        """The lines that have a stake, for one deal in protocol text."""
+    def settle_one(self, player: str, dealer: str, bet: Bet) -> dict[str, int]:
+        """The net win on each line that has a stake, for one deal in protocol text."""
         mine, theirs = (hand_index(np.array([card_numbers(hand)])) for hand in (player, dealer))
-        return staked_lines(self.settle(Deals.on_terms(mine, theirs, terms))[0], terms)
+        won = self.settle(Deals.on(mine, theirs, bet))
+        return {line: int(won[line][0]) for line in LINES if WAGER_OF[line] in bet.stakes}
 
 
-def staked_lines(won: Array, terms: Terms) -> dict[str, int]:
-    return {line: int(won[row]) for row, line in enumerate(LINES) if terms[STAKE_OF_LINE[line]]}
+def total(won: dict[str, Array], lines: tuple[str, ...] = ()) -> Array:
+    """The sum over the given lines of what `Game.settle` returned, or over all of them."""
+    first, *others = (won[line] for line in lines or won)
+    return np.asarray(sum((each for each in others if each.strides[0]), first))  # a line with no stake has no stride
 
 
 def pay_tables(spec: Spec) -> dict[str, Array]:
-    return {line: _pays(spec, line) for line in LINES}
+    return {name: _pays(spec, line) for name, line in LINES.items()}
 
 
-def _pays(spec: Spec, line: str) -> Array:
-    rules = spec.rules
-    table = np.zeros((len(PAY_LINES.get(line, CATEGORIES)), ENDINGS), np.int64)
-    if line in ("ante", "play"):
-        table[:, [LOSE, TIE, WIN]] = -1, {"dealer": -1, "push": 0, "player": 1}[rules.tie], 1
-        if line == "ante":
+def _pays(spec: Spec, line: Line) -> Array:
+    table = np.zeros((len(line.grading.categories), ENDINGS), np.int64)
+    if not line.paid_on:
+        table[:, [LOSE, TIE, WIN]] = -1, TIE_PAYS[spec.rules.tie], 1
+        if line.name == "ante":
             table[:, [*UNQUALIFIED, FOLD]] = 1, 1, 1, -1
         return table
-    losing = odds = 0 if line == "ante_bonus" else -1
-    for row, category in enumerate(PAY_LINES[line]):
-        odds = spec.pays.get(line, {}).get(category, odds)
+    odds = line.losing
+    for row, category in enumerate(line.grading.categories):
+        odds = spec.pays.get(line.name, {}).get(category, odds)
         table[row] = odds
-    on_fold = {"pair_plus": rules.pair_plus_on_fold, "ante_bonus": rules.ante_bonus_on_fold}
-    if on_fold.get(line, "paid") != "paid":
-        table[:, FOLD] = losing
+    if spec.on_fold(line.name) != "paid":
+        table[:, FOLD] = line.losing
     return table

@@ -1,12 +1,12 @@
 """What the player's and the dealer's cards make together: Six Card Bonus and Prime."""
 
 from functools import cache
-from itertools import combinations, combinations_with_replacement
+from itertools import combinations, combinations_with_replacement, product
 from math import comb
 
 import numpy as np
 
-from tcpverify.game.terms import SIX_CARD_CATEGORIES
+from tcpverify.game.wagers import BEST_OF_SIX
 from tcpverify.oracle.hands import (
     DEAL_COUNT,
     HANDS,
@@ -17,11 +17,13 @@ from tcpverify.oracle.hands import (
     card_bits,
     group,
     hand_index,
+    rows_of_each,
 )
 
 NOTHING, TRIPS, STRAIGHT, FLUSH, FULL_HOUSE, QUADS, STRAIGHT_FLUSH, ROYAL_FLUSH = range(8)
 _ROYAL = 0b11111 << 8
 _RUNS = [0b11111 << low for low in range(9)] + [1 << 12 | 0b1111]
+_SETS_OF_A_SHAPE = 40
 SPLITS = comb(6, 3)  # the deals that one set of six cards makes
 
 
@@ -52,7 +54,7 @@ def _by_ranks() -> Array:
 
 
 def six_card_category(player: Array, dealer: Array) -> Array:
-    """Indexes into SIX_CARD_CATEGORIES, for hands given by index."""
+    """The category of BEST_OF_SIX, for hands given by index."""
     suits = _by_suit().take((card_bits()[player] | card_bits()[dealer]).view(np.uint16))
     best = _by_ranks()[KIND[player], KIND[dealer]]
     for suit in range(4):
@@ -68,7 +70,7 @@ def _colour() -> Array:
 
 
 def prime_category(player: Array, dealer: Array) -> Array:
-    """Indexes into PRIME_CATEGORIES, for hands given by index."""
+    """The category of COLOURS, for hands given by index."""
     colour = _colour()[player]
     return np.asarray((colour > 0) * (1 + (colour == _colour()[dealer])), np.uint8)
 
@@ -95,7 +97,7 @@ def club_flushes() -> Array:
 @cache
 def six_card_counts() -> list[int]:
     """Deals by Six Card Bonus category: counted by ranks, with the flushes then moved to their place."""
-    counts = np.zeros(len(SIX_CARD_CATEGORIES), np.int64)
+    counts = np.zeros(len(BEST_OF_SIX.categories), np.int64)
     cards, ways = rank_sets()
     np.add.at(counts, six_card_category(hand_index(cards[:, :3]), hand_index(cards[:, 3:])), ways)
     first, second = hand_index(club_flushes()[:, :3]), hand_index(club_flushes()[:, 3:])
@@ -110,3 +112,28 @@ def prime_counts() -> list[int]:
     six = one_colour * comb(23, 3)
     three = one_colour * comb(49, 3) - six
     return [DEAL_COUNT - three - six, three, six]
+
+
+def six_card_examples(rng: "np.random.Generator", every_set: bool) -> Array:
+    """Deals [row, 6 cards] for Six Card Bonus, whose best lines a random deal all but never makes.
+
+    The sets are every choice of six ranks and every flush. A sample takes as many of each shape: a line, the straights
+    that its ranks hold, and whether five or six cards share a suit. Suits are renamed and the cards dealt at random.
+    """
+    sets = np.concatenate([rank_sets()[0], club_flushes()])
+    ranks = np.bitwise_or.reduce(2 << (sets >> 2).astype(np.int64), axis=1)
+    ranks |= ranks >> 13  # an ace is also low
+    straights = ranks & ranks >> 1 & ranks >> 2 & ranks >> 3 & ranks >> 4
+    clubs = np.maximum((sets & 3 == 0).sum(axis=1), 4)
+    shapes = (straights * 8 + clubs) * 8 + six_card_category(hand_index(sets[:, :3]), hand_index(sets[:, 3:]))
+    sample = sets[rows_of_each(shapes, _SETS_OF_A_SHAPE, rng)]
+    sets = np.concatenate([sets, sample]) if every_set else sample
+    names = rng.permuted(np.tile(np.arange(4, dtype=np.uint8), (len(sets), 1)), axis=1)
+    return rng.permuted((sets >> 2) * 4 + np.take_along_axis(names, sets & 3, axis=1), axis=1)
+
+
+def every_suit_pattern(rng: "np.random.Generator", every_set: bool) -> Array:
+    """Deals [row, 6 cards] for Prime: each of the 4,096 ways to give the six places a suit."""
+    suits = np.array(list(product(range(4), repeat=6)))
+    ranks = rng.permuted(np.tile(np.arange(13), (len(suits), 1)), axis=1)[:, :6]
+    return np.asarray(ranks * 4 + suits, np.uint8)

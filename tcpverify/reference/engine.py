@@ -12,7 +12,7 @@ from typing import NamedTuple
 from tcpverify import __version__
 from tcpverify.game.cards import CARDS
 from tcpverify.game.spec import Spec
-from tcpverify.game.terms import CATEGORIES, Decision
+from tcpverify.game.wagers import CATEGORIES, Decision
 from tcpverify.reference.ranks import ACE, RANK_VALUES, prime_category, ranks_of, six_card_category
 
 Cards = Sequence[str]

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from tcpverify.game.spec import Spec
-from tcpverify.game.terms import Decision
+from tcpverify.game.wagers import Decision
 from tcpverify.reference.engine import Money, ReferenceEngine
 
 Phase = Literal["betting", "deciding", "ended"]

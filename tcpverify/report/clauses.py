@@ -4,15 +4,14 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import NamedTuple
 
-from tcpverify.game.figures import percent
+from tcpverify.game.figures import listed, percent
 from tcpverify.report import summary
-from tcpverify.report.text import listed
 from tcpverify.result.model import Result, Status
 
 READ, COPY, GLOSSARY, SECONDARY = "read", "read, unofficial copy", "read in the regulator's glossary", "secondary"
 
 
-class Evidence(NamedTuple):
+class Support(NamedTuple):
     status: Status  # which mark it gets; "error" is the mark of what is unfinished
     outcome: str
     detail: str = ""
@@ -22,64 +21,64 @@ class Clause(NamedTuple):
     name: str
     basis: str
     asks: str
-    evidence: Callable[[Result], Evidence]
+    evidence: Callable[[Result], Support]
 
 
 class Checks:
-    """Evidence from checks. It is whole only if all of `needed` passed, and any of `others` that the audit has."""
+    """Support from checks. It is whole only if all of `needed` passed, and any of `others` that the audit has."""
 
     def __init__(self, *needed: str, others: tuple[str, ...] = ()) -> None:
         self.needed, self.others = needed, others
 
-    def __call__(self, result: Result) -> Evidence:
+    def __call__(self, result: Result) -> Support:
         checks = [check for check in result.checks if check.id in self.needed + self.others]
         statuses = {check.status for check in checks}
         absent = len(set(self.needed) - {check.id for check in checks})
         detail = f"Checks: {summary.tally(checks)}" + f", {absent} not in this audit" * bool(checks and absent)
         if "fail" in statuses:
-            return Evidence("fail", "Fault found", detail)
+            return Support("fail", "Fault found", detail)
         if "pass" not in statuses:
-            return Evidence("not_tested", "Not tested", detail)
+            return Support("not_tested", "Not tested", detail)
         if absent or statuses != {"pass"}:
-            return Evidence("error", "Partly tested", detail)
-        return Evidence("pass", "No fault found", detail)
+            return Support("error", "Partly tested", detail)
+        return Support("pass", "No fault found", detail)
 
 
-def _floor(least_percent: int) -> Callable[[Result], Evidence]:
-    def evidence(result: Result) -> Evidence:
+def _floor(least_percent: int) -> Callable[[Result], Support]:
+    def evidence(result: Result) -> Support:
         rows = [row for row in result.returns if row.basis == "initial"]
         known = [Fraction(row.engine) for row in rows if row.engine]
         if not known:
-            return Evidence("not_tested", "Not tested", "No exact return for the engine")
+            return Support("not_tested", "Not tested", "No exact return for the engine")
         detail = f"Lowest return{' known' * (len(known) < len(rows))}: {percent(min(known))}"
         if min(known) < Fraction(least_percent, 100):
-            return Evidence("fail", "Below", detail)
+            return Support("fail", "Below", detail)
         if len(known) < len(rows):
-            return Evidence("error", "Partly tested", detail)
-        return Evidence("pass", "Not below", detail)
+            return Support("error", "Partly tested", detail)
+        return Support("pass", "Not below", detail)
 
     return evidence
 
 
-def _new_jersey_ranking(result: Result) -> Evidence:
+def _new_jersey_ranking(result: Result) -> Support:
     """The checks hold the engine to the spec, so they speak to this clause only where the spec agrees with it."""
     if result.spec and result.spec.content.rules.ace_low_straight != "lowest":
-        return Evidence("fail", "Rules differ", "The spec does not make 3-2-A the lowest straight")
+        return Support("fail", "Rules differ", "The spec does not make 3-2-A the lowest straight")
     return Checks("hands.classify", "hands.ordering", "hands.ace-low-straight")(result)
 
 
-def _digests(result: Result) -> Evidence:
+def _digests(result: Result) -> Support:
     if summary.named_files(result):
-        return Evidence("pass", "Recorded", "For the files that the user named")
-    return Evidence("not_tested", "Not recorded", "No engine file was named")
+        return Support("pass", "Recorded", "For the files that the user named")
+    return Support("not_tested", "Not recorded", "No engine file was named")
 
 
-def _contents(result: Result) -> Evidence:
+def _contents(result: Result) -> Support:
     missing = [role for role in ("tester", "customer", "authoriser") if not getattr(result.parties, role)]
     missing += ["engine files"] * (result.engine is not None and not summary.named_files(result))
     if missing:
-        return Evidence("error", "Partly recorded", f"Not stated: {listed(missing)}")
-    return Evidence("pass", "Recorded", "The signatures are left to the parties")
+        return Support("error", "Partly recorded", f"Not stated: {listed(missing)}")
+    return Support("pass", "Recorded", "The signatures are left to the parties")
 
 
 _SINGLY = ("shuffle.integrity", "shuffle.card-position")
@@ -141,7 +140,7 @@ CLAUSES = {
             "7.8.6",
             COPY,
             "A report gives its decision rule and the risks of a wrong decision.",
-            lambda _: Evidence("pass", "Recorded", "Under Method and decision rule"),
+            lambda _: Support("pass", "Recorded", "Under Method and decision rule"),
         ),
     ),
 }

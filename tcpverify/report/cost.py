@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from tcpverify.game.figures import money, percent
-from tcpverify.game.terms import wager_label
+from tcpverify.game.wagers import wager_label
 from tcpverify.result.model import Cost, Finding
 
 _ALL_DEALS = "407,170,400"
@@ -11,12 +11,12 @@ _FAVOURS = {"player": "The player.", "house": "The house.", "neither": "Neither 
 
 
 def cost_rows(finding: Finding) -> dict[str, str]:
+    rows = {}
     if rounds := finding.rounds:
-        rows = {"Rows of the log": f"{rounds.count:,}"}
+        rows["Rows of the log"] = f"{rounds.count:,}"
         if rounds.first[0].due is not None:
             rows |= {"Owed to players": money(rounds.owed), "Overpaid": money(rounds.overpaid)}
-        return rows
-    return _rows(finding.cost) if finding.cost else {}
+    return rows | (_rows(finding.cost) if finding.cost else {})
 
 
 def _rows(cost: Cost) -> dict[str, str]:

@@ -4,9 +4,8 @@ import json
 from typing import Any, NamedTuple
 
 from tcpverify.game.cards import CARD_NUMBERS, card_name, split_cards
-from tcpverify.game.figures import money
-from tcpverify.game.terms import CATEGORIES, LINES, SIX_CARD_CATEGORIES, label
-from tcpverify.report.text import listed
+from tcpverify.game.figures import listed, money
+from tcpverify.game.wagers import CATEGORIES, LINES, label
 from tcpverify.result.model import Action, Counterexample
 
 _HOLDERS = {
@@ -114,6 +113,19 @@ def in_lines(case: Counterexample) -> list[str]:
     return [line for line in [*lines, case.note] if line]
 
 
+def in_brief(cases: list[Counterexample]) -> str:
+    """The cases of one op that make up a law's example, each with its answer, in one sentence."""
+
+    def brief(case: Counterexample) -> str:
+        staked = " and ".join(f"{label(wager)} {money(stake)}" for wager, stake in case.bets.items())
+        terms = f", on {staked}{', folded' * (case.decision == 'fold')}" * bool(staked)
+        answers = {row.name: row.actual for row in rows(case)}
+        wallet = answers.get(_ROW_NAMES["net"]) or ", ".join(answers.values())
+        return f"{case.player} against {case.dealer}{terms}: {wallet}"
+
+    return "; ".join(brief(case) for case in cases if case.op == cases[-1].op) + "."
+
+
 def _cell(key: str, answer: dict[str, Any]) -> str | None:
     if key in answer:
         return _value(key, answer[key])
@@ -135,7 +147,7 @@ def _value(key: str, value: object) -> str:
         return money(value)
     if key == "comparison" and isinstance(value, int) and value in _COMPARISONS:
         return _COMPARISONS[value]
-    if isinstance(value, str) and value in (*CATEGORIES, *SIX_CARD_CATEGORIES):
+    if isinstance(value, str) and value in CATEGORIES:
         return label(value)
     # Quoted, so that a misspelt answer cannot look like the right one.
     return json.dumps(value, ensure_ascii=False, default=str)

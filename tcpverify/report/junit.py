@@ -1,21 +1,37 @@
 """junit.xml: one test case a check, and green only when the verdict is a pass."""
 
+from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from tcpverify.game.figures import counted
 from tcpverify.report import summary
 from tcpverify.report.counterexample import in_lines
-from tcpverify.report.text import counted, one_line, visible
+from tcpverify.report.text import one_line, visible
 from tcpverify.result.model import CheckResult, Result
 
 
-def draw_junit(result: Result) -> str:
+class GateCase(NamedTuple):
+    """One test case, as JUnit and pytest both show it."""
+
+    area: str
+    name: str
+    outcome: str | None  # "failure", "error" or "skipped"; None if it passed
+    message: str
+    lines: list[str]
+
+
+def gate_cases(result: Result) -> list[GateCase]:
     cases = [_check_case(check, result) for check in result.checks]
     for number, problem in enumerate(result.problems, 1):
-        cases.append(_case("audit", f"audit.problem-{number}", "error", problem, [problem]))
-    if not _shows_verdict(cases, result):
-        outcome = "failure" if result.verdict == "fail" else "error"
-        cases.append(_case("audit", "audit.verdict", outcome, summary.meaning(result), []))
+        cases.append(GateCase("audit", f"audit.problem-{number}", "error", problem, [problem]))
+    outcome = "failure" if result.verdict == "fail" else "error"
+    if result.verdict != "pass" and not _count(cases, outcome):
+        cases.append(GateCase("audit", "audit.verdict", outcome, summary.meaning(result), []))
+    return [case._replace(message=one_line(case.message), lines=list(map(visible, case.lines))) for case in cases]
 
+
+def draw_junit(result: Result) -> str:
+    cases = gate_cases(result)
     name = f"tcpverify{' reference engine' * summary.is_reference(result)}: {summary.headline(result)}"
     totals = {
         "name": one_line(name),
@@ -27,12 +43,12 @@ def draw_junit(result: Result) -> str:
     suite = SubElement(
         root, "testsuite", totals, skipped=str(_count(cases, "skipped")), timestamp=one_line(result.started)
     )
-    suite.extend([_properties(result), *cases])
+    suite.extend([_properties(result), *map(_element, cases)])
     indent(root)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'
 
 
-def _check_case(check: CheckResult, result: Result) -> Element:
+def _check_case(check: CheckResult, result: Result) -> GateCase:
     outcome = {
         "pass": None,
         "fail": "failure",
@@ -49,22 +65,18 @@ def _check_case(check: CheckResult, result: Result) -> Element:
     for case in check.counterexamples:
         lines += ["", *in_lines(case)]
     message = f"{summary.STATUS_WORDS[check.status]}: {check.detail or check.title}"
-    return _case(summary.area_of(check), check.id, outcome, message, lines)
+    return GateCase(summary.area_of(check), check.id, outcome, message, lines)
 
 
-def _case(area: str, name: str, outcome: str | None, message: str, lines: list[str]) -> Element:
-    case = Element("testcase", classname=one_line(f"tcpverify.{area}"), name=one_line(name))
-    if outcome:
-        SubElement(case, outcome, message=one_line(message)).text = "\n".join(map(visible, lines))
-    return case
+def _element(case: GateCase) -> Element:
+    element = Element("testcase", classname=one_line(f"tcpverify.{case.area}"), name=one_line(case.name))
+    if case.outcome:
+        SubElement(element, case.outcome, message=case.message).text = "\n".join(case.lines)
+    return element
 
 
-def _count(cases: list[Element], outcome: str) -> int:
-    return sum(case.find(outcome) is not None for case in cases)
-
-
-def _shows_verdict(cases: list[Element], result: Result) -> bool:
-    return result.verdict == "pass" or _count(cases, "failure" if result.verdict == "fail" else "error") > 0
+def _count(cases: list[GateCase], outcome: str) -> int:
+    return sum(case.outcome == outcome for case in cases)
 
 
 def _properties(result: Result) -> Element:

@@ -4,9 +4,8 @@ from fractions import Fraction
 from math import ceil, floor, log10
 from typing import NamedTuple
 
-from tcpverify.game.figures import money, percent
-from tcpverify.game.terms import wager_label
-from tcpverify.report.text import counted
+from tcpverify.game.figures import counted, money, percent
+from tcpverify.game.wagers import wager_label
 from tcpverify.result.live import Breakdown, LiveReturn, LiveWager, Split
 
 WIDTH, HEIGHT = 620, 170  # of the plot inside its axes

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from tcpverify.game.terms import wager_label
+from tcpverify.game.wagers import wager_label
 from tcpverify.report import summary
 from tcpverify.report.text import one_line
 from tcpverify.result.model import Result
@@ -47,6 +47,7 @@ def _sections(result: Result) -> Iterator[tuple[str, list[str]]]:
     for heading, reasons in summary.gaps(result).items():
         yield heading, [f"{why} ({', '.join(check.id for check in checks)})" for why, checks in reasons.items()]
     yield "Claims", [f"{claim.printed} {summary.claim_outcome(claim)}" for claim in result.claims]
+    yield "Notes", result.notes
 
 
 def _returns(result: Result) -> Iterator[str]:

@@ -1,6 +1,6 @@
 """From each rule to the checks that test it."""
 
-from tcpverify.game.terms import label
+from tcpverify.game.wagers import PRIZE_LINES
 from tcpverify.game.wording import rules_in_words
 from tcpverify.result.model import CheckResult, Result
 
@@ -13,10 +13,6 @@ SPEC_RULES = {
     "Ante and Play": ("payouts.showdown", "payouts.fold", "table.play-bet"),
     "Dealer qualifies": ("payouts.dealer-qualifies",),
     "Ties": ("payouts.ties",),
-    label("ante_bonus"): ("payouts.ante-bonus",),
-    label("pair_plus"): ("payouts.pair-plus",),
-    label("six_card_bonus"): ("payouts.six-card-bonus",),
-    label("prime"): ("payouts.prime",),
     "Highest winner only": ("payouts.highest-only",),
     "Limits": ("table.limits", "payouts.cap"),
     "Least return": ("rtp.floor",),
@@ -59,6 +55,7 @@ def checks_by_rule(result: Result) -> dict[str, list[CheckResult]]:
     """Every check once. A rule of the spec stays in even if this audit has no check for it."""
     stated = [heading for heading, _ in rules_in_words(result.spec.content)] if result.spec else []
     rule_of = {check: rule for rule, checks in (SPEC_RULES | GENERAL_RULES).items() for check in checks}
+    rule_of |= {line.check: line.label for line in PRIZE_LINES.values()}
     rows: dict[str, list[CheckResult]] = {rule: [] for rule in (*stated, *SPEC_RULES, *GENERAL_RULES)}
     for check in result.checks:
         rows.setdefault(rule_of.get(check.id, "Other rules"), []).append(check)

@@ -10,13 +10,13 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from tcpverify.game.cards import RANKS
-from tcpverify.game.figures import money
-from tcpverify.game.terms import PAY_LINES, label, wager_label
+from tcpverify.game.figures import counted, listed, money
+from tcpverify.game.wagers import LINES, label, wager_label
 from tcpverify.game.wording import rules_in_words
 from tcpverify.report import clauses, counterexample, heat_map, live, summary
 from tcpverify.report.cost import cost_rows
 from tcpverify.report.matrix import checks_by_rule
-from tcpverify.report.text import counted, listed, visible
+from tcpverify.report.text import visible
 from tcpverify.result.model import AREAS, CheckResult, Result
 
 _AREA_NAMES = {
@@ -63,6 +63,7 @@ def _sections(result: Result) -> dict[str, str]:
         ("rules", "The rules tested", result.spec),
         ("findings", "Findings in detail", result.findings),
         ("matrix", "From rules to checks", result.checks),
+        ("laws", "Laws tested", result.laws),
         ("returns", "Return to player", result.returns or result.claims),
         ("par", "PAR sheet", result.par),
         ("live", "Actual against designed return", result.live),
@@ -88,7 +89,7 @@ def _environment(longest: int, most: int) -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.globals.update(summary=summary, counterexample=counterexample, PAY_LINES=PAY_LINES)
+    environment.globals.update(summary=summary, counterexample=counterexample, LINES=LINES)
     environment.globals.update(heat_map=heat_map, live=live, cost_rows=cost_rows, RANKS=RANKS)
     environment.globals.update(clauses=clauses, checks_by_rule=checks_by_rule, most=most)
     environment.filters.update(

@@ -5,7 +5,7 @@ from fractions import Fraction
 from textwrap import wrap
 
 from tcpverify.game.figures import money, percent
-from tcpverify.game.terms import wager_label
+from tcpverify.game.wagers import wager_label
 from tcpverify.result.par import CapEffect, ParSheet, ParWager, Strategy
 
 

@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from fractions import Fraction
 
-from tcpverify.game.figures import percent
-from tcpverify.report.text import counted, listed
+from tcpverify.game.figures import counted, listed, percent
 from tcpverify.result.model import CheckResult, ClaimResult, FileDigest, InputFile, Result, Return
 
 REFERENCE_NOTICE = "This is an audit of tcpverify's own reference engine. It says nothing about any other engine."
@@ -36,7 +35,8 @@ def headline(result: Result) -> str:
 
 def meaning(result: Result) -> str:
     if result.verdict == "fail":
-        return "At least one check found a fault."
+        by_a_check = any(check.status == "fail" for check in result.checks)
+        return "At least one check found a fault." if by_a_check else "Some answers break the rules."
     if result.verdict == "incomplete" and result.inputs:
         return "No fault was proved, but the data given does not settle the matter. This is not a pass."
     if result.verdict == "incomplete":

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import click
 
-from tcpverify.game.terms import wager_label
+from tcpverify.game.wagers import wager_label
 from tcpverify.report import live, summary
 from tcpverify.report.cost import cost_rows
 from tcpverify.report.counterexample import in_lines

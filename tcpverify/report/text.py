@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
 
 # Controls, invisible formatting (bidi overrides among it), lone surrogates and line separators.
 _HIDDEN_CATEGORIES = {"Cc", "Cf", "Cs", "Zl", "Zp"}
@@ -26,15 +25,6 @@ def one_line(text: str, limit: int = 5000) -> str:
 def spreadsheet_cell(text: str) -> str:
     """`text` on one line, with an apostrophe before what a spreadsheet would run as a formula. Not for numbers."""
     return _BEFORE_FORMULA.sub("'", one_line(text))
-
-
-def listed(words: Sequence[str]) -> str:
-    """'a, b and c'."""
-    return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _shown(character: str) -> str:

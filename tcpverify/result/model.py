@@ -5,7 +5,7 @@ from typing import Any, Literal
 from msgspec import Struct, field
 
 from tcpverify.game.spec import Rules, Spec
-from tcpverify.game.terms import Basis, Decision
+from tcpverify.game.wagers import Basis, Decision
 from tcpverify.result.live import LiveReturn
 from tcpverify.result.par import ParSheet
 from tcpverify.result.shuffle import ShuffleEvidence
@@ -44,6 +44,7 @@ class Counterexample(Struct, kw_only=True):
     expected: dict[str, Any] = {}
     actual: dict[str, Any] = {}
     note: str = ""
+    unpayable: str = ""  # the line, or `net`, whose amount was no whole number of minor units
     actions: list[Action] = []  # for `table`: the steps that led to it
 
 
@@ -59,6 +60,18 @@ class CheckResult(Struct, kw_only=True):
     detail: str = ""  # what was found, or why it could not be tested
     counterexamples: list[Counterexample] = []
     caused_by: list[str] = []  # ids of findings, where it fails only as their consequence
+
+
+class LawResult(Struct, kw_only=True):
+    """One law that Hypothesis tried to break. It relates the engine's answers to each other, with no oracle."""
+
+    name: str
+    statement: str
+    check: str  # the one that fails with it
+    status: Status
+    examples: int = 0
+    shown: list[Counterexample] = []  # the cases of one example: the simplest that breaks it, or else the last tried
+    detail: str = ""  # why it was not tested
 
 
 class Cost(Struct, kw_only=True):
@@ -194,9 +207,19 @@ class Result(Struct, kw_only=True):
     findings: list[Finding] = []
     played: Played | None = None  # only where answers departed from the spec
     checks: list[CheckResult]
+    laws: list[LawResult] = []
     returns: list[Return] = []
     best_play: str = ""
     claims: list[ClaimResult] = []
     par: ParSheet | None = None
     shuffle: ShuffleEvidence | None = None
     live: LiveReturn | None = None  # only for a round log
+
+
+def verdict_of(result: Result) -> Verdict:
+    """The verdict that a result's own findings, checks and problems give."""
+    if result.findings or any(check.status == "fail" for check in result.checks):
+        return "fail"
+    gaps = [c for c in result.checks if c.status == "error" or (c.required and c.status == "not_tested")]
+    tested = any(check.status == "pass" for check in result.checks)
+    return "pass" if tested and not gaps and not result.problems else "incomplete"

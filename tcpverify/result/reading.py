@@ -12,8 +12,8 @@ from tcpverify.game.cards import RANKS
 from tcpverify.game.decoding import decode_file
 from tcpverify.game.errors import InputError
 from tcpverify.game.spec import Spec
-from tcpverify.game.terms import PAY_LINES
 from tcpverify.game.values import MAX_ODDS
+from tcpverify.game.wagers import PRIZE_LINES
 from tcpverify.result.model import Result
 
 FORMAT = 1
@@ -72,6 +72,12 @@ def _result(record: object) -> Result:
         raise InputError(f"is not a tcpverify result ({error!s:.200}). {_WHICH_FILE}") from None
     if result.spec:
         _refuse_unplayable(result.spec.content)
+    cases = [finding.counterexample for finding in result.findings] + [
+        c for k in result.checks for c in k.counterexamples
+    ]
+    for case in filter(None, cases):  # the first release named an unpayable amount only within its error
+        if named := re.match(r"cannot be paid: (\w+) = ", str(case.actual.get("error"))):
+            case.unpayable = named[1]
     return result
 
 
@@ -81,7 +87,7 @@ def _refuse_unplayable(spec: Spec) -> None:
         f"pays.{table}.{line}"
         for table, pays in spec.pays.items()
         for line, odds in pays.items()
-        if line not in PAY_LINES.get(table, ()) or not 0 <= odds <= MAX_ODDS
+        if table not in PRIZE_LINES or line not in PRIZE_LINES[table].grading.categories or not 0 <= odds <= MAX_ODDS
     ]
     if spec.rules.dealer_qualifies not in (*RANKS, "always"):
         flaws.append("rules.dealer_qualifies")

@@ -21,20 +21,17 @@ def _engine_class(planted: tuple[type, ...]) -> type:
     return type("Planted", planted, {})
 
 
-def main(game: str, offers: str, *classes: str) -> None:
-    gc.disable()  # it keeps every hand that it reads and makes no cycles
+def planted_adapter(game: str, offers: str, *classes: str) -> SimpleNamespace:
     engine = _engine_class(tuple(map(resolve_name, classes)))(msgspec.json.decode(game, type=Spec))
     if not getattr(engine, "minds_card_order", False):
         read = engine._read  # reading each hand once, not in all six orders, saves much of a quick audit
         engine._read = cache(lambda cards: read(tuple(sorted(cards))))
     shown = {name: getattr(engine, name, None) for name in _DECLARATIONS}
     shown |= {name: getattr(engine, name) for name in offers.split(",")}
-    adapter = SimpleNamespace(name="tcpverify planted engine", **shown)
-    if hasattr(engine, "serve"):
-        engine.serve(adapter)
-    else:
-        serve(adapter)
+    return SimpleNamespace(name="tcpverify planted engine", serve=getattr(engine, "serve", serve), **shown)
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    gc.disable()  # the engine keeps every hand that it reads and makes no cycles
+    adapter = planted_adapter(*sys.argv[1:])
+    adapter.serve(adapter)

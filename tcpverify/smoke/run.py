@@ -23,7 +23,7 @@ def smoke(target: Target, spec: Spec) -> Iterator[Step]:
     step = Step("hello")
 
     def record(sent: bytes, received: bytes) -> None:
-        if not step.sent:
+        if not step.received:  # the first try may have got no reply
             step.sent, step.received = excerpt(sent, _SHOWN), excerpt(received, _SHOWN)
 
     try:

@@ -1,6 +1,6 @@
 """The two sets of tests: for cards in dealt order, and for hands in any order.
 
-Feed each its sound rows (see `repeats.sound`) in the order dealt, in chunks of any size.
+Feed each its sound rows (see `hands.sound`) in the order dealt, in chunks of any size.
 `finish` gives the outcomes by the id of the check that they answer.
 """
 
@@ -10,7 +10,7 @@ from math import comb, perm
 import numpy as np
 
 from tcpverify.game.cards import HIDDEN
-from tcpverify.game.terms import CATEGORIES, label
+from tcpverify.game.wagers import CATEGORIES, label
 from tcpverify.oracle.counts import deals_by_kinds
 from tcpverify.oracle.hands import DEAL_COUNT, DEALER_HANDS, HAND_COUNT, HANDS, KIND, Array, hand_index
 from tcpverify.oracle.ranking import STRAIGHT_FLUSH, ranking

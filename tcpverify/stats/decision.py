@@ -1,12 +1,16 @@
 """From many p-values to one verdict."""
 
 from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from tcpverify.result.shuffle import Attempt, Statistic
-from tcpverify.stats.batteries import Outcomes
 
+if TYPE_CHECKING:  # the batteries load SciPy
+    from tcpverify.stats.batteries import Outcomes
+
+BEYOND_CHANCE = 1e-9
 LEAST_SAMPLE = 1_000  # fewer decks or deals can fail, but not pass
 ALARM, CONFIRMATION = 0.01, 0.001
 RETEST_FACTOR = 3
@@ -37,7 +41,7 @@ def holm(p_values: Sequence[float]) -> list[float]:
     return [float(adjusted) for adjusted in p]
 
 
-def judge(by_source: Mapping[str, Outcomes], samples: dict[str, int], threshold: float) -> Attempt:
+def judge(by_source: Mapping[str, "Outcomes"], samples: dict[str, int], threshold: float) -> Attempt:
     """Takes every outcome of one sample as one family."""
     family = [
         (source, check, outcome)
@@ -80,10 +84,9 @@ def file_failures(attempt: Attempt) -> list[Statistic]:
     return sorted(failed, key=lambda s: (not s.outright, s.p))
 
 
-def file_doubts(attempt: Attempt) -> list[Statistic]:
-    """What is too unlikely to pass in a file, and not unlikely enough to fail."""
-    doubts = (s for s in attempt.statistics if not s.outright and FILE_FAILURE <= s.adjusted_p < ALARM)
-    return sorted(doubts, key=lambda s: s.p)
+def alarms(attempt: Attempt) -> list[Statistic]:
+    """What is too unlikely to pass by itself, strongest first."""
+    return sorted((s for s in attempt.statistics if s.adjusted_p < attempt.threshold), key=lambda s: s.p)
 
 
 def reasons(statistics: Sequence[Statistic]) -> str:

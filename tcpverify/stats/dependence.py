@@ -11,7 +11,7 @@ from functools import cache
 import numpy as np
 
 from tcpverify.game.cards import HIDDEN, card_name
-from tcpverify.game.terms import CATEGORIES, Decision, label
+from tcpverify.game.wagers import CATEGORIES, Decision, label
 from tcpverify.oracle.hands import KIND, Array, hand_index
 from tcpverify.oracle.ranking import ranking
 from tcpverify.stats.batteries import Outcomes, rows_where

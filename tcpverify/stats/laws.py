@@ -11,7 +11,6 @@ from tcpverify.oracle.hands import Array
 # With fewer rows only exact laws are used: a cell of card by position would expect under six.
 LEAST_FOR_APPROXIMATION = 300
 # Anything less likely than this under a fair shuffle fails with no retest.
-BEYOND_CHANCE = 1e-9
 _LEAST_IN_CELL = 50
 
 

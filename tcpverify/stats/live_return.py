@@ -8,6 +8,7 @@ import numpy as np
 
 from tcpverify.game.figures import fraction_text, money
 from tcpverify.oracle.hands import DEALER_HANDS, Array
+from tcpverify.oracle.settle import Deals
 from tcpverify.result.live import Breakdown, LiveWager, Running, Split
 from tcpverify.stats.live_return_law import WagerLaw, chance_of, tolerance
 
@@ -53,8 +54,7 @@ class WagerReturn:
 
     def feed(
         self,
-        player: Array,
-        folded: Array,
+        deals: Deals,
         stakes: Array,
         due: Array,
         mispaid: tuple[Array, Array],
@@ -74,7 +74,7 @@ class WagerReturn:
         if vast := self._reach >= 2**63:
             stakes = stakes.astype(object)
         entries: Entries = [(_STAKED, _ALL, stakes), (_DUE, _ALL, due), (_MISPAID, *mispaid)]
-        entries.append((_DEPARTURES, *law.departures(player, folded, stakes)))
+        entries.append((_DEPARTURES, *law.departures(deals, stakes)))
         for row, odds in enumerate(law.odds, _OVER_CAP):
             if law.cap is not None and odds * top > law.cap:
                 entries.append((row, _ALL, odds * stakes - law.win(odds, stakes)))

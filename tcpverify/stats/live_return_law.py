@@ -11,10 +11,11 @@ from math import ceil, exp, floor, log
 
 import numpy as np
 
+from tcpverify.game.wagers import lines_of
 from tcpverify.oracle.counts import pattern_kind, pattern_size
 from tcpverify.oracle.hands import DEAL_COUNT, DEALER_HANDS, Array, patterns
-from tcpverify.oracle.returns import ANTE_LINES, Analysis
-from tcpverify.oracle.settle import ALONE, FOLD, PLAYED
+from tcpverify.oracle.returns import Analysis
+from tcpverify.oracle.settle import ALONE, FOLD, PLAYED, Deals
 
 CONFIDENCE = 0.99
 _RISING = 2 ** -np.arange(0, 40, 0.5)  # per minor unit; fixed, since a tilt fitted to the stakes could follow the luck
@@ -32,7 +33,7 @@ class WagerLaw:
         self._cumulants: dict[tuple[int, int, int], Array] = {}
         if wager == "ante":
             # [line, pattern, ending]
-            self._pays = np.array([game.pays[line][game.category[pattern_kind()]] for line in ANTE_LINES])
+            self._pays = np.array([game.pays[line][game.category[pattern_kind()]] for line in lines_of("ante")])
             self.odds: list[int] = np.unique(self._pays).tolist()
             lines = np.array([(self._pays == odds).sum(axis=0) for odds in self.odds])
             played, folded = (lines * analysis.endings).sum(axis=2), lines[:, :, FOLD] * DEALER_HANDS
@@ -53,8 +54,9 @@ class WagerLaw:
         terms = zip(self.deals, self.odds, over_cap, strict=True)
         return Fraction(sum(deals * (odds * staked - over) for deals, odds, over in terms), DEAL_COUNT)
 
-    def departures(self, player: Array, folded: Array, stakes: Array) -> tuple[Array, Array]:
+    def departures(self, deals: Deals, stakes: Array) -> tuple[Array, Array]:
         """The rows whose decision changed the expectation, and by how much, times DEALER_HANDS."""
+        player, folded = deals.player, deals.folded
         if self.wager == "ante":
             rows = np.flatnonzero(self.best_play.take(player) == folded)
             player, stakes = player[rows], stakes[rows]
@@ -65,7 +67,7 @@ class WagerLaw:
         if (pays[:, FOLD] == pays[:, ALONE]).all():
             return np.zeros(0, np.intp), stakes[:0]
         rows = np.flatnonzero(folded)
-        odds = pays[game.category[pattern_kind()][patterns()[1].take(player[rows])]]
+        odds = pays[game.categories(self.wager, deals[rows])]
         wins = odds[:, [FOLD, ALONE]] * stakes[rows, None]
         wins = wins if self.cap is None else np.minimum(wins, self.cap)
         return rows, (wins[:, 0] - wins[:, 1]) * DEALER_HANDS

@@ -7,9 +7,9 @@ from scipy import special
 
 from tcpverify.game.cards import RANK_NAMES, SUIT_NAMES, card_name
 from tcpverify.oracle.hands import Array
+from tcpverify.stats.decision import BEYOND_CHANCE
 from tcpverify.stats.drift import Drift
 from tcpverify.stats.laws import (
-    BEYOND_CHANCE,
     LEAST_FOR_APPROXIMATION,
     Outcome,
     about,

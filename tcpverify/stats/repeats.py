@@ -14,12 +14,6 @@ _PLACES = 52 ** np.arange(_WORD_CARDS - 1, -1, -1, dtype=np.uint64)
 _DECKS_A_PASS = 2_000_000  # searching a part at a time spares a copy of every key
 
 
-def sound(cards: Array) -> Array:
-    """Which rows hold only cards (0 to 51), and none of them twice."""
-    held = np.bitwise_or.reduce(np.uint64(1) << np.minimum(cards, 52), axis=1)
-    return np.asarray(np.bitwise_count(held & np.uint64(2**52 - 1)) == cards.shape[1])
-
-
 def _repeated(keys: Array) -> tuple[Array, Array]:
     """The keys that come more than once, and how often. Sorts `keys` in place."""
     keys.sort()

@@ -6,16 +6,12 @@ import random
 import pytest
 from msgspec.structs import replace
 
-from tcpverify.auditing.run import Audit, run_audit
-from tcpverify.engines.engine import Target
-from tcpverify.engines.messages import read_reply
-from tcpverify.engines.transport import Output
-from tcpverify.evidence.profiles import PROFILES
 from tcpverify.game.cards import split_cards
 from tcpverify.game.loader import load_spec
-from tcpverify.game.spec import Limits, SpecFile
+from tcpverify.game.spec import Limits
 from tcpverify.reference.engine import ReferenceEngine
 from tcpverify.report.folder import write_folder
+from tests.memory import audited
 
 STUD = replace(load_spec().spec, claims=(), examples=())
 BARE = replace(STUD, pays={})
@@ -23,21 +19,17 @@ STRICT = replace(STUD, rules=replace(STUD.rules, dealer_qualifies="always", tie=
 CHANCE = random.Random(0)
 
 
-class InProcess:
+class Changed:
     def __init__(self, spec, change, hello):
-        self.engine, self.change, self.hello, self.output = ReferenceEngine(spec), change, hello, Output()
+        self.engine, self.change, self.hello = ReferenceEngine(spec), change, hello
 
-    def exchange(self, request, timeout, longest):
+    def reply(self, request):
         asked = json.loads(request)
         reply = {"protocol": 1, "ops": ["settle"], "wagers": self.engine.wagers, **self.hello}
         if asked["op"] == "settle":
             terms = asked["bets"], asked.get("decision")
             reply = {"results": [self.change(self.engine.settle(*map(split_cards, c), *terms)) for c in asked["cases"]]}
-        line = json.dumps({"id": asked["id"], **reply}).encode()
-        return read_reply(line), line
-
-    def close(self):
-        pass
+        return json.dumps({"id": asked["id"], **reply})
 
 
 def wallet(won):
@@ -64,9 +56,7 @@ def wallet(won):
     ],
 )
 def test_the_verdict(tmp_path, spec, played, change, hello, verdict):
-    target = Target("command", ("odd",), lambda interrupt: InProcess(played, change, hello), 30)
-    options = {"profile": PROFILES["quick"], "only": ("hands", "payouts", "rtp"), "seed": 1, "jobs": 1}
-    result = run_audit(Audit(spec=SpecFile(spec, "odd", ""), target=target, progress=lambda *_: None, **options))
+    result = audited(lambda: Changed(played, change, hello), "hands", "payouts", "rtp", spec=spec)
     write_folder(result, tmp_path)
     assert result.verdict == verdict
     assert bool(result.findings) == (verdict == "fail")

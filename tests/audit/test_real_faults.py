@@ -2,10 +2,10 @@
 
 import pytest
 
-from tcpverify.evidence.profiles import PROFILES
 from tcpverify.selftest.catalogue.correct import WalletOnly
 from tcpverify.selftest.planted import Planted
 from tcpverify.selftest.run import choose
+from tests.memory import planted_in_memory
 from tests.tools import audit, failed
 
 MET_IN_PUBLIC_ENGINES = """
@@ -22,7 +22,7 @@ def quick_audit(out, area, name):
 
 @pytest.mark.parametrize("entry", choose(MET_IN_PUBLIC_ENGINES.split(), "quick"), ids=lambda entry: entry.name)
 def test_a_real_fault_shows_in_the_wallet_alone(entry):
-    result = Planted(classes=(WalletOnly, *entry.produce.classes), offers=("settle",))(PROFILES["quick"])
+    result = planted_in_memory(Planted(classes=(WalletOnly, *entry.produce.classes), offers=("settle",)))
     assert result.verdict == "fail"
     [finding] = result.findings
     assert finding.check == entry.catcher

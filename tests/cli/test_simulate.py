@@ -7,7 +7,7 @@ from decimal import Decimal
 import pytest
 
 from tcpverify.game.loader import DEFAULT_SPEC, load_spec
-from tcpverify.game.terms import WAGERS, Terms
+from tcpverify.game.wagers import WAGERS, Bet
 from tcpverify.oracle.settle import Game
 from tests.tools import tcpverify
 
@@ -51,7 +51,7 @@ def test_the_reference_log_is_varied_and_settles_as_the_oracle_does(side_bet):
     assert {row["decision"] for row in log} == {"play", "fold", ""}
     assert len({row[side_bet or "pair_plus"] for row in log}) == 4
     for row in log:
-        terms = Terms.of({wager: int(Decimal(row.get(wager, 0)) * 100) for wager in WAGERS}, row["decision"])
+        terms = Bet.of({wager: int(Decimal(row.get(wager, 0)) * 100) for wager in WAGERS}, row["decision"])
         lines = game.settle_one(row["player"].replace(" ", ""), row["dealer"].replace(" ", ""), terms)
         assert Decimal(row["net"]) * 100 == sum(lines.values())
 

@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from tcpverify.engines.asker import MOST_RESTARTS, Asker, encode_cases
 from tcpverify.engines.launch import find_engine
+from tcpverify.engines.recovery import MOST_RESTARTS, Supervisor, encode_cases
 from tcpverify.game.loader import DEFAULT_SPEC
 from tests.tools import audit, failed, statuses
 
@@ -105,10 +105,10 @@ def test_a_slow_engine_is_not_taken_for_hung():
     cases = encode_cases(np.tile(np.arange(3, dtype=np.uint8), (1700, 1)))
     target = find_engine([*UNRULY, "slow"], DEFAULT_SPEC)
     with target.start() as engine:
-        target.timeout, asker = 2, Asker(engine)
-        answers = [bytes(answer) for batch in asker.ask("classify", cases) for answer in batch]
+        target.timeout, supervisor = 2, Supervisor(engine)
+        answers = [bytes(answer) for batch in supervisor.ask("classify", cases) for answer in batch]
     assert answers == [b'"three_of_a_kind"'] * 1700
-    assert (asker.restarts, asker.mishaps, target.problems) == (0, [], [])
+    assert (supervisor.restarts, supervisor.stoppages, target.problems) == (0, [], [])
 
 
 def test_an_engine_that_dies_on_every_case_is_soon_given_up(tmp_path):

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from tcpverify.game.figures import percent
 from tcpverify.game.loader import load_spec
-from tcpverify.game.terms import PAY_LINES, Terms
+from tcpverify.game.wagers import LINES, Bet
 from tcpverify.oracle.counts import dealers_by_pattern, deals_by_kinds, pairs_that_meet, pattern_kind
 from tcpverify.oracle.hands import DEAL_COUNT, KIND, KIND_COUNT, KIND_SIZE, dealer_hands, patterns
 from tcpverify.oracle.returns import Analysis
@@ -22,7 +22,7 @@ def variant(rules=None, **tables):
     """Odds are given from the top line down; a leading None skips that line."""
     pays = dict(STUD.pays)
     for table, odds in tables.items():
-        pays[table] = {line: pay for line, pay in zip(PAY_LINES[table][::-1], odds, strict=False) if pay}
+        pays[table] = {line: pay for line, pay in zip(LINES[table].grading.categories[::-1], odds, strict=False) if pay}
     return replace(STUD, rules=replace(STUD.rules, **rules or {}), pays=pays)
 
 
@@ -119,4 +119,4 @@ def test_pair_plus_without_the_ace_low_straight():
     ],
 )
 def test_deals_that_real_engines_got_wrong(player, dealer, net):
-    assert sum(Game.of(STUD).settle_one(player, dealer, Terms(1, decision="play")).values()) == net
+    assert sum(Game.of(STUD).settle_one(player, dealer, Bet.of({"ante": 1})).values()) == net

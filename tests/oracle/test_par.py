@@ -10,13 +10,13 @@ from msgspec.structs import replace
 from tcpverify.game.figures import percent
 from tcpverify.game.loader import load_spec
 from tcpverify.game.spec import Limits
-from tcpverify.game.terms import Terms
+from tcpverify.game.wagers import Bet
 from tcpverify.oracle.counts import pattern_size
 from tcpverify.oracle.hands import DEAL_COUNT, dealer_hands, patterns
 from tcpverify.oracle.outcomes import distribution
 from tcpverify.oracle.par import par_sheet
 from tcpverify.oracle.returns import Analysis
-from tcpverify.oracle.settle import Deals, Game
+from tcpverify.oracle.settle import Deals, Game, total
 from tests.oracle.test_known_figures import STUD, variant
 
 ROYAL = load_spec("six-card-royal").spec
@@ -96,8 +96,8 @@ def test_the_ante_distribution_is_that_of_deals_settled_one_by_one():
     analysis, counted = Analysis(Game.of(STUD)), Counter()
     for hand, size, plays in zip(patterns()[0], pattern_size(), analysis.best_play, strict=True):
         dealers = dealer_hands(hand)
-        deals = Deals.on_terms(np.full(len(dealers), hand), dealers, Terms(1, decision="play" if plays else "fold"))
-        counted.update(dict(enumerate(np.bincount(analysis.game.settle(deals).sum(axis=1) + 2) * size, -2)))
+        deals = Deals.on(np.full(len(dealers), hand), dealers, Bet.of({"ante": 1}, "play" if plays else "fold"))
+        counted.update(dict(enumerate(np.bincount(total(analysis.game.settle(deals)) + 2) * size, -2)))
     assert distribution(analysis, "ante") == +counted
 
 

@@ -144,9 +144,11 @@ def rows_at_fault(folder):
 
 def test_the_log_has_the_same_rows_at_fault_and_money_owed(tmp_path):
     results = audit_again("log", "log", "play.csv", tmp_path)
-    stored, today = ([(each["check"], each["rounds"]) for each in result["findings"]] for result in results)
-    assert lost(dict(stored), dict(today)) == []
-    assert len(today) == len(stored)
+    [stored], [today] = (result["findings"] for result in results)
+    assert lost(stored["rounds"], today["rounds"]) == []
+    # The finding now stands under the rule that is broken, and the check that held it points there.
+    [logged] = [each for each in results[1]["checks"] if each["id"] == stored["check"]]
+    assert (logged["status"], logged["caused_by"]) == ("fail", [today["id"]])
     assert lost(rows_at_fault(STORED / "results/log"), rows_at_fault(tmp_path), ignoring={"cause"}) == []
 
 

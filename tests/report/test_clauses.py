@@ -3,7 +3,7 @@ import re
 import pytest
 from msgspec.structs import replace
 
-from tcpverify.checks.registry import all_checks
+from tcpverify.judge.checks.registry import all_checks
 from tcpverify.report.clauses import CLAUSES, Checks
 from tcpverify.report.page import draw_page
 from tests.report.results import RETURNS, SPEC, check, passing

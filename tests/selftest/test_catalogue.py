@@ -1,19 +1,35 @@
 import pickle
+from dataclasses import replace
 from importlib import import_module
 from pkgutil import walk_packages
 
 import pytest
 
 import tcpverify
-from tcpverify.checks.base import Check
-from tcpverify.checks.registry import all_checks
 from tcpverify.evidence.profiles import PROFILES
+from tcpverify.judge.checks import payouts
+from tcpverify.judge.checks.base import Check
+from tcpverify.judge.checks.registry import all_checks
 from tcpverify.selftest.catalogue.index import ENTRIES
+from tcpverify.selftest.planted import Planted
 from tcpverify.selftest.run import choose, try_entry
+from tests.memory import planted_in_memory
+
+QUICK = choose((), "quick")
+# These stop their process, or need every hand to be asked.
+NEED_THE_REAL_THING = {"three-aces-kill", "naming-wears-out", "tires-early", "straight-pays-five", "reference"}
+NEED_THE_REAL_THING |= {"no-flush-in-clubs", "split-pair-missed"}
+_BY_CATCHER = {entry.catcher: entry.name for entry in QUICK[::-1]} | {
+    e.catcher: e.name for e in QUICK if e.name in NEED_THE_REAL_THING
+}
+END_TO_END = {*_BY_CATCHER.values(), *NEED_THE_REAL_THING}
 
 
-@pytest.mark.parametrize("entry", choose((), "quick"), ids=lambda entry: entry.name)
-def test_the_quick_profile_judges_it_rightly(entry):
+@pytest.mark.parametrize("entry", QUICK, ids=lambda entry: entry.name)
+def test_it_is_judged_rightly(entry):
+    """One entry a check goes through the whole quick audit of a process. The rest are observed in memory."""
+    if isinstance(entry.produce, Planted) and entry.name not in END_TO_END:
+        entry = replace(entry, produce=lambda profile, planted=entry.produce: planted_in_memory(planted))
     trial = try_entry(entry)
     assert trial.as_expected, trial.detail
     if entry.one_finding:
@@ -25,7 +41,7 @@ def test_every_check_catches_a_fault_and_every_catcher_is_a_check():
 
 
 def test_the_registry_holds_every_check_in_the_package():
-    found = set()
+    found = {(check.id, check.rule) for check in payouts.checks()}
     for module in walk_packages(tcpverify.__path__, "tcpverify."):
         if not module.name.endswith("__main__"):
             for value in vars(import_module(module.name)).values():

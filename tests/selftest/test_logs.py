@@ -9,7 +9,7 @@ import pytest
 from tcpverify.game.cards import card_numbers
 from tcpverify.game.loader import load_spec
 from tcpverify.oracle.hands import hand_index
-from tcpverify.oracle.settle import Deals, Game
+from tcpverify.oracle.settle import Deals, Game, total
 from tcpverify.selftest.catalogue.logs import ENTRIES
 
 CASINOS = {entry.name: entry.produce.casino for entry in ENTRIES}
@@ -30,7 +30,7 @@ def mispaid(name):
     money = np.array([[int(Decimal(row[key]) * 100) for key in ("ante", "pair_plus", "net")] for row in rows])
     folded = np.array([row["decision"] == "fold" for row in rows])
     deals = Deals(player, dealer, np.pad(money[:, :2], ((0, 0), (0, 2))), folded)
-    return int((Game.of(load_spec(CASINOS[name].game).spec).settle(deals).sum(axis=1) != money[:, 2]).sum())
+    return int((total(Game.of(load_spec(CASINOS[name].game).spec).settle(deals)) != money[:, 2]).sum())
 
 
 @pytest.mark.parametrize("name", ["log-lucky-dealer", "log-prizes-withheld", "log-missing-card", "log-over-the-limit"])

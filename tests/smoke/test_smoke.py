@@ -44,7 +44,7 @@ def test_a_right_engine_shows_every_op_and_is_not_called_audited(smoke, spec):
         ("sweep-order", 3, ["`sweep` disagrees with `settle`"]),
         ("one-deck", 1, ["8 shuffles gave only 1"]),
         ("fixed-seed", 1, ["repeats when the engine is started again"]),
-        ("card-twice", 1, ["As was dealt twice"]),
+        ("card-twice", 1, ["the ace of spades comes twice"]),
         ("one-round", 1, ["same deal came more than once"]),
         ("tie-loses", 1, ["Qc3d2h against Qd3h2s gave ante -500 (should be 0)"]),
         ("play-free", 1, ["gave net 6200 (should be 5700)"]),

@@ -6,8 +6,8 @@ import pytest
 from scipy import stats
 
 from tcpverify.game.cards import HIDDEN
+from tcpverify.oracle.hands import sound
 from tcpverify.stats.batteries import BlindBattery, OrderedBattery
-from tcpverify.stats.repeats import sound
 from tests.stats.dealing import as_logged, fair, new_decks, redrawing, strength, swapping
 
 FORMS = {

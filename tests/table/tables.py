@@ -10,7 +10,7 @@ from tcpverify.engines.transport import Output
 from tcpverify.evidence.profiles import PROFILES
 from tcpverify.game.cards import CARDS
 from tcpverify.game.loader import load_spec
-from tcpverify.game.terms import Terms
+from tcpverify.game.wagers import Bet
 from tcpverify.oracle.settle import Game
 
 
@@ -42,16 +42,16 @@ class Table:
             ops = [op for op in ("settle", "table") if f"no {op}" not in self.quirks]
             reply = {"protocol": 1, "ops": ops, "wagers": self.spec.wagers, "table": offer}
         elif asked["op"] == "settle":
-            terms = Terms.of(asked["bets"], asked.get("decision"))
-            reply = {"results": [self.settle(*case, terms) for case in asked["cases"]]}
+            bet = Bet.of(asked["bets"], asked.get("decision"))
+            reply = {"results": [self.settle(*case, bet) for case in asked["cases"]]}
         else:
             reply = {"results": [self.act(**case) for case in asked["cases"]]}
         line = json.dumps({"id": asked["id"], **reply}).encode()
         return read_reply(line), line
 
-    def settle(self, player, dealer, terms):
-        lines = self.game.settle_one(player, dealer, terms)
-        if "pairs pay double" in self.quirks and lines.get("pair_plus") == terms.pair_plus > 0:
+    def settle(self, player, dealer, bet):
+        lines = self.game.settle_one(player, dealer, bet)
+        if "pairs pay double" in self.quirks and lines.get("pair_plus") == bet.stakes.get("pair_plus", 0) > 0:
             lines["pair_plus"] *= 2
         return lines
 
@@ -132,7 +132,9 @@ class Table:
         self.waiting, self.left_out = [seat for seat in seats if (seat, "ante") in bets], ""
         if "pays early" in self.quirks:
             sides = [(self.cards[seat], bets.get((seat, "pair_plus"), 0)) for seat in seats]
-            self.early = sum(n + sum(self.settle(cards, self.dealer, Terms(0, n)).values()) for cards, n in sides)
+            self.early = sum(
+                n + sum(self.settle(cards, self.dealer, Bet.of({"pair_plus": n})).values()) for cards, n in sides
+            )
         self.end()
 
     def play(self, seat):
@@ -166,7 +168,7 @@ class Table:
             decision = self.decided.get(seat)
             if "one fold for all" in self.quirks and "fold" in self.decided.values():
                 decision = "fold"
-            lines = self.settle(cards, self.dealer, Terms.of(self.at(seat, self.last), decision))
+            lines = self.settle(cards, self.dealer, Bet.of(self.at(seat, self.last), decision))
             self.won += sum(lines.values()) + lines.get("play", 0) * ("double Play" in self.quirks)
         self.bank, self.bets, self.early = self.bank + self.won, {}, 0
 

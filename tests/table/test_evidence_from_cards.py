@@ -4,9 +4,9 @@ import random
 
 import pytest
 
+from tcpverify.evidence.table import Round
 from tcpverify.game.cards import CARDS, RANKS, SUITS, card_name
-from tcpverify.table import deck, leaks
-from tcpverify.table.breach import Round
+from tcpverify.judge.table import leaks, whole_deck
 from tests.table.tables import audit_table, having
 
 
@@ -35,9 +35,10 @@ SPELLINGS = {
 
 @pytest.mark.parametrize("spelling", SPELLINGS)
 def test_the_dealers_cards_are_found_however_spelt(spelling):
-    found = leaks.Leaks()
-    found.add(rounds(random.Random(1), leaks.ENOUGH_ROUNDS, lambda _, dealer: {"x": SPELLINGS[spelling](dealer)}))
-    assert found.found.path.startswith(".x")
+    found = leaks.LeakTest(
+        rounds(random.Random(1), leaks.ENOUGH_ROUNDS, lambda _, dealer: {"x": SPELLINGS[spelling](dealer)})
+    )
+    assert "`sent.x" in found.leak.sentence
 
 
 def test_lookalikes_alarm_no_more_often_than_the_null_law_allows(monkeypatch):
@@ -46,25 +47,24 @@ def test_lookalikes_alarm_no_more_often_than_the_null_law_allows(monkeypatch):
     monkeypatch.setattr(leaks, "FALSE_ALARMS", 0.05)
     rng, alarms = random.Random(2), 0
     for _ in range(100):
-        found = leaks.Leaks()
-        found.add(rounds(rng, 60, lambda mine, _: [rng.randbytes(8).hex(), "".join(mine), rng.randrange(52), "Qs"]))
-        alarms += bool(found.found)
+        found = leaks.LeakTest(
+            rounds(rng, 60, lambda mine, _: [rng.randbytes(8).hex(), "".join(mine), rng.randrange(52), "Qs"])
+        )
+        alarms += bool(found.leak)
     assert alarms <= 5
 
 
 def test_a_whole_deck_alarms_no_more_often_than_the_null_law_allows(monkeypatch):
-    monkeypatch.setattr(deck, "FALSE_ALARMS", 0.05)
+    monkeypatch.setattr(whole_deck, "FALSE_ALARMS", 0.05)
     rng, alarms = random.Random(3), 0
     for _ in range(400):
-        seen = deck.Deck()
-        seen.add(list(rounds(rng, 40)))
+        seen = whole_deck.WholeDeckTest([list(rounds(rng, 40))])
         alarms += bool(seen.fault())
     assert 0 < alarms <= 33  # at most 20 are expected; this is three standard deviations above
 
 
 def test_a_card_that_never_comes_back_is_named():
-    seen = deck.Deck()
-    seen.add(list(rounds(random.Random(4), 250, cards=CARDS[:-1])))
+    seen = whole_deck.WholeDeckTest([list(rounds(random.Random(4), 250, cards=CARDS[:-1]))])
     assert "ace of spades" in seen.fault()
 
 

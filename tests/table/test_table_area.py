@@ -41,14 +41,21 @@ def test_a_sound_table_passes_whichever_way_it_takes_an_open_rule(spec, habits, 
 )
 def test_one_fault_fails_one_check_with_a_short_case(spec, fault, check, steps):
     result = audit_table(spec, fault)
-    assert set(having(result, "fail")) == {f"table.{check}"}
     [finding] = result.findings
+    # A wrong payout also breaks the wallet's own rule, which then points to the finding.
+    also = {"table.wallet": [finding.id]} if fault in ("double Play", "one fold for all") else {}
+    assert {name: each.caused_by for name, each in having(result, "fail").items()} == {f"table.{check}": []} | also
     assert len(finding.counterexample.actions if finding.counterexample else []) <= steps
 
 
 def test_one_fault_hides_no_other():
     result = audit_table(STUD, "undoes the first", "void keeps stakes", "double Play", "shows dealer")
-    assert set(having(result, "fail")) == {"table.controls", "table.void", "table.play-bet", "table.hidden-dealer"}
+    assert {finding.check for finding in result.findings} == {
+        "table.controls",
+        "table.void",
+        "table.play-bet",
+        "table.hidden-dealer",
+    }
 
 
 def test_a_death_is_traced_to_its_action_and_told_in_steps():

@@ -3,7 +3,7 @@
 from tcpverify.game.cards import CARD_NUMBERS
 from tcpverify.game.loader import load_spec
 from tcpverify.game.spec import Spec
-from tcpverify.game.terms import Decision
+from tcpverify.game.wagers import Decision
 from tcpverify.reference.engine import Cards, Money, ReferenceEngine
 from tcpverify.reference.table import ReferenceTable
 from tcpverify.selftest.catalogue.payouts import with_six_card_wagers

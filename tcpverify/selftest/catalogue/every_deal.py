@@ -1,6 +1,6 @@
 """Faults in one deal of the 407,170,400."""
 
-from tcpverify.game.terms import Decision
+from tcpverify.game.wagers import Decision
 from tcpverify.reference.engine import Cards, Hand, Money
 from tcpverify.selftest.planted import Shelf
 from tcpverify.selftest.sweeping import Sweeping

@@ -11,7 +11,7 @@ from tcpverify.evidence.profiles import Profile
 from tcpverify.game.cards import CARD_NUMBERS, CARDS
 from tcpverify.game.loader import load_spec
 from tcpverify.game.spec import Spec
-from tcpverify.game.terms import Decision
+from tcpverify.game.wagers import Decision
 from tcpverify.reference.engine import Cards, Hand, Money
 from tcpverify.result.model import Result
 from tcpverify.selftest.entry import SEED, Entry

@@ -4,7 +4,7 @@ from ctypes import c_float, c_int32
 from typing import cast
 
 from tcpverify.game.spec import Spec
-from tcpverify.game.terms import Decision
+from tcpverify.game.wagers import Decision
 from tcpverify.reference.engine import Money, ReferenceEngine
 from tcpverify.selftest.planted import Shelf
 

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from tcpverify.game.loader import load_spec
 from tcpverify.game.spec import Spec
-from tcpverify.game.terms import Decision
+from tcpverify.game.wagers import Decision
 from tcpverify.reference.engine import Cards, Hand, Money, ReferenceEngine
 from tcpverify.reference.ranks import RANK_VALUES, prime_category, ranks_of, six_card_category
 from tcpverify.selftest.planted import RULES, Shelf

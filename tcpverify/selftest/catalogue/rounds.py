@@ -1,6 +1,6 @@
 """Faults that show only in the rounds that an engine deals for itself."""
 
-from tcpverify.game.terms import Decision
+from tcpverify.game.wagers import Decision
 from tcpverify.reference.engine import Money
 from tcpverify.selftest.planted import Shelf
 from tcpverify.selftest.shuffling import Shuffling

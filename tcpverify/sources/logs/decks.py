@@ -8,11 +8,10 @@ from itertools import accumulate, chain
 import numpy as np
 
 from tcpverify.game.cards import HIDDEN
-from tcpverify.oracle.hands import Array
+from tcpverify.oracle.hands import Array, sound
 from tcpverify.sources.logs.layout import DEAL, DECK, HAND, UnclearLayout, find_layout, labelled_order
 from tcpverify.sources.logs.notations import NO_CARD, NumberedCards
 from tcpverify.sources.logs.source import ExportedFile
-from tcpverify.stats.repeats import sound
 
 _LINES_TO_LEARN_FROM = 2_000
 _MOST_HEADINGS = 30

@@ -1,25 +1,11 @@
 """Which rows of a log share a round id, wherever in it they stand."""
 
-from typing import NamedTuple
-
 import numpy as np
 
+from tcpverify.evidence.logs import LoggedHands, SharedRounds
 from tcpverify.oracle.hands import Array, card_bits
-from tcpverify.sources.logs.hands import LoggedHands
 
 _PART_BITS = 3  # ids are sorted an eighth at a time, so that memory grows by little more than what is kept
-
-
-class Rounds(NamedTuple):
-    """For every row of the log."""
-
-    sharing: Array  # the hands in its round
-    first: Array
-    repeated: Array  # its id was used by an earlier row that cannot be of the same round
-    clashing: Array  # two hands of its round hold the same card
-
-    def part(self, start: int, count: int) -> "Rounds":
-        return Rounds(*(column[start : start + count] for column in self))
 
 
 class RoundIndex:
@@ -32,7 +18,7 @@ class RoundIndex:
     def add(self, hands: LoggedHands) -> None:
         self._chunks.append((hands.round_key, hands.deals.player, hands.deals.dealer))
 
-    def finish(self) -> Rounds | None:
+    def finish(self) -> SharedRounds | None:
         """None if no id comes twice."""
         rounds, starts = None, np.cumsum([0, *(len(keys) for keys, _, _ in self._chunks)])
         for part in range(1 << _PART_BITS if self._chunks else 0):
@@ -40,7 +26,9 @@ class RoundIndex:
             ordered = np.sort(self._column(0, picks))
             if (ordered[1:] == ordered[:-1]).any():
                 size = int(starts[-1])
-                rounds = rounds or Rounds(np.ones(size, np.uint8), np.ones(size, bool), *np.zeros((2, size), bool))
+                rounds = rounds or SharedRounds(
+                    np.ones(size, np.uint8), np.ones(size, bool), *np.zeros((2, size), bool)
+                )
                 keys, players, dealers = (self._column(column, picks) for column in range(3))
                 rows = np.concatenate([start + pick for start, pick in zip(starts, picks, strict=False)])
                 order = np.argsort(keys, kind="stable")
@@ -51,7 +39,7 @@ class RoundIndex:
     def _column(self, column: int, picks: list[Array]) -> Array:
         return np.concatenate([chunk[column][pick] for chunk, pick in zip(self._chunks, picks, strict=True)])
 
-    def _mark(self, rounds: Rounds, rows: Array, keys: Array, players: Array, dealers: Array) -> None:
+    def _mark(self, rounds: SharedRounds, rows: Array, keys: Array, players: Array, dealers: Array) -> None:
         first = np.concatenate([[True], keys[1:] != keys[:-1]])
         starts, group = np.flatnonzero(first), np.cumsum(first) - 1
         size = np.diff(starts, append=len(keys))

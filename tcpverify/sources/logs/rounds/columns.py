@@ -2,22 +2,15 @@
 
 import re
 import unicodedata
+from functools import cache
 
 from tcpverify.game.errors import InputError
-from tcpverify.game.terms import WAGERS
+from tcpverify.game.wagers import LINES, WAGERS
 from tcpverify.sources.logs.rounds.options import LogOptions
 
-STAKES = (*WAGERS, "play")
 CARD_ROLES = {hand: tuple(f"{hand}_{place}" for place in (1, 2, 3)) for hand in ("player", "dealer")}
 DECISIONS = ("decision", "played", "folded")
 
-_BETS = {
-    "ante": "ante",
-    "play": "play raise call",
-    "pair_plus": "pairplus pairsplus pp",
-    "six_card_bonus": "sixcardbonus 6cardbonus sixcard 6card",
-    "prime": "prime",
-}
 # A "payout" may or may not include the stake, so it needs --payouts.
 _PAYMENTS = {
     "net": "net netwin netresult profit pnl pl winloss netprofit netwinloss profitloss",
@@ -42,30 +35,31 @@ _SYNONYMS = {
         for hand, roles in CARD_ROLES.items()
         for place, role in enumerate(roles, 1)
     },
-    **{
-        bet: " ".join(
-            f"{name} {name}{word} {word}{name} {word}s{name}"
-            for name in names.split()
-            for word in ("bet", "stake", "wager")
-        )
-        for bet, names in _BETS.items()
-    },
-    **{
-        f"{bet}_{kind}": " ".join(
-            f"{name}{word} {word}{name} {word}s{name}" for name in names.split() for word in words.split()
-        )
-        for bet, names in _BETS.items()
-        for kind, words in _PAYMENTS.items()
-    },
 }
 # Names that often mean something else, and so count only if no column has a better one.
 _LAST_RESORTS = {"round_id": "gameid handid id gameno handno gamenumber handnumber", "player": "cards hand"}
-_ROLE_OF = {name: role for role, names in _SYNONYMS.items() for name in names.split()}
 _UNIT = re.compile(
     r"(?:amount|amt)?(?:(?:(?<!w)in)?(?:(?P<minor>cents|pence|minor(?:units)?)|(?P<major>usd|eur|gbp)|utc))?$"
 )
 
-ROLES = tuple(role for role in _SYNONYMS if not role.endswith("payout"))
+
+@cache
+def _roles_by_name(wagers: tuple[str, ...]) -> dict[str, str]:
+    """The role that each known heading has, once it is `plain`."""
+    roles = {name: role for role, names in _SYNONYMS.items() for name in names.split()}
+    bets = {wager: (plain(wager), *WAGERS[wager].other_headings) for wager in wagers} | {
+        "play": ("play", "raise", "call")
+    }
+    for bet, names in bets.items():
+        endings = {bet: "bet stake wager"} | {f"{bet}_{kind}": words for kind, words in _PAYMENTS.items()}
+        roles |= dict.fromkeys(names, bet)
+        for role, words in endings.items():
+            roles |= {each: role for n in names for w in words.split() for each in (f"{n}{w}", f"{w}{n}", f"{w}s{n}")}
+    return roles
+
+
+def all_roles() -> list[str]:
+    return [role for role in dict.fromkeys(_roles_by_name(tuple(WAGERS)).values()) if not role.endswith("payout")]
 
 
 def plain(name: str) -> str:
@@ -73,7 +67,7 @@ def plain(name: str) -> str:
 
 
 def _role(name: str) -> str | None:
-    return _ROLE_OF.get(_UNIT.sub("", plain(name[:200])))
+    return _roles_by_name(tuple(WAGERS)).get(_UNIT.sub("", plain(name[:200])))
 
 
 def is_known(name: str) -> bool:
@@ -81,7 +75,7 @@ def is_known(name: str) -> bool:
 
 
 def is_money(role: str) -> bool:
-    return role in (*STAKES, "ante_bonus") or role.endswith(("net", "returned"))
+    return role in LINES or role.endswith(("net", "returned"))
 
 
 def unit_named(name: str) -> str | None:
@@ -154,8 +148,8 @@ def _require(roles: dict[str, int], names: list[str], payouts: list[str]) -> Non
         raise missing("a stake", "ante")
     if "ante" in roles and not roles.keys() & {*DECISIONS, "play"}:
         raise missing("the decision or the Play bet", "decision")
-    for bet in STAKES:
-        if bet != "play" and bet not in roles and roles.keys() & {f"{bet}_net", f"{bet}_returned"}:
+    for bet in WAGERS:
+        if bet not in roles and roles.keys() & {f"{bet}_net", f"{bet}_returned"}:
             raise missing(f"the stake on {bet}", bet)
     if not roles.keys() & {"net", "returned"}:
         unpaid = [bet for bet in WAGERS if bet in roles and not roles.keys() & {f"{bet}_net", f"{bet}_returned"}]

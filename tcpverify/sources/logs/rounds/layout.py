@@ -4,7 +4,7 @@ import re
 
 from tcpverify.game.errors import InputError
 from tcpverify.game.spellings import NUMBERINGS
-from tcpverify.game.terms import WAGERS, label
+from tcpverify.game.wagers import WAGERS, label
 from tcpverify.sources.logs.rounds import columns
 from tcpverify.sources.logs.rounds.amounts import BLANKS
 from tcpverify.sources.logs.rounds.cards import numbers_in

@@ -8,10 +8,10 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from tcpverify.evidence.logs import LoggedHands
 from tcpverify.game.errors import InputError
 from tcpverify.oracle.hands import Array
 from tcpverify.result.model import InputFile
-from tcpverify.sources.logs.hands import LoggedHands
 from tcpverify.sources.logs.rounds.amounts import AmountReader
 from tcpverify.sources.logs.rounds.cards import CardCellReader
 from tcpverify.sources.logs.rounds.cells import Cells

@@ -6,10 +6,10 @@ from functools import partial
 
 import numpy as np
 
+from tcpverify.evidence.logs import LoggedHands
 from tcpverify.game.cards import HIDDEN
-from tcpverify.game.terms import WAGERS
+from tcpverify.game.wagers import WAGERS
 from tcpverify.oracle.hands import Array
-from tcpverify.sources.logs.hands import LoggedHands
 from tcpverify.sources.logs.rounds.amounts import BLANKS, Ambiguous, AmountReader
 from tcpverify.sources.logs.rounds.cards import CardCellReader
 from tcpverify.sources.logs.rounds.cells import REFUSED, CellBatch, Cells, Lookup, Unreadable, scramble
@@ -98,7 +98,7 @@ class Rows:
             round_ids=lambda rows: [""] * len(rows),
             player=player[keep],
             dealer=dealer[keep],
-            stakes=np.stack([stake[keep] for stake in stakes.values()], axis=1),
+            stakes=np.stack([stake[keep] for stake in stakes.values()]).T,
             folded=folded[keep],
             net=net[keep],
             credited=None if credited is None else credited[keep],

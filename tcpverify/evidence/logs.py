@@ -1,0 +1,85 @@
+"""The rows of a round log, in columns, and what they came to. A row is one hand; a round may have several."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from tcpverify.evidence.observations import TOTAL, WALLET, Column, Origin, Purpose, Settlements, Source, every_row
+from tcpverify.game.cards import HIDDEN
+from tcpverify.oracle.hands import Array
+from tcpverify.oracle.settle import Deals
+from tcpverify.result.live import LiveReturn
+from tcpverify.result.model import LoggedRounds
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class LoggedHands:
+    """Readable rows of one file, in its order. Money is int64 minor units; cards are uint8, as logged."""
+
+    file: int  # its place among the files given
+    line: Array  # as an editor counts them; the row number for Parquet
+    round_key: Array  # uint64, a hash of the round id; all different if the log has no ids
+    round_ids: Callable[[Array], Sequence[str]]  # of some rows, as written; valid until the next chunk is read
+    player: Array  # [row, 3]; a card may be repeated, which is a finding
+    dealer: Array
+    stakes: Array  # [row, wager]; may be negative, which is a finding
+    folded: Array  # never true without an Ante
+    net: Array  # the player's net win on the row
+    credited: Array | None = None  # the net win again, by the total returned, if the log gives both
+    play: Array | None = None  # the Play bet, if logged
+    parts: dict[tuple[str, ...], Array] = field(default_factory=dict)  # net wins given apart, by the lines covered
+    # By "day" or a column's name: each row's place among the labels, and the labels, which only ever grow.
+    groups: dict[str, tuple[Array, Sequence[str]]] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return len(self.line)
+
+    @cached_property
+    def shown(self) -> Array:
+        """Marks the rows that give the dealer's hand."""
+        return np.asarray(self.dealer[:, 0] != HIDDEN)
+
+    @cached_property
+    def settlements(self) -> Settlements:
+        rows, totals = len(self), {WALLET: self.net}
+        if self.credited is not None:
+            totals = {TOTAL: self.net, WALLET: self.credited}
+        return Settlements(
+            source=Source.LOG,
+            player=self.player,
+            dealer=self.dealer,
+            stakes=self.stakes,
+            folded=self.folded,
+            paid={Column(lines): won for lines, won in self.parts.items()} | totals,
+            purpose=every_row(Purpose.DEALT, rows, np.uint8),
+            state=every_row(0, rows, np.uint8),
+            origin=every_row(Origin(), rows, object),
+            weight=every_row(1, rows, np.int32),
+        )
+
+    @property
+    def deals(self) -> Deals:
+        return self.settlements.deals
+
+
+class SharedRounds(NamedTuple):
+    """How each row of a log stands to the others with its round id."""
+
+    sharing: Array  # the hands in its round
+    first: Array
+    repeated: Array  # its id was used by an earlier row that cannot be of the same round
+    clashing: Array  # two hands of its round hold the same card
+
+    def part(self, start: int, count: int) -> "SharedRounds":
+        return SharedRounds(*(column[start : start + count] for column in self))
+
+
+@dataclass
+class LogTotals:
+    rows: int = 0
+    hands: int = 0  # those in the tests of the return
+    live: LiveReturn | None = None
+    unsettled: LoggedRounds = field(default_factory=LoggedRounds)  # for want of the dealer's hand

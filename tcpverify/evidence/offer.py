@@ -1,0 +1,28 @@
+"""What an engine says of itself in its reply to `hello`."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+Positive = Annotated[int, Meta(ge=1)]
+
+
+class Stakes(Struct, frozen=True):
+    min: Positive = 100
+    max: Positive = 1_000_000
+    step: Positive = 1
+
+
+class TableOffer(Struct, frozen=True):
+    seats: Positive = 1
+    actions: tuple[str, ...] = ()
+
+
+class Hello(Struct, frozen=True):
+    name: str = ""
+    version: str | int | float = ""
+    ops: tuple[str, ...] = ()
+    wagers: tuple[str, ...] = ("ante", "pair_plus")
+    stakes: Stakes = Stakes()
+    max_batch: Positive | None = None
+    table: TableOffer | None = None

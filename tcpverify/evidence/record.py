@@ -1,0 +1,57 @@
+"""All the evidence of one audit."""
+
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import NamedTuple
+
+from tcpverify.evidence.betting import Betting
+from tcpverify.evidence.cards import CardEvidence
+from tcpverify.evidence.logs import LogTotals
+from tcpverify.evidence.observations import Observations, Settlements, Source
+from tcpverify.evidence.offer import Hello
+from tcpverify.evidence.profiles import PROFILES, Profile
+from tcpverify.evidence.sweeps import Sweeps
+from tcpverify.evidence.table import TablePlay
+from tcpverify.game.spec import Spec
+from tcpverify.oracle.hands import Array
+from tcpverify.result.model import Action, LawResult
+
+
+class Subject(Enum):
+    ENGINE = auto()
+    LOG = auto()
+    DECKS = auto()
+
+
+class Stoppage(NamedTuple):
+    """A death or a hang that no one case could be shown to cause."""
+
+    op: str
+    message: str
+    actions: tuple[Action, ...] = ()
+
+
+@dataclass(kw_only=True)
+class Evidence:
+    spec: Spec  # as printed
+    areas: tuple[str, ...]  # those in scope
+    subject: Subject = Subject.ENGINE
+    profile: Profile = PROFILES["quick"]
+    hello: Hello | None = None  # None if no engine answered
+    observed: dict[Source, Observations] = field(default_factory=dict)  # no entry is empty
+    asked_twice: dict[Source, Array] = field(default_factory=dict)  # the rows that those of Purpose.REPEAT repeat
+    stoppages: list[Stoppage] = field(default_factory=list)
+    laws: list[LawResult] = field(default_factory=list)
+    sweeps: Sweeps | None = None
+    cards: CardEvidence | None = None
+    table: TablePlay | None = None
+    log: LogTotals = field(default_factory=LogTotals)
+    problems: list[str] = field(default_factory=list)  # why the audit could not finish
+
+    @property
+    def betting(self) -> Betting:
+        return Betting.allowed(self.spec, self.hello or Hello(wagers=()))
+
+    @property
+    def settlements(self) -> dict[Source, Settlements]:
+        return {source: seen for source, seen in self.observed.items() if isinstance(seen, Settlements)}

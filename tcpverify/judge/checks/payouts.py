@@ -1,0 +1,230 @@
+"""The `payouts` area: what each deal pays."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from tcpverify.evidence.observations import MISSING, WALLET, Purpose, Settlements, Source
+from tcpverify.evidence.record import Evidence
+from tcpverify.game.wagers import PRIZE_LINES, RANKING, Line, a_hand
+from tcpverify.judge import compare
+from tcpverify.judge.checks.base import Ruling
+from tcpverify.judge.checks.rules import RuleCheck
+from tcpverify.judge.compare import ANY_BET, ANY_LINE, EVERY_LINE, HAND, SHOWDOWN, SUM, marks_of
+from tcpverify.judge.review import Review
+from tcpverify.judge.situations import Situations
+from tcpverify.oracle.hands import Array
+from tcpverify.oracle.settle import FOLD, LOSE, PLAYED, TIE, WIN
+
+_NEEDS_ANTE = "`settle` with an Ante"
+_NEEDS_EVERY_WAGER = "`settle` with every wager in the spec"
+_ENUMERATED = "all 548,756 pairs of strengths above the quick profile"
+
+
+def _lacks_a_wager(review: Review) -> Ruling | None:
+    lacks = review.evidence.betting.wagers != review.evidence.spec.wagers
+    return Ruling("not_tested", f"It needs {_NEEDS_EVERY_WAGER}.") if lacks else None
+
+
+def _lacks_stakes(review: Review) -> Ruling | None:
+    betting = review.evidence.betting
+    if shortfall := betting.shortfall(review.evidence.spec.limits):
+        return Ruling("not_tested", shortfall)
+    return Ruling("not_tested", "Only one stake can be placed.", optional=True) if len(betting.amounts) == 1 else None
+
+
+def _lacks_the_wallet(review: Review) -> Ruling | None:
+    seen = review.evidence.settlements[Source.SETTLE]
+    missing = seen.answered & (seen.amounts(WALLET) == MISSING) & (seen.shown != 0)
+    return Ruling("not_tested", "It needs `net` in every settlement.") if missing.any() else None
+
+
+def _shows_the_wallet(cases: Situations) -> Array:
+    assert isinstance(cases.seen, Settlements)
+    given = cases.seen.amounts(WALLET) != MISSING
+    return np.asarray(given | ~cases.seen.answered & given.any())
+
+
+def _meets_two_prizes(cases: Situations) -> Array:
+    rows = np.zeros(len(cases.seen), bool)
+    for name, line in PRIZE_LINES.items():
+        if (staked := cases.staked(name)).any():
+            meets = np.isin(line.grading.categories, list(line.grading.also_meets))
+            rows |= staked & meets.take(cases.game.categories(name, cases.seen.deals))
+    return np.asarray(rows & ~cases.ends(FOLD))
+
+
+def _can_meet_the_cap(evidence: Evidence) -> bool:
+    top, limits = max((max(table.values()) for table in evidence.spec.pays.values()), default=1), evidence.spec.limits
+    return limits.max_payout is not None and top * (limits.max or 0) > limits.max_payout
+
+
+def _pay_table(line: Line) -> RuleCheck:
+    def scope(cases: Situations) -> Array:
+        return np.asarray(cases.staked(line.name) & ~cases.ends(FOLD))
+
+    def lacks_a_prize(review: Review) -> Ruling | None:
+        cases = review.situations[Source.SETTLE]
+        met = np.bincount(
+            cases.game.categories(line.name, cases.seen.deals), scope(cases), len(line.grading.categories)
+        )
+        for category, count in zip(line.grading.categories, met, strict=True):
+            if not count and category in review.evidence.spec.pays.get(line.name, ()):
+                return Ruling("not_tested", f"No deal made {a_hand(category)}.")
+        return None
+
+    made = f"All 22,100 hands; {_ENUMERATED}" if line.grading is RANKING else "Deals made for every prize in its table"
+    return RuleCheck(
+        id=line.check,
+        title=f"{line.label} pays by its table",
+        rule=f"{line.paid_on} It pays the odds that the spec prints, and nothing on any other hand.",
+        method=f"{made}; a sample beside every set of the other wagers.",
+        applies=lambda evidence: line.name in evidence.spec.pays,
+        settled=scope,
+        broken_by=marks_of([line.name]),
+        needs=_NEEDS_ANTE if line.name == "ante_bonus" else f"`settle` with {line.label}",
+        gap=lacks_a_prize,
+        enumerated=line.grading is RANKING,
+    )
+
+
+def checks() -> Iterator[RuleCheck]:
+    """The area's checks, with one for each pay table in the registry of wagers."""
+    yield RuleCheck(
+        id="payouts.showdown",
+        title="Wins and losses",
+        rule="Against a qualifying dealer the better hand wins the Ante and the Play bet at 1 to 1, "
+        "and the worse hand loses both.",
+        method=f"Every hand against a dealer hand; each strength against its neighbours, or {_ENUMERATED}.",
+        settled=lambda cases: cases.ends(WIN, LOSE),
+        broken_by=SHOWDOWN,
+        needs=_NEEDS_ANTE,
+    )
+    yield RuleCheck(
+        id="payouts.dealer-qualifies",
+        title="The dealer must qualify",
+        rule="The dealer qualifies with just the hands that the spec says. Otherwise the Ante wins and "
+        "the Play bet is returned, whoever holds the better hand.",
+        method=f"All 22,100 hands in the dealer's seat; {_ENUMERATED}.",
+        settled=lambda cases: cases.ends(*PLAYED),
+        asked={Source.QUALIFIES: Situations.every},
+        broken_by=compare.QUALIFYING | HAND,
+        needs=_NEEDS_ANTE,
+    )
+    yield RuleCheck(
+        id="payouts.ties",
+        title="Ties",
+        rule="Equal hands against a qualifying dealer are settled as the spec says, whatever their suits.",
+        method="The law of ties, and every hand that can tie against an equal one.",
+        settled=lambda cases: cases.ends(TIE),
+        broken_by=SHOWDOWN,
+        needs=_NEEDS_ANTE,
+    )
+    yield RuleCheck(
+        id="payouts.highest-only",
+        title="Only the highest winner is paid",
+        rule="Each pay table pays one line a hand: a straight flush does not also collect the straight "
+        "and flush lines, nor three of a kind the pair line.",
+        method="The law of one prize, and every hand that meets the terms of more than one line.",
+        applies=lambda evidence: bool(evidence.spec.pays),
+        settled=_meets_two_prizes,
+        broken_by=0,  # only its own cause or its law tells a sum of prizes from other wrong odds
+        doubted_by=ANY_LINE | marks_of(PRIZE_LINES),
+        needs=_NEEDS_EVERY_WAGER,
+        gap=_lacks_a_wager,
+    )
+    yield from map(_pay_table, PRIZE_LINES.values())
+    yield RuleCheck(
+        id="payouts.fold",
+        title="Folding",
+        rule="A fold loses the Ante and no Play bet. The other lines are paid or lost as the spec says.",
+        method=f"All 22,100 hands folded; {_ENUMERATED}.",
+        settled=lambda cases: cases.ends(FOLD),
+        broken_by=EVERY_LINE | ANY_LINE | compare.NO_ANSWER,
+        needs=_NEEDS_ANTE,
+    )
+    yield RuleCheck(
+        id="payouts.wagers-together",
+        title="Wagers alone and together",
+        rule="A wager pays the same beside the others as by itself.",
+        method="The law that wagers add up, and the same deals on every set of wagers.",
+        applies=lambda evidence: len(evidence.spec.wagers) > 1,
+        settled=Situations.every,
+        broken_by=compare.TOGETHER,
+        doubted_by=ANY_BET,
+        needs=_NEEDS_EVERY_WAGER,
+        gap=_lacks_a_wager,
+        enumerated=False,
+    )
+    yield RuleCheck(
+        id="payouts.stakes",
+        title="Payouts follow the stake",
+        rule="Every line is in exact proportion to its own stake.",
+        method="The law of proportion, and a deal for every category and ending at each usual chip value and at odd, "
+        "unequal, least and greatest stakes.",
+        settled=Situations.every,
+        broken_by=compare.STAKE | compare.FRACTION,
+        doubted_by=ANY_BET,
+        needs="`settle`, at all the stakes that the spec allows",
+        gap=_lacks_stakes,
+        enumerated=False,
+    )
+    yield RuleCheck(
+        id="payouts.cap",
+        title="Payouts stop at the cap",
+        rule="A line that would win more than the spec's cap wins just the cap.",
+        method="A deal for every prize, at the top stake and on either side of the stake that meets the cap.",
+        required=False,
+        applies=_can_meet_the_cap,
+        settled=lambda cases: cases.over_cap,
+        broken_by=marks_of(PRIZE_LINES),
+        needs="`settle`, at a stake that meets the cap",
+        enumerated=False,
+    )
+    yield RuleCheck(
+        id="payouts.whole-units",
+        title="Wins are whole minor units",
+        rule="No amount holds a fraction of a minor unit.",
+        method="Every settlement is read exactly as it was written.",
+        settled=Situations.every,
+        broken_by=compare.FRACTION,
+        doubted_by=0,
+        needs="`settle`",
+        enumerated=False,
+    )
+    yield RuleCheck(
+        id="payouts.wallet",
+        title="The wallet moves by what was won",
+        rule="The player's balance changes by exactly the sum of the lines.",
+        method="`net` is compared with the lines in every settlement, or with the rules where it stands alone.",
+        required=False,
+        settled=_shows_the_wallet,
+        broken_by=SUM,
+        doubted_by=0,
+        needs="`net` in every settlement",
+        gap=_lacks_the_wallet,
+    )
+    yield RuleCheck(
+        id="payouts.answers",
+        title="Every deal is settled",
+        rule="The engine settles any legal deal without throwing, dying or hanging.",
+        method="Every `settle` and `qualifies` case is watched; a lost batch is narrowed to the case at fault.",
+        in_any_scope=True,
+        settled=Situations.every,
+        asked={Source.QUALIFIES: Situations.every},
+        broken_by=compare.NO_ANSWER,
+        doubted_by=0,
+        needs="`settle`",
+        enumerated=False,
+    )
+    yield RuleCheck(
+        id="payouts.repeatable",
+        title="A deal always pays the same",
+        rule="A settlement does not depend on what the engine was asked before.",
+        method="1,000 early deals, and some that went wrong, are settled again after all the others.",
+        asked=dict.fromkeys((Source.SETTLE, Source.QUALIFIES), lambda cases: cases.seen.asked_for(Purpose.REPEAT)),
+        broken_by=compare.WAVERS,
+        doubted_by=0,
+        needs="`settle`",
+        enumerated=False,
+    )

@@ -1,0 +1,113 @@
+"""The `rtp` area: the exact return, of the rules and of the engine, against what is printed."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from tcpverify.evidence.record import Subject
+from tcpverify.game.figures import percent
+from tcpverify.game.wagers import wager_label
+from tcpverify.judge.checks.base import Check, Ruling
+from tcpverify.judge.checks.shuffle import statistical
+from tcpverify.judge.review import Review
+from tcpverify.judge.standings import Standing
+from tcpverify.oracle.par import capped_returns
+from tcpverify.oracle.returns import Returns
+from tcpverify.result.model import Status
+
+_WORST_FIRST: tuple[Status, ...] = ("fail", "error", "not_tested", "pass")
+
+
+def _ruling(review: Review, status: Status, words: Sequence[str], about: Sequence[Standing], cases: int) -> Ruling:
+    """`about` are the wagers that the ruling rests on; none, if it rests on the rules alone."""
+    causes = [cause for each in about if each.status == status == "fail" for cause in each.causes]
+    # A log need not hold every wager.
+    optional = review.evidence.subject is Subject.LOG and status == "not_tested"
+    detail, exact = " ".join(dict.fromkeys(words)), all(each.exact for each in about)
+    return Ruling(status, detail, cases, exact, list(dict.fromkeys(causes)), optional=optional)
+
+
+def _exact(check: Check, review: Review) -> Ruling:
+    every = review.standings.about()
+    status = min((each.status for each in every), key=_WORST_FIRST.index)
+    return _ruling(review, status, [each.words for each in every], every, max(each.cases for each in every))
+
+
+def _claims(check: Check, review: Review) -> Ruling:
+    standings, claims = review.standings, review.standings.claims
+    about = [each for claim in claims for each in standings.about(claim.wager)]
+    words = [*(claim.explanation for claim in claims), *(each.words for each in about if not each.exact)]
+    if not all(claim.holds_for_spec for claim in claims):
+        return _ruling(review, "fail", words, [], len(claims))
+    if false := [each for claim in claims if claim.holds_for_engine is False for each in standings.about(claim.wager)]:
+        return _ruling(review, "fail", words, false, len(claims))
+    return _ruling(review, "pass" if all(each.known for each in about) else "not_tested", words, about, len(claims))
+
+
+def _floor(check: Check, review: Review) -> Ruling:
+    standings, printed = review.standings, review.evidence.spec.minimum_return or ""
+    floor, every = Fraction(printed.removesuffix("%")) / 100, standings.about()
+
+    def below(figures: Returns, where: str) -> dict[str, str]:
+        return {
+            wager: f"{wager_label(wager)} returns {percent(figure, 4)} {where}, below the floor of {printed}."
+            for (wager, basis), figure in figures.items()
+            if basis == "initial" and figure < floor
+        }
+
+    if short := below(
+        capped_returns(review.evidence.spec, review.analysis), "at the top stake, where the cap applies"
+    ) | below(standings.rules, "by the rules"):
+        return _ruling(review, "fail", list(short.values()), [], len(every))
+    if short := below(standings.engine.figures, "in the engine"):
+        return _ruling(review, "fail", list(short.values()), [standings.wagers[wager] for wager in short], len(every))
+    words = [f"By the rules, every wager returns at least {printed}.", *(e.words for e in every if not e.exact)]
+    return _ruling(review, "pass" if all(each.known for each in every) else "not_tested", words, every, len(every))
+
+
+def _actual_return(check: Check, review: Review) -> Ruling:
+    log = review.evidence.log
+    untested = " ".join(wager.untested for wager in (log.live.wagers if log.live else ()) if wager.untested)
+    return statistical(check, review, "rounds", untested)._replace(cases=log.hands)
+
+
+ACTUAL_RETURN = Check(
+    id="rtp.actual-return",
+    title="Real play returns what the game is designed to",
+    rule="Apart from mis-payments and departures from best play, each wager's return is within chance of its design.",
+    method="What the cards won is set against its exact expectation, overall, by stake and by group, "
+    "with a bound that holds for any strategy, stakes and sample size, and for hands that share a dealer.",
+    subjects=(Subject.LOG,),
+    judge=_actual_return,
+)
+CHECKS = (
+    Check(
+        id="rtp.exact",
+        title="The engine returns what the rules return",
+        rule="Under best play, each wager's return in the engine is the one that the rules give.",
+        method="Exact fractions from the engine's own settlements. Where the profile does not enumerate "
+        "enough, every case tried must agree with the rules.",
+        judge=_exact,
+    ),
+    Check(
+        id="rtp.claim",
+        title="The printed return is true",
+        rule="Each printed return is the exact one, rounded or cut off as printed. "
+        "One that names no wager must be the lowest on the table.",
+        method="Each claim is compared with the exact returns of the rules and of the engine. "
+        "In a log, every hand of the wager must have been paid by those rules.",
+        subjects=(Subject.ENGINE, Subject.LOG),
+        applies=lambda evidence: bool(evidence.spec.claims),
+        judge=_claims,
+    ),
+    Check(
+        id="rtp.floor",
+        title="No wager returns less than the floor",
+        rule="Under best play, each wager returns at least the spec's minimum, on the initial basis.",
+        method="The exact returns of the rules, at the top stake too if payouts are capped, and of the engine are "
+        "compared with the floor.",
+        subjects=(Subject.ENGINE, Subject.LOG),
+        applies=lambda evidence: bool(evidence.spec.minimum_return),
+        judge=_floor,
+    ),
+    ACTUAL_RETURN,
+)

@@ -1,0 +1,97 @@
+"""What the checks on hands and payouts share: each looks at the situations that its rule is about, in every source."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from tcpverify.evidence.observations import Purpose, Settlements, Source, State
+from tcpverify.evidence.record import Evidence
+from tcpverify.judge.checks.base import Check, Ruling
+from tcpverify.judge.compare import ANY_LINE, NO_ANSWER
+from tcpverify.judge.diagnosis.cause import Cause
+from tcpverify.judge.review import Review
+from tcpverify.judge.situations import Situations
+from tcpverify.oracle.hands import Array
+
+Scope = Callable[[Situations], Array]
+EVERY_MARK = 2**32 - 1
+_MOST_SPOILED = 1 / 3  # of the cases from which a rule is inferred
+
+
+def judge_rule(check: "RuleCheck", review: Review) -> Ruling:
+    evidence, causes = review.evidence, review.diagnosis.causes
+    scope = {source: rows for source, seen in review.situations.items() if (rows := check.rows_of(seen)).any()}
+
+    def touches(cause: Cause, marks: int) -> bool:
+        return any((cause.marks[source][rows] & marks).any() for source, rows in scope.items() if source in cause.marks)
+
+    counted = [source for source in scope if source.chosen or source in check.passes_on]
+    unasked = sum(int(np.count_nonzero(evidence.observed[s].state[scope[s]] == State.UNASKED.value)) for s in counted)
+    cases = sum(_count(evidence, source, scope[source]) for source in counted or scope) - unasked
+    laws = [law for law in evidence.laws if law.check == check.id]
+    broken = [law for law in laws if law.status == "fail"]
+    behind = [
+        cause
+        for cause in causes
+        if check.id in (cause.check, *cause.also_fails)
+        or touches(cause, check.broken_by)
+        or any(_shows(cause, law.name, evidence) for law in broken)
+    ]
+    if behind or broken:
+        detail = " ".join(f"This law does not hold: {law.statement}" for law in broken)
+        return Ruling("fail", detail, cases, causes=behind, counterexamples=[e for law in broken for e in law.shown])
+    if not scope.keys() & set(check.passes_on):
+        return Ruling("not_tested", review.no_stakes or f"It needs {check.needs}.")
+    if gap := check.gap(review):
+        return gap._replace(cases=cases)
+    if unasked or any(law.status == "error" for law in laws):
+        return Ruling("error", f"{f'{unasked:,}' if unasked else 'Some'} of its cases were never answered.", cases)
+    if doubts := [cause for cause in causes if not cause.suspects and touches(cause, check.doubted_by | NO_ANSWER)]:
+        return Ruling(
+            "not_tested", "Some of its cases go wrong in a way that may or may not break it", cases, cites=doubts
+        )
+    others = [cause for cause in causes if check.about_amounts and touches(cause, EVERY_MARK)]
+    if check.inferred and others and set(counted) == {Source.SETTLE}:
+        spoiled = np.count_nonzero(review.diagnosis.wrong[Source.SETTLE][scope[Source.SETTLE]] & check.inferred)
+        if spoiled > _MOST_SPOILED * cases:
+            return Ruling("not_tested", "Too many of its cases go wrong for another reason", cases, cites=others)
+    detail = "The rule holds, though some of these cases go wrong in another way" * bool(others)
+    return Ruling("pass", detail, cases, check.enumerated and evidence.profile.enumerates, cites=others)
+
+
+@dataclass(frozen=True, kw_only=True)
+class RuleCheck(Check):
+    """It fails if a case in its scope bears a mark that breaks its rule, whatever cause the diagnosis named."""
+
+    settled: Scope | None = None  # the settlements that bear on the rule, from any source
+    asked: Mapping[Source, Scope] = field(default_factory=dict)  # the same for single sources
+    broken_by: int  # marks
+    doubted_by: int = ANY_LINE  # marks that keep it from passing, where no rule explains them
+    inferred: int = 0  # the marks of the amounts from which settlements let its rule be inferred
+    passes_on: tuple[Source, ...] = (Source.SETTLE,)  # one of these must have cases in scope
+    needs: str  # the same, in words
+    gap: Callable[[Review], Ruling | None] = lambda review: None  # what else keeps it from passing
+    enumerated: bool = True  # whether a profile that enumerates exhausts its cases
+    judge: Callable[["RuleCheck", Review], Ruling] = judge_rule
+
+    @property
+    def about_amounts(self) -> bool:
+        return bool(self.doubted_by & ANY_LINE or self.inferred)
+
+    def rows_of(self, situations: Situations) -> Array:
+        seen = situations.seen
+        pick = self.asked.get(seen.source, self.settled if isinstance(seen, Settlements) else None)
+        return pick(situations) if pick else np.zeros(0, bool)
+
+
+def _count(evidence: Evidence, source: Source, rows: Array) -> int:
+    return int(np.count_nonzero(rows) if source.chosen else evidence.observed[source].weight[rows].sum())
+
+
+def _shows(cause: Cause, law: str, evidence: Evidence) -> bool:
+    """Whether the cause spoils a case of the example that broke this law."""
+    spoilt = ((evidence.observed[source], rows) for source, rows in cause.rows.items())
+    return any(
+        each.law == law for seen, rows in spoilt for each in seen.origin[rows[seen.purpose[rows] == Purpose.SHRUNK]]
+    )

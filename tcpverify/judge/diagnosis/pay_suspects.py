@@ -1,0 +1,263 @@
+"""Ways of paying wrongly. Amounts are read from the engine's own answers."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import combinations
+
+import numpy as np
+
+from tcpverify.game.figures import money
+from tcpverify.game.spec import FOLD_RULES, Spec
+from tcpverify.game.wagers import LINES, a_hand, label
+from tcpverify.judge.diagnosis.theory import Draft, Stage, Suspect
+from tcpverify.oracle.hands import Array
+from tcpverify.oracle.settle import (
+    AHEAD,
+    ALONE,
+    BEHIND,
+    ENDINGS,
+    FOLD,
+    LEVEL,
+    LOSE,
+    PLAYED,
+    TIE,
+    UNQUALIFIED,
+    WIN,
+    pay_tables,
+)
+
+Change = Callable[[Draft], None]
+
+_NOT_QUALIFIED = "when the dealer does not qualify"
+_SHOWDOWNS = {
+    (TIE,): ("ties", "payouts.ties", "on a tie"),
+    (WIN,): ("wins", "payouts.showdown", "when the player wins"),
+    (LOSE,): ("losses", "payouts.showdown", "when the dealer wins"),
+    (FOLD,): ("folds", "payouts.fold", "on a fold"),
+    UNQUALIFIED: ("not qualified", "payouts.dealer-qualifies", _NOT_QUALIFIED),
+    (BEHIND, LEVEL): ("not qualified", "payouts.dealer-qualifies", _NOT_QUALIFIED + " and is not beaten"),
+    (BEHIND,): ("not qualified", "payouts.dealer-qualifies", _NOT_QUALIFIED + " but holds the better hand"),
+    (LEVEL,): ("not qualified", "payouts.dealer-qualifies", _NOT_QUALIFIED + " and the hands are equal"),
+    (AHEAD,): ("not qualified", "payouts.dealer-qualifies", _NOT_QUALIFIED + " and holds the worse hand"),
+}
+_OCCASIONS = {
+    tuple(range(ENDINGS)): "on any hand",
+    (FOLD,): "after a fold",
+    (ALONE,): "without an Ante",
+    (LOSE,): "when the dealer wins",
+    (TIE,): "on a tie",
+    (WIN,): "when the player wins",
+    (LOSE, TIE): "when the hand ties or loses",
+    UNQUALIFIED: _NOT_QUALIFIED,
+    (*UNQUALIFIED, LOSE, TIE): "unless the player beats a qualifying dealer",
+    (BEHIND, LEVEL, LOSE, TIE): "unless the player holds the better hand",
+    PLAYED: "on a played hand",
+    (*PLAYED, FOLD): "beside an Ante",
+}
+_TIE_RULES = {(0, 0): "push", (1, 1): "player", (-1, -1): "dealer"}
+_TIE_WORDS = {
+    "push": ("return both bets", "return both bets"),
+    "player": ("are paid to the player", "pay them to the player"),
+    "dealer": ("are paid to the dealer", "give them to the dealer"),
+}
+
+
+def pay_suspects(spec: Spec) -> Iterator[Suspect]:
+    for line in spec.pays:
+        yield from _fold_rule(spec, line)
+        yield from _occasions(line)
+        yield from _shifted(line)
+    yield from _accounting()
+    yield Suspect(
+        cause="folds",
+        check="payouts.fold",
+        sentence="A folded hand is settled as if it had been played; the rules take the Ante and no more.",
+        stage=Stage.ENDING,
+        apply=lambda draft: setattr(draft, "ignores_folds", True),
+    )
+
+
+def showdown_suspects(spec: Spec, ending: int, ante: int, play: int) -> Iterator[Suspect]:
+    """The Ante and Play won these multiples on a hand that ended so."""
+    tables = pay_tables(spec)
+    for endings, (cause, check, when) in _SHOWDOWNS.items():
+        if ending not in endings:
+            continue
+        right = _both(int(tables["ante"][0, ending]), int(tables["play"][0, ending]), ending)
+        sentence = f"{when[0].upper()}{when[1:]}, {_both(ante, play, ending)}; under the rules {right}."
+        tie = _TIE_RULES.get((ante, play)) if ending == TIE else None
+        if tie:
+            sentence = f"Ties {_TIE_WORDS[tie][0]}; the rules {_TIE_WORDS[spec.rules.tie][1]}."
+
+        def apply(draft: Draft, endings: Sequence[int] = endings) -> None:
+            draft.pays["ante"][:, endings], draft.pays["play"][:, endings] = ante, play
+
+        about = "rules.tie" if ending == TIE else ""
+        yield Suspect(
+            cause=cause,
+            check=check,
+            sentence=sentence,
+            stage=Stage.ENDING,
+            apply=apply,
+            about=about,
+            setting=tie,
+        )
+
+
+def odds_suspects(spec: Spec, line: str, row: int, odds: int) -> Iterator[Suspect]:
+    """One line of a pay table paid these odds."""
+    names, printed, table = LINES[line].grading.categories, spec.pays.get(line, {}), pay_tables(spec)[line]
+    top = len(names) - 1
+    # An absent top line is paid as the one below, and so goes wrong with it, or else by itself.
+    together = [[top - 1, top]] if row >= top - 1 and names[top] not in printed else []
+    for rows in [*together, [row]]:
+        name, right = names[rows[0]], int(table[rows[0], ALONE])
+        stacked = odds in stacked_odds(spec, line, name)
+        sentence = f"{label(line)} {_odds(line, odds)} on {a_hand(name)}; under the rules it {_odds(line, right)}."
+        if stacked:
+            sentence = (
+                f"{label(line)} pays {a_hand(name)} more than one line, {odds} to 1 in all; "
+                f"the rules pay only the highest, {right} to 1."
+            )
+
+        def apply(draft: Draft, rows: list[int] = rows) -> None:
+            survives = table[-1, FOLD] == table[-1, ALONE]
+            draft.pays[line][np.ix_(rows, [*PLAYED, ALONE, *([FOLD] if survives else [])])] = odds
+
+        yield Suspect(
+            cause="stacked" if stacked else f"odds {line}",
+            check="payouts.highest-only" if stacked else LINES[line].check,
+            sentence=sentence,
+            stage=Stage.ODDS,
+            apply=apply,
+            about=f"pays.{line}.{name}",
+            line=line,
+        )
+
+
+def stacked_odds(spec: Spec, line: str, category: str) -> set[int]:
+    """What a category would pay if it also collected lesser prizes that it meets, with or without their stakes."""
+    grading, printed = LINES[line].grading, spec.pays.get(line, {})
+    right = int(pay_tables(spec)[line][grading.categories.index(category), ALONE])
+    lesser = [printed[other] for other in grading.also_meets.get(category, ()) if printed.get(other)]
+    extras = [each for count in range(len(lesser)) for each in combinations(lesser, count + 1) if right > 0]
+    return {right + sum(each) + stakes for each in extras for stakes in (0, len(each))}
+
+
+def cap_suspects(spec: Spec, wins: Sequence[int]) -> Iterator[Suspect]:
+    """No cap, or one at the amount of some wrong win."""
+    if right := spec.limits.max_payout:
+        for cap in (None, *wins):
+            found = f"capped at {money(cap)}" if cap else "not capped"
+
+            def apply(draft: Draft, cap: int | None = cap) -> None:
+                draft.cap = cap
+
+            sentence = f"Payouts are {found}; the rules cap each line at {money(right)}."
+            yield Suspect(cause="cap", check="payouts.cap", sentence=sentence, stage=Stage.ACCOUNTING, apply=apply)
+
+
+def _odds(line: str, odds: int) -> str:
+    if odds == LINES[line].losing == 0:
+        return "pays nothing"
+    return f"pays {odds} to 1" if odds > 0 else _fate(odds)
+
+
+def _fate(multiple: int) -> str:
+    words = {1: "wins", 0: "is returned", -1: "is lost"}
+    return words.get(multiple, f"wins {multiple} to 1" if multiple > 0 else f"is lost {-multiple} times over")
+
+
+def _both(ante: int, play: int, ending: int) -> str:
+    if ending == FOLD and play == 0:
+        return f"the Ante {_fate(ante)}"
+    return f"the Ante {_fate(ante)} and the Play bet {_fate(play)}"
+
+
+def _replacing(line: str, endings: Sequence[int], new: Callable[[Array], Array | int]) -> Change:
+    def apply(draft: Draft) -> None:
+        table = draft.pays[line]
+        table[:, endings] = np.reshape(new(table[:, ALONE]), (-1, 1))
+
+    return apply
+
+
+def _fold_rule(spec: Spec, line: str) -> Iterator[Suspect]:
+    rule, paid = FOLD_RULES.get(line), spec.on_fold(line) == "paid"
+    found, right = ("lost", "pay it") if paid else ("paid", "forfeit it")
+    yield Suspect(
+        cause=f"{line} on fold",
+        check="payouts.fold",
+        sentence=f"{label(line)} is {found} after a fold; the rules {right}.",
+        stage=Stage.ENDING,
+        apply=_replacing(line, [FOLD], lambda odds: LINES[line].losing if paid else odds),
+        about=f"rules.{rule}" if rule else "",
+        setting=found if rule else None,
+        fold_of=line,
+    )
+
+
+def _occasions(line: str) -> Iterator[Suspect]:
+    fates: dict[str, Callable[[Array], Array | int]] = {"is not paid": lambda odds: 0}
+    if LINES[line].losing:
+        fates = {
+            "is lost, even with a winning hand,": lambda odds: -1,
+            "is returned unsettled": lambda odds: 0,
+            "is returned in place of its prize": lambda odds: np.minimum(odds, 0),
+            "is not collected from a losing hand": lambda odds: np.maximum(odds, 0),
+        }
+    for endings, when in _OCCASIONS.items():
+        for fate, new in fates.items():
+            yield Suspect(
+                cause=f"{line} withheld",
+                check="payouts.fold" if endings == (FOLD,) else LINES[line].check,
+                sentence=f"{label(line)} {fate} {when}; the rules settle it by its pay table.",
+                stage=Stage.ENDING,
+                apply=_replacing(line, endings, new),
+            )
+
+
+def _adding(lines: Sequence[str], step: int, least: int) -> Change:
+    """Adds to every multiple of at least `least` that has a stake behind it."""
+
+    def apply(draft: Draft) -> None:
+        for line in lines:
+            table = draft.pays[line]
+            staked = np.arange(ENDINGS) != FOLD if line == "play" else True
+            table += step * ((table >= (least if LINES[line].losing else 1)) & staked)
+
+    return apply
+
+
+def _shifted(line: str) -> Iterator[Suspect]:
+    for step, words in ((-1, 'too little, as if its odds were "for 1"'), (1, "too much on every prize")):
+        yield Suspect(
+            cause=f"odds {line}",
+            check=LINES[line].check,
+            sentence=f'{label(line)} pays one stake {words}; the rules pay the printed odds "to 1".',
+            stage=Stage.ACCOUNTING,
+            apply=_adding([line], step, 1),
+        )
+
+
+def _accounting() -> Iterator[Suspect]:
+    for lines in (("ante", "play"), [name for name, line in LINES.items() if line.losing], list(LINES)):
+        for least, where in ((1, "on a win"), (0, "on a win or a push"), (-1, "on every hand")):
+            yield Suspect(
+                cause="stakes as winnings",
+                check="payouts.showdown",
+                sentence=f"Stakes are counted as winnings {where}; the rules only hand them back.",
+                stage=Stage.ACCOUNTING,
+                apply=_adding(lines, 1, least),
+            )
+    played, every = np.isin(np.arange(ENDINGS), PLAYED).astype(np.int64), np.ones(ENDINGS, np.int64)
+    for sentence, errors in (
+        ("The Play stake is never taken from the wallet.", played),
+        ("The Ante is never taken from the wallet.", every),
+        ("The Play stake is taken from the wallet twice.", -played),
+        ("The Ante is taken from the wallet twice.", -every),
+    ):
+
+        def apply(draft: Draft, errors: Array = errors) -> None:
+            draft.wallet_errors = errors
+
+        yield Suspect(cause="wallet", check="payouts.wallet", sentence=sentence, stage=Stage.ACCOUNTING, apply=apply)

@@ -1,0 +1,102 @@
+"""The game that an engine really plays, as a spec."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from tcpverify.evidence.observations import Source
+from tcpverify.evidence.record import Evidence
+from tcpverify.game.cards import RANK_NAMES, RANKS
+from tcpverify.game.loader import built_in_specs, load_spec
+from tcpverify.game.spec import Rules, Spec
+from tcpverify.game.values import MAX_ODDS
+from tcpverify.game.wagers import LINES, PRIZE_LINES, WAGER_OF, a_hand, label
+from tcpverify.judge.compare import wrong
+from tcpverify.judge.diagnosis.causes import Diagnosis
+from tcpverify.judge.diagnosis.theory import Suspect, game_with
+from tcpverify.oracle.settle import ALONE, WIN, Game
+from tcpverify.result.model import Played
+
+_RULE_WORDS = {
+    "ace_low_straight": {
+        "lowest": "A-2-3 is the lowest straight",
+        "second_highest": "A-2-3 is the second-highest straight",
+        "none": "A-2-3 is no straight",
+    },
+    "dealer_qualifies": {"always": "the dealer always qualifies"}
+    | {rank: f"the dealer qualifies with {name}-high" for rank, name in zip(RANKS, RANK_NAMES, strict=True)},
+    "tie": {"push": "ties push", "player": "the player wins ties", "dealer": "the dealer wins ties"},
+    "pair_plus_on_fold": {"paid": "Pair Plus survives a fold", "lost": "a fold loses Pair Plus"},
+    "ante_bonus_on_fold": {"paid": "a fold still earns the Ante Bonus", "lost": "a fold loses the Ante Bonus"},
+}
+
+
+def game_played(evidence: Evidence, diagnosis: Diagnosis) -> Played:
+    """The spec nearest to the engine's answers, and whatever no spec can say."""
+    printed, settles = evidence.spec, Source.SETTLE in evidence.observed
+    causes = [cause for cause in diagnosis.causes if cause.marks or cause.check.endswith(".answers")]
+    suspects = [each for cause in causes for each in cause.suspects]
+    fitted = _fitted(diagnosis.spec, diagnosis.theories.get(Source.SETTLE, []) if settles else suspects)
+    left = {source: wrong(seen, Game.of(fitted)) for source, seen in evidence.observed.items()}
+    unexplained = [
+        cause.sentence
+        for cause in causes
+        if not cause.suspects or any(left[source][rows].any() for source, rows in cause.rows.items())
+    ]
+    differences = list(_differences(printed, fitted))
+    known = [name for name in built_in_specs() if not any(_differences(load_spec(name).spec, fitted))]
+    name = known[0] if known and settles and differences and evidence.betting.wagers == printed.wagers else None
+    if differences:
+        listed = differences[0] if len(differences) == 1 else f"{', '.join(differences[:-1])}, and {differences[-1]}"
+        sentence = f"This engine plays {f'`{name}`' if name else 'a variant of the game'}: {listed}."
+    elif unexplained:
+        sentence = "No other setting of the rules or pay tables describes this engine better than the spec."
+    else:
+        sentence = "In all that it was asked, this engine plays by the spec."
+    return Played(sentence=sentence, built_in=name, rules=fitted.rules, pays=fitted.pays, unexplained=unexplained)
+
+
+def _fitted(spec: Spec, theory: list[Suspect]) -> Spec:
+    settings = {
+        suspect.about.removeprefix("rules."): suspect.setting
+        for suspect in theory
+        if suspect.about.startswith("rules.") and suspect.setting
+    }
+    game = game_with(spec, theory)
+    tables = dict.fromkeys(["ante_bonus", *spec.pays])
+    pays = {table: _pay_table(table, game, spec.pays.get(table, {})) for table in tables}
+    return replace(spec, rules=replace(spec.rules, **settings), pays={k: odds for k, odds in pays.items() if odds})
+
+
+def _pay_table(table: str, game: Game, printed: dict[str, int]) -> dict[str, int]:
+    """The table as paid; or as printed, if what is paid cannot be written as a table."""
+    losing, best_first = LINES[table].losing, LINES[table].grading.categories[:0:-1]
+    column = game.pays[table][:, WIN if WAGER_OF[table] == "ante" else ALONE].tolist()
+    odds = dict(zip(best_first, column[:0:-1], strict=True))
+    while odds and next(reversed(odds.values())) == losing:
+        odds.popitem()
+    top, *below = best_first
+    if top not in printed and below and odds.get(top) == odds.get(below[0]):
+        odds.pop(top, None)
+    return odds if (odds or losing == 0) and all(0 <= each <= MAX_ODDS for each in odds.values()) else printed
+
+
+def _differences(printed: Spec, fitted: Spec) -> Iterator[str]:
+    before, after = Game.of(printed).pays, Game.of(fitted).pays
+    for table, line in PRIZE_LINES.items():
+        names = line.grading.categories
+        if (table in printed.pays) != (table in fitted.pays):
+            yield f"there is {'a' if table in fitted.pays else 'no'} {label(table)}"
+            continue
+        for row in range(len(names) - 1, 0, -1):
+            was, now = int(before[table][row, ALONE]), int(after[table][row, ALONE])
+            listed = names[row] in printed.pays.get(table, ()) or names[row] in fitted.pays.get(table, ())
+            if was != now and listed:
+                where = "" if table == "pair_plus" else f" in the {label(table)}"
+                pays = f"pays {now} to 1" if now >= 0 else "loses"
+                yield f"{a_hand(names[row])} {pays}{where}" + (f", not {was}" if min(was, now) >= 0 else "")
+    for rule in Rules.__struct_fields__:
+        was, now = getattr(printed.rules, rule), getattr(fitted.rules, rule)
+        applies = not rule.endswith("_on_fold") or rule.removesuffix("_on_fold") in fitted.pays
+        if rule in _RULE_WORDS and applies and was != now and "unstated" not in (was, now):
+            yield _RULE_WORDS[rule][str(now)]

@@ -1,0 +1,197 @@
+"""Groups the wrong answers that no rule explains, and says what each group has in common."""
+
+from collections.abc import Iterator, Sequence
+from enum import Enum
+
+import numpy as np
+
+from tcpverify.evidence.observations import MISSING, Observations, Settlements, Source
+from tcpverify.game.cards import HIDDEN, SUIT_NAMES, card_name, join_cards
+from tcpverify.game.figures import listed, money
+from tcpverify.game.spec import Spec
+from tcpverify.game.wagers import CATEGORIES, LINES, PRIZE_LINES, WAGERS, a_hand, label
+from tcpverify.judge import compare
+from tcpverify.judge.compare import marks_of
+from tcpverify.judge.diagnosis.fit import ante_and_play
+from tcpverify.judge.situations import Situations
+from tcpverify.oracle.hands import HANDS, KIND, Array, hand_index
+from tcpverify.oracle.settle import ALONE, TIE, UNQUALIFIED, Game
+
+_ENOUGH_FOR_A_PATTERN = 12  # distinct hands; fewer share a suit, an order or a stake by chance
+
+
+class Group(Enum):
+    """The check that a group fails, and what is wrong. A line with a pay table is a group too, under its name."""
+
+    CLASSIFY = "hands.classify", "Some hands are put in the wrong category."
+    ORDERING = "hands.ordering", "In some deals the better hand does not win."
+    ACE_LOW = "hands.ace-low-straight", "A-2-3 or K-A-2 is sometimes ranked wrongly."
+    EQUAL_HANDS = "payouts.ties", "Equal hands are not always treated as a tie."
+    QUALIFYING = "payouts.dealer-qualifies", "Some deals are settled against the qualifying rule."
+    FOLDING = "payouts.fold", "Some folded hands are settled wrongly."
+    AMOUNTS = "payouts.showdown", "Some played hands are paid the wrong amount."
+    CREDITING = "payouts.wallet", "The wallet does not always move by what the settlement shows."
+    SPLIT = "payouts.wagers-together", "The total is right, but it is divided wrongly between the wagers."
+    STAKES = "payouts.stakes", "Deals that are paid rightly at one stake are paid wrongly at another."
+    TOGETHER = "payouts.wagers-together", "Wagers that are right in one combination are paid wrongly in another."
+
+
+def wording(group: Group | str) -> tuple[str, str]:
+    """The check and the sentence of a group."""
+    if isinstance(group, Group):
+        return group.value
+    return LINES[group].check, f"{label(group)} is paid wrongly on some deals."
+
+
+def grouped(seen: Observations, spec: Spec, game: Game, left: Array) -> Iterator[tuple[Group | str, Array, Array]]:
+    """Each group with its rows and their marks. `left` has the marks that `game` does not explain."""
+    rows, names = np.flatnonzero(left), list[Group | str]((*Group, *PRIZE_LINES))
+    wrong = seen[rows]
+    if isinstance(wrong, Settlements):
+        groups, marks = _by_amounts(wrong, game, left[rows], names)
+        _by_circumstance(Situations(seen, game), spec, left, groups, marks, names)
+    else:
+        name = {Source.CLASSIFY: Group.CLASSIFY, Source.QUALIFIES: Group.QUALIFYING}.get(seen.source, Group.ORDERING)
+        equal = (game.order(wrong.deals) == 0) & (seen.source is Source.COMPARE)
+        groups, marks = np.where(equal, names.index(Group.EQUAL_HANDS), names.index(name)), left[rows]
+    aces = Situations(wrong, game).ace_low
+    for number in np.unique(groups):
+        group, among = names[number], groups == number
+        only_aces = group in (Group.ORDERING, Group.CLASSIFY) and aces[among].all()
+        yield Group.ACE_LOW if only_aces else group, rows[among], marks[among]
+
+
+def _by_amounts(wrong: Settlements, game: Game, marks: Array, names: list[Group | str]) -> tuple[Array, Array]:
+    """Each row's place in `names`, by what its own amounts show, and its marks with what those amounts add."""
+    deals, lines = wrong.deals, wrong.itemised
+    ante, endings, due = deals.stake("ante"), game.endings(deals), game.settle(deals)
+    on_ante, on_play = ante_and_play(wrong, game)
+    bonus, single = due["ante_bonus"] > 0, np.bitwise_count(deals.wager_set) == 1
+    only_sum, own_sum = marks == compare.SUM, wrong.opens_round is None
+    crediting = only_sum & (lines | (wrong.shown == sum(due.values())))
+    split = ~lines & (wrong.net == sum(due.values())) & (wrong.shown == MISSING)
+    showdown = (endings != ALONE) & np.where(lines, marks & compare.SHOWDOWN > 0, ~crediting & ~split & own_sum)
+    as_unqualified = (on_ante == ante) & (on_play == 0)
+    # The amounts are those of another ending, so it is the ending that the engine got wrong.
+    other_ending = showdown & (as_unqualified | (on_ante == on_play) & ((on_ante == 0) | (abs(on_ante) == ante)))
+    named = showdown & (lines | other_ending)
+    signs: list[tuple[Array, Group | str]] = [
+        (crediting, Group.CREDITING),
+        (split, Group.SPLIT),
+        (deals.folded & showdown, Group.FOLDING),
+        (named & (np.isin(endings, UNQUALIFIED) | as_unqualified & (lines | ~bonus)), Group.QUALIFYING),
+        (named & (endings == TIE), Group.EQUAL_HANDS),
+        (other_ending & (lines | ~as_unqualified), Group.ORDERING),
+        (showdown & lines, Group.AMOUNTS),
+        *((marks & marks_of([line]) > 0, line) for line in PRIZE_LINES),
+        *((single & (deals.stake(wager) > 0), wager) for wager in WAGERS if wager != "ante"),
+        (single & bonus, "ante_bonus"),
+    ]
+    groups = np.select([c for c, _ in signs], [names.index(name) for _, name in signs], names.index(Group.AMOUNTS))
+    # A wrong total of several wagers belongs with the wager that is also wrong by itself. Only at stakes in no small
+    # ratio can it not look like another ending by chance.
+    sides = deals.stakes[:, 1:]
+    clear = ((sides * 2 % np.maximum(ante, 1)[:, None] > 0) | (sides == 0)).all(axis=1)
+    other_ending &= lines | np.isin(groups, groups[other_ending & clear])
+    by_total = only_sum & ~crediting & ~split
+    mixed = by_total & ~single & ~other_ending
+    if mixed.any() and (alone := groups[by_total & single]).size:
+        groups[mixed] = np.bincount(alone).argmax()
+    else:
+        groups[mixed & ~deals.folded] = names.index(Group.AMOUNTS)
+    for number in np.unique(groups):
+        if names[number] in PRIZE_LINES and deals.folded[groups == number].all():
+            groups[groups == number] = names.index(Group.FOLDING)
+
+    marks = marks | other_ending * compare.SHOWDOWN | (other_ending & ~as_unqualified) * compare.ORDER
+    marks |= (groups == names.index(Group.QUALIFYING)) * compare.QUALIFYING
+    marks |= (by_total & ~other_ending) * compare.ANY_LINE
+    for line in LINES:
+        paid, stake = wrong.line(line), np.maximum(deals.stake(line), 1)
+        marks |= ((paid != MISSING) & (paid % stake > 0) & (paid != game.cap)) * compare.STAKE
+    return groups, marks
+
+
+def _by_circumstance(
+    situations: Situations, spec: Spec, left: Array, groups: Array, marks: Array, names: list[Group | str]
+) -> None:
+    """Moves each group whose cards are settled rightly at other stakes, or beside other wagers.
+
+    Chosen cases show that on the very same cards. Dealt hands show it where some situations always go wrong on some
+    bets, and often go right on the others.
+    """
+    seen, rows = situations.seen, np.flatnonzero(left)
+    right, wagers = (left == 0) & seen.answered, seen.deals.wager_set
+    cards, hand = situations.cards_key(spec), situations.category * 2 + seen.folded
+    if seen.source.chosen:
+        cards = hand = np.c_[seen.player, seen.dealer, seen.folded] @ 64 ** np.arange(7)
+    same_wagers = cards << len(WAGERS) | wagers
+    for number in np.unique(groups):
+        among = groups == number
+        mine = rows[among]
+        at_other_stakes, same_hand = (right & np.isin(key, key[mine]) for key in (same_wagers, hand))
+        # Each wager that the wrong bets share must be right on such cards somewhere else.
+        always = (seen.stakes[mine] > 0).all(axis=0)
+        elsewhere = (seen.stakes[same_hand] > 0).sum(axis=0)[always]
+        by_wagers = always.any() and elsewhere.min() >= _ENOUGH_FOR_A_PATTERN and not at_other_stakes.any()
+        by_stakes = at_other_stakes.any()
+        if not seen.source.chosen:
+            enough = len(mine) >= _ENOUGH_FOR_A_PATTERN
+            apart = any(not np.isin(each[at_other_stakes], each[mine]).any() for each in seen.stakes.T)
+            by_stakes = enough and apart and at_other_stakes.sum() >= _ENOUGH_FOR_A_PATTERN
+            by_wagers &= enough
+            marks[among] |= compare.ANY_BET
+        if by_stakes:
+            groups[among], marks[among] = names.index(Group.STAKES), marks[among] | compare.STAKE
+        elif by_wagers and names[number] not in (Group.CREDITING, Group.SPLIT):
+            groups[among], marks[among] = names.index(Group.TOGETHER), marks[among] | compare.TOGETHER
+
+
+def in_common(group: Group | str, spoilt: Sequence[Observations], game: Game) -> list[str]:
+    """A sentence on what all the cases share, or none."""
+    if any((seen.weight > 1).any() for seen in spoilt):  # some were counted and not kept
+        return []
+    stakes = np.concatenate([seen.stakes for seen in spoilt])
+    if group is Group.STAKES:
+        largest = stakes.max(axis=1)
+        return [f"The largest bet in those deals ran from {money(int(largest.min()))} to {money(int(largest.max()))}."]
+    if group is Group.TOGETHER:
+        placed = {label(wager): column > 0 for wager, column in zip(WAGERS, stakes.T, strict=True) if column.any()}
+        always = [wager for wager, rows in placed.items() if rows.all()]
+        return [f"Every such bet has {listed(always)}{' alone' * (len(always) == len(placed))}."] if always else []
+    holders = {
+        "the player holds": [seen.player for seen in spoilt],
+        "the dealer holds": [seen.dealer for seen in spoilt],
+    }
+    if not isinstance(spoilt[0], Settlements):
+        holders = {"the hand is": [spoilt[0].player]} if spoilt[0].source is not Source.COMPARE else {}
+    shared = [
+        f"{holder} {trait}" for holder, cards in holders.items() if (trait := _trait(np.concatenate(cards), game))
+    ]
+    return [f"In every such case {' and '.join(shared)}."] if shared else []
+
+
+def _trait(cards: Array, game: Game) -> str:
+    """What the hands [row, 3] share, in words, or nothing."""
+    if (cards == HIDDEN).any():
+        return ""
+    distinct = np.unique(hand_index(cards))
+    if len(distinct) == 1:
+        return " ".join(join_cards([card]) for card in HANDS[distinct[0], ::-1])
+    if len(distinct) < _ENOUGH_FOR_A_PATTERN:
+        return ""
+    categories = np.unique(game.category[KIND[distinct]])
+    traits: list[str] = [a_hand(CATEGORIES[categories[0]])] if len(categories) == 1 else []
+    suits = np.unique(HANDS[distinct] & 3)
+    held = np.flatnonzero(np.bincount(HANDS[distinct].ravel()) == len(distinct))
+    if len(suits) == 1:
+        traits.append(f"all {SUIT_NAMES[suits[0]]}")
+    elif len(held):
+        traits.append(f"with the {card_name(int(held[0]))}")
+    orders = np.argsort(cards, axis=1)
+    if (orders == orders[0]).all():
+        places = [("lowest", "middle", "highest")[place] for place in np.argsort(orders[0])]
+        traits.append(f"given in the order {', '.join(places)}")
+    if traits and len(categories) > 1:
+        traits[0] = f"a hand {traits[0]}"
+    return ", ".join(traits)

@@ -1,0 +1,41 @@
+"""The evidence with all that is worked out from it, once, for the checks to share."""
+
+from functools import cached_property
+
+from tcpverify.evidence.observations import Source
+from tcpverify.evidence.record import Evidence
+from tcpverify.game.figures import money
+from tcpverify.judge.diagnosis.cause import Cause
+from tcpverify.judge.diagnosis.causes import Diagnosis
+from tcpverify.judge.situations import Situations
+from tcpverify.judge.standings import Standings
+from tcpverify.oracle.returns import Analysis
+from tcpverify.oracle.settle import Game
+
+
+class Review:
+    def __init__(self, evidence: Evidence) -> None:
+        self.evidence, self.diagnosis = evidence, Diagnosis(evidence)
+
+    @cached_property
+    def situations(self) -> dict[Source, Situations]:
+        return {source: Situations(seen, self.diagnosis.game) for source, seen in self.evidence.observed.items()}
+
+    @cached_property
+    def analysis(self) -> Analysis:
+        return Analysis(Game.of(self.evidence.spec))
+
+    @cached_property
+    def standings(self) -> Standings:
+        return Standings(self.evidence, self.diagnosis, self.analysis)
+
+    @property
+    def no_stakes(self) -> str:
+        """Why no bet at all can be placed, if that is for want of a stake."""
+        if not (hello := self.evidence.hello) or self.evidence.betting.amounts:
+            return ""
+        offered = f"from {money(hello.stakes.min)} to {money(hello.stakes.max)}"
+        return f"The engine takes stakes {offered}, all outside the spec's limits."
+
+    def own_causes(self, check: str) -> list[Cause]:
+        return [cause for cause in self.diagnosis.causes if cause.check == check]

@@ -1,0 +1,69 @@
+"""What each row is a case of, by the rules: a tie, a straight that loses, a fold with a side bet."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from tcpverify.evidence.observations import Observations
+from tcpverify.game.spec import Spec
+from tcpverify.game.wagers import LINES, RANKING, WAGERS
+from tcpverify.oracle.hands import Array
+from tcpverify.oracle.ranking import ACE_TWO_THREE, KING_ACE_TWO
+from tcpverify.oracle.settle import ENDINGS, Game
+
+ACE_LOW = ACE_TWO_THREE | KING_ACE_TWO  # the kinds of hand in which an ace may be taken for low
+
+
+@dataclass(frozen=True)
+class Situations:
+    """Each method marks some rows."""
+
+    seen: Observations
+    game: Game
+
+    @cached_property
+    def ending(self) -> Array:
+        return self.game.endings(self.seen.deals)
+
+    @cached_property
+    def category(self) -> Array:
+        """The player's."""
+        return self.game.category.take(self.seen.deals.player_kind)
+
+    @cached_property
+    def ace_low(self) -> Array:
+        return self.holding(ACE_LOW)
+
+    @cached_property
+    def over_cap(self) -> Array:
+        if self.game.cap is None:
+            return np.zeros(len(self.seen), bool)
+        return np.asarray(
+            np.maximum.reduce(list(replace(self.game, cap=None).settle(self.seen.deals).values())) > self.game.cap
+        )
+
+    def every(self) -> Array:
+        return np.ones(len(self.seen), bool)
+
+    def ends(self, *endings: int) -> Array:
+        return np.isin(np.arange(ENDINGS), endings).take(self.ending)
+
+    def staked(self, line: str) -> Array:
+        return self.seen.deals.stake(line) > 0
+
+    def holding(self, kinds: Array) -> Array:
+        return np.asarray(kinds.take(self.seen.deals.player_kind) | kinds.take(self.seen.deals.dealer_kind))
+
+    def cards_key(self, spec: Spec) -> Array:
+        """A number for each row. Rows with the same number and stakes are paid alike by the rules."""
+        key = self.category.astype(np.int64) * ENDINGS + self.ending
+        for line in (LINES[name] for name in spec.pays if LINES[name].grading is not RANKING):
+            grades = self.seen.deals.grades(line.grading) * self.staked(line.name)
+            key = key * len(line.grading.categories) + grades
+        return np.asarray(key)
+
+    def key(self, spec: Spec) -> Array:
+        """A number for each row, which is the same for rows that no check tells apart."""
+        key = (self.cards_key(spec) << len(WAGERS) | self.seen.deals.wager_set) << 1 | self.ace_low
+        return np.asarray(key if self.game.cap is None else key << 1 | self.over_cap)

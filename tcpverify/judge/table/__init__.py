@@ -1,0 +1,1 @@
+"""The model of a live table, against which its controls, limits and timing are judged."""

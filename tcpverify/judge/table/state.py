@@ -1,0 +1,130 @@
+"""Whether the rules allow an action, as the table stands."""
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from tcpverify.evidence.table import CONTROLS, LIMITS, PLAY_BET, REFUSALS, SEATS, TIMING, VOID, WALLET, Round, Spot
+from tcpverify.game.figures import money
+from tcpverify.judge.table.model import REBETS, TableModel
+from tcpverify.result.model import Action
+
+
+class Expectation(NamedTuple):
+    """Whether the table must take an action or refuse it."""
+
+    allowed: bool | None  # None: either way
+    check: str = CONTROLS  # the one that fails if the table does otherwise
+    what: str = ""
+
+
+EITHER = Expectation(None)
+
+
+@dataclass
+class TableState:
+    """The table as the rules have it."""
+
+    model: TableModel
+    phase: Literal["betting", "deciding", "over"] = "betting"
+    bank: int = 0  # the wallet, with the stakes on the table counted in
+    balance: int = 0  # as last shown
+    layout: dict[Spot, int] = field(default_factory=dict)
+    chips: list[tuple[Spot, int]] | None = field(default_factory=list)  # None where the bets were repeated
+    last_bets: dict[Spot, int] = field(default_factory=dict)
+    round: Round | None = None  # the latest
+    fresh: bool = False  # nothing has been touched since it ended
+
+    def expectation(self, action: Action) -> Expectation | None:
+        """What the table must do with the action; None where the protocol does not say what the action would do."""
+        if action.do in ("play", "fold"):
+            return self._decision(action)
+        if self.phase == "deciding":
+            if action.do == "void":
+                return Expectation(True, VOID, "to void a round in progress")
+            return Expectation(False, REFUSALS, f"`{action.do}` while a decision was due")
+        if action.do == "chip":
+            return None if self.phase == "over" and "new_bet" in self.model.actions else self._chip(action)
+        if action.do == "deal":
+            return None if self.phase == "over" else self._deal(self.layout, "a deal")
+        if action.do in ("undo", "clear"):
+            if action.do == "undo" and self.chips is None:
+                return None
+            return Expectation(True, CONTROLS, f"`{action.do}` with chips on the layout") if self.layout else EITHER
+        if self.layout:
+            return None
+        if action.do == "void":
+            return Expectation(None, VOID)
+        if action.do == "new_bet":
+            return Expectation(True, self._next_round(), "a new bet after a round") if self.fresh else EITHER
+        return self._again(action.do)
+
+    def _next_round(self) -> str:
+        """A table that will not move on from side bets alone is still waiting for a decision."""
+        last = self.round
+        stuck = self.phase == "over" and last and not (last.decisions or last.shown_ended or last.voided)
+        return TIMING if stuck else CONTROLS
+
+    def _decision(self, action: Action) -> Expectation:
+        last, do = self.round, action.do
+        if last and self.phase == "deciding" and action.seat == last.waiting[0]:
+            ante = last.bets[last.waiting[0]]["ante"]
+            if do == "play" and ante > self.balance:
+                return Expectation(False, REFUSALS, "a Play bet beyond the balance")
+            if last.decisions:
+                return Expectation(True, SEATS, f"`{do}` from a seat whose turn came after another's decision")
+            if do == "play" and ante == self.balance:
+                return Expectation(True, PLAY_BET, "a Play bet though the balance was exactly the Ante")
+            return Expectation(True, CONTROLS, f"`{do}` in turn")
+        if last and self.phase != "betting":
+            if last.voided:
+                return Expectation(False, VOID, f"`{do}` in a round that had been voided")
+            if action.seat in last.decisions:
+                return Expectation(False, WALLET, f"`{do}` for a hand that was already decided")
+            if self.phase == "over" and not last.decisions and action.seat in last.bets:
+                return Expectation(False, WALLET if last.shown_ended else TIMING, f"`{do}` after a deal with no Ante")
+        return Expectation(False, REFUSALS, f"`{do}` out of turn")
+
+    def _chip(self, action: Action) -> Expectation:
+        spot, amount = (action.seat or 0, action.wager or ""), action.amount or 0
+        if amount <= 0:
+            return Expectation(False, REFUSALS, f"a chip of {money(amount)}")
+        expected = self._bets(self.layout | {spot: self.layout.get(spot, 0) + amount}, "a chip", dealing=False)
+        return EITHER if expected.allowed and amount not in self.model.betting.amounts else expected
+
+    def _again(self, do: str) -> Expectation | None:
+        if self.round and self.round.voided:
+            return None
+        if not self.last_bets:
+            return Expectation(False, REFUSALS, f"`{do}` with no earlier round") if do in REBETS else EITHER
+        bets = {spot: stake * REBETS.get(do, 1) for spot, stake in self.last_bets.items()}
+        expected = self._bets(bets, f"`{do}`", dealing=do in REBETS)
+        return EITHER if expected.allowed and do in REBETS and not self.fresh else expected
+
+    def _deal(self, bets: dict[Spot, int], what: str) -> Expectation:
+        return self._bets(bets, what, dealing=True) if bets else Expectation(False, REFUSALS, "a deal with no bet")
+
+    def _bets(self, bets: dict[Spot, int], what: str, *, dealing: bool) -> Expectation:
+        spec, amounts = self.model.spec, self.model.betting.amounts
+        least, most = spec.limits.min, spec.limits.max
+        low, high, total = min(bets.values()), max(bets.values()), sum(bets.values())
+        if most and high > most:
+            return Expectation(False, LIMITS, f"{what} with {money(high)} on a spot whose maximum is {money(most)}")
+        if total > self.bank:
+            return Expectation(
+                False, REFUSALS, f"{what} with bets of {money(total)} and a wallet of {money(self.bank)}"
+            )
+        if least and low < least:
+            below = f"{what} with {money(low)} on a spot whose minimum is {money(least)}"
+            return Expectation(False, LIMITS, below) if dealing else EITHER
+        if spec.rules.side_bets_need_ante and any((seat, "ante") not in bets for seat, _ in bets):
+            return Expectation(False, REFUSALS, f"{what} with a side bet that lacks its Ante") if dealing else EITHER
+        with_play = total + sum(stake for (_, wager), stake in bets.items() if wager == "ante")
+        if with_play > self.bank or any(stake not in amounts for stake in bets.values()):
+            return EITHER
+        if with_play == self.bank:
+            return Expectation(True, REFUSALS, f"{what} that the wallet covered exactly")
+        if low == least or (most and total >= most):
+            return Expectation(True, LIMITS, f"{what} though each spot was within the limits")
+        if self._next_round() == CONTROLS and any(seat for seat, _ in bets):
+            return Expectation(True, SEATS, f"{what} with a bet on a further seat")
+        return Expectation(True, self._next_round(), f"{what} that the rules allow")

@@ -1,0 +1,41 @@
+"""What a round may pay, and what may be known of it, before it ends."""
+
+from tcpverify.evidence.table import TIMING, Round, View
+from tcpverify.game.cards import any_other_hand, is_hand
+from tcpverify.game.wagers import WAGERS, Bet
+from tcpverify.judge.table.model import TableModel
+
+
+def early_payments(model: TableModel, now: Round) -> set[int] | None:
+    """The totals that may have been paid with a decision still due; None if the hidden cards decide them."""
+    if now.needs_dealer:
+        return None
+    totals = {0}
+    for seat, stakes in now.bets.items():
+        cards = now.cards[seat]
+        if seat not in now.own_lines:
+            distinct = len({cards[:2], cards[2:4], cards[4:]}) == 3
+            now.own_lines[seat] = (
+                model.games[0].settle_one(cards, any_other_hand(cards), Bet.of(stakes)) if distinct else {}
+            )
+        lines = now.own_lines[seat]
+        choices = [{0, lines.get("ante_bonus", 0)}]
+        for wager in stakes.keys() - {"ante"}:
+            back = stakes[wager] + sum(lines.get(line.name, 0) for line in WAGERS[wager].lines)
+            when = model.spec.table.when_paid(wager) if "ante" in stakes else "unstated"
+            model.cases[TIMING] += bool(when != "unstated" and back and not now.decisions)
+            choices.append({"deal": {back}, "round_end": {0}}.get(when, {0, back}))
+        for amounts in choices:
+            totals = {total + amount for total in totals for amount in amounts}
+    return totals
+
+
+def exposure(now: Round, view: View) -> str:
+    """How the table gives the dealer's hand away while a decision is due, if it does."""
+    if is_hand(view.dealer):
+        return "The dealer's cards are shown while a decision is still due."
+    for seat, result in view.results.items():
+        live = "ante" in now.bets.get(seat, ()) and now.decisions.get(seat) != "fold"
+        if live and (result.won() if result.won("ante") is None else result.won("ante") or result.won("play")):
+            return "A hand's result, which tells of the dealer's cards, is given while a decision is still due."
+    return ""

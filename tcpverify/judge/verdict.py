@@ -1,0 +1,182 @@
+"""From the rulings of the checks to findings, notes and the verdict."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from msgspec.structs import replace
+
+from tcpverify.evidence.observations import Source
+from tcpverify.evidence.record import Evidence, Subject
+from tcpverify.game.figures import counted, listed
+from tcpverify.game.wagers import label
+from tcpverify.judge.checks import registry
+from tcpverify.judge.checks.base import Check, Ruling
+from tcpverify.judge.checks.logs import money_at_stake
+from tcpverify.judge.checks.shuffle import first_symptom
+from tcpverify.judge.claims import return_rows
+from tcpverify.judge.compare import at_fault, counterexample
+from tcpverify.judge.diagnosis.cause import Cause
+from tcpverify.judge.diagnosis.cost import Costing
+from tcpverify.judge.diagnosis.played import game_played
+from tcpverify.judge.review import Review
+from tcpverify.oracle.par import par_sheet
+from tcpverify.result.model import CheckResult, Finding, Result, verdict_of
+from tcpverify.stats import decision
+
+_MOST_COUNTEREXAMPLES = 3  # enough to see a pattern, few enough to read
+_NAMED_WAGERS = 8
+
+
+def judge(review: Review, heading: Result) -> Result:
+    """The heading, which says who ran what and when, filled in with all that the evidence shows."""
+    evidence = review.evidence
+    rulings = _with_causes(registry.run_checks(review), evidence)
+    findings = _findings(rulings, review)
+    checks = [_check_result(check, ruling, findings) for check, ruling in rulings]
+    result = replace(
+        heading,
+        problems=[*evidence.problems, *_doubts(evidence), *_absent(checks, evidence)],
+        notes=[*_notes(review), *heading.notes],
+        findings=findings or list(_unaccounted(review)),
+        checks=checks,
+        laws=evidence.laws,
+        shuffle=evidence.cards.summary if evidence.cards else None,
+        live=evidence.log.live,
+    )
+    result.verdict = verdict_of(result)
+    if "rtp" in evidence.areas and evidence.spec.claims:
+        result.claims = review.standings.claims
+    if evidence.subject is Subject.ENGINE and "rtp" in evidence.areas:
+        standings, engine = review.standings, review.standings.engine
+        rests_on = {wager: standing.words for wager, standing in standings.wagers.items()} | engine.rests_on
+        result.returns = return_rows(standings.rules, engine.figures, engine.with_best_play, rests_on)
+        result.best_play, result.par = review.analysis.best_play_in_words(), par_sheet(evidence.spec, review.analysis)
+    if evidence.subject is Subject.ENGINE and any(cause.marks and cause.finding for cause in review.diagnosis.causes):
+        result.played = game_played(evidence, review.diagnosis)
+    return result
+
+
+def _unaccounted(review: Review) -> Iterator[Finding]:
+    """The first guard: a wrong answer in scope is a finding, whatever the diagnosis and the checks made of it."""
+    for source, seen in review.evidence.observed.items():
+        if _bears_on_scope(source, review.evidence) and len(
+            rows := np.flatnonzero(at_fault(seen, review.diagnosis.game))
+        ):
+            sentence = (
+                f"The rules are broken in {counted(int(seen.weight[rows].sum()), 'case')} that no check accounts for."
+            )
+            example = counterexample(seen, rows[0], review.diagnosis.game)
+            yield Finding(id="F1", check=f"{source.area}.answers", sentence=sentence, counterexample=example)
+            return
+
+
+def _absent(checks: Sequence[CheckResult], evidence: Evidence) -> Iterator[str]:
+    """The second guard: a required check that is due and not listed is a problem, and so forbids a pass."""
+    due = [check.id for check in registry.all_checks() if check.required and check.is_due(evidence)]
+    if absent := [id for id in due if id not in {check.id for check in checks}]:
+        yield f"Required checks did not run: {listed(absent)}."
+
+
+def _bears_on_scope(source: Source, evidence: Evidence) -> bool:
+    """An audit of `hands` alone asks `settle` too, but only to see the order."""
+    return not source.chosen or source.area in evidence.areas or (source is Source.SETTLE and "rtp" in evidence.areas)
+
+
+def _doubts(evidence: Evidence) -> Iterator[str]:
+    attempts = evidence.cards.attempts if evidence.cards and evidence.subject is not Subject.ENGINE else []
+    if attempts and decision.alarms(attempts[0]) and not decision.file_failures(attempts[0]):
+        yield (
+            "A test raised an alarm, as up to 1 fair file in 100 does. "
+            "Export a fresh sample, if possible three times as large, and test that alone."
+        )
+
+
+def _with_causes(rulings: list[tuple[Check, Ruling]], evidence: Evidence) -> list[tuple[Check, Ruling]]:
+    """Gives a cause to each failure that has none: its own words, or the symptom of the shuffle that it follows."""
+    bare = {check.id: ruling for check, ruling in rulings if ruling.status == "fail" and not ruling.causes}
+    causes = {
+        id: Cause(id, [ruling.detail], counterexamples=list(ruling.counterexamples[:1])) for id, ruling in bare.items()
+    }
+    causes |= {check: causes[first] for check, first in first_symptom(bare, evidence.cards).items()}
+    return [
+        (check, ruling._replace(causes=[causes[check.id]]) if check.id in bare else ruling) for check, ruling in rulings
+    ]
+
+
+def _findings(rulings: list[tuple[Check, Ruling]], review: Review) -> list[Finding]:
+    """A finding for each cause that fails a check: under the check that it names, or else under the first it fails."""
+    costing, findings = Costing(review), list[Finding]()
+    causes = dict.fromkeys([*review.diagnosis.causes, *(cause for _, ruling in rulings for cause in ruling.causes)])
+    for cause in causes:
+        if failed := [check.id for check, ruling in rulings if cause in ruling.causes]:
+            cause.finding = f"F{len(findings) + 1}"
+            keys = {suspect.about for suspect in cause.suspects if suspect.about.startswith("rules.")}
+            keys |= {"pays"} if cause.check == "payouts.highest-only" else set()
+            finding = Finding(
+                id=cause.finding,
+                check=cause.check if cause.check in failed else failed[0],
+                sentence=cause.sentence,
+                counterexample=next(iter(cause.counterexamples), None),
+                cost=costing.of(cause),
+                rounds=cause.rounds,
+                assumptions=[each.text for each in review.evidence.spec.assumptions if keys & set(each.about)],
+            )
+            findings.append(finding)
+    return findings
+
+
+def _check_result(check: Check, ruling: Ruling, findings: list[Finding]) -> CheckResult:
+    owned = {finding.id for finding in findings if finding.check == check.id}
+    causes = [cause for cause in ruling.causes if cause.finding in owned] or ruling.causes
+    # A shuffle's symptom, or a return, says in its own words how it fails.
+    told = [cause.sentence for cause in causes if check.area not in ("shuffle", "rtp") or not ruling.detail]
+    detail = " ".join(dict.fromkeys(filter(None, [*told, ruling.detail])))
+    if ruling.cites:
+        cited = ", ".join(cause.finding for cause in ruling.cites if cause.finding)
+        detail += f" ({cited})." if cited else "."
+    examples = [example for cause in causes for example in cause.counterexamples[:1]]
+    examples += [
+        e for e in (*(e for c in causes for e in c.counterexamples[1:]), *ruling.counterexamples) if e not in examples
+    ]
+    return CheckResult(
+        id=check.id,
+        title=check.title,
+        rule=check.rule,
+        method=check.method,
+        required=check.required and not ruling.optional,
+        status=ruling.status,
+        cases=ruling.cases,
+        detail=detail,
+        coverage="exhaustive" if ruling.exhaustive else "sampled",
+        counterexamples=examples[:_MOST_COUNTEREXAMPLES],
+        caused_by=[] if owned else [cause.finding for cause in causes],
+    )
+
+
+def _notes(review: Review) -> Iterator[str]:
+    evidence, reading, areas = review.evidence, review.diagnosis.spec, review.evidence.areas
+    ops = evidence.hello.ops if evidence.hello else ()
+    if evidence.hello and {"settle", "rounds", "table"} & set(ops):
+        others = [
+            f"`{wager:.40}`" for wager in dict.fromkeys(evidence.hello.wagers) if wager not in evidence.spec.wagers
+        ]
+        if others:
+            named = listed(others[:_NAMED_WAGERS] + ["more"] * (len(others) > _NAMED_WAGERS))
+            yield f"Not tested: the engine also takes {named}, which the spec lacks. The verdict does not cover that."
+    yield from filter(None, [review.no_stakes, money_at_stake(review.diagnosis.causes)])
+    for cause in review.diagnosis.causes:
+        if not cause.finding:
+            yield f"Outside the scope of this audit, {cause.check} would fail. {cause.sentence}"
+    wavering = {suspect.fold_of for cause in review.diagnosis.causes for suspect in cause.suspects}
+    for line in evidence.spec.unstated if "payouts" in areas else ():
+        if line not in (*reading.unstated, *wavering):
+            yield (
+                f"The rules do not say what becomes of {label(line)} after a fold. "
+                f"Either is allowed; in this {evidence.subject.name.lower()} it is {reading.on_fold(line)}."
+            )
+    if "payouts" in areas and "rounds" in ops and "shuffle" not in areas:
+        yield "The rounds that the engine deals for itself were not settled again: that needs `shuffle` in scope."
+    if "payouts" in areas and "sweep" in ops and not evidence.profile.every_deal:
+        yield "The engine's `sweep` was not used: only the full profile settles every deal."
+    if evidence.table:
+        yield "Sound, speed and colour settings are out of scope, and were not tested."

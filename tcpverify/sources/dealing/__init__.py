@@ -1,0 +1,1 @@
+"""Decks and rounds that the engine deals for itself, through `shuffle` and `rounds`."""

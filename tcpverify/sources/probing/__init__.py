@@ -1,0 +1,1 @@
+"""Cases that the audit chooses: enumerations, properties and sweeps."""

@@ -1,0 +1,1 @@
+"""Play at the live table: set sessions, runs of rounds and a state machine."""

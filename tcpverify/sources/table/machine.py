@@ -1,0 +1,82 @@
+"""A Hypothesis state machine that wanders where the scenarios do not go."""
+
+from hypothesis import seed
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
+
+from tcpverify.engines.messages import ProtocolError
+from tcpverify.judge.table.session import LostTrack
+from tcpverify.result.model import Action
+from tcpverify.sources.hypothesis_runs import Falsified, quiet_settings, searching
+from tcpverify.sources.table.player import Player
+from tcpverify.sources.table.scenarios import DEAL, NEW_BET, chip
+
+_STEPS = 20
+_MOST_SHRINKS = 100  # sessions
+
+
+def explore(player: Player, failed: set[str], *, examples: int, seed_value: int) -> None:
+    """Plays random sessions, and shrinks one that breaches a check other than those `failed` already.
+
+    The player keeps every session, since the cards differ on each replay and a breach may not recur.
+    """
+    model, betting = player.model, player.model.betting
+    stakes, ante = model.stakes, model.stakes["ante"]
+    amounts = [*stakes.values(), betting.amounts[0], betting.amounts[-1], 0, -ante]
+    seats = st.integers(0, model.seats - 1)
+    errors: list[ProtocolError] = []
+    shrinks = 0
+
+    class Wanderer(RuleBasedStateMachine):
+        """No rule has a precondition: one that turned on the cards would make Hypothesis give up."""
+
+        def __init__(self) -> None:
+            nonlocal shrinks
+            super().__init__()
+            shrinks += bool(shrinks)
+            self.session = player.sit_down()
+            self.ended = shrinks > _MOST_SHRINKS or bool(errors)
+
+        def take(self, action: Action) -> None:
+            nonlocal shrinks
+            if self.ended or (action.do != "open" and self.session.expectation(action) is None):
+                return
+            try:
+                player.take(self.session, action)
+            except LostTrack:
+                self.ended = True
+            except ProtocolError as error:
+                self.ended = True
+                errors.append(error)
+            if any(breach.check not in failed for breach in self.session.breaches):
+                shrinks = shrinks or 1
+                raise Falsified
+
+        @initialize(balance=st.sampled_from([model.plenty, 3 * ante, 7 * ante, 5 * betting.amounts[-1]]))
+        def sit_down(self, balance: int) -> None:
+            self.take(Action("open", balance=balance))
+
+        @rule(seat=seats, wager=st.sampled_from(list(stakes)), amount=st.sampled_from(amounts))
+        def place_chip(self, seat: int, wager: str, amount: int) -> None:
+            self.take(chip(wager, amount, seat))
+
+        @rule(do=st.sampled_from(sorted(model.actions - {"chip"})), seat=seats)
+        def press(self, do: str, seat: int) -> None:
+            self.take(Action(do, seat=seat if do in ("play", "fold") else None))
+
+        @rule(fold=st.booleans())
+        def move_on(self, fold: bool) -> None:
+            session = self.session
+            if session.round and session.round.waiting and session.phase == "deciding":
+                self.take(Action("fold" if fold else "play", seat=session.round.waiting[0]))
+            elif session.phase == "over" and "new_bet" in model.actions:
+                self.take(NEW_BET)
+            else:
+                self.take(DEAL if session.layout else chip("ante", ante))
+
+    with searching():
+        run_state_machine_as_test(
+            seed(seed_value)(Wanderer), settings=quiet_settings(examples, stateful_step_count=_STEPS)
+        )
+    if errors:
+        raise errors[0]

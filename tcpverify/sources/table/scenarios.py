@@ -1,0 +1,167 @@
+"""Sessions that try each rule for certain. They hold no expectations: the model judges them."""
+
+from collections.abc import Iterator
+from itertools import cycle, islice
+
+from tcpverify.game.wagers import WAGERS
+from tcpverify.judge.table.model import TableModel
+from tcpverify.result.model import Action
+
+Script = list[Action]
+DEAL, UNDO, CLEAR, VOID = Action("deal"), Action("undo"), Action("clear"), Action("void")
+NEW_BET, REPEAT = Action("new_bet"), Action("repeat_bets")
+REBET, DOUBLE = Action("rebet_and_deal"), Action("double_and_deal")
+PLAY, FOLD = Action("play", seat=0), Action("fold", seat=0)
+ROUNDS_A_SESSION = 30
+
+
+def chip(wager: str, amount: int, seat: int = 0) -> Action:
+    return Action("chip", seat=seat, wager=wager, amount=amount)
+
+
+def chips(bets: dict[str, int], seat: int = 0) -> Script:
+    return [chip(wager, stake, seat) for wager, stake in bets.items()]
+
+
+class Scenarios:
+    def __init__(self, model: TableModel) -> None:
+        self.model, self.stakes = model, model.stakes
+        self.ante = self.stakes["ante"]
+        self.alone = [wager for wager in self.stakes if wager != "ante" and not model.betting.side_bets_need_ante]
+        self.plain = {wager: stake for wager, stake in self.stakes.items() if not WAGERS[wager].sees_dealer}
+        self.next = [NEW_BET] * ("new_bet" in model.actions)
+
+    def open(self, balance: int | None = None) -> Action:
+        return Action("open", balance=self.model.plenty if balance is None else balance)
+
+    def rules(self) -> list[Script]:
+        sessions = [*self._controls(), *self._limits(), *self._refusals(), *self._voids(), *self._seats()]
+        return [each for each in sessions if all(action.do in self.model.actions for action in each[1:])]
+
+    def _controls(self) -> Iterator[Script]:
+        start, bets, ante = self.open(), chips(self.stakes), chip("ante", self.ante)
+        yield [start, ante, *bets, DEAL, PLAY, *self.next, ante, DEAL, FOLD]
+        yield [start, *bets, ante, *[UNDO] * (len(bets) + 2), ante, DEAL, PLAY]
+        # Chips that read differently backwards show which end undo takes from.
+        yield [start, *bets, UNDO]
+        yield [start, ante, chip("ante", self.model.betting.nearest(2 * self.ante)), UNDO]
+        yield [start, *bets, ante, CLEAR, CLEAR, ante, DEAL, PLAY]
+        yield [start, *bets, CLEAR, ante, UNDO, UNDO]
+        for decision in (PLAY, FOLD):
+            played = [start, *bets, DEAL, decision]
+            yield [*played, NEW_BET, ante, DEAL, PLAY]
+            yield [*played, *self.next, REPEAT, DEAL, PLAY, *self.next, ante, DEAL, PLAY, *self.next, REPEAT]
+            yield [*played, *self.next, REPEAT, CLEAR, ante, DEAL, PLAY]
+            yield [*played, REBET, PLAY, REBET, FOLD, *self.next, ante, DEAL, PLAY, REBET, PLAY]
+            yield [*played, DOUBLE, PLAY, DOUBLE, FOLD]
+            yield [*played, DOUBLE, PLAY, REBET, PLAY]
+            for control in (UNDO, CLEAR):
+                yield [*played, control]
+                yield [*played, *self.next, ante, control, control]
+
+    def _limits(self) -> Iterator[Script]:
+        model, amounts = self.model, self.model.betting.amounts
+        least, most, step = model.spec.limits.min, model.spec.limits.max, amounts.step
+        start = self.open(model.plenty + 20 * model.seats * len(self.stakes) * (most or 0))
+        for seat in {0, model.seats - 1}:
+            play = Action("play", seat=seat)
+            for wager in self.stakes:
+                beside = [chip("ante", self.ante, seat)] * (wager != "ante")
+                if most:
+                    yield [start, *beside, chip(wager, most + step, seat)]
+                    yield [start, *beside, chip(wager, amounts[-1], seat), chip(wager, amounts[0], seat), DEAL, play]
+                    for half in (most // 2, most // 2 + step):
+                        yield [start, *beside, chip(wager, model.betting.nearest(half), seat), DEAL, play, DOUBLE, play]
+                if least:
+                    yield [start, *beside, chip(wager, amounts[0], seat), DEAL, play]
+                    if least > 1:
+                        yield [start, *beside, chip(wager, least - (step if step < least else 1), seat), DEAL]
+        if most:
+            yield [start, *self._round([dict.fromkeys(self.stakes, amounts[-1])] * model.seats, "p")]
+
+    def _refusals(self) -> Iterator[Script]:
+        start, ante, bets = self.open(), chip("ante", self.ante), chips(self.stakes)
+        staked = sum(self.stakes.values())
+        for wager, stake in self.stakes.items():
+            for amount in (0, -stake):
+                yield [start, chip(wager, amount), *bets, chip(wager, amount), DEAL, PLAY]
+            yield [self.open(stake - 1), chip(wager, stake), DEAL]
+        for wager in list(self.stakes)[1:]:
+            yield [self.open(self.stakes[wager]), chip(wager, self.stakes[wager]), DEAL]
+        yield [self.open(staked - 1), *bets]
+        yield [self.open(2 * self.ante), ante, DEAL, PLAY]
+        yield [self.open(2 * self.ante - 1), ante, DEAL, PLAY, FOLD]
+        for again in (REBET, DOUBLE, REPEAT):
+            # A folded Ante leaves too little, unless a bonus happens to be paid on it.
+            yield from [
+                [self.open(2 * self.ante), ante, DEAL, FOLD, again, *[DEAL] * (again == REPEAT), FOLD, again]
+            ] * 2
+            yield [start, again]
+        for action in (DEAL, PLAY, FOLD):
+            yield [start, action]
+        for decision in (PLAY, FOLD):
+            yield [start, ante, decision, DEAL, PLAY]
+            for second in (PLAY, FOLD):
+                yield from [[start, *bets, DEAL, decision, second, second]] * 3
+        for action in (*bets, DEAL, UNDO, CLEAR, NEW_BET, REPEAT, REBET, DOUBLE):
+            yield [start, ante, DEAL, action, PLAY]
+            yield [start, ante, DEAL, PLAY, *self.next, ante, DEAL, action, PLAY]
+        for wager in self.alone:
+            yield [start, chip(wager, self.stakes[wager]), DEAL, PLAY, FOLD]
+
+    def _voids(self) -> Iterator[Script]:
+        start, bets = self.open(), chips(self.stakes)
+        yield [start, *bets, DEAL, VOID, PLAY, VOID, *self.next, *bets, DEAL, PLAY]
+        yield from [[start, *bets, DEAL, PLAY, VOID]] * 3
+        # Often enough to void a winning hand.
+        yield from [[start, *[*bets, DEAL, VOID, *self.next] * 3]] * 10
+        if self.model.seats > 1:
+            for decision in (PLAY, FOLD):
+                yield [start, *bets, *chips(self.stakes, 1), DEAL, decision, VOID]
+
+    def _seats(self) -> Iterator[Script]:
+        if (last := self.model.seats - 1) == 0:
+            return
+        start, two = self.open(), [*chips(self.plain), chip("ante", self.ante, last)]
+        play, fold = Action("play", seat=last), Action("fold", seat=last)
+        yield [start, *two, DEAL, play, fold, PLAY, play]
+        yield [start, *two, DEAL, PLAY, PLAY, FOLD, play, play]
+        yield [start, two[-1], DEAL, PLAY, play]
+        yield [start, *two, UNDO, UNDO]
+        yield [start, *two, CLEAR]
+        yield [self.open(3 * self.ante), chip("ante", self.ante), two[-1], DEAL, PLAY, play, fold]
+        for again in ([REBET], [DOUBLE], [*self.next, REPEAT, DEAL]):
+            yield [start, *two, DEAL, FOLD, play, *again, PLAY, play]
+
+    def _round(self, seats: list[dict[str, int]], decisions: str) -> Script:
+        """`decisions` gives each Ante in turn a p, to play, or an f."""
+        asked = [seat for seat, bets in enumerate(seats) if "ante" in bets]
+        return [
+            *(action for seat, bets in enumerate(seats) for action in chips(bets, seat)),
+            DEAL,
+            *(Action("play" if each == "p" else "fold", seat=seat) for seat, each in zip(asked, cycle(decisions))),
+        ]
+
+    def rounds(self, scale: int) -> Iterator[list[Script]]:
+        """Runs of rounds, for the rules that only some cards put to the test."""
+        ante, plain, every = {"ante": self.ante}, self.plain, self.stakes
+        single = [([plain], "p"), ([ante], "p"), ([plain], "f"), ([every], "p"), ([plain], "p"), ([every], "f")]
+        runs = [(single, 270)]
+        if self.alone:
+            runs.append(([([{wager: every[wager]}], "") for wager in self.alone], 60))
+        if (seats := self.model.seats) > 1:
+            nearest, step = self.model.betting.nearest, max(self.ante // 10, self.model.betting.amounts.step)
+            full = [{wager: nearest(stake + seat * step) for wager, stake in plain.items()} for seat in range(seats)]
+            side = {wager: every[wager] for wager in self.alone} or ante
+            mixed = [(full, "p"), (full, "fp"), ([every, ante], "pf"), ([side, plain], "p"), ([plain, ante], "fp")]
+            runs.append((mixed, 40))
+        for kinds, count in runs:
+            rounds = cycle([self._round(*kind) for kind in kinds])
+            for left in range(count * scale, 0, -ROUNDS_A_SESSION):
+                yield list(islice(rounds, min(left, ROUNDS_A_SESSION)))
+
+    def folds(self) -> list[Script]:
+        return [self._round([self.plain], "f")] * ROUNDS_A_SESSION
+
+    def in_a_row(self, rounds: list[Script]) -> Script:
+        return [self.open(), *(action for each in rounds for action in (*each, *self.next))]

@@ -1,0 +1,47 @@
+"""Cuts a failing list of actions down by deletion, retrying because each replay is dealt new cards."""
+
+from collections.abc import Callable, Iterator
+
+from tcpverify.evidence.table import Breach, Round
+from tcpverify.judge.table.session import Session
+from tcpverify.result.model import Action
+from tcpverify.sources.table.player import Player
+
+_MOST_ACTIONS, _MOST_RESTARTS = 12_000, 12  # for one fault
+_TRIES = (1, 8, 60)
+_LONGEST_CUT = 8
+
+
+def shrink(player: Player, actions: list[Action], find: Callable[[Session], Breach | Round | None]) -> None:
+    """Plays ever shorter lists in which `find` still finds the fault. The player keeps only those sessions."""
+    supervisor = player.supervisor
+    last, restarts = player.actions_taken + _MOST_ACTIONS, supervisor.restarts + _MOST_RESTARTS
+
+    def shorter(tries: int) -> list[Action] | None:
+        for candidate in (each for each in _candidates(actions) for _ in range(tries)):
+            if player.actions_taken > last or supervisor.restarts > restarts or supervisor.hangs:
+                return None
+            player.shunned.clear()
+            if found := find(session := player.play(candidate)):
+                return found.actions
+            if not session.breaches:
+                player.sessions.pop()
+        return None
+
+    for tries in _TRIES:
+        while found := shorter(tries):
+            actions = found
+
+
+def _candidates(actions: list[Action]) -> Iterator[list[Action]]:
+    """Each keeps `open`. First come the last few actions alone, as most faults need only their own round."""
+    starts = [n for n in range(2, len(actions)) if actions[n].do == "chip" and actions[n - 1].do != "chip"]
+    for start in reversed(starts[-3:]):
+        yield [actions[0], *actions[start:]]
+    halves = [len(actions) >> n for n in (1, 2, 3) if len(actions) >> n > _LONGEST_CUT]
+    for size in (*halves, *range(1, _LONGEST_CUT + 1)):
+        for start in range(1, len(actions) - size, size if size in halves else 1):
+            yield actions[:start] + actions[start + size :]
+    # A seat's chips and its decision can only go together.
+    for seat in sorted({action.seat for action in actions if action.seat is not None}):
+        yield [action for action in actions if action.seat != seat]

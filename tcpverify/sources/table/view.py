@@ -1,0 +1,75 @@
+"""Reads one result of the `table` op."""
+
+from typing import Any
+
+import msgspec
+from msgspec import Raw
+
+from tcpverify.engines.answers import decode_exactly, error_in, is_number, is_payable, read_answer
+from tcpverify.engines.messages import EngineFault, ProtocolError, excerpt
+from tcpverify.evidence.observations import Origin, State
+from tcpverify.evidence.table import View
+from tcpverify.game.cards import is_hand
+
+_encode = msgspec.json.Encoder(decimal_format="number").encode
+
+
+class _Unpayable(Exception):
+    """Holds the Origin of an amount that is no whole number of minor units."""
+
+
+def read_view(raw: Raw | EngineFault) -> View:
+    """Raises ProtocolError if the result is not a table."""
+    if isinstance(raw, EngineFault):
+        return View(error=str(raw))
+    try:
+        return _view(decode_exactly(raw))
+    except _Unpayable as amount:
+        return View(unpayable=amount.args[0])
+    except (msgspec.DecodeError, UnicodeError, RecursionError, ArithmeticError, AttributeError, TypeError):
+        raise ProtocolError(
+            "A result of `table` must be an object with a `balance` and a list of `seats`, whose `bets` are numbers "
+            f'and whose `cards` are like "9c8d7h", but the adapter sent {excerpt(raw)}'
+        ) from None
+
+
+def _view(fields: dict[str, Any]) -> View:
+    if error := error_in(fields):
+        return View(error=error)
+    bets, cards, results = {}, {}, {}
+    for number, seat in enumerate(fields.get("seats") or ()):
+        if not seat:
+            continue
+        for wager, stake in (seat.get("bets") or {}).items():
+            if stake:
+                bets[number, wager] = _amount("bets", stake)
+        if hand := seat.get("cards"):
+            if not is_hand(hand):
+                raise TypeError
+            cards[number] = hand
+        if seat.get("result"):
+            results[number] = read_answer("settle", _encode(seat["result"]))
+            if results[number].state == State.UNPAYABLE:
+                raise _Unpayable(results[number].origin)
+            if results[number].state == State.THREW:
+                return View(error=results[number].origin.error)
+    refused = fields.get("refused") or False
+    if not isinstance(refused, bool):
+        raise TypeError
+    return View(
+        _amount("balance", fields.get("balance")),
+        refused,
+        bets,
+        cards,
+        results,
+        fields.get("dealer"),
+        fields.get("sent"),
+    )
+
+
+def _amount(name: str, value: Any) -> int:
+    if not is_number(value):
+        raise TypeError
+    if not is_payable(value):
+        raise _Unpayable(Origin(f"cannot be paid: {name} = {value!s:.40}", name))
+    return int(value)

@@ -1,1 +1,0 @@
-"""Plays at an engine's live table, against a model of the rules."""

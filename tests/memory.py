@@ -1,0 +1,86 @@
+"""Engines in this process, and the judge on evidence made in memory."""
+
+from contextlib import contextmanager
+from unittest.mock import patch
+
+import numpy as np
+
+from tcpverify.auditing.heading import heading, now
+from tcpverify.auditing.run import Audit, run_audit
+from tcpverify.engines.engine import Target
+from tcpverify.engines.messages import read_reply
+from tcpverify.engines.transport import Output
+from tcpverify.evidence.observations import Purpose
+from tcpverify.evidence.profiles import PROFILES
+from tcpverify.game.loader import load_spec
+from tcpverify.game.spec import SpecFile
+from tcpverify.judge.review import Review
+from tcpverify.judge.verdict import judge
+from tcpverify.kits.tcpverify_kit import _Server
+from tcpverify.oracle.hands import KIND, hand_index
+from tcpverify.oracle.ranking import FLUSH, ranking
+from tcpverify.selftest.serve import planted_adapter
+from tcpverify.sources.probing.prober import Prober
+
+STUD = load_spec().spec
+BRIEF = PROFILES["quick"]._replace(property_examples=4)
+
+
+class InMemory:
+    """A transport to an adapter through the Python kit, or to anything else with its `reply`."""
+
+    def __init__(self, adapter):
+        self.server, self.output = adapter if hasattr(adapter, "reply") else _Server(adapter), Output()
+
+    def exchange(self, request, timeout, longest):
+        line = self.server.reply(request).encode()
+        return read_reply(line), line
+
+    def close(self):
+        pass
+
+
+def in_memory(make_adapter):
+    return Target("command", ("memory",), lambda interrupt: InMemory(make_adapter()), 30)
+
+
+@contextmanager
+def fewer_hands():
+    """Where the plan asks about all 22,100 hands, keeps every flush or better and one in twelve of the rest."""
+    ask_all = Prober.ask_all
+
+    def thinned(asked):
+        player, dealer = asked.cards
+        if asked.purpose not in (Purpose.EQUALS, Purpose.RANDOM) or len(player) != 22_100:
+            return asked
+        kept = (ranking().category[KIND[hand_index(player)]] >= FLUSH) | (np.arange(len(player)) % 12 == 0)
+        return asked._replace(cards=(player[kept], dealer[kept]))
+
+    with patch.object(
+        Prober, "ask_all", lambda self, source, plan, stage: ask_all(self, source, [*map(thinned, plan)], stage)
+    ):
+        yield
+
+
+def audited(make_adapter, *only, spec=STUD, profile=BRIEF, seed=1):
+    """A whole audit of an adapter in this process, on fewer hands than a real one."""
+    options = {"profile": profile, "only": only, "seed": seed, "jobs": 1, "progress": lambda *_: None}
+    with fewer_hands():
+        return run_audit(Audit(spec=SpecFile(spec, "memory", ""), target=in_memory(make_adapter), **options))
+
+
+def planted_in_memory(planted, profile=BRIEF, seed=1):
+    arguments, spec = planted.command()[3:], planted.spec_file().spec
+    return audited(lambda: planted_adapter(*arguments), *planted.areas, spec=spec, profile=profile, seed=seed)
+
+
+def judged(evidence):
+    return judge(Review(evidence), heading(now(), "memory", evidence.areas))
+
+
+def having(result, status):
+    return {check.id for check in result.checks if check.status == status}
+
+
+def check_of(result, check_id):
+    return next(check for check in result.checks if check.id == check_id)
