@@ -1,17 +1,22 @@
 """Engines in this process, and the judge on evidence made in memory."""
 
+import random
 from contextlib import contextmanager
+from threading import Event
+from types import SimpleNamespace
 from unittest.mock import patch
 
 import numpy as np
 
 from tcpverify.auditing.heading import heading, now
+from tcpverify.auditing.log import audit_log
 from tcpverify.auditing.run import Audit, run_audit
 from tcpverify.engines.engine import Target
 from tcpverify.engines.messages import read_reply
 from tcpverify.engines.transport import Output
 from tcpverify.evidence.observations import Purpose
 from tcpverify.evidence.profiles import PROFILES
+from tcpverify.game.cards import CARDS
 from tcpverify.game.loader import load_spec
 from tcpverify.game.spec import SpecFile
 from tcpverify.judge.review import Review
@@ -20,10 +25,12 @@ from tcpverify.kits.tcpverify_kit import _Server
 from tcpverify.oracle.hands import KIND, hand_index
 from tcpverify.oracle.ranking import FLUSH, ranking
 from tcpverify.selftest.serve import planted_adapter
+from tcpverify.sources.logs.rounds.log import RoundLog
 from tcpverify.sources.probing.prober import Prober
 
 STUD = load_spec().spec
 BRIEF = PROFILES["quick"]._replace(property_examples=4)
+_DEALER = random.Random()  # shared by the starts of an engine, which must not repeat each other
 
 
 class InMemory:
@@ -65,6 +72,7 @@ def fewer_hands():
 def audited(make_adapter, *only, spec=STUD, profile=BRIEF, seed=1):
     """A whole audit of an adapter in this process, on fewer hands than a real one."""
     options = {"profile": profile, "only": only, "seed": seed, "jobs": 1, "progress": lambda *_: None}
+    _DEALER.seed(seed)
     with fewer_hands():
         return run_audit(Audit(spec=SpecFile(spec, "memory", ""), target=in_memory(make_adapter), **options))
 
@@ -72,6 +80,27 @@ def audited(make_adapter, *only, spec=STUD, profile=BRIEF, seed=1):
 def planted_in_memory(planted, profile=BRIEF, seed=1):
     arguments, spec = planted.command()[3:], planted.spec_file().spec
     return audited(lambda: planted_adapter(*arguments), *planted.areas, spec=spec, profile=profile, seed=seed)
+
+
+def offering(engine, *functions, **declared):
+    """An adapter with only these of the engine's functions. It deals from a seed, so that a test is repeatable."""
+    names = ("wagers", "stakes", "refusals", "table_seats", "table_actions", *functions)
+    engine.shuffle = lambda: _DEALER.sample(CARDS, 52)
+    return SimpleNamespace(**{name: getattr(engine, name, None) for name in names} | declared)
+
+
+def logged(engine, folder, spec=STUD, rounds=6_000):
+    """The audit of a log of the engine's play. One hand in three is folded, whatever it holds."""
+    dealer, rows = random.Random(1), [",".join(["round_id", "player", "dealer", *spec.wagers, "decision", "net"])]
+    for number in range(rounds):
+        cards, decision = dealer.sample(CARDS, 6), "play" if number % 3 else "fold"
+        bets = {wager: dealer.choice([500, 700, 2500]) for wager in spec.wagers if number % 4 or wager == "ante"}
+        net = engine.settle(cards[:3], cards[3:], bets, decision)["net"]
+        amounts = [bets.get(wager, 0) for wager in spec.wagers]
+        rows.append(",".join(map(str, [number, " ".join(cards[:3]), " ".join(cards[3:]), *amounts, decision, net])))
+    (folder / "play.csv").write_text("\n".join(rows))
+    log = RoundLog([str(folder / "play.csv")])
+    return audit_log(log, SpecFile(spec, "memory", ""), folder, lambda *_: None, Event())
 
 
 def judged(evidence):

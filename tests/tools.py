@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from tests import forked
+
 ROOT = Path(__file__).parent.parent
 # A JVM that lives for seconds spends more on its optimising compiler and parallel collector than they win back.
 BRIEF_JVM = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]
@@ -30,6 +32,9 @@ def pytest_environment():
 
 
 def tcpverify(*args, **options):
+    """Runs the command line. With no option but `cwd`, it spares the start of a new interpreter."""
+    if options.keys() <= {"cwd"}:
+        return forked.run([*map(str, args)], **options)
     command = [sys.executable, "-m", "tcpverify", *map(str, args)]
     return subprocess.run(command, capture_output=True, text=True, check=False, **options)
 

@@ -14,7 +14,7 @@ from tcpverify.evidence.record import Evidence
 from tcpverify.game.loader import FORMAT
 from tcpverify.game.spec import Spec
 from tcpverify.game.wagers import PRIZE_LINES, WAGER_OF, Line
-from tcpverify.judge.diagnosis.causes import Diagnosis
+from tcpverify.judge.diagnosis.causes import diagnose
 from tcpverify.judge.diagnosis.played import game_played
 from tcpverify.judge.tally import Tally
 from tcpverify.result.model import Played
@@ -45,7 +45,7 @@ def infer(target: Target, start: Spec, profile: Profile, progress: Progress) -> 
         raise ProtocolError(" ".join(target.problems))
     if Source.SETTLE not in evidence.observed:
         raise ProtocolError("The engine takes no stake within the limits of the spec that this started from.")
-    played = game_played(evidence, Diagnosis(evidence))
+    played = game_played(evidence, diagnose(evidence))
     name = "".join(filter(str.isprintable, hello.name)).strip()[:100] or "an engine"
     document = {
         "format": FORMAT,

@@ -71,7 +71,7 @@ class Listing(dict[Cause | None, IO[str]]):
         with replacing(folder / FILE_NAME, encoding="utf-8-sig") as file:
             writer, scrub = csv.writer(file), Scrubber().scrub
             writer.writerow(["finding", "cause", "file", "line", *columns])
-            for cause in sorted(self, key=lambda cause: (not cause, cause and int(cause.finding[1:]))):
+            for cause in sorted(self, key=lambda cause: (not cause, cause and cause.finding.rjust(9))):
                 with self[cause] as spool:
                     spool.seek(0)
                     lead = [cause.finding, cause.sentence] if cause else ["", _UNSETTLED]

@@ -6,7 +6,7 @@ from tcpverify.evidence.observations import Source
 from tcpverify.evidence.record import Evidence
 from tcpverify.game.figures import money
 from tcpverify.judge.diagnosis.cause import Cause
-from tcpverify.judge.diagnosis.causes import Diagnosis
+from tcpverify.judge.diagnosis.causes import diagnose
 from tcpverify.judge.situations import Situations
 from tcpverify.judge.standings import Standings
 from tcpverify.oracle.returns import Analysis
@@ -15,7 +15,7 @@ from tcpverify.oracle.settle import Game
 
 class Review:
     def __init__(self, evidence: Evidence) -> None:
-        self.evidence, self.diagnosis = evidence, Diagnosis(evidence)
+        self.evidence, self.diagnosis = evidence, diagnose(evidence)
 
     @cached_property
     def situations(self) -> dict[Source, Situations]:

@@ -71,10 +71,10 @@ def _unaccounted(review: Review) -> Iterator[Finding]:
 
 
 def _absent(checks: Sequence[CheckResult], evidence: Evidence) -> Iterator[str]:
-    """The second guard: a required check that is due and not listed is a problem, and so forbids a pass."""
-    due = [check.id for check in registry.all_checks() if check.required and check.is_due(evidence)]
+    """The second guard: a check that is due and not listed is a problem, and so forbids a pass."""
+    due = [check.id for check in registry.all_checks() if check.is_due(evidence)]
     if absent := [id for id in due if id not in {check.id for check in checks}]:
-        yield f"Required checks did not run: {listed(absent)}."
+        yield f"Checks that were due did not run: {listed(absent)}."
 
 
 def _bears_on_scope(source: Source, evidence: Evidence) -> bool:
@@ -167,9 +167,8 @@ def _notes(review: Review) -> Iterator[str]:
     for cause in review.diagnosis.causes:
         if not cause.finding:
             yield f"Outside the scope of this audit, {cause.check} would fail. {cause.sentence}"
-    wavering = {suspect.fold_of for cause in review.diagnosis.causes for suspect in cause.suspects}
     for line in evidence.spec.unstated if "payouts" in areas else ():
-        if line not in (*reading.unstated, *wavering):
+        if line not in (*reading.unstated, *review.diagnosis.wavering):
             yield (
                 f"The rules do not say what becomes of {label(line)} after a fold. "
                 f"Either is allowed; in this {evidence.subject.name.lower()} it is {reading.on_fold(line)}."

@@ -73,3 +73,12 @@ def test_what_is_no_result_is_refused_by_name(record, change, message):
 def test_a_folder_without_a_result_is_refused(tmp_path):
     with pytest.raises(InputError, match=r"result\.json: cannot be read"):
         read_result(tmp_path)
+
+
+def test_an_unpayable_line_is_read_from_the_words_of_the_first_release(record):
+    stored = json.loads(record.read_text())
+    case = stored["findings"][0]["counterexample"]
+    del case["unpayable"]
+    case["actual"] = {"error": "cannot be paid: pair_plus = 350.5"}
+    record.write_text(json.dumps(stored))
+    assert read_result(record).findings[0].counterexample.unpayable == "pair_plus"

@@ -12,6 +12,7 @@ import numpy as np
 from tcpverify.evidence import table
 from tcpverify.evidence.observations import MISSING, HandAnswers, Observations, Purpose, Settlements, Source, State
 from tcpverify.evidence.record import Evidence
+from tcpverify.game.spec import Spec
 from tcpverify.game.wagers import LINES, WAGER_OF, label
 from tcpverify.judge import compare
 from tcpverify.judge.compare import counterexample, marks_of, reading_of, wrong
@@ -35,10 +36,22 @@ _NO_ANSWERS = {
 _STOPS = {"classify": "hands.answers", "compare": "hands.answers", "table": table.ANSWERS}
 
 
+def diagnose(evidence: Evidence) -> "Diagnosis":
+    """The diagnosis under the reading of the `unstated` rules that leaves the fewest causes.
+
+    In a total, another fault can look like a reading: a returned Ante equals a lost one beside a bonus of 1 to 1.
+    """
+    best = Diagnosis(evidence, reading_of(evidence.spec, evidence.observed.values()))
+    if best.wavering and len(best.causes) > 1:
+        fates = {line: best.spec.on_fold(line) for line in evidence.spec.unstated}
+        fates |= {line: "lost" if fates[line] == "paid" else "paid" for line in best.wavering}
+        best = min(best, Diagnosis(evidence, evidence.spec.reading(fates)), key=lambda each: len(each.causes))
+    return best
+
+
 class Diagnosis:
-    def __init__(self, evidence: Evidence) -> None:
-        self._evidence, self._observed = evidence, evidence.observed
-        self.spec = reading_of(evidence.spec, self._observed.values())
+    def __init__(self, evidence: Evidence, reading: Spec) -> None:
+        self._evidence, self._observed, self.spec = evidence, evidence.observed, reading
         self.game = Game.of(self.spec)
         self.wrong = {source: wrong(seen, self.game) for source, seen in self._observed.items()}
         self.theories: dict[Source, list[Suspect]] = {}  # what each source's answers follow, beside the spec
@@ -58,6 +71,11 @@ class Diagnosis:
     @property
     def causes(self) -> list[Cause]:
         return list(self._causes.values())
+
+    @property
+    def wavering(self) -> set[str]:
+        """The lines, `unstated` after a fold, that follow one reading in some answers and the other in others."""
+        return {each.fold_of for cause in self.causes for each in cause.suspects} & set(self._evidence.spec.unstated)
 
     def cause(self, key: Hashable, check: str, sentence: str) -> Cause:
         """The cause under this key, which is made if it is new."""
@@ -85,7 +103,7 @@ class Diagnosis:
     def _sort(self, seen: Observations) -> None:
         marks = self.wrong[seen.source]
         if changed := self._changed(seen.source):  # once answers waver, patterns among them mean nothing
-            self._wavering(seen, marks, *changed)
+            self._unrepeatable(seen, marks, *changed)
             return
         settles = isinstance(seen, Settlements)
         known = [each for cause in self.causes for each in cause.suspects if settles]
@@ -184,7 +202,7 @@ class Diagnosis:
         differs = differs & seen.answered[first] & seen.answered[again]
         return (first[differs], again[differs]) if differs.any() else None
 
-    def _wavering(self, seen: Observations, marks: Array, first: Array, again: Array) -> None:
+    def _unrepeatable(self, seen: Observations, marks: Array, first: Array, again: Array) -> None:
         sentence = "The same case gets different answers at different times."
         if (seen.purpose[first] == Purpose.SWEEP).all():
             sentence = "`sweep` and `settle` disagree on the same deal. Check the order of the dealer hands in `sweep`."

@@ -29,7 +29,7 @@ class SettlementRemembered(ReferenceEngine):
         return self.last[1]
 
 
-@by_the_machine.plant("table.controls", "After a refusal, `clear` leaves the first chip", "standard")
+@by_the_machine.plant("table.controls", "After a refusal, `clear` leaves the first chip")
 class ClearAfterARefusal(ReferenceTable):
     tried = allowed = 0
 

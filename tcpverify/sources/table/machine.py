@@ -24,6 +24,7 @@ def explore(player: Player, failed: set[str], *, examples: int, seed_value: int)
     stakes, ante = model.stakes, model.stakes["ante"]
     amounts = [*stakes.values(), betting.amounts[0], betting.amounts[-1], 0, -ante]
     seats = st.integers(0, model.seats - 1)
+    chips = st.builds(chip, st.sampled_from(list(stakes)), st.sampled_from(amounts), seats)
     errors: list[ProtocolError] = []
     shrinks = 0
 
@@ -56,9 +57,14 @@ def explore(player: Player, failed: set[str], *, examples: int, seed_value: int)
         def sit_down(self, balance: int) -> None:
             self.take(Action("open", balance=balance))
 
-        @rule(seat=seats, wager=st.sampled_from(list(stakes)), amount=st.sampled_from(amounts))
-        def place_chip(self, seat: int, wager: str, amount: int) -> None:
-            self.take(chip(wager, amount, seat))
+        @rule(placed=chips)
+        def place_chip(self, placed: Action) -> None:
+            self.take(placed)
+
+        @rule(placed=st.lists(chips, min_size=1, max_size=3), do=st.sampled_from(["undo", "clear"]))
+        def think_again(self, placed: list[Action], do: str) -> None:
+            for action in placed + [Action(do)] * (do in model.actions):
+                self.take(action)
 
         @rule(do=st.sampled_from(sorted(model.actions - {"chip"})), seat=seats)
         def press(self, do: str, seat: int) -> None:
