@@ -9,8 +9,10 @@ from tcpverify.result.model import Result
 SEED = 0  # for the audit's choice of cases and for planted files, so that a run can be repeated
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class Entry:
+    """A planted fault, or something correct, with the audit to put it through."""
+
     name: str
     what: str
     catcher: str | None  # the check that must catch it; None for something correct, which must pass
@@ -20,3 +22,7 @@ class Entry:
 
     def result(self) -> Result:
         return self.produce(PROFILES[self.profile])
+
+
+def silent(stage: str, done: int, total: int) -> None:
+    """Shows no progress: the selftest counts whole entries."""

@@ -3,22 +3,22 @@
 from collections.abc import Sequence
 
 from tcpverify.report.text import one_line
-from tcpverify.selftest.run import Trial
+from tcpverify.selftest.run import EntryOutcome
 
 _FAULTS = ("Planted fault", "Must be caught by", "Profile", "Outcome", "Findings", "What it is")
 _CORRECT = ("Correct", "Profile", "Outcome", "What it is")
 _Table = list[tuple[str, ...]]
 
 
-def as_text(trials: Sequence[Trial]) -> str:
+def as_text(trials: Sequence[EntryOutcome]) -> str:
     return "\n\n".join([*map(_aligned, _tables(trials, "")), *_summary(trials)])
 
 
-def as_markdown(trials: Sequence[Trial]) -> str:
+def as_markdown(trials: Sequence[EntryOutcome]) -> str:
     return "\n\n".join([*map(_piped, _tables(trials, "`")), *_summary(trials)])
 
 
-def _tables(trials: Sequence[Trial], quote: str) -> list[_Table]:
+def _tables(trials: Sequence[EntryOutcome], quote: str) -> list[_Table]:
     faults: _Table = [_FAULTS]
     correct: _Table = [_CORRECT]
     for trial in trials:
@@ -42,8 +42,8 @@ def _piped(table: _Table) -> str:
     return "\n".join([heading, "|---" * len(table[0]) + "|", *rows])
 
 
-def _summary(trials: Sequence[Trial]) -> list[str]:
-    def share(some: list[Trial]) -> str:
+def _summary(trials: Sequence[EntryOutcome]) -> list[str]:
+    def share(some: list[EntryOutcome]) -> str:
         return f"{sum(trial.as_expected for trial in some)} of {len(some)}"
 
     faults = [trial for trial in trials if trial.entry.catcher]

@@ -15,7 +15,9 @@ from tcpverify.selftest.entry import Entry
 
 
 @dataclass(frozen=True)
-class Trial:
+class EntryOutcome:
+    """What the audit made of one entry: a row of the matrix."""
+
     entry: Entry
     as_expected: bool
     outcome: str
@@ -35,8 +37,8 @@ def choose(names: Sequence[str], profile: str) -> list[Entry]:
     return named or [entry for entry in ENTRIES if order.index(entry.profile) <= order.index(profile)]
 
 
-def run_entries(entries: Sequence[Entry], jobs: int, progress: Progress) -> list[Trial]:
-    trials: list[Trial] = []
+def run_entries(entries: Sequence[Entry], jobs: int, progress: Progress) -> list[EntryOutcome]:
+    trials: list[EntryOutcome] = []
     with ExitStack() as stack:
         if (jobs := min(jobs, len(entries))) > 1:
             pool = ProcessPoolExecutor(jobs, get_context("spawn"))
@@ -50,11 +52,11 @@ def run_entries(entries: Sequence[Entry], jobs: int, progress: Progress) -> list
     return trials
 
 
-def try_entry(entry: Entry) -> Trial:
+def try_entry(entry: Entry) -> EntryOutcome:
     try:
         result = entry.result()
     except Exception as error:  # one crash must not hide the rest of the matrix
-        return Trial(entry, False, "CRASHED", detail=f"{type(error).__name__}: {error}")
+        return EntryOutcome(entry, False, "CRASHED", detail=f"{type(error).__name__}: {error}")
     if entry.catcher is None:
         as_expected = result.verdict == "pass"
         outcome = "passed" if as_expected else "FALSE ALARM"
@@ -62,7 +64,7 @@ def try_entry(entry: Entry) -> Trial:
         as_expected = any((check.id, check.status) == (entry.catcher, "fail") for check in result.checks)
         outcome = "caught" if as_expected else "MISSED"
     findings = tuple(finding.check for finding in result.findings)
-    return Trial(entry, as_expected, outcome, findings, "" if as_expected else _instead(result))
+    return EntryOutcome(entry, as_expected, outcome, findings, "" if as_expected else _instead(result))
 
 
 def _instead(result: Result) -> str:

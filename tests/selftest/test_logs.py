@@ -17,7 +17,6 @@ CASINOS = {entry.name: entry.produce.casino for entry in ENTRIES}
 
 def lines(name):
     casino = CASINOS[name](load_spec(CASINOS[name].game).spec)
-    casino.rounds = 3_000
     return list(casino.lines_of_log())
 
 

@@ -1,13 +1,12 @@
 """Correct engines in unusual styles. Each must pass."""
 
 from tcpverify.game.cards import CARD_NUMBERS
-from tcpverify.game.loader import load_spec
 from tcpverify.game.spec import Spec
 from tcpverify.game.wagers import Decision
 from tcpverify.reference.engine import Cards, Money, ReferenceEngine
 from tcpverify.reference.table import ReferenceTable
-from tcpverify.selftest.catalogue.payouts import with_six_card_wagers
-from tcpverify.selftest.planted import FUNCTIONS, RULES, Shelf, with_rules
+from tcpverify.selftest.catalogue.payouts import ALL_WAGERS
+from tcpverify.selftest.planted import FUNCTIONS, RULES, Edited, Shelf
 from tcpverify.selftest.shuffling import Shuffling
 
 shelf = Shelf(areas=(*RULES, "rtp"))
@@ -21,7 +20,7 @@ shelf.add(
     offers=(*FUNCTIONS, "open_table"),
     areas=(),
 )
-shelf.add("six-card-wagers", None, "Also takes Six Card Bonus and Prime", printed=with_six_card_wagers)
+shelf.add("six-card-wagers", None, "Also takes Six Card Bonus and Prime", printed=ALL_WAGERS)
 shelf.add(
     "rounds-only", None, "Only deals for itself", classes=(Shuffling,), offers=("play_round",), areas=("shuffle",)
 )
@@ -44,18 +43,14 @@ class LinesOnly(ReferenceEngine):
 @plant(None, "Pays the Ante Bonus on a fold, where the rules are silent")
 class FoldKeepsBonus(ReferenceEngine):
     def __init__(self, spec: Spec) -> None:
-        super().__init__(with_rules(spec, ante_bonus_on_fold="paid"))
-
-
-def _silent_on_pair_plus() -> Spec:
-    return with_rules(load_spec().spec, pair_plus_on_fold="unstated")
+        super().__init__(spec.reading({"ante_bonus": "paid"}))
 
 
 shelf.add(
     "fold-forfeits-both",
     None,
     "A fold forfeits the Ante Bonus and Pair Plus, where the rules are silent on both",
-    printed=_silent_on_pair_plus,
+    printed=Edited(rules={"pair_plus_on_fold": "unstated"}),
     areas=RULES,
 )
 

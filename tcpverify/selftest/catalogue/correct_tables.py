@@ -4,22 +4,22 @@ import secrets
 
 from tcpverify.game.cards import CARD_NUMBERS
 from tcpverify.reference.table import Chip, ReferenceTable, Seat, require, total
-from tcpverify.selftest.tables import ante_needed, casino_table, multi_hand, paid_at_deal, stud_with_limits, table_shelf
+from tcpverify.selftest.tables import ANTE_NEEDED, CASINO, LIMITED, MULTI_HAND, PAID_AT_DEAL, table_shelf
 
 shelf = table_shelf()
 plant = shelf.plant
 
-shelf.add("three-hands", None, "The reference table with three hands", printed=multi_hand)
-shelf.add("pair-plus-at-deal", None, "Pays Pair Plus at the deal, as its rules say", printed=paid_at_deal)
+shelf.add("three-hands", None, "The reference table with three hands", printed=MULTI_HAND)
+shelf.add("pair-plus-at-deal", None, "Pays Pair Plus at the deal, as its rules say", printed=PAID_AT_DEAL)
 
 
-@plant(None, "Chips leave the wallet only at the deal", printed=stud_with_limits)
+@plant(None, "Chips leave the wallet only at the deal", printed=LIMITED)
 class DebitsAtTheDeal(ReferenceTable):
     def shown_balance(self) -> int:
         return self.balance + total(self.chips)
 
 
-@plant(None, "Refuses at once a small chip, a lone side bet, or an Ante that cannot be played", printed=ante_needed)
+@plant(None, "Refuses at once a small chip, a lone side bet, or an Ante that cannot be played", printed=ANTE_NEEDED)
 class RefusesAtOnce(ReferenceTable):
     def check_chips(self, chips: list[Chip]) -> None:
         super().check_chips(chips)
@@ -29,7 +29,7 @@ class RefusesAtOnce(ReferenceTable):
             require(self.affords(total(chips) + antes), "too little is left for the Play bet")
 
 
-@plant(None, "Shows no results, and no dealer's hand when no seat played", printed=casino_table)
+@plant(None, "Shows no results, and no dealer's hand when no seat played", printed=CASINO)
 class ShowsTheLeast(ReferenceTable):
     def shown_dealer(self) -> list[str] | None:
         return super().shown_dealer() if any(seat.play_bet for seat in self.seats) else None

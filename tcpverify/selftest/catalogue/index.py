@@ -29,7 +29,7 @@ ENTRIES = (
     *table.shelf.entries,
     *searched.by_a_law.entries,
     *searched.by_the_machine.entries,
-    *files.ENTRIES,
+    *files.shelf.entries,
     *logs.ENTRIES,
     *correct.shelf.entries,
     *correct_tables.shelf.entries,

@@ -14,10 +14,12 @@ from tcpverify.game.spec import Spec
 from tcpverify.game.wagers import Decision
 from tcpverify.reference.engine import Cards, Hand, Money
 from tcpverify.result.model import Result
-from tcpverify.selftest.entry import SEED, Entry
+from tcpverify.selftest.entry import SEED, silent
+from tcpverify.selftest.planted import Shelf
 from tcpverify.selftest.shuffling import Shuffling
 
 _STAKES = (500, 1000, 2500)
+_ROUNDS = 3_000  # unless a fault needs more to show
 _ODD_ROUND = 1234  # where a fault of one round is planted
 _WEAKEST_PLAYED = ("Qc", "6d", "4h")
 
@@ -43,7 +45,6 @@ class Casino(Shuffling):
     """Deals fairly to good players and logs it all, in small steps for faults to change one of them."""
 
     game = "casino-table"  # it has table limits
-    rounds = 3_000
     seats = 1
 
     def __init__(self, spec: Spec) -> None:
@@ -74,9 +75,9 @@ class Casino(Shuffling):
     def logged(self, row: _Row) -> _Row:
         return row
 
-    def lines_of_log(self) -> Iterator[str]:
+    def lines_of_log(self, rounds: int = _ROUNDS) -> Iterator[str]:
         yield "round_id,player,dealer,ante,play,pair_plus,decision,net\n"
-        while self.round_id < self.rounds:
+        while self.round_id < rounds:
             self.round_id += 1
             dealer, *players = self.hands()
             for player in players:
@@ -84,8 +85,13 @@ class Casino(Shuffling):
 
 
 @dataclass(frozen=True)
-class Export:
-    casino: type[Casino]
+class LogExport:
+    classes: tuple[type[Casino]]
+    rounds: int = _ROUNDS
+
+    @property
+    def casino(self) -> type[Casino]:
+        return self.classes[0]
 
     def __call__(self, profile: Profile) -> Result:
         from tcpverify.auditing.log import audit_log  # SciPy and DuckDB are slow to import
@@ -94,117 +100,84 @@ class Export:
         spec_file = load_spec(self.casino.game)
         with TemporaryDirectory() as folder:
             path = Path(folder, "rounds.csv")
-            path.write_text("".join(self.casino(spec_file.spec).lines_of_log()), encoding="ascii")
-            return audit_log(RoundLog([str(path)]), spec_file, Path(folder), lambda stage, done, total: None, Event())
+            path.write_text("".join(self.casino(spec_file.spec).lines_of_log(self.rounds)), encoding="ascii")
+            return audit_log(RoundLog([str(path)]), spec_file, Path(folder), silent, Event())
 
 
-class _TiesLose(Casino):
-    rounds = 20_000  # about one played hand in 1,000 ties
-
-    def showdown(self, player: Hand, dealer: Hand) -> str:
-        outcome = super().showdown(player, dealer)
-        return "dealer" if outcome == "push" else outcome
+shelf = Shelf(LogExport, prefix="log-")
+plant, swap = shelf.plant, shelf.swap
+_PAID, _POSSIBLE, _RETURN = "payouts.logged-rounds", "payouts.possible-rounds", "rtp.actual-return"
 
 
-class _ShortFlush(Casino):
-    def odds(self, table: str, line: str) -> int | None:
+class _FaultyCasinos(Casino):
+    @swap("showdown", _PAID, "A log in which ties go to the dealer", rounds=20_000)
+    def ties_lose(self, player: Hand, dealer: Hand) -> str:
+        return super().showdown(player, dealer).replace("push", "dealer")  # about one played hand in 1,000
+
+    @swap("odds", _PAID, "A log in which Pair Plus pays a flush one stake too little")
+    def short_flush(self, table: str, line: str) -> int | None:
         odds = super().odds(table, line)
         return odds - 1 if odds and (table, line) == ("pair_plus", "flush") else odds
 
-
-class _OneRoundShort(Casino):
-    def logged(self, row: _Row) -> _Row:
+    @swap("logged", _PAID, "A log with one round paid 0.01 too little")
+    def one_round_short(self, row: _Row) -> _Row:
         return replace(row, net=row.net - 1) if row.round_id == _ODD_ROUND else row
 
-
-class _CardTwice(Casino):
-    def hands(self) -> list[Cards]:
+    @swap("hands", _POSSIBLE, "A log with one round in which both hands hold the same card")
+    def card_twice(self) -> list[Cards]:
         dealer, player = super().hands()
         return [[player[0], *dealer[1:]] if self.round_id == _ODD_ROUND else dealer, player]
 
-
-class _DoubledPlay(Casino):
-    def logged(self, row: _Row) -> _Row:
+    @swap("logged", _POSSIBLE, "A log in which one Play bet in 100 is twice the Ante")
+    def doubled_play(self, row: _Row) -> _Row:
         return replace(row, play=2 * row.play) if row.round_id % 100 == 0 else row
 
-
-class _OverTheLimit(Casino):
-    def bets(self) -> Money:
+    @swap("bets", _POSSIBLE, "A log with one Ante above the table's limit")
+    def over_the_limit(self) -> Money:
         return {"ante": self.stakes["max"] + 100} if self.round_id == _ODD_ROUND else super().bets()
 
-
-class _RepeatedId(Casino):
-    def logged(self, row: _Row) -> _Row:
+    @swap("logged", _POSSIBLE, "A log in which two rounds have one id")
+    def repeated_id(self, row: _Row) -> _Row:
         return replace(row, round_id=7) if row.round_id == _ODD_ROUND else row
 
-
-class _LuckyDealer(Casino):
-    rounds = 20_000
-
-    def hands(self) -> list[Cards]:
+    @swap("hands", _RETURN, "A log, paid rightly, in which a beaten dealer may draw again", rounds=20_000)
+    def lucky_dealer(self) -> list[Cards]:
         dealer, player = super().hands()
         if self.compare(player, dealer) > 0 and self.random.random() < 1 / 3:
             dealer = self.random.sample([card for card in CARDS if card not in player], 3)
         return [dealer, player]
 
-
-class _PrizesWithheld(Casino):
-    rounds = 40_000
-
-    def hands(self) -> list[Cards]:
+    @swap("hands", _RETURN, "A log in which hands that win the top prizes are dealt again", rounds=40_000)
+    def prizes_withheld(self) -> list[Cards]:
         hands = super().hands()
         return self.hands() if self.classify(hands[1]) in ("three_of_a_kind", "straight_flush") else hands
 
-
-class _MissingCard(Casino):
-    def hands(self) -> list[Cards]:
+    @swap("hands", "shuffle.card-position", "A log in which one card is never dealt")
+    def missing_card(self) -> list[Cards]:
         hands = super().hands()
         return self.hands() if any("7d" in hand for hand in hands) else hands
 
 
-class _PoorPlayers(Casino):
-    rounds = 10_000
+shelf.add("fair", None, "A log of fair deals and best play", classes=(Casino,))
 
-    def decide(self, player: Cards) -> Decision:
+
+class _FairCasinos(Casino):
+    @swap("decide", None, "A fair log whose players fold far too often", rounds=10_000)
+    def poor_players(self, player: Cards) -> Decision:
         return "fold" if self.classify(player) == "high_card" or self.random.random() < 1 / 4 else "play"
 
-
-class _SortedHands(Casino):
-    def hands(self) -> list[Cards]:
+    @swap("hands", None, "A fair log with each hand sorted")
+    def sorted_hands(self) -> list[Cards]:
         return [sorted(hand, key=CARD_NUMBERS.__getitem__, reverse=True) for hand in super().hands()]
 
-
-class _HiddenDealers(Casino):
-    rounds = 10_000
-
-    def logged(self, row: _Row) -> _Row:
+    @swap("logged", None, "A fair log with the dealer's cards only for played hands", rounds=10_000)
+    def hidden_dealers(self, row: _Row) -> _Row:
         return row if row.decision == "play" else replace(row, dealer=())
 
 
-class _SeveralSeats(Casino):
+@plant(None, "A fair log in which five seats meet each dealer's hand")
+class SeveralSeats(Casino):
     seats = 5
 
 
-def _entry(name: str, casino: type[Casino], catcher: str | None, what: str) -> Entry:
-    return Entry(name=f"log-{name}", what=what, catcher=catcher, produce=Export(casino))
-
-
-_PAID, _POSSIBLE, _RETURN = "payouts.logged-rounds", "payouts.possible-rounds", "rtp.actual-return"
-
-ENTRIES = (
-    _entry("ties-lose", _TiesLose, _PAID, "A log in which ties go to the dealer"),
-    _entry("short-flush", _ShortFlush, _PAID, "A log in which Pair Plus pays a flush one stake too little"),
-    _entry("one-round-short", _OneRoundShort, _PAID, "A log with one round paid 0.01 too little"),
-    _entry("card-twice", _CardTwice, _POSSIBLE, "A log with one round in which both hands hold the same card"),
-    _entry("doubled-play", _DoubledPlay, _POSSIBLE, "A log in which one Play bet in 100 is twice the Ante"),
-    _entry("over-the-limit", _OverTheLimit, _POSSIBLE, "A log with one Ante above the table's limit"),
-    _entry("repeated-id", _RepeatedId, _POSSIBLE, "A log in which two rounds have one id"),
-    _entry("lucky-dealer", _LuckyDealer, _RETURN, "A log, paid rightly, in which a beaten dealer may draw again"),
-    _entry("prizes-withheld", _PrizesWithheld, _RETURN, "A log in which hands that win the top prizes are dealt again"),
-    _entry("missing-card", _MissingCard, "shuffle.card-position", "A log in which one card is never dealt"),
-    _entry("fair", Casino, None, "A log of fair deals and best play"),
-    _entry("poor-players", _PoorPlayers, None, "A fair log whose players fold far too often"),
-    _entry("sorted-hands", _SortedHands, None, "A fair log with each hand sorted"),
-    _entry("hidden-dealers", _HiddenDealers, None, "A fair log with the dealer's cards only for played hands"),
-    _entry("several-seats", _SeveralSeats, None, "A fair log in which five seats meet each dealer's hand"),
-)
+ENTRIES = shelf.entries

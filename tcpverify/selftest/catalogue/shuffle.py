@@ -10,7 +10,7 @@ from tcpverify.selftest.planted import Shelf
 from tcpverify.selftest.shuffling import Shuffling
 
 shelf = Shelf(areas=("shuffle",), offers=("shuffle",))
-plant = shelf.plant
+plant, swap = shelf.plant, shelf.swap
 _DECK = len(CARDS)
 
 
@@ -60,24 +60,20 @@ class GoesBadLater(Shuffling):
         return super().shuffle()
 
 
-@plant("shuffle.card-position", "The index is rounded, not floored")
-class RoundForFloor(Shuffling):
-    def partner(self, place: int) -> int:
+class _IndexFaults(Shuffling):
+    @swap("partner", "shuffle.card-position", "The index is rounded, not floored")
+    def round_for_floor(self, place: int) -> int:
         return round(self.random.random() * place)
 
-
-@plant("shuffle.card-position", "100 swaps of two random cards")
-class HundredSwaps(Shuffling):
-    def shuffle(self) -> list[str]:
+    @swap("shuffle", "shuffle.card-position", "100 swaps of two random cards")
+    def hundred_swaps(self) -> list[str]:
         deck, picks = list(CARDS), self.random.choices(range(_DECK), k=200)
         for one, other in zip(picks[:100], picks[100:], strict=True):
             deck[one], deck[other] = deck[other], deck[one]
         return deck
 
-
-@plant("shuffle.card-position", "Sattolo's loop: no card may stay where it was")
-class Sattolo(Shuffling):
-    def partner(self, place: int) -> int:
+    @swap("partner", "shuffle.card-position", "Sattolo's loop: no card may stay where it was")
+    def sattolo(self, place: int) -> int:
         return int(self.random.random() * place)
 
 
@@ -86,43 +82,29 @@ class LastCardStays(Shuffling):
     places = range(_DECK - 2, 0, -1)
 
 
-@plant("shuffle.card-position", "A sort whose comparison is a coin toss")
-class CoinTossSort(Shuffling):
-    def shuffle(self) -> list[str]:
+class _GeneratorFaults(Shuffling):
+    state = 0
+
+    def congruential(self, factor: int, increment: int) -> int:
+        self.state = ((self.state or self.random.getrandbits(31) | 1) * factor + increment) % 2**31
+        return self.state
+
+    @swap("shuffle", "shuffle.card-position", "A sort whose comparison is a coin toss")
+    def coin_toss_sort(self) -> list[str]:
         toss = self.random.random
         return sorted(CARDS, key=cmp_to_key(lambda one, other: 1 if toss() < 0.5 else -1))
 
-
-@plant("shuffle.card-position", "The index is a random byte modulo the range", "standard")
-class ByteModulo(Shuffling):
-    def partner(self, place: int) -> int:
+    @swap("partner", "shuffle.card-position", "The index is a random byte modulo the range", "standard")
+    def byte_modulo(self, place: int) -> int:
         return self.random.getrandbits(8) % (place + 1)
 
+    @swap("partner", "shuffle.card-position", "The low bits of a power-of-two congruential generator")
+    def low_bits(self, place: int) -> int:
+        return self.congruential(1_103_515_245, 12_345) % (place + 1)
 
-class _Congruential(Shuffling):
-    factor: int
-    increment: int
-    state = 0
-
-    def step(self) -> int:
-        self.state = ((self.state or self.random.getrandbits(31) | 1) * self.factor + self.increment) % 2**31
-        return self.state
-
-
-@plant("shuffle.card-position", "The low bits of a power-of-two congruential generator")
-class LowBits(_Congruential):
-    factor, increment = 1_103_515_245, 12_345
-
-    def partner(self, place: int) -> int:
-        return self.step() % (place + 1)
-
-
-@plant("shuffle.deck-order", "The RANDU generator")
-class Randu(_Congruential):
-    factor, increment = 65_539, 0
-
-    def partner(self, place: int) -> int:
-        return self.step() * (place + 1) >> 31
+    @swap("partner", "shuffle.deck-order", "The RANDU generator")
+    def randu(self, place: int) -> int:
+        return self.congruential(65_539, 0) * (place + 1) >> 31
 
 
 @plant("shuffle.deck-order", "Only even permutations")
@@ -141,8 +123,9 @@ class SortOnAByte(Shuffling):
         return [CARDS[card] for card in sorted(range(_DECK), key=self.random.randbytes(_DECK).__getitem__)]
 
 
-class _Riffles(Shuffling):
-    riffles: int
+@plant("shuffle.deck-order", "Seven riffles of a new deck")
+class SevenRiffles(Shuffling):
+    riffles = 7
 
     def shuffle(self) -> list[str]:
         """So many riffles cut the deck into 2 ** riffles packets, and interleave those at random."""
@@ -153,13 +136,8 @@ class _Riffles(Shuffling):
         return deck
 
 
-@plant("shuffle.deck-order", "Seven riffles of a new deck")
-class SevenRiffles(_Riffles):
-    riffles = 7
-
-
 @plant("shuffle.deck-order", "Ten riffles of a new deck", "standard")
-class TenRiffles(_Riffles):
+class TenRiffles(SevenRiffles):
     riffles = 10
 
 
@@ -209,30 +187,27 @@ class StreaksBroken(Shuffling):
         return dealer + player if broken else player + dealer
 
 
-class _Reseeded(Shuffling):
-    bits: int
+@plant("shuffle.duplicates", "Seeded for each deck from 16 bits")
+class SeedOfTwoBytes(Shuffling):
+    bits = 16
 
     def shuffle(self) -> list[str]:
         self.random.seed(secrets.randbits(self.bits))
         return super().shuffle()
 
 
-@plant("shuffle.duplicates", "Seeded for each deck from 16 bits")
-class SeedOfTwoBytes(_Reseeded):
-    bits = 16
-
-
 @plant("shuffle.duplicates", "Seeded for each deck from 24 bits", "standard")
-class SeedOfThreeBytes(_Reseeded):
+class SeedOfThreeBytes(SeedOfTwoBytes):
     bits = 24
 
 
 @plant("shuffle.duplicates", "Seeded for each deck from 32 bits", "standard")
-class SeedOfFourBytes(_Reseeded):
+class SeedOfFourBytes(SeedOfTwoBytes):
     bits = 32
 
 
-class _SeededOnce(Shuffling):
+@plant("shuffle.fresh-starts", "Every start has the same seed")
+class FixedSeed(Shuffling):
     def seed(self) -> int:
         return 1
 
@@ -243,12 +218,7 @@ class _SeededOnce(Shuffling):
         return self.deck
 
 
-@plant("shuffle.fresh-starts", "Every start has the same seed")
-class FixedSeed(_SeededOnce):
-    pass
-
-
 @plant("shuffle.fresh-starts", "Seeded from the clock, in seconds, at the first shuffle")
-class ClockSeed(_SeededOnce):
+class ClockSeed(FixedSeed):
     def seed(self) -> int:
         return int(time.time())
