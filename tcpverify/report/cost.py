@@ -23,10 +23,9 @@ def _rows(cost: Cost) -> dict[str, str]:
     rows = {}
     about = "" if cost.exact else "about "
     if cost.deals is not None:
-        rows["Deals touched"] = f"{about}{cost.deals:,} of {_ALL_DEALS}".capitalize()
-        if cost.deals_under_best_play not in (None, cost.deals):
-            rows["Deals touched"] += f"; {about}{cost.deals_under_best_play:,} under best play"
-        rows["Deals touched"] += "."
+        best = cost.deals_under_best_play
+        aside = f"; {about}{best:,} under best play" if best not in (None, cost.deals) else ""
+        rows["Deals touched"] = f"{about}{cost.deals:,} of {_ALL_DEALS}{aside}.".capitalize()
         changes = [f"{wager_label(wager)} {about}{_points(Fraction(by))}" for wager, by in cost.return_change.items()]
         if changes or cost.favours:
             rows["Effect on return"] = f"{'; '.join(changes) or 'None under best play'}."
@@ -37,6 +36,6 @@ def _rows(cost: Cost) -> dict[str, str]:
 
 
 def _points(change: Fraction) -> str:
-    """With enough places for even one deal to show."""
+    """Returns a change of return in percentage points, with enough places for even one deal to show."""
     places = next((places for places in range(4, 16) if abs(change) * 10**places >= 1), 16)
     return f"{'+' * (change > 0)}{percent(change, places).removesuffix('%')} points"

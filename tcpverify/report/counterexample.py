@@ -51,13 +51,13 @@ class Row(NamedTuple):
 
 
 def hands(case: Counterexample) -> list[tuple[str, str]]:
-    """Who holds which cards."""
+    """Returns (holder, cards) for each hand of the case."""
     holders = _HOLDERS.get(case.op, ("Player", "Dealer"))
     return [pair for pair in zip(holders, (case.player or "", case.dealer or ""), strict=True) if pair[1]]
 
 
 def faces(cards: str) -> list[Face]:
-    """Nothing, if an engine sent something other than cards."""
+    """Returns how to draw each card; nothing if an engine sent something other than cards."""
     split = split_cards(cards)
     if len(split) > len(CARD_NUMBERS) or not all(card in CARD_NUMBERS for card in split):
         return []
@@ -69,10 +69,7 @@ def faces(cards: str) -> list[Face]:
 
 def bets(case: Counterexample) -> str:
     staked = listed([f"{label(wager)} {money(stake)}" for wager, stake in case.bets.items()])
-    sentences = [
-        f"Bets: {staked}." if staked else "",
-        f"The player {case.decision}s." if case.decision else "",
-    ]
+    sentences = [f"Bets: {staked}." if staked else "", f"The player {case.decision}s." if case.decision else ""]
     return " ".join(filter(None, sentences))
 
 
@@ -119,8 +116,7 @@ def in_brief(cases: list[Counterexample]) -> str:
     def brief(case: Counterexample) -> str:
         staked = " and ".join(f"{label(wager)} {money(stake)}" for wager, stake in case.bets.items())
         terms = f", on {staked}{', folded' * (case.decision == 'fold')}" * bool(staked)
-        answers = {row.name: row.actual for row in rows(case)}
-        wallet = answers.get(_ROW_NAMES["net"]) or ", ".join(answers.values())
+        wallet = _cell("net", case.actual) or ", ".join(row.actual for row in rows(case))
         return f"{case.player} against {case.dealer}{terms}: {wallet}"
 
     return "; ".join(brief(case) for case in cases if case.op == cases[-1].op) + "."

@@ -5,8 +5,9 @@ import math
 import os
 import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
+from itertools import count
 from pathlib import Path
 from typing import TextIO
 
@@ -37,11 +38,8 @@ def prepare_folder(out: Path | None) -> Path:
         for name in (RECORD, *DRAWN, *_SEAL):
             if (folder / name).is_dir():
                 raise _unwritable(folder, f"{name} in it is a folder")
-        if (
-            (theirs := folder / manifest.FILE_NAME).exists()
-            and not (folder / RECORD).exists()
-            and not manifest.digests_in(folder)
-        ):
+        theirs = folder / manifest.FILE_NAME
+        if theirs.exists() and not (folder / RECORD).exists() and not manifest.digests_in(folder):
             raise _unwritable(folder, f"{theirs.name} in it is not one that tcpverify wrote")
     except FileExistsError:
         raise _unwritable(out or parent, "it is a file, not a folder") from None
@@ -85,29 +83,25 @@ def writing_to(folder: Path) -> Iterator[None]:
 
 def _new_folder(parent: Path) -> Path:
     stamp = f"{datetime.now(UTC):%Y-%m-%d-%H%M%S}"
-    folder, number = parent / stamp, 1
+    folder, numbers = parent / stamp, count(2)
     while True:
-        try:
+        with suppress(FileExistsError):
             folder.mkdir()
-        except FileExistsError:
-            number += 1
-            folder = parent / f"{stamp}-{number}"
-        else:
             return folder
+        folder = parent / f"{stamp}-{next(numbers)}"
 
 
 @contextmanager
 def replacing(path: Path, encoding: str = "utf-8") -> Iterator[TextIO]:
-    """The file appears whole or not at all."""
+    """Opens a draft that becomes `path` on success, so that the file appears whole or not at all."""
     draft = path.with_name(f".{path.name}.{os.getpid()}")
     try:
-        with draft.open("w", encoding=encoding, newline="") as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    except OSError as error:
-        raise _unwritable(path.parent, error.strerror) from None
+        with writing_to(path.parent):
+            with draft.open("w", encoding=encoding, newline="") as file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
 

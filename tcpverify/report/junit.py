@@ -1,5 +1,6 @@
 """junit.xml: one test case a check, and green only when the verdict is a pass."""
 
+from collections import Counter
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
@@ -21,11 +22,12 @@ class GateCase(NamedTuple):
 
 
 def gate_cases(result: Result) -> list[GateCase]:
+    """Returns a case for each check and problem, and one for the verdict if no other shows it."""
     cases = [_check_case(check, result) for check in result.checks]
     for number, problem in enumerate(result.problems, 1):
         cases.append(GateCase("audit", f"audit.problem-{number}", "error", problem, [problem]))
     outcome = "failure" if result.verdict == "fail" else "error"
-    if result.verdict != "pass" and not _count(cases, outcome):
+    if result.verdict != "pass" and all(case.outcome != outcome for case in cases):
         cases.append(GateCase("audit", "audit.verdict", outcome, summary.meaning(result), []))
     return [case._replace(message=one_line(case.message), lines=list(map(visible, case.lines))) for case in cases]
 
@@ -33,15 +35,11 @@ def gate_cases(result: Result) -> list[GateCase]:
 def draw_junit(result: Result) -> str:
     cases = gate_cases(result)
     name = f"tcpverify{' reference engine' * summary.is_reference(result)}: {summary.headline(result)}"
-    totals = {
-        "name": one_line(name),
-        "tests": str(len(cases)),
-        "failures": str(_count(cases, "failure")),
-        "errors": str(_count(cases, "error")),
-    }
-    root = Element("testsuites", totals)
+    counts = Counter(case.outcome for case in cases)
+    root = Element("testsuites", name=one_line(name), tests=str(len(cases)))
+    root.attrib |= {"failures": str(counts["failure"]), "errors": str(counts["error"])}
     suite = SubElement(
-        root, "testsuite", totals, skipped=str(_count(cases, "skipped")), timestamp=one_line(result.started)
+        root, "testsuite", root.attrib, skipped=str(counts["skipped"]), timestamp=one_line(result.started)
     )
     suite.extend([_properties(result), *map(_element, cases)])
     indent(root)
@@ -49,12 +47,8 @@ def draw_junit(result: Result) -> str:
 
 
 def _check_case(check: CheckResult, result: Result) -> GateCase:
-    outcome = {
-        "pass": None,
-        "fail": "failure",
-        "error": "error",
-        "not_tested": "error" if summary.is_needed(check, result) else "skipped",
-    }[check.status]
+    untested = "error" if summary.is_needed(check, result) else "skipped"
+    outcome = {"pass": None, "fail": "failure", "error": "error", "not_tested": untested}[check.status]
     findings = [
         f"{finding.id}: {finding.sentence}"
         for finding in result.findings
@@ -73,10 +67,6 @@ def _element(case: GateCase) -> Element:
     if case.outcome:
         SubElement(element, case.outcome, message=case.message).text = "\n".join(case.lines)
     return element
-
-
-def _count(cases: list[GateCase], outcome: str) -> int:
-    return sum(case.outcome == outcome for case in cases)
 
 
 def _properties(result: Result) -> Element:

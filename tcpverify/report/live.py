@@ -20,7 +20,7 @@ class Plot(NamedTuple):
 
 
 def signed(amount: int | str) -> str:
-    """To the nearest minor unit."""
+    """Returns money with its sign, to the nearest minor unit."""
     units = round(Fraction(amount))
     return f"{'+' * (units > 0)}{money(units)}"
 
@@ -34,7 +34,7 @@ def outside(split: Split) -> bool:
 
 
 def shown(breakdown: Breakdown) -> list[Split]:
-    """The least likely parts, in their own order."""
+    """Returns a breakdown's least likely parts, in their own order."""
     splits = breakdown.splits
     ranked = sorted(range(len(splits)), key=lambda at: (splits[at].p, -abs(splits[at].mispaid), -splits[at].hands))
     return [splits[at] for at in sorted(ranked[:_MOST_ROWS])]
@@ -55,9 +55,8 @@ def in_lines(live: LiveReturn) -> list[str]:
 
 
 def mixed_words(live: LiveReturn) -> str:
-    return (
-        f"Mis-payment that the log does not assign to one wager, and so is in no return: {signed(live.mispaid_mixed)}"
-    )
+    amount = signed(live.mispaid_mixed)
+    return f"Mis-payment that the log does not assign to one wager, and so is in no return: {amount}"
 
 
 def plot_words(wager: LiveWager) -> str:

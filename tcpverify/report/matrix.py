@@ -52,7 +52,7 @@ GENERAL_RULES = {
 
 
 def checks_by_rule(result: Result) -> dict[str, list[CheckResult]]:
-    """Every check once. A rule of the spec stays in even if this audit has no check for it."""
+    """Returns each check once, under its rule. A rule of the spec is listed even if it has none."""
     stated = [heading for heading, _ in rules_in_words(result.spec.content)] if result.spec else []
     rule_of = {check: rule for rule, checks in (SPEC_RULES | GENERAL_RULES).items() for check in checks}
     rule_of |= {line.check: line.label for line in PRIZE_LINES.values()}

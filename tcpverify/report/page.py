@@ -13,7 +13,7 @@ from tcpverify.game.cards import RANKS
 from tcpverify.game.figures import counted, listed, money
 from tcpverify.game.wagers import LINES, label, wager_label
 from tcpverify.game.wording import rules_in_words
-from tcpverify.report import clauses, counterexample, heat_map, live, summary
+from tcpverify.report import clauses, counterexample, heat_map, live, par_terminal, summary
 from tcpverify.report.cost import cost_rows
 from tcpverify.report.matrix import checks_by_rule
 from tcpverify.report.text import visible
@@ -35,16 +35,11 @@ _ROOM = ((5000, 200), (1000, 40), (400, 12), (120, 3))
 
 
 def draw_page(result: Result) -> str:
-    spec = result.spec.content if result.spec else None
+    spec, sections = result.spec.content if result.spec else None, _sections(result)
+    facts = {"result": result, "spec": spec, "areas": _checks_by_area(result), "sections": sections}
+    numbers = {name: number for number, name in enumerate(sections, 1)}
     for longest, most in _ROOM:
-        template = _environment(longest, most).get_template("report.html.j2")
-        page = template.render(
-            result=result,
-            spec=spec,
-            rules=rules_in_words(spec) if spec else [],
-            areas=_checks_by_area(result),
-            sections=_sections(result),
-        )
+        page = _environment(longest, most).get_template("report.html.j2").render(facts, numbers=numbers)
         if len(page.encode()) < MAX_BYTES:
             break
     return page
@@ -92,9 +87,11 @@ def _environment(longest: int, most: int) -> Environment:
     environment.globals.update(summary=summary, counterexample=counterexample, LINES=LINES)
     environment.globals.update(heat_map=heat_map, live=live, cost_rows=cost_rows, RANKS=RANKS)
     environment.globals.update(clauses=clauses, checks_by_rule=checks_by_rule, most=most)
+    environment.globals.update(par_text=par_terminal, rules_in_words=rules_in_words)
     environment.filters.update(
         area=summary.area_of,
         area_name=lambda area: _AREA_NAMES.get(area, area),
+        as_return=live.as_return,
         counted=counted,
         css_string=_css_string,
         label=label,
@@ -104,6 +101,7 @@ def _environment(longest: int, most: int) -> Environment:
         one_in=_one_in,
         p_value=_p_value,
         percent=summary.as_percent,
+        signed=live.signed,
         tallied=lambda items: Counter(items).items(),
         thousands="{:,}".format,
         upper_first=lambda text: text[:1].upper() + text[1:],
@@ -125,7 +123,7 @@ def _with_code(text: str) -> Markup:
 
 
 def _css_string(text: str) -> Markup:
-    """HTML escaping means nothing inside <style>, so all but letters and digits become CSS escapes."""
+    """Returns a CSS string with all but letters and digits escaped: HTML escaping means nothing inside <style>."""
     return Markup('"{}"').format("".join(c if c.isalnum() else f"\\{ord(c):06x}" for c in visible(text, 200)))
 
 

@@ -2,30 +2,29 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from datetime import timedelta
 from threading import Lock
 from time import monotonic
+from typing import TextIO
 
+from tcpverify.evidence.profiles import Progress
 from tcpverify.report.text import one_line
-
-OnProgress = Callable[[str, int, int], None]
 
 _SECONDS_BETWEEN_LINES = 15
 
 
-@contextmanager
-def live_progress() -> Iterator[OnProgress]:
-    """Yields `update(stage, done, total)`, for any thread. A total of 0 means that it is not known."""
-    if sys.stderr.isatty() and os.environ.get("TERM") != "dumb":
-        with _bars() as update:
-            yield update
-    else:
-        yield _plain_lines()
+def live_progress() -> AbstractContextManager[Progress]:
+    """Opens `update(stage, done, total)`, for any thread. A total of 0 means that it is not known."""
+    return _bars() if is_terminal(sys.stderr) else nullcontext(_plain_lines())
 
 
-def _plain_lines() -> OnProgress:
+def is_terminal(stream: TextIO) -> bool:
+    return stream.isatty() and os.environ.get("TERM") != "dumb"
+
+
+def _plain_lines() -> Progress:
     lock = Lock()
     last_line: dict[str, float] = {}
     began: dict[str, tuple[float, int]] = {}
@@ -33,17 +32,12 @@ def _plain_lines() -> OnProgress:
     def update(stage: str, done: int, total: int) -> None:
         with lock:
             now = monotonic()
-            if stage not in last_line:
-                status, began[stage] = "...", (now, done)
-            elif now - last_line[stage] >= _SECONDS_BETWEEN_LINES:
-                status = f": {done:,} of {total:,}" if total else f": {done:,}"
-                since, first = began[stage]
-                if first < done < total:
-                    status += (
-                        f", about {timedelta(seconds=round((now - since) * (total - done) / (done - first)))} left"
-                    )
-            else:
+            if stage in last_line and now - last_line[stage] < _SECONDS_BETWEEN_LINES:
                 return
+            status = "..." if stage not in began else f": {done:,} of {total:,}" if total else f": {done:,}"
+            since, first = began.setdefault(stage, (now, done))
+            if first < done < total:
+                status += f", about {timedelta(seconds=round((now - since) * (total - done) / (done - first)))} left"
             last_line[stage] = now
             print(one_line(stage) + status, file=sys.stderr, flush=True)
 
@@ -51,7 +45,7 @@ def _plain_lines() -> OnProgress:
 
 
 @contextmanager
-def _bars() -> Iterator[OnProgress]:
+def _bars() -> Iterator[Progress]:
     # Imported here so that a CI run never pays for it.
     from rich import progress
     from rich.console import Console

@@ -16,7 +16,7 @@ _ELSEWHERE = "Name another folder with --out."
 
 
 def redraw(result: Result, record: Path, out: Path | None) -> Path:
-    """`result` is what the file `record` holds. Gives the folder written."""
+    """Draws `result`, which was read from the file `record`, and returns the folder written."""
     if not record.is_file():
         raise InputError(f"{record} is not a plain file. Save the result first, so that it can be copied.")
     try:

@@ -1,10 +1,11 @@
 """What every output says about a result, worded once so that they agree."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
 from tcpverify.game.figures import counted, listed, percent
+from tcpverify.game.wagers import wager_label
 from tcpverify.result.model import CheckResult, ClaimResult, FileDigest, InputFile, Result, Return
 
 REFERENCE_NOTICE = "This is an audit of tcpverify's own reference engine. It says nothing about any other engine."
@@ -46,14 +47,24 @@ def meaning(result: Result) -> str:
     return "Every required check passed, and no fault was found."
 
 
+def subject(result: Result) -> dict[str, str]:
+    """Returns what was audited and how it went, by heading. What this audit lacks is left out."""
+    facts = {
+        "Game": result.spec.content.name if result.spec else "",
+        "Engine": engine_name(result),
+        "File": input_names(result),
+        "Scope": ", ".join(result.scope) + profile_aside(result),
+        "Checks": tally(result.checks),
+    }
+    return {heading: fact for heading, fact in facts.items() if fact}
+
+
 def engine_name(result: Result) -> str:
-    if result.engine is None:
-        return ""
-    return f"{result.engine.name or result.engine.target} {result.engine.version}".strip()
+    return f"{engine.name or engine.target} {engine.version}".strip() if (engine := result.engine) else ""
 
 
 def named_files(result: Result) -> list[FileDigest]:
-    """Only these identify the engine: a file on its command line may be no more than an adapter."""
+    """Returns the files that the user named as the engine's. One on its command line may be only an adapter."""
     return [file for file in result.engine.files if file.named] if result.engine else []
 
 
@@ -66,19 +77,19 @@ def input_rows(file: InputFile) -> str:
 
 
 def profile_aside(result: Result) -> str:
-    """' (quick profile)'. A file is tested whole, so it has none."""
+    """Returns words such as ' (quick profile)'. A file is tested whole, so it has none."""
     return "" if result.inputs else f" ({result.profile} profile)"
 
 
 def tally(checks: Iterable[CheckResult]) -> str:
-    """'20 passed, 1 failed'."""
+    """Returns the checks counted by status: '20 passed, 1 failed'."""
     counts: Counter[str] = Counter(check.status for check in checks)
     parts = [f"{counts[status]} {word.lower()}" for status, word in STATUS_WORDS.items() if status in counts]
     return ", ".join(parts) or "none run"
 
 
 def is_needed(check: CheckResult, result: Result) -> bool:
-    """Whether the audit cannot pass without it."""
+    """Whether the audit cannot pass without this check."""
     return check.required and (area_of(check) in result.scope or not result.narrowed)
 
 
@@ -112,8 +123,16 @@ def as_percent(fraction: str, places: int = 2) -> str:
 
 
 def engine_differs(row: Return) -> bool:
-    """Exactly, since two returns that differ can print alike."""
+    """Compares exactly, since two returns that differ can print alike."""
     return row.engine is not None and Fraction(row.engine) != Fraction(row.spec)
+
+
+def return_rows(result: Result) -> Iterator[tuple[str, str, str]]:
+    """Yields each wager's name, then its return on the initial stake by the rules and by the engine."""
+    for row in result.returns:
+        if row.basis == "initial":
+            engine = as_percent(row.engine) if row.engine else "not established"
+            yield wager_label(row.wager), as_percent(row.spec), engine + " (differs)" * engine_differs(row)
 
 
 def claim_outcome(claim: ClaimResult) -> str:

@@ -9,10 +9,10 @@ from pathlib import Path
 
 import click
 
-from tcpverify.game.wagers import wager_label
 from tcpverify.report import live, summary
 from tcpverify.report.cost import cost_rows
 from tcpverify.report.counterexample import in_lines
+from tcpverify.report.progress import is_terminal
 from tcpverify.report.text import one_line
 from tcpverify.result.model import Result
 
@@ -22,42 +22,26 @@ _LONGEST_ITEM = 600
 
 
 def print_summary(result: Result, folder: Path) -> None:
-    """The verdict comes last, where it stays in view."""
-    terminal = sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
-    blocks = [_subject(result)]
+    """Prints the summary. The verdict comes last, where it stays in view."""
+    terminal = is_terminal(sys.stdout)
+    blocks = [[f"{name + ':':8}{one_line(fact, _LONGEST_ITEM)}" for name, fact in summary.subject(result).items()]]
     for heading, items in _sections(result):
         if items:
             blocks.append([f"{heading}:", *_bullets(items, wrap=terminal)])
     verdict = one_line(summary.headline(result))
     if terminal and not os.environ.get("NO_COLOR"):
         verdict = click.style(verdict, fg=_COLOURS[result.verdict], bold=True)
-    blocks.append(
-        [
-            f"{verdict}: {summary.meaning(result)}",
-            *summary.notices(result),
-            f"Report: {one_line(str(folder / 'report.html'))}",
-        ]
-    )
+    report = one_line(str(folder / "report.html"))
+    blocks.append([f"{verdict}: {summary.meaning(result)}", *summary.notices(result), f"Report: {report}"])
     text = "\n\n".join("\n".join(block) for block in blocks)
     encoding = sys.stdout.encoding or "utf-8"
     click.echo(text.encode(encoding, "backslashreplace").decode(encoding))
 
 
-def _subject(result: Result) -> list[str]:
-    facts = {
-        "Game": result.spec.content.name if result.spec else "",
-        "Engine": summary.engine_name(result),
-        "File": summary.input_names(result),
-        "Scope": ", ".join(result.scope) + summary.profile_aside(result),
-        "Checks": summary.tally(result.checks),
-    }
-    return [f"{name + ':':8}{one_line(fact, _LONGEST_ITEM)}" for name, fact in facts.items() if fact]
-
-
 def _sections(result: Result) -> Iterator[tuple[str, list[str]]]:
     for file in result.inputs:
         yield f"How {one_line(file.name, _LONGEST_ITEM)} was read", [summary.input_rows(file), *file.understood]
-    yield "Returns", list(_returns(result))
+    yield "Returns", [f"{wager}: rules {rules}, engine {own}" for wager, rules, own in summary.return_rows(result)]
     yield "Actual against designed return", live.in_lines(result.live) if result.live else []
     yield "Claims", [f"{claim.printed} {summary.claim_outcome(claim)}" for claim in result.claims]
     yield "Notes", result.notes
@@ -67,14 +51,6 @@ def _sections(result: Result) -> Iterator[tuple[str, list[str]]]:
     if result.played and len(result.played.unexplained) < len(result.findings):
         yield "What the engine plays", [result.played.sentence]
     yield "The audit could not finish", result.problems
-
-
-def _returns(result: Result) -> Iterator[str]:
-    for row in result.returns:
-        if row.basis == "initial":
-            engine = summary.as_percent(row.engine) if row.engine else "not established"
-            figures = f"rules {summary.as_percent(row.spec)}, engine {engine}"
-            yield f"{wager_label(row.wager)}: {figures}{' (differs)' * summary.engine_differs(row)}"
 
 
 def _findings(result: Result) -> Iterator[str]:

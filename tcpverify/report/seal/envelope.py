@@ -1,6 +1,7 @@
 """The signed manifest, as a Dead Simple Signing Envelope (DSSE) of version 1."""
 
 import base64
+from contextlib import suppress
 from typing import Annotated, Self
 
 import msgspec
@@ -44,11 +45,9 @@ class Envelope(msgspec.Struct, kw_only=True, rename="camel"):
 
         signed = pre_authentication(self.payload_type, self.manifest())
         for signature in self.signatures:
-            try:
+            with suppress(InvalidSignature, ValueError):
                 key.verify(_from_base64(signature.sig), signed)
-            except (InvalidSignature, ValueError):
-                continue
-            return True
+                return True
         return False
 
     def own_signer(self) -> str | None:
