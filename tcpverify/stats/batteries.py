@@ -58,12 +58,18 @@ def rows_where(cards: Array, marked: Array) -> Array:
     return cards.T.compress(marked, axis=1).T
 
 
+def among_the_rest(dealer: Array, player: Array) -> Array:
+    """Returns the dealer's cards [row, 3] numbered among the 49 left, where they are uniform for any player."""
+    return dealer - sum((player[:, column, None] < dealer).astype(np.uint8) for column in range(3))
+
+
 def card_counts(hand_counts: Array) -> Array:
+    """Returns counts [card] from counts [hand]."""
     return np.bincount(HANDS.ravel(), np.repeat(hand_counts, 3), 52).astype(np.int64)
 
 
 class OrderedBattery:
-    """For whole decks, or their first six or more cards: three to the player, then three to the dealer.
+    """Tests whole decks, or their first six or more cards: three to the player, then three to the dealer.
 
     Without `known_cards`, the tests of suits, ranks, categories and wins are left out, and cards go by number.
     """
@@ -135,7 +141,7 @@ class OrderedBattery:
 
 
 class BlindBattery:
-    """For rounds. Hands may be sorted, and the player's cards may decide whether the dealer's are shown."""
+    """Tests rounds. Hands may be sorted, and the player's cards may decide whether the dealer's are shown."""
 
     def __init__(self) -> None:
         self._deals, self._showdowns = RepeatedDeals(), Showdowns()
@@ -154,7 +160,7 @@ class BlindBattery:
         return int(self.dealers.sum())
 
     def feed(self, cards: Array) -> None:
-        """Rows of six: the player's cards, then the dealer's or HIDDEN."""
+        """Takes cards [row, 6]: the player's, then the dealer's or HIDDEN."""
         if not len(cards):
             return
         shown = cards[:, 3] != HIDDEN
@@ -162,12 +168,10 @@ class BlindBattery:
         mine, theirs = both[:, :3], both[:, 3:]
         player, dealer = hand_index(cards[:, :3]), np.zeros(len(cards), np.int16)
         dealer[at] = facing = hand_index(theirs)
-        # Numbered among the 49 cards left, the dealer's hand is uniform whatever the player holds.
-        renumbered = theirs - sum((mine[:, column, None] < theirs).astype(np.uint8) for column in range(3))
         np.add.at(self.players, player, 1)
         np.add.at(self.facing, player.take(at), 1)
         np.add.at(self.dealers, facing, 1)
-        np.add.at(self._renumbered, hand_index(renumbered), 1)
+        np.add.at(self._renumbered, hand_index(among_the_rest(theirs, mine)), 1)
         self._deals.feed(player.take(at).astype(np.int64) * HAND_COUNT + facing)
         self._showdowns.feed(player, dealer, shown)
         self._serial.feed(cards[:, :3].sum(axis=1)[None])

@@ -15,6 +15,13 @@ LEAST_SAMPLE = 1_000  # fewer decks or deals can fail, but not pass
 ALARM, CONFIRMATION = 0.01, 0.001
 RETEST_FACTOR = 3
 _MOST_REASONS = 3
+# By test: another that sees the same fault.
+SAME_FAULT = {
+    "worst cell": "card by position",
+    "card by position, first six": "card by position",
+    "player's worst card": "player's cards",
+    "dealer's worst card": "dealer's cards",
+}
 FALSE_ALARM_RATE = ALARM * CONFIRMATION
 DECISION_RULE = (
     "All p-values of a sample are adjusted as one family (Holm). "
@@ -42,7 +49,7 @@ def holm(p_values: Sequence[float]) -> list[float]:
 
 
 def judge(by_source: Mapping[str, "Outcomes"], samples: dict[str, int], threshold: float) -> Attempt:
-    """Takes every outcome of one sample as one family."""
+    """Returns one sample's attempt, with all its outcomes adjusted as one family."""
     family = [
         (source, check, outcome)
         for source, by_check in by_source.items()
@@ -72,28 +79,28 @@ def needs_retest(first: Attempt) -> bool:
 
 
 def failures(attempts: Sequence[Attempt]) -> list[Statistic]:
-    """What needed no retest, then what the retest confirmed, strongest first."""
+    """Returns what fails an engine: the statistics that need no retest, then those confirmed, strongest first."""
     confirmed = [s for retest in attempts[1:] for s in retest.statistics if s.adjusted_p < retest.threshold]
     outright = {(s.source, s.name): s for attempt in attempts for s in attempt.statistics if s.outright}
     return [*outright.values(), *sorted((s for s in confirmed if not s.outright), key=lambda s: s.p)]
 
 
 def file_failures(attempt: Attempt) -> list[Statistic]:
-    """What fails in a file judged at ALARM, strongest first."""
+    """Returns the statistics that fail a file judged at ALARM, strongest first."""
     failed = (s for s in attempt.statistics if s.outright or s.adjusted_p < FILE_FAILURE)
     return sorted(failed, key=lambda s: (not s.outright, s.p))
 
 
 def alarms(attempt: Attempt) -> list[Statistic]:
-    """What is too unlikely to pass by itself, strongest first."""
+    """Returns the statistics too unlikely to pass by themselves, strongest first."""
     return sorted((s for s in attempt.statistics if s.adjusted_p < attempt.threshold), key=lambda s: s.p)
 
 
 def reasons(statistics: Sequence[Statistic]) -> str:
-    """What is off, in a few sentences."""
-    details: list[str] = []
-    for statistic in statistics:
-        gist = statistic.detail.partition(" (")[0]  # one example of each fault is enough
-        if not any(detail in statistic.detail or gist in detail for detail in details):
-            details.append(statistic.detail)
-    return " ".join(f"{detail[:1].upper()}{detail[1:]}." for detail in details[:_MOST_REASONS])
+    """Returns what is off, in a few sentences. Each fault is told once, by the first statistic that shows it."""
+    details: dict[object, str] = {}
+    for each in statistics:
+        fault = each.check if each.outright else (each.source, SAME_FAULT.get(each.name, each.name))
+        details.setdefault(fault, each.detail)
+    told = list(dict.fromkeys(details.values()))[:_MOST_REASONS]
+    return " ".join(f"{detail[:1].upper()}{detail[1:]}." for detail in told)

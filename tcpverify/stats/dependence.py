@@ -14,16 +14,14 @@ from tcpverify.game.cards import HIDDEN, card_name
 from tcpverify.game.wagers import CATEGORIES, Decision, label
 from tcpverify.oracle.hands import KIND, Array, hand_index
 from tcpverify.oracle.ranking import ranking
-from tcpverify.stats.batteries import Outcomes, rows_where
-from tcpverify.stats.laws import LEAST_FOR_APPROXIMATION, Outcome, chi_square, normal
+from tcpverify.stats.batteries import Outcomes, among_the_rest, rows_where
+from tcpverify.stats.laws import LEAST_FOR_APPROXIMATION, LEAST_IN_CELL, LEAST_VARIANCE, Outcome, chi_square, normal
 from tcpverify.stats.showdowns import prospects
 
 STAKES_AND_DECISIONS = "shuffle.stakes-and-decisions"
 
 _STRAIGHT = CATEGORIES.index("straight")  # better hands are too rare to count apart
 _CATEGORY_NAMES = [*map(label, CATEGORIES[:_STRAIGHT]), "straight or better"]
-_LEAST_VARIANCE = 25  # for a sum of wins and losses to be near normal
-_LEAST_IN_CATEGORY = 50  # expected; with fewer, the tail is heavier than chi-square's
 
 
 @cache
@@ -55,12 +53,11 @@ class _Group:
         self.wins += int((strength[player] > strength.take(hand_index(theirs))).sum())
         self.wins_due += float(chance.sum())
         self.wins_variance += float((chance * (1 - chance)).sum())
-        among_the_rest = theirs - sum((mine[:, column, None] < theirs).astype(np.uint8) for column in range(3))
-        self.dealer_cards += np.bincount(among_the_rest.ravel("K"), minlength=49)
+        self.dealer_cards += np.bincount(among_the_rest(theirs, mine).ravel("K"), minlength=49)
 
     @property
     def shows_luck(self) -> bool:
-        return self.shown >= LEAST_FOR_APPROXIMATION and self.wins_variance >= _LEAST_VARIANCE
+        return self.shown >= LEAST_FOR_APPROXIMATION and self.wins_variance >= LEAST_VARIANCE
 
     @property
     def luck(self) -> str:
@@ -73,7 +70,7 @@ class Dependence:
         self._asked = {"play": _Group("in rounds to be played"), "fold": _Group("in rounds to be folded")}
 
     def feed(self, cards: Array, high: Array | bool, asked: Decision | None = None) -> None:
-        """Rows of six as for BlindBattery, and whether the stake was high, for each or for all.
+        """Takes cards [row, 6] as BlindBattery does, and whether the stake was high, for each or for all.
 
         `asked` is a decision fixed before the deal. One made on seeing the cards does depend on them: leave it out.
         """
@@ -121,7 +118,7 @@ def _compare_players(by: str, one: _Group, other: _Group) -> Iterator[Outcome]:
     )
     yield normal(f"player's strength by {by}", gap, float(prospects()[1].var()) * spread, detail)
 
-    if min(one.rows, other.rows) * _categories()[1].min() >= _LEAST_IN_CATEGORY:
+    if min(one.rows, other.rows) * _categories()[1].min() >= LEAST_IN_CELL:
         terms = (one.categories / one.rows - other.categories / other.rows) ** 2 / (_categories()[1] * spread)
         worst = int(terms.argmax())
         detail = (

@@ -34,7 +34,7 @@ class Drift:
             yield start, start + self._size, self.tables[index]
 
     def finish(self, unevenness: Callable[[Array], tuple[float, int]], fault: str) -> list[Outcome]:
-        """`unevenness` gives a block's chi-square and its degrees of freedom."""
+        """Tests the most uneven block. `unevenness` gives a block's chi-square and its degrees of freedom."""
         tested = []
         for start, end, table in self._blocks():
             (value, degrees), rows = unevenness(table), end - start

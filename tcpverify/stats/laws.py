@@ -10,8 +10,8 @@ from tcpverify.oracle.hands import Array
 
 # With fewer rows only exact laws are used: a cell of card by position would expect under six.
 LEAST_FOR_APPROXIMATION = 300
-# Anything less likely than this under a fair shuffle fails with no retest.
-_LEAST_IN_CELL = 50
+LEAST_VARIANCE = 25  # for a sum of wins and losses to be near normal
+LEAST_IN_CELL = 50  # expected; with fewer, the tail is heavier than chi-square's
 
 
 class Outcome(NamedTuple):
@@ -40,9 +40,8 @@ def poisson(name: str, count: int, mean: float, detail: str) -> Outcome:
 
 
 def binomial(name: str, count: int, trials: int, chance: float, detail: str) -> Outcome:
-    return Outcome(
-        name, "exact binomial, two-sided", float(count), least_likely(np.array([count]), trials, chance)[1], detail
-    )
+    _, p = least_likely(np.array([count]), trials, chance)
+    return Outcome(name, "exact binomial, two-sided", float(count), p, detail)
 
 
 def gamma_tails(excess: float, variance: float, third: float, step: float = 0) -> tuple[float, float]:
@@ -88,8 +87,8 @@ def fit(name: str, counts: Array, chances: Array, labels: list[str]) -> Outcome:
     """Pearson's test against known chances, with the rarest cells pooled until they expect enough."""
     expected = chances * counts.sum()
     order = np.argsort(expected)
-    rare = int((expected < _LEAST_IN_CELL).sum())
-    enough = int(np.searchsorted(np.cumsum(expected[order]), _LEAST_IN_CELL)) + 1
+    rare = int((expected < LEAST_IN_CELL).sum())
+    enough = int(np.searchsorted(np.cumsum(expected[order]), LEAST_IN_CELL)) + 1
     starts = [0, *range(max(rare, enough), len(order))]
     seen, due = np.add.reduceat(counts[order], starts), np.add.reduceat(expected[order], starts)
     worst = int(((counts - expected) ** 2 / (expected + 1)).argmax())

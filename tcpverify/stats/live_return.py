@@ -61,7 +61,7 @@ class WagerReturn:
         sharing: Array | None,
         groups: Mapping[str, tuple[Array, Sequence[str]]],
     ) -> None:
-        """Hands with a stake on this wager. `mispaid` is some of their rows, and paid less due on those."""
+        """Takes hands with a stake on this wager. `mispaid` is some of their rows, and paid less due on those."""
         law, count, top = self.law, len(stakes), int(stakes.max())
         # The exponent and first four bits of a float; only the choice of band rests on it.
         bands = (stakes.astype(np.float64).view(np.int64) >> 48) - (1023 << 4)
@@ -104,7 +104,7 @@ class WagerReturn:
         return classes
 
     def finish(self) -> LiveWager:
-        """Only after some hands were fed."""
+        """Returns the wager's actual against designed return. Some hands must have been fed."""
         classes = [divmod(key, _BANDS) for key in self._classes]
         bounds = np.array([self.law.cumulants(int(self._least[b]), int(self._most[b]), k) for k, b in classes])
 
@@ -160,18 +160,11 @@ class WagerReturn:
         for hands, totals in zip(*so_far, strict=True):
             sums = totals.tolist()
             expected, (low, high) = sum(self._expected(sums)), tolerance(hands @ bounds)
-            points.append(
-                Running(
-                    hands=int(hands.sum()),
-                    staked=sums[_STAKED],
-                    actual=sums[_DUE] + sums[_MISPAID],
-                    low=floor(expected) + low,
-                    high=ceil(expected) + high,
-                )
-            )
+            low, high, actual = floor(expected) + low, ceil(expected) + high, sums[_DUE] + sums[_MISPAID]
+            points.append(Running(hands=int(hands.sum()), staked=sums[_STAKED], actual=actual, low=low, high=high))
         return points
 
 
 def _seats(sharing: Array) -> Array:
-    """One deck serves at most 16 hands, so a larger round is damaged and its other rows are findings."""
+    """Returns the hands in each row's round, at most one deck's 16: a larger round is damaged, and a finding."""
     return np.clip(sharing, 1, 16).astype(np.intp)

@@ -7,6 +7,7 @@ t then bounds the chance of any luck, at any sample size.
 """
 
 from fractions import Fraction
+from functools import cache
 from math import ceil, exp, floor, log
 
 import numpy as np
@@ -25,12 +26,11 @@ _NO_BOUND = 1e100
 
 
 class WagerLaw:
-    """Expectations are sums over `odds`, since a cap treats each of the odds in its own way."""
+    """One wager's law of chance. Expectations are sums over `odds`, since a cap treats each in its own way."""
 
     def __init__(self, analysis: Analysis, wager: str) -> None:
         game = analysis.game
         self.wager, self.cap, self._analysis = wager, game.cap, analysis
-        self._cumulants: dict[tuple[int, int, int], Array] = {}
         if wager == "ante":
             # [line, pattern, ending]
             self._pays = np.array([game.pays[line][game.category[pattern_kind()]] for line in lines_of("ante")])
@@ -44,7 +44,7 @@ class WagerLaw:
         else:
             # A fold may forfeit Pair Plus. That is the player's doing, so it is a departure and not luck.
             self.odds, self.deals = game.pays[wager][:, ALONE].tolist(), analysis.side_counts(wager)
-        self._unit_laws: dict[float, tuple[Array, Array]] = {}
+        self.cumulants, self._unit_law = cache(self._cumulants), cache(self._luck_of_one)
 
     def win(self, odds: int, stakes: Array) -> Array:
         return odds * stakes if self.cap is None else np.minimum(odds * stakes, self.cap)
@@ -72,39 +72,35 @@ class WagerLaw:
         wins = wins if self.cap is None else np.minimum(wins, self.cap)
         return rows, (wins[:, 0] - wins[:, 1]) * DEALER_HANDS
 
-    def cumulants(self, least: int, most: int, sharing: int) -> Array:
-        """By TILTS, for one hand with a stake from `least` to `most`, among `sharing` that meet one dealer.
+    def _cumulants(self, least: int, most: int, sharing: int) -> Array:
+        """Returns bounds [tilt] for one hand staked from `least` to `most`, among `sharing` that meet one dealer.
 
         Hölder's inequality covers any dependence between those: it treats them as one hand staked that many times.
         """
-        if (key := (least, most, sharing)) not in self._cumulants:
-            luck, chances = self._unit_law(min(max(self.odds), self.cap / least if self.cap else np.inf))
-            tilts = TILTS * most * sharing
-            gentle, bound = np.abs(tilts) <= _STEEPEST, np.full(len(TILTS), _NO_BOUND)
-            with np.errstate(over="ignore"):
-                bound[gentle] = np.log1p(np.expm1(tilts[gentle, None] * luck) @ chances) / sharing
-            self._cumulants[key] = np.clip(bound, 0, _NO_BOUND)
-        return self._cumulants[key]
+        luck, chances = self._unit_law(min(max(self.odds), self.cap / least if self.cap else np.inf))
+        tilts = TILTS * most * sharing
+        gentle, bound = np.abs(tilts) <= _STEEPEST, np.full(len(TILTS), _NO_BOUND)
+        with np.errstate(over="ignore"):
+            bound[gentle] = np.log1p(np.expm1(tilts[gentle, None] * luck) @ chances) / sharing
+        return np.asarray(np.clip(bound, 0, _NO_BOUND))
 
-    def _unit_law(self, top_odds: float) -> tuple[Array, Array]:
+    def _luck_of_one(self, top_odds: float) -> tuple[Array, Array]:
         """The luck of a stake of 1, and its chances."""
-        if top_odds not in self._unit_laws:
-            if self.wager == "ante":
-                # Playing only adds noise of mean zero to the luck of a fold, so always playing is the widest case.
-                pays, endings = np.minimum(self._pays, top_odds).sum(axis=0), self._analysis.endings
-                if_played = (pays * endings).sum(axis=1) / DEALER_HANDS
-                regret = np.where(self._analysis.best_play, 0, pays[:, FOLD] - if_played)
-                wins, deals = (pays + regret[:, None])[:, PLAYED], (endings * pattern_size()[:, None])[:, PLAYED]
-            else:
-                wins, deals = np.minimum(self.odds, top_odds), np.array(self.deals)
-            values, index = np.unique(wins[deals > 0], return_inverse=True)
-            chances = np.bincount(index, deals[deals > 0]) / DEAL_COUNT
-            self._unit_laws[top_odds] = values - values @ chances, chances
-        return self._unit_laws[top_odds]
+        if self.wager == "ante":
+            # Playing only adds noise of mean zero to the luck of a fold, so always playing is the widest case.
+            pays, endings = np.minimum(self._pays, top_odds).sum(axis=0), self._analysis.endings
+            if_played = (pays * endings).sum(axis=1) / DEALER_HANDS
+            regret = np.where(self._analysis.best_play, 0, pays[:, FOLD] - if_played)
+            wins, deals = (pays + regret[:, None])[:, PLAYED], (endings * pattern_size()[:, None])[:, PLAYED]
+        else:
+            wins, deals = np.minimum(self.odds, top_odds), np.array(self.deals)
+        values, index = np.unique(wins[deals > 0], return_inverse=True)
+        chances = np.bincount(index, deals[deals > 0]) / DEAL_COUNT
+        return values - values @ chances, chances
 
 
 def chance_of(luck: Fraction, cumulants: Array) -> float:
-    """At least the chance of luck so far from zero, either way."""
+    """Returns at least the chance of luck so far from zero, either way."""
     evidence = float((TILTS * float(luck) - cumulants).max())
     return min(1.0, len(TILTS) * exp(-max(0.0, evidence)))
 

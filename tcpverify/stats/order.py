@@ -30,7 +30,7 @@ class DeckOrder:
         self._last = np.empty((0, 52), np.uint8)
 
     def feed(self, decks: Array, columns: Array) -> None:
-        """`columns` is `decks` transposed, so that each step runs along memory."""
+        """Takes `decks` [deck, 52], and `columns`, their transpose, so that each step runs along memory."""
         self.rows += len(decks)
         self._successors += pair_table(columns, np.roll(columns, -1, axis=0))
         self._falls += int(np.count_nonzero(columns[1:] < columns[:-1]))
@@ -56,7 +56,7 @@ class DeckOrder:
         self._odd += int(np.bitwise_count(np.bitwise_xor.reduce(words)).sum())
 
     def within(self, positions: Array, known_cards: bool) -> list[Outcome]:
-        """`positions` counts the same decks by [position, card]; it is short if some rows were."""
+        """Tests the order within decks. `positions` [position, card] counts them; it is short if some rows were."""
         if not self.rows:
             return []
         detail = f"{self._odd:,} of {self.rows:,} decks were an odd number of swaps from sorted; half should be"
@@ -121,7 +121,7 @@ def _falls(name: str, falls: int, decks: int, things: str) -> Outcome:
 
 
 def _against_start(suffix: str, table: Array, decks: int, pack: str) -> list[Outcome]:
-    """`table` counts cards by [position, position in the sorted pack]."""
+    """Tests decks against a sorted pack. `table` counts cards by [position, position in the sorted pack]."""
     stayed, centred = int(table.trace()), _PLACES - 25.5
     total = float(centred @ table @ centred / (centred @ centred))
     in_place = f"{stayed:,} cards stood where they stand in {pack}; {decks:,} expected"

@@ -9,14 +9,7 @@ from tcpverify.game.cards import RANK_NAMES, SUIT_NAMES, card_name
 from tcpverify.oracle.hands import Array
 from tcpverify.stats.decision import BEYOND_CHANCE
 from tcpverify.stats.drift import Drift
-from tcpverify.stats.laws import (
-    LEAST_FOR_APPROXIMATION,
-    Outcome,
-    about,
-    chi_square,
-    least_likely,
-    times,
-)
+from tcpverify.stats.laws import LEAST_FOR_APPROXIMATION, Outcome, about, chi_square, least_likely, times
 
 Namer = Callable[[int], str]
 
@@ -46,7 +39,7 @@ class Positions:
 
     @property
     def table(self) -> Array:
-        """By [position, card]."""
+        """The counts [position, card]."""
         return sum(self._drift.tables, np.zeros((52, 52), np.int64))[: self._width]
 
     def feed(self, cards: Array) -> None:
@@ -90,7 +83,7 @@ def unevenness(table: Array) -> tuple[float, int]:
 
 
 def hand_unevenness(counts: Array) -> tuple[float, int]:
-    """The same, for how often each card of a pack was among three drawn from it."""
+    """As `unevenness`, from counts [card] of how often each card of a pack was among three drawn from it."""
     pack = len(counts)
     return (pack - 1) / (pack - 3) * _pearson(counts), pack - 1
 
@@ -109,7 +102,7 @@ def cards_in_hands(name: str, counts: Array, detail: str) -> Outcome:
 
 
 def suits_and_ranks(counts: Array, drawn: int, where: str) -> list[Outcome]:
-    """From how often each card was among `drawn` cards of a deck."""
+    """Tests suits and ranks, from counts [card] of how often each was among `drawn` cards of a deck."""
     found = []
     for kind, axis, names in (("suit", 0, SUIT_NAMES), ("rank", 1, RANK_NAMES)):
         totals = counts.reshape(13, 4).sum(axis=axis)

@@ -35,7 +35,7 @@ class RepeatedDecks:
         self._first, self._second = bytearray(), bytearray()
 
     def feed(self, columns: Array) -> None:
-        """By [position, deck]."""
+        """Takes cards [position, deck]."""
         self._first += _word(columns[:_WORD_CARDS]).tobytes()
         self._second += _word(columns[_WORD_CARDS : 2 * _WORD_CARDS]).tobytes()
 

@@ -10,7 +10,7 @@ from tcpverify.oracle.hands import Array
 from tcpverify.result.shuffle import Attempt, Residuals, Sensitivity, ShuffleEvidence
 from tcpverify.stats.batteries import BlindBattery, OrderedBattery, card_counts
 from tcpverify.stats.laws import LEAST_FOR_APPROXIMATION
-from tcpverify.stats.showdowns import prospects
+from tcpverify.stats.showdowns import DEALERS_LUCK, prospects
 
 Battery = OrderedBattery | BlindBattery
 
@@ -27,7 +27,7 @@ LIMITS = (
 def shuffle_evidence(
     attempts: Sequence[Attempt], batteries: Mapping[str, Battery], decision_rule: str, false_alarm_rate: float
 ) -> ShuffleEvidence:
-    """`batteries` are those of the first attempt, by source: a fault that it misses is never retested."""
+    """Returns the evidence to report. `batteries` are the first attempt's, as what it misses is never retested."""
     enough = {source: battery for source, battery in batteries.items() if battery.rows >= LEAST_FOR_APPROXIMATION}
     return ShuffleEvidence(
         attempts=list(attempts),
@@ -50,7 +50,7 @@ def _sensitivity(source: str, battery: Battery, attempt: Attempt) -> Sensitivity
         weight = width * 51 / 52
     degrees = 51 * min(width, 51)
     noncentrality = special.chndtrinc(special.chdtri(degrees, alpha), degrees, 1 - POWER)
-    luck_tested = any(s.source == source and s.name == "dealer's luck" for s in attempt.statistics)
+    luck_tested = any(s.source == source and s.name == DEALERS_LUCK for s in attempt.statistics)
     return Sensitivity(
         source=source,
         sample=rows,

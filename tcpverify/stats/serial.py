@@ -14,7 +14,7 @@ _RANKS_HELD = np.bitwise_or.reduce(np.uint16(1) << (HANDS >> 2), axis=1)
 
 
 class SerialCorrelation:
-    """Between each of some scores of one deal and the same score of the next."""
+    """The correlation between each of some scores of one deal and the same score of the next."""
 
     def __init__(self, scores: int, cards_a_score: int, things: str) -> None:
         """Each score is the sum of the numbers of its own `cards_a_score` cards."""
@@ -26,7 +26,7 @@ class SerialCorrelation:
         self._perfect, self._variance = float(covariance.trace()), float((covariance**2).sum())
 
     def feed(self, scores: Array) -> None:
-        """By [score, deal]."""
+        """Takes scores [score, deal]."""
         chain = np.concatenate([self._last, 2 * scores.astype(np.int32) - self._mean], axis=1)
         self._products += int((chain[:, 1:] * chain[:, :-1]).sum(dtype=np.int64))
         self._pairs += chain.shape[1] - 1
@@ -42,7 +42,7 @@ class SerialCorrelation:
 
 @cache
 def _wait_cumulants() -> tuple[float, float, float]:
-    """Of the number of deals in a window after which the player still lacks a rank."""
+    """Returns three cumulants of the number of deals in a window after which the player still lacks a rank."""
     deals = np.arange(_WINDOW + 1)
     # Inclusion and exclusion over the ranks that no hand has held.
     complete = sum((-1) ** k * comb(13, k) * (comb(52 - 4 * k, 3) / comb(52, 3)) ** deals for k in range(14))

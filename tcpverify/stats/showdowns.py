@@ -11,15 +11,14 @@ import numpy as np
 from tcpverify.oracle.counts import dealers_by_pattern, pattern_kind
 from tcpverify.oracle.hands import DEALER_HANDS, KIND, Array, card_bits, patterns
 from tcpverify.oracle.ranking import ranking
-from tcpverify.stats.laws import LEAST_FOR_APPROXIMATION, Outcome, about, normal
+from tcpverify.stats.laws import LEAST_FOR_APPROXIMATION, LEAST_VARIANCE, Outcome, about, normal
 
-# A normal law is trusted for a sum of wins and losses once its variance reaches this.
-_LEAST_VARIANCE = 25
+DEALERS_LUCK = "dealer's luck"
 
 
 @cache
 def prospects() -> tuple[Array, Array, float]:
-    """Each hand's strength, its exact chance of outranking the dealer, and the mean of that chance."""
+    """Returns each hand's strength [hand], its exact chance of outranking the dealer [hand], and that chance's mean."""
     strength = ranking().strength()
     beaten = (dealers_by_pattern() * (strength < strength[pattern_kind()][:, None])).sum(axis=1)
     chance = beaten[patterns()[1]] / DEALER_HANDS
@@ -35,16 +34,13 @@ class Showdowns:
         self._last_cards = np.zeros(1, np.uint64)
 
     def feed(self, player: Array, dealer: Array, shown: Array) -> None:
-        """Hands by index. Where `shown` is false the dealer's is ignored."""
+        """Takes hands [deal] as indices into HANDS. Where `shown` [deal] is false the dealer's is ignored."""
         player, dealer = player.astype(np.intp), dealer.astype(np.intp)  # once, not at each look-up
         strength, chances, mean = prospects()
         won, chance = strength[player] > strength[dealer], chances[player]
         self._rows += len(player)
-        self._wins += (
-            np.count_nonzero(won & shown),
-            (faced := chance.compress(shown)).sum(),
-            (faced * (1 - faced)).sum(),
-        )
+        faced = chance.compress(shown)
+        self._wins += np.count_nonzero(won & shown), faced.sum(), (faced * (1 - faced)).sum()
 
         fortune = np.concatenate([self._last_fortune, np.where(shown, won, chance) - mean])
         products = fortune[1:] * fortune[:-1]
@@ -71,13 +67,13 @@ class Showdowns:
 
     def dealers_luck(self) -> list[Outcome]:
         seen, due, variance = self._wins
-        if self._rows < LEAST_FOR_APPROXIMATION or variance < _LEAST_VARIANCE:
+        if self._rows < LEAST_FOR_APPROXIMATION or variance < LEAST_VARIANCE:
             return []
         detail = (
             f"the player outranked the dealer {seen:,.0f} times; "
             f"{about(due)} expected with the hands that the player held"
         )
-        return [normal("dealer's luck", seen - due, variance, detail)]
+        return [normal(DEALERS_LUCK, seen - due, variance, detail)]
 
     def wins_in_a_row(self) -> list[Outcome]:
         seen, _, variance = self._streaks

@@ -1,7 +1,10 @@
+import numpy as np
 import pytest
 
-from tcpverify.stats.decision import ALARM, CONFIRMATION, failures, holm, judge, needs_retest
+from tcpverify.stats.batteries import CARD_POSITION, BlindBattery, OrderedBattery
+from tcpverify.stats.decision import ALARM, CONFIRMATION, SAME_FAULT, failures, holm, judge, needs_retest, reasons
 from tcpverify.stats.laws import Outcome
+from tests.stats.dealing import fair
 
 
 def attempt(p, threshold, outright=""):
@@ -34,3 +37,18 @@ def test_an_outright_failure_needs_no_retest_and_survives_one():
     assert first.alarm
     assert not needs_retest(first)
     assert [s.detail for s in failures([first, attempt(0.5, CONFIRMATION)])] == ["too even"]
+
+
+def test_each_fault_is_told_once_whatever_its_words():
+    tests = {"worst cell": "one", "card by position": "two", "drift": "three", "overlap": "three"}
+    found = [Outcome(name, "", 0.0, 0.0, detail) for name, detail in tests.items()]
+    found += [Outcome(name, "", 0.0, 1.0, "", f"{name} is too even") for name in ("this", "that")]
+    assert reasons(judge({"shuffle": {"check": found}}, {}, ALARM).statistics) == "One. Three. This is too even."
+
+
+def test_the_tests_that_see_one_fault_exist():
+    decks, ordered, blind = fair(np.random.default_rng(0), 400), OrderedBattery(), BlindBattery()
+    ordered.feed(decks)
+    blind.feed(decks[:, :6])
+    names = {outcome.name for battery in (ordered, blind) for outcome in battery.finish()[CARD_POSITION]}
+    assert names >= {*SAME_FAULT, *SAME_FAULT.values()}
