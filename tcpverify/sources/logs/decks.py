@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import accumulate, chain
 
@@ -146,13 +147,13 @@ class DeckFile:
         if _NUMBERED_HEADING.search(line) or (isinstance(layout.notation, NumberedCards) and found in places):
             return True
         words = sum(value.isalpha() and not layout.notation.read(value) for value in values)
-        return len(found) < HAND or (len(found) < min(words, layout.width) and self._row_or_none(line) is None)
+        return len(found) < HAND or (len(found) < min(words, layout.width) and not self._is_row(line))
 
-    def _row_or_none(self, line: bytes) -> Array | None:
-        try:
-            return self._row(line.split())
-        except _UnreadableLine:
-            return None
+    def _is_row(self, line: bytes) -> bool:
+        with suppress(_UnreadableLine):
+            self._row(line.split())
+            return True
+        return False
 
     def _read_odd_line(self, number: int, line: bytes) -> Array | None:
         if not (line := line.strip()):

@@ -55,10 +55,8 @@ def find_layout(lines: list[str], numbering: str | None, columns: range | None) 
     notation = _notation(lines)
     rows = [row for line in notation.spaced(lines) if len(row := line.split()) and _count(notation, row) >= HAND]
     if isinstance(notation, NumberedCards):
-        return _numbered(notation, rows, numbering, columns)
-    layout = _named(notation, rows, columns)
-    if not (layout.width == HAND or DEAL <= layout.width <= DECK):
-        raise UnclearLayout(_wrong_width(layout.width))
+        return _playable(_numbered(notation, rows, numbering, columns))
+    layout = _playable(_named(notation, rows, columns))
     if numbering:
         layout.spelling += " So --numbering is not used."
     return layout
@@ -84,10 +82,12 @@ def _commonest(items: Iterable[_T]) -> _T:
     return Counter(items).most_common(1)[0][0]
 
 
-def _wrong_width(width: int) -> str:
-    return (
-        f"most lines have {width} cards. A line must hold a deck (52), the top of one (6 or more) or a hand (3). "
-        "If some values are not cards, say which are with --columns"
+def _playable(layout: DeckLayout) -> DeckLayout:
+    if layout.cards == HAND or DEAL <= layout.cards <= DECK:
+        return layout
+    raise UnclearLayout(
+        f"most lines have {layout.cards} cards. A line must hold a deck (52), the top of one (6 or more) "
+        "or a hand (3). If some values are not cards, say which are with --columns"
     )
 
 
@@ -153,8 +153,6 @@ def _numbered(
         )
     else:
         _give_meaning(layout, numbers, numbering)
-    if not (layout.cards == HAND or DEAL <= layout.cards <= DECK):
-        raise UnclearLayout(_wrong_width(layout.cards))
     return layout
 
 

@@ -11,7 +11,7 @@ _MOST_AT_ODDS = 0.03  # dealt order gives a half; the slack is for A-2-3, often 
 
 
 class HandOrder:
-    """In sorted hands two cards always come the same way round, whatever they are sorted by."""
+    """Finds sorted hands, in which two cards always come the same way round, whatever they are sorted by."""
 
     def __init__(self) -> None:
         self._before = np.zeros(52 * 52, np.int64)

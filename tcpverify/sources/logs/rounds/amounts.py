@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 
 from tcpverify.game.errors import InputError
@@ -62,10 +63,8 @@ class AmountReader:
     def __init__(self, sample: Iterable[str], named: set[str], options: LogOptions) -> None:
         seen = []
         for text in sample:
-            try:
+            with suppress(Unreadable):
                 seen.append(_written(text))
-            except Unreadable:
-                continue
         marks = {mark for amount in seen if len(amount.readings) == 1 for mark in amount.readings}
         self._mark = _MARKS[options.decimal] if options.decimal else marks.pop() if len(marks) == 1 else None
         self._places = options.places
@@ -129,8 +128,6 @@ class AmountReader:
         return -value if amount.negative else value
 
     def _fraction(self, amount: _Written) -> str:
-        return (
-            min(after for _, after in amount.readings.values())
-            if self._mark is None
-            else (amount.readings.get(self._mark, ("", ""))[1])
-        )
+        if self._mark is None:
+            return min(after for _, after in amount.readings.values())
+        return amount.readings.get(self._mark, ("", ""))[1]

@@ -52,6 +52,9 @@ class Cells:
     def take(self, rows: Array | slice) -> Self:
         return replace(self, start=self.start[rows], size=self.size[rows])
 
+    def cut(self, size: int) -> Self:
+        return replace(self, size=np.minimum(self.size, size))
+
     def texts(self) -> list[str]:
         places = zip(self.start.tolist(), self.size.tolist(), strict=True)
         return [bare(decode_narrow(self.data[at : at + size])) for at, size in places]

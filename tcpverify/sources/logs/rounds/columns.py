@@ -47,9 +47,8 @@ _UNIT = re.compile(
 def _roles_by_name(wagers: tuple[str, ...]) -> dict[str, str]:
     """The role that each known heading has, once it is `plain`."""
     roles = {name: role for role, names in _SYNONYMS.items() for name in names.split()}
-    bets = {wager: (plain(wager), *WAGERS[wager].other_headings) for wager in wagers} | {
-        "play": ("play", "raise", "call")
-    }
+    bets = {wager: (plain(wager), *WAGERS[wager].other_headings) for wager in wagers}
+    bets["play"] = ("play", "raise", "call")
     for bet, names in bets.items():
         endings = {bet: "bet stake wager"} | {f"{bet}_{kind}": words for kind, words in _PAYMENTS.items()}
         roles |= dict.fromkeys(names, bet)
@@ -79,7 +78,7 @@ def is_money(role: str) -> bool:
 
 
 def unit_named(name: str) -> str | None:
-    """ "minor" for ante_cents, "major" for Ante (€)."""
+    """Returns the unit that a heading names: "minor" for ante_cents, "major" for Ante (€)."""
     if any(unicodedata.category(sign) == "Sc" for sign in name):
         return "major"
     unit = _UNIT.search(plain(name))
@@ -95,7 +94,7 @@ def place_of(name: str, names: list[str]) -> int:
 
 
 def assign(names: list[str], options: LogOptions) -> dict[str, int]:
-    """Each role's column. An InputError gives a reason to follow the file's name."""
+    """Returns each role's column. An InputError gives a reason to follow the file's name."""
     given = dict(options.columns)
     roles = {role: place_of(name, names) for role, name in given.items() if name}
     if len(set(roles.values())) < len(roles):

@@ -1,11 +1,8 @@
 """The labels by which rows are grouped: days, and the values of any column."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Callable, Iterable
 from datetime import date, timedelta
-
-import numpy as np
 
 from tcpverify.oracle.hands import Array
 from tcpverify.sources.logs.rounds.cells import Cells, Lookup
@@ -24,30 +21,34 @@ _SERIAL = re.compile(r"[45]\d{4}(?:[.,]\d+)?")  # as a spreadsheet counts days
 _UNIX = re.compile(r"[12]\d{9}(?:\d{3}){0,3}(?:\.\d+)?")
 
 
-class Labels:
-    """The labels of one grouping, each numbered by its place in `labels` when it is first met."""
+class Grouping:
+    """One way to group a log's rows. Its readers return each cell's place in `labels`, as int64 [cell]."""
 
     def __init__(self) -> None:
-        self.labels: list[str] = []
+        self.labels: list[str] = []  # in the order first met
         self._places: dict[str, int] = {}
 
-    def place(self, label: str) -> int:
+    def value_reader(self) -> Callable[[Cells], Array]:
+        lookup = Lookup(lambda text: self._place(text or "blank"))
+        return lambda cells: lookup(cells.cut(LONGEST_LABEL))
+
+    def day_reader(self, order: str | None, sample: list[str]) -> Callable[[Cells], Array]:
+        """Returns a reader of times. It reads only their dates, so meets few values."""
+        size, ending = LONGEST_LABEL, ""
+        if all(_UNIX.fullmatch(text) for text in sample):
+            size, ending = 8, "00"  # a day is a whole number of hundreds of seconds
+        elif all(day_of(text[:10], order) == day_of(text, order) for text in sample):
+            size = 10
+        lookup = Lookup(lambda text: self._place(day_of(text + ending, order)))
+        return lambda cells: lookup(cells.trimmed().cut(size))
+
+    def _place(self, label: str) -> int:
         if label not in self._places and len(self.labels) >= MOST_LABELS:
             label = "other"
         if label not in self._places:
             self._places[label] = len(self.labels)
             self.labels.append(label)
         return self._places[label]
-
-
-class ValueGrouper:
-    """Groups rows by a column's text. A call returns each cell's place among the labels, as int64 [cell]."""
-
-    def __init__(self, labels: Labels) -> None:
-        self._lookup = Lookup(lambda text: labels.place(text or "blank"))
-
-    def __call__(self, cells: Cells) -> Array:
-        return self._lookup(replace(cells, size=np.minimum(cells.size, LONGEST_LABEL)))
 
 
 def date_order(sample: Iterable[str]) -> tuple[bool, str | None]:
@@ -78,19 +79,3 @@ def day_of(text: str, order: str | None) -> str:
         return str(date(int(year) + 2000 * (len(year) == 2), int(month), int(day)))
     except ValueError:
         return UNDATED
-
-
-class DayGrouper:
-    """Groups rows by day, as ValueGrouper does by text. It reads only a time's date, so meets few values."""
-
-    def __init__(self, labels: Labels, order: str | None, sample: list[str]) -> None:
-        self._size, ending = LONGEST_LABEL, ""
-        if all(_UNIX.fullmatch(text) for text in sample):
-            self._size, ending = 8, "00"  # a day is a whole number of hundreds of seconds
-        elif all(day_of(text[:10], order) == day_of(text, order) for text in sample):
-            self._size = 10
-        self._lookup = Lookup(lambda text: labels.place(day_of(text + ending, order)))
-
-    def __call__(self, cells: Cells) -> Array:
-        cells = cells.trimmed()
-        return self._lookup(replace(cells, size=np.minimum(cells.size, self._size)))

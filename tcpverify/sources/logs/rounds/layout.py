@@ -40,11 +40,14 @@ class Layout:
         return self.table.names[self.roles[role]]
 
     @property
+    def player_role(self) -> str:
+        return "player" if "player" in self.roles else "player_1"
+
+    @property
     def parts(self) -> dict[tuple[str, ...], str]:
         """The role of each column that pays some lines. The Ante's also covers those beside it that have none."""
-        own = {
-            bet: role for bet in (*WAGERS, "play") for role in (f"{bet}_returned", f"{bet}_net") if role in self.roles
-        }
+        bets = (*WAGERS, "play")
+        own = {bet: role for bet in bets for role in (f"{bet}_returned", f"{bet}_net") if role in self.roles}
         if "ante_bonus" in self.roles:
             own["ante_bonus"] = "ante_bonus"
         with_ante = tuple(line for line in ("play", "ante_bonus") if line not in own)
@@ -86,7 +89,7 @@ class Layout:
             ]
 
     def _check_ids(self, ids: list[str], options: LogOptions) -> None:
-        """Either mistake would show as a flood of repeated rounds."""
+        """Refuses ids that were rounded, or that are not of rounds. Either would show as a flood of repeated rounds."""
         name, way_out = self.name("round_id"), "or do without ids by --column round_id="
         if "round_id" in dict(options.columns):
             return
@@ -96,7 +99,7 @@ class Layout:
             raise self.refusal(f"{name!r} repeats too often for a round id. Say --column round_id=NAME, {way_out}")
 
     def _check_numbering(self, options: LogOptions) -> None:
-        role = "player" if "player" in self.roles else "player_1"
+        role = self.player_role
         sample = self.samples[role][:200]
         hands = [numbers for text in sample if len(numbers := numbers_in(text)) == (3 if role == "player" else 1)]
         if 2 * len(hands) <= len(sample):
@@ -107,7 +110,7 @@ class Layout:
             raise self.refusal(f"its cards are numbers. Give their order with --numbering {' or '.join(NUMBERINGS)}")
 
     def _check_play(self, options: LogOptions) -> None:
-        """A column named Play may hold the bet, or only whether it was made."""
+        """Settles what a column named Play holds: the bet, or only whether it was made."""
         if "play" not in self.roles or "play" in dict(options.columns):
             return
         values = {text.lower() for text in self.samples["play"]}

@@ -16,10 +16,10 @@ from tcpverify.sources.logs.rounds.amounts import AmountReader
 from tcpverify.sources.logs.rounds.cards import CardCellReader
 from tcpverify.sources.logs.rounds.cells import Cells
 from tcpverify.sources.logs.rounds.columns import is_money, unit_named
-from tcpverify.sources.logs.rounds.groups import UNDATED, DayGrouper, Labels, ValueGrouper, date_order, day_of
+from tcpverify.sources.logs.rounds.groups import UNDATED, Grouping, date_order, day_of
 from tcpverify.sources.logs.rounds.layout import Layout
 from tcpverify.sources.logs.rounds.options import LogOptions
-from tcpverify.sources.logs.rounds.rows import MOST_LISTED, Grouping, Rows
+from tcpverify.sources.logs.rounds.rows import MOST_LISTED, GroupColumn, Rows
 
 __all__ = ["LogOptions", "RoundLog"]
 
@@ -32,7 +32,7 @@ Piece = tuple[LoggedHands, Cells | None]
 
 
 class RoundLog:
-    """Raises InputError for a file that cannot be read or is ambiguous, here or when the cause is reached."""
+    """A log's files. One that is unreadable or ambiguous raises InputError, here or when the cause is reached."""
 
     def __init__(self, paths: Sequence[str], options: LogOptions = _AS_FOUND) -> None:
         self._options = options
@@ -49,7 +49,7 @@ class RoundLog:
             options,
         )
         self._cards = {count: CardCellReader(count, options.numbering) for count in (1, 3)}
-        self._labels = {name: Labels() for name in ("day", *options.by)}
+        self._groupings = {name: Grouping() for name in ("day", *options.by)}
         self._date_order, self._by_day, self._on_days = self._settle_days()
         self._passes: dict[int, Rows] = {}
         self._digests: dict[int, str] = {}
@@ -61,12 +61,12 @@ class RoundLog:
 
     @property
     def unit_is_assumed(self) -> bool:
-        """Nothing said whether its whole numbers are minor units."""
+        """True if nothing said whether its whole numbers are minor units."""
         return self._money.assumed
 
     def chunks(self) -> Iterator[LoggedHands]:
         for file, layout in enumerate(self._layouts):
-            rows = Rows(file, layout, self._money, self._cards, self._groupings(layout))
+            rows = Rows(file, layout, self._money, self._cards, self._group_columns(layout))
             if file not in self._digests:  # a later pass may stop early, and must not spoil the counts
                 self._passes[file] = rows
             pieces: list[Piece] = []
@@ -82,7 +82,7 @@ class RoundLog:
                 yield _joined(pieces)
 
     def inputs(self) -> list[InputFile]:
-        """A file that was not read to its end has no digest."""
+        """Returns how each file was read. One that was not read to its end has no digest."""
         files = []
         for file, layout in enumerate(self._layouts):
             rows, said = self._passes.get(file), layout.understood()
@@ -120,18 +120,14 @@ class RoundLog:
             return order, True, [f"Days are the dates as written{first}."]
         return None, False, [f"Rows are not grouped by day: {why}."]
 
-    def _groupings(self, layout: Layout) -> dict[str, Grouping]:
-        groupings: dict[str, Grouping] = {}
+    def _group_columns(self, layout: Layout) -> dict[str, GroupColumn]:
+        columns: dict[str, GroupColumn] = {}
         if self._by_day and layout.roles:
-            days = self._labels["day"]
-            groupings["day"] = (
-                layout.roles["time"],
-                DayGrouper(days, self._date_order, layout.samples["time"]),
-                days.labels,
-            )
+            days, times = self._groupings["day"], layout.samples["time"]
+            columns["day"] = layout.roles["time"], days.day_reader(self._date_order, times), days.labels
         for name, place in layout.by.items():
-            groupings[name] = place, ValueGrouper(self._labels[name]), self._labels[name].labels
-        return groupings
+            columns[name] = place, self._groupings[name].value_reader(), self._groupings[name].labels
+        return columns
 
 
 def _ahead(items: Iterator[T]) -> Iterator[T]:
@@ -159,13 +155,9 @@ def _joined(pieces: list[Piece]) -> LoggedHands:
     whole = ["line", "round_key", "player", "dealer", "stakes", "folded", "net"]
     whole += [name for name in ("play", "credited") if getattr(first, name) is not None]
     columns: dict[str, Any] = {name: np.concatenate([getattr(piece, name) for piece in hands]) for name in whole}
-    return replace(
-        first,
-        round_ids=round_ids,
-        parts={lines: np.concatenate([piece.parts[lines] for piece in hands]) for lines in first.parts},
-        groups={
-            name: (np.concatenate([piece.groups[name][0] for piece in hands]), labels)
-            for name, (_, labels) in first.groups.items()
-        },
-        **columns,
-    )
+    parts = {lines: np.concatenate([piece.parts[lines] for piece in hands]) for lines in first.parts}
+    groups = {
+        name: (np.concatenate([piece.groups[name][0] for piece in hands]), labels)
+        for name, (_, labels) in first.groups.items()
+    }
+    return replace(first, round_ids=round_ids, parts=parts, groups=groups, **columns)

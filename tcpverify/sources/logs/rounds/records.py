@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -37,10 +38,6 @@ class JsonLines:
         self.form = f"JSON Lines in {file.storage}"
         self.sha256 = ""
 
-    def expect(self, names: list[str]) -> None:
-        """Adds columns for keys that the user names, which need not be near the top."""
-        self.names += names
-
     def batches(self) -> Iterator[CellBatch]:
         file, number, known = TextFile(self._path), 1, set(self.names)
         for run in file.runs():
@@ -53,15 +50,12 @@ class JsonLines:
                         f"the key {late[0]!r} is first met on line {line:,}. Name it with --column ROLE={late[0]}"
                     )
             number += run.count(b"\n")
-            yield self._batch(lines, records, broken)
+            yield CellBatch(np.array(lines, np.int64), partial(self._column, records), broken)
         self.sha256 = file.sha256
 
-    def _batch(self, lines: list[int], records: list[dict[str, str]], broken: list[tuple[int, str]]) -> CellBatch:
-        def column(place: int) -> Cells:
-            name = self.names[place]
-            return Cells.of([record.get(name, "") for record in records])
-
-        return CellBatch(np.array(lines, np.int64), column, broken)
+    def _column(self, records: list[dict[str, str]], place: int) -> Cells:
+        name = self.names[place]
+        return Cells.of([record.get(name, "") for record in records])
 
 
 def _records(run: bytes, first: int) -> tuple[list[int], list[dict[str, str]], list[tuple[int, str]]]:

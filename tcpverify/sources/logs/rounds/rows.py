@@ -1,7 +1,6 @@
 """From the cells of one file to hands, stakes and results."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -30,8 +29,9 @@ _ANSWERS = {
 _TOTALS = ("total", "totals", "sum", "grandtotal", "subtotal")
 _NO_HAND = int.from_bytes([HIDDEN] * 3, "little")
 
-Reason = str | Callable[[int], str]
-Grouping = tuple[int, Callable[[Cells], Array], Sequence[str]]  # the column, its reader and its labels
+CardReaders = dict[int, CardCellReader]  # by the number of cards in a cell
+Faults = list[tuple[Array, str | Callable[[int], str]]]  # a mask [row], and the reason, or how to word a row's
+GroupColumn = tuple[int, Callable[[Cells], Array], Sequence[str]]  # the column, its reader and its labels
 
 
 def _decision(role: str, text: str) -> int:
@@ -46,12 +46,7 @@ class Rows:
     """One pass over one file."""
 
     def __init__(
-        self,
-        file: int,
-        layout: Layout,
-        money: AmountReader,
-        cards: dict[int, CardCellReader],
-        groups: dict[str, Grouping],
+        self, file: int, layout: Layout, money: AmountReader, cards: CardReaders, groups: dict[str, GroupColumn]
     ) -> None:
         self._file, self._layout, self._groups = file, layout, groups
         self._readers: dict[str, Lookup | CardCellReader] = {}
@@ -67,8 +62,8 @@ class Rows:
         self.listed: list[tuple[int, str]] = []
 
     def hands(self, batch: CellBatch) -> tuple[LoggedHands, Cells | None]:
-        """The readable rows, and their round ids."""
-        roles, faults = self._layout.roles, list[tuple[Array, Reason]]()
+        """Returns the readable rows, and their round ids."""
+        roles, faults = self._layout.roles, Faults()
         values = {role: self._column(batch, role, faults) for role in self._readers}
         zeros = np.zeros(len(batch.line), np.int64)
         player, dealer = (self._hand(hand, values, zeros, faults) for hand in CARD_ROLES)
@@ -78,10 +73,8 @@ class Rows:
         net, credited, parts = self._results(values, stakes, folded)
         for wager, stake in stakes.items():
             if (role := f"{wager}_net") in roles:
-                blank = self._blank(batch.column(roles[role])) == 1
-                faults.append(
-                    (blank & (stake != 0), f"There is a stake but nothing under {self._layout.name(role)!r}.")
-                )
+                unpaid = (self._blank(batch.column(roles[role])) == 1) & (stake != 0)
+                faults.append((unpaid, f"There is a stake but nothing under {self._layout.name(role)!r}."))
         ids = None
         if "round_id" in roles:
             ids = batch.column(roles["round_id"]).trimmed()
@@ -104,13 +97,13 @@ class Rows:
             credited=None if credited is None else credited[keep],
             play=values["play"][keep] if "play" in values else None,
             parts={lines: part[keep] for lines, part in parts.items()},
+            groups={
+                name: (read(batch.column(at).take(keep)), labels) for name, (at, read, labels) in self._groups.items()
+            },
         )
-        groups = {
-            name: (read(batch.column(place).take(keep)), labels) for name, (place, read, labels) in self._groups.items()
-        }
-        return replace(hands, groups=groups), ids
+        return hands, ids
 
-    def _column(self, batch: CellBatch, role: str, faults: list[tuple[Array, Reason]]) -> Array:
+    def _column(self, batch: CellBatch, role: str, faults: Faults) -> Array:
         cells, reader = batch.column(self._layout.roles[role]), self._readers[role]
 
         def why(row: int) -> str:
@@ -134,7 +127,7 @@ class Rows:
         faults.append((values == REFUSED, why))
         return values
 
-    def _hand(self, hand: str, values: dict[str, Array], zeros: Array, faults: list[tuple[Array, Reason]]) -> Array:
+    def _hand(self, hand: str, values: dict[str, Array], zeros: Array, faults: Faults) -> Array:
         if hand in values or f"{hand}_1" not in values:
             packed = values[hand] if hand in values else zeros + _NO_HAND
             return np.asarray(packed.astype("<u4").view(np.uint8).reshape(-1, 4)[:, :3])
@@ -143,15 +136,13 @@ class Rows:
         faults.append(((first != second) | (first != third), f"Some of the {hand}'s cards are missing."))
         return cards
 
-    def _folded(self, values: dict[str, Array], anted: Array, faults: list[tuple[Array, Reason]]) -> Array:
+    def _folded(self, values: dict[str, Array], anted: Array, faults: Faults) -> Array:
         said = [values[role] for role in DECISIONS if role in values]
         if not said:
             return anted & (values["play"] == 0) if "play" in values else anted
         faults.append((anted & (said[0] == _UNSAID), "There is an Ante but no decision."))
-        faults.extend(
-            (anted & (other != said[0]) & (other != _UNSAID), "Two columns disagree on the decision.")
-            for other in said[1:]
-        )
+        for other in said[1:]:
+            faults.append((anted & (other != said[0]) & (other != _UNSAID), "Two columns disagree on the decision."))
         return np.asarray(anted & (said[0] == _FOLDED))
 
     def _results(
@@ -171,7 +162,7 @@ class Rows:
             return values["net"], credited, parts
         return np.sum(list(parts.values()), axis=0) if credited is None else credited, None, parts
 
-    def _sift(self, batch: CellBatch, faults: list[tuple[Array, Reason]]) -> Array | slice:
+    def _sift(self, batch: CellBatch, faults: Faults) -> Array | slice:
         """Counts and lists the rows at fault, and picks the rest."""
         bad = np.logical_or.reduce([rows for rows, _ in faults])
         rows = np.flatnonzero(bad)
@@ -187,10 +178,10 @@ class Rows:
         return np.flatnonzero(~bad) if bad.any() else slice(None)
 
     def _not_rounds(self, batch: CellBatch, rows: Array) -> Array:
-        """Blank rows, the header again, and totals."""
+        """Returns a mask [len(rows)] of blank rows, repeats of the header, and totals."""
         names, roles = self._layout.table.names, self._layout.roles
-        cards = batch.column(roles.get("player", roles.get("player_1", 0))).take(rows).trimmed()
-        header = Cells.of([self._layout.name("player" if "player" in roles else "player_1")]).keys()
+        cards = batch.column(roles[self._layout.player_role]).take(rows).trimmed()
+        header = Cells.of([self._layout.name(self._layout.player_role)]).keys()
         result = np.zeros(len(rows), bool)
         suspects = np.flatnonzero((cards.size == 0) | (cards.keys() == header))
         columns = [batch.column(place).take(rows[suspects]).texts() for place in range(len(names))]

@@ -37,6 +37,6 @@ def open_table(path: str, options: LogOptions) -> TabularFile:
         records = JsonLines(path, is_known)
         present = set(map(plain, records.names))
         # A wager may be too rare to appear near the top, but an absent name that we do not know is likelier a slip.
-        records.expect([name for key, name in given.items() if key not in present and is_known(name)])
+        records.names += [name for key, name in given.items() if key not in present and is_known(name)]
         return records
     return Delimited(path, lambda names: sum(is_known(name) or plain(name) in given for name in set(names)))
