@@ -38,5 +38,5 @@ def is_hand(text: object) -> bool:
 
 
 def any_other_hand(cards: str) -> str:
-    """A hand that shares no card with these, to stand in for a dealer's on which nothing depends."""
+    """Returns a hand that shares no card with these, to stand in for a dealer's on which nothing depends."""
     return "".join([card for card in CARDS if card not in cards][:3])

@@ -11,7 +11,7 @@ def percent(fraction: Fraction, places: int = 2) -> str:
 
 
 def fraction_text(fraction: Fraction) -> str:
-    """As a result stores it, always with a denominator."""
+    """Returns a fraction as a result stores it, always with a denominator."""
     return f"{fraction.numerator}/{fraction.denominator}"
 
 
@@ -32,7 +32,7 @@ def _decimal(units: int, places: int) -> str:
 
 
 def listed(words: Sequence[str]) -> str:
-    """'a, b and c'."""
+    """Returns words as a list in a sentence: 'a, b and c'."""
     return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)
 
 

@@ -93,13 +93,13 @@ def dealer_hands(player: int) -> Array:
 
 
 def spread(hands: Array, orders: Array) -> Array:
-    """The cards of each hand, in the given one of the six orders."""
+    """Returns the cards [row, 3] of each hand, in the given one of the six orders."""
     return np.asarray(HANDS.ravel().take(hands[:, None].astype(np.intp) * 3 + ORDERS.take(orders, axis=0)))
 
 
 @cache
 def equal_hands() -> Array:
-    """For each hand another of its strength, each used once. Three of a kind gets the next rank."""
+    """Returns [hand]: another hand of its strength, each used once. Three of a kind gets the next rank."""
     ranks, suits = (HANDS >> 2).astype(np.intp), (HANDS & 3).astype(np.intp)
     trips = ranks[:, 0] == ranks[:, 2]
     ranks[trips] = (ranks[trips] + 1) % 13
@@ -112,6 +112,6 @@ def equal_hands() -> Array:
 
 
 def sound(cards: Array) -> Array:
-    """Which rows hold only cards (0 to 51), and none of them twice."""
+    """Returns a mask [row] of the rows that hold only cards (0 to 51), and none of them twice."""
     held = np.bitwise_or.reduce(np.uint64(1) << np.minimum(cards, 52), axis=1)
     return np.asarray(np.bitwise_count(held & np.uint64(2**52 - 1)) == cards.shape[1])

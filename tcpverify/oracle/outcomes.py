@@ -31,7 +31,7 @@ class WagerOutcome(NamedTuple):
 
 
 def outcomes(analysis: Analysis, wager: str, plays: Array | None = None) -> list[WagerOutcome]:
-    """Best line first. `plays` marks the patterns on which an Ante is played: best play by default."""
+    """Returns the wager's outcomes, best first. `plays` [pattern] marks the Antes played: best play by default."""
     if wager == "ante":
         rows = _ante_outcomes(analysis, analysis.best_play if plays is None else plays)
     else:
@@ -77,7 +77,7 @@ def _side_outcomes(analysis: Analysis, wager: str) -> Iterable[WagerOutcome]:
 
 
 def _line_name(line: str, table: Array, row: int) -> str:
-    """A Mini Royal is only a straight flush unless it is paid apart."""
+    """Returns the name of a table's row. A Mini Royal is only a straight flush unless it is paid apart."""
     names = LINES[line].grading.categories
     if names is CATEGORIES and row == MINI_ROYAL and table[row, WIN] == table[STRAIGHT_FLUSH, WIN]:
         row = STRAIGHT_FLUSH

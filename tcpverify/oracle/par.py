@@ -43,7 +43,7 @@ def capped_returns(spec: Spec, analysis: Analysis) -> Returns:
 
 
 def _returns(rows: list[WagerOutcome], stake: int = 1) -> tuple[Fraction, Fraction]:
-    """On the initial and the total basis, from the pays on `stake`."""
+    """Returns the return on the initial and the total basis, from the pays on `stake`."""
     net = Fraction(sum(row.pay * row.deals for row in rows), stake)
     return 1 + net / DEAL_COUNT, 1 + net / _staked(rows)
 

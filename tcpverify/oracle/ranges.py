@@ -28,7 +28,7 @@ class NetRange(NamedTuple):
 
 
 def net_range(deals_by_pay: Mapping[int, int], rounds: int, confidence: Fraction) -> NetRange:
-    """The total falls below `low`, and above `high`, each with a chance of at most (1 - confidence) / 2."""
+    """Returns a range that the total won leaves on each side with a chance of at most (1 - confidence) / 2."""
     tail = float(1 - confidence) / 2
     least = min(deals_by_pay)
     step = math.gcd(*(pay - least for pay in deals_by_pay)) or 1
@@ -92,7 +92,7 @@ class _Total:
         return frequencies, transform[kept] * self._wave(frequencies, -self.start) / (1 - self._wave(frequencies, -1))
 
     def _chance_of_first(self, count: int) -> float:
-        """That the total is among the first `count` numbers of the window."""
+        """Returns the chance that the total is among the first `count` numbers of the window."""
         frequencies, weights = self._series
         return float(count + 2 * (weights @ (1 - self._wave(frequencies, -count))).real) / self.size
 

@@ -24,7 +24,7 @@ class Ranking(NamedTuple):
     within: Array
 
     def strength(self, order: tuple[int, ...] = (0, 1, 2, 3, 4, 5, 5)) -> Array:
-        """From 0 for the worst hand. `order` places the categories."""
+        """Returns strengths [kind], from 0 for the worst hand. `order` places the categories."""
         return group(np.array(order)[self.category] * 2**20 + self.within)[1]
 
 

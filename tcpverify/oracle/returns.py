@@ -23,7 +23,7 @@ def top_odds(game: Game, wager: str) -> int:
 
 
 def ante_returns(net: Fraction, hands_played: int) -> Returns:
-    """From the Antes won over all deals, and how many of the 22,100 hands are played."""
+    """Returns the Ante's return on both bases, from the Antes won over all deals and the number of hands played."""
     staked = DEAL_COUNT + hands_played * DEALER_HANDS
     return {("ante", "initial"): 1 + net / DEAL_COUNT, ("ante", "total"): 1 + net / staked}
 
@@ -74,7 +74,7 @@ class Analysis:
 
     @cached_property
     def deals_by_ending(self) -> Array:
-        """Under best play."""
+        """The deals [ending] under best play."""
         deals: Array = (pattern_size() * self.best_play) @ self.endings
         deals[FOLD] = DEAL_COUNT - deals.sum()
         return deals

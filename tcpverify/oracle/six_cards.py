@@ -64,7 +64,7 @@ def six_card_category(player: Array, dealer: Array) -> Array:
 
 @cache
 def _colour() -> Array:
-    """By hand: 1 if all red, 2 if all black, otherwise 0."""
+    """Returns colours [hand]: 1 if all red, 2 if all black, otherwise 0."""
     reds = np.isin(HANDS & 3, (1, 2)).sum(axis=1)
     return np.asarray(np.array([2, 0, 0, 1], np.uint8)[reds])
 

@@ -72,9 +72,8 @@ def _result(record: object) -> Result:
         raise InputError(f"is not a tcpverify result ({error!s:.200}). {_WHICH_FILE}") from None
     if result.spec:
         _refuse_unplayable(result.spec.content)
-    cases = [finding.counterexample for finding in result.findings] + [
-        c for k in result.checks for c in k.counterexamples
-    ]
+    cases = [finding.counterexample for finding in result.findings]
+    cases += [case for check in result.checks for case in check.counterexamples]
     for case in filter(None, cases):  # the first release named an unpayable amount only within its error
         if named := re.match(r"cannot be paid: (\w+) = ", str(case.actual.get("error"))):
             case.unpayable = named[1]
