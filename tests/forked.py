@@ -4,20 +4,30 @@ import multiprocessing
 import os
 import subprocess
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 _SERVER = multiprocessing.get_context("forkserver")
 _SERVER.set_forkserver_preload(
     [
-        *("pytest", "httpx", "tcpverify.cli.audit", "tcpverify.auditing.run", "tcpverify.report.folder"),
+        *(
+            "pytest",
+            "httpx",
+            "tcpverify.cli.audit",
+            "tcpverify.auditing.run",
+            "tcpverify.report.folder",
+            "tcpverify.auditing.log",
+        ),
         *("tcpverify.sources.dealing.draw", "tcpverify.sources.probing.properties", "tcpverify.sources.table.play"),
     ]
 )
 
 
-def _main(args, cwd, environment, outputs):
+def _main(args, cwd, brief, environment, outputs):
     from tcpverify.cli import main
+    from tcpverify.evidence.profiles import PROFILES
+    from tests.memory import BRIEF, fewer_hands
 
     os.chdir(cwd)
     os.environ.clear()
@@ -25,13 +35,16 @@ def _main(args, cwd, environment, outputs):
     for number, path in enumerate(outputs, 1):
         os.dup2(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_APPEND), number)
     sys.argv = ["tcpverify", *args]
-    main()
+    PROFILES["quick"] = BRIEF if brief else PROFILES["quick"]
+    with fewer_hands() if brief else nullcontext():
+        main()
 
 
-def run(args, cwd=None):
+def run(args, cwd=None, brief=False):
+    """With `brief`, a quick audit asks fewer hands and examples, as in `tests.memory`."""
     with TemporaryDirectory() as folder:
         outputs = Path(folder, "stdout"), Path(folder, "stderr")
-        process = _SERVER.Process(target=_main, args=(args, cwd or Path.cwd(), dict(os.environ), outputs))
+        process = _SERVER.Process(target=_main, args=(args, cwd or Path.cwd(), brief, dict(os.environ), outputs))
         process.start()
         process.join()
         return subprocess.CompletedProcess(args, process.exitcode, *(path.read_text() for path in outputs))

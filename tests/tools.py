@@ -12,6 +12,7 @@ import pytest
 from tests import forked
 
 ROOT = Path(__file__).parent.parent
+C_EXAMPLE = ROOT / "examples" / "c-engine"
 # A JVM that lives for seconds spends more on its optimising compiler and parallel collector than they win back.
 BRIEF_JVM = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]
 
@@ -32,8 +33,8 @@ def pytest_environment():
 
 
 def tcpverify(*args, **options):
-    """Runs the command line. With no option but `cwd`, it spares the start of a new interpreter."""
-    if options.keys() <= {"cwd"}:
+    """Runs the command line. With no option but `cwd` and `brief`, it spares the start of a new interpreter."""
+    if options.keys() <= {"cwd", "brief"}:
         return forked.run([*map(str, args)], **options)
     command = [sys.executable, "-m", "tcpverify", *map(str, args)]
     return subprocess.run(command, capture_output=True, text=True, check=False, **options)
@@ -53,3 +54,14 @@ def statuses(result):
 
 def failed(result):
     return {check["id"] for check in result["checks"] if check["status"] == "fail"}
+
+
+def c_engine(folder, game=None):
+    """Compiles the C example, or its adapter with another game, and returns the program."""
+    source = C_EXAMPLE / "game.c"
+    if game:
+        source = folder / "planted.c"
+        source.write_text(game)
+    command = [need("cc"), "-O2", "-I", C_EXAMPLE, "-o", folder / "engine", C_EXAMPLE / "adapter.c", source]
+    subprocess.run(command, check=True)
+    return folder / "engine"

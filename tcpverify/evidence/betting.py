@@ -45,6 +45,8 @@ class Betting:
             if limit and abs(limit - end) > min(self.amounts.step - 1, limit // 20)
         ]
         offered = f"stakes from {money(least)} to {money(most)}" if least < most else f"a stake of {money(least)}"
+        if not missed and limits.max and least < most and self.amounts.step > least:  # twice the least is left out
+            missed, offered = ["between the limits"], f"steps of {money(self.amounts.step)}"
         return f"The rules allow stakes {' and '.join(missed)}, and the engine offers only {offered}." if missed else ""
 
     def nearest(self, amount: int) -> int:
@@ -95,14 +97,20 @@ class Betting:
         return list(dict.fromkeys(bets))
 
     def varied(self, rng: np.random.Generator, count: int) -> list[dict[str, int]]:
-        """Stakes at the ends of the range, at each chip value, where arithmetic tends to break, and `count` between."""
+        """Stakes at the range's ends, chip values and simple ratios, where arithmetic breaks, and `count` between."""
         least, most, step = self.amounts[0], self.amounts[-1], self.amounts.step
         edges = [10**power for power in range(13)] + [2**power for power in (7, 8, 15, 16, 24, 31, 32)]
         near_edges = [edge + offset for edge in (*edges, *self.cap_edges) for offset in (-step, 0, step)]
         # One from each band, evenly on a log scale, so that no range of stakes goes untried.
         between = [int(least * (most / least) ** ((band + rng.random()) / count)) for band in range(count)]
-        wanted = (least, least + step, most - step, most, *self.chips, *near_edges, *between)
-        amounts = sorted(set(map(self.nearest, wanted)))
+        amounts = sorted(set(map(self.nearest, (least, least + step, most - step, most, *near_edges, *between))))
         columns = [rng.permutation(amounts).tolist() for _ in self.wagers]
         unequal = [dict(zip(self.wagers, row, strict=True)) for row in zip(*columns, strict=True)]
-        return [self.usual, dict.fromkeys(self.wagers, least), dict.fromkeys(self.wagers, most), *unequal]
+        equal = [dict.fromkeys(self.wagers, stake) for stake in (least, most, *self.chips)]
+        (first, unit), *sides = self.usual.items()
+        ratios = [
+            {first: self.nearest(one * unit)} | dict.fromkeys(dict(sides), self.nearest(other * unit))
+            for times in (2, 3, 5, 10)
+            for one, other in ((1, times), (times, 1))
+        ]
+        return [self.usual, *equal, *ratios, *unequal]

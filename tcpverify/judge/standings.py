@@ -58,6 +58,13 @@ class Standings:
         causes = [
             c for c in self._diagnosis.causes if any(c.marks[s][spoiled[s]].any() for s in c.marks if s in settled)
         ]
+        # A fraction at the table ends its session, and so leaves no row.
+        rowless = [
+            c
+            for c in self._diagnosis.causes
+            if any(action.wager == wager for case in c.counterexamples if case.unpayable for action in case.actions)
+        ]
+        causes = list(dict.fromkeys(causes + rowless))
         figure = self.engine.figures.get((wager, "initial"))
         # A figure may look right only because it misses a fault that was seen elsewhere.
         if figure == right and not all(self._is_counted(cause, wager) for cause in causes):
@@ -66,7 +73,7 @@ class Standings:
             words = f"{name}: the engine returns {percent(figure, 4)}"
             words += ", as the rules do." if figure == right else f" and the rules {percent(right, 4)}."
             return Standing("pass" if figure == right else "fail", words, answered, True, causes)
-        if any(len(rows) for rows in spoiled.values()):
+        if rowless or any(len(rows) for rows in spoiled.values()):
             words = f"{name}: some settlements disagree with the rules, and no exact return was established."
             return Standing("fail", words, answered, False, causes)
         if not answered:

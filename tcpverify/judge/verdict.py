@@ -167,8 +167,9 @@ def _notes(review: Review) -> Iterator[str]:
     for cause in review.diagnosis.causes:
         if not cause.finding:
             yield f"Outside the scope of this audit, {cause.check} would fail. {cause.sentence}"
-    for line in evidence.spec.unstated if "payouts" in areas else ():
-        if line not in (*reading.unstated, *review.diagnosis.wavering):
+    folds_agree = not review.own_causes("payouts.fold")
+    for line in evidence.spec.unstated if "payouts" in areas and folds_agree else ():
+        if line not in reading.unstated:
             yield (
                 f"The rules do not say what becomes of {label(line)} after a fold. "
                 f"Either is allowed; in this {evidence.subject.name.lower()} it is {reading.on_fold(line)}."

@@ -7,9 +7,8 @@ import sys
 import time
 from fractions import Fraction
 
-from tests.tools import ROOT, audit, need, tcpverify
+from tests.tools import audit, c_engine, tcpverify
 
-EXAMPLE = ROOT / "examples" / "c-engine"
 FULL = ["--profile", "full", "--only", "payouts,rtp"]
 DEALS = 407_170_400
 
@@ -28,22 +27,12 @@ Settlement settle(const Card *player, const Card *dealer, const Bets *bets) {
 """
 
 
-def build(folder, game=None):
-    source = EXAMPLE / "game.c"
-    if game:
-        source = folder / "planted.c"
-        source.write_text(game)
-    command = [need("cc"), "-O2", "-I", EXAMPLE, "-o", folder / "engine", EXAMPLE / "adapter.c", source]
-    subprocess.run(command, check=True)
-    return folder / "engine"
-
-
 def check(result, check_id):
     return next(each for each in result["checks"] if each["id"] == check_id)
 
 
 def test_one_wrong_deal_is_found_named_and_costed(tmp_path):
-    done, result = audit(tmp_path / "out", *FULL, "--", build(tmp_path, ONE_WRONG_DEAL))
+    done, result = audit(tmp_path / "out", *FULL, "--", c_engine(tmp_path, ONE_WRONG_DEAL))
     assert done.returncode == 1
     [finding] = result["findings"]
     assert finding["check"] == "payouts.every-deal"
@@ -56,7 +45,7 @@ def test_one_wrong_deal_is_found_named_and_costed(tmp_path):
 
 
 def test_an_interrupted_audit_resumes_unless_something_has_changed(tmp_path):
-    engine, out = build(tmp_path), tmp_path / "out"
+    engine, out = c_engine(tmp_path), tmp_path / "out"
     command = [sys.executable, "-m", "tcpverify", "audit", *FULL, "--out", out, "--", engine]
     checkpoint = out / "every-deal.checkpoint"
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as running:

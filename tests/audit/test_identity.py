@@ -118,12 +118,12 @@ def test_what_an_engine_prints_reaches_no_output_and_the_command_runs_again(game
     script = "import os, sys; print(sys.argv, os.path.expanduser('~/db'), file=sys.stderr); sys.exit(1)"
     (game / "adapter.py").write_text(script)
     engine = [sys.executable, game / "adapter.py", "--token=s3cr3t-Value", "--password", "hunter2"]
-    done, result = audit("out", "--only", "hands", "--profile", "quick", "--", *engine)
+    done, result = audit("out", "--only", "hands", "--profile", "quick", "--", *engine, brief=True)
     written = done.stdout + done.stderr + "".join(path.read_text() for path in Path("out").iterdir())
     assert "~/db" in written
     assert [text for text in ("s3cr3t", "hunter2", str(game.parent)) if text in written] == []
     assert "adapter.py" in [file["path"] for file in result["engine"]["files"]]
     words = shlex.split(result["reproduce"])
-    _, again = audit("again", *words[2:-5], sys.executable, *words[-4:])
+    _, again = audit("again", *words[2:-5], sys.executable, *words[-4:], brief=True)
     assert again["reproduce"] == result["reproduce"]
     assert (again["seed"], again["scope"], again["profile"]) == (result["seed"], ["hands"], "quick")

@@ -15,9 +15,9 @@ MET_IN_PUBLIC_ENGINES = """
 """
 
 
-def quick_audit(out, area, name):
+def quick_audit(out, area, name, brief=True):
     [entry] = choose([name], "quick")
-    return audit(out, "--profile", "quick", "--only", area, "--", *entry.produce.command())
+    return audit(out, "--profile", "quick", "--only", area, "--", *entry.produce.command(), brief=brief)
 
 
 @pytest.mark.parametrize("entry", choose(MET_IN_PUBLIC_ENGINES.split(), "quick"), ids=lambda entry: entry.name)
@@ -30,7 +30,7 @@ def test_a_real_fault_shows_in_the_wallet_alone(entry):
 
 
 def test_a_flush_at_four_to_one_fails_the_claim(tmp_path):
-    done, result = quick_audit(tmp_path, "rtp", "flush-pays-four")
+    done, result = quick_audit(tmp_path, "rtp", "flush-pays-four", brief=False)
     assert done.returncode == 1
     assert failed(result) == {"rtp.claim", "rtp.exact"}
     assert "97.68%" in result["claims"][0]["explanation"]

@@ -16,12 +16,16 @@ CONTRACT_IDS = {
     [("three-card-stud", "5123/5525"), ("multi-hand", "5397/5525"), ("casino-table", "5123/5525")],
 )
 def test_the_reference_engine_passes_with_the_known_returns(tmp_path, spec, pair_plus):
-    done, result = audit(tmp_path, "--spec", spec)
+    """The default game gets the README's audit. For the others, a quick one stands in outside `rtp`."""
+    whole = spec == "three-card-stud"
+    done, result = audit(tmp_path, "--spec", spec, *([] if whole else ["--profile", "quick"]), brief=not whole)
     assert (done.returncode, result["verdict"]) == (0, "pass")
     assert "reference engine" in done.stdout
     assert set(statuses(result).values()) == {"pass"}
     assert set(statuses(result)) >= CONTRACT_IDS
     assert ("rtp.claim" in statuses(result)) == (spec == "three-card-stud")
+    if not whole:
+        _, result = audit(tmp_path / "rtp", "--spec", spec, "--only", "rtp")
     figures = {(row["wager"], row["basis"]): (row["spec"], row["engine"]) for row in result["returns"]}
     assert figures["pair_plus", "initial"] == (pair_plus, pair_plus)
     assert set(map(Fraction, figures["ante", "initial"])) == {1 - Fraction(13_733_780, 407_170_400)}
@@ -34,7 +38,9 @@ def test_the_reference_engine_passes_with_the_known_returns(tmp_path, spec, pair
 
 def test_a_seed_fixes_the_cases_and_nothing_is_left_in_the_folder(tmp_path):
     def cases(seed, name):
-        _, result = audit(tmp_path / name, "--profile", "quick", "--only", "hands", "--seed", seed, cwd=tmp_path)
+        _, result = audit(
+            tmp_path / name, "--profile", "quick", "--only", "hands", "--seed", seed, cwd=tmp_path, brief=True
+        )
         return [check["cases"] for check in result["checks"]]
 
     assert cases(7, "a") == cases(7, "b") != cases(8, "c")

@@ -127,7 +127,7 @@ def test_a_finding_is_fixed_only_where_its_cases_show_it(check_id, cases, trait,
 
 
 def test_an_audits_findings_are_fixed_one_by_one(tmp_path):
-    _, result = audit(tmp_path, "--profile", "quick", "--only", "payouts", "--", *engine("ties", "flush"))
+    _, result = audit(tmp_path, "--profile", "quick", "--only", "payouts", "--", *engine("ties", "flush"), brief=True)
     assert len(result["findings"]) == 2
     unchanged, half, mended = (
         tcpverify("replay", tmp_path, "--", *engine(*traits)) for traits in (["ties", "flush"], ["flush"], [])

@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 
 from tcpverify.game.loader import built_in_specs, load_spec
-from tests.tools import audit, failed, statuses, tcpverify
+from tests.tools import C_EXAMPLE, audit, c_engine, failed, statuses, tcpverify
 
 DEALS = 407_170_400
 PLANTED = """
@@ -33,8 +33,6 @@ class Adapter:
 serve(Adapter())
 """
 TIES_LOSE = ('tie = "push"', 'tie = "dealer"')
-FLUSH_PAYS_FOUR = ("flush = 3", "flush = 4")
-NO_WHEEL = ('"lowest"', '"none"')
 
 
 def engine(folder, *changes, style=()):
@@ -47,7 +45,10 @@ def engine(folder, *changes, style=()):
 
 
 def test_three_faults_give_three_findings_each_with_its_exact_cost(tmp_path):
-    _, result = audit(tmp_path, "--only", "hands,payouts,rtp", *engine(tmp_path, TIES_LOSE, FLUSH_PAYS_FOUR, NO_WHEEL))
+    game = (C_EXAMPLE / "game.c").read_text()  # in C, as an exact cost takes every pair of strengths
+    for old, new in (("{-1, 0, 1}", "{-1, -1, 1}"), ("{-1, 1, 3,", "{-1, 1, 4,"), ("ace_low = ", "ace_low = 0 && ")):
+        game = game.replace(old, new)
+    _, result = audit(tmp_path, "--only", "hands,payouts,rtp", "--", c_engine(tmp_path, game))
     findings = {finding["check"]: finding for finding in result["findings"]}
     assert findings.keys() == {"payouts.ties", "payouts.pair-plus", "hands.ace-low-straight"}
     assert all(finding["cost"]["exact"] for finding in findings.values())
@@ -71,7 +72,7 @@ def test_three_faults_give_three_findings_each_with_its_exact_cost(tmp_path):
 @pytest.mark.parametrize("style", [(), ("net",)])
 def test_lost_ties_fail_only_their_own_check_and_its_consequences(tmp_path, style):
     options = ["--profile", "quick", "--only", "hands,payouts,rtp"]
-    _, result = audit(tmp_path, *options, *engine(tmp_path, TIES_LOSE, style=style))
+    _, result = audit(tmp_path, *options, *engine(tmp_path, TIES_LOSE, style=style), brief=True)
     assert failed(result) == {"payouts.ties", "rtp.exact"} | ({"payouts.wallet"} if style else set())
     assert statuses(result)["payouts.highest-only"] == statuses(result)["hands.ace-low-straight"] == "pass"
     [finding] = result["findings"]
@@ -96,7 +97,7 @@ def test_a_return_that_misses_a_fault_seen_elsewhere_is_withdrawn(tmp_path):
 
 
 def test_infer_names_a_built_in_game(tmp_path):
-    done = tcpverify("infer", "--", sys.executable, "-m", "tcpverify.reference", "multi-hand")
+    done = tcpverify("infer", "--", sys.executable, "-m", "tcpverify.reference", "multi-hand", brief=True)
     assert done.returncode == 0
     assert "This engine plays `multi-hand`: a flush pays 4 to 1, not 3, and a fold loses Pair Plus." in done.stderr
 
@@ -105,7 +106,7 @@ def test_infer_recovers_rules_and_tables_from_a_wallet_and_marks_the_spec(tmp_pa
     changes = [TIES_LOSE, ('"Q"', '"J"'), ("= 30", "= 33"), ("three_of_a_kind = 4", "three_of_a_kind = 3")]
     changes += [("[table]", "[pays.prime]\nsix_cards = 5\nthree_cards = 3\n[table]"), ('"unstated"', '"lost"')]
     command, out = engine(tmp_path, *changes, style=["net"]), tmp_path / "inferred.toml"
-    assert tcpverify("infer", "--out", out, *command).returncode == 0
+    assert tcpverify("infer", "--out", out, *command, brief=True).returncode == 0
     inferred, played = load_spec(str(out)).spec, load_spec(str(tmp_path / "played.toml")).spec
     assert (inferred.rules, inferred.pays, inferred.inferred) == (played.rules, played.pays, True)
     assert tcpverify("infer", "--out", out, *command).returncode == 2

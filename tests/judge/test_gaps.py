@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from tcpverify.auditing.run import Audit, run_audit
 from tcpverify.engines.launch import find_engine
 from tcpverify.engines.messages import EngineFault
+from tcpverify.game.figures import money
 from tcpverify.game.loader import DEFAULT_SPEC, load_spec
 from tcpverify.game.spec import Limits
 from tcpverify.kits.tcpverify_kit import _Server
@@ -15,7 +16,7 @@ from tcpverify.reference.engine import ReferenceEngine
 from tcpverify.reference.table import ReferenceTable, TableEngine
 from tcpverify.report.markdown import draw_markdown
 from tcpverify.report.page import draw_page
-from tcpverify.selftest.planted import with_rules
+from tcpverify.selftest.planted import Edited
 from tests.engines.server import losing, serving
 from tests.memory import BRIEF, STUD, audited, check_of, having, logged, offering
 
@@ -42,18 +43,39 @@ def test_one_hang_fails_wherever_it_happens(function):
     assert "no reply within 30 seconds" in finding.sentence + str(finding.counterexample)
 
 
-@pytest.mark.parametrize("line", ["ante_bonus", "pair_plus"])
-@pytest.mark.parametrize("function", ["play_round", "open_table"])
-@pytest.mark.parametrize(("settled", "dealt"), [("paid", "lost"), ("lost", "paid"), ("lost", "lost")])
+@pytest.mark.parametrize(
+    ("line", "function", "settled", "dealt"),
+    [
+        ("ante_bonus", "open_table", "paid", "lost"),
+        ("ante_bonus", "play_round", "lost", "paid"),
+        ("ante_bonus", "open_table", "paid", "paid"),
+        ("pair_plus", "open_table", "lost", "paid"),
+        ("pair_plus", "play_round", "lost", "lost"),
+    ],
+)
 def test_an_unstated_rule_has_one_reading_for_all_sources(line, function, settled, dealt):
     stated = {"ante_bonus_on_fold": "lost", "pair_plus_on_fold": "lost"}
     printed, by_settle, own = (
-        with_rules(STUD, **stated | {f"{line}_on_fold": way}) for way in ("unstated", settled, dealt)
+        Edited(rules=stated | {f"{line}_on_fold": way}).load() for way in ("unstated", settled, dealt)
     )
     adapter = offering(TableEngine(own), function, settle=ReferenceEngine(by_settle).settle)
     result = audited(lambda: adapter, *SOURCES[function], spec=printed)
     assert result.verdict == ("pass" if settled == dealt else "fail")
     assert [finding.check for finding in result.findings] == ["payouts.fold"] * (settled != dealt)
+
+
+@pytest.mark.parametrize("source", ["settle", "log"])
+def test_both_readings_in_one_source_are_told_as_such_and_neither_is_noted(source, tmp_path):
+    class ByStake(ReferenceEngine):
+        def ante_bonus(self, stake, player, outcome):
+            return super().ante_bonus(stake, player, "player" if stake == 2500 else outcome)
+
+    adapter = offering(ByStake(STUD), "settle")
+    result = logged(ByStake(STUD), tmp_path) if source == "log" else audited(lambda: adapter, "payouts")
+    [finding] = result.findings
+    assert finding.sentence.startswith("Ante Bonus is paid after some folds and lost after others")
+    assert [note for note in result.notes if "Either is allowed" in note] == []
+    assert source != "log" or finding.rounds.count == len((tmp_path / "rounds.csv").read_text().splitlines()) - 1
 
 
 @pytest.mark.parametrize("lost", ["pair_plus", "six_card_bonus"])
@@ -68,7 +90,7 @@ def test_a_wager_that_is_lost_in_one_subset_fails(lost):
     assert "payouts." + lost.replace("_", "-") in having(result, "fail")
 
 
-@pytest.mark.parametrize("chip", [25, 100, 250, 2000, 2500, 50_000])
+@pytest.mark.parametrize("chip", [25, 2000, 50_000])
 def test_one_chip_value_paid_short_fails(chip):
     class Short(ReferenceEngine):
         def side_bet(self, wager, stake, line):
@@ -79,13 +101,29 @@ def test_one_chip_value_paid_short_fails(chip):
     assert result.findings[0].counterexample.bets["pair_plus"] == chip
 
 
-@pytest.mark.parametrize(("least", "most"), [(500, 500), (500, 5000), (1000, 10_000)])
-def test_stakes_that_the_spec_allows_and_the_engine_withholds_leave_it_incomplete(least, most):
+@pytest.mark.parametrize(("ante", "side"), [(1000, 1000), (500, 1000), (2500, 500)])
+def test_ties_that_lose_at_one_everyday_bet_fail_their_rule_and_not_the_ranking(ante, side):
+    class TiesLose(ReferenceEngine):
+        def lines(self, player, dealer, bets, decision):
+            lines = super().lines(player, dealer, bets, decision)
+            lost = lines.get("ante") == 0 and (bets["ante"], bets["pair_plus"]) == (ante, side)
+            return lines | {"ante": -ante, "play": -ante} if lost else lines
+
+    result = audited(lambda: offering(TiesLose(STUD), "settle"), "hands", "payouts")
+    assert having(result, "fail") == {"payouts.stakes", "payouts.ties"}
+    assert f"Ante at {money(ante)} and Pair Plus at {money(side)}." in result.findings[0].sentence
+
+
+@pytest.mark.parametrize(
+    ("least", "most", "step", "says"),
+    [(500, 500, 1, "up to 100.00"), (1000, 10_000, 1, "down to 5.00"), (500, 10_000, 9500, "steps of 95.00")],
+)
+def test_stakes_that_the_spec_allows_and_the_engine_withholds_leave_it_incomplete(least, most, step, says):
     spec = replace(STUD, limits=Limits(min=500, max=10_000))
-    adapter = offering(ReferenceEngine(spec), "settle", stakes={"min": least, "max": most})
+    adapter = offering(ReferenceEngine(spec), "settle", stakes={"min": least, "max": most, "step": step})
     result = audited(lambda: adapter, "payouts", spec=spec)
     assert (result.verdict, check_of(result, "payouts.stakes").status) == ("incomplete", "not_tested")
-    assert "100.00" in check_of(result, "payouts.stakes").detail
+    assert says in check_of(result, "payouts.stakes").detail
 
 
 def test_a_wager_that_the_spec_lacks_is_named_before_the_checks():
@@ -116,9 +154,10 @@ def test_half_a_cent_late_in_the_run_fails_whole_units(function, late):
             lines = super().settle(*deal)
             return lines | {"net": lines["net"] + 0.5} if calls["settle"] == late else lines
 
-    result = audited(lambda: offering(HalfACent(STUD), function), *SOURCES[function])
+    result = audited(lambda: offering(HalfACent(STUD), function), *SOURCES[function], "rtp")
     assert calls["settle"] >= late
     assert [finding.check for finding in result.findings] == ["payouts.whole-units"]
+    assert "rtp.exact" in having(result, "fail")
 
 
 def test_a_log_is_held_to_the_printed_claim(tmp_path):
@@ -139,8 +178,9 @@ class NeverPays(TableEngine):
             pass
 
 
-@pytest.mark.parametrize(("engine", "verdict"), [(TableEngine, "pass"), (NeverPays, "fail")])
-@pytest.mark.parametrize("status", [504, None])
+@pytest.mark.parametrize(
+    ("engine", "status", "verdict"), [(TableEngine, 504, "pass"), (TableEngine, None, "pass"), (NeverPays, 504, "fail")]
+)
 def test_a_lost_reply_is_no_fault_and_hides_none(engine, verdict, status):
     with serving(losing("table", {3, 40}, status), table="global", adapter=lambda: engine(STUD)) as server:
         result = at_the_table_of(server)

@@ -15,7 +15,7 @@ from tcpverify.judge.tally import Tally
 from tcpverify.oracle.settle import Game
 from tcpverify.reference.engine import ReferenceEngine
 from tcpverify.report.page import draw_page
-from tcpverify.selftest.planted import with_rules
+from tcpverify.selftest.planted import Edited
 from tcpverify.selftest.run import choose
 from tcpverify.sources.probing import properties
 from tcpverify.sources.probing.prober import Prober
@@ -100,8 +100,7 @@ def test_every_law_holds_in_a_correct_game(name):
 
 def test_laws_need_no_oracle():
     """A game that is consistent keeps every law, though it is not the game that was printed."""
-    other = ReferenceEngine(with_rules(STUD, ace_low_straight="none", dealer_qualifies="J"))
-    other.pays = {**STUD.pays, "pair_plus": STUD.pays["pair_plus"] | {"flush": 4}}
+    other = ReferenceEngine(Edited(rules={"ace_low_straight": "none"}, pays={"pair_plus": {"flush": 4}}).load())
     assert {law.status for law in tried(other)} == {"pass"}
 
 

@@ -7,6 +7,7 @@ from unittest.mock import patch
 import numpy as np
 import pytest
 
+from tcpverify.engines.answers import read_answer
 from tcpverify.game import wagers
 from tcpverify.game.loader import load_spec
 from tcpverify.game.wagers import Grading, Line, Wager, register
@@ -51,6 +52,7 @@ def spec(tmp_path_factory):
     ]
     for each in patches:
         each.start()
+    read_answer.cache_clear()  # an answer is read into the lines of its day
     register(Wager((Line("flush_up", "Flush Up", "A bet on a flush or better.", (0, 9, 10, 11, 12)),), 1700))
     register(Wager((Line("house_aces", "House Aces", "A bet on the dealer's aces.", (2, 20), ACES),), 1900))
     GRADERS[ACES] = Grader(
@@ -62,6 +64,7 @@ def spec(tmp_path_factory):
     yield load_spec(str(path)).spec
     for each in patches:
         each.stop()
+    read_answer.cache_clear()
 
 
 class WithTwoMore(TableEngine):
@@ -82,6 +85,7 @@ class BothShort(WithTwoMore):
 
 def test_a_correct_engine_passes_every_area_with_the_right_returns_and_a_report(spec, tmp_path):
     result = audited(lambda: offering(WithTwoMore(spec), "settle", "play_round", "open_table"), spec=spec)
+    assert result.findings == []
     assert (result.verdict, result.engine.wagers) == ("pass", ["ante", "pair_plus", "flush_up", "house_aces"])
     assert {check_of(result, id).status for id in ("payouts.flush-up", "payouts.house-aces", "table.wallet")} == {
         "pass"

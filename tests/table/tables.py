@@ -8,10 +8,11 @@ from tcpverify.engines.engine import Target
 from tcpverify.engines.messages import EngineFault, read_reply
 from tcpverify.engines.transport import Output
 from tcpverify.evidence.profiles import PROFILES
-from tcpverify.game.cards import CARDS
+from tcpverify.game.cards import CARDS, split_cards
 from tcpverify.game.loader import load_spec
 from tcpverify.game.wagers import Bet
-from tcpverify.oracle.settle import Game
+from tcpverify.reference.engine import ReferenceEngine
+from tests.memory import fewer_hands
 
 
 class Refused(Exception):
@@ -25,7 +26,7 @@ def require(condition):
 
 class Table:
     def __init__(self, spec, quirks, sent):
-        self.spec, self.quirks, self.sent, self.game = spec, quirks, sent, Game.of(spec)
+        self.spec, self.quirks, self.sent, self.engine = spec, quirks, sent, ReferenceEngine(spec)
         self.random, self.output = random.Random(0), Output()
 
     def close(self):
@@ -50,7 +51,8 @@ class Table:
         return read_reply(line), line
 
     def settle(self, player, dealer, bet):
-        lines = self.game.settle_one(player, dealer, bet)
+        lines = self.engine.settle(split_cards(player), split_cards(dealer), bet.stakes, bet.decision)
+        del lines["net"]
         if "pairs pay double" in self.quirks and lines.get("pair_plus") == bet.stakes.get("pair_plus", 0) > 0:
             lines["pair_plus"] *= 2
         return lines
@@ -179,7 +181,8 @@ def audit_table(name, *quirks, sent=None, only=("table",)):
     audit = Audit(
         spec=spec, target=target, profile=PROFILES["quick"], only=only, seed=1, jobs=1, progress=lambda *_: None
     )
-    return run_audit(audit)
+    with fewer_hands():
+        return run_audit(audit)
 
 
 def having(result, status):

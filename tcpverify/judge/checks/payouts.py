@@ -160,8 +160,8 @@ def checks() -> Iterator[RuleCheck]:
         id="payouts.stakes",
         title="Payouts follow the stake",
         rule="Every line is in exact proportion to its own stake.",
-        method="The law of proportion, and a deal for every category and ending at each usual chip value and at odd, "
-        "unequal, least and greatest stakes.",
+        method="The law of proportion, and a deal for every category and ending at each usual chip value, in simple "
+        "ratios, and at odd, unequal, least and greatest stakes.",
         settled=Situations.every,
         broken_by=compare.STAKE | compare.FRACTION,
         doubted_by=ANY_BET,

@@ -249,7 +249,8 @@ ROUND_RESULTS = RuleCheck(
     id="shuffle.round-results",
     title="Real rounds are paid by the rules",
     rule="The result that the engine reports for a round that it dealt is the one that the cards call for.",
-    method="Every reported result is settled again from its cards, bets and decision.",
+    method="Every reported result is settled again from its cards, bets and decision. Rounds stake the Ante and "
+    "Pair Plus equally, at the least and the greatest stake; other bets and wagers are not dealt to.",
     required=False,
     asked={Source.ROUNDS: Situations.every},
     broken_by=EVERY_MARK,

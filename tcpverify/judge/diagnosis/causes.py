@@ -19,6 +19,7 @@ from tcpverify.judge.compare import counterexample, marks_of, reading_of, wrong
 from tcpverify.judge.diagnosis import at_table
 from tcpverify.judge.diagnosis.cause import Cause
 from tcpverify.judge.diagnosis.fit import fit, misread_rows
+from tcpverify.judge.diagnosis.pay_suspects import fold_rule
 from tcpverify.judge.diagnosis.theory import Suspect, game_with
 from tcpverify.judge.diagnosis.unexplained import Group, grouped, in_common, wording
 from tcpverify.judge.situations import Situations
@@ -89,7 +90,8 @@ class Diagnosis:
         for cause in (cause for cause in self.causes if seen.source in cause.marks):
             if cause.suspects:
                 others = [suspect for suspect in theory if suspect not in cause.suspects]
-                mine = todo & ~left & (wrong(seen, game_with(self.spec, others)) > 0)
+                without, with_it = (wrong(seen, game_with(self.spec, t)) for t in (others, others + cause.suspects))
+                mine = todo & (without > 0) & (with_it == 0)
             else:
                 its_keys = Situations(kept[cause.rows[seen.source]], self.game).key(self.spec)
                 mine = todo & left & np.isin(keys, its_keys)
@@ -120,6 +122,8 @@ class Diagnosis:
                 marks = marks * seen.answered
         theory = self.theories[seen.source] = fit(self.spec, seen, marks, known, may_guess=may_guess)
         left = self._explain(seen, marks, theory)
+        if isinstance(seen, Settlements) and left.any():
+            self._other_readings(seen, left, theory)
         if seen.source is Source.SEATS and isinstance(seen, Settlements) and left.any():
             self._shared_wallet(seen, left, game_with(self.spec, theory))
         elif left.any():
@@ -140,6 +144,17 @@ class Diagnosis:
                 mine = (mine | _differences(among, game, without)) * (mine > 0)
             self._cause_by_rule(own, seen).add(seen, rows[mine > 0], mine[mine > 0])
         return left
+
+    def _other_readings(self, seen: Settlements, left: Array, theory: Sequence[Suspect]) -> None:
+        """Files the folds that only follow the other reading of an `unstated` rule, and takes them out of `left`."""
+        for line in self._evidence.spec.unstated:
+            known = (each for cause in self.causes for each in cause.suspects if each.fold_of == line)
+            other = next(known, fold_rule(self.spec, line))
+            rows = np.flatnonzero(left * (wrong(seen, game_with(self.spec, [*theory, other])) == 0))
+            # In a total, another fault may look like it by chance; it would then spoil other folds as well.
+            if len(rows) and len(rows) == np.count_nonzero(left * seen.by_round(seen.folded)):
+                self._cause_by_rule([other], seen).add(seen, rows, marks_of([line]))
+                left[rows] = 0
 
     def _cause_by_rule(self, own: list[Suspect], seen: Observations) -> Cause:
         same = [cause for cause in self.causes if cause.suspects and cause.suspects[0].cause == own[0].cause]

@@ -68,6 +68,8 @@ class Costing:
         if cause.marks and not spoilt and Source.SETTLE in settled:
             return Cost(basis="No settlement that was asked goes wrong through it.")
         fitted = cause.suspects and not any(suspect.misread is not None for suspect in cause.suspects)
+        if fitted and cause.suspects[0].fold_of in self.diagnosis.wavering:
+            return Cost(deals=self._of_rule(cause, True).deals, basis="The deals on which the two readings differ.")
         if fitted and cause.check not in _UNCOUNTABLE:
             return self._of_rule(cause, bool(spoilt))
         if not spoilt:

@@ -63,7 +63,7 @@ _TIE_WORDS = {
 
 def pay_suspects(spec: Spec) -> Iterator[Suspect]:
     for line in spec.pays:
-        yield from _fold_rule(spec, line)
+        yield fold_rule(spec, line)
         yield from _occasions(line)
         yield from _shifted(line)
     yield from _accounting()
@@ -181,10 +181,10 @@ def _replacing(line: str, endings: Sequence[int], new: Callable[[Array], Array |
     return apply
 
 
-def _fold_rule(spec: Spec, line: str) -> Iterator[Suspect]:
+def fold_rule(spec: Spec, line: str) -> Suspect:
     rule, paid = FOLD_RULES.get(line), spec.on_fold(line) == "paid"
     found, right = ("lost", "pay it") if paid else ("paid", "forfeit it")
-    yield Suspect(
+    return Suspect(
         cause=f"{line} on fold",
         check="payouts.fold",
         sentence=f"{label(line)} is {found} after a fold; the rules {right}.",

@@ -141,6 +141,8 @@ def _by_circumstance(
             by_stakes = enough and apart and at_other_stakes.sum() >= _ENOUGH_FOR_A_PATTERN
             by_wagers &= enough
             marks[among] |= compare.ANY_BET
+        if by_stakes or by_wagers:  # equal hands that tie on other bets were compared rightly
+            marks[among & situations.ends(TIE)[rows]] &= ~np.uint32(compare.ORDER)
         if by_stakes:
             groups[among], marks[among] = names.index(Group.STAKES), marks[among] | compare.STAKE
         elif by_wagers and names[number] not in (Group.CREDITING, Group.SPLIT):
@@ -153,6 +155,9 @@ def in_common(group: Group | str, spoilt: Sequence[Observations], game: Game) ->
         return []
     stakes = np.concatenate([seen.stakes for seen in spoilt])
     if group is Group.STAKES:
+        columns = zip(WAGERS, stakes.T, strict=True)
+        if fixed := [f"{label(wager)} at {money(int(on[0]))}" for wager, on in columns if on.min() == on.max() > 0]:
+            return [f"Every such bet has {listed(fixed)}."]
         largest = stakes.max(axis=1)
         return [f"The largest bet in those deals ran from {money(int(largest.min()))} to {money(int(largest.max()))}."]
     if group is Group.TOGETHER:

@@ -18,6 +18,7 @@ from tcpverify.oracle.hands import (
     rows_of_each,
     spread,
 )
+from tcpverify.oracle.ranking import ACE_TWO_THREE
 from tcpverify.oracle.settle import ENDINGS, Game
 
 Hands = tuple[Array, Array]  # the player's and the dealer's
@@ -71,14 +72,14 @@ def neighbours(game: Game, rng: Generator) -> Hands:
 
 
 def every_situation(game: Game, rng: Generator) -> Hands:
-    """One deal for each category of the player's hand with each way that it can end."""
+    """One deal for each category of the player's hand, and for A-2-3, with each way that it can end."""
     kinds = np.arange(KIND_COUNT)
     players = np.concatenate([np.tile(kinds, 8), kinds, kinds])
     stronger = np.argsort(game.strength)[np.minimum(game.strength + 1, KIND_COUNT - 1)]
     dealers = np.concatenate([rng.integers(KIND_COUNT, size=8 * KIND_COUNT), kinds, stronger])
     order = rng.permutation(np.flatnonzero(pairs_that_meet()[players, dealers]))
     players, dealers = players[order], dealers[order]
-    chosen = group(game.category[players] * ENDINGS + game.showdown(players, dealers))[0]
+    chosen = group((game.category[players] * 2 + ACE_TWO_THREE[players]) * ENDINGS + game.showdown(players, dealers))[0]
     return of_kinds(players[chosen], dealers[chosen], rng)
 
 
