@@ -69,7 +69,6 @@ def audit(
             only=areas,
             seed=secrets.randbits(32) if seed is None else seed,
             jobs=jobs or os.cpu_count() or 1,
-            progress=lambda stage, done, total: None,
             folder=folder,
             parties=Parties(tester=tester, customer=customer, authoriser=authoriser),
             engine_files=tuple(map(Path, _words(engine_files))),
@@ -81,5 +80,5 @@ def audit(
 
 
 def _words(given: _Path | Sequence[_Path]) -> list[str]:
-    """One needs no list round it."""
+    """Returns a path or word, or a sequence of them, as a list of strings."""
     return [os.fspath(each) for each in ([given] if isinstance(given, str | os.PathLike) else given)]

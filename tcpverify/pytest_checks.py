@@ -12,7 +12,7 @@ _SHARED = "tcpverify_cases"
 
 
 class AuditPlugin:
-    """Which checks there are depends on the engine, so the audit runs, once, before they are collected."""
+    """Runs the audit once, before its checks are collected, since which there are depends on the engine."""
 
     def __init__(self, flags: dict[str, Any]) -> None:
         self._flags = flags
@@ -28,10 +28,10 @@ class AuditPlugin:
         from tcpverify.settings import read_settings
 
         try:
-            settings = read_settings()
-            if settings.file:
-                self._summary.append(f"Using the settings in {settings.file}.")
-            chosen = (settings.for_another_engine() if "engine" in self._flags else settings).values | self._flags
+            file, settings = read_settings(other_engine="engine" in self._flags)
+            if file:
+                self._summary.append(f"Using the settings in {file}.")
+            chosen = settings | self._flags
             if "engine" not in chosen:
                 raise InputError("No engine is named. Set `engine` in tcpverify.toml, or give --tcpverify-engine.")
             result = audit(**chosen)
@@ -65,7 +65,7 @@ class AuditPlugin:
 
 
 def _marked(message: str, lines: list[str]) -> str:
-    """Each line is marked, so that an engine's words cannot pose as a command to the CI runner."""
+    """Returns the text with each line marked, so that an engine's words cannot pose as a command to the CI runner."""
     return "\n| ".join([message, *"\n".join(lines).splitlines()])
 
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from tcpverify.evidence.profiles import PROFILES
 from tcpverify.game import document
@@ -19,18 +19,11 @@ _SECRET_KEYS = ("header", "headers", "authorization", "token", "password")
 _NO_SECRETS = "Keep secrets out of this file: set TCPVERIFY_AUTHORIZATION in the environment, or use --header."
 
 
-class Settings(NamedTuple):
-    file: str  # empty if there is none
-    values: dict[str, Any]  # by the names that `tcpverify.audit` takes
+def read_settings(*, other_engine: bool = False) -> tuple[str, dict[str, Any]]:
+    """Returns the file's name, empty if there is none, and its settings by the names that `tcpverify.audit` takes.
 
-    def for_another_engine(self) -> "Settings":
-        """Returns the settings without those of their own engine, whose files must never identify another."""
-        if "engine" not in self.values:
-            return self
-        return Settings(self.file, {name: value for name, value in self.values.items() if name not in _OF_THE_ENGINE})
-
-
-def read_settings() -> Settings:
+    For an `other_engine`, those of the file's own engine are left out, as its files must never identify another.
+    """
     file = PROJECT_FILE
     try:
         table = project_table(Path())
@@ -39,7 +32,7 @@ def read_settings() -> Settings:
             if table is not None:
                 raise InputError(f"{PROJECT_FILE} has [tool.tcpverify] too. Keep the settings in one of the two.")
             table = Value(document.parse(document.read_bytes(Path(OWN_FILE), "settings")))
-        return Settings("", {}) if table is None else Settings(file, _values(table))
+        return ("", {}) if table is None else (file, _values(table, other_engine))
     except InputError as error:
         # A line that is quoted back may hold a URL's credentials.
         raise InputError(f"{file}: {re.sub(r'://[^ ]*[@?][^ ]*', '://...', str(error))}") from None
@@ -65,11 +58,13 @@ def project_table(folder: Path) -> Value | None:
     return Value(tools["tcpverify"], "tool.tcpverify") if "tcpverify" in tools else None
 
 
-def _values(table: Value) -> dict[str, Any]:
+def _values(table: Value, other_engine: bool) -> dict[str, Any]:
     for key in table.raw if isinstance(table.raw, dict) else ():
         if snake_case(key) in _SECRET_KEYS:
             table.child(key).refuse(_NO_SECRETS)
-    return {name: _READERS[name](value) for name, value in table.section(list(_READERS)).items()}
+    values = {name: READERS[name](value) for name, value in table.section(list(READERS)).items()}
+    left_out = _OF_THE_ENGINE if other_engine and "engine" in values else ()
+    return {name: value for name, value in values.items() if name not in left_out}
 
 
 def _exact(value: Value) -> str:
@@ -120,7 +115,7 @@ def _party(value: Value) -> str:
     return "" if value.raw == "" else value.text()
 
 
-_READERS: dict[str, Callable[[Value], Any]] = {
+READERS: dict[str, Callable[[Value], Any]] = {
     "engine": _engine,
     "engine_files": lambda value: tuple(map(_path, value.items())),
     "spec": lambda value: os.path.expanduser(_exact(value)),

@@ -44,10 +44,8 @@ def audit_decks(file: DeckFile, progress: Progress) -> Result:
 
     count = CardCount(op, file.rows, file.unsound.count, list(_unsound(file)), f": {file.unsound}")
     evidence = Evidence(spec=load_spec().spec, areas=("shuffle",), subject=Subject.DECKS)
-    evidence.cards, evidence.problems = (
-        CardEvidence([count], unnamed_cards=lowest is not None),
-        _problems(file, sorted_hands),
-    )
+    evidence.cards = CardEvidence([count], unnamed_cards=lowest is not None)
+    evidence.problems = _problems(file, sorted_hands)
     attempt = sample.attempt({op: _as_in_file(sample.outcomes()[op], lowest)})
     sample.record(evidence.cards, attempt, decision.FILE_DECISION_RULE, decision.FILE_FAILURE)
     if evidence.cards.summary and lowest is not None:
@@ -57,15 +55,9 @@ def audit_decks(file: DeckFile, progress: Progress) -> Result:
     why += [f"{file.no_dealer.count:,} of {file.rows:,} deals show no dealer's hand."] * bool(file.no_dealer.count)
     consequence = "So the order within a hand is not tested, and the dealer's cards only given the player's."
     understood = [*file.understood(), *[" ".join([*why, consequence])] * bool(why)]
-    blank, source = heading(started, "file", evidence.areas), file.source
+    blank, source, lost = heading(started, "file", evidence.areas), file.source, file.unreadable.count
     blank.inputs = [
-        InputFile(
-            name=source.name,
-            sha256=source.sha256,
-            rows=file.rows,
-            unreadable=file.unreadable.count,
-            understood=understood,
-        )
+        InputFile(name=source.name, sha256=source.sha256, rows=file.rows, unreadable=lost, understood=understood)
     ]
     return judge(Review(evidence), blank)
 

@@ -14,7 +14,7 @@ def now() -> datetime:
 
 
 def heading(started: datetime, profile: str, scope: Sequence[str], spec: SpecFile | None = None) -> Result:
-    """A result with no checks, for the judge to fill in."""
+    """Returns a result with no checks, for the judge to fill in."""
     return Result(
         verdict="incomplete",
         id=f"TCP-{started:%Y%m%d}-{secrets.token_hex(4).upper()}",

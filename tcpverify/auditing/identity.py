@@ -14,7 +14,7 @@ from tcpverify.result.model import FileDigest, Parties, Result
 
 
 def identified(result: Result, parties: Parties, arguments: Sequence[str], target: Target | None = None) -> Result:
-    """The last step of every run, and the one place where a result is scrubbed. `arguments` follow `tcpverify`."""
+    """Returns the result, scrubbed here only, with its parties and its command. `arguments` follow `tcpverify`."""
     words = list(target.words) if target else []
     scrubber = Scrubber.of(target)
     engine, command = scrubber.command(words), scrubber.command(["tcpverify", *arguments])
@@ -33,7 +33,7 @@ def identified(result: Result, parties: Parties, arguments: Sequence[str], targe
 
 
 def engine_digests(target: Target, named: Sequence[Path], out: Path | None) -> list[FileDigest]:
-    """The files that the user named, then the others on the command line. Raises InputError."""
+    """Returns digests of the files that the user named, then the others on the command line. Raises InputError."""
     digests = {os.path.realpath(path): _named_digest(path, out) for path in named}
     for path in _on_command_line(target):
         if os.access(path, os.R_OK) and (real := os.path.realpath(path)) not in digests:

@@ -5,6 +5,7 @@ import secrets
 import tomli_w
 from msgspec.structs import asdict, replace
 
+from tcpverify.auditing.scrub import Scrubber
 from tcpverify.engines.engine import Target
 from tcpverify.engines.messages import ProtocolError
 from tcpverify.engines.recovery import Supervisor
@@ -29,7 +30,7 @@ _HEADING = """\
 
 
 def infer(target: Target, start: Spec, profile: Profile, progress: Progress) -> tuple[Played, str]:
-    """What the engine plays, and the text of that spec. Raises ProtocolError if it cannot be asked enough."""
+    """Returns what the engine plays and that spec's text, scrubbed. Raises ProtocolError if it answers too little."""
     with target.start() as engine:
         hello = engine.hello
         if not engine.offers("settle") or "ante" not in hello.wagers:
@@ -37,19 +38,19 @@ def infer(target: Target, start: Spec, profile: Profile, progress: Progress) -> 
         lines = [line for name, line in PRIZE_LINES.items() if WAGER_OF[name] in hello.wagers]
         start = replace(start, pays={line.name: start.pays.get(line.name) or _usual(line) for line in lines})
         evidence, tally = Evidence(spec=start, areas=("hands", "payouts"), profile=profile, hello=hello), Tally(start)
-        probe(
-            Prober(Supervisor(engine, evidence.stoppages), tally, progress), evidence, secrets.randbits(32), Sweeper(1)
-        )
+        prober = Prober(Supervisor(engine, evidence.stoppages), tally, progress)
+        probe(prober, evidence, secrets.randbits(32), Sweeper(1))
     evidence.observed = tally.observed()
     if target.problems:
         raise ProtocolError(" ".join(target.problems))
     if Source.SETTLE not in evidence.observed:
         raise ProtocolError("The engine takes no stake within the limits of the spec that this started from.")
-    played = game_played(evidence, Diagnosis(evidence))
+    scrub = Scrubber.of(target).scrub
+    played = scrub(game_played(evidence, Diagnosis(evidence)))
     name = "".join(filter(str.isprintable, hello.name)).strip()[:100] or "an engine"
     document = {
         "format": FORMAT,
-        "name": f"The game inferred from {name}",
+        "name": scrub(f"The game inferred from {name}"),
         "inferred": True,
         "rules": asdict(played.rules),
         "pays": played.pays,
@@ -59,7 +60,7 @@ def infer(target: Target, start: Spec, profile: Profile, progress: Progress) -> 
 
 
 def _usual(line: Line) -> dict[str, int]:
-    """Where to start for a wager that the engine takes and the spec lacks."""
+    """Returns the pay table to start from, for a wager that the engine takes and the spec lacks."""
     return {
         category: odds for category, odds in zip(line.grading.categories[1:], line.usual_odds, strict=False) if odds
     }

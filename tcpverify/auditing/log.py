@@ -7,7 +7,7 @@ from threading import Event
 import numpy as np
 
 from tcpverify.auditing.heading import heading, now
-from tcpverify.auditing.log_listing import FILE_NAME, Listing
+from tcpverify.auditing.log_listing import Listing
 from tcpverify.engines.messages import Interrupted
 from tcpverify.evidence.logs import LoggedHands, SharedRounds
 from tcpverify.evidence.profiles import Progress
@@ -22,6 +22,7 @@ from tcpverify.judge.possible_rounds import inspect
 from tcpverify.judge.review import Review
 from tcpverify.judge.tally import Tally
 from tcpverify.judge.verdict import judge
+from tcpverify.report.folder import LISTING
 from tcpverify.result.model import Result
 from tcpverify.sources.logs.round_index import RoundIndex
 from tcpverify.sources.logs.rounds.log import RoundLog
@@ -32,7 +33,7 @@ Chunks = Iterator[tuple[LoggedHands, SharedRounds | None]]
 
 
 def audit_log(log: RoundLog, spec: SpecFile, folder: Path, progress: Progress, interrupt: Event) -> Result:
-    """A sound log of single hands is read once. It is read again if rows share rounds, and again to list any faults."""
+    """Returns a log's result. The log is read once, again if rows share rounds, and again to list any faults."""
     started, index = now(), RoundIndex(spec.spec.table.hands)
     evidence = Evidence(spec=spec.spec, areas=("payouts", "rtp", "shuffle"), subject=Subject.LOG)
 
@@ -72,7 +73,7 @@ def audit_log(log: RoundLog, spec: SpecFile, folder: Path, progress: Progress, i
     if has_flaws or review.diagnosis.causes:
         _list_faults(again(), review, listing)
     if listing or unreadable:
-        blank.notes.append(f"The rows in question are listed in {FILE_NAME}, beside this report.")
+        blank.notes.append(f"The rows in question are listed in {LISTING}, beside this report.")
     result = judge(review, blank)
     listing.write(folder, unreadable)
     return result

@@ -15,11 +15,10 @@ from tcpverify.judge.compare import counterexample
 from tcpverify.judge.diagnosis.cause import Cause
 from tcpverify.oracle.hands import Array
 from tcpverify.oracle.settle import Game, total
-from tcpverify.report.folder import replacing
+from tcpverify.report.folder import LISTING, replacing
 from tcpverify.report.text import spreadsheet_cell
 from tcpverify.result.model import LoggedRound, LoggedRounds
 
-FILE_NAME = "rounds.csv"
 _UNSETTLED = "It cannot be settled, because the dealer's hand is missing."
 _LISTED = 50
 
@@ -64,11 +63,11 @@ class Listing(dict[Cause | None, IO[str]]):
     def write(self, folder: Path, unreadable: Sequence[tuple[str, int, str]]) -> None:
         """Writes the CSV in the order of the findings, once those have their numbers."""
         if not self and not unreadable:
-            (folder / FILE_NAME).unlink(missing_ok=True)
+            (folder / LISTING).unlink(missing_ok=True)
             return
         columns = ["round_id", "player", "dealer", *WAGERS, "decision", "net", "due", "owed_to_player", "overpaid"]
         # The mark makes Excel read it as UTF-8.
-        with replacing(folder / FILE_NAME, encoding="utf-8-sig") as file:
+        with replacing(folder / LISTING, encoding="utf-8-sig") as file:
             writer, scrub = csv.writer(file), Scrubber().scrub
             writer.writerow(["finding", "cause", "file", "line", *columns])
             for cause in sorted(self, key=lambda cause: (not cause, cause and int(cause.finding[1:]))):

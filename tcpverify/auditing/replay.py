@@ -1,6 +1,5 @@
 """Sends a result's counterexamples to an engine again. A right answer counts only if it could have been wrong."""
 
-from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -44,10 +43,9 @@ class Replayed(NamedTuple):
         return "fails" if "fails" in states else "unknown" if "unknown" in states else "fixed"
 
 
-@dataclass
-class Replay:
+class Replay(NamedTuple):
     findings: list[Replayed]
-    problems: list[str] = field(default_factory=list)
+    problems: list[str]
 
     @property
     def state(self) -> Repair:
@@ -60,26 +58,21 @@ class _Unsendable(Exception):
 
 
 def replay(result: Result, target: Target) -> Replay:
-    """The engine is only started if some finding has cases for it."""
-    stored = _stored_cases(result)
-    outcomes = {finding.id: [Retrial("unknown", _why_no_cases(finding))] for finding in result.findings}
-    wanted = [each for each in result.findings if stored[each.id] and _area(each) not in _NO_CASES]
+    """Returns what is now known of each finding. The engine is only started if some finding has cases for it."""
+    stored, outcomes, wanted = _stored_cases(result), {}, []
+    for finding in result.findings:
+        why = _NO_CASES.get(finding.check.partition(".")[0])
+        if not why and stored[finding.id] and result.spec:
+            wanted.append((finding, stored[finding.id]))
+            why = "The engine could not be asked."
+        outcomes[finding.id] = [Retrial("unknown", why or "The result holds no case for it that can be judged.")]
     if wanted and result.spec:
-        outcomes |= {each.id: [Retrial("unknown", "The engine could not be asked.")] for each in wanted}
         try:
             with target.start() as engine:
-                outcomes |= _examine(engine, result.spec.content, {each.id: (each, stored[each.id]) for each in wanted})
+                outcomes |= _examine(engine, result.spec.content, wanted)
         except ProtocolError as error:
             target.report(error)
     return Replay([Replayed(each, outcomes[each.id]) for each in result.findings], target.problems)
-
-
-def _area(finding: Finding) -> str:
-    return finding.check.partition(".")[0]
-
-
-def _why_no_cases(finding: Finding) -> str:
-    return _NO_CASES.get(_area(finding), "The result holds no case for it that can be judged.")
 
 
 def _identity(case: Counterexample) -> object:
@@ -87,7 +80,7 @@ def _identity(case: Counterexample) -> object:
 
 
 def _stored_cases(result: Result) -> dict[str, list[Counterexample]]:
-    """By finding. A check does not say whose its further cases are, so they count for each finding behind it."""
+    """Returns each finding's cases. A check does not say whose its own are, so they count for each behind it."""
     stored: dict[str, list[Counterexample]] = {finding.id: [] for finding in result.findings}
     placed = set()
     for finding in result.findings:
@@ -105,9 +98,9 @@ def _stored_cases(result: Result) -> dict[str, list[Counterexample]]:
 
 
 def _examine(
-    engine: Engine, spec: Spec, stored: dict[str, tuple[Finding, list[Counterexample]]]
+    engine: Engine, spec: Spec, stored: list[tuple[Finding, list[Counterexample]]]
 ) -> dict[str, list[Retrial]]:
-    """Sends each distinct case once. One reading of any `unstated` rule must then hold for all the answers."""
+    """Returns the outcomes by finding. Each case is sent once, and one reading of `unstated` rules holds for all."""
     prober, betting = Prober(Supervisor(engine), Tally(spec)), Betting.allowed(spec, engine.hello)
     answers: dict[object, Observations] = {}
 
@@ -120,14 +113,14 @@ def _examine(
             answers[_identity(case)] = prober.ask(source, asked)
         return answers[_identity(case)]
 
-    given = {id: [answer(case, cases) for case in cases] for id, (_, cases) in stored.items()}
+    given = {finding.id: [answer(case, cases) for case in cases] for finding, cases in stored}
     game = prober.tally.game_of(Source.SETTLE)
     return {
-        id: [
+        finding.id: [
             now if isinstance(now, Retrial) else _retrial(finding, case, now, game)
-            for case, now in zip(cases, given[id], strict=True)
+            for case, now in zip(cases, given[finding.id], strict=True)
         ]
-        for id, (finding, cases) in stored.items()
+        for finding, cases in stored
     }
 
 
@@ -176,7 +169,7 @@ def _retrial(finding: Finding, before: Counterexample, answer: Observations, gam
 
 
 def _why_unproven(finding: Finding, before: Counterexample, now: dict[str, Any]) -> str:
-    """Why a right settlement says nothing of the stored wrong one; or nothing, if it shows it fixed."""
+    """Returns why a right settlement says nothing of the stored wrong one; or nothing, if it shows it fixed."""
     was, due = before.actual, before.expected
     no_net = "It showed in the wallet, and the engine no longer gives `net`."
     no_lines = "It showed only in the lines of the settlement, and the engine now gives only `net`."

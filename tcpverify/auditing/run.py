@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -41,7 +40,7 @@ class Audit:
     only: tuple[str, ...] = ()  # no areas: all of them
     seed: int
     jobs: int
-    progress: Progress
+    progress: Progress = lambda stage, done, total: None
     folder: Path | None = None  # where the `full` profile keeps its progress
     parties: Parties = field(default_factory=Parties)
     engine_files: tuple[Path, ...] = ()  # files, or folders taken whole
@@ -86,17 +85,20 @@ def _gather(audit: Audit, engine: Engine, evidence: Evidence, tally: Tally) -> l
     """Has each source in scope add to the evidence. Returns any notes for whoever ran the audit."""
     evidence.hello, probes = engine.hello, bool(_PROBED_AREAS & set(audit.areas))
     checkpoint = _checkpoint(audit, engine)
-    with ExitStack() as stack:
-        cards: Callable[[], CardEvidence] = partial(_cards, audit, evidence, tally, None if probes else engine)
+    cards: Callable[[], CardEvidence] = partial(_cards, audit, evidence, tally, None if probes else engine)
+    with ThreadPoolExecutor(1) as pool:
         if "shuffle" in audit.areas and audit.jobs > 1 and probes:
-            cards = stack.enter_context(ThreadPoolExecutor(1)).submit(cards).result
-        stack.push(partial(_stop_on_error, audit.target))
-        if probes:
-            prober = Prober(Supervisor(engine, evidence.stoppages), tally, audit.progress)
-            probe(prober, evidence, audit.seed, Sweeper(audit.jobs, checkpoint))
-            engine.close()
-        if "shuffle" in audit.areas:
-            evidence.cards = cards()
+            cards = pool.submit(cards).result
+        try:
+            if probes:
+                prober = Prober(Supervisor(engine, evidence.stoppages), tally, audit.progress)
+                probe(prober, evidence, audit.seed, Sweeper(audit.jobs, checkpoint))
+                engine.close()
+            if "shuffle" in audit.areas:
+                evidence.cards = cards()
+        except BaseException:
+            audit.target.interrupt.set()  # lets the other thread end
+            raise
     if "table" in audit.areas and engine.offers("table"):
         evidence.table = _table(audit, evidence, tally, None if probes or "shuffle" in audit.areas else engine)
     elif "table" in audit.only:
@@ -131,14 +133,8 @@ def _checkpoint(audit: Audit, engine: Engine) -> Checkpoint | None:
     )
 
 
-def _stop_on_error(target: Target, kind: object, error: object, traceback: object) -> None:
-    """Lets the other thread end, if this one is leaving early."""
-    if error:
-        target.interrupt.set()
-
-
 def _cards(audit: Audit, evidence: Evidence, tally: Tally, engine: Engine | None) -> CardEvidence:
-    """Draws from `engine`, or from a new start if the other areas have used it."""
+    """Returns the cards drawn from `engine`, or from a new start if the other areas have used it."""
     from tcpverify.sources.dealing.draw import draw_cards  # SciPy is slow to import
 
     try:
@@ -151,7 +147,7 @@ def _cards(audit: Audit, evidence: Evidence, tally: Tally, engine: Engine | None
 
 
 def _table(audit: Audit, evidence: Evidence, tally: Tally, engine: Engine | None) -> TablePlay:
-    """Plays at `engine`, or at a new start if the other areas have used it."""
+    """Returns the play at `engine`, or at a new start if the other areas have used it."""
     from tcpverify.sources.table.play import play_table  # and so is Hypothesis
 
     try:

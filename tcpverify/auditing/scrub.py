@@ -63,7 +63,8 @@ class Scrubber:
         self._masks = sorted((masks | dict.fromkeys(sent, HIDDEN)).items(), key=lambda pair: (-len(pair[0]), pair))
         self._as_given = {word: self.argument(word) for word in engine_words if word not in self._secrets}
         self._folders = _folders()
-        self._paths = re.compile(rf"{_PATH_START}({_any_of(set(self._folders))}|{_ANY_HOME})(?![\w-]|\.\w)([\\/]?)")
+        folders = "|".join((*map(re.escape, sorted(self._folders, key=len, reverse=True)), _ANY_HOME))
+        self._paths = re.compile(rf"{_PATH_START}({folders})(?![\w-]|\.\w)([\\/]?)")
 
     @classmethod
     def of(cls, target: Target | None) -> Self:
@@ -178,7 +179,7 @@ def _secrets_in(words: Sequence[str]) -> Iterator[str]:
 
 
 def _folders() -> dict[str, str]:
-    """What stands for each folder that is not to be named."""
+    """Returns what stands for each folder that is not to be named."""
     home = os.path.expanduser("~")
     folders = dict.fromkeys((os.path.normpath(home), os.path.realpath(home)) if os.path.isabs(home) else (), "~")
     with suppress(OSError):
@@ -188,10 +189,6 @@ def _folders() -> dict[str, str]:
         if os.path.isabs(named := os.environ.get("PWD", "")) and os.path.samefile(named, here):
             folders[named] = "."
     return {folder: short for folder, short in folders.items() if folder not in ("/", "/home", "/Users")}
-
-
-def _any_of(texts: set[str]) -> str:
-    return "|".join(map(re.escape, sorted(texts, key=len, reverse=True))) or "(?!)"
 
 
 def _quoted(word: str) -> str:

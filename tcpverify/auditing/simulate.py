@@ -27,7 +27,7 @@ _LEAST_SITTINGS = 100  # so that a short log is varied too
 
 
 def simulate(engine: Engine, spec: Spec, rounds: int, progress: Progress) -> Iterator[str]:
-    """CSV text, a few lines at a time. Raises ProtocolError or EngineFault if a round cannot be logged."""
+    """Yields CSV text, a few lines at a time. Raises ProtocolError or EngineFault if a round cannot be logged."""
     if not engine.offers("rounds"):
         raise InputError("The engine does not offer `rounds`, so it cannot deal a log. docs/protocol.md describes it.")
     betting = Betting.allowed(spec, engine.hello)
@@ -68,7 +68,7 @@ def _choose_bet(betting: Betting, choices: Random) -> Bet:
 
 
 def _nets(supervisor: Supervisor, dealt: DealtRounds, bet: Bet) -> list[str]:
-    """Each round's net win: by its own result, or else by `settle`."""
+    """Returns each round's net win: by its own result, or else by `settle`."""
     book, given = AnswerBook("settle"), np.array([result is not None for result in dealt.results])
     code = np.zeros(len(given), np.int32)
     code[given] = book.read([result for result in dealt.results if result is not None])

@@ -11,6 +11,7 @@ import click
 
 from tcpverify import __version__
 from tcpverify.game.errors import InputError
+from tcpverify.report.text import visible
 
 COMMANDS = (
     "audit",
@@ -43,8 +44,6 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except InputError as error:
-            from tcpverify.report.text import visible
-
             click.echo(f"Error: {visible(str(error))}", err=True)
             ctx.exit(2)
         except KeyboardInterrupt:
@@ -67,8 +66,7 @@ def tcpverify() -> None:
 
 def main() -> None:
     # Nothing here gains from threads in BLAS, and starting them slows every command.
-    if "OPENBLAS_NUM_THREADS" not in os.environ:
-        os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imports and answers make many objects and few cycles, so the collector's default pace is wasted.
     gc.set_threshold(100_000)
     for stream in (sys.stdout, sys.stderr):

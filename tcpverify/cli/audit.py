@@ -1,22 +1,20 @@
 """tcpverify audit"""
 
-import os
 import secrets
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
 import click
 
 from tcpverify.cli import options
-from tcpverify.cli.settings import AuditCommand
+from tcpverify.cli.engine import EngineCommand
+from tcpverify.engines.engine import Target
 from tcpverify.evidence.profiles import PROFILES
 from tcpverify.game.loader import load_spec
-from tcpverify.result.model import AREAS, Parties
-
-if TYPE_CHECKING:
-    from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
-
-    from tcpverify.engines.engine import Target
+from tcpverify.report.progress import live_progress
+from tcpverify.report.seal import SigningKey
+from tcpverify.result.model import AREAS
+from tcpverify.settings import READERS
 
 
 def _areas(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) -> tuple[str, ...]:
@@ -26,43 +24,33 @@ def _areas(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) -
     return areas
 
 
-@click.command("audit", cls=AuditCommand)
+@click.command("audit", cls=EngineCommand, settings=READERS)
 @options.spec_option
-@click.option(
-    "--profile",
-    type=click.Choice(list(PROFILES), case_sensitive=False),
-    default="standard",
-    show_default=True,
-    help="How much to test.",
-)
+@options.profile_option(default="standard", help="How much to test.")
 @click.option("--only", metavar="AREA,...", multiple=True, callback=_areas, help=f"From: {', '.join(AREAS)}.")
 @options.out_option
 @click.option("--seed", metavar="N", type=int, help="Fixes the audit's choice of cases, never the engine's shuffle.")
-@click.option("--jobs", metavar="N", type=click.IntRange(1), help="Engine processes at once.  [default: one a core]")
+@options.jobs_option(help="Engine processes at once.  [default: one a core]")
 @click.option("--require-engine", is_flag=True, help="Refuse to fall back on the reference engine.")
 @click.option(
     "--engine-file",
     "engine_files",
     metavar="PATH",
     multiple=True,
-    type=click.Path(path_type=Path),
+    type=options.PATH,
     help="A file or folder of the engine, to be identified by its digest. May be repeated.",
 )
 @options.seal_options
-@options.engine_options
 def command(
     *,
     spec: str,
     profile: str,
-    only: tuple[str, ...],
     out: Path | None,
     seed: int | None,
-    jobs: int | None,
     require_engine: bool,
-    engine_files: tuple[Path, ...],
-    parties: Parties,
-    key: "Ed25519PrivateKey | None",
-    target: "Target",
+    key: SigningKey | None,
+    target: Target,
+    **others: Any,
 ) -> None:
     """Audit an engine and write a lab report.
 
@@ -75,25 +63,20 @@ def command(
     """
     from tcpverify.auditing.run import Audit, run_audit
     from tcpverify.report.folder import prepare_folder
-    from tcpverify.report.progress import live_progress
 
     if target.kind == "reference" and require_engine:
         raise click.UsageError("--require-engine is set, and no engine is named here or in the settings.")
-    spec_file = load_spec(spec)
-    folder = prepare_folder(out)
+    game, folder, seed = load_spec(spec), prepare_folder(out), secrets.randbits(32) if seed is None else seed
     with options.stopping_politely(target.interrupt):
         with live_progress() as progress:
             audit = Audit(
-                spec=spec_file,
+                spec=game,
                 target=target,
                 profile=PROFILES[profile],
-                only=only,
-                seed=secrets.randbits(32) if seed is None else seed,
-                jobs=jobs or os.cpu_count() or 1,
+                seed=seed,
                 progress=progress,
                 folder=folder,
-                parties=parties,
-                engine_files=engine_files,
+                **others,
             )
             result = run_audit(audit)
         options.conclude(result, folder, key)

@@ -40,11 +40,9 @@ _STARTERS = {
 
 
 @click.command("init")
-@click.option(
-    "--lang", type=click.Choice(list(_STARTERS), case_sensitive=False), required=True, help="The engine's language."
-)
+@click.option("--lang", type=options.one_of(*_STARTERS), required=True, help="The engine's language.")
 @options.spec_option
-@click.argument("folder", metavar="[DIR]", type=click.Path(path_type=Path), default=".")
+@click.argument("folder", metavar="[DIR]", type=options.PATH, default=".")
 def command(*, lang: str, spec: str, folder: Path) -> None:
     """Write a kit, an adapter to fill in, a spec to edit and the settings.
 

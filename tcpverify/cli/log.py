@@ -11,15 +11,11 @@ from tcpverify.cli import options
 from tcpverify.game import document
 from tcpverify.game.errors import InputError
 from tcpverify.game.loader import load_spec
-from tcpverify.game.spellings import NUMBERINGS
+from tcpverify.report.progress import live_progress
 from tcpverify.report.seal import SigningKey
 from tcpverify.result.model import Parties
 from tcpverify.sources.logs.rounds.columns import all_roles
 from tcpverify.sources.logs.rounds.options import LogOptions
-
-
-def _one_of(*choices: str) -> "click.Choice[str]":
-    return click.Choice(choices, case_sensitive=False)
 
 
 def _read_map(path: Path) -> list[tuple[str, str]]:
@@ -59,22 +55,18 @@ def _flags(reading: LogOptions) -> list[str]:
 @click.argument("files", nargs=-1, required=True, metavar="FILE...")
 @options.spec_option
 @click.option("--column", multiple=True, metavar="ROLE=NAME", help="Which column has a role, as in net=Result.")
-@click.option(
-    "--map", "map_file", metavar="FILE", type=click.Path(path_type=Path), help='The same, as lines of role = "NAME".'
-)
+@click.option("--map", "map_file", metavar="FILE", type=options.PATH, help='The same, as lines of role = "NAME".')
 @click.option("--by", multiple=True, metavar="COLUMN", help="Also give the return for each value in this column.")
-@click.option("--amounts", type=_one_of("minor", "major"), help="Whether 5 is five cents or five dollars.")
-@click.option("--decimal", type=_one_of("point", "comma"), help="The decimal mark.")
+@click.option("--amounts", type=options.one_of("minor", "major"), help="Whether 5 is five cents or five dollars.")
+@click.option("--decimal", type=options.one_of("point", "comma"), help="The decimal mark.")
 @click.option(
     "--places", metavar="N", type=click.IntRange(0, 8), default=2, help="The currency's decimal places.  [default: 2]"
 )
-@click.option("--payouts", type=_one_of("net", "returned"), help="Whether a payout leaves out the stake or has it.")
-@click.option("--dates", type=_one_of("dmy", "mdy"), help="Whether 01/02/2024 has the day or the month first.")
 @click.option(
-    "--numbering",
-    type=_one_of(*NUMBERINGS),
-    help="Where cards are numbers, their order: 2c 2d 2h ..., 2c 3c 4c ... or Ac 2c 3c ...",
+    "--payouts", type=options.one_of("net", "returned"), help="Whether a payout leaves out the stake or has it."
 )
+@click.option("--dates", type=options.one_of("dmy", "mdy"), help="Whether 01/02/2024 has the day or the month first.")
+@options.numbering_option
 @options.out_option
 @options.seal_options
 def command(
@@ -98,7 +90,6 @@ def command(
     from tcpverify.auditing.identity import identified
     from tcpverify.auditing.log import audit_log
     from tcpverify.report.folder import LISTING, prepare_folder
-    from tcpverify.report.progress import live_progress
     from tcpverify.sources.logs.rounds.log import RoundLog
 
     game = load_spec(spec)

@@ -5,8 +5,10 @@ from typing import TYPE_CHECKING
 
 import click
 
+from tcpverify.auditing.scrub import Scrubber
 from tcpverify.cli import options
-from tcpverify.cli.settings import ConfiguredCommand
+from tcpverify.cli.engine import EngineCommand
+from tcpverify.engines.engine import Target
 from tcpverify.game.figures import counted
 from tcpverify.report.counterexample import in_lines
 from tcpverify.report.text import one_line
@@ -14,8 +16,6 @@ from tcpverify.result.reading import read_result
 
 if TYPE_CHECKING:
     from tcpverify.auditing.replay import Replayed
-    from tcpverify.auditing.scrub import Scrubber
-    from tcpverify.engines.engine import Target
 
 _STATES = {"fixed": "fixed", "fails": "still fails", "unknown": "cannot be replayed"}
 _ENDINGS = {
@@ -25,10 +25,9 @@ _ENDINGS = {
 }
 
 
-@click.command("replay", cls=ConfiguredCommand)
-@click.argument("path", metavar="RESULT", type=click.Path(path_type=Path))
-@options.engine_options
-def command(*, path: Path, target: "Target") -> None:
+@click.command("replay", cls=EngineCommand)
+@click.argument("path", metavar="RESULT", type=options.PATH)
+def command(*, path: Path, target: Target) -> None:
     """Send an audit's counterexamples again, and say which are fixed.
 
     RESULT is a result.json or its folder. ENGINE is a Python adapter (adapter.py or package.module:object)
@@ -37,7 +36,6 @@ def command(*, path: Path, target: "Target") -> None:
     Exits with 0 if every finding is shown fixed, 1 if any still fails, 2 for bad usage and 3 otherwise.
     """
     from tcpverify.auditing.replay import replay
-    from tcpverify.auditing.scrub import Scrubber
 
     if target.kind == "reference":
         raise click.UsageError("Name an ENGINE, or give a command after `--`. The one in the result is never run.")
@@ -59,7 +57,7 @@ def command(*, path: Path, target: "Target") -> None:
     raise SystemExit(code)
 
 
-def _show(replayed: "Replayed", scrubber: "Scrubber") -> None:
+def _show(replayed: "Replayed", scrubber: Scrubber) -> None:
     finding, outcomes = replayed
     click.echo(one_line(f"{finding.id} {finding.check}: {_STATES[replayed.state]}"))
     lines = [f"The audit found: {scrubber.scrub(finding.sentence)}"]

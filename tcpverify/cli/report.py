@@ -9,7 +9,7 @@ from tcpverify.game.errors import InputError
 
 
 @click.command("report")
-@click.argument("source", metavar="RESULT", type=click.Path(path_type=Path))
+@click.argument("source", metavar="RESULT", type=options.PATH)
 @options.out_option
 def command(*, source: Path, out: Path | None) -> None:
     """Draw the report again from a result.

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from tcpverify.cli import options
-from tcpverify.game.spellings import NUMBERINGS
+from tcpverify.report.progress import live_progress
 from tcpverify.report.seal import SigningKey
 from tcpverify.result.model import Parties
 
@@ -22,11 +22,7 @@ def _span(ctx: click.Context, param: click.Parameter, given: str | None) -> rang
 
 @click.command("shuffle")
 @click.argument("file")
-@click.option(
-    "--numbering",
-    type=click.Choice(list(NUMBERINGS), case_sensitive=False),
-    help="Where cards are numbers, their order: 2c 2d 2h ..., 2c 3c 4c ... or Ac 2c 3c ...",
-)
+@options.numbering_option
 @click.option(
     "--columns",
     metavar="FIRST-LAST",
@@ -53,7 +49,6 @@ def command(
     from tcpverify.auditing.decks import audit_decks
     from tcpverify.auditing.identity import identified
     from tcpverify.report.folder import prepare_folder
-    from tcpverify.report.progress import live_progress
     from tcpverify.sources.logs.decks import DeckFile
     from tcpverify.sources.logs.source import ExportedFile
 

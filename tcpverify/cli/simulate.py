@@ -5,41 +5,36 @@ import os
 import secrets
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from tcpverify.cli import options
+from tcpverify.cli.engine import EngineCommand, give_up
+from tcpverify.engines.engine import Target
+from tcpverify.engines.messages import EngineFault, ProtocolError
 from tcpverify.game.errors import InputError
 from tcpverify.game.loader import load_spec
-
-if TYPE_CHECKING:
-    from tcpverify.engines.engine import Target
+from tcpverify.report.progress import live_progress
 
 _EXISTS = "{} exists, and simulate overwrites nothing. Name a new file with --out."
 
 
-@click.command("simulate", cls=options.EngineCommand)
+@click.command("simulate", cls=EngineCommand, settings=())
 @options.spec_option
 @click.option("--rounds", metavar="N", type=click.IntRange(1), default=100_000, show_default=True, help="How many.")
 @click.option(
     "--out",
     metavar="FILE",
-    type=click.Path(path_type=Path),
+    type=options.PATH,
     help="A new CSV file, gzipped if its name ends in .gz.  [default: standard output]",
 )
-@options.engine_options
-def command(*, spec: str, rounds: int, out: Path | None, target: "Target") -> None:
+def command(*, spec: str, rounds: int, out: Path | None, target: Target) -> None:
     """Write a round log of an engine's deals and payments, for `tcpverify log`.
 
     Stakes and wagers vary. Each decision is made before the cards are seen, so this is not best play.
     Exits with 3 if the engine could not finish the log.
     """
-    from tcpverify.auditing.scrub import Scrubber
     from tcpverify.auditing.simulate import simulate
-    from tcpverify.engines.messages import EngineFault, ProtocolError
-    from tcpverify.report.progress import live_progress
-    from tcpverify.report.text import one_line
 
     game = load_spec(spec).spec
     if out and os.path.lexists(out):
@@ -53,9 +48,7 @@ def command(*, spec: str, rounds: int, out: Path | None, target: "Target") -> No
                 for text in simulate(engine, game, rounds, lambda stage, done, total: None):
                     click.echo(text.encode(), nl=False)
     except (ProtocolError, EngineFault) as error:
-        why = one_line(Scrubber.of(target).scrub(str(error)))
-        click.echo(f"{'No log was written' if out else 'The log is unfinished'}. {why}", err=True)
-        raise SystemExit(3) from None
+        give_up("No log was written." if out else "The log is unfinished.", error, target)
     click.echo(
         f"Rounds logged: {rounds:,}. The decisions were asked for before the cards were seen, "
         "so expect less than the return of best play.",
@@ -64,7 +57,7 @@ def command(*, spec: str, rounds: int, out: Path | None, target: "Target") -> No
 
 
 def _save(texts: Iterable[str], out: Path) -> None:
-    """The name appears only when the log is whole."""
+    """Writes the log, which gets its name only once it is whole."""
     draft = out.with_name(f".simulate-{secrets.token_hex(8)}")
     try:
         zipped = out.suffix.lower() == ".gz"

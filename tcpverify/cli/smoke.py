@@ -1,15 +1,19 @@
 """tcpverify smoke"""
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 import click
 
+from tcpverify.auditing.scrub import Scrubber
 from tcpverify.cli import options
-from tcpverify.cli.settings import ConfiguredCommand
+from tcpverify.cli.engine import EngineCommand
 from tcpverify.engines.engine import Target
 from tcpverify.game.loader import load_spec
 from tcpverify.report.text import one_line
-from tcpverify.smoke.findings import Step, blamed
+
+if TYPE_CHECKING:
+    from tcpverify.smoke.run import Step
 
 _ENDINGS = {
     None: (0, "Nothing wrong in these few cases. This is not an audit: run `tcpverify audit` next."),
@@ -18,9 +22,8 @@ _ENDINGS = {
 }
 
 
-@click.command("smoke", cls=ConfiguredCommand)
+@click.command("smoke", cls=EngineCommand)
 @options.spec_option
-@options.engine_options
 def command(*, spec: str, target: Target) -> None:
     """Try an adapter on a few cases, and name the likely slip.
 
@@ -29,8 +32,7 @@ def command(*, spec: str, target: Target) -> None:
 
     Exits with 0 if all is well, 1 if the game looks wrong, 2 for bad usage and 3 if the adapter looks wrong.
     """
-    from tcpverify.auditing.scrub import Scrubber
-    from tcpverify.smoke.run import smoke
+    from tcpverify.smoke.run import blamed, smoke
 
     if target.kind == "reference":
         raise click.UsageError("Name an ENGINE, or give a command after `--`.")
@@ -43,7 +45,7 @@ def command(*, spec: str, target: Target) -> None:
     raise SystemExit(code)
 
 
-def _show(step: Step, scrub: Callable[[str], str]) -> None:
+def _show(step: "Step", scrub: Callable[[str], str]) -> None:
     state = f"not tested ({step.untested})" if step.untested else "WRONG" if step.slips else "ok"
     lines = [(">", step.sent), ("<", scrub(step.received))]
     for slip in step.slips:

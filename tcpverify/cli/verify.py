@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from tcpverify.cli import options
 from tcpverify.game.figures import counted
 from tcpverify.report.seal.keys import load_public_key
 from tcpverify.report.seal.verifying import verify_folder
@@ -14,8 +15,8 @@ _MOST_NAMED = 50
 
 
 @click.command("verify")
-@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
-@click.option("--key", metavar="PUBLIC_KEY", type=click.Path(path_type=Path), help="The signer whom you trust.")
+@click.argument("folder", metavar="DIR", type=options.PATH)
+@click.option("--key", metavar="PUBLIC_KEY", type=options.PATH, help="The signer whom you trust.")
 def command(*, folder: Path, key: Path | None) -> None:
     """Check that a folder of results is as it was written.
 

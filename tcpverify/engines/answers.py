@@ -28,7 +28,7 @@ decode_exactly = msgspec.json.Decoder(float_hook=Decimal).decode
 
 @lru_cache(4096)
 def read_answer(op: str, raw: bytes | EngineFault) -> Answer:
-    """One result as an Answer. Raises ProtocolError if it is not the kind of thing that the op gives."""
+    """Returns one result as an Answer. Raises ProtocolError if it is not the kind of thing that the op gives."""
     if isinstance(raw, EngineFault):
         return Answer(State.STOPPED, origin=Origin(str(raw)[:600]))
     value = _decoded(raw)
@@ -52,7 +52,7 @@ def _decoded(raw: bytes | Raw) -> Any:
 
 
 def error_in(result: Any) -> str | None:
-    """The engine's message, if a result, parsed or not, says that it threw."""
+    """Returns the engine's message, if a result, parsed or not, says that it threw."""
     value = _decoded(result) if isinstance(result, Raw) else result
     if isinstance(value, dict) and value.get("error") is not None:
         return excerpt(str(value["error"]).encode(errors="replace"), 600) or "no message"
@@ -68,7 +68,7 @@ def is_payable(amount: int | Decimal) -> bool:
 
 
 def read_settlement(fields: dict[str, Any]) -> Answer | None:
-    """The settlement in a JSON object, or None if it is not one."""
+    """Returns the settlement in a JSON object, or None if it is not one."""
     names = (*LINES, "net")
     # Passing over `anteBonus` would blame the game for a slip in the adapter.
     for key in fields.keys() - names:
@@ -96,7 +96,7 @@ class AnswerBook(dict[bytes | EngineFault, int]):
         return list(self._numbers)
 
     def read(self, results: Sequence[Raw] | EngineFault) -> Array:
-        """The number of each result's answer. Raises ProtocolError."""
+        """Returns the number of each result's answer. Raises ProtocolError."""
         if isinstance(results, EngineFault):
             return np.array([self[results]], np.int32)
         return np.fromiter(map(self.__getitem__, map(bytes, results)), np.int32, len(results))

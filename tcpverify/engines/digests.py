@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
@@ -9,22 +10,7 @@ from typing import NoReturn
 
 from tcpverify.game.errors import InputError
 
-_CODE = {
-    ".py",
-    ".js",
-    ".cjs",
-    ".mjs",
-    ".ts",
-    ".java",
-    ".class",
-    ".jar",
-    ".so",
-    ".dylib",
-    ".dll",
-    ".wasm",
-    ".rb",
-    ".php",
-}
+_CODE = re.compile(r"\.(py|[cm]?js|ts|java|class|jar|so|dylib|dll|wasm|rb|php)")
 _MOST_NEIGHBOURS = 5_000
 _MOST_FOLDERS = 2_000
 _MOST_FILES = 100_000
@@ -37,7 +23,7 @@ def sha256_of(path: Path) -> str:
 
 
 def folder_digest(top: Path, leaving_out: Path | None) -> str:
-    """The SHA-256 of what sha256sum prints for the folder's files, in order. Raises OSError or InputError."""
+    """Returns the SHA-256 of what sha256sum prints for the folder's files, in order. Raises OSError or InputError."""
     names = sorted(map(os.fsencode, islice(_files_under(top, leaving_out), _MOST_FILES + 1)))
     if not 0 < len(names) <= _MOST_FILES:
         amount = f"over {_MOST_FILES:,}" if names else "no"
@@ -60,13 +46,13 @@ def _files_under(top: Path, leaving_out: Path | None) -> Iterator[str]:
 
 
 def paths_named(words: Sequence[str]) -> list[Path]:
-    """The files and folders on a command line, those in a class path or after `=` too."""
+    """Returns the files and folders on a command line, those in a class path or after `=` too."""
     parts = [part for word in words for part in (word, *word.rpartition("=")[2].split(os.pathsep))]
     return [Path(part) for part in dict.fromkeys(parts) if part and (os.path.isfile(part) or os.path.isdir(part))]
 
 
 def code_digest(words: Sequence[str], leaving_out: Path) -> str:
-    """Covers the files on a command line and the code around them, where an adapter's engine usually is."""
+    """Returns a digest of the files on a command line and the code around them, where the engine usually is."""
     named = paths_named(words)
     folders = [path if path.is_dir() else path.parent for path in named] or [Path()]
     files = [path for path in named if path.is_file()]
@@ -83,4 +69,4 @@ def _code_under(top: Path, leaving_out: Path) -> Iterator[Path]:
     for folder, inner, names in islice(os.walk(top), _MOST_FOLDERS):
         inner[:] = sorted(name for name in inner if name[0] != "." and Path(folder, name).resolve() != leaving_out)
         paths = (Path(folder, name) for name in sorted(names))
-        yield from (path for path in paths if path.suffix in _CODE and path.is_file())
+        yield from (path for path in paths if _CODE.fullmatch(path.suffix) and path.is_file())

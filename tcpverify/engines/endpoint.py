@@ -24,7 +24,7 @@ _COMMON_WORD = re.compile(r"[A-Za-z]{,11}|[0-9]{,7}")
 
 
 class Endpoint:
-    """No error raised here quotes its input, since a slip can put a credential anywhere in it."""
+    """A URL with its headers and trust. No error here quotes them, since a slip can put a credential anywhere."""
 
     def __init__(self, url: str, headers: Sequence[str] = (), ca_bundle: Path | None = None) -> None:
         try:

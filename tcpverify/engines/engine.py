@@ -5,7 +5,6 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from functools import partial
 from threading import Event
-from types import TracebackType
 from typing import Any, Literal, Self
 
 import msgspec
@@ -57,12 +56,12 @@ class Target:
             self.problems.append(str(problem))
 
     def start(self) -> "Engine":
-        """Raises ProtocolError if the engine does not answer hello."""
+        """Returns the engine, started. Raises ProtocolError if it does not answer hello."""
         return Engine(self)
 
 
 class Engine:
-    """Requests raise EngineFault when the engine dies or hangs, and ProtocolError otherwise.
+    """A started engine. A request raises EngineFault if it dies or hangs, and ProtocolError for any other failure.
 
     After an EngineFault or a SessionLost, call `restart`.
     """
@@ -77,7 +76,7 @@ class Engine:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, kind: object, error: object, traceback: TracebackType | None) -> None:
+    def __exit__(self, *error: object) -> None:
         self.close()
 
     def close(self) -> None:
@@ -94,7 +93,7 @@ class Engine:
         return self._batch.get(op, 1)
 
     def request(self, op: str, fields: dict[str, Any], count: int, timeout: float | None = None) -> list[Raw]:
-        """One exchange that must bring `count` results, each still as JSON."""
+        """Returns the `count` results of one request, each still as JSON."""
         longest = _REPLY_BYTES + count * _CASE_BYTES.get(op, _OTHER_CASE_BYTES)
         send = partial(self._send, {"op": op, **fields}, timeout or self.target.timeout, longest)
         try:

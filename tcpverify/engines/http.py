@@ -1,130 +1,144 @@
-"""An engine on a server: each request is the body of one POST, and each way it can fail has a meaning."""
+"""An engine on a server: each request is the body of one POST, with a limit on its reply's whole time and size."""
 
-import ssl
+import select
+import socket
 import time
-from contextlib import suppress
-from datetime import UTC
-from email.utils import parsedate_to_datetime
-from http.client import responses
-from threading import Event
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from contextlib import closing, suppress
+from functools import partial
+from threading import Event, Thread
+from typing import Any
 
 import httpx
 
-from tcpverify.engines.connection import Connection, root_cause
 from tcpverify.engines.endpoint import Endpoint
-from tcpverify.engines.messages import EngineFault, Interrupted, ProtocolError, Refusal, Reply, excerpt, read_reply
-from tcpverify.engines.retries import ConnectionDropped, NotActedOn, Setback
-from tcpverify.engines.transport import AUTHORIZATION_VARIABLE, Output
+from tcpverify.engines.http_failures import network_failure, not_http, reply_in
+from tcpverify.engines.messages import EngineFault, Interrupted, ProtocolError, Reply
+from tcpverify.engines.retries import ConnectionClosed, ConnectionDropped
+from tcpverify.engines.transport import POLL_SECONDS, Output
 
+_CONNECT_SECONDS = 5.0  # at least, since a hurried request is no reason to give up on the network
 _CLOSING_SECONDS = 0.1  # a connection that ends this soon after its first reply was not meant to be kept
 _SLOW_CLOSING_SECONDS = 1.0  # the same, for a server that has ended one before
-_DENIED = (401, 403, 407)
-_REFUSED = (400, 413, 422)  # this request only
-_CHECK_SCHEME = "Hint: check the URL's scheme and port."
-_HINTS = {
-    **dict.fromkeys((401, 403), f"check the credentials given with --header or {AUTHORIZATION_VARIABLE}"),
-    **dict.fromkeys((301, 302, 303, 307, 308), "redirects are not followed, so give the final URL"),
-    **dict.fromkeys((404, 405), "check the URL's path, which must take a POST"),
-    **dict.fromkeys((413, 504), "state a smaller `max_batch` in hello"),
-    429: "lower --jobs, or raise the server's rate limit",
-}
 
 
 class Http:
-    """Keeps to the connection that answered hello, unless the server closes one after every reply."""
+    """A transport that keeps to the connection that answered hello, unless the server closes one after every reply."""
 
     def __init__(self, endpoint: Endpoint, timeout: float, interrupt: Event) -> None:
         self.output = Output()  # a server prints nothing here
         self._endpoint, self._interrupt = endpoint, interrupt
-        self._connection = Connection(endpoint, timeout, interrupt)
-        self._greeted = False
+        self._connect_seconds = min(max(timeout, _CONNECT_SECONDS), 1e6)
+        # Unlike a Client, a bare transport has no redirects, proxies or cookies, and logs no URL.
+        self._pool = httpx.HTTPTransport(verify=endpoint.tls, limits=httpx.Limits(keepalive_expiry=None))
+        self._socket: socket.socket | None = None
+        self._may_open, self._greeted, self._closed = True, False, False
+        self._work: Future[Any] = Future()
+        self._work.set_result(None)
 
     def exchange(self, request: bytes, timeout: float, longest: int) -> tuple[Reply, bytes]:
         if self._interrupt.is_set():
             raise Interrupted
+        name, self._sent, self._in_body, self._start = self._endpoint.name, False, False, b""
         try:
-            response, body = self._connection.post(request, timeout, longest)
+            response, body = self._in_time(partial(self._post, request, timeout, longest), self._connect_seconds)
+        except httpx.ReadTimeout:
+            silence = f"The engine gave no reply within {timeout:g} s."
+            if self._host_listens():
+                raise EngineFault(silence, hung=True) from None
+            raise ProtocolError(f"The server at {name} has gone away. {silence}") from None
         except httpx.RequestError as error:
-            raise self._failure(error, timeout) from None
+            failure = network_failure(name, error, in_body=self._in_body)
+            self._endpoint.has_closed |= isinstance(failure, ConnectionDropped)
+            raise failure from None
         self._endpoint.note_echoes(body)
         self._learn_keep_alive(response)
-        if response.status_code != 200:
-            raise _status_error(response, body)
-        if len(body) > longest:
-            raise ProtocolError(f"The server sent a reply of over {longest:,} bytes.")
-        with suppress(ProtocolError):  # its hint is for a process
-            if reply := read_reply(body):
-                return reply, body
-        raise ProtocolError(
-            f"The server sent a garbled reply: {_quoted(body) or '(nothing)'} "
-            "Hint: the body is one JSON object, with `id` and one of `results` (a list), `error` or `protocol`."
-        )
+        return reply_in(response, body, longest), body
 
     def close(self) -> None:
-        self._connection.close()
+        self._closed = True
+        if self._socket:
+            with suppress(OSError):
+                # Wakes the worker. SSLSocket's own shutdown would let it go on sending in the clear.
+                socket.socket.shutdown(self._socket, socket.SHUT_RDWR)
+        self._work.add_done_callback(lambda _: self._pool.close())
+
+    def _post(self, body: bytes, timeout: float, longest: int) -> tuple[httpx.Response, bytes]:
+        """Returns the response and its body, cut soon after `longest` bytes."""
+        options = {"trace": partial(self._follow, timeout), "timeout": {"connect": self._connect_seconds}}
+        url, headers, received = self._endpoint.url, self._endpoint.headers, bytearray()
+        request = httpx.Request("POST", url, headers=headers, content=body, extensions=options)
+        with closing(self._pool.handle_request(request)) as response:
+            self._in_body = True
+            for chunk in response.iter_raw():
+                received += chunk
+                if len(received) > longest:
+                    break
+        return response, bytes(received)
 
     def _learn_keep_alive(self, response: httpx.Response) -> None:
         """A server may close after every reply without saying so. Until it has kept a connection, each is watched."""
-        endpoint, connection = self._endpoint, self._connection
-        endpoint.has_kept_alive |= self._greeted and connection.reused and not connection.may_open
+        endpoint = self._endpoint
+        endpoint.has_kept_alive |= not self._may_open  # then this reply came on the connection of the last
         self._greeted |= response.status_code == 200
         if self._greeted:
             patience = _SLOW_CLOSING_SECONDS if endpoint.has_closed else _CLOSING_SECONDS
-            connection.may_open = not endpoint.has_kept_alive and connection.ends_within(patience)
-            endpoint.has_closed |= connection.may_open
+            self._may_open = not endpoint.has_kept_alive and self._ends_within(patience)
+            endpoint.has_closed |= self._may_open
 
-    def _failure(self, error: httpx.RequestError, timeout: float) -> Exception:
-        """Returns what an error of httpx means for the audit."""
-        name = self._endpoint.name
-        if isinstance(error, httpx.ConnectError | httpx.ConnectTimeout):
-            return _unreachable(f"Cannot reach {name}:", error)
-        if isinstance(error, httpx.TimeoutException):
-            silence = f"The engine gave no reply within {timeout:g} s."
-            if self._connection.host_listens():
-                return EngineFault(silence, hung=True)
-            return ProtocolError(f"The server at {name} has gone away. {silence}")
-        if isinstance(error, httpx.DecodingError):
-            return ProtocolError(f"The reply from {name} is not valid HTTP. {_CHECK_SCHEME}")
-        self._endpoint.has_closed = True
-        return ConnectionDropped("The server dropped the connection.")
+    def _ends_within(self, seconds: float) -> bool:
+        """Returns whether the server has closed the idle connection, or soon does."""
+        if not self._socket or self._socket.fileno() < 0:
+            return True
+        poll = select.poll()
+        poll.register(self._socket, select.POLLIN)
+        return bool(poll.poll(seconds * 1000))
 
+    def _host_listens(self) -> bool:
+        """Returns whether the host still takes connections, which it does even while its server hangs."""
+        with suppress(OSError, httpx.TimeoutException):
+            address = self._endpoint.address
+            self._in_time(lambda: socket.create_connection(address, _CONNECT_SECONDS).close(), _CONNECT_SECONDS)
+            return True
+        return False
 
-def _unreachable(lead: str, error: httpx.RequestError) -> ProtocolError:
-    cause = root_cause(error)
-    if isinstance(cause, ssl.SSLCertVerificationError):
-        return ProtocolError(
-            f"{lead} its certificate is not trusted ({cause.verify_message.rstrip('.')}). "
-            "Hint: use the name on the certificate, and give a private authority with --ca-bundle."
-        )
-    if isinstance(cause, ssl.SSLError) and not isinstance(cause, ssl.SSLEOFError | ssl.SSLZeroReturnError):
-        return ProtocolError(f"{lead} TLS failed ({cause.reason}). {_CHECK_SCHEME}")
-    hint = "Hint: check the URL, and that the server is running."
-    if isinstance(error, httpx.ConnectTimeout):
-        return ProtocolError(f"{lead} no connection in time. {hint}")
-    return NotActedOn(f"{lead} {getattr(cause, 'strerror', '') or 'no connection'}. {hint}")
+    def _follow(self, timeout: float, event: str, details: dict[str, Any]) -> None:
+        """Follows each step of a request, to time the reply and to stop httpx from reopening a connection unasked."""
+        opening, sending = event == "connection.connect_tcp.started", event == "http11.send_request_headers.started"
+        if (opening and not self._may_open) or (self._closed and (opening or sending)):
+            raise ConnectionClosed("The server closed the connection.")
+        if sending:
+            self._sent, self._deadline = True, time.monotonic() + timeout
+        elif event in ("connection.connect_tcp.complete", "connection.start_tls.complete"):
+            stream = details["return_value"]
+            self._socket = stream.get_extra_info("socket")
+            stream.read = partial(self._read_http, stream.read)
 
+    def _read_http(self, read: Callable[..., bytes], *args: Any, **options: Any) -> bytes:
+        """httpx would wait for a blank line before it judged a reply, so another protocol would look like a hang."""
+        data = read(*args, **options)
+        self._start = (self._start + data[:5])[:5]
+        if not b"HTTP/".startswith(self._start):
+            raise not_http(self._endpoint.name)
+        return data
 
-def _status_error(response: httpx.Response, body: bytes) -> Exception:
-    status = response.status_code
-    # A denial may quote just a piece of a credential, and a redirect the query, so neither is shown.
-    said = "" if status in _DENIED or status < 400 else _quoted(body)
-    message = f"The server answered {status} {responses.get(status, '')}".strip() + (f": {said}" if said else ".")
-    if status in _HINTS:
-        message += f" Hint: {_HINTS[status]}."
-    if status in (429, 502, 503, 504):
-        return (NotActedOn if status == 429 else Setback)(message, _seconds(response.headers.get("Retry-After", "")))
-    return (EngineFault if status == 500 else Refusal if status in _REFUSED else ProtocolError)(message)
+    def _in_time(self, work: Callable[[], object], seconds: float) -> Any:
+        """Returns what `work` does, from a thread: httpx bounds neither a name look-up nor a reply that trickles in."""
+        future: Future[object] = Future()
 
+        def run() -> None:
+            try:
+                future.set_result(work())
+            except Exception as error:
+                future.set_exception(error)
 
-def _quoted(body: bytes) -> str:
-    return " ".join(excerpt(body.strip(), 300).split())
-
-
-def _seconds(retry_after: str) -> float:
-    """Returns the pause that Retry-After asks for, in seconds or by a date. A date with no zone is in UTC."""
-    with suppress(ValueError, OverflowError):
-        if retry_after.isdigit():
-            return float(retry_after)
-        date = parsedate_to_datetime(retry_after)
-        return date.replace(tzinfo=date.tzinfo or UTC).timestamp() - time.time()
-    return 0.0
+        self._work, self._deadline = future, time.monotonic() + seconds
+        Thread(target=run, daemon=True).start()
+        while not wait([future], min(POLL_SECONDS, max(0, self._deadline - time.monotonic()))).done:
+            if self._interrupt.is_set():
+                raise Interrupted
+            if time.monotonic() >= self._deadline:
+                self.close()
+                raise (httpx.ReadTimeout if self._sent else httpx.ConnectTimeout)("timed out")
+        return future.result()

@@ -6,7 +6,6 @@ import sys
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import Literal
 
 from tcpverify.engines.engine import Target
 from tcpverify.engines.process import Process
@@ -25,13 +24,13 @@ def find_engine(
     headers: Sequence[str] = (),
     ca_bundle: Path | None = None,
 ) -> Target:
-    """A string is an adapter or a URL, a sequence is a command, and None is the reference engine playing `spec`."""
+    """Returns the target: an adapter or a URL for a string, a command for a sequence, the reference engine for None."""
     if isinstance(engine, str) and "://" in engine:
         return _server(engine, timeout, headers, ca_bundle)
     if headers or ca_bundle:
         raise InputError("--header and --ca-bundle are only for an ENGINE that is an http:// or https:// URL.")
     if engine is None:
-        return _child("reference", (), [sys.executable, "-m", "tcpverify.reference", spec], timeout)
+        return Target("reference", (), partial(Process, [sys.executable, "-m", "tcpverify.reference", spec]), timeout)
     words = (engine,) if isinstance(engine, str) else tuple(engine)
     if not words or not words[0].strip():
         raise InputError("The engine is empty. Name an adapter or a URL, or give a command after `--`.")
@@ -43,7 +42,7 @@ def find_engine(
                 f"Cannot start {words[0]}: there is no such program, or it is not executable. "
                 "Give its path, or put it on the PATH; each argument is a word of its own."
             )
-        return _child("command", words, words, timeout)
+        return Target("command", words, partial(Process, words), timeout)
     if engine.lower().endswith(".py"):
         if not Path(engine).is_file():
             raise InputError(f"The adapter {engine} does not exist.")
@@ -54,7 +53,7 @@ def find_engine(
             f"{engine} is not a Python adapter (adapter.py or package.module:object) or a URL. "
             "Give any other program after `--`, as in: tcpverify audit -- node adapter.js"
         )
-    return _child("adapter", words, [sys.executable, str(PYTHON_KIT), engine], timeout)
+    return Target("adapter", words, partial(Process, [sys.executable, str(PYTHON_KIT), engine]), timeout)
 
 
 def _server(url: str, timeout: float, headers: Sequence[str], ca_bundle: Path | None) -> Target:
@@ -64,12 +63,3 @@ def _server(url: str, timeout: float, headers: Sequence[str], ca_bundle: Path | 
     endpoint = Endpoint(url, headers, ca_bundle)
     connect = partial(Http, endpoint, timeout)
     return Target("http", (endpoint.name,), connect, timeout, variant=endpoint.query_digest, secrets=endpoint.secrets)
-
-
-def _child(
-    kind: Literal["reference", "adapter", "command"],
-    words: tuple[str, ...],
-    command: Sequence[str],
-    timeout: float,
-) -> Target:
-    return Target(kind, words, partial(Process, command), timeout)

@@ -53,7 +53,7 @@ def excerpt(data: bytes | Raw, most: int = 120) -> str:
 
 
 def read_reply(line: bytes) -> Reply | None:
-    """The reply on a line of output, or None if the line is only something that the engine printed."""
+    """Returns the reply on a line of output, or None if the line is only something that the engine printed."""
     line = line.removeprefix(b"\xef\xbb\xbf").lstrip()
     if not line.startswith(b"{"):
         return None
@@ -88,7 +88,7 @@ def read_hello(reply: Reply, line: bytes) -> Hello:
 
 
 def bet_fields(bet: Bet | None) -> dict[str, Any]:
-    """A bet as the fields of a request."""
+    """Returns a bet as the fields of a request."""
     if bet is None:
         return {}
     return {"bets": bet.stakes} | ({"decision": bet.decision} if bet.decision else {})

@@ -1,22 +1,21 @@
 """An engine in a child process, spoken to over its standard input and output."""
 
-import contextlib
 import fcntl
 import os
 import select
 import signal
-import subprocess
 import sys
 import time
 from collections.abc import Sequence
+from contextlib import suppress
+from subprocess import DEVNULL, PIPE, Popen, TimeoutExpired
 from threading import Event
 
 from tcpverify.engines.messages import EngineFault, Interrupted, ProtocolError, Reply, read_reply
-from tcpverify.engines.transport import AUTHORIZATION_VARIABLE, MOST_STRAY_BYTES, Output
+from tcpverify.engines.transport import AUTHORIZATION_VARIABLE, MOST_STRAY_BYTES, POLL_SECONDS, Output
 from tcpverify.game.errors import InputError
 
 _PIPE_BYTES = 1 << 20
-_POLL_SECONDS = 0.1  # how soon an interruption is noticed
 _EXIT_SECONDS = 1.0  # for an adapter to leave by itself once its input ends
 
 # Its input ends when we do, however that happens, so that not even SIGKILL leaves an engine behind.
@@ -29,25 +28,19 @@ class Process:
         self._interrupt = interrupt
         self._partial = bytearray()
         self._idle = True
-        pipe, null = subprocess.PIPE, subprocess.DEVNULL
         # A credential meant for a server must not reach a report through what a child prints.
         environment = {name: value for name, value in os.environ.items() if name != AUTHORIZATION_VARIABLE}
         try:
-            self._child = subprocess.Popen(
-                command, stdin=pipe, stdout=pipe, stderr=pipe, bufsize=0, env=environment, start_new_session=True
+            self._child = Popen(
+                command, stdin=PIPE, stdout=PIPE, stderr=PIPE, bufsize=0, env=environment, start_new_session=True
             )
         except OSError as error:
             raise InputError(
                 f"Cannot start {command[0]}: {error.strerror}. "
                 "Check that the program exists, is executable, and is on the PATH or given by its path."
             ) from None
-        self._watchdog = subprocess.Popen(
-            ["/bin/sh", "-c", _WATCHDOG, str(self._child.pid)],
-            stdin=pipe,
-            stdout=null,
-            stderr=null,
-            start_new_session=True,
-        )
+        watchdog = ["/bin/sh", "-c", _WATCHDOG, str(self._child.pid)]
+        self._watchdog = Popen(watchdog, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL, start_new_session=True)
         self._pipes = [end for end in (self._child.stdin, self._child.stdout, self._child.stderr) if end]
         self._stdin, self._stdout, self._stderr = (end.fileno() for end in self._pipes)
         self._poll = select.poll()
@@ -56,7 +49,7 @@ class Process:
         for readable in (self._stdout, self._stderr):
             self._poll.register(readable, select.POLLIN)
         if sys.platform == "linux":
-            with contextlib.suppress(OSError):  # only for speed
+            with suppress(OSError):  # only for speed
                 fcntl.fcntl(self._stdout, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
 
     def exchange(self, request: bytes, timeout: float, longest: int) -> tuple[Reply, bytes]:
@@ -69,7 +62,7 @@ class Process:
             left = deadline - time.monotonic()
             if left <= 0:
                 raise self._silence(timeout)
-            ready = dict(self._poll.poll(min(left, _POLL_SECONDS) * 1000))
+            ready = dict(self._poll.poll(min(left, POLL_SECONDS) * 1000))
             if self._stdin in ready:
                 unsent = self._send(unsent)
             if self._stderr in ready:
@@ -89,7 +82,7 @@ class Process:
             return
         self._pipes[0].close()
         if self._idle:
-            with contextlib.suppress(subprocess.TimeoutExpired):
+            with suppress(TimeoutExpired):
                 self._child.wait(_EXIT_SECONDS)
         self._watchdog.communicate()
         self._child.kill()
@@ -109,7 +102,7 @@ class Process:
         return unsent
 
     def _read_errors(self) -> None:
-        with contextlib.suppress(BlockingIOError, KeyError):
+        with suppress(BlockingIOError, KeyError):
             if data := os.read(self._stderr, 1 << 16):
                 self.output.add(data)
             else:
@@ -159,7 +152,7 @@ class Process:
     def _death(self) -> EngineFault:
         try:
             status = self._child.wait(_EXIT_SECONDS)
-        except subprocess.TimeoutExpired:
+        except TimeoutExpired:
             how = "closed its output"
         else:
             how = f"exited with status {status}" if status >= 0 else f"died ({signal.strsignal(-status)})"

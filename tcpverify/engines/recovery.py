@@ -30,7 +30,7 @@ Results = list[Raw] | EngineFault  # of a batch; or the death or hang that one c
 
 
 def encode_cases(*hands: Array) -> Array:
-    """A row of JSON bytes, with its comma, for each hand or pair of hands."""
+    """Returns a row of JSON bytes, with its comma, for each hand or pair of hands."""
     template, starts = (b'"......",', [1]) if len(hands) == 1 else (b'["......","......"],', [2, 11])
     rows = np.tile(np.frombuffer(template, np.uint8), (len(hands[0]), 1))
     for start, cards in zip(starts, hands, strict=True):
@@ -49,7 +49,7 @@ class _Search:
 
 
 class Supervisor:
-    """Every request of an audit goes through one of these. Faults that no one case explains go to `stoppages`."""
+    """Sends an engine its requests, and recovers it. Faults that no one case explains go to `stoppages`."""
 
     def __init__(self, engine: Engine, stoppages: list[Stoppage] | None = None) -> None:
         self.engine = engine
@@ -58,7 +58,7 @@ class Supervisor:
         self.restarts = self.hangs = self._refusals = 0
 
     def ask(self, op: str, cases: Array, bet: Bet | None = None) -> Iterator[Results]:
-        """The results of `encode_cases`, in order. They end early, and never raise, if the engine cannot go on."""
+        """Yields the results of `encode_cases`, in order. If the engine cannot go on, they end but never raise."""
 
         def fields(batch: range) -> dict[str, Any]:
             return {**bet_fields(bet), "cases": Raw(b"[" + cases[batch.start : batch.stop].tobytes()[:-1] + b"]")}
@@ -70,14 +70,14 @@ class Supervisor:
             self.complain(error)
 
     def draw(self, op: str, count: int, bet: Bet | None = None) -> Iterator[list[Raw]]:
-        """Batches of `shuffle` or `rounds`. There is no case to blame, so a death or a hang raises EngineFault."""
+        """Yields batches of `shuffle` or `rounds`. With no case to blame, a death or a hang raises EngineFault."""
         for _, results in self._loop(op, count, lambda batch: {**bet_fields(bet), "count": len(batch)}, narrow=False):
             if isinstance(results, EngineFault):
                 raise results
             yield results
 
     def play(self, actions: Sequence[Action]) -> list[list[Raw | EngineFault]]:
-        """The results of actions at the table, a list for each session that it took. Raises ProtocolError.
+        """Returns the results of actions at the table, a list for each session that it took. Raises ProtocolError.
 
         No action is sent twice in a session. Where one is lost, a list that starts with `open` begins a new session,
         and any other ends there.
@@ -110,7 +110,7 @@ class Supervisor:
         *,
         narrow: bool = True,
     ) -> Iterator[tuple[int, Results]]:
-        """Each batch's results, with the number of its first case.
+        """Yields each batch's results, with the number of its first case.
 
         Say that the engine dies on case 70 of a batch of 512. It is restarted and asked 64 at a time, then 8, then 1,
         and the fault is that case's result. If the whole batch then goes through, the death is a stoppage. So is a

@@ -6,6 +6,7 @@ from tcpverify.engines.messages import Reply
 
 AUTHORIZATION_VARIABLE = "TCPVERIFY_AUTHORIZATION"
 MOST_STRAY_BYTES = 1 << 20
+POLL_SECONDS = 0.1  # how soon an interruption is noticed
 
 
 class Output:
@@ -24,7 +25,7 @@ class Output:
         return self._tail.decode(errors="replace").strip()
 
     def last_words(self) -> str:
-        """A sentence to end a message with, or nothing."""
+        """Returns a sentence to end a message with, or nothing."""
         lines = " | ".join(line.strip() for line in str(self).splitlines()[-6:] if line.strip())
         return f" Its last output: {lines[-400:]}" if lines else ""
 
@@ -33,6 +34,6 @@ class Transport(Protocol):
     output: Output
 
     def exchange(self, request: bytes, timeout: float, longest: int) -> tuple[Reply, bytes]:
-        """Sends one request; gives its reply, of at most `longest` bytes, both parsed and as sent."""
+        """Sends one request, and returns its reply, of at most `longest` bytes, both parsed and as sent."""
 
     def close(self) -> None: ...

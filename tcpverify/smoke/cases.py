@@ -14,15 +14,9 @@ _CHOSEN = [
     *(("AsAd2c", "7c7d7h"), ("9c9d2s", "KhKd3s"), ("2c3d4h", "3s4c5d"), ("8c8h8s", "4d5d6d")),
     *(("9sTsJs", "AcAdAh"), ("QhKhAh", "Tc4d2s")),
 ]
-
-
-def _others(count: int) -> list[Deal]:
-    """Ordinary deals, so that no wrong reading of the cards fits by luck."""
-    draw = Random(0)
-    return [("".join(six[:3]), "".join(six[3:])) for six in (draw.sample(CARDS, 6) for _ in range(count))]
-
-
-DEALS = _CHOSEN + _others(22)
+# Ordinary deals too, so that no wrong reading of the cards fits by luck.
+_DRAW = Random(0)
+DEALS = _CHOSEN + [("".join(six[:3]), "".join(six[3:])) for six in (_DRAW.sample(CARDS, 6) for _ in range(22))]
 HANDS = list(dict.fromkeys(hand for deal in DEALS for hand in deal))
 DRAWS = 8  # shuffles or rounds; a fair engine repeats one in fewer than 1 run in 10 million
 SWEPT_HAND = "Kc9d4h"

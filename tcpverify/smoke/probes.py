@@ -17,19 +17,15 @@ from tcpverify.game.wagers import Bet
 from tcpverify.oracle.hands import HANDS, Array, dealer_hands, hand_index
 from tcpverify.smoke import cases
 from tcpverify.smoke.cases import Deal
-from tcpverify.smoke.findings import Slip
-from tcpverify.smoke.judge import slips_in
+from tcpverify.smoke.slips import Slip, slips_in
 from tcpverify.sources.dealing.reader import CardReader
 from tcpverify.sources.probing.sweep_reader import read_sweep
 
 _DEAL_AFRESH = "Shuffle a whole deck for each round, from a generator that the operating system seeds once."
 
 
-class Found(Exception):
-    """A slip that leaves nothing more to ask of the op."""
-
-    def __init__(self, slip: Slip) -> None:
-        self.slip = slip
+class FatalSlip(Exception):
+    """Holds a slip that leaves nothing more to ask of the op."""
 
 
 class Probes:
@@ -116,21 +112,21 @@ class Probes:
         return slips_in(seen, self._spec)
 
     def _ask(self, op: str, asked: Sequence[str | Deal], bet: Bet | None = None) -> list[Raw]:
-        """The first fault ends a smoke test, so there is nothing to recover from."""
+        """Returns the results. The first fault ends a smoke test, so there is nothing to recover from."""
         results: list[Raw] = []
         while batch := asked[len(results) :][: self._engine.batch_size(op)]:
             results += self._engine.request(op, {**bet_fields(bet), "cases": batch}, len(batch))
         return results
 
     def _draw(self, op: str, count: int, bet: Bet | None = None) -> tuple[Array, list[Settlements]]:
-        """The cards [row, card], and what was paid on them."""
+        """Returns the cards [row, card], and what was paid on them."""
         results = [raw for batch in Supervisor(self._engine).draw(op, count, bet) for raw in batch]
         _refuse_errors(results, [f"call {number + 1}" for number in range(count)])
         reader, paid = CardReader(op), list[Settlements]()
         cards = reader.rounds(results, bet, paid.append) if bet else reader.decks(results)
         reader.finish()
         for example in reader.count.examples:
-            raise Found(Slip("game", example.note, _DEAL_AFRESH))
+            raise FatalSlip(Slip("game", example.note, _DEAL_AFRESH))
         return cards, paid
 
 
@@ -147,9 +143,9 @@ def _settled(deals: Sequence[Deal], bet: Bet, results: list[Raw]) -> Settlements
     return settlements(Source.SETTLE, Purpose.RANDOM, _cards(deals), bet, book.answers, code)
 
 
-def _every_case_threw(error: str) -> Found:
+def _every_case_threw(error: str) -> FatalSlip:
     fix = "Check that the adapter calls the engine, with cards and stakes in the form that the engine takes."
-    return Found(Slip("adapter", f"Every case threw: {error}", fix))
+    return FatalSlip(Slip("adapter", f"Every case threw: {error}", fix))
 
 
 def _refuse_errors(results: list[Raw], names: list[str]) -> None:
@@ -158,11 +154,13 @@ def _refuse_errors(results: list[Raw], names: list[str]) -> None:
         raise _every_case_threw(errors[0][1])
     if errors:
         what = f"{len(errors)} of {len(results)} legal cases threw. {errors[0][0]}: {errors[0][1]}"
-        raise Found(Slip("game", what, "If the error is about a card or a label, check the adapter's formats first."))
+        raise FatalSlip(
+            Slip("game", what, "If the error is about a card or a label, check the adapter's formats first.")
+        )
 
 
 def _agree(first: Answer, second: Answer) -> bool:
-    """One may give lines and the other only `net`."""
+    """Returns whether two settlements are the same, though one may give lines and the other only `net`."""
     one, other = dict(first.paid), dict(second.paid)
     shared = one.keys() & other.keys()
     return first.state == second.state and (

@@ -1,14 +1,14 @@
 """Takes an engine through each op that it offers."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 from tcpverify.engines.engine import Engine, Target
 from tcpverify.engines.messages import OPS, EngineFault, ProtocolError, excerpt
 from tcpverify.game.spec import Spec
-from tcpverify.smoke.findings import Slip, Step
-from tcpverify.smoke.line import Line, Unflushed
-from tcpverify.smoke.probes import Found, Probes
+from tcpverify.smoke.probes import FatalSlip, Probes
+from tcpverify.smoke.slips import REVERSED, WORSE_WINS, Blame, Slip
+from tcpverify.smoke.transport import Unflushed, WatchedTransport
 
 _SHOWN = 200  # characters of a message
 _BETTING_OPS = ("settle", "sweep", "rounds")
@@ -19,7 +19,28 @@ _NO_FLUSH = Slip(
 )
 
 
+@dataclass
+class Step:
+    """One op: its first exchange, and what was wrong with any of them."""
+
+    op: str
+    sent: str = ""
+    received: str = ""
+    slips: list[Slip] = field(default_factory=list)
+    untested: str = ""  # why, if it was not asked
+
+
+def blamed(steps: list[Step]) -> Blame | None:
+    """Returns what looks wrong. The adapter comes first: through a broken one, nothing can be said of the game."""
+    slips = {slip for step in steps for slip in step.slips}
+    if WORSE_WINS in slips:  # the engine pays by it, so the adapter only passed it on
+        slips.discard(REVERSED)
+    blames = {slip.blame for slip in slips}
+    return "adapter" if "adapter" in blames else "game" if blames else None
+
+
 def smoke(target: Target, spec: Spec) -> Iterator[Step]:
+    """Yields a step for hello and for each op, as soon as it is done."""
     step = Step("hello")
 
     def record(sent: bytes, received: bytes) -> None:
@@ -27,7 +48,7 @@ def smoke(target: Target, spec: Spec) -> Iterator[Step]:
             step.sent, step.received = excerpt(sent, _SHOWN), excerpt(received, _SHOWN)
 
     try:
-        engine = replace(target, connect=lambda _: Line(target, record)).start()
+        engine = replace(target, connect=lambda _: WatchedTransport(target, record)).start()
     except ProtocolError as error:
         step.slips.append(_slip(error))
         yield step
@@ -41,8 +62,8 @@ def smoke(target: Target, spec: Spec) -> Iterator[Step]:
             step = Step(op, untested=stopped or _why_untested(op, engine, probes))
             try:
                 step.slips += [] if step.untested else getattr(probes, op)()
-            except Found as found:
-                step.slips.append(found.slip)
+            except FatalSlip as found:
+                step.slips += found.args
             except (ProtocolError, EngineFault) as error:
                 step.slips.append(_slip(error))
                 stopped = f"`{op}` must be mended first"

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import tcpverify
-from tcpverify.settings import _READERS
+from tcpverify.settings import READERS
 from tests.tools import ROOT
 
 
@@ -65,7 +65,7 @@ def test_the_package_and_the_unused_plugin_import_nothing_more():
 def test_the_docs_list_all_that_is_public():
     api, ci = ((ROOT / "docs" / name).read_text() for name in ("api.md", "ci.md"))
     parameters = set(inspect.signature(tcpverify.audit).parameters)
-    assert set(_READERS) == parameters - {"headers"}
+    assert set(READERS) == parameters - {"headers"}
     assert parameters <= set(re.findall(r"`(\w+)`", api))
-    assert set(_READERS) <= set(re.findall(r"`(\w+)`", ci))
+    assert set(READERS) <= set(re.findall(r"`(\w+)`", ci))
     assert all(f"`tcpverify.{name}`" in api for name in tcpverify.__all__)

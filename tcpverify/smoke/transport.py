@@ -9,21 +9,18 @@ from threading import Event
 from tcpverify.engines.engine import Target
 from tcpverify.engines.launch import find_engine
 from tcpverify.engines.messages import EngineFault, Interrupted, ProtocolError, Reply
-from tcpverify.engines.transport import Transport
 from tcpverify.game.errors import InputError
 from tcpverify.game.loader import DEFAULT_SPEC
 
 _PATIENCE = 0.6  # seconds of silence before a second copy is tried
 _ONE_LINE_THEN_END = 'IFS= read -r line; printf "%s\\n" "$line" | "$@"'
 
-Connect = Callable[[Event], Transport]
-
 
 class Unflushed(ProtocolError):
     """The adapter replies only once its input has ended."""
 
 
-class Line:
+class WatchedTransport:
     def __init__(self, target: Target, record: Callable[[bytes, bytes], None]) -> None:
         self._target, self._record = target, record
         self._abandon = Event()
@@ -49,10 +46,10 @@ class Line:
         self._inner.close()
 
     def _watch(self, request: bytes, timeout: float, longest: int, over: Event) -> bool:
-        """Ending a program's input makes it flush as it exits, and does nothing for one that is only slow."""
+        """Returns whether a copy replies only once its input ends, which flushes a program but speeds none up."""
 
-        def answers(connect: Connect, seconds: float) -> bool:
-            with closing(connect(over)) as copy:
+        def answers(target: Target, seconds: float) -> bool:
+            with closing(target.connect(over)) as copy:
                 try:
                     copy.exchange(request, seconds, longest)
                 except EngineFault as fault:
@@ -66,10 +63,10 @@ class Line:
         try:
             ended = find_engine(["/bin/sh", "-c", _ONE_LINE_THEN_END, "sh", *self._target.words], DEFAULT_SPEC)
             started = time.monotonic()
-            if not answers(ended.connect, timeout):
+            if not answers(ended, timeout):
                 return False
             # A third copy, with its input open, rules out an engine that is slow on its first start only.
-            if answers(self._target.connect, 2 * (time.monotonic() - started) + _PATIENCE):
+            if answers(self._target, 2 * (time.monotonic() - started) + _PATIENCE):
                 return False
         except (ProtocolError, EngineFault, InputError):
             return False

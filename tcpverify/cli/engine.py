@@ -1,0 +1,105 @@
+"""What the commands that talk to an engine share: how it is named, on the command line or in the settings."""
+
+import math
+from collections.abc import Collection
+from typing import Any, NoReturn
+
+import click
+from click.core import ParameterSource
+
+from tcpverify.auditing.scrub import Scrubber
+from tcpverify.cli.options import PATH
+from tcpverify.engines.engine import Target
+from tcpverify.engines.launch import DEFAULT_TIMEOUT, find_engine
+from tcpverify.game.loader import DEFAULT_SPEC
+from tcpverify.report.text import one_line
+from tcpverify.settings import read_settings
+
+
+def _finite(ctx: click.Context, param: click.Parameter, seconds: float) -> float:
+    if not math.isfinite(seconds):
+        raise click.BadParameter("it must be a number of seconds.")
+    return seconds
+
+
+_PARAMETERS = [
+    click.Option(
+        ["--timeout"],
+        metavar="SECONDS",
+        type=click.FloatRange(0, min_open=True),
+        callback=_finite,
+        default=DEFAULT_TIMEOUT,
+        help="The longest wait for one reply.  [default: 30]",
+    ),
+    click.Option(
+        ["--header", "headers"],
+        metavar='"NAME: VALUE"',
+        multiple=True,
+        help="Sent to a URL, and never shown. TCPVERIFY_AUTHORIZATION in the environment sets Authorization.",
+    ),
+    click.Option(
+        ["--ca-bundle"],
+        metavar="FILE",
+        type=PATH,
+        help="The authorities to trust for an https URL, as PEM.  [default: the system's]",
+    ),
+    click.Argument(["words"], nargs=-1, metavar="[ENGINE | -- COMMAND ARG...]"),
+]
+
+
+class EngineCommand(click.Command):
+    """A command whose ENGINE and its options reach it as one `target`, by default the reference engine.
+
+    `settings` names those that it takes from the settings file, with the engine, where its command line has none.
+    """
+
+    def __init__(self, *, settings: Collection[str] = ("spec", "timeout", "ca_bundle"), **declared: Any) -> None:
+        super().__init__(**declared)
+        self.params += _PARAMETERS
+        self._settings = settings
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Keeps what follows `--` apart, since a one-word command is not an adapter."""
+        if "--" in args:
+            split = args.index("--")
+            args, ctx.meta["command"] = args[:split], args[split + 1 :]
+        return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        given, engine = ctx.params, _named_engine(ctx)
+        if self._settings:
+            file, settings = read_settings(other_engine=engine is not None)
+            if file:
+                click.echo(f"Using the settings in {file}.", err=True)
+            engine = settings.get("engine", engine)
+            for option in self.params:
+                name = option.name or ""
+                left_out = ctx.get_parameter_source(name) is ParameterSource.DEFAULT
+                if left_out and name in settings and name in self._settings:
+                    given[name] = option.process_value(ctx, settings[name])
+        how = {name: given.pop(name) for name in ("timeout", "headers", "ca_bundle")}
+        given["target"] = target = find_engine(engine, given.get("spec") or DEFAULT_SPEC, **how)
+        try:
+            return super().invoke(ctx)
+        except Exception as error:  # it is printed further up, where the secrets are not known
+            mask = Scrubber.of(target).without_secrets
+            error.args = tuple(mask(each) if isinstance(each, str) else each for each in error.args)
+            raise
+
+
+def _named_engine(ctx: click.Context) -> str | list[str] | None:
+    words, command = ctx.params.pop("words"), ctx.meta.get("command")
+    if len(words) > 1:
+        if ctx.params["headers"] or any("://" in word for word in words):
+            # Not quoted back, as a stray word may be a credential.
+            ctx.fail("Give one ENGINE. Put quotes around each header, and `--` before a command.")
+        ctx.fail(f"Put `--` before a command, as in: -- {Scrubber(words).command(words)}")
+    if words and command is not None:
+        ctx.fail("Give an ENGINE or a command after `--`, not both.")
+    return words[0] if words else command
+
+
+def give_up(outcome: str, error: Exception, target: Target) -> NoReturn:
+    """Says why the engine could not be asked, and exits as incomplete."""
+    click.echo(f"{outcome} {one_line(Scrubber.of(target).scrub(str(error)))}", err=True)
+    raise SystemExit(3)
