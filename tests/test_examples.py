@@ -3,6 +3,7 @@ import subprocess
 
 import pytest
 
+from tests.engines.brief import brief_audit
 from tests.tools import ROOT, audit, failed, need, statuses, unavailable
 
 EXAMPLES = ROOT / "examples"
@@ -35,17 +36,13 @@ def test_a_hand_library_passes_on_hands(library, tmp_path):
 
 def test_a_hand_library_is_incomplete_as_a_game(library, tmp_path):
     # Its hands are audited above. The spec passes, so the verdict is not for want of any pass.
-    done, result = audit(tmp_path, "--profile", "quick", "--only", "spec,payouts,shuffle", *library)
+    done, result = brief_audit(tmp_path, "--only", "spec,payouts,shuffle", *library)
     assert (done.returncode, result["verdict"]) == (3, "incomplete")
     assert statuses(result)["payouts.ties"] == statuses(result)["shuffle.card-position"] == "not_tested"
 
 
-def audit_node_engine(folder, out):
-    return audit(out, "--profile", "quick", "--", need("node"), folder / "adapter.js")
-
-
 def test_the_node_engine_passes(tmp_path):
-    done, result = audit_node_engine(EXAMPLES / "node-engine", tmp_path)
+    done, result = audit(tmp_path, "--profile", "quick", "--", need("node"), EXAMPLES / "node-engine" / "adapter.js")
     assert (done.returncode, result["verdict"]) == (0, "pass")
     assert statuses(result)["shuffle.real-deal"] == "pass"
 
@@ -55,7 +52,7 @@ def test_the_node_engine_fails_once_a_tie_loses(tmp_path):
     game = folder / "game.js"
     game.write_text(game.read_text().replace("return SHOWDOWN.tie", "return SHOWDOWN.loss"))
 
-    done, result = audit_node_engine(folder, tmp_path / "out")
+    done, result = brief_audit(tmp_path / "out", "--", need("node"), folder / "adapter.js")
 
     assert (done.returncode, result["verdict"]) == (1, "fail")
     assert "payouts.ties" in failed(result)

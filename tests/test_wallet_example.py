@@ -1,5 +1,6 @@
 import shutil
 
+from tests.engines.brief import brief_audit
 from tests.tools import ROOT, audit, failed, statuses
 
 EXAMPLE = ROOT / "examples" / "wallet-engine"
@@ -16,5 +17,5 @@ def test_its_rules_pass_with_the_wallet_tested(tmp_path):
 def test_a_play_stake_that_is_never_debited_shows_in_the_wallet(tmp_path):
     copy = shutil.copytree(EXAMPLE, tmp_path / "engine", ignore=shutil.ignore_patterns("__pycache__"))
     (copy / "table.py").write_text((copy / "table.py").read_text().replace("self._debit(self.ante)", "pass"))
-    _, result = audit(tmp_path / "out", "--profile", "quick", "--only", "payouts", copy / "adapter.py")
+    _, result = brief_audit(tmp_path / "out", "--only", "payouts", copy / "adapter.py")
     assert "payouts.wallet" in failed(result)

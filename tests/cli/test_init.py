@@ -6,7 +6,8 @@ from click.testing import CliRunner
 
 from tcpverify.cli import tcpverify
 from tcpverify.game.loader import load_spec
-from tests.tools import BRIEF_JVM, audit, need
+from tests.engines.brief import brief_audit
+from tests.tools import BRIEF_JVM, need
 
 
 def run(*args):
@@ -27,7 +28,7 @@ def test_the_printed_commands_start_the_starter_and_it_does_not_pass(tmp_path, m
     assert "hello: ok" in tried.output
     assert tried.output.count("Adapter: Every case threw") == 7
     assert "connect settle to the engine" in tried.output
-    done, result = audit(tmp_path / "out", "--profile", "quick", "--only", "shuffle", *full[2:])
+    done, result = brief_audit(tmp_path / "out", "--only", "shuffle", *full[2:])
     assert (done.returncode, result["verdict"]) == (1, "fail")
 
 

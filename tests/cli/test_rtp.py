@@ -2,14 +2,15 @@
 
 import csv
 import json
+import subprocess
 import sys
 from fractions import Fraction
-from subprocess import run
 
 import pytest
 
 from tcpverify.report.text import spreadsheet_cell
-from tests.tools import ROOT, audit, tcpverify
+from tests.engines.brief import brief_audit, run
+from tests.tools import ROOT, tcpverify
 
 ROYAL = ("--spec", "six-card-royal")
 
@@ -17,11 +18,11 @@ ROYAL = ("--spec", "six-card-royal")
 def test_the_terminal_json_and_report_show_one_sheet(tmp_path):
     # The sheet comes from the spec alone, so an engine that settles nothing will do.
     (tmp_path / "idle.py").write_text("def shuffle():\n    return []\n")
-    _, result = audit(tmp_path, *ROYAL, "--profile", "quick", "--only", "rtp", tmp_path / "idle.py")
-    printed = json.loads(tcpverify("rtp", *ROYAL, "--json").stdout)
+    _, result = brief_audit(tmp_path, *ROYAL, "--only", "rtp", tmp_path / "idle.py")
+    printed = json.loads(run("rtp", *ROYAL, "--json").stdout)
     assert list(printed) == ["format", "game", "returns", "best_play", "claims", "par"]
     assert printed["par"] == result["par"]
-    for text in (tcpverify("rtp", *ROYAL).stdout, (tmp_path / "report.html").read_text(encoding="utf-8")):
+    for text in (run("rtp", *ROYAL).stdout, (tmp_path / "report.html").read_text(encoding="utf-8")):
         for figure in ("3,760", "8.5614%", "1.6393", "108,290", "90.9769%", "4.2808%", "66.00% to 125.60%"):
             assert figure in text
 
@@ -57,13 +58,13 @@ def test_text_stays_text_in_a_spreadsheet(text, cell):
 
 
 def test_one_form_at_a_time():
-    done = tcpverify("rtp", "--json", "--csv")
+    done = run("rtp", "--json", "--csv")
     assert (done.returncode, done.stdout) == (2, "")
     assert "not both" in done.stderr
 
 
 def test_no_slow_library_is_imported():
-    done = run(
+    done = subprocess.run(
         [sys.executable, "-X", "importtime", "-m", "tcpverify", "rtp"], capture_output=True, text=True, check=True
     )
     imported = {line.split()[-1].partition(".")[0] for line in done.stderr.splitlines()}

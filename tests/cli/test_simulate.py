@@ -9,6 +9,7 @@ import pytest
 from tcpverify.game.loader import DEFAULT_SPEC, load_spec
 from tcpverify.game.wagers import WAGERS, Bet
 from tcpverify.oracle.settle import Game
+from tests.engines.brief import run
 from tests.tools import tcpverify
 
 ADAPTER = """
@@ -32,7 +33,7 @@ DEAL = {"player": "2c2d9s", "dealer": "AsKd4c"}
 
 def scripted(dealt, *args, ops=("rounds",), settlement=None, dies_at=None):
     script = json.dumps([ops, dealt, settlement, dies_at])
-    return tcpverify("simulate", "--rounds", 60, *args, "--", sys.executable, "-c", ADAPTER, script)
+    return run("simulate", "--rounds", 60, *args, "--", sys.executable, "-c", ADAPTER, script)
 
 
 def rows(text):

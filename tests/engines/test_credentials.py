@@ -1,23 +1,20 @@
 import html
 import json
-import os
 import tomllib
 from base64 import b64encode
 from contextlib import closing
 from urllib.parse import quote
 
 import pytest
-from click.testing import CliRunner
 from msgspec.structs import replace
 
 from tcpverify.auditing.scrub import Scrubber
-from tcpverify.cli import tcpverify
 from tcpverify.engines.launch import find_engine
 from tcpverify.engines.messages import excerpt
 from tcpverify.game.loader import DEFAULT_SPEC
+from tests.engines.brief import brief_audit, run
 from tests.engines.server import serving
 from tests.report.results import failing
-from tests.tools import audit
 
 TOKEN = 'hush/a+b<"c>=='
 
@@ -31,8 +28,8 @@ def scrubber(*values, said=b""):
     return Scrubber.of(target)
 
 
-def run(*words):
-    return CliRunner().invoke(tcpverify, list(map(str, words)))
+def printed(done):
+    return done.stdout + done.stderr
 
 
 def echo(call):
@@ -49,14 +46,15 @@ def echo(call):
     ],
     ids=["thrown", "id", "garbled", "400"],
 )
-def test_an_echoed_credential_reaches_no_output(tmp_path, habit):
+def test_an_echoed_credential_reaches_no_output(tmp_path, monkeypatch, habit):
     def echoing(call):
         return habit(call) if call.cases else call.send(200, call.answer() | {"name": echo(call), "ops": ["classify"]})
 
+    monkeypatch.setenv("TCPVERIFY_AUTHORIZATION", f"Bearer {TOKEN}\n")
     with serving(echoing) as server:
         url = server.url.replace("//", "//hush-user:hush-word@") + "?key=hush-query"
-        options = ["--profile", "quick", "--only", "hands", "--header", "X-Key: hush-key"]
-        done, result = audit(tmp_path, *options, url, env=os.environ | {"TCPVERIFY_AUTHORIZATION": f"Bearer {TOKEN}\n"})
+        options = ["--only", "hands", "--header", "X-Key: hush-key"]
+        done, result = brief_audit(tmp_path, *options, url)
     _, headers, path = server.seen[-1]
     assert (headers["Authorization"], headers["X-Key"]) == (f"Bearer {TOKEN}", "hush-key")
     assert path == "/engine?key=hush-query"
@@ -91,7 +89,7 @@ def test_the_parts_of_a_value_are_hidden():
 def test_an_escaped_name_and_a_numeric_version_are_hidden(tmp_path):
     hello = rb'{"id":1,"protocol":1,"name":"\u0073esame ante 7","version":4815162342}'
     with serving(lambda call: call.send(200, hello)) as server:
-        _, result = audit(tmp_path, "--only", "spec", server.url + "?a=sesame&b=4815162342&c=ante&d=7")
+        _, result = brief_audit(tmp_path, "--only", "spec", server.url + "?a=sesame&b=4815162342&c=ante&d=7")
     assert (result["engine"]["name"], result["engine"]["version"]) == ("[hidden] [hidden] [hidden]", "[hidden]")
 
 
@@ -120,16 +118,18 @@ def test_words_that_the_server_never_said_stay_in_the_audits_sentences():
 
 
 @pytest.mark.parametrize("pays", [True, False])
-def test_values_that_are_words_of_the_protocol_change_no_verdict(tmp_path, pays):
+def test_values_that_are_words_of_the_protocol_change_no_verdict(tmp_path, monkeypatch, pays):
+    monkeypatch.setattr("tcpverify.sources.table.shrinking._MOST_ACTIONS", 100)
+
     def habit(call):
         reply = call.answer()
         if call.asked["op"] == "table" and not pays:
             reply["results"] = [view | {"balance": 0} for view in reply["results"]]
         return call.send(200, reply)
 
-    options = ["--profile", "quick", "--only", "table", "--header", "X-Bet: ante", "--header", "X-Step: deal"]
+    options = ["--only", "table", "--header", "X-Bet: ante", "--header", "X-Step: deal"]
     with serving(habit, table="connection") as server:
-        _, result = audit(tmp_path, *options, server.url + "?mode=table&op=settle&n=1&do=chip&key=balance")
+        _, result = brief_audit(tmp_path, *options, server.url + "?mode=table&op=settle&n=1&do=chip&key=balance")
     assert result["verdict"] == ("pass" if pays else "fail")
     assert {"table", "settle"} <= set(result["engine"]["ops"])
     assert "ante" in result["engine"]["wagers"]
@@ -161,13 +161,13 @@ def test_no_command_prints_an_echoed_credential(tmp_path, trouble):
             reply["results"][0] = {"error": said}
         return call.send(200, reply)
 
-    with serving(habit, table="global") as server:
+    with serving(habit, table="global", wagers=["ante"]) as server:
         engine = ["--header", "X-Key: hush-4815", server.url]
-        audit(tmp_path, "--profile", "quick", "--only", "hands", *engine)
+        brief_audit(tmp_path, "--only", "hands", *engine)
         for command in (["smoke"], ["replay", tmp_path], ["infer"], ["simulate"]):
             done = run(*command, *engine)
-            assert "hush" not in done.output
-            assert "bad key [hidden]" in done.output
+            assert "hush" not in printed(done)
+            assert "bad key [hidden]" in printed(done)
             if command == ["infer"] and trouble == "thrown":
                 assert tomllib.loads(done.stdout)["name"] == "The game inferred from bad key [hidden]"
 
@@ -179,8 +179,8 @@ def test_an_error_on_the_way_is_scrubbed(monkeypatch):
     monkeypatch.setattr("tcpverify.cli.smoke.load_spec", fail)
     with serving() as server:
         done = run("smoke", "--header", f"X-Key: {TOKEN}", server.url)
-    assert "cannot use [hidden]" in done.output
-    assert "hush" not in done.output + run("smoke", "env", "TOKEN=hush", "adapter").output
+    assert "cannot use [hidden]" in printed(done)
+    assert "hush" not in printed(done) + printed(run("smoke", "env", "TOKEN=hush", "adapter"))
 
 
 @pytest.mark.parametrize(
@@ -205,7 +205,7 @@ def test_an_error_on_the_way_is_scrubbed(monkeypatch):
 def test_a_slip_is_named_and_not_quoted(tmp_path, words, says):
     with serving() as server:
         words = [word.replace("HERE", server.url.removeprefix("http://")) for word in words]
-        done = CliRunner().invoke(tcpverify, ["audit", "--out", str(tmp_path), *words])
-    assert (done.exit_code, server.connections) == (2, 0)
-    assert says in done.output
-    assert "hush" not in done.output
+        done = run("audit", "--out", tmp_path, *words)
+    assert (done.returncode, server.connections) == (2, 0)
+    assert says in printed(done)
+    assert "hush" not in printed(done)

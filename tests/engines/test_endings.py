@@ -14,12 +14,12 @@ import pytest
 from tcpverify.engines.launch import find_engine
 from tcpverify.engines.recovery import MOST_RESTARTS, Supervisor, encode_cases
 from tcpverify.game.loader import DEFAULT_SPEC
+from tests.engines.brief import brief_audit
 from tests.tools import audit, failed, statuses
 
 UNRULY = [sys.executable, str(Path(__file__).with_name("unruly.py"))]
 # Each start of the engine notes its own id, and that of a grandchild that ignores SIGTERM.
 FAMILY = ["sh", "-c", 'trap "" TERM; sleep 600 & echo $$ $! >> family; exec "$@"', "sh"]
-QUICK = ["--profile", "quick", "--only"]
 
 
 def after_hello(ending):
@@ -55,7 +55,7 @@ def all_gone(folder):
 @contextmanager
 def stalled(folder, habit):
     """An audit that has asked about hands, and now waits on its first settlement."""
-    options = [*QUICK, "hands,payouts", "--timeout", "600", "--out", "out"]
+    options = ["--profile", "quick", "--only", "hands,payouts", "--timeout", "600", "--out", "out"]
     command = [sys.executable, "-m", "tcpverify", "audit", *options, "--", *FAMILY, *UNRULY, habit]
     with subprocess.Popen([*command, "classify", "settle"], cwd=folder) as process:
         try:
@@ -71,8 +71,9 @@ def stalled(folder, habit):
     [([*UNRULY, "none", "classify", "compare"], 30, 0), (["sleep", "600"], 1, 3), (after_hello("sleep 600"), 1, 1)],
     ids=["normal", "mute", "hangs"],
 )
-def test_nothing_outlives_an_audit(tmp_path, engine, timeout, code):
-    done, _ = audit(tmp_path / "out", *QUICK, "hands", "--timeout", timeout, "--", *FAMILY, *engine, cwd=tmp_path)
+def test_nothing_outlives_an_audit(tmp_path, monkeypatch, engine, timeout, code):
+    monkeypatch.chdir(tmp_path)
+    done, _ = brief_audit(tmp_path / "out", "--only", "hands", "--timeout", timeout, "--", *FAMILY, *engine)
     assert done.returncode == code
     assert all_gone(tmp_path)
 

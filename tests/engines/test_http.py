@@ -11,11 +11,12 @@ import pytest
 from tcpverify.engines.launch import find_engine
 from tcpverify.engines.messages import EngineFault, Interrupted, ProtocolError, SessionLost
 from tcpverify.engines.retries import BACK_OFF
+from tcpverify.game.cards import split_cards
 from tcpverify.game.loader import DEFAULT_SPEC
+from tests.engines.brief import brief_audit, timing_only
 from tests.engines.server import certificate, losing, serving
-from tests.tools import audit
 
-HANDS = ("--profile", "quick", "--only", "hands")
+HANDS = ("--only", "hands")
 OPEN, CHIP = {"do": "open", "balance": 10_000}, {"do": "chip", "seat": 0, "wager": "ante", "amount": 500}
 
 
@@ -28,6 +29,13 @@ class Impatient(Event):
 
     def wait(self, timeout=None):
         self.pauses.append(timeout)
+
+
+@pytest.fixture
+def hasty(monkeypatch):
+    """Shortens the pauses between tries, and the wait to see whether a server that keeps connections closes one."""
+    monkeypatch.setattr("tcpverify.engines.retries.BACK_OFF", [pause / 100 for pause in BACK_OFF])
+    monkeypatch.setattr("tcpverify.engines.http._SLOW_CLOSING_SECONDS", 0.01)
 
 
 def target_of(url, timeout=30, **options):
@@ -44,7 +52,7 @@ def classify(target, timeout=None):
 def test_an_audit_keeps_one_connection_and_the_batch_limit(tmp_path):
     pem = certificate(tmp_path / "ours.pem")
     with serving(pem=pem, max_batch=700) as server:
-        done, result = audit(tmp_path / "out", *HANDS, "--ca-bundle", pem, server.url)
+        done, result = brief_audit(tmp_path / "out", *HANDS, "--ca-bundle", pem, server.url)
     assert done.returncode == 0
     assert (result["engine"]["kind"], result["engine"]["target"]) == ("http", server.url)
     assert server.connections == 1
@@ -52,21 +60,21 @@ def test_an_audit_keeps_one_connection_and_the_batch_limit(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("fault", "says"),
+    ("fault", "says", "timeout"),
     [
-        (lambda call: call.send(500, b"NullPointerException"), "NullPointerException"),
-        (lambda call: call.drop(), "dropped the connection"),
-        (lambda call: call.hang(), "no reply within 2"),
+        (lambda call: call.send(500, b"NullPointerException"), "NullPointerException", 30),
+        (lambda call: call.drop(), "dropped the connection", 30),
+        (lambda call: call.hang(), "no reply within 0.5", 0.5),
     ],
     ids=["500", "drop", "hang"],
 )
-def test_a_fault_is_narrowed_to_its_case(tmp_path, fault, says):
+def test_a_fault_is_narrowed_to_its_case(tmp_path, hasty, fault, says, timeout):
     def habit(call):
-        culprit = call.asked["op"] == "classify" and any(sorted(hand) == sorted("7c7dKh") for hand in call.cases)
+        culprit = call.asked["op"] == "classify" and {"7c", "7d", "Kh"} in map(set, map(split_cards, call.cases))
         return culprit and fault(call)
 
-    with serving(habit, max_batch=500, ops=["classify"]) as server:
-        done, result = audit(tmp_path, *HANDS, "--timeout", 2, server.url)
+    with serving(habit, max_batch=500, ops=["classify"]) as server, timing_only("7c", "7d", "Kh"):
+        done, result = brief_audit(tmp_path, *HANDS, "--timeout", timeout, server.url, every_hand=True)
     assert done.returncode == 1
     [finding] = result["findings"]
     assert sorted(finding["counterexample"]["player"]) == sorted("7c7dKh")
@@ -79,9 +87,9 @@ def leave(call):
     return True
 
 
-def test_a_server_that_goes_away_is_incomplete(tmp_path):
+def test_a_server_that_goes_away_is_incomplete(tmp_path, hasty):
     with serving(lambda call: len(call.server.seen) == 4 and leave(call) and call.drop()) as server:
-        done, result = audit(tmp_path, *HANDS, server.url)
+        done, result = brief_audit(tmp_path, *HANDS, server.url)
     assert (done.returncode, result["findings"]) == (3, [])
     assert "Cannot reach" in done.stdout
 
@@ -122,7 +130,7 @@ def test_a_server_may_close_after_each_reply(headers):
         assert classify(target_of(server.url)) == b'"pair"'
 
 
-def test_a_reply_cut_short_is_asked_for_again():
+def test_a_reply_cut_short_is_asked_for_again(hasty):
     def habit(call):
         return len(call.server.seen) == 2 and call.send(200, b'{"id":', Content_Length=99) and call.drop()
 
@@ -284,7 +292,7 @@ def test_a_500_or_a_hang_is_the_engines_fault_whatever_the_op(op, fault):
 
 
 @pytest.mark.parametrize(("op", "last"), [("rounds", EngineFault), ("table", SessionLost)])
-def test_three_drops_in_a_row_are_a_fault_of_rounds(op, last):
+def test_three_drops_in_a_row_are_a_fault_of_rounds(hasty, op, last):
     outcomes = []
     with serving(losing(op, {1, 2, 4, 5, 6}), table="global") as server, target_of(server.url).start() as engine:
         for _ in range(6):

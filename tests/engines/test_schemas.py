@@ -11,6 +11,7 @@ from tcpverify.engines.messages import OPS
 from tcpverify.engines.process import Process
 from tcpverify.evidence.profiles import PROFILES
 from tcpverify.game.loader import DEFAULT_SPEC, load_spec
+from tests.engines.brief import briefly
 from tests.tools import ROOT
 
 REQUEST, REPLY = (json.loads((ROOT / f"schemas/{name}.schema.json").read_text()) for name in ("request", "reply"))
@@ -43,7 +44,8 @@ def test_a_real_audits_exchanges_fit(monkeypatch):
 
     monkeypatch.setattr(Process, "exchange", recorded)
     target = find_engine(None, DEFAULT_SPEC)
-    run_audit(Audit(spec=load_spec(), target=target, profile=PROFILES["quick"], seed=1, jobs=1, progress=lambda *_: 0))
+    with briefly():
+        run_audit(Audit(spec=load_spec(), target=target, profile=PROFILES["quick"], seed=1, jobs=1))
     with target.start() as engine:
         engine.request("sweep", {"bets": {"ante": 500}, "decision": "play", "cases": DEAL[:1]}, 1)
     assert {request["op"] for request, _ in seen.values()} >= {"hello", *OPS}

@@ -1,16 +1,19 @@
 import sys
+from contextlib import chdir, nullcontext
 from pathlib import Path
 
 import pytest
 
-from tests.tools import audit, failed, statuses
+from tests.engines.brief import brief_audit, timing_only
+from tests.tools import failed, statuses
 
 UNRULY = [sys.executable, Path(__file__).with_name("unruly.py")]
 
 
-def run(folder, only, *habit, timeout=30):
-    options = ["--profile", "quick", "--only", only, "--timeout", timeout]
-    return audit(folder / "out", *options, "--", *UNRULY, *habit, cwd=folder)
+def run(folder, only, *habit, timeout=30, every_hand=False):
+    with chdir(folder):
+        options = ["--only", only, "--timeout", timeout]
+        return brief_audit(folder / "out", *options, "--", *UNRULY, *habit, every_hand=every_hand)
 
 
 @pytest.mark.parametrize(
@@ -35,9 +38,12 @@ def test_a_broken_adapter_is_incomplete(tmp_path, habit, says):
     assert "pass" not in statuses(result).values()
 
 
-@pytest.mark.parametrize(("habit", "says"), [("throws", "boom"), ("dies", "segfault"), ("hangs", "no reply within 3")])
+@pytest.mark.parametrize(
+    ("habit", "says"), [("throws", "boom"), ("dies", "segfault"), ("hangs", "no reply within 0.5")]
+)
 def test_a_fault_is_narrowed_to_its_case_and_the_audit_goes_on(tmp_path, habit, says):
-    done, result = run(tmp_path, "hands", habit, timeout=3)
+    with timing_only("7c", "7d", "Kh") if habit == "hangs" else nullcontext():
+        done, result = run(tmp_path, "hands", habit, timeout=0.5 if habit == "hangs" else 30, every_hand=True)
     assert done.returncode == 1
     [finding] = result["findings"]
     assert finding["check"] == "hands.answers"
@@ -47,11 +53,11 @@ def test_a_fault_is_narrowed_to_its_case_and_the_audit_goes_on(tmp_path, habit, 
 
 
 def test_a_death_that_does_not_recur_still_fails(tmp_path):
-    assert failed(run(tmp_path, "hands", "dies-once")[1]) == {"hands.answers"}
+    assert failed(run(tmp_path, "hands", "dies-once", every_hand=True)[1]) == {"hands.answers"}
 
 
 def test_an_answer_that_changes_is_a_finding(tmp_path):
-    _, result = run(tmp_path, "hands", "wavers")
+    _, result = run(tmp_path, "hands", "wavers", every_hand=True)
     assert [finding["check"] for finding in result["findings"]] == ["hands.repeatable"]
 
 
@@ -89,5 +95,5 @@ def test_what_cannot_be_asked_is_not_tested(tmp_path, habit, untested):
 
 
 def test_batches_stay_small_for_an_engine_that_prints_on_every_case(tmp_path):
-    _, result = run(tmp_path, "hands", "narrates")
+    _, result = run(tmp_path, "hands", "narrates", every_hand=True)
     assert (result["problems"], statuses(result)["hands.classify"]) == ([], "pass")

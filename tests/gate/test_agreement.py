@@ -3,13 +3,13 @@ from xml.etree.ElementTree import parse
 
 import pytest
 
-from tests.tools import audit
+from tests.engines.brief import brief_audit
 
 
 @pytest.mark.parametrize(("verdict", "code"), [("pass", 0), ("fail", 1), ("incomplete", 3)])
 def test_every_output_gives_the_same_verdict(project, verdict, code):
     out = project / "out"
-    done, result = audit(out, "--only", "hands", "--profile", "quick", f"{verdict}.py")
+    done, result = brief_audit(out, "--only", "hands", f"{verdict}.py")
     assert (done.returncode, result["verdict"]) == (code, verdict)
 
     junit = parse(out / "junit.xml").getroot()

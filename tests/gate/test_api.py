@@ -9,11 +9,12 @@ import pytest
 
 import tcpverify
 from tcpverify.settings import READERS
+from tests.engines.brief import briefly
 from tests.tools import ROOT
 
 
 def test_an_audit_returns_its_result_quietly_from_any_thread(project, capfd):
-    with ThreadPoolExecutor(1) as pool:  # where no signal handler can be set
+    with briefly(), ThreadPoolExecutor(1) as pool:  # where no signal handler can be set
         result = pool.submit(tcpverify.audit, project / "fail.py", only="hands", profile="quick").result()
     assert isinstance(result, tcpverify.Result)
     assert result.verdict == "fail"

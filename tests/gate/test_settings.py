@@ -8,6 +8,7 @@ from click.testing import CliRunner
 from tcpverify.cli import tcpverify
 from tcpverify.engines.launch import PYTHON_KIT
 from tcpverify.settings import read_settings
+from tests.engines.brief import briefly
 
 SETTINGS = """engine = "pass.py"
 engine_files = ["pass.py"]
@@ -21,7 +22,8 @@ tester = "Zoë"
 
 
 def run(*args):
-    return CliRunner().invoke(tcpverify, args, catch_exceptions=False)
+    with briefly():
+        return CliRunner().invoke(tcpverify, args, catch_exceptions=False)
 
 
 def recorded(folder):

@@ -20,7 +20,7 @@ if "tie-loses" in SLIPS:
 if "worse-wins" in SLIPS:
     engine.order = lambda first, second: ReferenceEngine.order(engine, second, first)
 if "slow-start" in SLIPS:
-    time.sleep(1.5)
+    time.sleep(1)
 if "slow-first-start" in SLIPS and not Path("started").exists():
     Path("started").touch()
     time.sleep(3)
