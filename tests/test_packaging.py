@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import pytest
+from hatchling.builders.wheel import WheelBuilder
 
 from tests.tools import ROOT, need
 
@@ -24,8 +25,7 @@ def test_an_install_audits_outside_the_checkout(tmp_path, source, scope):
     shutil.copytree(ROOT, copy, ignore=shutil.ignore_patterns(".*", "node_modules", "reports", "__pycache__"))
     pip = [sys.executable, "-m", "pip"]
     if source == "wheel":
-        run(*pip, "wheel", "--no-deps", "--no-build-isolation", "--wheel-dir", tmp_path, copy)
-        [package] = tmp_path.glob("*.whl")
+        [package] = WheelBuilder(str(copy)).build(directory=str(tmp_path), versions=["standard"])
     else:
         git = [need("git"), "-C", copy, "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
         for step in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "--message", "Copy"]):

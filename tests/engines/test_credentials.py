@@ -123,7 +123,8 @@ def test_values_that_are_words_of_the_protocol_change_no_verdict(tmp_path, monke
 
     def habit(call):
         reply = call.answer()
-        if call.asked["op"] == "table" and not pays:
+        # Only at first, since each round that goes wrong costs a new session.
+        if call.asked["op"] == "table" and not pays and len(call.server.seen) < 200:
             reply["results"] = [view | {"balance": 0} for view in reply["results"]]
         return call.send(200, reply)
 
@@ -161,7 +162,7 @@ def test_no_command_prints_an_echoed_credential(tmp_path, trouble):
             reply["results"][0] = {"error": said}
         return call.send(200, reply)
 
-    with serving(habit, table="global", wagers=["ante"]) as server:
+    with serving(habit, table="global", wagers=["ante"], ops=["classify", "settle", "rounds"]) as server:
         engine = ["--header", "X-Key: hush-4815", server.url]
         brief_audit(tmp_path, "--only", "hands", *engine)
         for command in (["smoke"], ["replay", tmp_path], ["infer"], ["simulate"]):
