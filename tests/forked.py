@@ -4,7 +4,6 @@ import multiprocessing
 import os
 import subprocess
 import sys
-from contextlib import nullcontext
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -24,10 +23,8 @@ _SERVER.set_forkserver_preload(
 )
 
 
-def _main(args, cwd, brief, environment, outputs):
+def _main(args, cwd, environment, outputs):
     from tcpverify.cli import main
-    from tcpverify.evidence.profiles import PROFILES
-    from tests.memory import BRIEF, fewer_hands
 
     os.chdir(cwd)
     os.environ.clear()
@@ -35,16 +32,13 @@ def _main(args, cwd, brief, environment, outputs):
     for number, path in enumerate(outputs, 1):
         os.dup2(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_APPEND), number)
     sys.argv = ["tcpverify", *args]
-    PROFILES["quick"] = BRIEF if brief else PROFILES["quick"]
-    with fewer_hands() if brief else nullcontext():
-        main()
+    main()
 
 
-def run(args, cwd=None, brief=False):
-    """With `brief`, a quick audit asks fewer hands and examples, as in `tests.memory`."""
+def run(args, cwd=None):
     with TemporaryDirectory() as folder:
         outputs = Path(folder, "stdout"), Path(folder, "stderr")
-        process = _SERVER.Process(target=_main, args=(args, cwd or Path.cwd(), brief, dict(os.environ), outputs))
+        process = _SERVER.Process(target=_main, args=(args, cwd or Path.cwd(), dict(os.environ), outputs))
         process.start()
         process.join()
         return subprocess.CompletedProcess(args, process.exitcode, *(path.read_text() for path in outputs))

@@ -33,8 +33,8 @@ def pytest_environment():
 
 
 def tcpverify(*args, **options):
-    """Runs the command line. With no option but `cwd` and `brief`, it spares the start of a new interpreter."""
-    if options.keys() <= {"cwd", "brief"}:
+    """Runs the command line. With no option but `cwd`, it spares the start of a new interpreter."""
+    if options.keys() <= {"cwd"}:
         return forked.run([*map(str, args)], **options)
     command = [sys.executable, "-m", "tcpverify", *map(str, args)]
     return subprocess.run(command, capture_output=True, text=True, check=False, **options)

@@ -5,8 +5,9 @@ import pytest
 from tcpverify.selftest.catalogue.correct import WalletOnly
 from tcpverify.selftest.planted import Planted
 from tcpverify.selftest.run import choose
+from tests.brief import brief_audit
 from tests.memory import planted_in_memory
-from tests.tools import audit, failed
+from tests.tools import failed
 
 MET_IN_PUBLIC_ENGINES = """
     wheel-is-no-straight wheel-too-high pairs-by-top-card odd-card-ignored flush-by-top-card flush-over-straight
@@ -15,9 +16,9 @@ MET_IN_PUBLIC_ENGINES = """
 """
 
 
-def quick_audit(out, area, name, brief=True):
+def quick_audit(out, area, name, every_hand=False):
     [entry] = choose([name], "quick")
-    return audit(out, "--profile", "quick", "--only", area, "--", *entry.produce.command(), brief=brief)
+    return brief_audit(out, "--only", area, "--", *entry.produce.command(), every_hand=every_hand)
 
 
 @pytest.mark.parametrize("entry", choose(MET_IN_PUBLIC_ENGINES.split(), "quick"), ids=lambda entry: entry.name)
@@ -30,7 +31,7 @@ def test_a_real_fault_shows_in_the_wallet_alone(entry):
 
 
 def test_a_flush_at_four_to_one_fails_the_claim(tmp_path):
-    done, result = quick_audit(tmp_path, "rtp", "flush-pays-four", brief=False)
+    done, result = quick_audit(tmp_path, "rtp", "flush-pays-four", every_hand=True)
     assert done.returncode == 1
     assert failed(result) == {"rtp.claim", "rtp.exact"}
     assert "97.68%" in result["claims"][0]["explanation"]

@@ -3,6 +3,7 @@ from fractions import Fraction
 
 import pytest
 
+from tests.brief import brief_audit
 from tests.tools import audit, statuses, tcpverify
 
 CONTRACT_IDS = {
@@ -18,7 +19,7 @@ CONTRACT_IDS = {
 def test_the_reference_engine_passes_with_the_known_returns(tmp_path, spec, pair_plus):
     """The default game gets the README's audit. For the others, a quick one stands in outside `rtp`."""
     whole = spec == "three-card-stud"
-    done, result = audit(tmp_path, "--spec", spec, *([] if whole else ["--profile", "quick"]), brief=not whole)
+    done, result = (audit if whole else brief_audit)(tmp_path, "--spec", spec)
     assert (done.returncode, result["verdict"]) == (0, "pass")
     assert "reference engine" in done.stdout
     assert set(statuses(result).values()) == {"pass"}
@@ -36,7 +37,9 @@ def test_the_reference_engine_passes_with_the_known_returns(tmp_path, spec, pair
     ]
 
 
-def test_a_seed_fixes_the_cases_and_nothing_is_left_in_the_folder(tmp_path):
+def test_a_seed_fixes_the_cases_and_nothing_is_left_in_the_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
     def cases(seed, name):
         _, result = audit(
             tmp_path / name, "--profile", "quick", "--only", "hands", "--seed", seed, cwd=tmp_path, brief=True

@@ -8,8 +8,9 @@ from tcpverify.engines.launch import find_engine
 from tcpverify.game.loader import load_spec
 from tcpverify.report.folder import write_folder
 from tcpverify.result.model import Counterexample, EngineInfo, Finding, SpecInfo
+from tests.brief import brief_audit
 from tests.report.results import bare, check
-from tests.tools import audit, tcpverify
+from tests.tools import tcpverify
 
 ENGINE = """
 import os, sys
@@ -127,7 +128,7 @@ def test_a_finding_is_fixed_only_where_its_cases_show_it(check_id, cases, trait,
 
 
 def test_an_audits_findings_are_fixed_one_by_one(tmp_path):
-    _, result = audit(tmp_path, "--profile", "quick", "--only", "payouts", "--", *engine("ties", "flush"), brief=True)
+    _, result = brief_audit(tmp_path, "--only", "payouts", "--", *engine("ties", "flush"))
     assert len(result["findings"]) == 2
     unchanged, half, mended = (
         tcpverify("replay", tmp_path, "--", *engine(*traits)) for traits in (["ties", "flush"], ["flush"], [])

@@ -6,7 +6,8 @@ from fractions import Fraction
 import pytest
 
 from tcpverify.game.loader import built_in_specs, load_spec
-from tests.tools import C_EXAMPLE, audit, c_engine, failed, statuses, tcpverify
+from tests.brief import brief_audit, run
+from tests.tools import C_EXAMPLE, audit, c_engine, failed, statuses
 
 DEALS = 407_170_400
 PLANTED = """
@@ -71,8 +72,7 @@ def test_three_faults_give_three_findings_each_with_its_exact_cost(tmp_path):
 
 @pytest.mark.parametrize("style", [(), ("net",)])
 def test_lost_ties_fail_only_their_own_check_and_its_consequences(tmp_path, style):
-    options = ["--profile", "quick", "--only", "hands,payouts,rtp"]
-    _, result = audit(tmp_path, *options, *engine(tmp_path, TIES_LOSE, style=style), brief=True)
+    _, result = brief_audit(tmp_path, "--only", "hands,payouts,rtp", *engine(tmp_path, TIES_LOSE, style=style))
     assert failed(result) == {"payouts.ties", "rtp.exact"} | ({"payouts.wallet"} if style else set())
     assert statuses(result)["payouts.highest-only"] == statuses(result)["hands.ace-low-straight"] == "pass"
     [finding] = result["findings"]
@@ -82,7 +82,7 @@ def test_lost_ties_fail_only_their_own_check_and_its_consequences(tmp_path, styl
 
 @pytest.mark.parametrize("style", [(), ("net",)])
 def test_a_fault_that_fits_no_rule_is_listed_as_such_and_estimated(tmp_path, style):
-    _, result = audit(tmp_path, "--profile", "quick", "--only", "payouts", *engine(tmp_path, style=["spades", *style]))
+    _, result = brief_audit(tmp_path, "--only", "payouts", *engine(tmp_path, style=["spades", *style]), every_hand=True)
     [finding] = result["findings"]
     assert "the player holds a flush, all spades" in finding["sentence"]
     assert result["played"]["unexplained"] == [finding["sentence"]]
@@ -91,13 +91,13 @@ def test_a_fault_that_fits_no_rule_is_listed_as_such_and_estimated(tmp_path, sty
 
 
 def test_a_return_that_misses_a_fault_seen_elsewhere_is_withdrawn(tmp_path):
-    _, result = audit(tmp_path, "--profile", "quick", "--only", "rtp", *engine(tmp_path, style=["unqualified"]))
+    _, result = brief_audit(tmp_path, "--only", "rtp", *engine(tmp_path, style=["unqualified"]), every_hand=True)
     assert statuses(result) == {"rtp.exact": "fail", "rtp.claim": "not_tested"}
     assert [row["engine"] for row in result["returns"]] == [None] * 3
 
 
 def test_infer_names_a_built_in_game(tmp_path):
-    done = tcpverify("infer", "--", sys.executable, "-m", "tcpverify.reference", "multi-hand", brief=True)
+    done = run("infer", "--", sys.executable, "-m", "tcpverify.reference", "multi-hand")
     assert done.returncode == 0
     assert "This engine plays `multi-hand`: a flush pays 4 to 1, not 3, and a fold loses Pair Plus." in done.stderr
 
@@ -106,9 +106,9 @@ def test_infer_recovers_rules_and_tables_from_a_wallet_and_marks_the_spec(tmp_pa
     changes = [TIES_LOSE, ('"Q"', '"J"'), ("= 30", "= 33"), ("three_of_a_kind = 4", "three_of_a_kind = 3")]
     changes += [("[table]", "[pays.prime]\nsix_cards = 5\nthree_cards = 3\n[table]"), ('"unstated"', '"lost"')]
     command, out = engine(tmp_path, *changes, style=["net"]), tmp_path / "inferred.toml"
-    assert tcpverify("infer", "--out", out, *command, brief=True).returncode == 0
+    assert run("infer", "--out", out, *command).returncode == 0
     inferred, played = load_spec(str(out)).spec, load_spec(str(tmp_path / "played.toml")).spec
     assert (inferred.rules, inferred.pays, inferred.inferred) == (played.rules, played.pays, True)
-    assert tcpverify("infer", "--out", out, *command).returncode == 2
+    assert run("infer", "--out", out, *command).returncode == 2
     done, _ = audit(tmp_path / "out", "--spec", out, "--only", "spec")
     assert "inferred" in done.stdout
