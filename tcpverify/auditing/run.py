@@ -64,6 +64,12 @@ def run_audit(audit: Audit) -> Result:
             with engine:
                 notes = _gather(audit, engine, evidence, tally)
             _describe(engine, evidence, info)
+    if lost := target.replies.lost:
+        said = f"No reply came to {lost:,} of {target.replies.due:,} requests for play, so their rounds went unseen."
+        if target.replies.too_many_lost:
+            target.report(f"{said} So many could hide a fault.")
+        else:
+            notes.append(said)
     if target.interrupt.is_set():
         target.report(Interrupted())
     scope = [area for area in audit.areas if area != "table" or audit.only or "table" in info.ops]

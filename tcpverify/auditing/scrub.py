@@ -149,7 +149,9 @@ def _mask_cut(text: str, secret: str, mask: str, step: int) -> str:
             continue
         # Words and small numbers occur by chance, so they count only where the text visibly breaks off.
         ordinary = re.fullmatch(r"[A-Za-z_ -]*|[\d.,]{,7}", piece) and (length < 8 or not secret[length].isalnum())
-        if not ordinary or text[end : end + 3] in ("", "...") or text[end] == "'":
+        breaks_off = text[end : end + 3] in ("", "...") or text[end] == "'"
+        starts_a_sentence = step < 0 and text[end - 1].isupper() and piece[-1].islower()
+        if not ordinary or (breaks_off and not starts_a_sentence):
             text = text[: found.start()] + mask[::step] + text[end:]
     return text[::step]
 

@@ -20,7 +20,7 @@ from tcpverify.engines.messages import (
     excerpt,
     read_hello,
 )
-from tcpverify.engines.retries import ConnectionClosed, RetryPolicy, Setback
+from tcpverify.engines.retries import ConnectionClosed, Replies, RetryPolicy, Setback
 from tcpverify.engines.transport import MOST_STRAY_BYTES, Transport
 from tcpverify.evidence.offer import Hello
 
@@ -44,6 +44,7 @@ class Target:
     timeout: float
     interrupt: Event = field(default_factory=Event)
     problems: list[str] = field(default_factory=list)  # each makes the audit incomplete
+    replies: Replies = field(default_factory=Replies)
     variant: str = ""  # a digest of what picks the engine but may not be shown: a URL's query
     secrets: Collection[str] = field(default=(), repr=False)  # sent to a server; it may grow as the server replies
 
@@ -69,7 +70,7 @@ class Engine:
     def __init__(self, target: Target) -> None:
         self.target = target
         self._batch: dict[str, int] = {}
-        self._retries = RetryPolicy(target.interrupt, target.timeout)
+        self._retries = RetryPolicy(target.interrupt, target.timeout, target.replies)
         self._table_transport: Transport | None = None  # where the session at the table is
         self.hello = self._greet()
 

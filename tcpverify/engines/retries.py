@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import dataclass
 from threading import Event
 from typing import TypeVar
 
@@ -10,6 +11,7 @@ from tcpverify.engines.messages import EngineFault, ProtocolError, SessionLost
 BACK_OFF = (0.1, 0.2, 0.4, 0.8, 1.6)  # seconds before each retry
 _MOST_RETRY_AFTER = 60.0
 _MOST_DROPS = 3  # in a row; the first may be only a connection that the server was closing
+_FEW_LOST, _MOST_LOST = 3, 0.02  # replies, and their share of those due
 _STATEFUL_OPS = ("table", "rounds")
 _Answer = TypeVar("_Answer")
 
@@ -34,9 +36,22 @@ class ConnectionDropped(Setback):
     """The connection ended after the request was sent."""
 
 
+@dataclass
+class Replies:
+    """The replies due to requests that change the engine's state, and how many never came."""
+
+    due: int = 0
+    lost: int = 0
+
+    @property
+    def too_many_lost(self) -> bool:
+        """Whether the losses could hide a fault, as when a server fails on just the rounds that it gets wrong."""
+        return self.lost > max(_FEW_LOST, self.due * _MOST_LOST)
+
+
 class RetryPolicy:
-    def __init__(self, interrupt: Event, timeout: float) -> None:
-        self._interrupt = interrupt
+    def __init__(self, interrupt: Event, timeout: float, replies: Replies) -> None:
+        self._interrupt, self._replies = interrupt, replies
         self._longest_pause = min(timeout, _MOST_RETRY_AFTER)
         self._drops: Counter[str] = Counter()  # outlasts a call, since `rounds` is sent only once in each
 
@@ -44,6 +59,7 @@ class RetryPolicy:
         """Returns what `send` does. Raises SessionLost rather than repeat what may have changed the engine's state."""
         pauses = list(BACK_OFF)
         drops = self._drops.pop(op, 0)
+        self._replies.due += op in _STATEFUL_OPS
         while True:
             try:
                 return send()
@@ -57,4 +73,5 @@ class RetryPolicy:
                 if op in _STATEFUL_OPS and not isinstance(setback, NotActedOn):
                     if op == "rounds" and isinstance(setback, ConnectionDropped):
                         self._drops[op] = drops
+                    self._replies.lost += 1
                     raise SessionLost(f"The reply to a `{op}` request was lost. {setback}") from None

@@ -7,12 +7,14 @@ from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from tcpverify.game.wagers import LINES, WAGERS, Bet
 from tcpverify.oracle.hands import Array, hand_index
 from tcpverify.oracle.settle import Deals
 from tcpverify.result.model import Action
 
+_FEW_ROWS = 256  # for which a copy is quicker than a view
 MISSING = np.iinfo(np.int64).min  # in place of an amount that a row does not give
 
 
@@ -104,11 +106,11 @@ class Answer(NamedTuple):
         return sum(paid[column] for column in columns) if columns[0] in paid else None
 
 
-def every_row(value: object, rows: int, dtype: type) -> Array:
+def every_row(value: object, rows: int, dtype: DTypeLike) -> Array:
     """A column that holds one value, and takes no memory."""
     cell: Array = np.empty((), dtype)
     cell[()] = value
-    return np.broadcast_to(cell, rows)
+    return np.broadcast_to(cell, rows) if rows > _FEW_ROWS else cell.repeat(rows)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

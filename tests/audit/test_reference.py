@@ -41,9 +41,7 @@ def test_a_seed_fixes_the_cases_and_nothing_is_left_in_the_folder(tmp_path, monk
     monkeypatch.chdir(tmp_path)
 
     def cases(seed, name):
-        _, result = audit(
-            tmp_path / name, "--profile", "quick", "--only", "hands", "--seed", seed, cwd=tmp_path, brief=True
-        )
+        _, result = brief_audit(tmp_path / name, "--only", "hands", "--seed", seed)
         return [check["cases"] for check in result["checks"]]
 
     assert cases(7, "a") == cases(7, "b") != cases(8, "c")

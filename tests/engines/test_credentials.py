@@ -112,6 +112,10 @@ def test_a_common_value_rewrites_no_finding_or_check(value):
     assert replace(scrubbed, engine=None) == replace(result, engine=None)
 
 
+def test_a_first_word_is_not_taken_for_the_end_of_a_secret():
+    assert Scrubber(sent=["payouts.ties"]).scrub("Ties are paid to the dealer.") == "Ties are paid to the dealer."
+
+
 def test_words_that_the_server_never_said_stay_in_the_audits_sentences():
     sentence = "In this test, a three-card game pays the Ante Bonus."
     assert scrubber("test", "bonus", "game=three-card-poker", said=b'"ante_bonus"').scrub(sentence) == sentence

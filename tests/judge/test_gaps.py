@@ -188,6 +188,13 @@ def test_a_lost_reply_is_no_fault_and_hides_none(engine, verdict, status):
     assert result.verdict == verdict
     assert [acted[after]["cases"][0]["do"] for after in (3, 40)] == ["open", "open"]
     assert "table.answers" not in having(result, "fail")
+    assert any(note.startswith("No reply came to 2 of") for note in result.notes)
+
+
+def test_replies_that_are_lost_again_and_again_could_hide_a_fault():
+    with serving(losing("table", range(20, 9_999, 20), 504), table="global") as server:
+        result = at_the_table_of(server)
+    assert (result.verdict, result.problems[-1].endswith("So many could hide a fault.")) == ("incomplete", True)
 
 
 @pytest.mark.parametrize("silently", [False, True])
