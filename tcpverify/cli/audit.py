@@ -63,10 +63,12 @@ def command(
     """
     from tcpverify.auditing.run import Audit, run_audit
     from tcpverify.report.folder import prepare_folder
+    from tcpverify.report.page import compile_meanwhile
 
     if target.kind == "reference" and require_engine:
         raise click.UsageError("--require-engine is set, and no engine is named here or in the settings.")
     game, folder, seed = load_spec(spec), prepare_folder(out), secrets.randbits(32) if seed is None else seed
+    compile_meanwhile()
     with options.stopping_politely(target.interrupt):
         with live_progress() as progress:
             audit = Audit(

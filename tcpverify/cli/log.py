@@ -90,6 +90,7 @@ def command(
     from tcpverify.auditing.identity import identified
     from tcpverify.auditing.log import audit_log
     from tcpverify.report.folder import LISTING, prepare_folder
+    from tcpverify.report.page import compile_meanwhile
     from tcpverify.sources.logs.rounds.log import RoundLog
 
     game = load_spec(spec)
@@ -99,6 +100,7 @@ def command(
         raise InputError(f"The results would replace the log {out / LISTING}. Name another folder with --out.")
     folder = prepare_folder(out)
     interrupt = Event()
+    compile_meanwhile()
     with options.stopping_politely(interrupt), live_progress() as progress:
         result = audit_log(log, game, folder, progress, interrupt)
     arguments = ["log", *files, "--spec", game.source, *_flags(reading)]

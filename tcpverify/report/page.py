@@ -5,6 +5,7 @@ from collections import Counter
 from datetime import datetime
 from fractions import Fraction
 from functools import cache
+from threading import Thread
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
@@ -43,6 +44,12 @@ def draw_page(result: Result) -> str:
         if len(page.encode()) < MAX_BYTES:
             break
     return page
+
+
+def compile_meanwhile() -> None:
+    """Compiles the templates in a thread, while an audit waits for its engine or its file."""
+    environment = _environment(*_ROOM[0])
+    Thread(target=list, args=[map(environment.get_template, environment.list_templates(["j2"]))], daemon=True).start()
 
 
 def _checks_by_area(result: Result) -> dict[str, list[CheckResult]]:
