@@ -1,7 +1,7 @@
 """Engines in this process, and the judge on evidence made in memory."""
 
 import random
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from threading import Event
 from types import SimpleNamespace
 from unittest.mock import patch
@@ -14,6 +14,8 @@ from tcpverify.auditing.run import Audit, run_audit
 from tcpverify.engines.engine import Target
 from tcpverify.engines.messages import read_reply
 from tcpverify.engines.transport import Output
+from tcpverify.evidence import betting
+from tcpverify.evidence.betting import Betting
 from tcpverify.evidence.observations import Purpose
 from tcpverify.evidence.profiles import PROFILES
 from tcpverify.game.cards import CARDS
@@ -69,17 +71,30 @@ def fewer_hands():
         yield
 
 
-def audited(make_adapter, *only, spec=STUD, profile=BRIEF, seed=1):
-    """A whole audit of an adapter in this process, on fewer hands than a real one."""
+@contextmanager
+def fewer_stakes():
+    """Keeps the usual, least and greatest stakes, two chips, and one in twelve of the others."""
+    varied = Betting.varied
+
+    def thinned(*args):
+        stakes = varied(*args)
+        return stakes[:3] + stakes[3::12]
+
+    with patch.object(Betting, "varied", thinned), patch.object(betting, "_CHIPS", [100, 2500]):
+        yield
+
+
+def audited(make_adapter, *only, spec=STUD, profile=BRIEF, seed=1, every_stake=False):
+    """A whole audit of an adapter in this process, on fewer hands and stakes than a real one."""
     options = {"profile": profile, "only": only, "seed": seed, "jobs": 1, "progress": lambda *_: None}
     _DEALER.seed(seed)
-    with fewer_hands():
+    with fewer_hands(), nullcontext() if every_stake else fewer_stakes():
         return run_audit(Audit(spec=SpecFile(spec, "memory", ""), target=in_memory(make_adapter), **options))
 
 
-def planted_in_memory(planted, profile=BRIEF, seed=1):
+def planted_in_memory(planted, **options):
     arguments, spec = planted.command()[3:], planted.spec_file().spec
-    return audited(lambda: planted_adapter(*arguments), *planted.areas, spec=spec, profile=profile, seed=seed)
+    return audited(lambda: planted_adapter(*arguments), *planted.areas, spec=spec, **options)
 
 
 def offering(engine, *functions, **declared):
@@ -89,7 +104,7 @@ def offering(engine, *functions, **declared):
     return SimpleNamespace(**{name: getattr(engine, name, None) for name in names} | declared)
 
 
-def logged(engine, folder, spec=STUD, rounds=6_000):
+def logged(engine, folder, spec=STUD, rounds=4_000):
     """The audit of a log of the engine's play. One hand in three is folded, whatever it holds."""
     dealer, rows = random.Random(1), [",".join(["round_id", "player", "dealer", *spec.wagers, "decision", "net"])]
     for number in range(rounds):

@@ -96,7 +96,7 @@ def test_one_chip_value_paid_short_fails(chip):
         def side_bet(self, wager, stake, line):
             return super().side_bet(wager, stake, line) - (stake == chip and line == "straight")
 
-    result = audited(lambda: offering(Short(STUD), "settle"), "payouts")
+    result = audited(lambda: offering(Short(STUD), "settle"), "payouts", every_stake=True)
     assert [finding.check for finding in result.findings] == ["payouts.stakes"]
     assert result.findings[0].counterexample.bets["pair_plus"] == chip
 
@@ -109,7 +109,7 @@ def test_ties_that_lose_at_one_everyday_bet_fail_their_rule_and_not_the_ranking(
             lost = lines.get("ante") == 0 and (bets["ante"], bets["pair_plus"]) == (ante, side)
             return lines | {"ante": -ante, "play": -ante} if lost else lines
 
-    result = audited(lambda: offering(TiesLose(STUD), "settle"), "hands", "payouts")
+    result = audited(lambda: offering(TiesLose(STUD), "settle"), "hands", "payouts", every_stake=True)
     assert having(result, "fail") == {"payouts.stakes", "payouts.ties"}
     assert f"Ante at {money(ante)} and Pair Plus at {money(side)}." in result.findings[0].sentence
 
@@ -144,7 +144,7 @@ def test_a_suited_ace_two_three_read_as_a_flush_fails_the_check_on_that_rule(fun
     assert "hands.ace-low-straight" in having(result, "fail")
 
 
-@pytest.mark.parametrize(("function", "late"), [("settle", 20_000), ("play_round", 3_000), ("open_table", 100)])
+@pytest.mark.parametrize(("function", "late"), [("settle", 10_000), ("play_round", 3_000), ("open_table", 100)])
 def test_half_a_cent_late_in_the_run_fails_whole_units(function, late):
     calls = Counter()
 

@@ -126,9 +126,9 @@ def test_a_fault_that_only_a_law_catches(name, monkeypatch):
 def test_a_fault_that_only_the_state_machine_catches(monkeypatch):
     [entry] = choose(("clear-after-a-refusal",), "quick")
     profile = PROFILES["quick"]
-    assert planted_in_memory(entry.produce, profile).findings[0].check == entry.catcher
+    assert planted_in_memory(entry.produce, profile=profile).findings[0].check == entry.catcher
     monkeypatch.setattr(play, "explore", lambda *_, **__: None)
-    assert planted_in_memory(entry.produce, profile).verdict == "pass"
+    assert planted_in_memory(entry.produce, profile=profile).verdict == "pass"
 
 
 def test_only_public_modules_of_hypothesis_are_used():

@@ -95,5 +95,5 @@ def test_the_quick_audit_finds_a_fault_in_a_rare_line(tmp_path, loses_when, chec
             ranks = {card[0] for card in player.cards + dealer.cards}
             return -stake if eval(loses, {"win": win, "stake": stake, "ranks": ranks, "outcome": outcome}) else win
 
-    result = audited(lambda: Faulty(spec), "payouts", spec=spec)
+    result = audited(lambda: Faulty(spec), "payouts", spec=spec, every_stake=check == "payouts.stakes")
     assert [finding.check for finding in result.findings] == [check]

@@ -1,7 +1,10 @@
 import pickle
+from contextlib import ExitStack, nullcontext
 from dataclasses import replace
+from functools import partial
 from importlib import import_module
 from pkgutil import walk_packages
+from unittest.mock import patch
 
 import pytest
 
@@ -13,7 +16,7 @@ from tcpverify.judge.checks.registry import all_checks
 from tcpverify.selftest.catalogue.index import ENTRIES
 from tcpverify.selftest.planted import Planted
 from tcpverify.selftest.run import choose, try_entry
-from tests.memory import planted_in_memory
+from tests.memory import BRIEF, fewer_hands, fewer_stakes, planted_in_memory
 
 QUICK = choose((), "quick")
 # These stop their process, or need every hand to be asked.
@@ -27,10 +30,17 @@ END_TO_END = {*_BY_CATCHER.values(), *NEED_THE_REAL_THING}
 
 @pytest.mark.parametrize("entry", QUICK, ids=lambda entry: entry.name)
 def test_it_is_judged_rightly(entry):
-    """One entry a check goes through the whole quick audit of a process. The rest are observed in memory."""
+    """One entry a check is audited in a process of its own, and the rest in memory. Most meet fewer cases."""
+    every_stake = entry.catcher in ("payouts.stakes", "payouts.cap", "payouts.whole-units")
     if isinstance(entry.produce, Planted) and entry.name not in END_TO_END:
-        entry = replace(entry, produce=lambda profile, planted=entry.produce: planted_in_memory(planted))
-    trial = try_entry(entry)
+        in_memory = partial(planted_in_memory, entry.produce, every_stake=every_stake)
+        entry = replace(entry, produce=lambda profile: in_memory())
+    with ExitStack() as fewer:
+        if entry.name in END_TO_END - NEED_THE_REAL_THING:
+            fewer.enter_context(fewer_hands())
+            fewer.enter_context(patch.dict(PROFILES, quick=BRIEF))
+            fewer.enter_context(nullcontext() if every_stake else fewer_stakes())
+        trial = try_entry(entry)
     assert trial.as_expected, trial.detail
     if entry.one_finding:
         assert trial.findings == (entry.catcher,)

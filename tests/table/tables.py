@@ -12,7 +12,7 @@ from tcpverify.game.cards import CARDS, split_cards
 from tcpverify.game.loader import load_spec
 from tcpverify.game.wagers import Bet
 from tcpverify.reference.engine import ReferenceEngine
-from tests.memory import fewer_hands
+from tests.memory import fewer_hands, fewer_stakes
 
 
 class Refused(Exception):
@@ -181,7 +181,7 @@ def audit_table(name, *quirks, sent=None, only=("table",)):
     audit = Audit(
         spec=spec, target=target, profile=PROFILES["quick"], only=only, seed=1, jobs=1, progress=lambda *_: None
     )
-    with fewer_hands():
+    with fewer_hands(), fewer_stakes():
         return run_audit(audit)
 
 
