@@ -71,7 +71,9 @@ def test_both_readings_in_one_source_are_told_as_such_and_neither_is_noted(sourc
             return super().ante_bonus(stake, player, "player" if stake == 2500 else outcome)
 
     adapter = offering(ByStake(STUD), "settle")
-    result = logged(ByStake(STUD), tmp_path) if source == "log" else audited(lambda: adapter, "payouts")
+    result = (
+        logged(ByStake(STUD), tmp_path) if source == "log" else audited(lambda: adapter, "payouts", every_stake=True)
+    )
     [finding] = result.findings
     assert finding.sentence.startswith("Ante Bonus is paid after some folds and lost after others")
     assert [note for note in result.notes if "Either is allowed" in note] == []
