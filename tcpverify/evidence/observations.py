@@ -158,6 +158,11 @@ class Observations:
     def answered(self) -> Array:
         return np.asarray(self.state == State.ANSWERED.value)
 
+    @property
+    def failed(self) -> Array:
+        """Marks the rows on which the engine threw, stopped or gave what cannot be paid."""
+        return np.asarray(self.state > State.UNASKED)
+
     def asked_for(self, *purposes: Purpose) -> Array:
         return np.isin(np.arange(len(Purpose)), purposes).take(self.purpose)
 

@@ -62,9 +62,8 @@ class CardSample:
             if isinstance(battery, OrderedBattery):
                 cards.whole_decks |= len(battery.positions.table) == 52
             elif battery.shown < LEAST_FOR_APPROXIMATION:
-                cards.few_dealers = (
-                    f"Deals that show the dealer's hand: {battery.shown:,}. {LEAST_FOR_APPROXIMATION:,} are needed."
-                )
+                needed = f"{LEAST_FOR_APPROXIMATION:,} are needed."
+                cards.few_dealers = f"Deals that show the dealer's hand: {battery.shown:,}. {needed}"
         if cards.summary:
             cards.summary.attempts.append(attempt)
         elif attempt.statistics:

@@ -8,16 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from tcpverify.evidence.observations import (
-    MISSING,
-    WALLET,
-    HandAnswers,
-    Observations,
-    Purpose,
-    Settlements,
-    Source,
-    State,
-)
+from tcpverify.evidence.observations import MISSING, WALLET, HandAnswers, Observations, Purpose, Settlements, Source
 from tcpverify.game.cards import HIDDEN, join_cards
 from tcpverify.game.figures import money
 from tcpverify.game.spec import Spec
@@ -54,9 +45,8 @@ def wrong(seen: Observations, game: Game, due: dict[str, Array] | None = None) -
     if not isinstance(seen, Settlements):
         assert isinstance(seen, HandAnswers)
         right = expected(seen, game)
-        allowed = (seen.value == right) | (seen.source is Source.CLASSIFY) & (right == MINI_ROYAL) & (
-            seen.value == STRAIGHT_FLUSH
-        )
+        royal_unnamed = (seen.source is Source.CLASSIFY) & (right == MINI_ROYAL) & (seen.value == STRAIGHT_FLUSH)
+        allowed = (seen.value == right) | royal_unnamed
         return np.asarray((seen.answered & ~allowed) * np.uint32(HAND))
     due, marks = due or game.settle(seen.deals), np.zeros(len(seen), np.uint32)
     for column, paid in seen.paid.items():
@@ -77,7 +67,7 @@ def wrong(seen: Observations, game: Game, due: dict[str, Array] | None = None) -
 
 def at_fault(seen: Observations, game: Game) -> Array:
     """Marks the rows that are wrong, or on which the engine threw, stopped or gave what cannot be paid."""
-    return np.asarray((wrong(seen, game) > 0) | (seen.state > State.UNASKED))
+    return np.asarray((wrong(seen, game) > 0) | seen.failed)
 
 
 def expected(seen: Observations, game: Game) -> Array:
@@ -101,10 +91,8 @@ def reading_of(spec: Spec, observed: Iterable[Observations]) -> Spec:
     ]
     readings = spec.readings()
     marks = [[wrong(seen, Game.of(reading)) for seen in folds] for reading in readings]
-    misses = [
-        [int(np.bitwise_count(m) @ s.weight.astype(np.int64)) for m, s in zip(each, folds, strict=True)]
-        for each in marks
-    ]
+    weights = [seen.weight.astype(np.int64) for seen in folds]
+    misses = [[int(np.bitwise_count(m) @ w) for m, w in zip(each, weights, strict=True)] for each in marks]
     best = misses.index(min(misses))
     alike = [r for r, each in zip(readings, marks, strict=True) if all(map(np.array_equal, each, marks[best]))]
     fates = {line: {reading.on_fold(line) for reading in alike} for line in spec.unstated}
@@ -130,10 +118,8 @@ def counterexample(seen: Observations, row: int, game: Game, note: str = "") -> 
     elif isinstance(seen, Settlements) and isinstance(case, Settlements):
         due = game.settle(case.deals)
         example.expected = {line: int(due[line][0]) for line in LINES if WAGER_OF[line] in bet.stakes}
-        given = {line: int(case.line(line)[0]) for line in LINES if case.itemised[0]}
-        example.actual = {
-            line: won for line, won in given.items() if won != MISSING and (won or line in example.expected)
-        }
+        given = {line: int(won) for line in LINES if case.itemised[0] and (won := case.line(line)[0]) != MISSING}
+        example.actual = {line: won for line, won in given.items() if won or line in example.expected}
         if (wallet := int(case.amounts(WALLET)[0])) != MISSING:
             example.expected["net"], example.actual["net"] = int(total(due)[0]), wallet
         if seen.opens_round is not None:

@@ -15,7 +15,7 @@ import numpy as np
 from tcpverify.evidence.betting import Betting
 from tcpverify.evidence.observations import MISSING, HandAnswers, Observations, Settlements, Source
 from tcpverify.game.spec import Spec
-from tcpverify.game.wagers import LINES, WAGER_OF, Bet, Decision
+from tcpverify.game.wagers import LINES, WAGER_OF, Bet
 from tcpverify.judge.diagnosis.pay_suspects import stacked_odds
 from tcpverify.oracle.hands import KIND, ORDERS, Array, disjoint, equal_hands, spread
 from tcpverify.oracle.ranking import STRAIGHT_FLUSH, THREE_OF_A_KIND
@@ -45,11 +45,8 @@ class Trial:
         """Hands from one deck, each among the kinds marked; or by category first, so that rare ones come up."""
         chosen: list[int] = []
         for among in kinds:
-            among = (
-                np.minimum(self.game.category, STRAIGHT_FLUSH) == self.number(STRAIGHT_FLUSH + 1)
-                if among is None
-                else among
-            )
+            if among is None:
+                among = np.minimum(self.game.category, STRAIGHT_FLUSH) == self.number(STRAIGHT_FLUSH + 1)
             pool = _weakest_first(self.game, among.tobytes())
             start = self.number(len(pool))  # a hand that shares a card gives way to the next
             later = (int(pool[(start + step) % len(pool)]) for step in range(len(pool)))
@@ -148,7 +145,7 @@ def _equals_tie(trial: Trial) -> bool | None:
     return not seen.value.any() if isinstance(seen, HandAnswers) else None
 
 
-def _ties_are_paid_alike(trial: Trial) -> bool | None:
+def _paid_as_a_tie(trial: Trial) -> bool | None:
     cards = _equal_hands(trial, trial.game.qualifies)
     won = trial.showdowns(cards, cards[::-1])
     return None if won is None else bool((won == TIE_PAYS[trial.spec.rules.tie]).all())
@@ -176,8 +173,7 @@ def _adds_up(trial: Trial) -> bool | None:
     cards, bet = trial.cards(trial.hands(None, None)), trial.bet(several)
     # After a fold, or where they need an Ante, side bets can only be tried beside it.
     beside = {"ante": bet.stakes["ante"]} if bet.decision == "fold" or trial.betting.side_bets_need_ante else {}
-    decision: Decision | None = bet.decision
-    parts = [Bet.of(beside | {wager: stake}, decision) for wager, stake in bet.placed]
+    parts = [Bet.of(beside | {wager: stake}, bet.decision) for wager, stake in bet.placed]
     whole, *apart = answers = [trial.settled(cards, each) for each in (bet, *parts)]
     if whole is None or None in answers or bet in parts:
         return None
@@ -195,9 +191,8 @@ def _one_prize(trial: Trial) -> bool | None:
         won = {prizes[0]: int(seen.net[0])}
 
     def sums(line: str) -> set[int]:
-        stacked = {
-            odds for category in LINES[line].grading.categories for odds in stacked_odds(trial.spec, line, category)
-        }
+        categories = LINES[line].grading.categories
+        stacked = {odds for category in categories for odds in stacked_odds(trial.spec, line, category)}
         return {odds * bet.stakes[WAGER_OF[line]] for odds in stacked - set(trial.spec.pays[line].values())}
 
     return _all(amount not in sums(line) for line, amount in won.items() if amount != trial.game.cap)
@@ -208,48 +203,29 @@ class Law(NamedTuple):
     statement: str
     check: str
     holds: Callable[[Trial], bool | None]
-    needs: str = "`compare`, or `settle` with an Ante"
-    at_every_chip: bool = False
+    needs: str = "`compare`, or `settle` with an Ante"  # what an engine must offer for the law to be tried
+    at_every_chip: bool = False  # tried at each usual chip value before the search
 
 
-_ORDERING = "hands.ordering"
+_ORDER = "hands.ordering"
+_AN_ANTE = "`settle` with an Ante"
+_A_PAY_TABLE = "`settle` with a pay table"
+_APART = "`settle`, with wagers that can be placed apart"
 LAWS = (
-    Law("total", "If one hand beats another, that one loses to it.", _ORDERING, _total),
-    Law("transitive", "A hand that beats a second beats every hand that the second does.", _ORDERING, _transitive),
-    Law("blind-to-suits", "Renaming the suits changes no comparison.", _ORDERING, _unchanged_by(_renamed)),
-    Law(
-        "blind-to-card-order", "Reordering a hand's cards changes no comparison.", _ORDERING, _unchanged_by(_reordered)
-    ),
-    Law(
-        "equal-hands-tie", "Hands of the same ranks, both suited or neither, tie.", _ORDERING, _equals_tie, "`compare`"
-    ),
-    Law(
-        "ties",
-        "Equal hands are paid as a tie, whoever holds which.",
-        "payouts.ties",
-        _ties_are_paid_alike,
-        "`settle` with an Ante",
-    ),
+    Law("total", "If one hand beats another, that one loses to it.", _ORDER, _total),
+    Law("transitive", "A hand that beats a second beats every hand that the second does.", _ORDER, _transitive),
+    Law("blind-to-suits", "Renaming the suits changes no comparison.", _ORDER, _unchanged_by(_renamed)),
+    Law("blind-to-card-order", "Reordering a hand's cards changes no comparison.", _ORDER, _unchanged_by(_reordered)),
+    Law("equal-hands-tie", "Hands of the same ranks, both suited or neither, tie.", _ORDER, _equals_tie, "`compare`"),
+    Law("ties", "Equal hands are paid as a tie, whoever holds which.", "payouts.ties", _paid_as_a_tie, _AN_ANTE),
     Law(
         "linear",
         "A line pays in proportion to its own stake, below any cap.",
         "payouts.stakes",
         _linear,
         "`settle`, with lines or no cap",
-        True,
+        at_every_chip=True,
     ),
-    Law(
-        "additive",
-        "Any set of wagers wins the sum of what each wins.",
-        "payouts.wagers-together",
-        _adds_up,
-        "`settle`, with wagers that can be placed apart",
-    ),
-    Law(
-        "one-prize",
-        "A pay table never pays a sum of its prizes.",
-        "payouts.highest-only",
-        _one_prize,
-        "`settle` with a pay table",
-    ),
+    Law("additive", "Any set of wagers wins the sum of what each wins.", "payouts.wagers-together", _adds_up, _APART),
+    Law("one-prize", "A pay table never pays a sum of its prizes.", "payouts.highest-only", _one_prize, _A_PAY_TABLE),
 )

@@ -52,9 +52,8 @@ class LogStatistics:
         Of each shared round, the cards of only the first hand are tested, as that is chosen without regard to them.
         """
         unsettled, sharing = _lost_by_decision(hands, usable), shared.sharing if shared else None
-        self._unsettled.update(
-            {wager: np.count_nonzero(hands.deals.stake(wager)[unsettled] > 0) for wager in self._returns}
-        )
+        for wager in self._returns:
+            self._unsettled[wager] += int(np.count_nonzero(hands.deals.stake(wager)[unsettled] > 0))
         dealt = (usable | unsettled) & shared.first if shared else usable | unsettled
         self._hands += int(np.count_nonzero(usable))
         for start in range(0, len(hands), _ROWS_AT_ONCE):
@@ -103,17 +102,14 @@ class LogStatistics:
         """Adds the tests of the cards and of the return to the evidence."""
         wagers = [self._wager(wager) for wager, tally in self._returns.items() if tally.hands]
         outcomes = self._cards.outcomes()
-        outcomes["rounds"][ACTUAL_RETURN.id] = [
-            test for each in wagers if not each.untested for test in _luck_tests(each)
-        ]
+        tested = (wager for wager in wagers if not wager.untested)
+        outcomes["rounds"][ACTUAL_RETURN.id] = [test for wager in tested for test in _luck_tests(wager)]
         evidence.cards = CardEvidence([CardCount("rounds", self._cards.batteries["rounds"].rows)])
-        self._cards.record(
-            evidence.cards, self._cards.attempt(outcomes), decision.FILE_DECISION_RULE, decision.FILE_FAILURE
-        )
+        attempt = self._cards.attempt(outcomes)
+        self._cards.record(evidence.cards, attempt, decision.FILE_DECISION_RULE, decision.FILE_FAILURE)
         evidence.log.hands = self._hands
-        evidence.log.live = (
-            LiveReturn(wagers=wagers, mispaid_mixed=self._mispaid_mixed, confidence=CONFIDENCE) if wagers else None
-        )
+        live = LiveReturn(wagers=wagers, mispaid_mixed=self._mispaid_mixed, confidence=CONFIDENCE)
+        evidence.log.live = live if wagers else None
 
     def _wager(self, name: str) -> LiveWager:
         wager, unsettled = self._returns[name].finish(), self._unsettled[name]

@@ -75,9 +75,8 @@ def engine_returns(evidence: Evidence, game: Game, analysis: Analysis) -> Engine
         if over := reader.over_the_rules("ante", plays[pattern]):
             # Folds of hands that best play plays are not swept; the pairs of strengths stand for them.
             played = analysis.if_played[pattern].astype(object) * stake + over[0]
-            folded = np.where(
-                plays[pattern], ante[1][pattern], analysis.if_folded[pattern].astype(object) * stake + over[1]
-            )
+            swept = analysis.if_folded[pattern].astype(object) * stake + over[1]
+            folded = np.where(plays[pattern], ante[1][pattern], swept)
             found.set_ante(played, folded, np.ones(HAND_COUNT, int), plays[pattern], stake)
         else:
             found.set_ante(*ante, pattern_size(), plays, stake)

@@ -39,9 +39,8 @@ class Situations:
     def over_cap(self) -> Array:
         if self.game.cap is None:
             return np.zeros(len(self.seen), bool)
-        return np.asarray(
-            np.maximum.reduce(list(replace(self.game, cap=None).settle(self.seen.deals).values())) > self.game.cap
-        )
+        uncapped = replace(self.game, cap=None).settle(self.seen.deals)
+        return np.asarray(np.maximum.reduce(list(uncapped.values())) > self.game.cap)
 
     def every(self) -> Array:
         return np.ones(len(self.seen), bool)

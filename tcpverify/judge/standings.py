@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tcpverify.evidence.observations import Settlements, Source, State
+from tcpverify.evidence.observations import Settlements, Source
 from tcpverify.evidence.record import Evidence, Subject
 from tcpverify.game.figures import percent
 from tcpverify.game.spec import Claim
@@ -55,15 +55,11 @@ class Standings:
                 int(seen.weight[r].sum() if in_log else r.sum()) for r in (staked, staked & seen.answered)
             )
         spoiled = {source: self._spoiled(wager, seen) for source, seen in settled.items()}
-        causes = [
-            c for c in self._diagnosis.causes if any(c.marks[s][spoiled[s]].any() for s in c.marks if s in settled)
-        ]
+        every = self._diagnosis.causes
+        causes = [c for c in every if any(c.marks[s][spoiled[s]].any() for s in c.marks if s in settled)]
         # A fraction at the table ends its session, and so leaves no row.
-        rowless = [
-            c
-            for c in self._diagnosis.causes
-            if any(action.wager == wager for case in c.counterexamples if case.unpayable for action in case.actions)
-        ]
+        unpayable = ((cause, case) for cause in every for case in cause.counterexamples if case.unpayable)
+        rowless = [cause for cause, case in unpayable if any(action.wager == wager for action in case.actions)]
         causes = list(dict.fromkeys(causes + rowless))
         figure = self.engine.figures.get((wager, "initial"))
         # A figure may look right only because it misses a fault that was seen elsewhere.
@@ -91,19 +87,17 @@ class Standings:
 
     def _spoiled(self, wager: str, seen: Settlements) -> Array:
         """The rows that threw, are wrong on the wager's own lines, or in a sum that only it can have spoiled."""
-        rows = np.flatnonzero(self._diagnosis.wrong[seen.source] | (seen.state > State.UNASKED))
+        rows = np.flatnonzero(self._diagnosis.wrong[seen.source] | seen.failed)
         marks, seen = self._diagnosis.wrong[seen.source][rows], seen[rows]
         in_sum, single = marks & SUM > 0, np.bitwise_count(seen.deals.wager_set) == 1
         blamed = in_sum & single if (in_sum & single).any() else in_sum
-        return np.asarray(
-            rows[(seen.deals.stake(wager) > 0) & (~seen.answered | (marks & marks_of(lines_of(wager)) > 0) | blamed)]
-        )
+        on_its_lines = marks & marks_of(lines_of(wager)) > 0
+        return np.asarray(rows[(seen.deals.stake(wager) > 0) & (~seen.answered | on_its_lines | blamed)])
 
     def _claim(self, claim: Claim) -> ClaimResult:
         about = self.about(claim.wager)
-        judged = judge_claim(
-            claim, self.rules, self.rules | self.engine.figures if any(e.exact for e in about) else None
-        )
+        engine = self.rules | self.engine.figures if any(each.exact for each in about) else None
+        judged = judge_claim(claim, self.rules, engine)
         if judged.holds_for_engine and not all(each.known for each in about):
             judged.holds_for_engine = None
         return judged

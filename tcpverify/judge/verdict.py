@@ -58,14 +58,12 @@ def judge(review: Review, heading: Result) -> Result:
 
 def _unaccounted(review: Review) -> Iterator[Finding]:
     """The first guard: a wrong answer in scope is a finding, whatever the diagnosis and the checks made of it."""
+    game = review.diagnosis.game
     for source, seen in review.evidence.observed.items():
-        if _bears_on_scope(source, review.evidence) and len(
-            rows := np.flatnonzero(at_fault(seen, review.diagnosis.game))
-        ):
-            sentence = (
-                f"The rules are broken in {counted(int(seen.weight[rows].sum()), 'case')} that no check accounts for."
-            )
-            example = counterexample(seen, rows[0], review.diagnosis.game)
+        if _bears_on_scope(source, review.evidence) and len(rows := np.flatnonzero(at_fault(seen, game))):
+            cases = counted(int(seen.weight[rows].sum()), "case")
+            sentence = f"The rules are broken in {cases} that no check accounts for."
+            example = counterexample(seen, rows[0], game)
             yield Finding(id="F1", check=f"{source.area}.answers", sentence=sentence, counterexample=example)
             return
 
@@ -94,13 +92,10 @@ def _doubts(evidence: Evidence) -> Iterator[str]:
 def _with_causes(rulings: list[tuple[Check, Ruling]], evidence: Evidence) -> list[tuple[Check, Ruling]]:
     """Gives a cause to each failure that has none: its own words, or the symptom of the shuffle that it follows."""
     bare = {check.id: ruling for check, ruling in rulings if ruling.status == "fail" and not ruling.causes}
-    causes = {
-        id: Cause(id, [ruling.detail], counterexamples=list(ruling.counterexamples[:1])) for id, ruling in bare.items()
-    }
+    causes = {id: Cause(id, [own.detail], counterexamples=list(own.counterexamples[:1])) for id, own in bare.items()}
     causes |= {check: causes[first] for check, first in first_symptom(bare, evidence.cards).items()}
-    return [
-        (check, ruling._replace(causes=[causes[check.id]]) if check.id in bare else ruling) for check, ruling in rulings
-    ]
+    bare = {id: ruling._replace(causes=[causes[id]]) for id, ruling in bare.items()}
+    return [(check, bare.get(check.id, ruling)) for check, ruling in rulings]
 
 
 def _findings(rulings: list[tuple[Check, Ruling]], review: Review) -> list[Finding]:
@@ -135,9 +130,8 @@ def _check_result(check: Check, ruling: Ruling, findings: list[Finding]) -> Chec
         cited = ", ".join(cause.finding for cause in ruling.cites if cause.finding)
         detail += f" ({cited})." if cited else "."
     examples = [example for cause in causes for example in cause.counterexamples[:1]]
-    examples += [
-        e for e in (*(e for c in causes for e in c.counterexamples[1:]), *ruling.counterexamples) if e not in examples
-    ]
+    further = [example for cause in causes for example in cause.counterexamples[1:]]
+    examples += [example for example in (*further, *ruling.counterexamples) if example not in examples]
     return CheckResult(
         id=check.id,
         title=check.title,
@@ -157,10 +151,8 @@ def _notes(review: Review) -> Iterator[str]:
     evidence, reading, areas = review.evidence, review.diagnosis.spec, review.evidence.areas
     ops = evidence.hello.ops if evidence.hello else ()
     if evidence.hello and {"settle", "rounds", "table"} & set(ops):
-        others = [
-            f"`{wager:.40}`" for wager in dict.fromkeys(evidence.hello.wagers) if wager not in evidence.spec.wagers
-        ]
-        if others:
+        offered = dict.fromkeys(evidence.hello.wagers)
+        if others := [f"`{wager:.40}`" for wager in offered if wager not in evidence.spec.wagers]:
             named = listed(others[:_NAMED_WAGERS] + ["more"] * (len(others) > _NAMED_WAGERS))
             yield f"Not tested: the engine also takes {named}, which the spec lacks. The verdict does not cover that."
     yield from filter(None, [review.no_stakes, money_at_stake(review.diagnosis.causes)])

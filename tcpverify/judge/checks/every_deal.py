@@ -1,5 +1,7 @@
 """The checks that the `full` profile adds: every deal, one by one."""
 
+from functools import partial
+
 import numpy as np
 
 from tcpverify.evidence.observations import Source
@@ -43,21 +45,18 @@ def _coverage(sweep: Sweep) -> str:
     return f"{bets}{decision}: {share} {len(sweep.hands) * DEALER_HANDS:,} deals, {sweep.wrong_deals:,} wrong."
 
 
-EVERY_DEAL = Check(
+_Check = partial(Check, applies=lambda evidence: evidence.profile.every_deal, judge=_judge)
+EVERY_DEAL = _Check(
     id="payouts.every-deal",
     title="Every deal is paid by the rules",
     rule="Each of the 407,170,400 deals, played, pays what the rules say.",
     method="Each of the 22,100 hands is settled against all 18,424 dealer hands, and every settlement "
     "is compared with the oracle's. `sweep` is used if offered, and spot-checked against `settle`.",
-    applies=lambda evidence: evidence.profile.every_deal,
-    judge=_judge,
 )
-EVERY_FOLD = Check(
+EVERY_FOLD = _Check(
     id="payouts.every-fold",
     title="Every fold is paid by the rules",
     rule="Each deal that best play folds pays, when folded, what the rules say.",
     method="Each hand that best play folds is settled against all 18,424 dealer hands.",
-    applies=lambda evidence: evidence.profile.every_deal,
-    judge=_judge,
 )
 CHECKS = (EVERY_DEAL, EVERY_FOLD)

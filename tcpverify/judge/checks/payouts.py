@@ -1,6 +1,7 @@
 """The `payouts` area: what each deal pays."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
@@ -19,6 +20,8 @@ from tcpverify.oracle.settle import FOLD, LOSE, PLAYED, TIE, WIN
 _NEEDS_ANTE = "`settle` with an Ante"
 _NEEDS_EVERY_WAGER = "`settle` with every wager in the spec"
 _ENUMERATED = "all 548,756 pairs of strengths above the quick profile"
+_AnteCheck = partial(RuleCheck, needs=_NEEDS_ANTE)
+_AnySettlementCheck = partial(RuleCheck, settled=Situations.every, enumerated=False)
 
 
 def _lacks_a_wager(review: Review) -> Ruling | None:
@@ -65,10 +68,8 @@ def _pay_table(line: Line) -> RuleCheck:
 
     def lacks_a_prize(review: Review) -> Ruling | None:
         cases = review.situations[Source.SETTLE]
-        met = np.bincount(
-            cases.game.categories(line.name, cases.seen.deals), scope(cases), len(line.grading.categories)
-        )
-        for category, count in zip(line.grading.categories, met, strict=True):
+        categories, dealt = line.grading.categories, cases.game.categories(line.name, cases.seen.deals)
+        for category, count in zip(categories, np.bincount(dealt, scope(cases), len(categories)), strict=True):
             if not count and category in review.evidence.spec.pays.get(line.name, ()):
                 return Ruling("not_tested", f"No deal made {a_hand(category)}.")
         return None
@@ -90,7 +91,7 @@ def _pay_table(line: Line) -> RuleCheck:
 
 def checks() -> Iterator[RuleCheck]:
     """The area's checks, with one for each pay table in the registry of wagers."""
-    yield RuleCheck(
+    yield _AnteCheck(
         id="payouts.showdown",
         title="Wins and losses",
         rule="Against a qualifying dealer the better hand wins the Ante and the Play bet at 1 to 1, "
@@ -98,9 +99,8 @@ def checks() -> Iterator[RuleCheck]:
         method=f"Every hand against a dealer hand; each strength against its neighbours, or {_ENUMERATED}.",
         settled=lambda cases: cases.ends(WIN, LOSE),
         broken_by=SHOWDOWN,
-        needs=_NEEDS_ANTE,
     )
-    yield RuleCheck(
+    yield _AnteCheck(
         id="payouts.dealer-qualifies",
         title="The dealer must qualify",
         rule="The dealer qualifies with just the hands that the spec says. Otherwise the Ante wins and "
@@ -109,16 +109,14 @@ def checks() -> Iterator[RuleCheck]:
         settled=lambda cases: cases.ends(*PLAYED),
         asked={Source.QUALIFIES: Situations.every},
         broken_by=compare.QUALIFYING | HAND,
-        needs=_NEEDS_ANTE,
     )
-    yield RuleCheck(
+    yield _AnteCheck(
         id="payouts.ties",
         title="Ties",
         rule="Equal hands against a qualifying dealer are settled as the spec says, whatever their suits.",
         method="The law of ties, and every hand that can tie against an equal one.",
         settled=lambda cases: cases.ends(TIE),
         broken_by=SHOWDOWN,
-        needs=_NEEDS_ANTE,
     )
     yield RuleCheck(
         id="payouts.highest-only",
@@ -134,40 +132,35 @@ def checks() -> Iterator[RuleCheck]:
         gap=_lacks_a_wager,
     )
     yield from map(_pay_table, PRIZE_LINES.values())
-    yield RuleCheck(
+    yield _AnteCheck(
         id="payouts.fold",
         title="Folding",
         rule="A fold loses the Ante and no Play bet. The other lines are paid or lost as the spec says.",
         method=f"All 22,100 hands folded; {_ENUMERATED}.",
         settled=lambda cases: cases.ends(FOLD),
         broken_by=EVERY_LINE | ANY_LINE | compare.NO_ANSWER,
-        needs=_NEEDS_ANTE,
     )
-    yield RuleCheck(
+    yield _AnySettlementCheck(
         id="payouts.wagers-together",
         title="Wagers alone and together",
         rule="A wager pays the same beside the others as by itself.",
         method="The law that wagers add up, and the same deals on every set of wagers.",
         applies=lambda evidence: len(evidence.spec.wagers) > 1,
-        settled=Situations.every,
         broken_by=compare.TOGETHER,
         doubted_by=ANY_BET,
         needs=_NEEDS_EVERY_WAGER,
         gap=_lacks_a_wager,
-        enumerated=False,
     )
-    yield RuleCheck(
+    yield _AnySettlementCheck(
         id="payouts.stakes",
         title="Payouts follow the stake",
         rule="Every line is in exact proportion to its own stake.",
         method="The law of proportion, and a deal for every category and ending at each usual chip value, in simple "
         "ratios, and at odd, unequal, least and greatest stakes.",
-        settled=Situations.every,
         broken_by=compare.STAKE | compare.FRACTION,
         doubted_by=ANY_BET,
         needs="`settle`, at all the stakes that the spec allows",
         gap=_lacks_stakes,
-        enumerated=False,
     )
     yield RuleCheck(
         id="payouts.cap",
@@ -181,16 +174,13 @@ def checks() -> Iterator[RuleCheck]:
         needs="`settle`, at a stake that meets the cap",
         enumerated=False,
     )
-    yield RuleCheck(
+    yield _AnySettlementCheck(
         id="payouts.whole-units",
         title="Wins are whole minor units",
         rule="No amount holds a fraction of a minor unit.",
         method="Every settlement is read exactly as it was written.",
-        settled=Situations.every,
         broken_by=compare.FRACTION,
         doubted_by=0,
-        needs="`settle`",
-        enumerated=False,
     )
     yield RuleCheck(
         id="payouts.wallet",
@@ -204,18 +194,15 @@ def checks() -> Iterator[RuleCheck]:
         needs="`net` in every settlement",
         gap=_lacks_the_wallet,
     )
-    yield RuleCheck(
+    yield _AnySettlementCheck(
         id="payouts.answers",
         title="Every deal is settled",
         rule="The engine settles any legal deal without throwing, dying or hanging.",
         method="Every `settle` and `qualifies` case is watched; a lost batch is narrowed to the case at fault.",
         in_any_scope=True,
-        settled=Situations.every,
         asked={Source.QUALIFIES: Situations.every},
         broken_by=compare.NO_ANSWER,
         doubted_by=0,
-        needs="`settle`",
-        enumerated=False,
     )
     yield RuleCheck(
         id="payouts.repeatable",
@@ -225,6 +212,5 @@ def checks() -> Iterator[RuleCheck]:
         asked=dict.fromkeys((Source.SETTLE, Source.QUALIFIES), lambda cases: cases.seen.asked_for(Purpose.REPEAT)),
         broken_by=compare.WAVERS,
         doubted_by=0,
-        needs="`settle`",
         enumerated=False,
     )

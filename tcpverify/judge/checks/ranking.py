@@ -1,5 +1,7 @@
 """The `hands` area: what a hand is, and which of two is better."""
 
+from functools import partial
+
 import numpy as np
 
 from tcpverify.evidence.observations import Purpose, Source
@@ -13,6 +15,12 @@ from tcpverify.oracle.settle import ALONE, LOSE, TIE, WIN
 
 _NEEDS_ORDER = "`compare`, or `settle` with an Ante"
 _SHOW_ORDER, _HAND_OPS = (Source.COMPARE, Source.SETTLE), (Source.CLASSIFY, Source.COMPARE)
+_OrderCheck = partial(
+    RuleCheck, broken_by=HAND | ORDER, inferred=SHOWDOWN | SUM, passes_on=_SHOW_ORDER, needs=_NEEDS_ORDER
+)
+_HandOpsCheck = partial(
+    RuleCheck, required=False, doubted_by=0, passes_on=_HAND_OPS, needs="`classify` or `compare`", enumerated=False
+)
 
 
 def _paid_by_category(cases: Situations) -> Array:
@@ -45,7 +53,7 @@ CHECKS = (
         passes_on=(Source.CLASSIFY, Source.SETTLE),
         needs="`classify`, or `settle` with Pair Plus",
     ),
-    RuleCheck(
+    _OrderCheck(
         id="hands.ordering",
         title="The better hand wins",
         rule="Hands fall in one total order, by category and then by rank, blind to suits and card order. "
@@ -55,48 +63,30 @@ CHECKS = (
         "Through `settle` only hands that meet a qualifying dealer can be seen.",
         settled=lambda cases: cases.ends(WIN, TIE, LOSE) & ~cases.ace_low,
         asked={Source.COMPARE: lambda cases: ~cases.ace_low},
-        broken_by=HAND | ORDER,
-        inferred=SHOWDOWN | SUM,
-        passes_on=_SHOW_ORDER,
-        needs=_NEEDS_ORDER,
     ),
-    RuleCheck(
+    _OrderCheck(
         id="hands.ace-low-straight",
         title="A-2-3 and K-A-2",
         rule="A-2-3 ranks where the spec puts it, and K-A-2 is no straight.",
         method="Every case in which A-2-3 meets another hand, or K-A-2 meets a higher category.",
         settled=lambda cases: cases.ends(WIN, LOSE) & _places_an_ace(cases),
         asked={Source.CLASSIFY: lambda cases: cases.ace_low, Source.COMPARE: _places_an_ace},
-        broken_by=HAND | ORDER,
-        inferred=SHOWDOWN | SUM,
-        passes_on=_SHOW_ORDER,
-        needs=_NEEDS_ORDER,
     ),
-    RuleCheck(
+    _HandOpsCheck(
         id="hands.answers",
         title="Every question about hands is answered",
         rule="The engine names and compares any legal hands without throwing, dying or hanging.",
         method="Every `classify` and `compare` case is watched; a lost batch is narrowed to the case at fault.",
-        required=False,
         in_any_scope=True,
         asked=dict.fromkeys(_HAND_OPS, Situations.every),
         broken_by=NO_ANSWER,
-        doubted_by=0,
-        passes_on=_HAND_OPS,
-        needs="`classify` or `compare`",
-        enumerated=False,
     ),
-    RuleCheck(
+    _HandOpsCheck(
         id="hands.repeatable",
         title="A hand always gets the same answer",
         rule="What the engine says about hands does not depend on what it was asked before.",
         method="1,000 early cases of each op, and some that went wrong, are asked again after all the others.",
-        required=False,
         asked=dict.fromkeys(_HAND_OPS, lambda cases: cases.seen.asked_for(Purpose.REPEAT)),
         broken_by=WAVERS,
-        doubted_by=0,
-        passes_on=_HAND_OPS,
-        needs="`classify` or `compare`",
-        enumerated=False,
     ),
 )

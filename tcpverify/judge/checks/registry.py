@@ -8,16 +8,8 @@ from tcpverify.judge.review import Review
 
 def all_checks() -> tuple[Check, ...]:
     """In the order of a report."""
-    return (
-        *spec.CHECKS,
-        *ranking.CHECKS,
-        *payouts.checks(),
-        *every_deal.CHECKS,
-        *logs.CHECKS,
-        *rtp.CHECKS,
-        *shuffle.CHECKS,
-        *table.CHECKS,
-    )
+    payout_checks = (*payouts.checks(), *every_deal.CHECKS, *logs.CHECKS)
+    return (*spec.CHECKS, *ranking.CHECKS, *payout_checks, *rtp.CHECKS, *shuffle.CHECKS, *table.CHECKS)
 
 
 def run_checks(review: Review) -> list[tuple[Check, Ruling]]:

@@ -54,9 +54,8 @@ def _floor(check: Check, review: Review) -> Ruling:
             if basis == "initial" and figure < floor
         }
 
-    if short := below(
-        capped_returns(review.evidence.spec, review.analysis), "at the top stake, where the cap applies"
-    ) | below(standings.rules, "by the rules"):
+    capped = capped_returns(review.evidence.spec, review.analysis)
+    if short := below(capped, "at the top stake, where the cap applies") | below(standings.rules, "by the rules"):
         return _ruling(review, "fail", list(short.values()), [], len(every))
     if short := below(standings.engine.figures, "in the engine"):
         return _ruling(review, "fail", list(short.values()), [standings.wagers[wager] for wager in short], len(every))

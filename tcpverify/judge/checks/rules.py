@@ -48,9 +48,8 @@ def judge_rule(check: "RuleCheck", review: Review) -> Ruling:
     if unasked or any(law.status == "error" for law in laws):
         return Ruling("error", f"{f'{unasked:,}' if unasked else 'Some'} of its cases were never answered.", cases)
     if doubts := [cause for cause in causes if not cause.suspects and touches(cause, check.doubted_by | NO_ANSWER)]:
-        return Ruling(
-            "not_tested", "Some of its cases go wrong in a way that may or may not break it", cases, cites=doubts
-        )
+        why = "Some of its cases go wrong in a way that may or may not break it"
+        return Ruling("not_tested", why, cases, cites=doubts)
     others = [cause for cause in causes if check.about_amounts and touches(cause, EVERY_MARK)]
     if check.inferred and others and set(counted) == {Source.SETTLE}:
         spoiled = np.count_nonzero(review.diagnosis.wrong[Source.SETTLE][scope[Source.SETTLE]] & check.inferred)
@@ -70,7 +69,7 @@ class RuleCheck(Check):
     doubted_by: int = ANY_LINE  # marks that keep it from passing, where no rule explains them
     inferred: int = 0  # the marks of the amounts from which settlements let its rule be inferred
     passes_on: tuple[Source, ...] = (Source.SETTLE,)  # one of these must have cases in scope
-    needs: str  # the same, in words
+    needs: str = "`settle`"  # the same, in words
     gap: Callable[[Review], Ruling | None] = lambda review: None  # what else keeps it from passing
     enumerated: bool = True  # whether a profile that enumerates exhausts its cases
     judge: Callable[["RuleCheck", Review], Ruling] = judge_rule
@@ -92,6 +91,5 @@ def _count(evidence: Evidence, source: Source, rows: Array) -> int:
 def _shows(cause: Cause, law: str, evidence: Evidence) -> bool:
     """Whether the cause spoils a case of the example that broke this law."""
     spoilt = ((evidence.observed[source], rows) for source, rows in cause.rows.items())
-    return any(
-        each.law == law for seen, rows in spoilt for each in seen.origin[rows[seen.purpose[rows] == Purpose.SHRUNK]]
-    )
+    shrunk = (seen.origin[rows[seen.purpose[rows] == Purpose.SHRUNK]] for seen, rows in spoilt)
+    return any(each.law == law for origins in shrunk for each in origins)

@@ -32,13 +32,12 @@ def statistical(check: Check, review: Review, op: str, gap: str = "") -> Ruling:
     if gap := cards.gaps.get(op) or gap:
         return Ruling("not_tested", gap, cases)
     if not _own(check, last.statistics):
-        few = "There were not two stakes or two decisions with enough rounds to compare."
-        return Ruling(
-            "not_tested", few if check is STAKES_AND_DECISIONS else "The sample was too small for its tests.", cases
-        )
-    return Ruling(
-        "pass", alarms and f"The first sample raised an alarm that a larger, fresh one did not confirm. {alarms}", cases
-    )
+        few = "The sample was too small for its tests."
+        if check is STAKES_AND_DECISIONS:
+            few = "There were not two stakes or two decisions with enough rounds to compare."
+        return Ruling("not_tested", few, cases)
+    unconfirmed = f"The first sample raised an alarm that a larger, fresh one did not confirm. {alarms}"
+    return Ruling("pass", unconfirmed if alarms else "", cases)
 
 
 def _cards(review: Review) -> CardEvidence:
@@ -134,17 +133,8 @@ def _uncompared(review: Review) -> str:
 def first_symptom(failed: Collection[str], cards: CardEvidence | None) -> dict[str, str]:
     """One faulty shuffle trips many tests. For each check that fails only as a consequence, the one that it follows."""
     # Any strong bias also makes deals repeat, so repeats name the cause only when nothing else shows it as plainly.
-    order = (
-        CARD_POSITION,
-        DEALT_HANDS,
-        DECK_ORDER,
-        INDEPENDENCE,
-        REAL_DEAL,
-        STAKES_AND_DECISIONS,
-        RANKS_AND_SUITS,
-        DUPLICATES,
-    )
-    tripped = [check.id for check in order if check.id in failed]
+    plainest = (CARD_POSITION, DEALT_HANDS, DECK_ORDER, INDEPENDENCE, REAL_DEAL, STAKES_AND_DECISIONS, RANKS_AND_SUITS)
+    tripped = [check.id for check in (*plainest, DUPLICATES) if check.id in failed]
     statistics = [each for attempt in (cards.attempts if cards else []) for each in attempt.statistics]
     if INTEGRITY.id in failed:
         cause = INTEGRITY.id  # unsound rows are left out, which biases the rest
@@ -159,7 +149,8 @@ def first_symptom(failed: Collection[str], cards: CardEvidence | None) -> dict[s
 
 
 _Check = partial(Check, judge=_judge)
-_NOT_A_LOG, _ANY_CARDS = (Subject.ENGINE, Subject.DECKS), tuple(Subject)
+_AnyCardsCheck = partial(_Check, subjects=tuple(Subject))
+_NOT_A_LOG = (Subject.ENGINE, Subject.DECKS)
 
 ANSWERS = _Check(
     id="shuffle.answers",
@@ -174,28 +165,25 @@ INTEGRITY = _Check(
     method="Every deck and deal drawn is inspected; one that is unsound fails.",
     subjects=_NOT_A_LOG,
 )
-DUPLICATES = _Check(
+DUPLICATES = _AnyCardsCheck(
     id="shuffle.duplicates",
     title="Shuffles do not repeat",
     rule="No deck comes twice, and deals repeat only as often as chance has them.",
     method="Every deck is compared with every other, and repeated deals are counted against a Poisson law.",
-    subjects=_ANY_CARDS,
 )
-CARD_POSITION = _Check(
+CARD_POSITION = _AnyCardsCheck(
     id="shuffle.card-position",
     title="Any card is as likely in any position",
     rule="Each card has the same chance of each position in the deck, and so of being in each hand.",
     method="Chi-square tests of card by position, corrected for dealing without replacement, "
     "and an exact test of the count furthest from chance.",
-    subjects=_ANY_CARDS,
 )
-DEALT_HANDS = _Check(
+DEALT_HANDS = _AnyCardsCheck(
     id="shuffle.dealt-hands",
     title="Hands come as often as they should",
     rule="Hands and wins come at their exact odds, and one deal has no bearing on the next.",
     method="Tests of hand frequencies and categories, the dealer's luck given the player's hand, "
     "wins in a row, and cards shared by consecutive deals.",
-    subjects=_ANY_CARDS,
 )
 DECK_ORDER = _Check(
     id="shuffle.deck-order",
@@ -205,12 +193,11 @@ DECK_ORDER = _Check(
     required=False,
     subjects=_NOT_A_LOG,
 )
-INDEPENDENCE = _Check(
+INDEPENDENCE = _AnyCardsCheck(
     id="shuffle.independence",
     title="One shuffle has no bearing on the next",
     rule="Earlier cards say nothing about later ones, and the odds do not change as play goes on.",
     method="Decks and deals are tested in the order in which they came, for links between them and for drift.",
-    subjects=_ANY_CARDS,
 )
 REAL_DEAL = _Check(
     id="shuffle.real-deal",

@@ -21,9 +21,8 @@ def _judge(check: Check, review: Review) -> Ruling:
     if not (play := review.evidence.table):
         return Ruling("not_tested", _NO_TABLE)
     cases, paying = play.cases[check.id], _PAYING.get(check.id, set())
-    if causes := [
-        c for c in review.diagnosis.causes if check.id in (c.check, *c.also_fails) or paying & c.marks.keys()
-    ]:
+    every = review.diagnosis.causes
+    if causes := [c for c in every if check.id in (c.check, *c.also_fails) or paying & c.marks.keys()]:
         return Ruling("fail", "", max(cases, 1), causes=causes)
     ruling = Ruling("pass", "", cases)
     if check.id == ids.WHOLE_DECK:

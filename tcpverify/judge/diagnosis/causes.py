@@ -234,9 +234,8 @@ class Diagnosis:
         for state, sentence in _NO_ANSWERS.items():
             if len(rows := np.flatnonzero(seen.state == state.value)):
                 fraction = state is State.UNPAYABLE
-                cause = self.cause(
-                    (State, state), "payouts.whole-units" if fraction else f"{seen.source.area}.answers", sentence
-                )
+                check = "payouts.whole-units" if fraction else f"{seen.source.area}.answers"
+                cause = self.cause((State, state), check, sentence)
                 cause.add(seen, rows, compare.FRACTION | compare.ANY_LINE if fraction else compare.NO_ANSWER)
 
     def _join_misreadings(self) -> None:
@@ -250,10 +249,8 @@ class Diagnosis:
         others = [key for key in (*Group, *LINES) if key in self._causes and key != name]
         for key in others if misread.mean() <= _MOST_MISREAD else ():
             other = self._causes[key]
-            holding = [
-                Situations(self._observed[s][rows], self.game).holding(misread) for s, rows in other.rows.items()
-            ]
-            if np.concatenate(holding).mean() > 0.9:
+            spoilt = (Situations(self._observed[source][rows], self.game) for source, rows in other.rows.items())
+            if np.concatenate([cases.holding(misread) for cases in spoilt]).mean() > 0.9:
                 if key in _OF_THE_SHOWDOWN:
                     cause.check, cause.sentences[0] = wording(Group.CLASSIFY)
                 for source, rows in self._causes.pop(key).rows.items():

@@ -96,7 +96,7 @@ class Costing:
 
     def _of_rule(self, cause: Cause, settles: bool) -> Cost:
         """The rule that was found, by itself, against the spec over all deals."""
-        spec, tally = self.diagnosis.spec, _Sums()
+        spec, sums = self.diagnosis.spec, _Sums()
         right, faulty = Game.of(spec), game_with(spec, cause.suspects)
         meet = np.nonzero(pairs_that_meet())
         weights = {how: deals[meet] for how, deals in self._deals_by_kinds.items()}
@@ -111,53 +111,47 @@ class Costing:
         for decision in _DECISIONS:
             by_wager = excess(Bet.of({"ante": 1, **side}, decision))
             rows = np.flatnonzero(np.any([each != 0 for each in by_wager.values()], axis=0))
-            tally.deals[decision] = int(weights["all"][rows].sum())
-            tally.best_play += int(weights[decision][rows].sum())
+            sums.deals[decision] = int(weights["all"][rows].sum())
+            sums.best_play += int(weights[decision][rows].sum())
             for wager, each in by_wager.items():
-                tally.add(wager, each[rows], weights[decision][rows])
-        for wager in side if not tally.best_play and not spec.rules.side_bets_need_ante else ():
+                sums.add(wager, each[rows], weights[decision][rows])
+        for wager in side if not sums.best_play and not spec.rules.side_bets_need_ante else ():
             alone = excess(Bet.of({wager: 1}))[wager]
-            tally.deals[wager] = int(weights["all"][alone != 0].sum())
-            tally.best_play = max(tally.best_play, tally.deals[wager])
-            tally.add(wager, alone[alone != 0], weights["all"][alone != 0])
-        by_table = [self._add_by_table(tally, wager, right, faulty) for wager in spec.wagers[1:] if wager not in side]
+            sums.deals[wager] = int(weights["all"][alone != 0].sum())
+            sums.best_play = max(sums.best_play, sums.deals[wager])
+            sums.add(wager, alone[alone != 0], weights["all"][alone != 0])
+        by_table = [self._add_by_table(sums, wager, right, faulty) for wager in spec.wagers[1:] if wager not in side]
         if not settles:
-            return tally.cost(False, "Worked out for an engine that settles every deal by this rule.")
+            return sums.cost(False, "Worked out for an engine that settles every deal by this rule.")
         if Source.SETTLE in cause.marks and self.evidence.profile.enumerates and all(by_table):
-            return tally.cost(True, "Worked out over all deals from this rule, which holds on every pair of strengths.")
-        return tally.cost(False, "Worked out over all deals from this rule, which was fitted to a sample of them.")
+            return sums.cost(True, "Worked out over all deals from this rule, which holds on every pair of strengths.")
+        return sums.cost(False, "Worked out over all deals from this rule, which was fitted to a sample of them.")
 
-    def _add_by_table(self, tally: _Sums, wager: str, right: Game, faulty: Game) -> bool:
+    def _add_by_table(self, sums: _Sums, wager: str, right: Game, faulty: Game) -> bool:
         """Adds a wager that the ranking does not decide, taking the ending as independent. Returns if it is exact."""
         excess = faulty.pays[wager] - right.pays[wager]
         if not excess.any():
             return True
-        counts, endings = (
-            np.array(self.review.analysis.side_counts(wager), object),
-            self.review.analysis.deals_by_ending,
-        )
+        analysis = self.review.analysis
+        counts, endings = np.array(analysis.side_counts(wager), object), analysis.deals_by_ending
         uniform = bool((excess == excess[:, [ALONE]]).all())
         if uniform:
             excess, endings = excess[:, [ALONE]], np.array([DEAL_COUNT])
         deals = counts[:, None] * endings // DEAL_COUNT
-        tally.add(wager, excess.ravel(), deals.ravel())
+        sums.add(wager, excess.ravel(), deals.ravel())
         touched = int(deals[excess != 0].sum())
-        tally.best_play, tally.deals[wager] = max(tally.best_play, touched), touched
+        sums.best_play, sums.deals[wager] = max(sums.best_play, touched), touched
         return uniform
 
     def _of_cases(self, cause: Cause, purpose: Purpose) -> Cost | None:
         """The cost by the wrong cases that were asked for one purpose, each standing for so many deals."""
-        settled, sweeps, tally = self.evidence.settlements[Source.SETTLE], self.evidence.sweeps, _Sums()
-        seen, by_wallet = (
-            settled[(cause.marks[Source.SETTLE] > 0) & settled.asked_for(purpose)],
-            pays_by_wallet(settled),
-        )
+        settled, sweeps, sums = self.evidence.settlements[Source.SETTLE], self.evidence.sweeps, _Sums()
+        seen = settled[(cause.marks[Source.SETTLE] > 0) & settled.asked_for(purpose)]
         if not len(seen) or (purpose == Purpose.SWEEP and not (sweeps and sweeps.complete)):
             return None
         if purpose == Purpose.PAIRS:
-            deals = {
-                how: each[seen.deals.player_kind, seen.deals.dealer_kind] for how, each in self._deals_by_kinds.items()
-            }
+            kinds = seen.deals.player_kind, seen.deals.dealer_kind
+            deals = {how: each[kinds] for how, each in self._deals_by_kinds.items()}
             weight, best = deals["all"], np.where(seen.folded, deals["fold"], deals["play"])
         else:
             plays = self.review.analysis.best_play[patterns()[1][seen.deals.player]]
@@ -166,25 +160,23 @@ class Costing:
 
         game, usual = self._game_without(cause, Source.SETTLE), self.evidence.betting.usual
         due, under_best_play = game.settle(seen.deals), Counter[object]()
+        by_wallet, asked = pays_by_wallet(settled), settled.asked_for(purpose)
         for bet, rows in seen.by_bet().items():
             # Some sets of wagers are tried on only a sample of the hands.
-            if (
-                purpose == Purpose.RANDOM
-                and np.count_nonzero(settled.on(bet) & settled.asked_for(purpose)) < HAND_COUNT
-            ):
+            if purpose == Purpose.RANDOM and np.count_nonzero(settled.on(bet) & asked) < HAND_COUNT:
                 continue
-            tally.deals[bet] = int(weight[rows].sum())
+            sums.deals[bet] = int(weight[rows].sum())
             under_best_play[bet.placed] += int(best[rows].sum())
             for wager, stake in bet.placed:
                 # Each wager is counted once: alone where only a total shows it, and otherwise among the others.
                 if bet.stakes == ({wager: usual[wager]} if by_wallet else usual):
                     owed = total(due, lines_of(wager)) + game.wallet_error(seen.deals)
                     given = rows[seen.answered[rows]]
-                    tally.add(wager, (paid_on(wager, seen, by_wallet) - owed)[given], best[given], stake)
+                    sums.add(wager, (paid_on(wager, seen, by_wallet) - owed)[given], best[given], stake)
         if not under_best_play:
             return None
-        tally.best_play = max(under_best_play.values())
-        cost = tally.cost(purpose == Purpose.SWEEP, _BASES[purpose])
-        if not tally.signs:
+        sums.best_play = max(under_best_play.values())
+        cost = sums.cost(purpose == Purpose.SWEEP, _BASES[purpose])
+        if not sums.signs:
             cost.favours = None
         return cost

@@ -29,6 +29,8 @@ _MOST_MISSES = 0.25  # of the cases that a suspect speaks of; another fault may 
 _MOST_AMOUNTS = 60
 _LEAST_DEALT = 3  # fewer wrong hands fit some rule by chance
 
+_Marks = tuple[Array, Array]  # under the spec, and under the theory so far
+
 
 def fit(spec: Spec, seen: Observations, marks: Array, known: Sequence[Suspect], *, may_guess: bool) -> list[Suspect]:
     """The theory of these rows, whose `marks` are as under the spec. `known` suspects are tried first, or alone."""
@@ -71,12 +73,7 @@ def _is_sound(seen: Observations, theory: Sequence[Suspect], marks: Array, left:
 
 
 def _best_step(
-    spec: Spec,
-    theory: list[Suspect],
-    suspects: list[Suspect],
-    seen: Observations,
-    state: tuple[Array, Array],
-    rows: Array,
+    spec: Spec, theory: list[Suspect], suspects: list[Suspect], seen: Observations, state: _Marks, rows: Array
 ) -> tuple[Suspect, Array, bool] | None:
     """The suspect to add, the marks left with it added, and whether the theory is then sound."""
 

@@ -1,6 +1,6 @@
 """Ways of misreading, misordering or misqualifying hands."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import combinations
 
 import numpy as np
@@ -8,7 +8,7 @@ import numpy as np
 from tcpverify.game.cards import RANK_NAMES, RANKS
 from tcpverify.game.spec import Spec
 from tcpverify.game.wagers import CATEGORIES, a_hand
-from tcpverify.judge.diagnosis.theory import Draft, Stage, Suspect
+from tcpverify.judge.diagnosis.theory import Change, Draft, Stage, Suspect, assigning
 from tcpverify.judge.situations import ACE_LOW
 from tcpverify.oracle.hands import KIND_COUNT, KIND_RANKS, KIND_SUITED, Array
 from tcpverify.oracle.ranking import (
@@ -63,7 +63,7 @@ def misreading(kinds: Array, was: int, taken_for: int) -> Suspect:
     )
 
 
-def _placing(kinds: Array, category: Array, within: Array | int) -> Callable[[Draft], None]:
+def _placing(kinds: Array, category: Array, within: Array | int) -> Change:
     def apply(draft: Draft) -> None:
         draft.category[kinds] = category[kinds]
         draft.within[kinds] = np.broadcast_to(within, KIND_COUNT)[kinds]
@@ -72,36 +72,25 @@ def _placing(kinds: Array, category: Array, within: Array | int) -> Callable[[Dr
 
 
 def _aces(spec: Spec) -> Iterator[Suspect]:
-    right = spec.rules.ace_low_straight
+    right, check = spec.rules.ace_low_straight, "hands.ace-low-straight"
     for reading, words in _ACE_LOW_WORDS.items():
         if reading != right:
-            placed = (_RUN, _ABOVE_ALL) if reading == "highest" else ranking(reading)
-            yield Suspect(
-                cause="ace low",
-                check="hands.ace-low-straight",
-                sentence=f"A-2-3 counts as {words}; the rules make it {_ACE_LOW_WORDS[right]}.",
-                stage=Stage.CATEGORY,
-                apply=_placing(ACE_TWO_THREE, *placed),
-                about="rules.ace_low_straight",
-                setting=None if reading == "highest" else reading,
-            )
+            sentence = f"A-2-3 counts as {words}; the rules make it {_ACE_LOW_WORDS[right]}."
+            placed, setting = ((_RUN, _ABOVE_ALL), None) if reading == "highest" else (ranking(reading), reading)
+            apply = _placing(ACE_TWO_THREE, *placed)
+            yield Suspect("ace low", check, Stage.CATEGORY, sentence, apply, "rules.ace_low_straight", setting)
+    sentence = "K-A-2 counts as a straight; under the rules a straight cannot turn the corner."
     for within in (rank_key(HIGH, MIDDLE, LOW), _BELOW_ALL, _ABOVE_ALL):
-        yield Suspect(
-            cause="round the corner",
-            check="hands.ace-low-straight",
-            sentence="K-A-2 counts as a straight; under the rules a straight cannot turn the corner.",
-            stage=Stage.CATEGORY,
-            apply=_placing(KING_ACE_TWO, _RUN, within),
-            misread=np.flatnonzero(KING_ACE_TWO),
-        )
+        apply = _placing(KING_ACE_TWO, _RUN, within)
+        yield Suspect("round the corner", check, Stage.CATEGORY, sentence, apply, misread=np.flatnonzero(KING_ACE_TWO))
 
 
-def _ordering(cause: str, sentence: str, apply: Callable[[Draft], None]) -> Suspect:
-    return Suspect(cause=cause, check="hands.ordering", sentence=sentence, stage=Stage.ORDER, apply=apply)
+def _ordering(cause: str, sentence: str, apply: Change) -> Suspect:
+    return Suspect(cause, "hands.ordering", Stage.ORDER, sentence, apply)
 
 
 def _category_orders() -> Iterator[Suspect]:
-    def placed(*order: int) -> Callable[[Draft], None]:
+    def placed(*order: int) -> Change:
         def apply(draft: Draft) -> None:
             draft.order = tuple(order[place] for place in draft.order)
 
@@ -121,7 +110,7 @@ def _category_orders() -> Iterator[Suspect]:
     yield _ordering("reversed", "The worse hand beats the better one.", reverse)
 
 
-def _keyed(categories: tuple[int, ...], key: Array | int) -> Callable[[Draft], None]:
+def _keyed(categories: tuple[int, ...], key: Array | int) -> Change:
     def apply(draft: Draft) -> None:
         draft.within = np.where(np.isin(draft.category, categories), key, draft.within)
 
@@ -170,7 +159,7 @@ def _orders_within() -> Iterator[Suspect]:
                 yield _ordering("ranks", sentence, _revalued(value, categories, sorts_again))
 
 
-def _revalued(value: Array, categories: tuple[int, ...], sorts_again: bool) -> Callable[[Draft], None]:
+def _revalued(value: Array, categories: tuple[int, ...], sorts_again: bool) -> Change:
     def apply(draft: Draft) -> None:
         ranks = np.sort(value[KIND_RANKS], axis=1) if sorts_again else value[KIND_RANKS]
         key = rank_key(ranks[:, 2], ranks[:, 1], ranks[:, 0])
@@ -187,27 +176,17 @@ def _qualifiers(spec: Spec) -> Iterator[Suspect]:
     def words(rank: str) -> str:
         return "any hand" if rank == "always" else f"{RANK_NAMES[RANKS.index(rank)]}-high or better"
 
-    def suspect(found: str, apply: Callable[[Draft], None], setting: str | None = None) -> Suspect:
-        return Suspect(
-            cause="qualifier",
-            check="payouts.dealer-qualifies",
-            sentence=f"The dealer {found}; the rules ask for {words(right)}.",
-            stage=Stage.ORDER,
-            apply=apply,
-            about="rules.dealer_qualifies",
-            setting=setting,
-        )
+    def suspect(found: str, apply: Change, setting: str | None = None) -> Suspect:
+        sentence, about = f"The dealer {found}; the rules ask for {words(right)}.", "rules.dealer_qualifies"
+        return Suspect("qualifier", "payouts.dealer-qualifies", Stage.ORDER, sentence, apply, about, setting)
 
-    def at(rank: str) -> Callable[[Draft], None]:
-        return lambda draft: setattr(draft, "qualifier", rank)
-
-    def barring(kinds: Array) -> Callable[[Draft], None]:
-        return lambda draft: setattr(draft, "never_qualifies", kinds)
+    def barring(kinds: Array) -> Change:
+        return assigning(never_qualifies=kinds)
 
     right = spec.rules.dealer_qualifies
     for rank in ("always", *RANKS[4:]):
         if rank != right:
-            yield suspect(f"qualifies with {words(rank)}", at(rank), rank)
+            yield suspect(f"qualifies with {words(rank)}", assigning(qualifier=rank), rank)
     high_card = ranking(spec.rules.ace_low_straight).category == HIGH_CARD
     yield suspect("needs a pair or better to qualify", barring(high_card))
     if right != "always":

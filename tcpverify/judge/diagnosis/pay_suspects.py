@@ -8,7 +8,7 @@ import numpy as np
 from tcpverify.game.figures import money
 from tcpverify.game.spec import FOLD_RULES, Spec
 from tcpverify.game.wagers import LINES, a_hand, label
-from tcpverify.judge.diagnosis.theory import Draft, Stage, Suspect
+from tcpverify.judge.diagnosis.theory import Change, Draft, Stage, Suspect, assigning
 from tcpverify.oracle.hands import Array
 from tcpverify.oracle.settle import (
     AHEAD,
@@ -24,8 +24,6 @@ from tcpverify.oracle.settle import (
     WIN,
     pay_tables,
 )
-
-Change = Callable[[Draft], None]
 
 _NOT_QUALIFIED = "when the dealer does not qualify"
 _SHOWDOWNS = {
@@ -67,13 +65,8 @@ def pay_suspects(spec: Spec) -> Iterator[Suspect]:
         yield from _occasions(line)
         yield from _shifted(line)
     yield from _accounting()
-    yield Suspect(
-        cause="folds",
-        check="payouts.fold",
-        sentence="A folded hand is settled as if it had been played; the rules take the Ante and no more.",
-        stage=Stage.ENDING,
-        apply=lambda draft: setattr(draft, "ignores_folds", True),
-    )
+    sentence = "A folded hand is settled as if it had been played; the rules take the Ante and no more."
+    yield Suspect("folds", "payouts.fold", Stage.ENDING, sentence, assigning(ignores_folds=True))
 
 
 def showdown_suspects(spec: Spec, ending: int, ante: int, play: int) -> Iterator[Suspect]:
@@ -92,15 +85,7 @@ def showdown_suspects(spec: Spec, ending: int, ante: int, play: int) -> Iterator
             draft.pays["ante"][:, endings], draft.pays["play"][:, endings] = ante, play
 
         about = "rules.tie" if ending == TIE else ""
-        yield Suspect(
-            cause=cause,
-            check=check,
-            sentence=sentence,
-            stage=Stage.ENDING,
-            apply=apply,
-            about=about,
-            setting=tie,
-        )
+        yield Suspect(cause, check, Stage.ENDING, sentence, apply, about, setting=tie)
 
 
 def odds_suspects(spec: Spec, line: str, row: int, odds: int) -> Iterator[Suspect]:
@@ -123,15 +108,8 @@ def odds_suspects(spec: Spec, line: str, row: int, odds: int) -> Iterator[Suspec
             survives = table[-1, FOLD] == table[-1, ALONE]
             draft.pays[line][np.ix_(rows, [*PLAYED, ALONE, *([FOLD] if survives else [])])] = odds
 
-        yield Suspect(
-            cause="stacked" if stacked else f"odds {line}",
-            check="payouts.highest-only" if stacked else LINES[line].check,
-            sentence=sentence,
-            stage=Stage.ODDS,
-            apply=apply,
-            about=f"pays.{line}.{name}",
-            line=line,
-        )
+        cause, check = ("stacked", "payouts.highest-only") if stacked else (f"odds {line}", LINES[line].check)
+        yield Suspect(cause, check, Stage.ODDS, sentence, apply, about=f"pays.{line}.{name}", line=line)
 
 
 def stacked_odds(spec: Spec, line: str, category: str) -> set[int]:
@@ -148,12 +126,8 @@ def cap_suspects(spec: Spec, wins: Sequence[int]) -> Iterator[Suspect]:
     if right := spec.limits.max_payout:
         for cap in (None, *wins):
             found = f"capped at {money(cap)}" if cap else "not capped"
-
-            def apply(draft: Draft, cap: int | None = cap) -> None:
-                draft.cap = cap
-
             sentence = f"Payouts are {found}; the rules cap each line at {money(right)}."
-            yield Suspect(cause="cap", check="payouts.cap", sentence=sentence, stage=Stage.ACCOUNTING, apply=apply)
+            yield Suspect("cap", "payouts.cap", Stage.ACCOUNTING, sentence, assigning(cap=cap))
 
 
 def _odds(line: str, odds: int) -> str:
@@ -206,14 +180,10 @@ def _occasions(line: str) -> Iterator[Suspect]:
             "is not collected from a losing hand": lambda odds: np.maximum(odds, 0),
         }
     for endings, when in _OCCASIONS.items():
+        check = "payouts.fold" if endings == (FOLD,) else LINES[line].check
         for fate, new in fates.items():
-            yield Suspect(
-                cause=f"{line} withheld",
-                check="payouts.fold" if endings == (FOLD,) else LINES[line].check,
-                sentence=f"{label(line)} {fate} {when}; the rules settle it by its pay table.",
-                stage=Stage.ENDING,
-                apply=_replacing(line, endings, new),
-            )
+            sentence = f"{label(line)} {fate} {when}; the rules settle it by its pay table."
+            yield Suspect(f"{line} withheld", check, Stage.ENDING, sentence, _replacing(line, endings, new))
 
 
 def _adding(lines: Sequence[str], step: int, least: int) -> Change:
@@ -230,25 +200,16 @@ def _adding(lines: Sequence[str], step: int, least: int) -> Change:
 
 def _shifted(line: str) -> Iterator[Suspect]:
     for step, words in ((-1, 'too little, as if its odds were "for 1"'), (1, "too much on every prize")):
-        yield Suspect(
-            cause=f"odds {line}",
-            check=LINES[line].check,
-            sentence=f'{label(line)} pays one stake {words}; the rules pay the printed odds "to 1".',
-            stage=Stage.ACCOUNTING,
-            apply=_adding([line], step, 1),
-        )
+        sentence = f'{label(line)} pays one stake {words}; the rules pay the printed odds "to 1".'
+        yield Suspect(f"odds {line}", LINES[line].check, Stage.ACCOUNTING, sentence, _adding([line], step, 1))
 
 
 def _accounting() -> Iterator[Suspect]:
     for lines in (("ante", "play"), [name for name, line in LINES.items() if line.losing], list(LINES)):
         for least, where in ((1, "on a win"), (0, "on a win or a push"), (-1, "on every hand")):
-            yield Suspect(
-                cause="stakes as winnings",
-                check="payouts.showdown",
-                sentence=f"Stakes are counted as winnings {where}; the rules only hand them back.",
-                stage=Stage.ACCOUNTING,
-                apply=_adding(lines, 1, least),
-            )
+            sentence = f"Stakes are counted as winnings {where}; the rules only hand them back."
+            apply = _adding(lines, 1, least)
+            yield Suspect("stakes as winnings", "payouts.showdown", Stage.ACCOUNTING, sentence, apply)
     played, every = np.isin(np.arange(ENDINGS), PLAYED).astype(np.int64), np.ones(ENDINGS, np.int64)
     for sentence, errors in (
         ("The Play stake is never taken from the wallet.", played),
@@ -256,8 +217,4 @@ def _accounting() -> Iterator[Suspect]:
         ("The Play stake is taken from the wallet twice.", -played),
         ("The Ante is taken from the wallet twice.", -every),
     ):
-
-        def apply(draft: Draft, errors: Array = errors) -> None:
-            draft.wallet_errors = errors
-
-        yield Suspect(cause="wallet", check="payouts.wallet", sentence=sentence, stage=Stage.ACCOUNTING, apply=apply)
+        yield Suspect("wallet", "payouts.wallet", Stage.ACCOUNTING, sentence, assigning(wallet_errors=errors))

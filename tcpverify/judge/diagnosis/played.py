@@ -57,11 +57,8 @@ def game_played(evidence: Evidence, diagnosis: Diagnosis) -> Played:
 
 
 def _fitted(spec: Spec, theory: list[Suspect]) -> Spec:
-    settings = {
-        suspect.about.removeprefix("rules."): suspect.setting
-        for suspect in theory
-        if suspect.about.startswith("rules.") and suspect.setting
-    }
+    of_rules = (suspect for suspect in theory if suspect.about.startswith("rules.") and suspect.setting)
+    settings = {suspect.about.removeprefix("rules."): suspect.setting for suspect in of_rules}
     game = game_with(spec, theory)
     tables = dict.fromkeys(["ante_bonus", *spec.pays])
     pays = {table: _pay_table(table, game, spec.pays.get(table, {})) for table in tables}

@@ -27,6 +27,14 @@ class Draft:
     wallet_errors: Array | None = None
 
 
+Change = Callable[[Draft], None]
+
+
+def assigning(**fields: object) -> Change:
+    """The change that gives these fields of a draft new values."""
+    return lambda draft: vars(draft).update(fields)
+
+
 class Stage(IntEnum):
     """The order in which changes apply, since later ones build on earlier."""
 
@@ -37,15 +45,15 @@ class Stage(IntEnum):
     ACCOUNTING = 4
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(frozen=True, eq=False)
 class Suspect:
     """One way of departing from the rules."""
 
     cause: str  # suspects with the same cause make one finding
-    check: str
-    sentence: str
+    check: str  # the one whose rule it breaks
     stage: Stage
-    apply: Callable[[Draft], None]
+    sentence: str
+    apply: Change
     about: str = ""  # the spec key that it contradicts
     setting: str | None = None  # the value of that key that describes it, if one does
     line: str = ""  # the line whose pay table it changes

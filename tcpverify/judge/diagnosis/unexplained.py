@@ -164,15 +164,11 @@ def in_common(group: Group | str, spoilt: Sequence[Observations], game: Game) ->
         placed = {label(wager): column > 0 for wager, column in zip(WAGERS, stakes.T, strict=True) if column.any()}
         always = [wager for wager, rows in placed.items() if rows.all()]
         return [f"Every such bet has {listed(always)}{' alone' * (len(always) == len(placed))}."] if always else []
-    holders = {
-        "the player holds": [seen.player for seen in spoilt],
-        "the dealer holds": [seen.dealer for seen in spoilt],
-    }
+    holders = {"the player holds": [s.player for s in spoilt], "the dealer holds": [s.dealer for s in spoilt]}
     if not isinstance(spoilt[0], Settlements):
         holders = {"the hand is": [spoilt[0].player]} if spoilt[0].source is not Source.COMPARE else {}
-    shared = [
-        f"{holder} {trait}" for holder, cards in holders.items() if (trait := _trait(np.concatenate(cards), game))
-    ]
+    traits = {holder: _trait(np.concatenate(cards), game) for holder, cards in holders.items()}
+    shared = [f"{holder} {trait}" for holder, trait in traits.items() if trait]
     return [f"In every such case {' and '.join(shared)}."] if shared else []
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from itertools import compress
 
 from tcpverify.evidence.betting import Betting
 from tcpverify.evidence.offer import TableOffer
@@ -36,11 +37,8 @@ class TableModel:
 
     def mispaid(self, rounds: Iterable[Round]) -> list[Round]:
         """The rounds that are paid wrongly under every reading of the rules."""
-        return [
-            each
-            for seen, owners in settlements_of(rounds)
-            for each, *missed in zip(
-                owners, *(seen.by_round(wrong(seen, game) > 0) for game in self.games), strict=True
-            )
-            if all(missed)
-        ]
+        found: list[Round] = []
+        for seen, owners in settlements_of(rounds):
+            missed = zip(*(seen.by_round(wrong(seen, game) > 0) for game in self.games), strict=True)
+            found += compress(owners, map(all, missed))
+        return found

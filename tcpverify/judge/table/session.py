@@ -14,6 +14,8 @@ from tcpverify.judge.table.state import Expectation, TableState
 from tcpverify.judge.table.timing import early_payments, exposure
 from tcpverify.result.model import Action, Counterexample
 
+_OPENING = Expectation(True, ids.WALLET, "to open a session")
+
 
 class LostTrack(Exception):
     """The model can no longer tell how the table stands, so the session ends."""
@@ -37,9 +39,7 @@ class Session(TableState):
         self._sent: list[tuple[str, Any]] = []
 
     def step(self, action: Action, view: View) -> None:
-        expected = (
-            Expectation(True, ids.WALLET, "to open a session") if action.do == "open" else self.expectation(action)
-        )
+        expected = _OPENING if action.do == "open" else self.expectation(action)
         if expected is None:
             raise LostTrack
         self.actions.append(action)
@@ -71,11 +71,8 @@ class Session(TableState):
     def _expect_bets(self, due: dict[Spot, int], shown: dict[Spot, int], check: str, when: str) -> None:
         if due != shown:
             spot = min(spot for spot in {*due, *shown} if due.get(spot) != shown.get(spot))
-            self._halt(
-                check,
-                f"{when}, the {label(spot[1])[:40]} spot of seat {spot[0] + 1} holds {money(shown.get(spot, 0))} "
-                f"where it should hold {money(due.get(spot, 0))}.",
-            )
+            holds = f"holds {money(shown.get(spot, 0))} where it should hold {money(due.get(spot, 0))}"
+            self._halt(check, f"{when}, the {label(spot[1])[:40]} spot of seat {spot[0] + 1} {holds}.")
 
     def _unchanged(self, action: Action, view: View, expected: Expectation) -> None:
         check = expected.check if expected.check in (ids.WALLET, ids.VOID, ids.TIMING) else ids.REFUSALS
@@ -188,11 +185,8 @@ class Session(TableState):
         """A folded seat's chips, and a side bet that is settled, may have been swept away."""
         live = [seat for seat in now.bets if now.decisions.get(seat) != "fold"]
         shown = {spot: stake for spot, stake in view.bets.items() if now.decisions.get(spot[0]) != "fold"}
-        due = {
-            spot: stake
-            for spot, stake in self.last_bets.items()
-            if spot[0] in live and (spot[1] == "ante" or spot in shown)
-        }
+        placed = {spot: stake for spot, stake in self.last_bets.items() if spot[0] in live}
+        due = {spot: stake for spot, stake in placed.items() if spot[1] == "ante" or spot in shown}
         plays = {(seat, "play"): now.bets[seat]["ante"] for seat in live if seat in now.decisions}
         self._expect_bets(due, {spot: stake for spot, stake in shown.items() if spot not in plays}, check, when)
         self._expect_bets(plays, {spot: shown.get(spot, 0) for spot in plays}, ids.PLAY_BET, when)
@@ -215,15 +209,12 @@ class Session(TableState):
         seen, several = self.model.cases, len(now.bets) > 1
         now.dealer = view.dealer if is_hand(view.dealer) else None
         now.shown_ended = bool(now.dealer or view.results)
-        if any(
-            now.cards.get(seat) != hand and sorted(now.cards.get(seat, "")) != sorted(hand)
-            for seat, hand in view.cards.items()
-        ):
-            self._halt(ids.SEATS if several else ids.WHOLE_DECK, "A seat's cards changed during the round.")
+        check = ids.SEATS if several else ids.WHOLE_DECK
+        if any(sorted(now.cards.get(seat, "")) != sorted(hand) for seat, hand in view.cards.items()):
+            self._halt(check, "A seat's cards changed during the round.")
         cards = split_cards("".join([*now.cards.values(), now.dealer or ""]))
         if len(set(cards)) < len(cards):
             held = ", ".join(now.cards.values())
-            check = ids.SEATS if several else ids.WHOLE_DECK
             sentence = "One round holds the same card twice, so it did not come from one deck."
             self.breaches.append(self._breach(check, sentence, dealer=now.dealer, note=f"The seats held {held}."))
         elif not now.dealer and (now.needs_dealer or "play" in now.decisions.values()):

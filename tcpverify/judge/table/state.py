@@ -45,7 +45,7 @@ class TableState:
         if action.do == "chip":
             return None if self.phase == "over" and "new_bet" in self.model.actions else self._chip(action)
         if action.do == "deal":
-            return None if self.phase == "over" else self._deal(self.layout, "a deal")
+            return None if self.phase == "over" else self._deal()
         if action.do in ("undo", "clear"):
             if action.do == "undo" and self.chips is None:
                 return None
@@ -100,8 +100,9 @@ class TableState:
         expected = self._bets(bets, f"`{do}`", dealing=do in REBETS)
         return EITHER if expected.allowed and do in REBETS and not self.fresh else expected
 
-    def _deal(self, bets: dict[Spot, int], what: str) -> Expectation:
-        return self._bets(bets, what, dealing=True) if bets else Expectation(False, REFUSALS, "a deal with no bet")
+    def _deal(self) -> Expectation:
+        no_bet = Expectation(False, REFUSALS, "a deal with no bet")
+        return self._bets(self.layout, "a deal", dealing=True) if self.layout else no_bet
 
     def _bets(self, bets: dict[Spot, int], what: str, *, dealing: bool) -> Expectation:
         spec, amounts = self.model.spec, self.model.betting.amounts
@@ -110,9 +111,8 @@ class TableState:
         if most and high > most:
             return Expectation(False, LIMITS, f"{what} with {money(high)} on a spot whose maximum is {money(most)}")
         if total > self.bank:
-            return Expectation(
-                False, REFUSALS, f"{what} with bets of {money(total)} and a wallet of {money(self.bank)}"
-            )
+            beyond = f"{what} with bets of {money(total)} and a wallet of {money(self.bank)}"
+            return Expectation(False, REFUSALS, beyond)
         if least and low < least:
             below = f"{what} with {money(low)} on a spot whose minimum is {money(least)}"
             return Expectation(False, LIMITS, below) if dealing else EITHER

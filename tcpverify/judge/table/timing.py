@@ -15,9 +15,8 @@ def early_payments(model: TableModel, now: Round) -> set[int] | None:
         cards = now.cards[seat]
         if seat not in now.own_lines:
             distinct = len({cards[:2], cards[2:4], cards[4:]}) == 3
-            now.own_lines[seat] = (
-                model.games[0].settle_one(cards, any_other_hand(cards), Bet.of(stakes)) if distinct else {}
-            )
+            settle = model.games[0].settle_one
+            now.own_lines[seat] = settle(cards, any_other_hand(cards), Bet.of(stakes)) if distinct else {}
         lines = now.own_lines[seat]
         choices = [{0, lines.get("ante_bonus", 0)}]
         for wager in stakes.keys() - {"ante"}:

@@ -43,9 +43,8 @@ def draw_cards(
                 blocks = _blocks(bets, size, rng) if count.op == "rounds" else [(None, size)]
                 for bet, results in ((b, r) for b, n in blocks for r in Supervisor(source).draw(count.op, n, b)):
                     if bet:
-                        sample.feed(
-                            "rounds", reader.rounds(results, bet, tally.add), _staked(bet) > least, bet.decision
-                        )
+                        dealt = reader.rounds(results, bet, tally.add)
+                        sample.feed("rounds", dealt, _staked(bet) > least, bet.decision)
                     else:
                         sample.feed("shuffle", reader.decks(results))
                     progress(stage, sum(each.count.seen for each in readers), size * len(readers))

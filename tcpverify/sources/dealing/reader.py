@@ -108,9 +108,8 @@ class CardReader:
         flaw, size = self._flaw(deck), len(deck) // 2
         if not flaw and self._whole is None:
             if size < 6:
-                raise ProtocolError(
-                    f"A result of `shuffle` has {size} cards. Hint: give all 52, or the six or more dealt."
-                )
+                hint = "Hint: give all 52, or the six or more dealt."
+                raise ProtocolError(f"A result of `shuffle` has {size} cards. {hint}")
             self._whole = size == 52
         if not flaw and (size < 6 or self._whole != (size == 52)):
             flaw = f"it has {size} cards, where the first had {'52' if self._whole else 'from 6 to 51'}"

@@ -43,9 +43,8 @@ def start_together(target: Target, ops: list[str], bet: Bet | None, starts: Star
                 reader, on = CardReader(op), bet if op == "rounds" else None
                 starts.counts.append(reader.count)
                 batches = Supervisor(engine).draw(op, FIRST_CARDS, on)
-                cards[op] = joined(
-                    [reader.rounds(each, on, paid.append) if on else reader.decks(each) for each in batches]
-                )
+                dealt = [reader.rounds(each, on, paid.append) if on else reader.decks(each) for each in batches]
+                cards[op] = joined(dealt)
             return int(time.time())
 
     def together(count: int) -> int:

@@ -34,10 +34,8 @@ def in_any_order(hands: Hands, rng: Generator) -> Hands:
 def in_every_order(hands: Hands, rng: Generator) -> Hands:
     """Each deal six times, so that either hand comes in all its orders."""
     turn = np.repeat(np.arange(6), len(hands[0]))
-    player, dealer = (
-        spread(np.tile(side, 6), (np.tile(rng.integers(6, size=len(side)), 6) + turn) % 6) for side in hands
-    )
-    return player, dealer
+    player, dealer = (np.tile(rng.integers(6, size=len(side)), 6) + turn for side in hands)
+    return spread(np.tile(hands[0], 6), player % 6), spread(np.tile(hands[1], 6), dealer % 6)
 
 
 def random_dealers(players: Array, rng: Generator) -> Array:

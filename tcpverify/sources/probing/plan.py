@@ -7,7 +7,7 @@ from threading import Thread
 import numpy as np
 from numpy.random import Generator
 
-from tcpverify.evidence.observations import Cards, Observations, Purpose, Settlements, Source, State
+from tcpverify.evidence.observations import Cards, Observations, Purpose, Settlements, Source
 from tcpverify.evidence.record import Evidence
 from tcpverify.game.wagers import RANKING, WAGERS, Bet
 from tcpverify.judge.compare import wrong
@@ -108,7 +108,7 @@ def _prizes_and_stakes(evidence: Evidence, game: Game, rng: Generator) -> Iterat
 
 def _ask_again(prober: Prober, seen: Observations, game: Game, rng: Generator) -> Array:
     """Repeats early cases, once any state in the engine has had time to tell, and wrong ones. Returns their rows."""
-    early = np.flatnonzero(seen.asked_for(Purpose.EQUALS, Purpose.RANDOM) & (seen.state <= State.UNASKED))
+    early = np.flatnonzero(seen.asked_for(Purpose.EQUALS, Purpose.RANDOM) & ~seen.failed)
     missed = np.flatnonzero(wrong(seen, game))
     swept = seen.purpose[missed] == Purpose.SWEEP
     groups = ((early, _REPEATS), (missed[~swept], _REPEATS // 10), (missed[swept], _REPEATS))

@@ -60,11 +60,9 @@ class _LawSearch:
         if self._broken:
             result.status = "fail"
             for seen in self._shown:
-                marks = (
-                    every_row(Purpose.SHRUNK, len(seen), np.uint8),
-                    every_row(Origin(law=law.name), len(seen), object),
-                )
-                self._prober.tally.add(replace(seen, purpose=marks[0], origin=marks[1]))
+                purpose = every_row(Purpose.SHRUNK, len(seen), np.uint8)
+                origin = every_row(Origin(law=law.name), len(seen), object)
+                self._prober.tally.add(replace(seen, purpose=purpose, origin=origin))
         elif self._cut_short:
             result.status, result.detail = "error", "The engine stopped answering."
         elif not self._examples:

@@ -58,9 +58,8 @@ class Sweeper:
             seen = settlements(Source.SETTLE, Purpose.SWEEP, cards, sweep.bet, answers, np.arange(len(hands)))
             prober.tally.add(replace(seen, weight=np.array(counts, np.int32)))
         if found.through == "sweep" and found.complete:
-            spots = [
-                Questions(Purpose.SPOT, _swept_cards(s.hands, random_dealers(s.hands, rng)), s.bet) for s in sweeps
-            ]
+            sampled = ((_swept_cards(each.hands, random_dealers(each.hands, rng)), each.bet) for each in sweeps)
+            spots = [Questions(Purpose.SPOT, cards, bet) for cards, bet in sampled]
             prober.ask_all(Source.SETTLE, spots, "Spot-checking")
         return found
 

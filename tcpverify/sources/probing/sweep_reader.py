@@ -116,10 +116,8 @@ class SweepReader:
             self._right.clear()
         keys = [(int(self._game.category[KIND[hand]]), *case) for case in cases]
         if new := [place for place, key in enumerate(keys) if key not in self._right]:
-            cards, answers = (
-                (HANDS[[hand] * len(new)], HANDS[[*map(dealer_of, new)]]),
-                [cases[place][1] for place in new],
-            )
+            cards = HANDS[[hand] * len(new)], HANDS[[*map(dealer_of, new)]]
+            answers = [cases[place][1] for place in new]
             seen = settlements(Source.SETTLE, Purpose.SWEEP, cards, self._bet, answers, np.arange(len(new)))
             self._right.update(zip([keys[place] for place in new], (~at_fault(seen, self._game)).tolist(), strict=True))
         return [self._right[key] for key in keys]
@@ -136,10 +134,8 @@ class SweepReader:
             return None
         if swept.index or not head.endswith(b'"index":"') or len(swept.outcomes) > MOST_OUTCOMES:
             return None
-        answers, endings = (
-            [read_answer("settle", bytes(raw)) for raw in swept.outcomes[:_UNESCAPED_MARKS]],
-            self._endings(kind).tobytes(),
-        )
+        answers = [read_answer("settle", bytes(raw)) for raw in swept.outcomes[:_UNESCAPED_MARKS]]
+        endings = self._endings(kind).tobytes()
         table = bytearray(256)  # no index holds a zero byte
         for ending in (ending for ending in range(ENDINGS) if ending in endings):
             cases = [(ending, answer) for answer in answers]

@@ -81,8 +81,7 @@ def explore(player: Player, failed: set[str], *, examples: int, seed_value: int)
                 self.take(DEAL if session.layout else chip("ante", ante))
 
     with searching():
-        run_state_machine_as_test(
-            seed(seed_value)(Wanderer), settings=quiet_settings(examples, stateful_step_count=_STEPS)
-        )
+        settings = quiet_settings(examples, stateful_step_count=_STEPS)
+        run_state_machine_as_test(seed(seed_value)(Wanderer), settings=settings)
     if errors:
         raise errors[0]

@@ -31,9 +31,8 @@ def play_table(supervisor: Supervisor, evidence: Evidence, tally: Tally, seed: i
             f'Hint: add "table":{{"seats":1,"actions":[...]}}, with at least {", ".join(NEEDED)}.'
         )
     if "ante" not in evidence.betting.wagers:
-        return TablePlay(
-            offer.seats, cut_short="No Ante can be placed within both the engine's stakes and the spec's limits."
-        )
+        why = "No Ante can be placed within both the engine's stakes and the spec's limits."
+        return TablePlay(offer.seats, cut_short=why)
     model = TableModel(evidence.spec, evidence.betting, offer)
     player, scenarios, play = Player(supervisor, model), Scenarios(model), TablePlay(model.seats, model.actions)
     try:

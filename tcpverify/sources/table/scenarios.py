@@ -93,9 +93,8 @@ class Scenarios:
         yield [self.open(2 * self.ante - 1), ante, DEAL, PLAY, FOLD]
         for again in (REBET, DOUBLE, REPEAT):
             # A folded Ante leaves too little, unless a bonus happens to be paid on it.
-            yield from [
-                [self.open(2 * self.ante), ante, DEAL, FOLD, again, *[DEAL] * (again == REPEAT), FOLD, again]
-            ] * 2
+            deal = [DEAL] * (again == REPEAT)
+            yield from [[self.open(2 * self.ante), ante, DEAL, FOLD, again, *deal, FOLD, again]] * 2
             yield [start, again]
         for action in (DEAL, PLAY, FOLD):
             yield [start, action]
@@ -136,11 +135,9 @@ class Scenarios:
     def _round(self, seats: list[dict[str, int]], decisions: str) -> Script:
         """`decisions` gives each Ante in turn a p, to play, or an f."""
         asked = [seat for seat, bets in enumerate(seats) if "ante" in bets]
-        return [
-            *(action for seat, bets in enumerate(seats) for action in chips(bets, seat)),
-            DEAL,
-            *(Action("play" if each == "p" else "fold", seat=seat) for seat, each in zip(asked, cycle(decisions))),
-        ]
+        bets = [action for seat, stakes in enumerate(seats) for action in chips(stakes, seat)]
+        choices = cycle("play" if each == "p" else "fold" for each in decisions)
+        return [*bets, DEAL, *(Action(do, seat=seat) for seat, do in zip(asked, choices, strict=False))]
 
     def rounds(self, scale: int) -> Iterator[list[Script]]:
         """Runs of rounds, for the rules that only some cards put to the test."""

@@ -56,15 +56,8 @@ def _view(fields: dict[str, Any]) -> View:
     refused = fields.get("refused") or False
     if not isinstance(refused, bool):
         raise TypeError
-    return View(
-        _amount("balance", fields.get("balance")),
-        refused,
-        bets,
-        cards,
-        results,
-        fields.get("dealer"),
-        fields.get("sent"),
-    )
+    balance = _amount("balance", fields.get("balance"))
+    return View(balance, refused, bets, cards, results, fields.get("dealer"), fields.get("sent"))
 
 
 def _amount(name: str, value: Any) -> int:
