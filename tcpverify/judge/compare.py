@@ -1,4 +1,4 @@
-"""The one place where an answer meets the oracle.
+"""The one place where a hand or a settlement is held against the oracle.
 
 A row's faults are its marks: a bit for each line that is wrong, in the order of LINES, and those named here.
 """

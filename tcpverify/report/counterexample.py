@@ -115,8 +115,10 @@ def in_brief(cases: list[Counterexample]) -> str:
 
     def brief(case: Counterexample) -> str:
         staked = " and ".join(f"{label(wager)} {money(stake)}" for wager, stake in case.bets.items())
-        terms = f", on {staked}{', folded' * (case.decision == 'fold')}" * bool(staked)
-        wallet = _cell("net", case.actual) or ", ".join(row.actual for row in rows(case))
+        terms = f", staking {staked}{', folded' * (case.decision == 'fold')}" * bool(staked)
+        wallet = _cell("net", case.actual) or ", ".join(
+            f"{row.name} {row.actual}" if staked else row.actual for row in rows(case)
+        )
         return f"{case.player} against {case.dealer}{terms}: {wallet}"
 
     return "; ".join(brief(case) for case in cases if case.op == cases[-1].op) + "."

@@ -148,6 +148,9 @@ class Table:
         )
         self.bets[seat, "play"] = self.bets[seat, "ante"]
         self.decided[self.waiting.pop(0)] = "play"
+        if "swaps suits" in self.quirks:
+            hand = self.cards[seat]
+            self.cards[seat] = hand[0] + hand[3] + hand[2] + hand[1] + hand[4:]
         self.end()
 
     def fold(self, seat):

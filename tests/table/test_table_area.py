@@ -48,6 +48,12 @@ def test_one_fault_fails_one_check_with_a_short_case(spec, fault, check, steps):
     assert len(finding.counterexample.actions if finding.counterexample else []) <= steps
 
 
+def test_cards_that_swap_suits_during_a_round_have_changed():
+    assert [each.sentence for each in audit_table(STUD, "swaps suits").findings] == [
+        "A seat's cards changed during the round."
+    ]
+
+
 def test_one_fault_hides_no_other():
     result = audit_table(STUD, "undoes the first", "void keeps stakes", "double Play", "shows dealer")
     assert {finding.check for finding in result.findings} == {

@@ -87,6 +87,6 @@ def _leak(predictor: _Predictor, now: Round) -> Breach:
         f"cards in {predictor.right:,} of {predictor.rounds:,} rounds. Chance gives about one in five."
     )
     chips = [Action("chip", seat, wager, stake) for seat, stakes in now.bets.items() for wager, stake in stakes.items()]
-    play = [Action("play", min(now.decisions))] if predictor.action == "play" else []
-    actions = [*now.actions[:1], *chips, Action("deal"), *play]
+    decided = [Action(predictor.action, min(now.decisions))] if predictor.action in ("play", "fold") else []
+    actions = [*now.actions[:1], *chips, Action("deal"), *decided]
     return Breach(HIDDEN_DEALER, sentence, Counterexample(op="table", actions=actions, dealer=now.dealer))

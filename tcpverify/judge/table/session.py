@@ -210,7 +210,7 @@ class Session(TableState):
         now.dealer = view.dealer if is_hand(view.dealer) else None
         now.shown_ended = bool(now.dealer or view.results)
         check = ids.SEATS if several else ids.WHOLE_DECK
-        if any(sorted(now.cards.get(seat, "")) != sorted(hand) for seat, hand in view.cards.items()):
+        if any({*split_cards(now.cards.get(seat, ""))} != {*split_cards(hand)} for seat, hand in view.cards.items()):
             self._halt(check, "A seat's cards changed during the round.")
         cards = split_cards("".join([*now.cards.values(), now.dealer or ""]))
         if len(set(cards)) < len(cards):
