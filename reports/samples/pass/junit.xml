@@ -1,13 +1,13 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <testsuites name="tcpverify: PASS" tests="33" failures="0" errors="0">
-  <testsuite name="tcpverify: PASS" tests="33" failures="0" errors="0" skipped="2" timestamp="2026-12-25T15:20:31+00:00">
+  <testsuite name="tcpverify: PASS" tests="33" failures="0" errors="0" skipped="2" timestamp="2026-12-25T15:43:09+00:00">
     <properties>
       <property name="verdict" value="PASS" />
       <property name="scope" value="spec,hands,payouts,rtp,shuffle" />
       <property name="profile" value="standard" />
       <property name="game" value="Three Card Stud" />
       <property name="engine" value="Example Node engine 1.0.0" />
-      <property name="report" value="TCP-20261225-894A08CC" />
+      <property name="report" value="TCP-20261225-9B19714C" />
     </properties>
     <testcase classname="tcpverify.spec" name="spec.pay-tables" />
     <testcase classname="tcpverify.hands" name="hands.classify" />
