@@ -84,12 +84,17 @@ def fewer_stakes():
         yield
 
 
-def audited(make_adapter, *only, spec=STUD, profile=BRIEF, seed=1, every_stake=False):
+def audited(make_adapter, *only, **options):
     """A whole audit of an adapter in this process, on fewer hands and stakes than a real one."""
+    return audited_at(in_memory(make_adapter), *only, **options)
+
+
+def audited_at(target, *only, spec=STUD, profile=BRIEF, seed=1, every_stake=False):
+    """The same, for any target."""
     options = {"profile": profile, "only": only, "seed": seed, "jobs": 1, "progress": lambda *_: None}
     _DEALER.seed(seed)
     with fewer_hands(), nullcontext() if every_stake else fewer_stakes():
-        return run_audit(Audit(spec=SpecFile(spec, "memory", ""), target=in_memory(make_adapter), **options))
+        return run_audit(Audit(spec=SpecFile(spec, "memory", ""), target=target, **options))
 
 
 def planted_in_memory(planted, **options):

@@ -5,7 +5,6 @@ from collections import Counter
 import pytest
 from msgspec.structs import replace
 
-from tcpverify.auditing.run import Audit, run_audit
 from tcpverify.engines.launch import find_engine
 from tcpverify.engines.messages import EngineFault
 from tcpverify.game.figures import money
@@ -18,7 +17,7 @@ from tcpverify.report.markdown import draw_markdown
 from tcpverify.report.page import draw_page
 from tcpverify.selftest.planted import Edited
 from tests.engines.server import losing, serving
-from tests.memory import BRIEF, STUD, audited, check_of, having, logged, offering
+from tests.memory import STUD, audited, audited_at, check_of, having, logged, offering
 
 CASINO, SIX_CARD = load_spec("casino-table").spec, load_spec("six-card-royal").spec
 SOURCES = {"settle": ("payouts",), "play_round": ("payouts", "shuffle"), "open_table": ("payouts", "table")}
@@ -169,9 +168,7 @@ def test_a_log_is_held_to_the_printed_claim(tmp_path):
 
 
 def at_the_table_of(server):
-    target = find_engine(server.url, DEFAULT_SPEC)
-    options = {"profile": BRIEF, "only": ("table",), "seed": 1, "jobs": 1, "progress": lambda *_: None}
-    return run_audit(Audit(spec=load_spec(), target=target, **options))
+    return audited_at(find_engine(server.url, DEFAULT_SPEC), "table")
 
 
 class NeverPays(TableEngine):

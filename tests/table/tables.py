@@ -3,7 +3,6 @@
 import json
 import random
 
-from tcpverify.auditing.run import Audit, run_audit
 from tcpverify.engines.engine import Target
 from tcpverify.engines.messages import EngineFault, read_reply
 from tcpverify.engines.transport import Output
@@ -12,7 +11,7 @@ from tcpverify.game.cards import CARDS, split_cards
 from tcpverify.game.loader import load_spec
 from tcpverify.game.wagers import Bet
 from tcpverify.reference.engine import ReferenceEngine
-from tests.memory import fewer_hands, fewer_stakes
+from tests.memory import audited_at
 
 
 class Refused(Exception):
@@ -179,13 +178,9 @@ class Table:
 
 
 def audit_table(name, *quirks, sent=None, only=("table",)):
-    spec = load_spec(name)
-    target = Target("command", ("table",), lambda interrupt: Table(spec.spec, quirks, sent), 30)
-    audit = Audit(
-        spec=spec, target=target, profile=PROFILES["quick"], only=only, seed=1, jobs=1, progress=lambda *_: None
-    )
-    with fewer_hands(), fewer_stakes():
-        return run_audit(audit)
+    spec = load_spec(name).spec
+    target = Target("command", ("table",), lambda interrupt: Table(spec, quirks, sent), 30)
+    return audited_at(target, *only, spec=spec, profile=PROFILES["quick"])
 
 
 def having(result, status):
