@@ -21,6 +21,7 @@ class Betting:
     wagers: tuple[str, ...]  # those of the spec that can be put to the engine
     side_bets_need_ante: bool
     cap_edges: tuple[int, ...] = ()  # the largest stake that each prize takes without meeting the cap
+    equal_to_ante: tuple[str, ...] = ()  # the side bets that must match an Ante beside them
 
     @classmethod
     def allowed(cls, spec: Spec, hello: Hello) -> "Betting":
@@ -48,6 +49,10 @@ class Betting:
         if not missed and limits.max and least < most and self.amounts.step > least:  # twice the least is left out
             missed, offered = ["between the limits"], f"steps of {money(self.amounts.step)}"
         return f"The rules allow stakes {' and '.join(missed)}, and the engine offers only {offered}." if missed else ""
+
+    def legal(self, stakes: dict[str, int]) -> dict[str, int]:
+        """The stakes, with each side bet that must equal the Ante made to."""
+        return stakes | {wager: stakes["ante"] for wager in self.equal_to_ante if wager in stakes and "ante" in stakes}
 
     def nearest(self, amount: int) -> int:
         return self.amounts[min(max(0, (amount - self.amounts[0]) // self.amounts.step), len(self.amounts) - 1)]

@@ -31,6 +31,10 @@ class LoggedHands:
     credited: Array | None = None  # the net win again, by the total returned, if the log gives both
     play: Array | None = None  # the Play bet, if logged
     parts: dict[tuple[str, ...], Array] = field(default_factory=dict)  # net wins given apart, by the lines covered
+    account: Array | None = None  # uint64, a hash of the player's or the session's id, if logged
+    seat: Array | None = None  # from 0; -1 where the cell names none
+    balance: Array | None = None  # before the round's bets; -1 where the cell gives none
+    oldest_first: bool = False  # the file's times or ids show that it runs in the order of play
     # By "day" or a column's name: each row's place among the labels, and the labels, which only ever grow.
     groups: dict[str, tuple[Array, Sequence[str]]] = field(default_factory=dict)
 

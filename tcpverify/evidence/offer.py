@@ -1,6 +1,6 @@
 """What an engine says of itself in its reply to `hello`."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
@@ -16,6 +16,7 @@ class Stakes(Struct, frozen=True):
 class TableOffer(Struct, frozen=True):
     seats: Positive = 1
     actions: tuple[str, ...] = ()
+    bets: Literal["by_chip", "with_deal"] = "by_chip"  # when the game itself learns of them
 
 
 class Hello(Struct, frozen=True):

@@ -11,6 +11,7 @@ from tcpverify.game.wagers import LINES, WAGERS, Basis, Decision
 AceLow = Literal["lowest", "second_highest", "none"]
 Tie = Literal["push", "player", "dealer"]
 OnFold = Literal["paid", "lost", "unstated"]
+DecisionOrder = Literal["by_seat", "any"]
 PaidWhen = Literal["deal", "round_end", "unstated"]
 Control = Literal["chip", "undo", "clear", "deal", "repeat_bets", "rebet_and_deal", "double_and_deal", "new_bet"]
 
@@ -39,6 +40,7 @@ class TableRules(Struct, frozen=True):
     hands: int = 1  # hands or seats that meet one dealer hand
     controls: tuple[Control, ...] = ()
     pair_plus_paid: PaidWhen = "unstated"  # beside an Ante; alone, it is settled at the deal
+    decision_order: DecisionOrder = "by_seat"
 
     def when_paid(self, wager: str) -> str:
         return getattr(self, f"{wager}_paid", "unstated")
