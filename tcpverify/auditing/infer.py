@@ -54,6 +54,8 @@ def infer(target: Target, start: Spec, profile: Profile, progress: Progress) -> 
         "inferred": True,
         "rules": asdict(played.rules),
         "pays": played.pays,
+        # No other stakes were tried, and the engine may well refuse them.
+        "wagers": {wager: {"equals": "ante"} for wager in start.equal_to_ante},
         "assumptions": [{"text": f"No rule here explains this: {each}"} for each in played.unexplained],
     }
     return played, _HEADING + tomli_w.dumps({key: value for key, value in document.items() if value})

@@ -152,6 +152,8 @@ def _bet(case: Counterexample, betting: Betting) -> Bet:
             raise _Unsendable(f"The engine no longer takes a stake of {money(stake)}.")
         if wager not in betting.wagers:
             raise _Unsendable(f"The engine no longer takes the {label(wager)} wager.")
+    if betting.legal(case.bets) != case.bets:
+        raise _Unsendable("The stored case has a side bet that differs from its Ante, which the rules forbid.")
     return Bet.of(case.bets, case.decision)
 
 

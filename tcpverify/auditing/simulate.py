@@ -63,7 +63,7 @@ def _choose_bet(betting: Betting, choices: Random) -> Bet:
     needs_dealer = any(WAGERS[wager].sees_dealer for wager in wagers)
     if not wagers or (betting.wagers[0] == "ante" and (needs_dealer or betting.side_bets_need_ante)):
         wagers.append(betting.wagers[0])
-    stakes = {wager: betting.nearest(lowest * choices.choice(_LEVELS)) for wager in wagers}
+    stakes = betting.legal({wager: betting.nearest(lowest * choices.choice(_LEVELS)) for wager in wagers})
     return Bet.of(stakes, "fold" if not needs_dealer and choices.random() < 0.2 else "play")
 
 

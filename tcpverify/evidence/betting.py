@@ -33,7 +33,8 @@ class Betting:
         usable = amounts and ("ante" in hello.wagers or not need_ante)
         cap, prizes = spec.limits.max_payout, {odds for table in spec.pays.values() for odds in table.values()}
         edges = tuple(cap // odds for odds in sorted(prizes) if cap and odds)
-        return cls(amounts, tuple(w for w in spec.wagers if usable and w in hello.wagers), need_ante, edges)
+        wagers = tuple(wager for wager in spec.wagers if usable and wager in hello.wagers)
+        return cls(amounts, wagers, need_ante, edges, tuple(wager for wager in spec.equal_to_ante if wager in wagers))
 
     def shortfall(self, limits: Limits) -> str:
         """Why these stakes cannot stand for all that the limits allow, or nothing if they can."""
@@ -64,7 +65,7 @@ class Betting:
 
     @property
     def usual(self) -> dict[str, int]:
-        """An everyday stake for each wager."""
+        """An everyday stake for each wager. One tied to the Ante keeps that stake alone too, so its wins compare."""
         scale = 1
         while WAGERS["ante"].usual_stake * scale < max(self.amounts[0], self.amounts.step * 5):
             scale *= 10
@@ -72,7 +73,7 @@ class Betting:
         if len(set(stakes.values())) < len(stakes):  # a narrow range: spread them over it
             last, parts = len(self.amounts) - 1, 2 * len(WAGERS) - 1
             stakes = {wager: self.amounts[last * (parts - 2 * n) // parts] for n, wager in enumerate(self.wagers)}
-        return stakes
+        return self.legal(stakes)
 
     @property
     def wager_sets(self) -> list[tuple[str, ...]]:
@@ -118,4 +119,4 @@ class Betting:
             for times in (2, 3, 5, 10)
             for one, other in ((1, times), (times, 1))
         ]
-        return [self.usual, *equal, *ratios, *unequal]
+        return [self.legal(stakes) for stakes in (self.usual, *equal, *ratios, *unequal)]

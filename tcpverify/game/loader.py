@@ -22,6 +22,7 @@ from tcpverify.game.spec import (
     SpecFile,
     TableRules,
     Tie,
+    WagerRules,
 )
 from tcpverify.game.values import Section, Value, snake_case, suggest
 from tcpverify.game.wagers import LINES, PRIZE_LINES, WAGERS, Basis, Decision, label
@@ -30,8 +31,9 @@ DEFAULT_SPEC = "three-card-stud"
 FORMAT = 1
 MAX_HANDS = 16  # with the dealer's, 51 cards
 
+_TOP_KEYS = ("format", *("wagers" if field == "wager_rules" else field for field in Spec.__struct_fields__))
 _ASSUMABLE = (
-    *("rules", "pays", "limits", "table", "claims", "examples"),
+    *("rules", "pays", "wagers", "limits", "table", "claims", "examples"),
     *(f"rules.{key}" for key in Rules.__struct_fields__),
     *(f"limits.{key}" for key in Limits.__struct_fields__),
     *(f"table.{key}" for key in TableRules.__struct_fields__),
@@ -77,23 +79,26 @@ def _spec(raw: dict[str, object]) -> Spec:
     for key, version in raw.items():
         if snake_case(key) == "format" and (number := Value(version, key).whole(1, 9999)) > FORMAT:
             raise InputError(f"{key}: this tcpverify reads format {FORMAT}, not {number}. Upgrade tcpverify.")
-    top = Value(raw).section(("format", *Spec.__struct_fields__))
+    top = Value(raw).section(_TOP_KEYS)
     top.need("format", str(FORMAT))
     name = top.need("name", '"Three Card Stud"').text()
     pays = _pays(top.section("pays", tuple(PRIZE_LINES)))
     rules = _rules(top.section("rules", Rules.__struct_fields__), pays)
     wagers = Spec(name, rules, pays).wagers
+    wager_rules = _wager_rules(top.section("wagers", tuple(WAGERS)), wagers)
+    game = Spec(name, rules, pays, wager_rules=wager_rules)
     return Spec(
         name=name,
         description=top.text("description"),
         inferred="inferred" in top and top["inferred"].flag(),
         rules=rules,
         pays=pays,
+        wager_rules=wager_rules,
         claims=tuple(_claim(entry, wagers) for entry in top.entries("claims")),
         minimum_return=top["minimum_return"].percentage() if "minimum_return" in top else None,
         limits=_limits(top.section("limits", Limits.__struct_fields__)),
         table=_table(top.section("table", TableRules.__struct_fields__)),
-        examples=tuple(_example(entry, wagers) for entry in top.entries("examples")),
+        examples=tuple(_example(entry, game) for entry in top.entries("examples")),
         assumptions=tuple(_assumption(entry) for entry in top.entries("assumptions")),
     )
 
@@ -138,6 +143,17 @@ def _require_wager(value: Value, wager: str, wagers: tuple[str, ...]) -> None:
         value.refuse(f"this spec has no {label(wager)} wager. Add [pays.{wager}], or remove this.")
 
 
+def _wager_rules(tables: Section, wagers: tuple[str, ...]) -> dict[str, WagerRules]:
+    found = {}
+    for wager, table in tables.items():
+        _require_wager(table, wager, wagers)
+        given = table.section(WagerRules.__struct_fields__)
+        if wager == "ante" and "equals" in given:
+            given["equals"].refuse("only a side bet can be tied to the Ante. Move it to one, as in [wagers.pair_plus].")
+        found[wager] = WagerRules(equals=given["equals"].choice(("ante",)) if "equals" in given else None)
+    return found
+
+
 def _claim(entry: Value, wagers: tuple[str, ...]) -> Claim:
     claim = entry.section(Claim.__struct_fields__)
     rtp = claim.need("rtp", '"92.72%"').percentage()
@@ -169,7 +185,7 @@ def _table(table: Section) -> TableRules:
     return TableRules(hands, tuple(dict.fromkeys(controls)), paid)
 
 
-def _example(entry: Value, wagers: tuple[str, ...]) -> Example:
+def _example(entry: Value, game: Spec) -> Example:
     example = entry.section(Example.__struct_fields__)
     player = example.need("player", '"Kd 8s 6h"').hand()
     dealer = example["dealer"].hand() if "dealer" in example else None
@@ -180,7 +196,11 @@ def _example(entry: Value, wagers: tuple[str, ...]) -> Example:
     if not bets:
         example["bets"].refuse("is empty. Give a stake, such as { ante = 1000 }.")
     for wager, stake in bets.items():
-        _require_wager(stake, wager, wagers)
+        _require_wager(stake, wager, game.wagers)
+        if wager in game.equal_to_ante and "ante" in bets and stake.stake() != (ante := bets["ante"].stake()):
+            stake.refuse(
+                f"{stake.stake()} is not the Ante's {ante}, as wagers.{wager}.equals requires. Make them equal."
+            )
     decision: Decision | None = None
     if "ante" in bets:
         decision = example.need("decision", '"play" (or "fold")').choice(get_args(Decision))
@@ -206,5 +226,5 @@ def _example(entry: Value, wagers: tuple[str, ...]) -> Example:
 def _assumption(entry: Value) -> Assumption:
     assumption = entry.section(Assumption.__struct_fields__)
     text = assumption.need("text", '"A-2-3 is taken to be the lowest straight."').text()
-    keys = (*_ASSUMABLE, *(f"pays.{line}" for line in PRIZE_LINES))
+    keys = (*_ASSUMABLE, *(f"pays.{line}" for line in PRIZE_LINES), *(f"wagers.{wager}" for wager in WAGERS))
     return Assumption(text, tuple(key.choice(keys) for key in assumption.entries("about")))

@@ -36,6 +36,12 @@ class Limits(Struct, frozen=True):
     max_payout: int | None = None  # the most that one line of one hand wins; never below `max`
 
 
+class WagerRules(Struct, frozen=True):
+    """What one wager's stake must meet, besides the game's limits."""
+
+    equals: Literal["ante"] | None = None  # only beside an Ante; `side_bets_need_ante` says if it may stand alone
+
+
 class TableRules(Struct, frozen=True):
     hands: int = 1  # hands or seats that meet one dealer hand
     controls: tuple[Control, ...] = ()
@@ -87,10 +93,19 @@ class Spec(Struct, frozen=True):
     assumptions: tuple[Assumption, ...] = ()
     description: str = ""
     inferred: bool = False  # fitted to an engine's answers, and so no evidence of what its rules are
+    wager_rules: dict[str, WagerRules] = {}  # the file's [wagers.NAME] tables
 
     @property
     def wagers(self) -> tuple[str, ...]:
         return tuple(wager for wager in WAGERS if wager == "ante" or wager in self.pays)
+
+    def rules_of(self, wager: str) -> WagerRules:
+        return self.wager_rules.get(wager, WagerRules())
+
+    @property
+    def equal_to_ante(self) -> tuple[str, ...]:
+        """The side bets whose stake must equal that of an Ante beside them."""
+        return tuple(wager for wager in self.wagers if self.rules_of(wager).equals == "ante")
 
     def on_fold(self, line: str) -> str:
         """What a fold does to a line with a pay table: "paid", "lost" or "unstated"."""

@@ -53,7 +53,8 @@ def _wagers(spec: Spec) -> str:
     if len(spec.wagers) == 1:
         return "Ante and Play, with no side bet."
     need = "needs an Ante beside it" if spec.rules.side_bets_need_ante else "may be placed without an Ante"
-    return f"{'; '.join(map(wager_label, spec.wagers))}. A side bet {need}."
+    tied = "".join(f" Beside an Ante, the stake on {label(wager)} must equal it." for wager in spec.equal_to_ante)
+    return f"{'; '.join(map(wager_label, spec.wagers))}. A side bet {need}.{tied}"
 
 
 def _qualifying(rank: str) -> str:

@@ -65,7 +65,7 @@ class Trial:
             small = betting.amounts[: 10 ** (1 + self.number(len(str(len(betting.amounts)))))]
             choices = (betting.chips or small, ratios, small, (betting.amounts[0], betting.amounts[-1]))[self.number(4)]
             stakes[wager] = choices[self.number(len(choices))]
-        return stakes
+        return betting.legal(stakes)
 
     def bet(self, wager_sets: list[tuple[str, ...]]) -> Bet:
         decision = self.betting.decisions[self.number(len(self.betting.decisions))]

@@ -44,6 +44,8 @@ def inspect(hands: LoggedHands, spec: Spec, shared: SharedRounds | None = None) 
             unpayable |= placed if wager not in spec.wagers else (stake < 0) | (stake > MAX_STAKE)
             outside |= placed & ((stake < (spec.limits.min or 1)) | (stake > (spec.limits.max or MAX_STAKE)))
     unpayable |= ~staked | ((ante == 0) & spec.rules.side_bets_need_ante)
+    for stake in map(deals.stake, spec.equal_to_ante):
+        unpayable |= (ante != 0) & (stake != 0) & (stake != ante)
 
     flaws = {Flaw.CARD_TWICE: twice, Flaw.PLAY_BET: wrong_play, Flaw.STAKE: unpayable | outside}
     flaws |= {Flaw.REPEATED_ID: shared.repeated} if shared else {}

@@ -44,6 +44,7 @@ class ReferenceEngine:
         self.rules = spec.rules
         self.pays = spec.pays
         self.wagers = spec.wagers
+        self.equal_to_ante = spec.equal_to_ante
         self.max_payout = spec.limits.max_payout
         least = spec.limits.min or 1
         self.stakes = {"min": least, "max": spec.limits.max or max(1_000_000, 100 * least)}
@@ -163,6 +164,9 @@ class ReferenceEngine:
         lines = {}
         outcome = None
         if stake := bets.get("ante"):
+            for wager in self.equal_to_ante:
+                if bets.get(wager) and bets[wager] != stake:
+                    raise ValueError(f"this game takes {wager} only at the Ante's stake")
             outcome = "fold" if decision == "fold" else self.showdown(player, dealer)
             lines["ante"] = self.ante(stake, outcome)
             lines["play"] = self.play(stake, outcome)

@@ -48,7 +48,7 @@ def total(chips: list[Chip]) -> int:
 
 
 class ReferenceTable:
-    """Chips leave the wallet as they are placed. The minimum, and the need for an Ante, are tested at the deal."""
+    """Chips leave the wallet as they are placed. The minimum, and the rules on side bets, are tested at the deal."""
 
     def __init__(self, engine: ReferenceEngine, spec: Spec, balance: int) -> None:
         self.engine, self.spec, self.balance = engine, spec, balance
@@ -85,6 +85,11 @@ class ReferenceTable:
     def has_needed_ante(self, bets: Money) -> bool:
         return "ante" in bets or not self.spec.rules.side_bets_need_ante
 
+    def matches_ante(self, bets: Money) -> bool:
+        return "ante" not in bets or all(
+            bets[wager] == bets["ante"] for wager in self.spec.equal_to_ante if wager in bets
+        )
+
     def check_chips(self, chips: list[Chip]) -> None:
         """Whether these may join those on the layout."""
         require(self.affords(total(chips)), "the balance is too low")
@@ -96,6 +101,7 @@ class ReferenceTable:
             if seat.bets:
                 require(self.reaches_minimum(seat.bets), "below the minimum")
                 require(self.has_needed_ante(seat.bets), "a side bet needs an Ante")
+                require(self.matches_ante(seat.bets), "a side bet must equal the Ante")
 
     # Betting
 

@@ -57,7 +57,10 @@ class Planted:
 
     def command(self) -> list[str]:
         spec = self.spec_file().spec
-        game = msgspec.json.encode(Spec(spec.name, spec.rules, spec.pays, limits=spec.limits, table=spec.table))
+        bare = Spec(
+            spec.name, spec.rules, spec.pays, limits=spec.limits, table=spec.table, wager_rules=spec.wager_rules
+        )
+        game = msgspec.json.encode(bare)
         classes = [f"{each.__module__}:{each.__qualname__}" for each in self.classes]
         return [sys.executable, "-m", "tcpverify.selftest.serve", game.decode(), ",".join(self.offers), *classes]
 

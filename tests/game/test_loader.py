@@ -30,6 +30,38 @@ def edited(old, new):
     return SAMPLE.replace(old, new, 1)
 
 
+TIED = '[wagers.pair_plus]\nequals = "ante"\n'
+EQUAL_STAKES = edited("pair_plus = 500", "pair_plus = 1000")
+
+
+def test_a_side_bet_may_be_tied_to_the_ante(load):
+    assert load(SAMPLE).equal_to_ante == load(SAMPLE + "[wagers.pair_plus]").equal_to_ante == ()
+    alone = '[[examples]]\nbets = { pair_plus = 7 }\nplayer = "Jh 9h 5h"\nnet = 21\n'
+    assumed = '[[assumptions]]\ntext = "As on the felt."\nabout = "wagers.pair_plus"\n'
+    assert load(EQUAL_STAKES + alone + assumed + TIED).equal_to_ante == ("pair_plus",)
+    assert load(EQUAL_STAKES + '[Wagers."Pair Plus"]\nEquals = "Ante"') == load(EQUAL_STAKES + TIED)
+
+
+@pytest.mark.parametrize(
+    ("text", "says"),
+    [
+        (SAMPLE + TIED, "examples[1].bets.pair_plus: 500 is not the Ante's 1000"),
+        (
+            EQUAL_STAKES + TIED.replace("pair_plus", "pair_plos"),
+            "wagers.pair_plos: unknown key. Did you mean pair_plus?",
+        ),
+        (EQUAL_STAKES + TIED.replace("pair_plus", "prime"), "wagers.prime: this spec has no Prime wager"),
+        (EQUAL_STAKES + TIED.replace("pair_plus", "ante"), "wagers.ante.equals: only a side bet"),
+        (EQUAL_STAKES + TIED.replace("ante", "play"), "wagers.pair_plus.equals: cannot be 'play'"),
+        (EQUAL_STAKES + TIED.replace("wagers", "wager_rules"), "wager_rules: unknown key"),
+    ],
+    ids=["example", "unknown", "absent", "ante", "value", "field"],
+)
+def test_a_tie_to_the_ante_that_cannot_be_meant(load, text, says):
+    with pytest.raises(InputError, match=re.escape(says)):
+        load(text)
+
+
 def test_built_in_games():
     assert list(built_in_specs()) == ["casino-table", "multi-hand", "six-card-royal", "three-card-stud"]
     stud, multi, table = load_spec(), load_spec("Multi Hand").spec, load_spec("casino-table").spec

@@ -2,6 +2,7 @@ import pytest
 from msgspec.structs import replace
 
 from tcpverify.game.loader import load_spec
+from tcpverify.game.spec import WagerRules
 from tcpverify.game.wording import rules_in_words
 
 STUD = load_spec().spec
@@ -33,3 +34,8 @@ def test_only_the_specs_own_tables_and_limits_appear():
     assert "six cards of one colour 4 to 1; three cards of one colour 3 to 1" in words["Prime"]
     assert not {"Pair Plus", "Ante Bonus", "Limits"} & set(words)
     assert "at least 500 and at most 10,000" in dict(rules_in_words(load_spec("casino-table").spec))["Limits"]
+
+
+def test_a_side_bet_tied_to_the_ante_is_stated():
+    words = dict(rules_in_words(replace(STUD, wager_rules={"pair_plus": WagerRules("ante")})))
+    assert words["Wagers"].endswith("without an Ante. Beside an Ante, the stake on Pair Plus must equal it.")

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from tcpverify.game.cards import CARDS, split_cards
 from tcpverify.game.loader import load_spec
-from tcpverify.game.spec import Limits
+from tcpverify.game.spec import Limits, WagerRules
 from tcpverify.reference.table import Refused, TableEngine
 from tests.kits.talk import talk
 
@@ -118,6 +118,17 @@ def test_pair_plus_alone_ends_at_the_deal_and_repeat_bets_does_not_deal():
     game.repeat_bets()
     assert game.view()["seats"][0] == {"bets": {"pair_plus": 100}}
     refuses(game, "repeat_bets")
+
+
+def test_a_side_bet_may_have_to_equal_its_own_seats_ante():
+    game = table("casino-table", wager_rules={"pair_plus": WagerRules("ante")})
+    for chip in ((0, "ante", 1000), (0, "pair_plus", 500), (1, "pair_plus", 700), (2, "ante", 900)):
+        game.chip(*chip)
+    refuses(game, "deal")
+    game.chip(0, "pair_plus", 600)
+    refuses(game, "deal")
+    game.chip(0, "ante", 100)
+    game.deal()
 
 
 def test_a_side_bet_may_need_an_ante():
