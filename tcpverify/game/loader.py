@@ -13,6 +13,7 @@ from tcpverify.game.spec import (
     Assumption,
     Claim,
     Control,
+    DecisionOrder,
     Example,
     Limits,
     OnFold,
@@ -182,7 +183,10 @@ def _table(table: Section) -> TableRules:
     controls = [entry.choice(get_args(Control)) for entry in table.entries("controls")]
     hands = table["hands"].whole(1, MAX_HANDS) if "hands" in table else 1
     paid: PaidWhen = table["pair_plus_paid"].choice(get_args(PaidWhen)) if "pair_plus_paid" in table else "unstated"
-    return TableRules(hands, tuple(dict.fromkeys(controls)), paid)
+    order: DecisionOrder = (
+        table["decision_order"].choice(get_args(DecisionOrder)) if "decision_order" in table else "by_seat"
+    )
+    return TableRules(hands, tuple(dict.fromkeys(controls)), paid, order)
 
 
 def _example(entry: Value, game: Spec) -> Example:

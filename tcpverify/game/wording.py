@@ -1,7 +1,7 @@
 """A spec's rules in plain sentences, so that a report states what was really tested."""
 
 from tcpverify.game.cards import RANK_NAMES, RANKS
-from tcpverify.game.spec import Limits, Spec
+from tcpverify.game.spec import Limits, Spec, TableRules
 from tcpverify.game.wagers import CATEGORIES, PRIZE_LINES, label, wager_label
 
 _ACE_LOW = {
@@ -10,6 +10,10 @@ _ACE_LOW = {
     "none": "A-2-3 is not a straight: the ace is only ever high.",
 }
 _TIE = {"push": "are returned", "player": "each win 1 to 1", "dealer": "are lost"}
+_DECISION_ORDER = {
+    "by_seat": "They are played or folded in the order of their seats.",
+    "any": "They may be played or folded in any order.",
+}
 _ON_FOLD = {
     "paid": "It is still paid after a fold.",
     "lost": "It is lost after a fold.",
@@ -22,7 +26,7 @@ def rules_in_words(spec: Spec) -> list[tuple[str, str]]:
     rules = spec.rules
     ranking = ", ".join(label(category) for category in reversed(CATEGORIES[:-1]))
     words = [
-        ("The deal", _deal(spec.table.hands)),
+        ("The deal", _deal(spec.table)),
         ("Hand ranking", f"Best first: {ranking}. Suits have no rank."),
         ("Aces", f"{_ACE_LOW[rules.ace_low_straight]} K-A-2 is not a straight."),
         ("Wagers", _wagers(spec)),
@@ -44,9 +48,11 @@ def rules_in_words(spec: Spec) -> list[tuple[str, str]]:
     return words
 
 
-def _deal(hands: int) -> str:
+def _deal(table: TableRules) -> str:
     deal = "One 52-card deck is shuffled for every round. Player and dealer get three cards each."
-    return deal if hands == 1 else f"{deal} Up to {hands} hands play against one dealer hand."
+    if table.hands == 1:
+        return deal
+    return f"{deal} Up to {table.hands} hands play against one dealer hand. {_DECISION_ORDER[table.decision_order]}"
 
 
 def _wagers(spec: Spec) -> str:

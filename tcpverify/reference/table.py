@@ -184,10 +184,13 @@ class ReferenceTable:
     def undecided(self) -> list[Seat]:
         return [seat for seat in self.seats if "ante" in seat.bets and seat.decision is None]
 
+    def may_decide(self) -> list[Seat]:
+        return self.undecided() if self.spec.table.decision_order == "any" else self.undecided()[:1]
+
     def asked(self, number: int) -> Seat:
         """The seat of this number, if the turn is its own."""
         require(self.phase == "deciding" and number in range(len(self.seats)), "no such hand is in play")
-        require(self.seats[number] is self.undecided()[0], "it is another seat's turn")
+        require(any(self.seats[number] is seat for seat in self.may_decide()), "it is another seat's turn")
         return self.seats[number]
 
     def play_bet(self, seat: Seat) -> int:

@@ -62,6 +62,13 @@ def test_a_tie_to_the_ante_that_cannot_be_meant(load, text, says):
         load(text)
 
 
+def test_the_order_of_decisions(load):
+    assert load(SAMPLE).table.decision_order == "by_seat"
+    assert load(SAMPLE + '[table]\ndecision_order = "Any"').table.decision_order == "any"
+    with pytest.raises(InputError, match=r"table\.decision_order: cannot be 'left'\. Use one of: by_seat, any"):
+        load(SAMPLE + '[table]\ndecision_order = "left"')
+
+
 def test_built_in_games():
     assert list(built_in_specs()) == ["casino-table", "multi-hand", "six-card-royal", "three-card-stud"]
     stud, multi, table = load_spec(), load_spec("Multi Hand").spec, load_spec("casino-table").spec

@@ -2,7 +2,7 @@ import pytest
 from msgspec.structs import replace
 
 from tcpverify.game.loader import load_spec
-from tcpverify.game.spec import WagerRules
+from tcpverify.game.spec import TableRules, WagerRules
 from tcpverify.game.wording import rules_in_words
 
 STUD = load_spec().spec
@@ -39,3 +39,12 @@ def test_only_the_specs_own_tables_and_limits_appear():
 def test_a_side_bet_tied_to_the_ante_is_stated():
     words = dict(rules_in_words(replace(STUD, wager_rules={"pair_plus": WagerRules("ante")})))
     assert words["Wagers"].endswith("without an Ante. Beside an Ante, the stake on Pair Plus must equal it.")
+
+
+@pytest.mark.parametrize(
+    ("hands", "order", "ending"),
+    [(3, "by_seat", "order of their seats."), (3, "any", "in any order."), (1, "any", "three cards each.")],
+)
+def test_the_order_of_decisions_is_stated_for_several_hands(hands, order, ending):
+    spec = replace(STUD, table=TableRules(hands, decision_order=order))
+    assert dict(rules_in_words(spec))["The deal"].endswith(ending)

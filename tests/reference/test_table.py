@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from tcpverify.game.cards import CARDS, split_cards
 from tcpverify.game.loader import load_spec
-from tcpverify.game.spec import Limits, WagerRules
+from tcpverify.game.spec import Limits, TableRules, WagerRules
 from tcpverify.reference.table import Refused, TableEngine
 from tests.kits.talk import talk
 
@@ -129,6 +129,20 @@ def test_a_side_bet_may_have_to_equal_its_own_seats_ante():
     refuses(game, "deal")
     game.chip(0, "ante", 100)
     game.deal()
+
+
+def test_in_any_order_each_seat_with_an_ante_decides_once():
+    game = table("casino-table", table=TableRules(5, decision_order="any"))
+    for seat, wager in enumerate(("ante", "ante", "ante", "pair_plus")):
+        game.chip(seat, wager, 500)
+    game.deal()
+    game.play(2)
+    for seat in (2, 3, 4, 5, -1):
+        refuses(game, "fold", seat)
+    game.fold(0)
+    assert game.view()["dealer"] is None
+    game.play(1)
+    assert game.view()["dealer"]
 
 
 def test_a_side_bet_may_need_an_ante():
