@@ -184,6 +184,7 @@ public final class TcpverifyKit<H> {
     private PlayRound<H> playRound;
     private OpenTable<H> openTable;
     private int tableSeats = 1;
+    private String tableBets = "by_chip";
     private List<String> tableActions;
     private final List<Class<?>> refusals = new ArrayList<>();
     private LiveTable<H> session;
@@ -406,6 +407,12 @@ public final class TcpverifyKit<H> {
     public TcpverifyKit<H> tableSeats(int seats) {
         if (seats < 1) throw unusable("tableSeats must be 1 or more");
         tableSeats = seats;
+        return this;
+    }
+
+    /** "with_deal" if the game takes all its bets with the deal, and chip only collects them. By default "by_chip". */
+    public TcpverifyKit<H> tableBets(String when) {
+        tableBets = oneOf("tableBets", when, List.of("by_chip", "with_deal"));
         return this;
     }
 
@@ -1326,7 +1333,8 @@ public final class TcpverifyKit<H> {
                 + ",\"wagers\":" + wagers.stream().map(wager -> quote(wager.key())).collect(Collectors.toList())
                 + stakes + (maxBatch == 0 ? "" : ",\"max_batch\":" + maxBatch)
                 + (openTable == null ? "" : ",\"table\":{\"seats\":" + tableSeats + ",\"actions\":"
-                        + tableActions.stream().map(TcpverifyKit::quote).collect(Collectors.toList()) + "}");
+                        + tableActions.stream().map(TcpverifyKit::quote).collect(Collectors.toList())
+                        + (tableBets.equals("by_chip") ? "" : ",\"bets\":" + quote(tableBets)) + "}");
     }
 
     /** A function from one case of the request to its result, as JSON. */

@@ -480,6 +480,7 @@ class LiveTable {
     const areErrors = (kinds) => [kinds].flat().every(isError);
     this.refusals = [adapter.typed("refusals", areErrors, "an array of Error classes", [])].flat();
     this.seats = adapter.typed("tableSeats", isCount, "a whole number, 1 or more", 1);
+    this.bets = adapter.choice("tableBets", "by_chip", "with_deal");
     this.actions = adapter.typed("tableActions", Array.isArray, "an array such as ['chip', 'deal', 'play', 'fold']");
   }
 
@@ -491,7 +492,7 @@ class LiveTable {
     for (const action of this.actions) oneOf("an action in tableActions", action, ACTIONS);
     const missing = NEEDED_ACTIONS.filter((action) => !this.actions.includes(action)).join(", ");
     if (missing) throw new AdapterError(`a table needs chip, deal, play and fold; this one lacks ${missing}`);
-    return { seats: this.seats, actions: this.actions };
+    return { seats: this.seats, actions: this.actions, ...(this.bets === "by_chip" ? {} : { bets: this.bets }) };
   }
 
   async answer(step) {

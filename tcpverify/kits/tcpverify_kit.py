@@ -412,6 +412,7 @@ class _Table:
         self.seats = adapter.get("table_seats", 1)
         if type(self.seats) is not int or self.seats < 1:
             raise _AdapterError(f"table_seats must be a whole number, 1 or more, not {self.seats!r}")
+        self.bets = adapter.choice("table_bets", "by_chip", "with_deal")
         actions = adapter.typed("table_actions", (list, tuple), "a list such as ['chip', 'deal', 'play', 'fold']")
         if actions is None:
             trial = self._open(money.amount(_TRIAL_BALANCE))
@@ -525,6 +526,8 @@ class _Server:
         if open_table:
             self._table = _Table(adapter, self._cards, self._money)
             self._hello["table"] = {"seats": self._table.seats, "actions": self._table.actions}
+            if self._table.bets != "by_chip":
+                self._hello["table"]["bets"] = self._table.bets
 
     def reply(self, line: bytes) -> str:
         number = None

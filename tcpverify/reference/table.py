@@ -50,6 +50,8 @@ def total(chips: list[Chip]) -> int:
 class ReferenceTable:
     """Chips leave the wallet as they are placed. The minimum, and the rules on side bets, are tested at the deal."""
 
+    table_bets = "by_chip"  # what an adapter declares of this table
+
     def __init__(self, engine: ReferenceEngine, spec: Spec, balance: int) -> None:
         self.engine, self.spec, self.balance = engine, spec, balance
         self.phase: Phase = "betting"
@@ -276,6 +278,7 @@ class TableEngine(ReferenceEngine):
         super().__init__(spec)
         self.spec = spec
         self.table_seats = spec.table.hands
+        self.table_bets = self.table_class.table_bets
         self.table_actions = list(dict.fromkeys(["chip", "deal", "play", "fold", *spec.table.controls, "void"]))
 
     def open_table(self, balance: int) -> ReferenceTable:

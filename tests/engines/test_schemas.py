@@ -110,3 +110,9 @@ def test_a_bad_result_does_not_fit(op, good, bad):
 def test_a_bad_reply_does_not_fit(reply):
     replies.validate({"id": 1, "error": "not today"})
     assert not replies.is_valid(reply)
+
+
+@pytest.mark.parametrize(("bets", "fits"), [("with_deal", True), ("by_chip", True), ("later", False)])
+def test_hello_may_say_when_a_table_takes_its_bets(bets, fits):
+    hello = {"id": 1, "protocol": 1, "ops": ["table"], "table": {"bets": bets}}
+    assert replies_to("hello").is_valid(hello) == fits

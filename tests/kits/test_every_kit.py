@@ -230,6 +230,7 @@ UNUSABLE = {
     "no-functions": "none of classify",  # declares nothing at all
     "no-wagers": "wagers",  # has settle alone
     "table-no-fold": "needs chip, deal, play and fold",  # declares the table actions chip, deal and play
+    "table-bets-later": "with_deal",  # declares that its table takes bets "later"
     "same-suits": "cannot be told apart",  # has classify, and the suits c c d d
 }
 

@@ -10,6 +10,7 @@ Each scenario has card objects, money in floats, and one declared kind of refusa
 
 table has three seats, and amounts as returned. table-controls also has every other action, each of which
 sends its own name. table-declared is the same, but declares only void besides the four above.
+table-with-deal and table-by-chip declare when the game takes its bets.
 """
 
 from tests.kits.talk import talk
@@ -74,3 +75,8 @@ def test_each_control_is_found_and_reaches_its_own_method(kit):
 def test_only_declared_actions_are_offered(kit):
     offered, cleared = visit(kit, "table-declared", [OPEN, {"do": "clear"}])
     assert (offered["actions"], cleared) == ([*NEEDED, "void"], Refusal("clear"))
+
+
+def test_hello_says_only_if_bets_are_taken_with_the_deal(kit):
+    assert visit(kit, "table-with-deal") == ({"seats": 1, "actions": NEEDED, "bets": "with_deal"},)
+    assert visit(kit, "table-by-chip") == ({"seats": 1, "actions": NEEDED},)

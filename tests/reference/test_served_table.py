@@ -5,7 +5,11 @@ import sys
 import pytest
 
 from tcpverify.kits import tcpverify_kit
+from tcpverify.reference.table import ReferenceTable
+from tcpverify.selftest.planted import Planted
+from tcpverify.selftest.serve import planted_adapter
 from tests.kits.talk import run, talk
+from tests.memory import in_memory
 
 ADAPTER = """
 from dataclasses import dataclass
@@ -68,3 +72,14 @@ def test_a_slip_in_the_adapter_is_named(tmp_path, more, says):
     done = run(command(tmp_path, more), CASES)
     assert says in done.stdout + done.stderr
     assert '"results"' not in done.stdout
+
+
+class Collecting(ReferenceTable):
+    table_bets = "with_deal"
+
+
+@pytest.mark.parametrize(("table", "bets"), [(ReferenceTable, "by_chip"), (Collecting, "with_deal")])
+def test_a_planted_table_declares_when_it_takes_its_bets(table, bets):
+    arguments = Planted(classes=(table,), offers=("open_table",)).command()[3:]
+    with in_memory(lambda: planted_adapter(*arguments)).start() as engine:
+        assert engine.hello.table.bets == bets

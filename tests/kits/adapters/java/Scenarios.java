@@ -115,6 +115,9 @@ public final class Scenarios {
             case "table-controls": return table().openTable(ShortTable.Full::new);
             case "table-declared":
                 return table().openTable(ShortTable.Full::new).tableActions("chip", "deal", "play", "fold", "void");
+            case "table-with-deal": return table().tableBets("with_deal");
+            case "table-by-chip": return table().tableBets("by_chip");
+            case "table-bets-later": return table().tableBets("later");
             case "table-no-fold": return table().tableActions("chip", "deal", "play");
             case "no-functions": return plain();
             case "no-wagers": return plain().settle((player, dealer, bets, paid) -> paid);
