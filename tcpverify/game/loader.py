@@ -14,6 +14,7 @@ from tcpverify.game.spec import (
     Claim,
     Control,
     DecisionOrder,
+    Equals,
     Example,
     Limits,
     OnFold,
@@ -151,7 +152,7 @@ def _wager_rules(tables: Section, wagers: tuple[str, ...]) -> dict[str, WagerRul
         given = table.section(WagerRules.__struct_fields__)
         if wager == "ante" and "equals" in given:
             given["equals"].refuse("only a side bet can be tied to the Ante. Move it to one, as in [wagers.pair_plus].")
-        found[wager] = WagerRules(equals=given["equals"].choice(("ante",)) if "equals" in given else None)
+        found[wager] = WagerRules(equals=given["equals"].choice(get_args(Equals)) if "equals" in given else None)
     return found
 
 

@@ -12,6 +12,7 @@ AceLow = Literal["lowest", "second_highest", "none"]
 Tie = Literal["push", "player", "dealer"]
 OnFold = Literal["paid", "lost", "unstated"]
 DecisionOrder = Literal["by_seat", "any"]
+Equals = Literal["ante"]
 PaidWhen = Literal["deal", "round_end", "unstated"]
 Control = Literal["chip", "undo", "clear", "deal", "repeat_bets", "rebet_and_deal", "double_and_deal", "new_bet"]
 
@@ -39,7 +40,7 @@ class Limits(Struct, frozen=True):
 class WagerRules(Struct, frozen=True):
     """What one wager's stake must meet, besides the game's limits."""
 
-    equals: Literal["ante"] | None = None  # only beside an Ante; `side_bets_need_ante` says if it may stand alone
+    equals: Equals | None = None  # only beside an Ante; `side_bets_need_ante` says if it may stand alone
 
 
 class TableRules(Struct, frozen=True):
