@@ -127,6 +127,14 @@ class AmountReader:
             self._currencies.add(amount.currency)
         return -value if amount.negative else value
 
+    def decimals(self, shape: str) -> int:
+        """For `number_reader`, to give minor units. It settles nothing, and refuses a negative amount."""
+        amount = _written(shape)
+        fractions = {after for mark, (_, after) in amount.readings.items() if self._mark in (None, mark)}
+        if amount.negative or len(fractions) != 1 or set(filter(str.isdigit, shape)) - {"1"}:
+            raise Unreadable("is not a balance")
+        return len(fractions.pop()) - (self._places if self._unit == "major" else 0)
+
     def _fraction(self, amount: _Written) -> str:
         if self._mark is None:
             return min(after for _, after in amount.readings.values())

@@ -14,6 +14,8 @@ REFUSED = np.iinfo(np.int64).min
 
 _MASKS = np.array([(1 << 8 * size) - 1 for size in range(9)], np.uint64)
 _ODD = np.uint64(0x9E3779B97F4A7C15)
+_ONES = bytes.maketrans(b"0123456789", b"1" * 10)
+_LONGEST_NUMBER = 64  # bytes
 _WRAPPING = np.isin(np.arange(256), list(b' \t"'))
 
 
@@ -161,3 +163,22 @@ class Lookup:
             won = self._keys[slots] == keys
             self._values[slots[won]], self._used[slots[won]] = values[won], True
             keys, values, slots = keys[~won], values[~won], (slots[~won] + 1) % len(self._used)
+
+
+def number_reader(decimals: Callable[[str], int]) -> Callable[[Cells], Array]:
+    """Returns a reader of float64 [cell], NaN where unreadable, for columns whose values may nearly all differ.
+
+    Their shapes, such as $1,111.11, are few. `decimals` says how many places to move the point in a shape's digits.
+    """
+    shapes = Lookup(decimals)
+
+    def read(cells: Cells) -> Array:
+        size = np.where(cells.size > _LONGEST_NUMBER, 0, cells.size)
+        places = shapes(Cells(cells.data.translate(_ONES), cells.start, size))
+        text, values = np.frombuffer(cells.data, np.uint8), np.zeros(len(size))
+        for offset in range(int(size.max(initial=0))):
+            digit = text.take(cells.start + offset, mode="clip") - np.uint8(ord("0"))
+            values = np.where((digit < 10) & (size > offset), values * 10 + digit, values)
+        return np.asarray(values / 10.0 ** np.where(places == REFUSED, np.nan, places))
+
+    return read

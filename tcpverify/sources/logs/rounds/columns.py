@@ -38,6 +38,15 @@ _SYNONYMS = {
 }
 # Names that often mean something else, and so count only if no column has a better one.
 _LAST_RESORTS = {"round_id": "gameid handid id gameno handno gamenumber handnumber", "player": "cards hand"}
+# Only extra evidence, so no log is refused or read otherwise for their sake. The best name comes first.
+EXTRAS = {
+    "account": "playerid accountid userid customerid memberid account accountno accountnumber username user "
+    "playername customer player sessionid session",
+    "seat": "seat seatno seatnumber seatid seatindex playerseat box boxno boxnumber spot position",
+    # A bare "balance" may be the one after the round, which depends on the cards.
+    "balance_before": "balancebefore balancebeforeround balancebeforebet beforebalance playerbalancebefore "
+    "openingbalance startbalance startingbalance balancestart balanceatstart",
+}
 _UNIT = re.compile(
     r"(?:amount|amt)?(?:(?:(?<!w)in)?(?:(?P<minor>cents|pence|minor(?:units)?)|(?P<major>usd|eur|gbp)|utc))?$"
 )
@@ -58,15 +67,20 @@ def _roles_by_name(wagers: tuple[str, ...]) -> dict[str, str]:
 
 
 def all_roles() -> list[str]:
-    return [role for role in dict.fromkeys(_roles_by_name(tuple(WAGERS)).values()) if not role.endswith("payout")]
+    roles = dict.fromkeys([*_roles_by_name(tuple(WAGERS)).values(), *EXTRAS])
+    return [role for role in roles if not role.endswith("payout")]
 
 
 def plain(name: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", name).casefold().replace("+", "plus")))
 
 
+def _stem(name: str) -> str:
+    return _UNIT.sub("", plain(name[:200]))
+
+
 def _role(name: str) -> str | None:
-    return _roles_by_name(tuple(WAGERS)).get(_UNIT.sub("", plain(name[:200])))
+    return _roles_by_name(tuple(WAGERS)).get(_stem(name))
 
 
 def is_known(name: str) -> bool:
@@ -130,7 +144,15 @@ def assign(names: list[str], options: LogOptions) -> dict[str, int]:
             )
         roles[role] = places[0]
     _require(roles, names, [names[places[0]] for role, places in found.items() if role.endswith("payout")])
-    return roles
+    return roles | _extras(names, roles, given)
+
+
+def _extras(names: list[str], roles: dict[str, int], given: dict[str, str]) -> dict[str, int]:
+    free = {_stem(names[at]): at for at in reversed(range(len(names))) if at not in roles.values()}
+    if "player" not in roles or not plain(names[roles["player"]]).endswith("cards"):
+        free.pop("player", None)  # it may be the kind of hand
+    found = {role: [free[name] for name in known.split() if name in free] for role, known in EXTRAS.items()}
+    return {role: places[0] for role, places in found.items() if places and role not in given}
 
 
 def _require(roles: dict[str, int], names: list[str], payouts: list[str]) -> None:

@@ -19,6 +19,8 @@ _DAY_MONTH = re.compile(rf"(\d\d?)[ -]{_MONTH}[ -](\d{{4}}|\d\d)(?!\d)")
 _MONTH_DAY = re.compile(rf"{_MONTH} (\d\d?),? (\d{{4}})")
 _SERIAL = re.compile(r"[45]\d{4}(?:[.,]\d+)?")  # as a spreadsheet counts days
 _UNIX = re.compile(r"[12]\d{9}(?:\d{3}){0,3}(?:\.\d+)?")
+_CLOCK = re.compile(r"(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))?(?:\s?([ap])\.?m)?", re.IGNORECASE)
+_COMPACT = re.compile(r"^\d{8}[T ](\d\d)(\d\d)")
 
 
 class Grouping:
@@ -57,6 +59,17 @@ def date_order(sample: Iterable[str]) -> tuple[bool, str | None]:
     orders = {"dmy" for found in dates if int(found[1]) > 12 or found[2] == "."}
     orders |= {"mdy" for found in dates if int(found[3]) > 12}
     return bool(dates), orders.pop() if len(orders) == 1 else None
+
+
+def moment_of(text: str, clock: str, order: str | None) -> tuple[str, float] | None:
+    """Returns a key that sorts times of one form. `clock` gives the time of day if `text` has none."""
+    day = day_of(text, order)
+    counted = float(text.replace(",", ".")) if _UNIX.fullmatch(text) or _SERIAL.fullmatch(text) else 0.0
+    found = _CLOCK.search(_COMPACT.sub(r"\1:\2:", text)) or _CLOCK.search(clock)
+    if not found or _UNIX.fullmatch(text) or counted % 1:
+        return None if day == UNDATED else (day, counted)
+    hour = int(found[1]) % 12 + 12 * (found[4] in "pP") if found[4] else int(found[1])
+    return day, 3600 * hour + 60 * int(found[2]) + float((found[3] or "0").replace(",", "."))
 
 
 def day_of(text: str, order: str | None) -> str:

@@ -9,11 +9,12 @@ from tcpverify.sources.logs.rounds import columns
 from tcpverify.sources.logs.rounds.amounts import BLANKS
 from tcpverify.sources.logs.rounds.cards import numbers_in
 from tcpverify.sources.logs.rounds.options import LogOptions
+from tcpverify.sources.logs.rounds.order import oldest_first
 from tcpverify.sources.logs.rounds.tables import open_table
 
 YES, NO = frozenset(("y", "yes", "true", "t", "1")), frozenset(("n", "no", "false", "f", "0"))
+MOST_SEATS = 16  # what one deck can deal to
 _SAMPLE = 5_000  # rows
-_MOST_SEATS = 16  # what one deck can deal to
 _ROUNDED = re.compile(r"\d[.,]\d+E\+\d\d")
 
 
@@ -21,6 +22,8 @@ class Layout:
     def __init__(self, path: str, options: LogOptions) -> None:
         self.path, self.table = path, open_table(path, options)
         self.roles: dict[str, int] = {}
+        self.extras: dict[str, int] = {}  # kept apart from `roles`, so that they settle nothing
+        self.oldest_first = False
         self.by: dict[str, int] = {}
         self.samples: dict[str, list[str]] = {}  # by role, the different values near the top
         if self.table.names:
@@ -29,6 +32,7 @@ class Layout:
                 self.by = {name: columns.place_of(name, self.table.names) for name in options.by}
             except InputError as error:
                 raise self.refusal(str(error)) from None
+            self.extras = {role: self.roles.pop(role) for role in columns.EXTRAS if role in self.roles}
             self._sample(options)
             self._check_numbering(options)
             self._check_play(options)
@@ -57,10 +61,10 @@ class Layout:
         names, said = self.table.names, [f"Read as {self.table.form}."]
         if not names:
             return said
-        roles = sorted(self.roles, key=self.roles.__getitem__)
-        used = [role if self.name(role) == role else f"{role} from {self.name(role)!r}" for role in roles]
+        roles = {at: role for role, at in (self.roles | self.extras).items()}
+        used = [role if names[at] == role else f"{role} from {names[at]!r}" for at, role in sorted(roles.items())]
         said.append(f"Columns: {', '.join(used)}.")
-        taken = {*self.roles.values(), *self.by.values()}
+        taken = {*roles, *self.by.values()}
         if unused := [repr(name[:40]) for at, name in enumerate(names) if name and at not in taken]:
             said.append(f"Not used: {', '.join(unused[:40])}{' and more' * (len(unused) > 40)}.")
         if "round_id" not in self.roles:
@@ -79,8 +83,15 @@ class Layout:
 
     def _sample(self, options: LogOptions) -> None:
         batch = next((batch for batch in self.table.batches() if len(batch.line)), None)
-        for role, place in self.roles.items():
-            texts = batch.column(place).take(slice(_SAMPLE)).texts() if batch else []
+
+        def top(place: int | None) -> list[str]:
+            return batch.column(place).take(slice(_SAMPLE)).texts() if batch and place is not None else []
+
+        tops = {role: top(place) for role, place in self.roles.items()}
+        # Beside a date, the time of day may have its own column.
+        clock = next((at for at, name in enumerate(self.table.names) if columns.plain(name) == "time"), None)
+        self.oldest_first = oldest_first(tops.get("time", []), top(clock), tops.get("round_id", []), options.dates)
+        for role, texts in tops.items():
             if role == "round_id":
                 self._check_ids(texts, options)
                 continue
@@ -95,7 +106,7 @@ class Layout:
             return
         if rounded := next(filter(_ROUNDED.fullmatch, ids), None):
             raise self.refusal(f"a spreadsheet has rounded its ids, as in {rounded}. Export it again, {way_out}")
-        if "round" not in columns.plain(name) and len(ids) > _MOST_SEATS * max(1, len(set(ids))):
+        if "round" not in columns.plain(name) and len(ids) > MOST_SEATS * max(1, len(set(ids))):
             raise self.refusal(f"{name!r} repeats too often for a round id. Say --column round_id=NAME, {way_out}")
 
     def _check_numbering(self, options: LogOptions) -> None:

@@ -153,7 +153,7 @@ def _joined(pieces: list[Piece]) -> LoggedHands:
         return list(found)
 
     whole = ["line", "round_key", "player", "dealer", "stakes", "folded", "net"]
-    whole += [name for name in ("play", "credited") if getattr(first, name) is not None]
+    whole += [name for name in ("play", "credited", "account", "seat", "balance") if getattr(first, name) is not None]
     columns: dict[str, Any] = {name: np.concatenate([getattr(piece, name) for piece in hands]) for name in whole}
     parts = {lines: np.concatenate([piece.parts[lines] for piece in hands]) for lines in first.parts}
     groups = {

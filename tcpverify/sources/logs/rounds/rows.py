@@ -1,5 +1,6 @@
 """From the cells of one file to hands, stakes and results."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import partial
 
@@ -9,11 +10,11 @@ from tcpverify.evidence.logs import LoggedHands
 from tcpverify.game.cards import HIDDEN
 from tcpverify.game.wagers import WAGERS
 from tcpverify.oracle.hands import Array
-from tcpverify.sources.logs.rounds.amounts import BLANKS, Ambiguous, AmountReader
+from tcpverify.sources.logs.rounds.amounts import BLANKS, LARGEST, Ambiguous, AmountReader
 from tcpverify.sources.logs.rounds.cards import CardCellReader
-from tcpverify.sources.logs.rounds.cells import REFUSED, CellBatch, Cells, Lookup, Unreadable, scramble
+from tcpverify.sources.logs.rounds.cells import REFUSED, CellBatch, Cells, Lookup, Unreadable, number_reader, scramble
 from tcpverify.sources.logs.rounds.columns import CARD_ROLES, DECISIONS, is_money, plain
-from tcpverify.sources.logs.rounds.layout import NO, YES, Layout
+from tcpverify.sources.logs.rounds.layout import MOST_SEATS, NO, YES, Layout
 
 MOST_LISTED = 1_000
 LONGEST_ID = 200  # bytes
@@ -27,6 +28,7 @@ _ANSWERS = {
     "folded": _WORDS | dict.fromkeys(YES, _FOLDED) | dict.fromkeys(NO, _PLAYED),
 }
 _TOTALS = ("total", "totals", "sum", "grandtotal", "subtotal")
+_SEAT = re.compile(r"1+(?:[.,](1+))?")
 _NO_HAND = int.from_bytes([HIDDEN] * 3, "little")
 
 CardReaders = dict[int, CardCellReader]  # by the number of cards in a cell
@@ -40,6 +42,12 @@ def _decision(role: str, text: str) -> int:
     if text.lower() not in _ANSWERS[role]:
         raise Unreadable("is not play or fold" if role == "decision" else "is not yes or no")
     return _ANSWERS[role][text.lower()]
+
+
+def _seat_decimals(shape: str) -> int:
+    if not (found := _SEAT.fullmatch(shape)):
+        raise Unreadable("is not a seat")
+    return len(found[1] or "")
 
 
 class Rows:
@@ -58,6 +66,7 @@ class Rows:
             elif role.startswith(tuple(CARD_ROLES)):
                 self._readers[role] = cards[3 if role in CARD_ROLES else 1]
         self._blank = Lookup(lambda text: text.lower() in BLANKS)
+        self._seats, self._balances = number_reader(_seat_decimals), number_reader(money.decimals)
         self.read = self.unreadable = self.skipped = 0
         self.listed: list[tuple[int, str]] = []
 
@@ -84,6 +93,7 @@ class Rows:
         line = batch.line[keep]
         ids = ids and ids.take(keep)
         self.read += len(line)
+        extras = {role: self._extra(role, batch.column(at).take(keep)) for role, at in self._layout.extras.items()}
         hands = LoggedHands(
             file=self._file,
             line=line,
@@ -97,11 +107,24 @@ class Rows:
             credited=None if credited is None else credited[keep],
             play=values["play"][keep] if "play" in values else None,
             parts={lines: part[keep] for lines, part in parts.items()},
+            account=extras.get("account"),
+            seat=extras.get("seat"),
+            balance=extras.get("balance_before"),
+            oldest_first=self._layout.oldest_first,
             groups={
                 name: (read(batch.column(at).take(keep)), labels) for name, (at, read, labels) in self._groups.items()
             },
         )
         return hands, ids
+
+    def _extra(self, role: str, cells: Cells) -> Array:
+        if role == "account":
+            return cells.cut(LONGEST_ID).trimmed().keys()
+        if role == "seat":
+            seats = self._seats(cells)
+            return np.where((seats < MOST_SEATS) & (seats == np.rint(seats)), seats, -1).astype(np.int64)
+        balances = np.rint(self._balances(cells))
+        return np.where(balances <= LARGEST, balances, -1).astype(np.int64)
 
     def _column(self, batch: CellBatch, role: str, faults: Faults) -> Array:
         cells, reader = batch.column(self._layout.roles[role]), self._readers[role]

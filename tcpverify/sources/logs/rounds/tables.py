@@ -6,7 +6,7 @@ from typing import Protocol
 
 from tcpverify.game.errors import InputError
 from tcpverify.sources.logs.rounds.cells import CellBatch
-from tcpverify.sources.logs.rounds.columns import is_known, plain
+from tcpverify.sources.logs.rounds.columns import EXTRAS, is_known, plain
 from tcpverify.sources.logs.rounds.delimited import Delimited
 from tcpverify.sources.logs.rounds.options import LogOptions
 from tcpverify.sources.logs.rounds.records import JsonLines
@@ -32,7 +32,7 @@ def open_table(path: str, options: LogOptions) -> TabularFile:
         from tcpverify.sources.logs.rounds.parquet import Parquet  # DuckDB is slow to import
 
         return Parquet(path, packed=file.packed)
-    given = {plain(name): name for _, name in options.columns if name}
+    given = {plain(name): name for role, name in options.columns if name and role not in EXTRAS}
     if next(TextFile(path).runs(), b"").lstrip(b" \t\n[").startswith(b"{"):
         records = JsonLines(path, is_known)
         present = set(map(plain, records.names))
