@@ -16,7 +16,7 @@ from tcpverify.game.values import Value
 from tcpverify.report.folder import prepare_folder, write_folder
 from tcpverify.report.seal import load_signing_key
 from tcpverify.result.model import Parties, Result
-from tcpverify.settings import read_areas
+from tcpverify.settings import READERS, read_areas
 
 __all__ = ["InputError", "Result", "audit"]
 
@@ -29,6 +29,7 @@ def audit(
     spec: _Path = DEFAULT_SPEC,
     profile: Literal["quick", "standard", "full"] = "standard",
     only: Sequence[str] = (),
+    rounds: int | None = None,
     out: _Path | None = None,
     seed: int | None = None,
     timeout: float = DEFAULT_TIMEOUT,
@@ -67,6 +68,7 @@ def audit(
             target=target,
             profile=chosen,
             only=areas,
+            rounds=None if rounds is None else READERS["rounds"](Value(rounds, "rounds")),
             seed=secrets.randbits(32) if seed is None else seed,
             jobs=jobs or os.cpu_count() or 1,
             folder=folder,

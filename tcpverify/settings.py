@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from tcpverify.evidence.profiles import PROFILES
+from tcpverify.evidence.profiles import MOST_ROUNDS, PROFILES
 from tcpverify.game import document
 from tcpverify.game.errors import InputError
 from tcpverify.game.values import Value, snake_case
@@ -121,6 +121,7 @@ READERS: dict[str, Callable[[Value], Any]] = {
     "spec": lambda value: os.path.expanduser(_exact(value)),
     "profile": lambda value: value.choice(list(PROFILES)),
     "only": read_areas,
+    "rounds": lambda value: value.whole(1, MOST_ROUNDS),
     "out": _path,
     "seed": lambda value: value.whole(-(2**63), 2**63 - 1),
     "timeout": _seconds,

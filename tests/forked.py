@@ -18,7 +18,7 @@ _SERVER.set_forkserver_preload(
             "tcpverify.report.folder",
             "tcpverify.auditing.log",
         ),
-        *("tcpverify.sources.dealing.draw", "tcpverify.sources.probing.properties", "tcpverify.sources.table.play"),
+        *("tcpverify.auditing.dealing", "tcpverify.sources.probing.properties", "tcpverify.sources.table.play"),
     ]
 )
 

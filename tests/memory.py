@@ -31,7 +31,8 @@ from tcpverify.sources.logs.rounds.log import RoundLog
 from tcpverify.sources.probing.prober import Prober
 
 STUD = load_spec().spec
-BRIEF = PROFILES["quick"]._replace(property_examples=4)
+BRIEF = PROFILES["quick"]._replace(property_examples=4, table_rounds=300)
+LIVE = BRIEF._replace(table_rounds=PROFILES["quick"].table_rounds)  # enough for the tests of the table's cards
 _DEALER = random.Random()  # shared by the starts of an engine, which must not repeat each other
 
 
@@ -104,7 +105,7 @@ def planted_in_memory(planted, **options):
 
 def offering(engine, *functions, **declared):
     """An adapter with only these of the engine's functions. It deals from a seed, so that a test is repeatable."""
-    names = ("wagers", "stakes", "refusals", "table_seats", "table_actions", *functions)
+    names = ("wagers", "stakes", "refusals", "table_seats", "table_actions", "table_bets", *functions)
     engine.shuffle = lambda: _DEALER.sample(CARDS, 52)
     return SimpleNamespace(**{name: getattr(engine, name, None) for name in names} | declared)
 

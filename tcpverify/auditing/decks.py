@@ -5,13 +5,12 @@ from collections import Counter
 from collections.abc import Iterator
 
 from tcpverify.auditing.heading import heading, now
-from tcpverify.evidence.cards import CardCount, CardEvidence
+from tcpverify.evidence.cards import RANKS_AND_SUITS, CardCount, CardEvidence
 from tcpverify.evidence.profiles import Progress
 from tcpverify.evidence.record import Evidence, Subject
 from tcpverify.game.cards import HIDDEN, card_name, join_cards
 from tcpverify.game.loader import load_spec
-from tcpverify.judge.cards import CardSample
-from tcpverify.judge.checks.shuffle import RANKS_AND_SUITS
+from tcpverify.judge.cards import CardSample, record
 from tcpverify.judge.review import Review
 from tcpverify.judge.verdict import judge
 from tcpverify.result.model import Counterexample, InputFile, Result
@@ -29,25 +28,25 @@ _MOST_REASONS = 3
 def audit_decks(file: DeckFile, progress: Progress) -> Result:
     started, lowest = now(), file.layout.lowest
     # Deals feed both batteries, since only the whole file shows which one applies.
-    sample = CardSample(("shuffle", "rounds"), known_cards=lowest is None)
+    spec = load_spec().spec
+    samples = {op: CardSample(op, spec if lowest is None else None) for op in ("shuffle", "rounds")}
     orders = {"player": HandOrder(), "dealer": HandOrder()}
     for cards in file.chunks():
         if cards.shape[1] < DECK:
-            sample.feed("rounds", cards[:, :DEAL])
+            samples["rounds"].feed(cards[:, :DEAL])
             orders["player"].feed(cards[:, :HAND])
             cards = cards[cards[:, HAND] != HIDDEN]
             orders["dealer"].feed(cards[:, HAND:DEAL])
-        sample.feed("shuffle", cards)
+        samples["shuffle"].feed(cards)
         progress("Reading", file.rows, 0)
     sorted_hands = " and the ".join(f"{holder}'s" for holder, order in orders.items() if order.is_sorted)
     op = "rounds" if sorted_hands or file.no_dealer.count else "shuffle"
 
     count = CardCount(op, file.rows, file.unsound.count, list(_unsound(file)), f": {file.unsound}")
-    evidence = Evidence(spec=load_spec().spec, areas=("shuffle",), subject=Subject.DECKS)
+    evidence = Evidence(spec=spec, areas=("shuffle",), subject=Subject.DECKS)
     evidence.cards = CardEvidence([count], unnamed_cards=lowest is not None)
     evidence.problems = _problems(file, sorted_hands)
-    attempt = sample.attempt({op: _as_in_file(sample.outcomes()[op], lowest)})
-    sample.record(evidence.cards, attempt, decision.FILE_DECISION_RULE, decision.FILE_FAILURE)
+    record(evidence.cards, [samples[op]], decision.FILE_RULE, {op: _as_in_file(samples[op].outcomes(), lowest)})
     if evidence.cards.summary and lowest is not None:
         evidence.cards.summary.residuals = []  # a heat map names its cards
 
@@ -77,7 +76,7 @@ def _as_in_file(outcomes: Outcomes, lowest: int | None) -> Outcomes:
     kept: Outcomes = {}
     for check, found in outcomes.items():
         for outcome in (each for each in found if lowest is None or each.name not in _NEED_KNOWN_CARDS):
-            own = kept.setdefault(RANKS_AND_SUITS.id if outcome.name in _NEED_KNOWN_CARDS else check, [])
+            own = kept.setdefault(RANKS_AND_SUITS if outcome.name in _NEED_KNOWN_CARDS else check, [])
             own.append(outcome._replace(detail=worded(outcome.detail), outright=worded(outcome.outright)))
     return kept
 

@@ -4,8 +4,9 @@ import hashlib
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tcpverify import __version__
 from tcpverify.auditing.heading import heading, now
@@ -15,10 +16,8 @@ from tcpverify.engines.engine import Engine, Target
 from tcpverify.engines.launch import DEFAULT_TIMEOUT
 from tcpverify.engines.messages import OPS, Interrupted, ProtocolError
 from tcpverify.engines.recovery import Supervisor
-from tcpverify.evidence.cards import CardEvidence
 from tcpverify.evidence.profiles import Profile, Progress
 from tcpverify.evidence.record import Evidence
-from tcpverify.evidence.table import TablePlay
 from tcpverify.game.spec import SpecFile
 from tcpverify.judge.review import Review
 from tcpverify.judge.tally import Tally
@@ -29,7 +28,11 @@ from tcpverify.sources.probing.plan import probe
 from tcpverify.sources.probing.prober import Prober
 from tcpverify.sources.probing.sweep import Sweeper
 
+if TYPE_CHECKING:
+    from tcpverify.auditing.dealing import Dealing
+
 _PROBED_AREAS = {"hands", "payouts", "rtp"}
+_NO_TABLE = "The `table` area was asked for, and the engine does not offer it."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,6 +41,7 @@ class Audit:
     target: Target
     profile: Profile
     only: tuple[str, ...] = ()  # no areas: all of them
+    rounds: int | None = None  # at the table, in place of the profile's
     seed: int
     jobs: int
     progress: Progress = lambda stage, done, total: None
@@ -52,7 +56,14 @@ class Audit:
 
 def run_audit(audit: Audit) -> Result:
     started, target, tally, notes = now(), audit.target, Tally(audit.spec.spec), []
-    evidence = Evidence(spec=audit.spec.spec, areas=audit.areas, profile=audit.profile, problems=target.problems)
+    profile = audit.profile.with_rounds(audit.rounds)
+    evidence = Evidence(
+        spec=audit.spec.spec,
+        areas=audit.areas,
+        profile=profile,
+        restartable=target.restartable,
+        problems=target.problems,
+    )
     info = EngineInfo(kind=target.kind, target="", files=engine_digests(target, audit.engine_files, audit.folder))
     # An engine that was named is greeted even if only the spec is in scope, as the report will name it.
     if audit.areas != ("spec",) or target.kind != "reference":
@@ -64,8 +75,9 @@ def run_audit(audit: Audit) -> Result:
             with engine:
                 notes = _gather(audit, engine, evidence, tally)
             _describe(engine, evidence, info)
-    if lost := target.replies.lost:
-        said = f"No reply came to {lost:,} of {target.replies.due:,} requests for play, so their rounds went unseen."
+    if lost := target.replies.lost + target.replies.shed:
+        due = target.replies.due + target.replies.due_under_load
+        said = f"No reply came to {lost:,} of {due:,} requests for play, so their rounds went unseen."
         if target.replies.too_many_lost:
             target.report(f"{said} So many could hide a fault.")
         else:
@@ -82,6 +94,8 @@ def _arguments(audit: Audit) -> list[str]:
     words = ["audit", "--spec", audit.spec.source, "--profile", audit.profile.name, "--seed", str(audit.seed)]
     if audit.only:
         words += ["--only", ",".join(audit.areas)]
+    if audit.rounds:
+        words += ["--rounds", str(audit.rounds)]
     if audit.target.timeout != DEFAULT_TIMEOUT:
         words += ["--timeout", f"{audit.target.timeout:g}"]
     return words + [word for path in audit.engine_files for word in ("--engine-file", str(path))]
@@ -91,24 +105,29 @@ def _gather(audit: Audit, engine: Engine, evidence: Evidence, tally: Tally) -> l
     """Has each source in scope add to the evidence. Returns any notes for whoever ran the audit."""
     evidence.hello, probes = engine.hello, bool(_PROBED_AREAS & set(audit.areas))
     checkpoint = _checkpoint(audit, engine)
-    cards: Callable[[], CardEvidence] = partial(_cards, audit, evidence, tally, None if probes else engine)
+    draws, plays = "shuffle" in audit.areas, "table" in audit.areas and engine.offers("table")
+    dealing = cache(partial(_dealing, audit, evidence, tally))
+    # A server cannot forget what `rounds` lost to it, so its table is played first.
+    table_first = plays and not audit.target.restartable
     with ThreadPoolExecutor(1) as pool:
-        if "shuffle" in audit.areas and audit.jobs > 1 and probes:
-            cards = pool.submit(cards).result
+        draw: Callable[[], None] = lambda: dealing().draw()  # noqa: E731
+        if draws and probes and audit.jobs > 1 and not table_first:
+            draw = pool.submit(draw).result
         try:
             if probes:
                 prober = Prober(Supervisor(engine, evidence.stoppages), tally, audit.progress)
                 probe(prober, evidence, audit.seed, Sweeper(audit.jobs, checkpoint))
-                engine.close()
-            if "shuffle" in audit.areas:
-                evidence.cards = cards()
+            engine.close()
+            steps = [draw] * draws + [lambda: dealing().play()] * plays
+            for step in reversed(steps) if table_first else steps:
+                step()
         except BaseException:
             audit.target.interrupt.set()  # lets the other thread end
             raise
-    if "table" in audit.areas and engine.offers("table"):
-        evidence.table = _table(audit, evidence, tally, None if probes or "shuffle" in audit.areas else engine)
-    elif "table" in audit.only:
-        audit.target.report("The `table` area was asked for, and the engine does not offer it.")
+    if draws or plays:
+        dealing().decide()
+    if "table" in audit.only and (why := evidence.table.cut_short if evidence.table else _NO_TABLE):
+        audit.target.report(why)
     evidence.observed = tally.observed()
     if evidence.sweeps and checkpoint:
         if evidence.sweeps.complete and not audit.target.interrupt.is_set():
@@ -139,29 +158,7 @@ def _checkpoint(audit: Audit, engine: Engine) -> Checkpoint | None:
     )
 
 
-def _cards(audit: Audit, evidence: Evidence, tally: Tally, engine: Engine | None) -> CardEvidence:
-    """Returns the cards drawn from `engine`, or from a new start if the other areas have used it."""
-    from tcpverify.sources.dealing.draw import draw_cards  # SciPy is slow to import
+def _dealing(audit: Audit, evidence: Evidence, tally: Tally) -> "Dealing":
+    from tcpverify.auditing.dealing import Dealing  # SciPy is slow to import
 
-    try:
-        with engine or audit.target.start() as own:
-            bets = evidence.betting.for_rounds()
-            return draw_cards(own, tally, size=audit.profile.decks, bets=bets, seed=audit.seed, progress=audit.progress)
-    except ProtocolError as error:
-        audit.target.report(error)
-        return CardEvidence(problem=str(error))
-
-
-def _table(audit: Audit, evidence: Evidence, tally: Tally, engine: Engine | None) -> TablePlay:
-    """Returns the play at `engine`, or at a new start if the other areas have used it."""
-    from tcpverify.sources.table.play import play_table  # and so is Hypothesis
-
-    try:
-        with engine or audit.target.start() as own:
-            play = play_table(Supervisor(own, evidence.stoppages), evidence, tally, audit.seed, audit.progress)
-    except ProtocolError as error:
-        audit.target.report(error)
-        return TablePlay(cut_short="The engine could not be asked.")
-    if "table" in audit.only and play.cut_short:
-        audit.target.report(play.cut_short)
-    return play
+    return Dealing(audit.target, evidence, tally, audit.seed, audit.progress)

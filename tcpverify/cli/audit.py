@@ -9,7 +9,7 @@ import click
 from tcpverify.cli import options
 from tcpverify.cli.engine import EngineCommand
 from tcpverify.engines.engine import Target
-from tcpverify.evidence.profiles import PROFILES
+from tcpverify.evidence.profiles import MOST_ROUNDS, PROFILES
 from tcpverify.game.loader import load_spec
 from tcpverify.report.progress import live_progress
 from tcpverify.report.seal import SigningKey
@@ -28,6 +28,12 @@ def _areas(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) -
 @options.spec_option
 @options.profile_option(default="standard", help="How much to test.")
 @click.option("--only", metavar="AREA,...", multiple=True, callback=_areas, help=f"From: {', '.join(AREAS)}.")
+@click.option(
+    "--rounds",
+    metavar="N",
+    type=click.IntRange(1, MOST_ROUNDS),
+    help="Rounds to play at the table, however long they take.  [default: the profile's]",
+)
 @options.out_option
 @click.option("--seed", metavar="N", type=int, help="Fixes the audit's choice of cases, never the engine's shuffle.")
 @options.jobs_option(help="Engine processes at once.  [default: one a core]")

@@ -83,8 +83,9 @@ class Supervisor:
         and any other ends there.
         """
         sessions: list[list[Raw | EngineFault]] = [[]]
+        opens = bool(actions) and actions[0].do == "open"  # only then can it be played again, to find what stopped it
         for start, results in self._loop(
-            "table", len(actions), lambda b: {"cases": actions[b.start : b.stop]}, actions
+            "table", len(actions), lambda b: {"cases": actions[b.start : b.stop]}, actions, narrow=opens
         ):
             if start < len(sessions[-1]):
                 sessions.append([])

@@ -42,6 +42,9 @@ class Replies:
 
     due: int = 0
     lost: int = 0
+    # The same while many connections were open, when a server may rightly shed some.
+    due_under_load: int = 0
+    shed: int = 0
 
     @property
     def too_many_lost(self) -> bool:

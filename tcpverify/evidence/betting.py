@@ -95,13 +95,6 @@ class Betting:
         """The wager by itself, or beside only the Ante where it needs one."""
         return self.on(("ante", wager) if self.side_bets_need_ante else (wager,), decision)
 
-    def for_rounds(self) -> list[Bet]:
-        """Least and greatest stakes, played and folded, on wagers that never need a hidden dealer's cards."""
-        wagers = [wager for wager in self.wagers if not WAGERS[wager].sees_dealer]
-        ends = (self.amounts[0], self.amounts[-1]) if wagers else ()
-        bets = (Bet.of(dict.fromkeys(wagers, stake), each) for stake in ends for each in self.decisions)
-        return list(dict.fromkeys(bets))
-
     def varied(self, rng: np.random.Generator, count: int) -> list[dict[str, int]]:
         """Stakes at the range's ends, chip values and simple ratios, where arithmetic breaks, and `count` between."""
         least, most, step = self.amounts[0], self.amounts[-1], self.amounts.step

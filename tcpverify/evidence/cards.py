@@ -6,7 +6,24 @@ from tcpverify.oracle.hands import Array
 from tcpverify.result.model import Counterexample
 from tcpverify.result.shuffle import Attempt, ShuffleEvidence
 
-ROWS = {"shuffle": "decks", "rounds": "rounds"}  # what each op gives
+ROWS = {"shuffle": "decks", "rounds": "rounds", "table": "rounds"}  # what each op gives
+
+# The checks that the tests of cards answer.
+DUPLICATES, CARD_POSITION, DEALT_HANDS = "shuffle.duplicates", "shuffle.card-position", "shuffle.dealt-hands"
+DECK_ORDER, INDEPENDENCE, PRIZES = "shuffle.deck-order", "shuffle.independence", "shuffle.prizes"
+STAKES_AND_DECISIONS, CIRCUMSTANCES = "shuffle.stakes-and-decisions", "shuffle.circumstances"
+CONNECTIONS, FRESH_STARTS, INTEGRITY = "shuffle.connections", "shuffle.fresh-starts", "shuffle.integrity"
+REAL_DEAL, RANKS_AND_SUITS = "shuffle.real-deal", "shuffle.ranks-and-suits"
+OF_A_BATTERY = (DUPLICATES, CARD_POSITION, DEALT_HANDS, DECK_ORDER, INDEPENDENCE)
+
+# What the cards must not depend on.
+STAKE, CHANGE, WAGER_SET, DECISION = "the stake", "the stake's last change", "the wagers", "the decision"
+ASKED, LAST_DECISION = "a decision given before the deal", "the last decision"
+SEAT, STREAK, BALANCE, HOLD, AGE = "the seat", "the streak", "the balance", "the house's hold", "the engine's age"
+PLACING, LOSS = "how the bets were placed", "a lost reply"
+OF_THE_BET = (STAKE, CHANGE, WAGER_SET, PLACING, DECISION, ASKED, LAST_DECISION)
+OF_THE_PLAY = (SEAT, STREAK, BALANCE, HOLD, AGE, LOSS)
+NOT_ALWAYS_DUE = (ASKED, PLACING, LOSS)  # a sample in which these do not vary lacks nothing
 
 
 @dataclass
@@ -22,27 +39,37 @@ class CardCount:
 
 @dataclass
 class Starts:
-    """The first cards of several starts of an engine that were made at one moment."""
+    """The first cards of several starts of an engine, or connections to a server, that were made at one moment."""
 
     cards: list[dict[str, Array]] = field(default_factory=list)  # for each start, by op: [row, card]
     counts: list[CardCount] = field(default_factory=list)
     shared_a_second: bool = False  # two of them surely read the clock in the same second
+    took_turns: bool = False  # the server has one table for all, so its requests could not overlap
     fault: Counterexample | None = None
     problem: str = ""
 
 
 @dataclass
+class Gaps:
+    """What one source's sample cannot show."""
+
+    every_test: str = ""  # why it can pass none
+    dealers: str = ""  # why the dealer's cards cannot be tested
+    pay_tables: list[str] = field(default_factory=list)  # whose prizes could not be counted
+    topics: list[str] = field(default_factory=list)  # that did not vary, so the cards were not tested against them
+
+
+@dataclass
 class CardEvidence:
-    counts: list[CardCount] = field(default_factory=list)
-    attempts: list[Attempt] = field(default_factory=list)  # the first sample, then any retest
+    counts: list[CardCount] = field(default_factory=list)  # of `shuffle` and `rounds`, as are the last three fields
+    attempts: list[Attempt] = field(default_factory=list)  # the first sample of every source, then any retest
     summary: ShuffleEvidence | None = None
-    gaps: dict[str, str] = field(default_factory=dict)  # by op: why the last sample can pass no test
+    gaps: dict[str, Gaps] = field(default_factory=dict)  # by source
     whole_decks: bool = False
     unnamed_cards: bool = False  # a file's cards are numbers in an unknown order
-    few_dealers: str = ""  # why the dealer's cards in the last sample of rounds cannot be tested
     fault: Counterexample | None = None  # the engine threw, died or hung
     problem: str = ""  # the adapter broke the protocol
-    starts: Starts | None = None  # None where the engine cannot be restarted
+    starts: Starts = field(default_factory=Starts)
 
     @property
     def ops(self) -> list[str]:

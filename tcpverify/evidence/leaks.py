@@ -7,7 +7,6 @@ from dataclasses import dataclass
 class Leak:
     sentence: str
     action: str  # whose answer held it
-    certain: bool  # right in at least 90% of the rounds on which it was bet
 
 
 @dataclass(frozen=True)

@@ -85,5 +85,6 @@ class SharedRounds(NamedTuple):
 class LogTotals:
     rows: int = 0
     hands: int = 0  # those in the tests of the return
+    oldest_first: bool = True  # of every file
     live: LiveReturn | None = None
     unsettled: LoggedRounds = field(default_factory=LoggedRounds)  # for want of the dealer's hand

@@ -86,7 +86,7 @@ class Origin(NamedTuple):
     error: str = ""
     unpayable: str = ""  # the line, or `net`, that held a fraction
     law: str = ""  # the one that it breaks
-    actions: tuple[Action, ...] = ()
+    actions: Sequence[Action] = ()
 
 
 class Answer(NamedTuple):

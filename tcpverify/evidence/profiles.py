@@ -1,9 +1,11 @@
 """How much each profile asks."""
 
+import math
 from collections.abc import Callable
 from typing import NamedTuple
 
 Progress = Callable[[str, int, int], None]  # stage, done, total
+MOST_ROUNDS = 100_000_000
 
 
 class Profile(NamedTuple):
@@ -13,14 +15,19 @@ class Profile(NamedTuple):
     stake_bands: int
     property_examples: int
     decks: int
-    table_scale: int  # times the runs of rounds at the table
+    table_rounds: int
+    table_seconds: float  # after which a slow engine is let off the rest
+
+    def with_rounds(self, rounds: int | None) -> "Profile":
+        """The profile with the rounds at the table that the user asked for, however long they take."""
+        return self if rounds is None else self._replace(table_rounds=rounds, table_seconds=math.inf)
 
 
 PROFILES = {
     profile.name: profile
     for profile in (
-        Profile("quick", False, False, 24, 20, 10_000, 1),
-        Profile("standard", True, False, 200, 100, 300_000, 5),
-        Profile("full", True, True, 200, 300, 3_000_000, 20),
+        Profile("quick", False, False, 24, 20, 10_000, 2_000, 180),
+        Profile("standard", True, False, 200, 100, 300_000, 50_000, 1_800),
+        Profile("full", True, True, 200, 300, 3_000_000, 500_000, 18_000),
     )
 }

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from functools import cached_property
 from typing import NamedTuple
 
 from tcpverify.evidence.betting import Betting
@@ -14,6 +15,7 @@ from tcpverify.evidence.sweeps import Sweeps
 from tcpverify.evidence.table import TablePlay
 from tcpverify.game.spec import Spec
 from tcpverify.oracle.hands import Array
+from tcpverify.oracle.settle import Game
 from tcpverify.result.model import Action, LawResult
 
 
@@ -37,6 +39,7 @@ class Evidence:
     areas: tuple[str, ...]  # those in scope
     subject: Subject = Subject.ENGINE
     profile: Profile = PROFILES["quick"]
+    restartable: bool = True  # a server is not
     hello: Hello | None = None  # None if no engine answered
     observed: dict[Source, Observations] = field(default_factory=dict)  # no entry is empty
     asked_twice: dict[Source, Array] = field(default_factory=dict)  # the rows that those of Purpose.REPEAT repeat
@@ -47,6 +50,10 @@ class Evidence:
     table: TablePlay | None = None
     log: LogTotals = field(default_factory=LogTotals)
     problems: list[str] = field(default_factory=list)  # why the audit could not finish
+
+    @cached_property
+    def game(self) -> Game:
+        return Game.of(self.spec)
 
     @property
     def betting(self) -> Betting:

@@ -1,17 +1,22 @@
 """What play at the live table showed."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from typing import Any, NamedTuple
 
 import msgspec
 import numpy as np
 
 from tcpverify.evidence import observations
+from tcpverify.evidence.cards import Starts
+from tcpverify.evidence.leaks import Leaks
 from tcpverify.evidence.observations import Answer, Origin, Purpose, Settlements, Source, settlements
-from tcpverify.game.cards import HIDDEN, card_numbers
+from tcpverify.evidence.play import LaterHands, PlayedRounds
+from tcpverify.game.cards import HIDDEN, card_numbers, split_cards
 from tcpverify.game.wagers import WAGERS, Bet
+from tcpverify.oracle.hands import Array
 from tcpverify.result.model import Action, Counterexample
 
 CONTROLS = "table.controls"
@@ -25,8 +30,19 @@ SEATS = "table.seats"
 WHOLE_DECK = "table.whole-deck"
 VOID = "table.void"
 ANSWERS = "table.answers"
+HIDDEN_NEXT_DEAL = "table.hidden-next-deal"
+FAIR_DEAL = "table.fair-deal"
+CIRCUMSTANCES = "table.circumstances"
+PRIZES = "table.prizes"
+FRESH_STARTS = "table.fresh-starts"
+CONNECTIONS = "table.connections"
+# Cases that a wallet which cannot be set may never reach.
+BEYOND_THE_WALLET, AT_THE_MAXIMUM = "a bet beyond the wallet", "a bet at the maximum"
+
+_UNSEEN = [HIDDEN] * 3
 
 Spot = tuple[int, str]  # seat and wager
+Message = tuple[str, bytes]  # an action, and the JSON that was sent for it
 
 
 class View(msgspec.Struct):
@@ -38,8 +54,9 @@ class View(msgspec.Struct):
     cards: dict[int, str] = {}
     results: dict[int, Answer] = {}
     dealer: Any = None  # as given, since it may be masked
-    sent: Any = None
+    sent: bytes = b""  # as JSON
     error: str = ""
+    threw: bool = False  # as against dying or hanging
     unpayable: Origin | None = None  # of an amount that is no whole number of minor units
 
 
@@ -55,16 +72,37 @@ class Breach(NamedTuple):
         return self.case.actions
 
 
+@dataclass(frozen=True, eq=False, slots=True)
+class Trail(Sequence[Action]):
+    """The first so many actions of a session. Its rounds share one list, as a copy for each would fill the memory."""
+
+    actions: list[Action]
+    length: int
+
+    def __len__(self) -> int:
+        return self.length
+
+    def __getitem__(self, place: Any) -> Any:
+        return self.actions[: self.length][place]
+
+    def __iter__(self) -> Iterator[Action]:
+        return islice(self.actions, self.length)
+
+
 @dataclass
 class Round:
-    bets: dict[int, dict[str, int]]  # by seat
+    bets: dict[int, dict[str, int]]  # by seat, in order
     cards: dict[int, str]
     rebet: bool
     waiting: list[int]  # seats yet to decide, in order
-    sent: list[tuple[str, Any]]  # action and message, while there was a decision to come
+    balance: int = 0  # before its bets
+    before: list[Message] = field(default_factory=list)  # from the last deal up to this one
+    sent: list[Message] = field(default_factory=list)  # from this deal on, while there was a decision to come
+    placing: int = 0  # the place in Placing
+    session: int = 0
+    lost: bool = False  # a reply never came, so it was not seen to end
     decisions: dict[int, str] = field(default_factory=dict)
     dealer: str | None = None
-    own_lines: dict[int, dict[str, int]] = field(default_factory=dict)  # by seat; right only where no dealer counts
     early: int = 0  # paid before the round's end
     # Suspicions that stand only if the round goes on, and if it is paid rightly in the end.
     exposed: Breach | None = None
@@ -74,12 +112,27 @@ class Round:
     # Once it has ended, if its cards were possible: the change in the wallet, the results shown, and the way there.
     moved: int | None = None
     results: dict[int, Answer] = field(default_factory=dict)
-    actions: list[Action] = field(default_factory=list)
+    trail: Sequence[Action] = ()
+
+    @property
+    def actions(self) -> list[Action]:
+        return list(self.trail)
+
+    @property
+    def is_sound(self) -> bool:
+        """Whether it holds no card twice."""
+        cards = split_cards("".join([*self.cards.values(), self.dealer or ""]))
+        return len(set(cards)) == len(cards)
 
     @property
     def needs_dealer(self) -> bool:
         """Whether some wager looks at the dealer's cards even if no hand is played."""
         return any(WAGERS[wager].sees_dealer for stakes in self.bets.values() for wager in stakes)
+
+    def deal_to(self, seat: int) -> list[int]:
+        """A seat's cards and the dealer's. Beside other seats, he may be shown only because one held good cards."""
+        counts = len(self.bets) == 1 or self.decisions.get(seat) == "play" or self.needs_dealer
+        return card_numbers(self.cards[seat]) + (card_numbers(self.dealer) if self.dealer and counts else _UNSEEN)
 
     def bet(self, seat: int) -> Bet:
         return Bet.of(self.bets[seat], "fold" if self.decisions.get(seat) == "fold" else "play")
@@ -89,7 +142,7 @@ class Round:
         given = self.results.get(seat, Answer()).paid
         shown = [(observations.TOTAL if column.wallet else column, won) for column, won in given]
         paid = (*shown, (observations.WALLET, self.moved or 0))
-        return Answer(paid=paid, origin=Origin(actions=tuple(self.actions)))
+        return Answer(paid=paid, origin=Origin(actions=self.trail))
 
 
 def settlements_of(rounds: Iterable[Round]) -> Iterator[tuple[Settlements, list[Round]]]:
@@ -100,7 +153,7 @@ def settlements_of(rounds: Iterable[Round]) -> Iterator[tuple[Settlements, list[
             hands[Source.SEATS if len(each.bets) > 1 else Source.TABLE] += [(each, seat) for seat in each.bets]
     for source, rows in hands.items():
         player = np.array([card_numbers(each.cards[seat]) for each, seat in rows], np.uint8)
-        dealer = np.array([card_numbers(each.dealer or "") or [HIDDEN] * 3 for each, _ in rows], np.uint8)
+        dealer = np.array([card_numbers(each.dealer or "") or _UNSEEN for each, _ in rows], np.uint8)
         answers, bets = [each.answer(seat) for each, seat in rows], [each.bet(seat) for each, seat in rows]
         seen = replace(
             settlements(source, Purpose.DEALT, (player, dealer), Bet(), answers, np.arange(len(rows))),
@@ -112,6 +165,43 @@ def settlements_of(rounds: Iterable[Round]) -> Iterator[tuple[Settlements, list[
         yield seen, [each for each, _ in rows]
 
 
+def played_rounds(rounds: Iterable[Round]) -> tuple[PlayedRounds, LaterHands]:
+    """Every sound deal, even of a round that never ended, since whether it ends may depend on its cards."""
+    sound = [each for each in rounds if each.is_sound]
+    hands = [[(*each.deal_to(seat), seat) for seat in each.bets] for each in sound]
+    first = np.array([each[0] for each in hands], np.int64).reshape(-1, 7)
+    later = np.array([hand for each in hands for hand in each[1:]], np.int64).reshape(-1, 7)
+    seats = first[:, 6].tolist()
+
+    def column(value: Callable[[Round], int]) -> Array:
+        return np.fromiter(map(value, sound), np.int64, len(sound))
+
+    stakes = [each.bets[seat].get(wager, 0) for each, seat in zip(sound, seats, strict=True) for wager in WAGERS]
+    return PlayedRounds(
+        cards=first[:, :6].astype(np.uint8),
+        stakes=np.array(stakes, np.int64).reshape(-1, len(WAGERS)),
+        folded=np.array([each.decisions.get(seat) == "fold" for each, seat in zip(sound, seats, strict=True)], bool),
+        net=column(lambda each: each.moved or 0),
+        staked=column(lambda each: sum(sum(stakes.values()) for stakes in each.bets.values())),
+        play_bets=column(lambda each: sum(each.bets[n]["ante"] for n, do in each.decisions.items() if do == "play")),
+        hands=column(lambda each: len(each.bets)),
+        seat=first[:, 6],
+        account=column(lambda each: each.session),
+        balance=column(lambda each: each.balance),
+        placing=column(lambda each: each.placing),
+        lost=column(lambda each: each.lost),
+        finished=column(lambda each: each.moved is not None) > 0,
+    ), LaterHands(later[:, :6].astype(np.uint8), later[:, 6])
+
+
+class Wallets(NamedTuple):
+    """What the engine made of the balances that sessions asked for."""
+
+    can_be_set: bool = True
+    largest: int = 0  # with which one began
+    ran_dry: bool = False
+
+
 @dataclass
 class TablePlay:
     seats: int = 0  # that could be used
@@ -120,3 +210,10 @@ class TablePlay:
     breaches: dict[str, Breach] = field(default_factory=dict)  # the shortest of each check
     runs: list[list[Round]] = field(default_factory=list)  # rounds that were played one after another
     cut_short: str = ""  # why, if it was
+    rounds: int = 0  # of long play
+    stopped: str = ""  # why that was fewer than were asked for
+    top_stake: int = 0  # that the test account would bear by the end
+    leaks: Leaks | None = None
+    starts: Starts = field(default_factory=Starts)
+    wallets: Wallets = field(default_factory=Wallets)
+    bets_with_deal: bool = False

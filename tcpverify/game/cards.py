@@ -17,6 +17,8 @@ SUIT_NAMES = ("clubs", "diamonds", "hearts", "spades")
 
 def split_cards(text: str) -> list[str]:
     """Returns each card's two letters: 'Qc3d2h' as ['Qc', '3d', '2h']."""
+    if len(text) == 6:  # a hand, many times in each round at the table
+        return [text[:2], text[2:4], text[4:]]
     return [text[i : i + 2] for i in range(0, len(text), 2)]
 
 
@@ -34,7 +36,7 @@ def card_name(number: int) -> str:
 
 
 def is_hand(text: object) -> bool:
-    return isinstance(text, str) and len(text) == 6 and all(card in CARD_NUMBERS for card in split_cards(text))
+    return isinstance(text, str) and len(text) == 6 and CARD_NUMBERS.keys() >= {*split_cards(text)}
 
 
 def any_other_hand(cards: str) -> str:

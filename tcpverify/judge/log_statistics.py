@@ -11,19 +11,21 @@ import numpy as np
 
 from tcpverify.evidence.cards import CardCount, CardEvidence
 from tcpverify.evidence.logs import LoggedHands, SharedRounds
+from tcpverify.evidence.play import LaterHands, PlayedRounds
 from tcpverify.evidence.record import Evidence
 from tcpverify.game.cards import HIDDEN
 from tcpverify.game.figures import money, percent
 from tcpverify.game.spec import Spec
 from tcpverify.game.wagers import LINES, WAGER_OF, lines_of, wager_label
-from tcpverify.judge.cards import CardSample
+from tcpverify.judge.cards import CardSample, record
 from tcpverify.judge.checks.rtp import ACTUAL_RETURN
 from tcpverify.judge.possible_rounds import lacks_dealer
 from tcpverify.oracle.hands import Array, disjoint
 from tcpverify.oracle.returns import Analysis
-from tcpverify.oracle.settle import Deals, Game, total
+from tcpverify.oracle.settle import Deals, Game, on_six_cards, total
 from tcpverify.result.live import LiveReturn, LiveWager, Split
 from tcpverify.stats import decision
+from tcpverify.stats.history import History
 from tcpverify.stats.laws import Outcome
 from tcpverify.stats.live_return import WagerReturn
 from tcpverify.stats.live_return_law import CONFIDENCE, WagerLaw
@@ -33,28 +35,35 @@ _LAW = "Chernoff bound from the exact law of each hand, two-sided"
 
 
 @lru_cache(maxsize=4)
-def _laws(spec_json: bytes) -> list[WagerLaw]:
+def _laws(spec_json: bytes) -> tuple[Game, list[WagerLaw]]:
     spec = msgspec.json.decode(spec_json, type=Spec)
     analysis = Analysis(Game.of(spec))
-    return [WagerLaw(analysis, wager) for wager in spec.wagers]
+    return analysis.game, [WagerLaw(analysis, wager) for wager in spec.wagers]
 
 
 class LogStatistics:
     def __init__(self, spec: Spec) -> None:
-        self._returns = {law.wager: WagerReturn(law) for law in _laws(msgspec.json.encode(spec))}
-        self._cards, self._unsettled = CardSample(["rounds"]), Counter[str]()
-        self._low_stake: int | None = None
+        game, laws = _laws(msgspec.json.encode(spec))
+        self._returns = {law.wager: WagerReturn(law) for law in laws}
+        self._cards, self._unsettled = CardSample("rounds", spec, game), Counter[str]()
+        self._file, self._history, self._oldest_first = 0, History(), True
         self._hands = self._mispaid_mixed = 0
 
     def feed(self, hands: LoggedHands, usable: Array, due: dict[str, Array], shared: SharedRounds | None) -> None:
         """`usable` marks rows that are possible and settled, and `due` is what the rules pay on them, by line.
 
-        Of each shared round, the cards of only the first hand are tested, as that is chosen without regard to them.
+        Of each shared round, the first hand is chosen without regard to its cards. The others are tested by seat.
         """
         unsettled, sharing = _lost_by_decision(hands, usable), shared.sharing if shared else None
         for wager in self._returns:
             self._unsettled[wager] += int(np.count_nonzero(hands.deals.stake(wager)[unsettled] > 0))
         dealt = (usable | unsettled) & shared.first if shared else usable | unsettled
+        if (
+            shared
+            and hands.seat is not None
+            and len(later := np.flatnonzero((usable | unsettled) & ~shared.first & ~shared.repeated))
+        ):
+            self._cards.feed_later(LaterHands(_cards(hands, later, sharing), hands.seat[later]))
         self._hands += int(np.count_nonzero(usable))
         for start in range(0, len(hands), _ROWS_AT_ONCE):
             self._feed_cards(hands, _marked(dealt, start), sharing)
@@ -62,19 +71,29 @@ class LogStatistics:
             self._feed_returns(hands, rows, {line: won[rows] for line, won in due.items()}, sharing)
 
     def _feed_cards(self, hands: LoggedHands, rows: Array | slice, sharing: Array | None) -> None:
-        deals = hands.deals[rows]
-        if not len(deals):
+        if not len(deals := hands.deals[rows]):
             return
-        cards = np.empty((len(deals), 6), np.uint8, order="F")
-        cards[:, :3], cards[:, 3:] = hands.player[rows], hands.dealer[rows]
-        if sharing is not None:
-            # This dealer may be shown only because another seat held good cards.
-            cards[(sharing[rows] > 1) & (deals.folded | (deals.stake("ante") == 0)), 3:] = HIDDEN
-        staked = np.asarray(sum(deals.stakes.T))
-        if self._low_stake is None:
-            median = int(np.sort(staked)[len(staked) // 2])
-            self._low_stake = median - int((staked < median).sum() > (staked > median).sum())
-        self._cards.feed("rounds", cards, staked > self._low_stake)
+
+        def part(column: Array | None) -> Array | None:
+            return None if column is None else column[rows]
+
+        rounds = PlayedRounds(
+            cards=_cards(hands, rows, sharing),
+            stakes=deals.stakes,
+            folded=deals.folded,
+            net=hands.net[rows],
+            staked=np.maximum(sum(deals.stakes.T), 1),
+            play_bets=deals.stake("ante") * ~deals.folded,
+            hands=part(sharing),
+            seat=part(hands.seat),
+            account=part(hands.account),
+            balance=part(hands.balance),
+            in_order=hands.oldest_first,
+        )
+        self._oldest_first &= hands.oldest_first
+        if hands.file != self._file:  # files may come in any order
+            self._file, self._history = hands.file, History()
+        self._cards.feed_play(rounds, self._history)
 
     def _feed_returns(
         self, hands: LoggedHands, rows: Array | slice, due: dict[str, Array], sharing: Array | None
@@ -103,11 +122,10 @@ class LogStatistics:
         wagers = [self._wager(wager) for wager, tally in self._returns.items() if tally.hands]
         outcomes = self._cards.outcomes()
         tested = (wager for wager in wagers if not wager.untested)
-        outcomes["rounds"][ACTUAL_RETURN.id] = [test for wager in tested for test in _luck_tests(wager)]
-        evidence.cards = CardEvidence([CardCount("rounds", self._cards.batteries["rounds"].rows)])
-        attempt = self._cards.attempt(outcomes)
-        self._cards.record(evidence.cards, attempt, decision.FILE_DECISION_RULE, decision.FILE_FAILURE)
-        evidence.log.hands = self._hands
+        outcomes[ACTUAL_RETURN.id] = [test for wager in tested for test in _luck_tests(wager)]
+        evidence.cards = CardEvidence([CardCount("rounds", self._cards.battery.rows)])
+        record(evidence.cards, [self._cards], decision.FILE_RULE, {"rounds": outcomes})
+        evidence.log.hands, evidence.log.oldest_first = self._hands, self._oldest_first
         live = LiveReturn(wagers=wagers, mispaid_mixed=self._mispaid_mixed, confidence=CONFIDENCE)
         evidence.log.live = live if wagers else None
 
@@ -120,6 +138,17 @@ class LogStatistics:
                 "so the rest are not a fair sample."
             )
         return wager
+
+
+def _cards(hands: LoggedHands, rows: Array | slice, sharing: Array | None) -> Array:
+    deals = hands.deals[rows]
+    cards = np.empty((len(deals), 6), np.uint8, order="F")
+    cards[:, :3], cards[:, 3:] = hands.player[rows], hands.dealer[rows]
+    if sharing is not None:
+        # This dealer may be shown only because another seat held good cards.
+        unforced = (deals.folded | (deals.stake("ante") == 0)) & ~on_six_cards(deals.stakes)
+        cards[(sharing[rows] > 1) & unforced, 3:] = HIDDEN
+    return cards
 
 
 def _lost_by_decision(hands: LoggedHands, usable: Array) -> Array:

@@ -10,7 +10,6 @@ from tcpverify.judge.diagnosis.causes import diagnose
 from tcpverify.judge.situations import Situations
 from tcpverify.judge.standings import Standings
 from tcpverify.oracle.returns import Analysis
-from tcpverify.oracle.settle import Game
 
 
 class Review:
@@ -23,7 +22,7 @@ class Review:
 
     @cached_property
     def analysis(self) -> Analysis:
-        return Analysis(Game.of(self.evidence.spec))
+        return Analysis(self.evidence.game)
 
     @cached_property
     def standings(self) -> Standings:

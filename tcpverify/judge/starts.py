@@ -1,4 +1,4 @@
-"""Whether several starts of an engine dealt the same cards, as they do with a fixed seed or one from the clock."""
+"""Whether several starts of an engine, or connections to a server, dealt the same cards."""
 
 from collections import Counter
 from math import comb, perm
@@ -12,30 +12,35 @@ FIRST_CARDS = 10  # decks or rounds from each start
 _DECK_KEY = 22  # cards: decks that agree so far are the same deck
 
 
-def repeat_among(starts: Starts) -> str:
+def repeat_among(starts: Starts, restartable: bool = True) -> str:
     """What came again beyond all chance, in words, or nothing."""
-    repeats = (_repeat([start[op] for start in starts.cards if op in start], rows) for op, rows in ROWS.items())
+    by_op = (([start[op] for start in starts.cards if op in start], rows) for op, rows in ROWS.items())
+    repeats = (_repeat(cards, rows, restartable) for cards, rows in by_op)
     return next(filter(None, repeats), "")
 
 
-def _repeat(starts: list[Array], rows: str) -> str:
+def _repeat(starts: list[Array], rows: str, restartable: bool) -> str:
     """Deals are known by the player's hand alone, as the dealer's may be hidden and either may be sorted."""
     hands = [tuple(hand_index(cards[:, :3]).tolist()) for cards in starts]
     every = Counter(hand for start in hands for hand in start)
     if not every:
         return ""
-    opening = f"Of {len(starts)} starts of the engine"
+    several = f"{len(starts)} {'starts' if restartable else 'connections'}"
+    opening = f"Of {several} {'of the engine' if restartable else 'to the server'}"
 
     # Reseeding for each deal: starts on either side of a tick differ, but each repeats itself.
+    fault = "is seeded again for each shuffle or request" + ", or breaks when requests overlap" * (not restartable)
     hand, count = every.most_common(1)[0]
     chance = comb(every.total(), count) / HAND_COUNT ** (count - 1)
     if chance < BEYOND_CHANCE and any(start.count(hand) > 1 for start in hands):
         return (
             f"The player's hand was {join_cards(HANDS[hand].tolist())} in {count} of the first {every.total()} {rows} "
-            f"from {len(starts)} starts, as when the generator is seeded again for each shuffle or request."
+            f"from {several}, as when the generator {fault}."
         )
 
     cause = "as when the seed is fixed or comes from the clock."
+    if not restartable:
+        cause = "as when workers are forked from one generator, or each connection has the same seed."
     for sequence, count in Counter(hands).items():
         if count > 1 and comb(len(starts), 2) / HAND_COUNT ** len(sequence) < BEYOND_CHANCE:
             first = ", ".join(join_cards(HANDS[hand].tolist()) for hand in sequence[:3])
@@ -49,6 +54,6 @@ def _repeat(starts: list[Array], rows: str) -> str:
         if count > 1 and comb(decks.total(), 2) / perm(52, _DECK_KEY) < BEYOND_CHANCE:
             return (
                 f"The deck that starts {join_cards(deck)} came {count} times in the first {decks.total()} "
-                f"from {len(starts)} starts, {cause}"
+                f"from {several}, {cause}"
             )
     return ""

@@ -7,12 +7,14 @@ from msgspec.structs import replace
 
 from tcpverify.evidence.observations import Source
 from tcpverify.evidence.record import Evidence, Subject
-from tcpverify.game.figures import counted, listed
+from tcpverify.game.figures import counted, listed, money
 from tcpverify.game.wagers import label
+from tcpverify.judge.cautions import cautions
 from tcpverify.judge.checks import registry
 from tcpverify.judge.checks.base import Check, Ruling
+from tcpverify.judge.checks.chance import OF_CHANCE, first_symptom
 from tcpverify.judge.checks.logs import money_at_stake
-from tcpverify.judge.checks.shuffle import first_symptom
+from tcpverify.judge.checks.table import unpaid_at_the_table
 from tcpverify.judge.claims import return_rows
 from tcpverify.judge.compare import at_fault, counterexample
 from tcpverify.judge.diagnosis.cause import Cause
@@ -36,6 +38,7 @@ def judge(review: Review, heading: Result) -> Result:
     result = replace(
         heading,
         problems=[*evidence.problems, *_doubts(evidence), *_absent(checks, evidence)],
+        cautions=list(cautions(evidence, checks)),
         notes=[*_notes(review), *heading.notes],
         findings=findings or list(_unaccounted(review)),
         checks=checks,
@@ -124,7 +127,11 @@ def _check_result(check: Check, ruling: Ruling, findings: list[Finding]) -> Chec
     owned = {finding.id for finding in findings if finding.check == check.id}
     causes = [cause for cause in ruling.causes if cause.finding in owned] or ruling.causes
     # A shuffle's symptom, or a return, says in its own words how it fails.
-    told = [cause.sentence for cause in causes if check.area not in ("shuffle", "rtp") or not ruling.detail]
+    told = [
+        cause.sentence
+        for cause in causes
+        if not (ruling.detail and (check.area in ("shuffle", "rtp") or check.id in OF_CHANCE))
+    ]
     detail = " ".join(dict.fromkeys(filter(None, [*told, ruling.detail])))
     if ruling.cites:
         cited = ", ".join(cause.finding for cause in ruling.cites if cause.finding)
@@ -170,5 +177,16 @@ def _notes(review: Review) -> Iterator[str]:
         yield "The rounds that the engine deals for itself were not settled again: that needs `shuffle` in scope."
     if "payouts" in areas and "sweep" in ops and not evidence.profile.every_deal:
         yield "The engine's `sweep` was not used: only the full profile settles every deal."
-    if evidence.table:
+    if not evidence.log.oldest_first:
+        yield (
+            "Neither times nor round ids show that the rows run oldest first, so the cards were not tested against "
+            "streaks, changes of stake, the house's hold or the game's age."
+        )
+    if play := evidence.table:
+        if play.rounds and (missed := unpaid_at_the_table(review)):
+            yield f"No round at the table reached these, so they were not seen paid there: {missed}."
+        if not play.wallets.can_be_set:
+            yield "The test account's balance could not be set, so stakes and wallets were only those that it allowed."
+        elif 0 < play.top_stake < evidence.betting.amounts[-1]:
+            yield f"The test account has a ceiling, so long play kept to stakes of up to {money(play.top_stake)}."
         yield "Sound, speed and colour settings are out of scope, and were not tested."

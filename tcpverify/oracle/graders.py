@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tcpverify.game.wagers import BEST_OF_SIX, COLOURS, Grading
+from tcpverify.game.wagers import BEST_OF_SIX, COLOURS, RANKING, Grading
 from tcpverify.oracle import six_cards
-from tcpverify.oracle.hands import Array
+from tcpverify.oracle.hands import DEAL_COUNT, HAND_COUNT, KIND_SIZE, Array
 
 
 class Grader(NamedTuple):
@@ -21,3 +21,10 @@ GRADERS: dict[Grading, Grader] = {
     BEST_OF_SIX: Grader(six_cards.six_card_category, six_cards.six_card_counts, six_cards.six_card_examples),
     COLOURS: Grader(six_cards.prime_category, six_cards.prime_counts, six_cards.every_suit_pattern),
 }
+
+
+def category_chances(grading: Grading, category_by_kind: Array) -> Array:
+    """The chance of each category in one deal. `category_by_kind` is a Game's ranking of hands."""
+    if grading is RANKING:
+        return np.bincount(category_by_kind, KIND_SIZE, len(grading.categories)) / HAND_COUNT
+    return np.divide(GRADERS[grading].counts(), DEAL_COUNT)

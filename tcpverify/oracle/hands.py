@@ -10,6 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from tcpverify.game.cards import CARD_NUMBERS
+
 Array = NDArray[Any]
 
 HAND_COUNT = 22_100
@@ -80,6 +82,12 @@ def hand_index(cards: Array) -> Array:
     """The row of HANDS for each row of three cards in any order; -1 if a card is repeated."""
     code = (cards[..., 0].astype(np.int32) * 52 + cards[..., 1]) * 52 + cards[..., 2]
     return _hand_by_cards().take(code)
+
+
+def index_of(hand: str) -> int:
+    """The same, for one hand in protocol text."""
+    first, second, third = CARD_NUMBERS[hand[:2]], CARD_NUMBERS[hand[2:4]], CARD_NUMBERS[hand[4:]]
+    return int(_hand_by_cards()[(first * 52 + second) * 52 + third])
 
 
 def disjoint(first: Array | int, second: Array | int) -> Array:

@@ -130,6 +130,11 @@ class Game:
         return {line: int(won[line][0]) for line in LINES if WAGER_OF[line] in bet.stakes}
 
 
+def on_six_cards(stakes: Array) -> Array:
+    """Marks the rows of stakes [row, wager] that the dealer's cards decide even if no hand is played."""
+    return np.asarray((stakes[:, [wager.sees_dealer for wager in WAGERS.values()]] > 0).any(axis=1))
+
+
 def total(won: dict[str, Array], lines: tuple[str, ...] = ()) -> Array:
     """The sum over the given lines of what `Game.settle` returned, or over all of them."""
     first, *others = (won[line] for line in lines or won)

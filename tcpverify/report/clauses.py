@@ -82,12 +82,21 @@ def _contents(result: Result) -> Support:
 
 
 _SINGLY = ("shuffle.integrity", "shuffle.card-position")
-_ORDER = ("shuffle.deck-order", "shuffle.real-deal", "shuffle.ranks-and-suits")
-_UNBIASED = Checks(*_SINGLY, "shuffle.dealt-hands", others=_ORDER)
-_INDEPENDENT = Checks("shuffle.independence", "shuffle.duplicates", others=("shuffle.fresh-starts",))
-_RANDOM = Checks(
-    *_UNBIASED.needed, *_INDEPENDENT.needed, others=(*_ORDER, *_INDEPENDENT.others, "shuffle.stakes-and-decisions")
+_ORDER = (
+    "shuffle.deck-order",
+    "shuffle.real-deal",
+    "shuffle.ranks-and-suits",
+    "shuffle.prizes",
+    "table.fair-deal",
+    "table.prizes",
 )
+_INSTANCES = ("shuffle.fresh-starts", "shuffle.connections", "table.fresh-starts", "table.connections")
+_UNSWAYED = ("shuffle.stakes-and-decisions", "shuffle.circumstances", "table.circumstances")
+_UNBIASED = Checks(*_SINGLY, "shuffle.dealt-hands", others=_ORDER)
+_INDEPENDENT = Checks(
+    "shuffle.independence", "shuffle.duplicates", others=(*_INSTANCES, "table.fair-deal", "table.whole-deck")
+)
+_RANDOM = Checks(*_UNBIASED.needed, *_INDEPENDENT.needed, others=(*_ORDER, *_INDEPENDENT.others, *_UNSWAYED))
 _RETURN = Checks("rtp.exact", "rtp.claim")
 
 CLAUSES = {
@@ -119,7 +128,7 @@ CLAUSES = {
             "iGaming 4.26",
             READ,
             "Neither stake nor style of play sways the outcome, and instances are not correlated.",
-            Checks("shuffle.stakes-and-decisions", "shuffle.fresh-starts"),
+            Checks("shuffle.stakes-and-decisions", "shuffle.fresh-starts", others=(*_UNSWAYED, *_INSTANCES)),
         ),
     ),
     "GLI-19 v3.0": (

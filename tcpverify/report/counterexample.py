@@ -35,6 +35,8 @@ _STEPS = {
 _PIPS = {"c": "♣", "d": "♦", "h": "♥", "s": "♠"}
 _COMPARISONS = {1: "the first", 0: "neither: a tie", -1: "the second"}
 
+_LAST_STEPS, _FEWEST_SKIPPED = 8, 8  # a fault of a long session shows at its end
+
 
 class Face(NamedTuple):
     rank: str
@@ -73,10 +75,13 @@ def bets(case: Counterexample) -> str:
     return " ".join(filter(None, sentences))
 
 
-def steps(case: Counterexample) -> list[str]:
-    """The actions at the table. Seats count from 1, and are named only if one but the first is used."""
+def steps(case: Counterexample) -> list[tuple[int, str]]:
+    """The actions at the table, numbered. Seats count from 1, and are named only if one but the first is used."""
     several = any(action.seat for action in case.actions)
-    return [_step(action, f" at seat {(action.seat or 0) + 1}" * several) for action in case.actions]
+    told = [(n, _step(each, f" at seat {(each.seat or 0) + 1}" * several)) for n, each in enumerate(case.actions, 1)]
+    if (skipped := len(told) - 1 - _LAST_STEPS) < _FEWEST_SKIPPED:
+        return told
+    return [told[0], (2, f"Take {skipped:,} more steps, which result.json lists."), *told[-_LAST_STEPS:]]
 
 
 def _step(action: Action, at_seat: str) -> str:
@@ -101,7 +106,7 @@ def rows(case: Counterexample) -> list[Row]:
 
 def in_lines(case: Counterexample) -> list[str]:
     """The whole case as plain text."""
-    lines = [f"{number}. {step}" for number, step in enumerate(steps(case), 1)]
+    lines = [f"{number}. {step}" for number, step in steps(case)]
     lines += ["; ".join(f"{holder}: {cards}" for holder, cards in hands(case)), bets(case)]
     for row in rows(case):
         lines.append(f"{row.name}: expected {row.expected}, actual {row.actual}{' (differs)' * row.differs}")

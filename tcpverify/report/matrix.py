@@ -6,7 +6,13 @@ from tcpverify.result.model import CheckResult, Result
 
 # Keyed by the headings of `rules_in_words`.
 SPEC_RULES = {
-    "The deal": ("shuffle.integrity", "table.whole-deck", "table.seats", "table.hidden-dealer"),
+    "The deal": (
+        "shuffle.integrity",
+        "table.whole-deck",
+        "table.seats",
+        "table.hidden-dealer",
+        "table.hidden-next-deal",
+    ),
     "Hand ranking": ("hands.classify", "hands.ordering"),
     "Aces": ("hands.ace-low-straight",),
     "Wagers": ("payouts.wagers-together", "payouts.stakes", "table.timing"),
@@ -34,9 +40,15 @@ GENERAL_RULES = {
         "shuffle.deck-order",
         "shuffle.independence",
         "shuffle.real-deal",
-        "shuffle.stakes-and-decisions",
+        "shuffle.prizes",
         "shuffle.fresh-starts",
+        "shuffle.connections",
+        "table.fair-deal",
+        "table.prizes",
+        "table.fresh-starts",
+        "table.connections",
     ),
+    "The cards depend on nothing": ("shuffle.stakes-and-decisions", "shuffle.circumstances", "table.circumstances"),
     "Money is accounted for": ("payouts.whole-units", "payouts.wallet", "table.wallet", "table.void"),
     "The controls work": ("table.controls", "table.refusals"),
     "The engine is dependable": (

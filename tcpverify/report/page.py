@@ -26,7 +26,7 @@ _AREA_NAMES = {
     "payouts": "Payouts",
     "rtp": "Return to player",
     "shuffle": "Shuffle",
-    "table": "Table controls",
+    "table": "Live table",
 }
 
 

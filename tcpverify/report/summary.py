@@ -25,7 +25,7 @@ def is_reference(result: Result) -> bool:
 def notices(result: Result) -> list[str]:
     """What must be said wherever the verdict is."""
     inferred = result.spec is not None and result.spec.content.inferred
-    return [REFERENCE_NOTICE] * is_reference(result) + [INFERRED_NOTICE] * inferred
+    return [REFERENCE_NOTICE] * is_reference(result) + [INFERRED_NOTICE] * inferred + result.cautions
 
 
 def headline(result: Result) -> str:
@@ -142,3 +142,12 @@ def claim_outcome(claim: ClaimResult) -> str:
     if for_spec == for_engine:
         return "holds for the rules and the engine" if for_spec else "holds for neither rules nor engine"
     return "holds for the rules, but not for the engine" if for_spec else "does not hold for the rules"
+
+
+def source_name(source: str) -> str:
+    """Where a sample of cards came from, as a heading."""
+    return {"shuffle": "Shuffles", "table": "Rounds at the table"}.get(source, "Dealt rounds")
+
+
+def sample_size(source: str, size: int) -> str:
+    return f"{size:,} {source_name(source).lower()}"

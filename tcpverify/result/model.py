@@ -203,6 +203,7 @@ class Result(Struct, kw_only=True):
     engine: EngineInfo | None = None
     inputs: list[InputFile] = []
     problems: list[str] = []  # why the audit could not finish
+    cautions: list[str] = []  # on the tests of fairness; they go wherever the verdict does
     notes: list[str] = []  # what a reader should know that is no fault
     findings: list[Finding] = []
     played: Played | None = None  # only where answers departed from the spec

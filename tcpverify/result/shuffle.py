@@ -6,13 +6,14 @@ from msgspec import Struct
 class Statistic(Struct, kw_only=True):
     check: str  # the id of the check that it belongs to
     name: str
-    source: str  # "shuffle" or "rounds": where the cards came from
+    source: str  # "shuffle", "rounds" or "table": where the cards came from
     law: str  # its distribution under a fair shuffle
     value: float
     p: float
     adjusted_p: float  # Holm, over the whole attempt
     detail: str = ""  # what is off, in plain words
     outright: bool = False  # it fails with no retest, whatever its p-value
+    too_rare: bool = False  # it counts a prize, and would raise no alarm even if that never came
 
 
 class Attempt(Struct, kw_only=True):

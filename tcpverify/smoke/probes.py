@@ -18,7 +18,7 @@ from tcpverify.oracle.hands import HANDS, Array, dealer_hands, hand_index
 from tcpverify.smoke import cases
 from tcpverify.smoke.cases import Deal
 from tcpverify.smoke.slips import Slip, slips_in
-from tcpverify.sources.dealing.reader import CardReader
+from tcpverify.sources.dealing.reader import CardReader, paid_rounds
 from tcpverify.sources.probing.sweep_reader import read_sweep
 
 _DEAL_AFRESH = "Shuffle a whole deck for each round, from a generator that the operating system seeds once."
@@ -123,7 +123,11 @@ class Probes:
         results = [raw for batch in Supervisor(self._engine).draw(op, count, bet) for raw in batch]
         _refuse_errors(results, [f"call {number + 1}" for number in range(count)])
         reader, paid = CardReader(op), list[Settlements]()
-        cards = reader.rounds(results, bet, paid.append) if bet else reader.decks(results)
+        if bet:
+            cards = (dealt := reader.dealt(results, bet)).cards
+            paid += filter(None, [paid_rounds(dealt, np.tile(bet.row, (len(cards), 1)))])
+        else:
+            cards = reader.decks(results)
         reader.finish()
         for example in reader.count.examples:
             raise FatalSlip(Slip("game", example.note, _DEAL_AFRESH))

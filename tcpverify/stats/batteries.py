@@ -9,13 +9,14 @@ from math import comb, perm
 
 import numpy as np
 
+from tcpverify.evidence.cards import CARD_POSITION, DEALT_HANDS, DECK_ORDER, DUPLICATES, INDEPENDENCE
 from tcpverify.game.cards import HIDDEN
 from tcpverify.game.wagers import CATEGORIES, label
 from tcpverify.oracle.counts import deals_by_kinds
 from tcpverify.oracle.hands import DEAL_COUNT, DEALER_HANDS, HAND_COUNT, HANDS, KIND, Array, hand_index
 from tcpverify.oracle.ranking import STRAIGHT_FLUSH, ranking
 from tcpverify.stats.drift import Drift
-from tcpverify.stats.laws import LEAST_FOR_APPROXIMATION, Outcome, collisions, fit, pairs_alike
+from tcpverify.stats.laws import LEAST_FOR_APPROXIMATION, Outcome, about, binomial, collisions, fit, pairs_alike, times
 from tcpverify.stats.order import DeckOrder
 from tcpverify.stats.positions import (
     Positions,
@@ -30,8 +31,6 @@ from tcpverify.stats.repeats import RepeatedDeals, RepeatedDecks
 from tcpverify.stats.serial import CouponCollector, SerialCorrelation
 from tcpverify.stats.showdowns import Showdowns
 
-DUPLICATES, CARD_POSITION, DEALT_HANDS = "shuffle.duplicates", "shuffle.card-position", "shuffle.dealt-hands"
-DECK_ORDER, INDEPENDENCE = "shuffle.deck-order", "shuffle.independence"
 Outcomes = dict[str, list[Outcome]]
 
 _DECKS_AT_ONCE = 4_096  # so that the working arrays stay in the processor's cache
@@ -147,6 +146,7 @@ class BlindBattery:
         self._deals, self._showdowns = RepeatedDeals(), Showdowns()
         self._serial = SerialCorrelation(1, 3, "the player's cards")
         self._coupons = CouponCollector("all 13 ranks")
+        self._last_hand, self._hands_again = -1, 0
         self._drift = Drift(lambda hands: np.bincount(hands.ravel("K"), minlength=52))
         # By hand: the player's, the player's where the dealer's was shown, and the dealer's twice over.
         self.players, self.facing, self.dealers, self._renumbered = np.zeros((4, HAND_COUNT), np.int64)
@@ -177,12 +177,17 @@ class BlindBattery:
         self._serial.feed(cards[:, :3].sum(axis=1)[None])
         self._coupons.feed(player)
         self._drift.feed(cards[:, :3])
+        self._hands_again += int(np.count_nonzero(np.diff(player, prepend=self._last_hand) == 0))
+        self._last_hand = player[-1]
 
     def finish(self) -> Outcomes:
         cards, hands = [], self._showdowns.dealers_luck()
         sequence = self._showdowns.overlap() + self._showdowns.wins_in_a_row()
         sequence += self._serial.finish() + self._coupons.finish()
         if self.rows:
+            again, pairs = self._hands_again, self.rows - 1
+            detail = f"the player got the same hand twice running {times(again)}; {about(pairs / HAND_COUNT)} expected"
+            sequence += [binomial("same hand again", again, pairs, 1 / HAND_COUNT, detail)] if pairs else []
             counts = card_counts(self.players)
             cards.append(worst_card("player's worst card", counts, self.rows, 3 / 52, "to the player"))
         if self.rows >= LEAST_FOR_APPROXIMATION:

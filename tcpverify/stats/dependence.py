@@ -1,138 +1,246 @@
-"""Whether the cards depend on the stake, or on the decision asked for.
+"""Whether the cards depend on anything: the bet, the seat, or how the play has gone.
 
-Each test sets two groups of rounds against each other, so a bias that they share is left to the
-batteries. The order within a hand is ignored, and the dealer is only tested given the player's
-hand, so the laws hold with sorted hands and however that hand decides whether the dealer's is shown.
+Rounds are counted by each circumstance's bands. Every band, and every stretch of neighbouring bands, is tested against
+the exact law by the e-values of `rigs`. The order within a hand is ignored, and the dealer is only tested given the
+player's hand, so the laws hold with sorted hands and however that hand decides whether the dealer's is shown.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
+from math import isqrt, log
+from typing import NamedTuple
 
 import numpy as np
 
-from tcpverify.game.cards import HIDDEN, card_name
-from tcpverify.game.wagers import CATEGORIES, Decision, label
-from tcpverify.oracle.hands import KIND, Array, hand_index
-from tcpverify.oracle.ranking import ranking
-from tcpverify.stats.batteries import Outcomes, among_the_rest, rows_where
-from tcpverify.stats.laws import LEAST_FOR_APPROXIMATION, LEAST_IN_CELL, LEAST_VARIANCE, Outcome, chi_square, normal
-from tcpverify.stats.showdowns import prospects
+from tcpverify.evidence.cards import (
+    CIRCUMSTANCES,
+    DEALT_HANDS,
+    NOT_ALWAYS_DUE,
+    OF_THE_BET,
+    OF_THE_PLAY,
+    STAKES_AND_DECISIONS,
+)
+from tcpverify.evidence.play import LaterHands, PlayedRounds
+from tcpverify.game.cards import HIDDEN
+from tcpverify.game.wagers import WAGERS, Grading
+from tcpverify.oracle.graders import GRADERS
+from tcpverify.oracle.hands import KIND, Array, hand_index, patterns
+from tcpverify.oracle.settle import PLAYED, Game
+from tcpverify.stats import circumstances
+from tcpverify.stats.batteries import Outcomes
+from tcpverify.stats.circumstances import Circumstance
+from tcpverify.stats.decision import ALARM, LIKELIHOOD_RATIO
+from tcpverify.stats.history import History
+from tcpverify.stats.laws import Outcome, about
+from tcpverify.stats.margins import Margins
+from tcpverify.stats.rigs import Rigs, dealer_rigs, player_rigs, redeals, six_card_rigs
 
-STAKES_AND_DECISIONS = "shuffle.stakes-and-decisions"
-
-_STRAIGHT = CATEGORIES.index("straight")  # better hands are too rare to count apart
-_CATEGORY_NAMES = [*map(label, CATEGORIES[:_STRAIGHT]), "straight or better"]
-
-
-@cache
-def _categories() -> tuple[Array, Array]:
-    """Each hand's category, and the chance of each category."""
-    category = np.minimum(ranking().category, _STRAIGHT)[KIND]
-    return category, np.bincount(category) / len(category)
+_UNSEEN = len(PLAYED)  # in place of an ending, where the dealer's hand was hidden
+_PATTERNS = 1_755
+_LEAST_COMPARED = 100  # rounds outside a circumstance's commonest band
+_BETTER_FIT = log(20_000)  # by which some rounds must outdo all rounds, before the cards are said to depend on them
+_EVERY_ROUND = Circumstance("", 1, lambda low, high: "over all rounds")
 
 
-class _Group:
-    def __init__(self, where: str) -> None:
-        self.where = where
-        self.rows = self.shown = self.wins = 0
-        self.prospects = self.wins_due = self.wins_variance = 0.0
-        self.categories = np.zeros(len(_CATEGORY_NAMES), np.int64)
-        self.player_cards, self.dealer_cards = np.zeros(52, np.int64), np.zeros(49, np.int64)
+class _Stretch(NamedTuple):
+    """Some bands of one circumstance."""
 
-    def feed(self, cards: Array) -> None:
-        strength, chances, _ = prospects()
-        player, shown = hand_index(cards[:, :3]).astype(np.intp), cards[:, 3] != HIDDEN
-        self.rows += len(cards)
-        self.prospects += float(chances[player].sum())
-        self.categories += np.bincount(_categories()[0][player], minlength=len(_CATEGORY_NAMES))
-        self.player_cards += np.bincount(cards[:, :3].ravel("K"), minlength=52)
-
-        both, player = rows_where(cards, shown), player.compress(shown)
-        mine, theirs, chance = both[:, :3], both[:, 3:6], chances[player]
-        self.shown += len(mine)
-        self.wins += int((strength[player] > strength.take(hand_index(theirs))).sum())
-        self.wins_due += float(chance.sum())
-        self.wins_variance += float((chance * (1 - chance)).sum())
-        self.dealer_cards += np.bincount(among_the_rest(theirs, mine).ravel("K"), minlength=49)
-
-    @property
-    def shows_luck(self) -> bool:
-        return self.shown >= LEAST_FOR_APPROXIMATION and self.wins_variance >= LEAST_VARIANCE
-
-    @property
-    def luck(self) -> str:
-        return f"{self.wins:,} times {self.where} ({self.wins_due:,.0f} expected)"
+    log_e: float
+    circumstance: Circumstance
+    low: int
+    high: int
 
 
 class Dependence:
-    def __init__(self) -> None:
-        self._high, self._low = _Group("at high stakes"), _Group("at low stakes")
-        self._asked = {"play": _Group("in rounds to be played"), "fold": _Group("in rounds to be folded")}
+    def __init__(self, game: Game, first_seat: int) -> None:
+        self._game, self._seats = game, circumstances.seats(first_seat)
+        self._margins = Margins(game)
+        self._gradings = list(dict.fromkeys(_six_card_gradings().values()))
+        # A row of counts holds each pattern of hand by ending, and then the categories of each grading of six cards.
+        sizes = [_PATTERNS * (_UNSEEN + 1), *(len(grading.categories) for grading in self._gradings)]
+        self._starts = np.cumsum([0, *sizes])
+        self._counts: dict[Circumstance, Array] = {}  # [band, cell]
+        self._unseen = dict.fromkeys(self._gradings, 0)  # rounds that bet on six cards and did not show them
+        self.uncompared: list[str] = []  # the topics that `finish` had too little to test
 
-    def feed(self, cards: Array, high: Array | bool, asked: Decision | None = None) -> None:
-        """Takes cards [row, 6] as BlindBattery does, and whether the stake was high, for each or for all.
+    def feed(self, rounds: PlayedRounds, history: History) -> None:
+        player, dealer, shown = _hands(rounds.cards)
+        self._margins.feed(player[shown], dealer[shown])
+        cells, six_cards = self._cells(player, dealer, shown), list(self._six_cards(rounds, player, dealer, shown))
+        banded = [_EVERY_ROUND.band(np.zeros(len(rounds), np.intp))]
+        category = self._game.category[KIND[player]]
+        banded += circumstances.of_the_round(rounds, category)
+        if rounds.in_order:
+            banded += circumstances.of_the_past(rounds, history.before(rounds, category))
+        if rounds.seat is not None:
+            banded.append(self._seats.band(rounds.seat, rounds.seat >= 0))
+        for circumstance, bands in banded:
+            self._count(circumstance, bands, cells)
+            for rows, cell in six_cards:
+                self._count(circumstance, bands[rows], cell)
 
-        `asked` is a decision fixed before the deal. One made on seeing the cards does depend on them: leave it out.
-        """
-        high = np.broadcast_to(high, len(cards))
-        self._high.feed(rows_where(cards, high))
-        self._low.feed(rows_where(cards, ~high))
-        if asked:
-            self._asked[asked].feed(cards)
+    def feed_later(self, hands: LaterHands) -> None:
+        """Hands of one round are not independent, so these count only by seat, where no two meet."""
+        self._count(*self._seats.band(hands.seat, hands.seat >= 0), self._cells(*_hands(hands.cards)))
+
+    def _cells(self, player: Array, dealer: Array, shown: Array) -> Array:
+        ending = np.where(shown, self._game.showdown(KIND[player], KIND[dealer]), _UNSEEN)
+        return np.asarray(patterns()[1][player] * (_UNSEEN + 1) + ending)
+
+    def _six_cards(
+        self, rounds: PlayedRounds, player: Array, dealer: Array, shown: Array
+    ) -> Iterator[tuple[Array, Array]]:
+        """The rows that bet on each grading, with their cells. Only there must the dealer be shown on any cards."""
+        for grading, start in zip(self._gradings, self._starts[1:], strict=False):
+            staked = bets_on(grading, rounds)
+            self._unseen[grading] += int(np.count_nonzero(staked & ~shown))
+            if len(rows := np.flatnonzero(staked & shown)):
+                yield rows, start + GRADERS[grading].grade(player[rows], dealer[rows]).astype(np.intp)
+
+    def _count(self, circumstance: Circumstance, bands: Array, cells: Array) -> None:
+        if circumstance not in self._counts:
+            self._counts[circumstance] = np.zeros((circumstance.bands + 1, self._starts[-1]), np.int32)
+        np.add.at(self._counts[circumstance].ravel(), bands * self._starts[-1] + cells, np.int32(1))
 
     def finish(self) -> Outcomes:
-        played, folded = self._asked["play"], self._asked["fold"]
-        found = [*_compare("stake", self._high, self._low), *_compare("decision", played, folded)]
-        if played.shows_luck and folded.rows and not folded.shows_luck:
-            detail = (
-                f"the player outranked the dealer {played.luck}; "
-                "folded rounds hide the dealer, so the same may be true of them"
-            )
-            found.append(normal("dealer's luck in play", played.wins - played.wins_due, played.wins_variance, detail))
-        return {STAKES_AND_DECISIONS: found}
+        """A test for each topic. What is no worse in some rounds than in all goes to a test of the whole deal."""
+        if _EVERY_ROUND not in self._counts:
+            return {}
+        found = {circumstance: self._stretches(circumstance) for circumstance in self._counts}
+        overall = float(found[_EVERY_ROUND][0][0])
+        by_topic: dict[str, list[Circumstance]] = defaultdict(list)
+        for circumstance in found:
+            by_topic[circumstance.topic].append(circumstance)
 
+        def evidence(among: list[Circumstance], apart: bool) -> _Stretch:
+            """The mean e-value of the stretches that do, or do not, stand apart; with the bands of the strongest."""
+            parts = []
+            for each in among:
+                log_e, log_weight, ends = found[each]
+                log_e = log_e + log_weight
+                log_e[(log_e > max(overall, 0) + _BETTER_FIT) != apart] = -np.inf
+                parts.append(_Stretch(float(np.logaddexp.reduce(log_e)), each, *ends[log_e.argmax()].tolist()))
+            return _mean(parts)
 
-def _compare(by: str, one: _Group, other: _Group) -> Iterator[Outcome]:
-    if min(one.rows, other.rows) >= LEAST_FOR_APPROXIMATION:
-        yield from _compare_players(by, one, other)
-    if one.shows_luck and other.shows_luck:
-        excess = [(group.wins - group.wins_due) / group.wins_variance for group in (one, other)]
-        variance = 1 / one.wins_variance + 1 / other.wins_variance
-        detail = f"the dealer's luck depends on the {by}: the player outranked the dealer {one.luck} and {other.luck}"
-        yield normal(f"dealer's luck by {by}", excess[0] - excess[1], variance, detail)
-        value = _cards_apart(one.dealer_cards, other.dealer_cards)
-        detail = f"the dealer gets different cards {one.where} and {other.where}"
-        yield chi_square(f"dealer's cards by {by}", value, 48, detail)
+        outcomes: Outcomes = {STAKES_AND_DECISIONS: [], CIRCUMSTANCES: []}
+        self.uncompared = []
+        for topic in (*OF_THE_BET, *OF_THE_PLAY):
+            among = by_topic[topic]
+            test = self._outcome(f"cards by {topic}", evidence(among, True)) if among else None
+            if test and (test.p < ALARM or any(map(self._varies, among))):
+                outcomes[STAKES_AND_DECISIONS if topic in OF_THE_BET else CIRCUMSTANCES].append(test)
+            elif topic not in NOT_ALWAYS_DUE:
+                self.uncompared.append(topic)
+        whole = [evidence([_EVERY_ROUND], False), evidence(list(found), False)]
+        whole.append(evidence(by_topic[circumstances.HAND], True))
+        return outcomes | {DEALT_HANDS: [self._outcome("rigged rounds", _mean(whole)), *self._margins.finish()]}
 
+    def _varies(self, circumstance: Circumstance) -> bool:
+        rounds = self._draws(circumstance, self._counts[circumstance][:-1])[-1][1].sum(axis=1)
+        return bool(rounds.sum() - rounds.max() >= _LEAST_COMPARED)
 
-def _compare_players(by: str, one: _Group, other: _Group) -> Iterator[Outcome]:
-    spread = 1 / one.rows + 1 / other.rows
+    def _draws(self, circumstance: Circumstance, counts: Array) -> list[tuple[Rigs, Array]]:
+        """Each draw that may be tested, with its counts [band, given and outcome]. The last has the most rounds."""
+        by_hand = counts[:, : self._starts[1]].reshape(len(counts), _PATTERNS, _UNSEEN + 1)
+        draws = [(dealer_rigs(self._game), by_hand[:, :, :_UNSEEN].reshape(len(counts), -1))]
+        if not circumstance.after_the_deal:
+            for grading, start, end in zip(self._gradings, self._starts[1:], self._starts[2:], strict=False):
+                if is_fair_sample(int(self._counts[_EVERY_ROUND][:, start:end].sum()), self._unseen[grading]):
+                    draws.append((six_card_rigs(grading), counts[:, start:end]))
+            draws.append((player_rigs(self._game), by_hand @ np.ones(_UNSEEN + 1, np.int32)))
+        return draws
 
-    def shares(first: float, second: float) -> str:
-        return f"{first / one.rows:.2%} of the time {one.where} and {second / other.rows:.2%} {other.where}"
+    def _log_ratios(self, circumstance: Circumstance, counts: Array) -> tuple[Array, Array]:
+        """Each rig's log likelihood ratio [band, rig], and the logs of their weights [rig], which sum to 1 at most.
 
-    gap = one.prospects / one.rows - other.prospects / other.rows
-    detail = (
-        f"the player's hands are {'better' if gap > 0 else 'worse'} {one.where}: "
-        f"they would beat a fair dealer {shares(one.prospects, other.prospects)}"
-    )
-    yield normal(f"player's strength by {by}", gap, float(prospects()[1].var()) * spread, detail)
+        Those of the draws come first, in their order, and then any that deal both hands again.
+        """
+        parts = [(own, rigs.log_ratios, rigs.weights) for rigs, own in self._draws(circumstance, counts)]
+        if not circumstance.after_the_deal:
+            parts.append((counts[:, : self._starts[1]], *redeals(self._game)))
+        ratios = []
+        for own, log_ratios, _ in parts:
+            met = own.any(axis=0)
+            ratios.append(own[:, met].astype(float) @ log_ratios[met])
+        weights = np.concatenate([weights for *_, weights in parts])
+        return np.hstack(ratios), np.log(weights / max(1, weights.sum()))
 
-    if min(one.rows, other.rows) * _categories()[1].min() >= LEAST_IN_CELL:
-        terms = (one.categories / one.rows - other.categories / other.rows) ** 2 / (_categories()[1] * spread)
-        worst = int(terms.argmax())
-        detail = (
-            f"the player's hand was in the category {_CATEGORY_NAMES[worst]} "
-            f"{shares(one.categories[worst], other.categories[worst])}"
+    def _stretches(self, circumstance: Circumstance) -> tuple[Array, Array, Array]:
+        """For each stretch of bands: its log e-value, the log of its weight, and its ends [stretch, 2]."""
+        counts = self._counts[circumstance][:-1]
+        filled = counts.any(axis=1)
+        if not filled.any():
+            return np.zeros(1), np.zeros(1), np.zeros((1, 2), int)
+        ratios, log_weights = self._log_ratios(circumstance, counts[filled])
+        sums = np.vstack([np.zeros(len(log_weights)), np.cumsum(ratios, axis=0)])
+        # Stretches that differ only by empty bands are worked out once, under the ends of the weightiest.
+        ends, weights = _stretches_of(circumstance.bands, circumstance.edges is not None)
+        low, high = np.r_[0, np.cumsum(filled)][ends.T]
+        _, firsts, same = np.unique(low * len(sums) + high, return_index=True, return_inverse=True)
+        terms = sums[high[firsts]] - sums[low[firsts]] + log_weights
+        top = terms.max(axis=1)
+        log_e = top + np.log(np.exp(np.maximum(terms - top[:, None], -50), dtype=np.float32).sum(axis=1))
+        return log_e, np.log(np.bincount(same, weights)), ends[firsts]
+
+    def _outcome(self, name: str, stretch: _Stretch) -> Outcome:
+        log_e = max(stretch.log_e, 0)
+        return Outcome(
+            name, LIKELIHOOD_RATIO, log_e / log(10), float(np.exp(-log_e)), self._told(stretch) if log_e else ""
         )
-        yield chi_square(f"player's category by {by}", terms.sum(), len(terms) - 1, detail)
 
-    card = int(np.abs(one.player_cards / one.rows - other.player_cards / other.rows).argmax())
-    detail = f"the player held the {card_name(card)} {shares(one.player_cards[card], other.player_cards[card])}"
-    yield chi_square(f"player's cards by {by}", _cards_apart(one.player_cards, other.player_cards), 51, detail)
+    def _told(self, stretch: _Stretch) -> str:
+        """The event of the likeliest rig of one draw, counted in the stretch and outside it."""
+        _, circumstance, low, high = stretch
+        counts = self._counts[circumstance]
+        inside = counts[low:high].sum(axis=0)
+        both = np.stack([inside, counts.sum(axis=0) - inside])
+        ratios, log_weights = self._log_ratios(circumstance, both)
+        draws = self._draws(circumstance, both)
+        rig = int((ratios[0] + log_weights)[: sum(len(rigs.weights) for rigs, _ in draws)].argmax())
+        for rigs, (here, elsewhere) in draws:  # noqa: B007
+            if rig < len(rigs.weights):
+                break
+            rig -= len(rigs.weights)
+        event = rigs.event(rig)
+        (seen, due), (seen_elsewhere, due_elsewhere) = (rigs.seen_and_due(event, each) for each in (here, elsewhere))
+        told = f"{circumstance.words(low, high)}, {event.words} {seen:,} times in {here.sum():,}; {about(due)} expected"
+        return told + f" (in the other hands, {seen_elsewhere:,} for {about(due_elsewhere)})" * bool(elsewhere.any())
 
 
-def _cards_apart(one: Array, other: Array) -> float:
-    """Pearson's sum for two counts of the cards in hands, rescaled because a hand holds no card twice."""
-    pack, gap = len(one), one / one.sum() - other / other.sum()
-    return float((pack - 1) / (pack - 3) * pack * (gap**2).sum() / (1 / one.sum() + 1 / other.sum()))
+def bets_on(grading: Grading, rounds: PlayedRounds) -> Array:
+    """Marks the rounds with a bet that this grading decides, which must then show the dealer."""
+    columns = [list(WAGERS).index(wager) for wager, own in _six_card_gradings().items() if own is grading]
+    staked = (rounds.stakes[:, columns] > 0).any(axis=1)
+    return np.asarray(staked if rounds.finished is None else staked & rounds.finished)
+
+
+def is_fair_sample(shown: int, hidden: int) -> bool:
+    """Whether so few are hidden that they could move a count by only a tenth of its standard deviation or so."""
+    return shown > 0 and hidden <= isqrt(shown) // 10
+
+
+def _six_card_gradings() -> dict[str, Grading]:
+    return {name: wager.lines[0].grading for name, wager in WAGERS.items() if wager.sees_dealer}
+
+
+def _hands(cards: Array) -> tuple[Array, Array, Array]:
+    """The player's and the dealer's index into HANDS, and whether the latter means anything."""
+    return hand_index(cards[:, :3]).astype(np.intp), hand_index(np.minimum(cards[:, 3:], 51)), cards[:, 3] != HIDDEN
+
+
+def _mean(parts: list[_Stretch]) -> _Stretch:
+    strongest = max(parts, key=lambda part: part.log_e)
+    return strongest._replace(log_e=float(np.logaddexp.reduce([part.log_e for part in parts])) - log(len(parts)))
+
+
+@cache
+def _stretches_of(bands: int, ordered: bool) -> tuple[Array, Array]:
+    """The ends [stretch, 2] and weights, weightiest first. Half the weight is on all below or above some edge."""
+    if not ordered:
+        return np.arange(bands)[:, None] + [0, 1], np.full(bands, 1 / bands)
+    ends = np.column_stack(np.triu_indices(bands + 1, 1))
+    open_ended = (ends[:, 0] == 0) | (ends[:, 1] == bands)
+    weights = np.where(open_ended, 0.5 / open_ended.sum(), 0.5 / (~open_ended).sum())
+    order = np.lexsort((ends[:, 1] - ends[:, 0], ~open_ended))
+    return ends[order], weights[order]

@@ -1,5 +1,6 @@
 """What a test finds, and the null laws that turn a statistic into a p-value."""
 
+from collections.abc import Sequence
 from math import sqrt
 from typing import NamedTuple
 
@@ -21,6 +22,15 @@ class Outcome(NamedTuple):
     p: float
     detail: str  # what is off, in plain words, should p be small
     outright: str = ""  # why it fails whatever a retest shows
+    p_if_absent: float = 0  # for the count of a prize: the p-value of its never coming
+
+
+def least_of(tests: Sequence[Outcome], name: str, where: str) -> Outcome:
+    """Several tests as one, by the least likely of them."""
+    least = min(tests, key=lambda test: (not test.outright, test.p))
+    law = f"{least.name}: {least.law}; times {len(tests)} tests"
+    outright = least.outright and f"{where}, {least.outright}"
+    return Outcome(name, law, least.value, min(1.0, least.p * len(tests)), f"{where}, {least.detail}", outright)
 
 
 def chi_square(name: str, value: float, degrees: int, detail: str) -> Outcome:

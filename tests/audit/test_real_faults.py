@@ -40,7 +40,7 @@ def test_a_flush_at_four_to_one_fails_the_claim(tmp_path):
 def test_an_ordering_fault_fails_payouts_when_hands_are_out_of_scope(tmp_path):
     done, result = quick_audit(tmp_path, "payouts", "odd-card-ignored")
     assert failed(result) == {"payouts.showdown"}
-    assert "payouts" in done.stdout.splitlines()[-2]
+    assert "\nFAIL (payouts only):" in done.stdout
 
 
 def test_reported_results_are_settled_again(tmp_path):

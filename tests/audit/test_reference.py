@@ -19,7 +19,7 @@ CONTRACT_IDS = {
 def test_the_reference_engine_passes_with_the_known_returns(tmp_path, spec, pair_plus):
     """The default game gets the README's audit. For the others, a quick one stands in outside `rtp`."""
     whole = spec == "three-card-stud"
-    done, result = (audit if whole else brief_audit)(tmp_path, "--spec", spec)
+    done, result = (audit if whole else brief_audit)(tmp_path, "--spec", spec, *() if whole else ("--rounds", 1_500))
     assert (done.returncode, result["verdict"]) == (0, "pass")
     assert "reference engine" in done.stdout
     assert set(statuses(result).values()) == {"pass"}

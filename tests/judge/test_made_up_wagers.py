@@ -116,6 +116,4 @@ def test_a_fault_in_each_is_named_and_costed(spec, source, tmp_path):
             {"house_aces": str(Fraction(-ONE_ACE, 22_100))},
         ),
     }
-    if source == "play_round":  # `rounds` may hide the dealer, so it takes no wager that looks at his cards
-        del due["payouts.house-aces"]
     assert {each.check: (each.sentence, each.cost.return_change) for each in result.findings} == due

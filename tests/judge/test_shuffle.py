@@ -4,23 +4,24 @@ from itertools import count
 import numpy as np
 import pytest
 
+from tcpverify.auditing.dealing import Dealing
 from tcpverify.engines.engine import Target
 from tcpverify.engines.messages import EngineFault, read_reply
 from tcpverify.engines.transport import Output
 from tcpverify.evidence.observations import Source
+from tcpverify.evidence.offer import Hello
 from tcpverify.evidence.record import Evidence
 from tcpverify.game.cards import join_cards
-from tcpverify.game.wagers import Bet
 from tcpverify.judge.checks.shuffle import CHECKS
 from tcpverify.judge.tally import Tally
-from tcpverify.sources.dealing.draw import draw_cards
-from tests.memory import STUD, judged
+from tcpverify.report.folder import write_folder
+from tcpverify.report.terminal import print_summary
+from tests.memory import BRIEF, STUD, judged
 from tests.stats.dealing import as_logged, fair, redrawing, strength, swapping
 
-BETS = [Bet.of({"ante": ante}, decision) for ante in (100, 9_000) for decision in ("play", "fold")]
-NAMES = [check.id.removeprefix("shuffle.") for check in CHECKS[:10]]
+NAMES = [check.id.removeprefix("shuffle.") for check in CHECKS[:12]]
 PASSED = dict.fromkeys(NAMES, "pass")
-NO_ROUNDS = PASSED | {"real-deal": "not_tested", "stakes-and-decisions": "not_tested"}
+NO_ROUNDS = PASSED | dict.fromkeys(("real-deal", "stakes-and-decisions", "circumstances"), "not_tested")
 NO_DECKS = {"deck-order": "not_tested"}
 any_index = swapping(lambda place: 52)
 
@@ -50,7 +51,7 @@ def decks(shuffle=fair, cards=52):
 
 def rounds(shuffle=fair, hide=True):
     def deal(rng, request):
-        folded = hide and request["decision"] == "fold"
+        folded = hide and request.get("decision") == "fold"
         return [{"player": d[:6], "dealer": None if folded else d[6:]} for d in decks(shuffle, 6)(rng, request)]
 
     return deal
@@ -70,19 +71,27 @@ def changed(op, change, rows=None):
     return lambda *args: [change(r) if rows is None or next(number) in rows else r for r in op(*args)]
 
 
-def run(*, size=2_000, tally=None, restarted=None, kind="command", **ops):
-    starts = count()
+def dealt(connect, size=2_000, tally=None, kind="command", wagers=("ante",), ops=()):
+    """The result of the `shuffle` area alone, and the problems met."""
+    target, hello = Target(kind, (), connect, 30), Hello(ops=tuple(ops), wagers=wagers)
+    profile = BRIEF._replace(decks=size)
+    evidence = Evidence(spec=STUD, areas=("shuffle",), profile=profile, hello=hello, restartable=target.restartable)
+    dealing = Dealing(target, evidence, tally or Tally(STUD), 0, lambda *_: None)
+    dealing.draw()
+    dealing.decide()
+    return judged(evidence), target.problems
+
+
+def run(*, restarted=None, **options):
+    starts, ops = count(), {op: options.pop(op) for op in ("shuffle", "rounds") if op in options}
 
     def connect(_):
         start = next(starts)
         return Fake(restarted if start and restarted else ops, start)
 
-    target = Target(kind, (), connect, 30)
-    engine = target.start()
-    cards = draw_cards(engine, tally or Tally(STUD), size=size, bets=BETS, seed=0, progress=lambda *_: None)
-    result = judged(Evidence(spec=STUD, areas=("shuffle",), hello=engine.hello, cards=cards))
-    checks = dict(zip(NAMES, result.checks, strict=False))
-    return {name: check.status for name, check in checks.items()}, checks, result.shuffle, target.problems
+    result, problems = dealt(connect, ops=ops, **options)
+    checks = {check.id.removeprefix("shuffle."): check for check in result.checks}
+    return {name: checks[name].status for name in NAMES}, checks, result, problems
 
 
 @pytest.mark.parametrize(
@@ -103,27 +112,44 @@ def test_fair_engines(ops, expected):
     assert not problems
 
 
+def sometimes(shuffle, share):
+    return lambda rng, count: np.where(rng.random((count, 1)) < share, shuffle(rng, count), fair(rng, count))
+
+
+mildly_biased = sometimes(redrawing, 0.45)
+
+
 def test_a_bias_is_confirmed_on_a_new_start():
-    statuses, _, evidence, _ = run(shuffle=decks(any_index))
-    assert statuses["card-position"] == "fail"
-    assert [(a.samples, a.alarm) for a in evidence.attempts] == [({"shuffle": n}, True) for n in (2000, 6000)]
+    statuses, _, result, _ = run(shuffle=decks(mildly_biased))
+    assert statuses["dealt-hands"] == "fail"
+    assert [(a.samples, a.alarm) for a in result.shuffle.attempts] == [({"shuffle": n}, True) for n in (2030, 6030)]
+    assert not result.cautions
 
 
-def test_a_cleared_alarm_stays_on_record():
-    statuses, checks, evidence, _ = run(shuffle=decks(any_index), restarted={"shuffle": decks()})
+def test_a_cleared_alarm_goes_wherever_the_verdict_does(capsys, tmp_path):
+    statuses, checks, result, _ = run(shuffle=decks(mildly_biased), restarted={"shuffle": decks()})
     assert statuses == NO_ROUNDS
-    assert [attempt.alarm for attempt in evidence.attempts] == [True, False]
-    assert "alarm" in checks["card-position"].detail
+    assert [attempt.alarm for attempt in result.shuffle.attempts] == [True, False]
+    assert "alarm" in checks["dealt-hands"].detail
+    print_summary(result, tmp_path)
+    write_folder(result, tmp_path, None)
+    page_one = (tmp_path / "report.html").read_text(encoding="utf-8").split('id="summary"')[1].split("</section>")[0]
+    assert all("raised an alarm" in text for text in (capsys.readouterr().out, page_one))
+
+
+def test_a_crooked_first_start_is_not_cleared_by_a_fair_second():
+    statuses, *_ = run(rounds=rounds(redrawing), restarted={"rounds": rounds()})
+    assert statuses["dealt-hands"] == "fail"
 
 
 def test_an_alarm_with_a_broken_retest_does_not_pass():
-    statuses, *_ = run(shuffle=decks(any_index), restarted={"shuffle": lambda *_: []})
-    assert statuses["card-position"] == "error"
+    statuses, *_ = run(shuffle=decks(mildly_biased), restarted={"shuffle": lambda *_: []})
+    assert statuses["dealt-hands"] == "error"
 
 
 def test_a_missing_card_is_named():
     _, checks, *_ = run(shuffle=changed(decks(), lambda deck: deck.replace("As", "")[:12]))
-    assert "The ace of spades was never dealt; 692 expected." in checks["card-position"].detail
+    assert "The ace of spades was never dealt; 234 expected." in checks["card-position"].detail
 
 
 def test_a_fair_shuffle_that_the_round_ignores():
@@ -205,7 +231,7 @@ def test_a_failure_outlasts_a_protocol_error():
 
 
 def test_too_little_to_go_on_is_not_a_pass():
-    assert run(size=999, shuffle=decks())[0]["card-position"] == "not_tested"
+    assert run(size=969, shuffle=decks())[0]["card-position"] == "not_tested"
     always_folds = changed(rounds(), lambda r: r | {"dealer": None, "decision": "fold"})
     statuses, *_ = run(rounds=always_folds)
     assert statuses["dealt-hands"] == statuses["real-deal"] == "not_tested"
@@ -217,7 +243,7 @@ def test_every_round_is_handed_on():
 
     run(rounds=with_results, tally=(tally := Tally(STUD)))
     seen = tally.of(Source.ROUNDS)
-    assert set(seen.by_bet()) == set(BETS)
+    assert {bet.decision for bet in seen.by_bet()} == {"play", "fold"}
     assert seen.weight.sum() >= 2_000
     assert seen.player.shape == seen.dealer.shape == (len(seen), 3)
     assert (seen.dealer[:, 0] == 255).tolist() == seen.folded.tolist()
@@ -232,7 +258,7 @@ def worse_for_the_player(rng, count):
 
 
 def high(request):
-    return request["bets"]["ante"] > 100
+    return request["bets"]["ante"] >= 10_000
 
 
 def played(request):
@@ -242,18 +268,17 @@ def played(request):
 @pytest.mark.parametrize(
     ("cheat", "when", "hide", "words"),
     [
-        (worse_for_the_player, high, True, "hands are worse at high stakes"),
-        (worse_for_the_player, played, True, "hands are worse in rounds to be played"),
-        (redrawing, high, True, "luck depends on the stake"),
-        (redrawing, played, False, "luck depends on the decision"),
-        (redrawing, played, True, "folded rounds hide the dealer"),
+        (worse_for_the_player, high, True, "stake was at least 100.00, the player"),
+        (worse_for_the_player, played, True, "In rounds to be played, the player"),
+        (redrawing, high, True, "stake was at least 100.00, the dealer"),
+        (redrawing, played, False, "played, the dealer"),
     ],
 )
 def test_cards_that_depend_on_the_bet(cheat, when, hide, words):
     def deal(rng, request):
         return rounds(cheat if when(request) else fair, hide)(rng, request)
 
-    statuses, checks, *_ = run(size=4_000, rounds=deal)
+    statuses, checks, *_ = run(size=10_000, rounds=deal)
     assert statuses["stakes-and-decisions"] == "fail"
     assert words in checks["stakes-and-decisions"].detail
 
@@ -264,12 +289,17 @@ def test_a_bias_at_every_stake_is_not_blamed_on_the_stake():
 
 
 def test_a_pass_names_what_could_not_be_compared():
-    assert "not compared by decision" in run(rounds=rounds())[1]["stakes-and-decisions"].detail
-    assert not run(rounds=rounds(hide=False))[1]["stakes-and-decisions"].detail
+    assert run(rounds=rounds())[1]["stakes-and-decisions"].detail.endswith(": the wagers and the decision.")
+    checks = run(rounds=rounds(hide=False), wagers=("ante", "pair_plus"))[1]
+    assert not checks["stakes-and-decisions"].detail
+    assert checks["circumstances"].detail.endswith(": the seat and the balance.")
+    assert checks["prizes"].detail.endswith("three of a kind, straight flush and Mini Royal.")
 
 
 def test_an_engine_behind_a_url_is_not_said_to_restart():
-    statuses, checks, evidence, _ = run(kind="http", shuffle=decks())
+    statuses, checks, result, _ = run(kind="http", shuffle=decks())
+    evidence = result.shuffle
+    assert checks["connections"].status == "pass"
     assert (statuses["fresh-starts"], checks["fresh-starts"].required) == ("not_tested", False)
     assert "new connection" in evidence.decision_rule
     assert "new start" not in evidence.decision_rule
@@ -283,8 +313,11 @@ def test_a_second_start_that_fails_is_not_a_failed_check():
 
 
 def test_the_evidence_says_what_a_pass_means():
-    evidence = run(shuffle=decks(cards=6), rounds=rounds())[2]
+    evidence = run(shuffle=decks(cards=6), rounds=rounds())[2].shuffle
     assert [r.positions for r in evidence.residuals] == [list("123456"), ["player", "dealer"]]
     family = len(evidence.attempts[0].statistics)
-    assert [(s.sample, s.tests, s.seed_bits) for s in evidence.sensitivity] == [(2_000, family, None)] * 2
+    assert [(s.sample, s.tests, s.seed_bits) for s in evidence.sensitivity] == [
+        (2_030, family, None),
+        (2_174, family, None),
+    ]
     assert evidence.limits

@@ -1,28 +1,24 @@
 from itertools import count
 from types import SimpleNamespace
+from unittest.mock import patch
 
 import numpy as np
 import pytest
 
-from tcpverify.engines.engine import Target
 from tcpverify.engines.messages import ProtocolError
-from tcpverify.evidence.cards import CardCount, CardEvidence, Starts
-from tcpverify.evidence.record import Evidence
-from tcpverify.judge.checks.shuffle import FRESH_STARTS
-from tcpverify.judge.review import Review
-from tcpverify.judge.tally import Tally
-from tcpverify.sources.dealing import starts as shuffle_starts
-from tests.judge.test_shuffle import BETS, Fake, decks, rounds
-from tests.memory import STUD
+from tcpverify.sources import together
+from tests.judge.test_shuffle import Fake, dealt, decks, rounds
+from tests.memory import check_of
 
 SOURCES = [("shuffle", decks()), ("shuffle", decks(cards=6)), ("rounds", rounds())]
 
 
 def compare(connect, ops):
-    target, starts = Target("command", (), connect, 30), Starts()
-    shuffle_starts.start_together(target, ops, BETS[0], starts, Tally(STUD))
-    cards = CardEvidence([CardCount(op) for op in ops], starts=starts)
-    return FRESH_STARTS.judge(FRESH_STARTS, Review(Evidence(spec=STUD, areas=("shuffle",), cards=cards)))
+    """The first start gives the sample, and is fair; `connect` makes the others. None is made for a retest."""
+    first = [Fake({"shuffle": decks(), "rounds": rounds()}, 99)]
+    with patch("tcpverify.stats.decision.to_retest", return_value=[]):
+        result, _ = dealt(lambda interrupt: first.pop() if first else connect(interrupt), size=10, ops=ops)
+    return check_of(result, "shuffle.fresh-starts")
 
 
 @pytest.mark.parametrize(("op", "deal"), SOURCES)
@@ -37,10 +33,10 @@ def test_a_seed_for_each_deck_fails_when_no_two_starts_agree(op, deal):
     ticks = iter((0, 5, 10))
 
     def connect(_):
-        tick, dealt = next(ticks), count()
+        tick, made = next(ticks), count()
 
         def reseeding(_, request):
-            seconds = [int(next(dealt) >= tick) for _ in range(request["count"])]
+            seconds = [int(next(made) >= tick) for _ in range(request["count"])]
             return [deal(np.random.default_rng(second), request | {"count": 1})[0] for second in seconds]
 
         return Fake({op: reseeding}, 0)
@@ -61,8 +57,8 @@ def test_seeded_rounds_fail_beside_a_fresh_shuffle():
 
 
 def test_slow_starts_are_tried_again_in_greater_number(monkeypatch):
-    clock = iter([0, 2, 2, 2, 3, 5, 5, 5, 5, 5])
-    monkeypatch.setattr(shuffle_starts, "time", SimpleNamespace(time=clock.__next__))
+    clock = iter([0, 2, 3, 5])
+    monkeypatch.setattr(together, "time", SimpleNamespace(time=clock.__next__))
     seeds = iter([0, 1, 2, 3, 4, 4, 5, 5])
     result = compare(lambda _: Fake({"shuffle": decks()}, next(seeds)), ["shuffle"])
     assert (result.status, result.cases) == ("fail", 8)

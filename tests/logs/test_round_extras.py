@@ -137,13 +137,19 @@ def oldest_first(opened):
         ["31/01/2024 23:00", "01/02/2024 9:00", "01/02/2024 10:00"],
         ["2/1/24 12:30 AM", "2/1/24 11:00 AM", "2/1/24 1:00 PM"],
         ["31 January 2024 10:00", "1 February 2024 9:00", "1 February 2024 10:00"],
-        ["Jan 31, 2024", "", "Feb 1, 2024"],
+        ["Jan 31, 2024 10:00", "Feb 1, 2024 9:00", "Feb 1, 2024 10:00"],
         ["9:59:00", "10:00:00", "10:00:01"],
     ],
 )
 def test_times_give_the_order_whatever_the_ids(log, times):
     assert oldest_first(log({"time": times, "round": [3, 2, 1]}))
     assert not oldest_first(log({"time": times[::-1], "round": [1, 2, 3]}))
+
+
+def test_dates_alone_leave_the_order_to_the_ids(log):
+    days = ["2024-02-01", "2024-02-01", "2024-02-02"]
+    assert oldest_first(log({"time": days, "round": [1, 2, 3]}))
+    assert not oldest_first(log({"time": days, "round": [2, 1, 3]}))
 
 
 @pytest.mark.parametrize(

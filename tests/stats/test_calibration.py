@@ -3,7 +3,8 @@
 import msgspec
 import pytest
 
-from benchmarks.calibration import FOLDED, FORMS, PAGE, SORTED, WHOLE, write_block
+from benchmarks import live_play
+from benchmarks.calibration import FORMS, PAGE, WHOLE, write_block
 from benchmarks.false_alarms import OVERALL, Counts, excess, simulate, tables
 
 LEVELS = (0.01, 0.1)
@@ -26,9 +27,11 @@ def test_fair_shuffles_alarm_no_more_than_stated(counts, form):
     assert counts.tallies[form][OVERALL][1_000][2] > 0, "a battery that never alarms is not calibrated"
 
 
-def test_stake_and_decision_tests_are_counted(counts):
-    assert {"dealer's luck by stake", "dealer's luck by decision"} <= set(counts.tallies[SORTED])
-    assert {"dealer's luck by stake", "dealer's luck in play"} <= set(counts.tallies[FOLDED])
+def test_whole_audits_alarm_no_more_than_stated():
+    found = live_play.false_alarms("quick", 0, range(12))
+    for kind in ("audits", "circumstances", "prizes", "later seats"):
+        assert found[kind, 2] >= 12
+        assert all(excess(found[kind, level], found[kind, 2], level) > 1e-3 for level in live_play.LEVELS), kind
 
 
 def test_counts_do_not_depend_on_how_runs_are_shared_out():

@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
-from tcpverify.stats.batteries import CARD_POSITION, BlindBattery, OrderedBattery
-from tcpverify.stats.decision import ALARM, CONFIRMATION, SAME_FAULT, failures, holm, judge, needs_retest, reasons
+from tcpverify.evidence.cards import CARD_POSITION
+from tcpverify.stats.batteries import BlindBattery, OrderedBattery
+from tcpverify.stats.decision import ALARM, CONFIRMATION, SAME_FAULT, failures, holm, judge, reasons, to_retest
 from tcpverify.stats.laws import Outcome
 from tests.stats.dealing import fair
 
@@ -21,21 +22,27 @@ def test_holm():
 
 
 def test_both_sources_are_one_family():
-    assert not needs_retest(attempt(0.006, ALARM))
-    assert needs_retest(attempt(0.004, ALARM))
+    assert not to_retest(attempt(0.006, ALARM))
+    assert to_retest(attempt(0.004, ALARM)) == ["shuffle"]
 
 
 def test_only_the_retest_fails_a_small_p_value():
-    first = attempt(1e-30, ALARM)
+    first = attempt(1e-9, ALARM)
     assert not failures([first])
     assert not failures([first, attempt(0.0006, CONFIRMATION)])
     assert [s.detail for s in failures([first, attempt(0.0004, CONFIRMATION)])] == ["off"]
 
 
+def test_overwhelming_evidence_needs_no_retest_and_survives_one():
+    first = attempt(4e-10, ALARM)
+    assert not to_retest(first)
+    assert [s.detail for s in failures([first, attempt(0.5, CONFIRMATION)])] == ["off"]
+
+
 def test_an_outright_failure_needs_no_retest_and_survives_one():
     first = attempt(1.0, ALARM, "too even")
     assert first.alarm
-    assert not needs_retest(first)
+    assert not to_retest(first)
     assert [s.detail for s in failures([first, attempt(0.5, CONFIRMATION)])] == ["too even"]
 
 

@@ -4,9 +4,10 @@ from itertools import combinations, pairwise
 import numpy as np
 import pytest
 
+from tcpverify.evidence.cards import DECK_ORDER, INDEPENDENCE
 from tcpverify.game.cards import RANK_NAMES, SUIT_NAMES
 from tcpverify.stats import repeats
-from tcpverify.stats.batteries import DECK_ORDER, INDEPENDENCE, OrderedBattery
+from tcpverify.stats.batteries import OrderedBattery
 from tests.stats.dealing import fair, new_decks, swapping
 from tests.stats.test_batteries import FORMS, few_seeds, outcomes
 

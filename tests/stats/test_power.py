@@ -52,7 +52,10 @@ def test_an_alarm_that_the_retest_clears_is_not_a_catch():
 
     def faulty_at_first(rng, count):
         sizes.append(count)
-        return (FAULTS["Sattolo's loop"].stream if len(sizes) == 1 else fair)(rng, count)
+        return (FAULTS["even permutations only"].stream if len(sizes) == 1 else fair)(rng, count)
 
-    assert audit(faulty_at_first, [*FORMS, BASELINE], 1_000, np.random.default_rng(0)) == []
-    assert sizes == [1_000, 3_000]
+    # 25 even decks give p = 6e-8: an alarm, but not one beyond all chance.
+    assert audit(faulty_at_first, [*FORMS, BASELINE], 25, np.random.default_rng(0)) == []
+    assert sizes == [25, 75]
+    sizes.clear()
+    assert audit(faulty_at_first, [*FORMS, BASELINE], 100, np.random.default_rng(0)) == ["whole decks"]

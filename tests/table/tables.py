@@ -2,6 +2,7 @@
 
 import json
 import random
+from itertools import count
 
 from tcpverify.engines.engine import Target
 from tcpverify.engines.messages import EngineFault, read_reply
@@ -24,9 +25,9 @@ def require(condition):
 
 
 class Table:
-    def __init__(self, spec, quirks, sent):
+    def __init__(self, spec, quirks, sent, seed):
         self.spec, self.quirks, self.sent, self.engine = spec, quirks, sent, ReferenceEngine(spec)
-        self.random, self.output = random.Random(0), Output()
+        self.random, self.output = random.Random(seed), Output()
 
     def close(self):
         pass
@@ -177,10 +178,10 @@ class Table:
         self.bank, self.bets, self.early = self.bank + self.won, {}, 0
 
 
-def audit_table(name, *quirks, sent=None, only=("table",)):
-    spec = load_spec(name).spec
-    target = Target("command", ("table",), lambda interrupt: Table(spec, quirks, sent), 30)
-    return audited_at(target, *only, spec=spec, profile=PROFILES["quick"])
+def audit_table(name, *quirks, sent=None, only=("table",), rounds=400):
+    spec, seeds = load_spec(name).spec, count()
+    target = Target("command", ("table",), lambda interrupt: Table(spec, quirks, sent, next(seeds)), 30)
+    return audited_at(target, *only, spec=spec, profile=PROFILES["quick"]._replace(table_rounds=rounds))
 
 
 def having(result, status):

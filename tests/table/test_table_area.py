@@ -4,6 +4,7 @@ from tcpverify.report.counterexample import in_lines
 from tests.table.tables import audit_table, having
 
 STUD, MULTI, CASINO = "three-card-stud", "multi-hand", "casino-table"
+NEED_MORE = {"table.fair-deal", "table.circumstances", "table.prizes", "table.hidden-next-deal"}  # rounds, or `sent`
 
 
 @pytest.mark.parametrize(
@@ -16,9 +17,10 @@ STUD, MULTI, CASINO = "three-card-stud", "multi-hand", "casino-table"
     ],
 )
 def test_a_sound_table_passes_whichever_way_it_takes_an_open_rule(spec, habits, left_out):
-    result = audit_table(spec, *habits)
-    assert result.verdict == "pass"
-    assert len(having(result, "pass")) == len(result.checks) == 11 - left_out
+    result = audit_table(spec, *habits, rounds=1_000)
+    assert (result.verdict, result.cautions) == ("pass", [])
+    assert list(having(result, "not_tested")) == ["table.hidden-next-deal"]  # it sends nothing
+    assert len(having(result, "pass")) == 15 - left_out
     assert "no `sent`" in having(result, "pass")["table.hidden-dealer"].detail
 
 
@@ -66,7 +68,7 @@ def test_one_fault_hides_no_other():
 
 def test_a_death_is_traced_to_its_action_and_told_in_steps():
     result = audit_table(STUD, "dies on void")
-    assert set(having(result, "not_tested")) == {"table.void"}
+    assert set(having(result, "not_tested")) == {"table.void", *NEED_MORE}
     [finding] = result.findings
     assert finding.check == "table.answers"
     assert in_lines(finding.counterexample)[0].startswith("1. Sit down with")
@@ -80,7 +82,11 @@ def test_a_wrong_pay_table_is_one_finding():
 
 
 def test_what_the_table_lacks_is_not_passed():
-    assert set(having(audit_table(STUD, "no undo", "no void"), "not_tested")) == {"table.controls", "table.void"}
+    assert set(having(audit_table(STUD, "no undo", "no void"), "not_tested")) == {
+        "table.controls",
+        "table.void",
+        *NEED_MORE,
+    }
 
 
 @pytest.mark.parametrize("lacking", ["no table", "no fold"])

@@ -156,7 +156,7 @@ def checks() -> Iterator[RuleCheck]:
         title="Payouts follow the stake",
         rule="Every line is in exact proportion to its own stake.",
         method="The law of proportion, and a deal for every category and ending at each usual chip value, in simple "
-        "ratios, and at odd, unequal, least and greatest stakes.",
+        "ratios, and at odd, unequal, least and greatest stakes, as far as the rules allow them.",
         broken_by=compare.STAKE | compare.FRACTION,
         doubted_by=ANY_BET,
         needs="`settle`, at all the stakes that the spec allows",

@@ -7,7 +7,7 @@ from tcpverify.evidence.record import Subject
 from tcpverify.game.figures import percent
 from tcpverify.game.wagers import wager_label
 from tcpverify.judge.checks.base import Check, Ruling
-from tcpverify.judge.checks.shuffle import statistical
+from tcpverify.judge.checks.chance import statistical
 from tcpverify.judge.review import Review
 from tcpverify.judge.standings import Standing
 from tcpverify.oracle.par import capped_returns
@@ -66,7 +66,7 @@ def _floor(check: Check, review: Review) -> Ruling:
 def _actual_return(check: Check, review: Review) -> Ruling:
     log = review.evidence.log
     untested = " ".join(wager.untested for wager in (log.live.wagers if log.live else ()) if wager.untested)
-    return statistical(check, review, "rounds", untested)._replace(cases=log.hands)
+    return statistical(check, review, ["rounds"], untested)._replace(cases=log.hands)
 
 
 ACTUAL_RETURN = Check(

@@ -4,14 +4,18 @@ from collections.abc import Callable
 from functools import partial
 
 from tcpverify.evidence import table as ids
+from tcpverify.evidence.cards import OF_THE_BET, OF_THE_PLAY, SEAT
 from tcpverify.evidence.observations import Source
 from tcpverify.evidence.record import Evidence
 from tcpverify.evidence.table import TablePlay
+from tcpverify.game.figures import counted, money
 from tcpverify.game.spec import Spec
+from tcpverify.judge.checks import chance
 from tcpverify.judge.checks.base import Check, Ruling
+from tcpverify.judge.pay_lines import never_paid
 from tcpverify.judge.review import Review
-from tcpverify.judge.table.leaks import LeakTest
 from tcpverify.judge.table.whole_deck import WholeDeckTest
+from tcpverify.stats import decision
 
 _NO_TABLE = "The engine does not offer `table`, so its bet controls, limits and seats were not tested."
 _PAYING = {ids.WALLET: {Source.TABLE, Source.SEATS}}  # a check that any wrong payout from these sources fails
@@ -27,10 +31,43 @@ def _judge(check: Check, review: Review) -> Ruling:
     ruling = Ruling("pass", "", cases)
     if check.id == ids.WHOLE_DECK:
         ruling = _whole_deck(WholeDeckTest(play.runs))
-    elif check.id == ids.HIDDEN_DEALER:
-        ruling = _hidden_dealer(LeakTest(each for run in play.runs for each in run), cases)
+    elif check.id in (ids.HIDDEN_DEALER, ids.HIDDEN_NEXT_DEAL):
+        ruling = _leaks(check, play, review)
+    elif check.id == ids.ANSWERS and (fault := play.starts.fault):
+        ruling = Ruling("fail", fault.actual["error"], max(cases, 1), counterexamples=[fault])
+    elif check.id == ids.WALLET:
+        ruling = Ruling("pass", _reach(play, review), cases)
     gap = play.cut_short or _gap(check, play, review.evidence)
     return Ruling("not_tested", gap, cases) if gap and ruling.status != "fail" else ruling
+
+
+def _judge_cards(check: Check, review: Review) -> Ruling:
+    play, gap = review.evidence.table or TablePlay(), chance.gaps_of(review, "table").dealers
+    if "table" not in chance.cards_of(review).gaps:
+        return Ruling("not_tested", play.cut_short)
+    if check.id == ids.FRESH_STARTS:
+        return chance.fresh_starts(play.starts, review)
+    if check.id == ids.CONNECTIONS:
+        return chance.connections(check, review, play.starts, ["table"])
+    if check.id == ids.PRIZES:
+        return chance.prizes(check, review, ["table"])
+    if check.id == ids.CIRCUMSTANCES:
+        topics = [
+            topic for topic in (*OF_THE_BET, *OF_THE_PLAY) if topic != SEAT or review.evidence.spec.table.hands > 1
+        ]
+        return chance.dependence(check, review, "table", topics, gap)
+    return chance.statistical(check, review, ["table"], gap)
+
+
+def unpaid_at_the_table(review: Review) -> str:
+    seen = [each for source, each in review.evidence.settlements.items() if source.op == "table"]
+    return never_paid(seen, review.evidence.spec, review.diagnosis.game)
+
+
+def _reach(play: TablePlay, review: Review) -> str:
+    missed = unpaid_at_the_table(review)
+    played = f"Long play ran to {counted(play.rounds, 'round')}, with wallets of up to {money(play.wallets.largest)}."
+    return played + f" None reached: {missed}." * bool(missed)
 
 
 def _whole_deck(test: WholeDeckTest) -> Ruling:
@@ -40,13 +77,23 @@ def _whole_deck(test: WholeDeckTest) -> Ruling:
     return Ruling("pass", "", test.pairs) if test.enough else Ruling("not_tested", few, test.pairs)
 
 
-def _hidden_dealer(test: LeakTest, cases: int) -> Ruling:
-    if leak := test.leak:
-        return Ruling("fail", leak.sentence, cases, counterexamples=[leak.case])
-    if test.gap:
-        return Ruling("not_tested", test.gap, cases)
+def _leaks(check: Check, play: TablePlay, review: Review) -> Ruling:
+    if not (leaks := play.leaks):
+        return Ruling("not_tested", play.cut_short)
+    leak, rounds, gap, cases = leaks.dealer, leaks.dealer_rounds, leaks.dealer_gap, play.cases[check.id]
+    if check.id == ids.HIDDEN_NEXT_DEAL:
+        leak, rounds, gap, cases = leaks.next_deal, leaks.next_deal_rounds, leaks.next_deal_gap, leaks.next_deal_rounds
+    unfair = any(each.source == "table" for each in decision.failures(chance.cards_of(review).attempts))
+    if leak and unfair:
+        return Ruling("not_tested", "The cards are not dealt fairly, so a leak cannot be told from their bias.", cases)
+    if leak:
+        return Ruling("fail", leak.sentence, cases)
+    if gap or leaks.next_deal:
+        return Ruling("not_tested", gap or "Cards can be foretold even before they are dealt.", cases)
+    if rounds:
+        return Ruling("pass", "", cases)
     unsent = "The engine gave no `sent`, so what reaches the player's device was not seen."
-    return Ruling("pass", "" if test.rounds else unsent, cases)
+    return Ruling("pass" if cases else "not_tested", unsent, cases)
 
 
 def _gap(check: Check, play: TablePlay, evidence: Evidence) -> str:
@@ -55,10 +102,18 @@ def _gap(check: Check, play: TablePlay, evidence: Evidence) -> str:
     listed = {ids.CONTROLS: spec.table.controls, ids.VOID: ("void",)}.get(check.id, ())
     if check.id == ids.LIMITS and spec.limits.max and "double_and_deal" in spec.table.controls:
         listed = ("double_and_deal",)
+    if play.wallets.ran_dry and check.id in (ids.CONTROLS, ids.REFUSALS, ids.LIMITS, ids.SEATS, ids.VOID):
+        return "The test account ran out of money."
+    needs = {ids.REFUSALS: ids.BEYOND_THE_WALLET, ids.LIMITS: spec.limits.max and ids.AT_THE_MAXIMUM}.get(check.id)
+    if needs and not play.wallets.can_be_set and not play.cases[needs]:
+        return f"The test account's balance cannot be set, and {needs} could not be tried with it."
+    if check.id == ids.CONTROLS and play.bets_with_deal:
+        return "The game takes its bets with the deal, so the controls that place them are the adapter's own."
     if lacking := [name for name in listed if name not in play.actions]:
         return f"The engine's table does not offer {', '.join(f'`{name}`' for name in lacking)}."
     if untried := [name for name in listed if not play.cases[name]]:
-        return f"Another fault kept `{untried[0]}` from being tried."
+        why = "Another fault" if play.breaches else "The stakes allowed"
+        return f"{why} kept `{untried[0]}` from being tried."
     if check.id == ids.SEATS and play.seats < spec.table.hands:
         return f"The rules allow {spec.table.hands} hands, and the engine's table seats {play.seats}."
     if check.id in (ids.WALLET, ids.LIMITS) and betting.wagers != spec.wagers:
@@ -75,8 +130,9 @@ def _times_a_payment(spec: Spec) -> bool:
     return alone or any(spec.table.when_paid(wager) != "unstated" for wager in spec.wagers)
 
 
-_BY_MODEL = "Set sessions and random ones are played, and each answer is held against a model of the table."
+_BY_MODEL = "Long sessions, set ones and random ones are played, and each answer is held against a model of the table."
 _Check = partial(Check, required=False, method=_BY_MODEL, applies=_if_offered(), judge=_judge)
+_CardsCheck = partial(_Check, judge=_judge_cards)
 
 CHECKS = (
     _Check(
@@ -111,8 +167,14 @@ CHECKS = (
         id=ids.HIDDEN_DEALER,
         title="The dealer's cards stay hidden",
         rule="Nothing that the player is sent before deciding shows the dealer's cards.",
-        method="`dealer` and `result` must wait for the last decision. What reads as a rank in `sent` must foretell "
-        "the dealer's hand no better than chance; false alarms are under 1 in 100 million.",
+        method="`dealer` and `result` must wait for the last decision. Nothing in `sent`, in any form, may foretell "
+        "the dealer's hand or the outcome better than chance; false alarms are under 1 in a billion.",
+    ),
+    _Check(
+        id=ids.HIDDEN_NEXT_DEAL,
+        title="The next deal stays hidden",
+        rule="Nothing that the player is sent foretells cards that are yet to be dealt.",
+        method="The same search, of all that is sent from one deal up to the next, against the cards of the next.",
     ),
     _Check(
         id=ids.SEATS,
@@ -126,6 +188,41 @@ CHECKS = (
         rule="Every card is back in the deck for the next round.",
         method="Every card must appear, and cards must come again in the next round as often as a whole deck gives; "
         "false alarms are under 5 in 100 million.",
+    ),
+    _CardsCheck(
+        id=ids.FAIR_DEAL,
+        title="The cards dealt at the table are fair",
+        rule="The hands dealt at the table, to every seat and to the dealer, come from a fair shuffle.",
+        method="The table is played as real players do, and every card shown is put to the tests of real rounds.",
+    ),
+    _CardsCheck(
+        id=ids.CIRCUMSTANCES,
+        title="The table's cards depend on nothing",
+        rule="The cards are the same in law whoever plays, however they bet and however the play has gone.",
+        method="The player's hand, and the dealer's luck given that hand, are set against their exact odds in each "
+        "band of the stake and its last change, the wagers, the decision, the seat, the streak, the balance, the "
+        "house's running hold and the engine's age.",
+    ),
+    _CardsCheck(
+        id=ids.PRIZES,
+        title="Every prize is dealt at the table",
+        rule="Each hand that wins a prize comes as often as its exact odds say.",
+        method="Each line of each pay table is counted against its exact binomial law. Those too rare for the sample "
+        "are named.",
+    ),
+    _CardsCheck(
+        id=ids.FRESH_STARTS,
+        title="Each start of the table deals new cards",
+        rule="The table's shuffle is not seeded with a fixed number or with the time in seconds.",
+        method="The engine is started several times at one moment, and the first ten rounds at each are compared.",
+    ),
+    _CardsCheck(
+        id=ids.CONNECTIONS,
+        title="A server's tables deal fairly at the same time",
+        rule="Connections are dealt different cards, and play that overlaps does not spoil the shuffle.",
+        method="Several connections are opened together and their first rounds compared. They play at the same time, "
+        "and all their cards are tested as one sample.",
+        applies=lambda evidence: _if_offered()(evidence) and not evidence.restartable,
     ),
     _Check(id=ids.VOID, title="Voided rounds", rule="A voided round pays nothing and returns every stake."),
     _Check(

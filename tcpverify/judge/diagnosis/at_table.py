@@ -15,7 +15,7 @@ SENTENCES = {
     PLAY_BET: "The Play bet is not the Ante.",
     TIMING: "Side bets without an Ante are not paid at the deal.",
     SEATS: "Hands that are paid rightly alone are not when several are dealt.",
-    CONTROLS: "Bets that are placed again are not the ones that are settled.",
+    CONTROLS: "Some rounds are paid wrongly, all of them dealt by a control that places the bets again.",
     WALLET: "A round of several hands was not paid as the rules say.",
 }
 

@@ -144,7 +144,7 @@ class _Messages:
             f"{topic}. Guesses made from it were right in {right:,} of {rounds:,} rounds, where chance gives "
             + (f"about {expected:,.0f}." if expected >= 1 else "less than 1.")
         )
-        return Leak(sentence, action, certain=10 * right >= 9 * rounds)
+        return Leak(sentence, action)
 
     def why_not_shown(self) -> str:
         if self.gap or not self._sent or self.rounds >= ENOUGH_ROUNDS:

@@ -2,13 +2,21 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from functools import cached_property, lru_cache
 from itertools import compress
 
+import numpy as np
+
 from tcpverify.evidence.betting import Betting
+from tcpverify.evidence.observations import Settlements
 from tcpverify.evidence.offer import TableOffer
-from tcpverify.evidence.table import Round, settlements_of
+from tcpverify.evidence.table import Round, Wallets, settlements_of
+from tcpverify.game.cards import any_other_hand, join_cards
 from tcpverify.game.spec import Spec
+from tcpverify.game.wagers import WAGER_OF, WAGERS, Bet
 from tcpverify.judge.compare import wrong
+from tcpverify.oracle.hands import HANDS, KIND, KIND_HAND, index_of, patterns
+from tcpverify.oracle.returns import Analysis
 from tcpverify.oracle.settle import Game
 
 NEEDED = ("chip", "deal", "play", "fold")
@@ -16,29 +24,69 @@ REBETS = {"rebet_and_deal": 1, "double_and_deal": 2}
 
 
 class TableModel:
-    def __init__(self, spec: Spec, betting: Betting, offer: TableOffer) -> None:
-        self.spec, self.betting, self.seats = spec, betting, min(spec.table.hands, offer.seats)
+    def __init__(self, spec: Spec, betting: Betting, offer: TableOffer, game: Game) -> None:
+        self.spec, self.betting, self.game, self.seats = spec, betting, game, min(spec.table.hands, offer.seats)
         self.actions = frozenset({*NEEDED, "void", *spec.table.controls} & set(offer.actions))  # that may be taken
         self.games = [Game.of(reading) for reading in spec.readings()]
+        self.bets_with_deal = offer.bets == "with_deal"
         self.takes_chips_at_once: bool | None = None
+        self.sets_balance: bool | None = None  # whether the first session began with the balance asked for
+        self.largest_wallet = 2**62  # that is still worth asking for
+        self.openings: list[tuple[int, int]] = []  # of each session: the balance asked for, and the one given
         self.cases = Counter[str]()  # by check, and accepted actions by name
+        self._lines_on = lru_cache(4_096)(self._settle_category)
+
+    @property
+    def judges_each_chip(self) -> bool:
+        """A chip that moves no money is not yet a bet, so a bad one may be refused at the deal."""
+        return not self.bets_with_deal and self.takes_chips_at_once is not False
 
     @property
     def stakes(self) -> dict[str, int]:
         """Everyday bets. They keep off the minimum, so that a fault at the limit spoils no other case."""
         usual, least = self.betting.usual, self.betting.amounts[0]
         above = self.betting.nearest(least + max(least // 5, self.betting.amounts.step))
-        return {wager: above if stake == least else stake for wager, stake in usual.items()}
+        return {
+            wager: above if stake == least or self.sets_balance is False else stake for wager, stake in usual.items()
+        }
+
+    @property
+    def plain(self) -> dict[str, int]:
+        """The everyday bets that the player's own cards decide after a fold."""
+        return {wager: stake for wager, stake in self.stakes.items() if not WAGERS[wager].sees_dealer}
+
+    @property
+    def unstated(self) -> list[str]:
+        return [line for line in self.spec.unstated if WAGER_OF[line] in self.plain]
 
     @property
     def plenty(self) -> int:
         """A balance that lasts a long session of everyday bets."""
         return 200 * self.seats * sum(self.stakes.values())
 
+    def wallets(self) -> Wallets:
+        dry = any(given < min(asked, self.plenty // 20) for asked, given in self.openings)
+        return Wallets(self.sets_balance is not False, max((given for _, given in self.openings), default=0), dry)
+
+    @cached_property
+    def _best_play(self) -> list[bool]:
+        return list(Analysis(self.game).best_play[patterns()[1]].tolist())
+
+    def is_worth_playing(self, cards: str) -> bool:
+        return self._best_play[index_of(cards)]
+
+    def own_lines(self, cards: str, stakes: dict[str, int]) -> dict[str, int]:
+        """A played hand's lines; right only for those that the dealer's cards do not decide."""
+        hand = index_of(cards)
+        return self._lines_on(int(self.game.category[KIND[hand]]), tuple(stakes.items())) if hand >= 0 else {}
+
+    def _settle_category(self, category: int, stakes: tuple[tuple[str, int], ...]) -> dict[str, int]:
+        cards = join_cards(HANDS[KIND_HAND[np.argmax(self.game.category == category)]].tolist())
+        return self.game.settle_one(cards, any_other_hand(cards), Bet.of(dict(stakes)))
+
     def mispaid(self, rounds: Iterable[Round]) -> list[Round]:
         """The rounds that are paid wrongly under every reading of the rules."""
-        found: list[Round] = []
-        for seen, owners in settlements_of(rounds):
-            missed = zip(*(seen.by_round(wrong(seen, game) > 0) for game in self.games), strict=True)
-            found += compress(owners, map(all, missed))
-        return found
+        return [each for seen, owners in settlements_of(rounds) for each in self.mispaid_among(seen, owners)]
+
+    def mispaid_among(self, seen: Settlements, owners: list[Round]) -> Iterable[Round]:
+        return compress(owners, np.all([seen.by_round(wrong(seen, game) > 0) for game in self.games], axis=0).tolist())

@@ -2,19 +2,24 @@
 
 from typing import Any, NoReturn
 
+import msgspec
 from msgspec.structs import replace
 
 from tcpverify.evidence import table as ids
-from tcpverify.evidence.table import Breach, Round, Spot, View
+from tcpverify.evidence.play import Placing
+from tcpverify.evidence.table import Breach, Message, Round, Spot, Trail, View
 from tcpverify.game.cards import is_hand, split_cards
 from tcpverify.game.figures import money
 from tcpverify.game.wagers import label
 from tcpverify.judge.table.model import REBETS, TableModel
-from tcpverify.judge.table.state import Expectation, TableState
+from tcpverify.judge.table.state import EITHER, Expectation, TableState, with_chip
 from tcpverify.judge.table.timing import early_payments, exposure
 from tcpverify.result.model import Action, Counterexample
 
 _OPENING = Expectation(True, ids.WALLET, "to open a session")
+_PLACINGS = {how.name.lower(): number for number, how in enumerate(Placing)}
+LARGE_WALLET = 2**24 - 1
+_encode = msgspec.json.Encoder(decimal_format="number").encode
 
 
 class LostTrack(Exception):
@@ -36,33 +41,79 @@ class Session(TableState):
         self.actions: list[Action] = []
         self.breaches: list[Breach] = []
         self.rounds: list[Round] = []  # those that ended
-        self._sent: list[tuple[str, Any]] = []
+        self.dealt: list[Round] = []  # also those that did not
+        self.opened = self.halted = False
+        self.opening = 0  # the balance with which it began
+        self._placing = 0  # of the next round
+        self._messages: list[Message] = []  # since the last deal
 
     def step(self, action: Action, view: View) -> None:
         expected = _OPENING if action.do == "open" else self.expectation(action)
         if expected is None:
             raise LostTrack
         self.actions.append(action)
-        self.model.cases.update({ids.ANSWERS, expected.check} if expected.allowed is not None else (ids.ANSWERS,))
+        if action.do == "open" and (action.balance or 0) >= LARGE_WALLET and (view.refused or view.threw):
+            self.model.largest_wallet = min(self.model.largest_wallet, (action.balance or 0) // 2)
+            raise LostTrack  # a test account may have a ceiling
+        cases = self.model.cases
+        cases[ids.ANSWERS] += 1
+        if expected.allowed is not None:
+            cases[expected.check] += 1
+            cases[expected.reaches] += 1
         if view.error:
             self._halt(ids.ANSWERS, f"The table gave no answer to `{action.do}`.", actual={"error": view.error})
         if fraction := view.unpayable:
             self._halt("payouts.whole-units", "", actual={"error": fraction.error}, unpayable=fraction.unpayable)
+        if not (expected.allowed or view.refused) and (cut := self._cut_down(action, view)):
+            action, expected = cut, EITHER
         if expected.allowed is view.refused:
             self._halt(expected.check, f"The table {'refused' if view.refused else 'accepted'} {expected.what}.")
         if view.refused:
             self._unchanged(action, view, expected)
         else:
-            self.model.cases[action.do] += 1
+            cases[action.do] += 1
             self._apply(action, view)
         self.balance = view.balance
+        if view.sent:
+            self._messages.append((action.do, view.sent))
+
+    def _cut_down(self, action: Action, view: View) -> Action | None:
+        """Where a table took less than was offered, to keep within its maximum or the wallet: the action as taken."""
+        most = self.model.spec.limits.max
+        if self.phase == "deciding":
+            return None
+        if action.do == "chip" and not self.model.bets_with_deal:
+            spot = action.seat or 0, action.wager or ""
+            held, amount = self.layout.get(spot, 0), action.amount or 0
+            room = min((most or held + amount) - held, self.bank - sum(self.layout.values()))
+            if 0 <= room < amount and view.bets.get(spot, 0) in (held, held + room):
+                return replace(action, amount=view.bets.get(spot, 0) - held)
+        if most and action.do in ("deal", *REBETS):
+            offered = self._offered(action.do)
+            taken = {spot: min(stake, most) for spot, stake in offered.items()}
+            if taken != offered and all(view.bets.get(spot, stake) == stake for spot, stake in taken.items()):
+                self.layout = taken
+                return action if self._bets(taken, "", dealing=True).allowed is not False else None
+        return None
+
+    def _offered(self, do: str) -> dict[Spot, int]:
+        """The bets that an action deals on."""
+        return self.layout or {spot: stake * REBETS[do] for spot, stake in self.last_bets.items() if do in REBETS}
 
     def _breach(self, check: str, sentence: str, **case: Any) -> Breach:
         return Breach(check, sentence, Counterexample(op="table", actions=list(self.actions), **case))
 
     def _halt(self, check: str, sentence: str, **case: Any) -> NoReturn:
-        self.breaches.append(self._breach(check, sentence, **case))
+        self._note(self._breach(check, sentence, **case))
+        self.halted = True
         raise LostTrack
+
+    def _note(self, breach: Breach) -> None:
+        if not self._has_breached(breach.check):
+            self.breaches.append(breach)
+
+    def _has_breached(self, check: str) -> bool:
+        return any(breach.check == check for breach in self.breaches)
 
     def _expect_balance(self, due: int, view: View, check: str, sentence: str) -> None:
         if view.balance != due:
@@ -76,27 +127,37 @@ class Session(TableState):
 
     def _unchanged(self, action: Action, view: View, expected: Expectation) -> None:
         check = expected.check if expected.check in (ids.WALLET, ids.VOID, ids.TIMING) else ids.REFUSALS
+        # A refused deal may sweep the chips back to the wallet.
+        if action.do == "deal" and self.phase == "betting" and view.balance == self.bank:
+            shown_apart = view.bets != self.layout and not (view.bets and self.model.judges_each_chip)
+            if shown_apart or self.model.bets_with_deal:
+                raise LostTrack
         self._expect_balance(self.balance, view, check, f"The table refused `{action.do}`, yet the balance changed.")
-        if self.phase == "betting":
+        if self.phase == "betting" and not self.model.bets_with_deal:
             self._expect_bets(self.layout, view.bets, check, f"After a refused `{action.do}`")
         elif self.phase == "deciding" and self.round:
             self._expect_live(self.round, view, check, f"After a refused `{action.do}`")
             self._watch(self.round, action, view)
-        elif action.do == "new_bet":
+        elif action.do == "new_bet" or self.phase == "betting":
             self.phase = "betting"
         elif action.do in ("chip", "repeat_bets"):
             self.fresh = False
 
     def _apply(self, action: Action, view: View) -> None:
         do = action.do
+        if self.phase != "deciding":
+            stacked = do == "chip" and (action.seat or 0, action.wager) in self.layout
+            self._placing = max(self._placing, _PLACINGS.get("stacked" if stacked else do, 0))
         if do == "open":
-            self.bank = action.balance or 0
-            self._expect_balance(self.bank, view, ids.WALLET, "A new session does not start with the balance given.")
-            self._expect_bets({}, view.bets, ids.CONTROLS, "In a new session")
+            self._open(action.balance or 0, view)
         elif do == "deal" or do in REBETS:
-            if do in REBETS:
-                self.layout = {spot: stake * REBETS[do] for spot, stake in self.last_bets.items()}
+            self.layout = self._offered(do)
             self._deal_round(action, view)
+        elif self.round and self.phase == "deciding" and do == "chip":
+            self.queued = True
+            if not self.model.bets_with_deal:
+                self._expect_balance(self.balance, view, ids.REFUSALS, "A chip during a round changed the balance.")
+                self._expect_live(self.round, view, ids.REFUSALS, "After a chip during a round")
         elif self.round and self.phase == "deciding":
             (self._void if do == "void" else self._decide)(self.round, action, view)
         elif do == "void":
@@ -107,17 +168,27 @@ class Session(TableState):
         else:
             self._bet(action, view)
 
+    def _open(self, asked: int, view: View) -> None:
+        """Setting the balance is no rule of the game, so the session goes on with whatever it is given."""
+        model = self.model
+        if view.balance < 0:
+            self._expect_balance(asked, view, ids.WALLET, "A new session starts with a balance below zero.")
+        self._expect_bets({}, view.bets, ids.CONTROLS, "In a new session")
+        if model.sets_balance is None:
+            model.sets_balance = view.balance == asked
+        self.bank = self.opening = view.balance
+        self.opened = True
+        model.openings.append((asked, view.balance))
+
     def _bet(self, action: Action, view: View) -> None:
         do, late = action.do, self._next_round() == ids.TIMING
         if do == "chip":
             spot, amount = (action.seat or 0, action.wager or ""), action.amount or 0
-            self.layout[spot] = self.layout.get(spot, 0) + amount
-            if self.chips is not None:
-                self.chips.append((spot, amount))
+            self.layout, self.doubtful = with_chip(self.layout, spot, amount), self.doubtful or amount <= 0
+            self.chips = [*self.chips, (spot, amount)] if self.chips is not None and amount > 0 else None
         elif do == "undo" and self.chips:
             spot, amount = self.chips.pop()
-            self.layout[spot] -= amount
-            self.layout = {spot: stake for spot, stake in self.layout.items() if stake}
+            self.layout = with_chip(self.layout, spot, -amount)
         elif do == "repeat_bets" and self.last_bets:
             self.layout, self.chips = dict(self.last_bets), None
         elif do == "clear":
@@ -125,15 +196,16 @@ class Session(TableState):
         self.fresh = False
         if self.phase == "betting" or do not in ("undo", "clear"):
             self.phase = "betting"
-            self._expect_bets(self.layout, view.bets, ids.CONTROLS, f"After `{do}`")
+            if not self.model.bets_with_deal:
+                self._expect_bets(self.layout, view.bets, ids.CONTROLS, f"After `{do}`")
+        if self.model.bets_with_deal:  # the game has not heard of these chips, so only its deal is judged
+            return
         model, staked = self.model, sum(self.layout.values())
         if model.takes_chips_at_once is None and staked and view.balance in (self.bank, self.bank - staked):
             model.takes_chips_at_once = view.balance != self.bank
         check = ids.TIMING if late else ids.WALLET if do == "chip" else ids.CONTROLS
         due = self.bank - staked * (model.takes_chips_at_once is not False)
         self._expect_balance(due, view, check, f"After `{do}`, the balance does not match the chips on the layout.")
-        if view.sent is not None and self.phase == "betting":
-            self._sent.append((do, view.sent))
 
     def _deal_round(self, action: Action, view: View) -> None:
         bets: dict[int, dict[str, int]] = {}
@@ -143,16 +215,19 @@ class Session(TableState):
         if view.cards.keys() != bets.keys():
             check = ids.SEATS if self.model.seats > 1 and not rebet else ids.CONTROLS
             self._halt(check, f"`{action.do}` did not deal to exactly the seats that had a bet.")
-        self.round = now = Round(bets, view.cards, rebet, waiting, self._sent)
-        self.last_bets, self.phase, self.fresh, self._sent = self.layout, "deciding", False, []
+        self.round = now = Round(bets, view.cards, rebet, waiting, self.bank, self._messages)
+        now.placing, self._placing, self.doubtful = self._placing, 0, False
+        self.dealt.append(now)
+        self.last_bets, self.phase, self.fresh, self._messages = self.layout, "deciding", False, []
         self.layout, self.chips = {}, []
         self._go_on(now, action, view)
 
     def _decide(self, now: Round, action: Action, view: View) -> None:
-        now.decisions[now.waiting.pop(0)] = action.do
+        now.waiting.remove(action.seat or 0)
+        now.decisions[action.seat or 0] = action.do
         self.model.cases[ids.HIDDEN_DEALER] += 1
         if now.exposed:
-            self.breaches.append(now.exposed)
+            self._note(now.exposed)
             now.exposed = None
         self._go_on(now, action, view)
 
@@ -183,6 +258,8 @@ class Session(TableState):
 
     def _expect_live(self, now: Round, view: View, check: str, when: str) -> None:
         """A folded seat's chips, and a side bet that is settled, may have been swept away."""
+        if self.queued and self.model.bets_with_deal:
+            return
         live = [seat for seat in now.bets if now.decisions.get(seat) != "fold"]
         shown = {spot: stake for spot, stake in view.bets.items() if now.decisions.get(spot[0]) != "fold"}
         placed = {spot: stake for spot, stake in self.last_bets.items() if spot[0] in live}
@@ -192,11 +269,11 @@ class Session(TableState):
         self._expect_bets(plays, {spot: shown.get(spot, 0) for spot in plays}, ids.PLAY_BET, when)
 
     def _watch(self, now: Round, action: Action, view: View) -> None:
-        if view.sent is not None:
+        if view.sent:
             now.sent.append((action.do, view.sent))
         stale = bool(self.rounds) and view.dealer == self.rounds[-1].dealer
         if view.dealer is not None and not is_hand(view.dealer):
-            now.sent.append((action.do, {"(dealer)": view.dealer}))
+            now.sent.append((f"{action.do} (dealer)", _encode({"(dealer)": view.dealer})))
         if sentence := exposure(now, replace(view, dealer=None) if stale else view):
             dealer = view.dealer if is_hand(view.dealer) else None
             now.exposed = self._breach(ids.HIDDEN_DEALER, sentence, dealer=dealer)
@@ -210,22 +287,23 @@ class Session(TableState):
         now.dealer = view.dealer if is_hand(view.dealer) else None
         now.shown_ended = bool(now.dealer or view.results)
         check = ids.SEATS if several else ids.WHOLE_DECK
-        if any({*split_cards(now.cards.get(seat, ""))} != {*split_cards(hand)} for seat, hand in view.cards.items()):
+        shown = () if view.cards == now.cards else view.cards.items()
+        if any({*split_cards(now.cards.get(seat, ""))} != {*split_cards(hand)} for seat, hand in shown):
             self._halt(check, "A seat's cards changed during the round.")
-        cards = split_cards("".join([*now.cards.values(), now.dealer or ""]))
-        if len(set(cards)) < len(cards):
+        if not now.is_sound:
             held = ", ".join(now.cards.values())
             sentence = "One round holds the same card twice, so it did not come from one deck."
-            self.breaches.append(self._breach(check, sentence, dealer=now.dealer, note=f"The seats held {held}."))
+            self._note(self._breach(check, sentence, dealer=now.dealer, note=f"The seats held {held}."))
         elif not now.dealer and (now.needs_dealer or "play" in now.decisions.values()):
             if now.decisions or now.shown_ended:
                 raise DealerMissing
-            self.breaches.append(self._breach(ids.TIMING, "A round with no Ante did not end at the deal."))
+            self._note(self._breach(ids.TIMING, "A round with no Ante did not end at the deal."))
         else:
-            now.moved, now.results, now.actions = view.balance - self.bank, view.results, list(self.actions)
+            now.moved, now.results = view.balance - self.bank, view.results
+            now.trail = Trail(self.actions, len(self.actions))
             seen.update([ids.WALLET, *[ids.SEATS] * several, *[ids.PLAY_BET] * ("play" in now.decisions.values())])
             seen[ids.TIMING] += not now.decisions and now.moved > 0
-            if now.mistimed and not self.model.mispaid([now]):
+            if now.mistimed and not self._has_breached(ids.TIMING) and not self.model.mispaid([now]):
                 self.breaches.append(now.mistimed)
         self.rounds.append(now)
         self.bank, self.phase, self.fresh = view.balance, "over", True

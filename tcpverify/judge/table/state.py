@@ -3,7 +3,20 @@
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from tcpverify.evidence.table import CONTROLS, LIMITS, PLAY_BET, REFUSALS, SEATS, TIMING, VOID, WALLET, Round, Spot
+from tcpverify.evidence.table import (
+    AT_THE_MAXIMUM,
+    BEYOND_THE_WALLET,
+    CONTROLS,
+    LIMITS,
+    PLAY_BET,
+    REFUSALS,
+    SEATS,
+    TIMING,
+    VOID,
+    WALLET,
+    Round,
+    Spot,
+)
 from tcpverify.game.figures import money
 from tcpverify.judge.table.model import REBETS, TableModel
 from tcpverify.result.model import Action
@@ -15,9 +28,15 @@ class Expectation(NamedTuple):
     allowed: bool | None  # None: either way
     check: str = CONTROLS  # the one that fails if the table does otherwise
     what: str = ""
+    reaches: str = ""  # a case that is counted by itself
 
 
 EITHER = Expectation(None)
+
+
+def with_chip(layout: dict[Spot, int], spot: Spot, amount: int) -> dict[Spot, int]:
+    """A spot that comes to nothing has no bet."""
+    return {where: stake for where, stake in (layout | {spot: layout.get(spot, 0) + amount}).items() if stake}
 
 
 @dataclass
@@ -33,14 +52,20 @@ class TableState:
     last_bets: dict[Spot, int] = field(default_factory=dict)
     round: Round | None = None  # the latest
     fresh: bool = False  # nothing has been touched since it ended
+    doubtful: bool = False  # a chip of nothing or less was taken, for which the deal may be refused
+    queued: bool = False  # a chip was taken during the round, for the next one
 
     def expectation(self, action: Action) -> Expectation | None:
         """What the table must do with the action; None where the protocol does not say what the action would do."""
         if action.do in ("play", "fold"):
             return self._decision(action)
+        if self.queued and self.phase != "deciding":
+            return None
         if self.phase == "deciding":
             if action.do == "void":
                 return Expectation(True, VOID, "to void a round in progress")
+            if action.do == "chip" and not self.model.judges_each_chip:
+                return EITHER
             return Expectation(False, REFUSALS, f"`{action.do}` while a decision was due")
         if action.do == "chip":
             return None if self.phase == "over" and "new_bet" in self.model.actions else self._chip(action)
@@ -66,10 +91,13 @@ class TableState:
 
     def _decision(self, action: Action) -> Expectation:
         last, do = self.round, action.do
-        if last and self.phase == "deciding" and action.seat == last.waiting[0]:
-            ante = last.bets[last.waiting[0]]["ante"]
+        by_seat = self.model.spec.table.decision_order == "by_seat"
+        if last and self.phase == "deciding" and action.seat in (last.waiting[:1] if by_seat else last.waiting):
+            ante = last.bets[action.seat or 0]["ante"]
             if do == "play" and ante > self.balance:
-                return Expectation(False, REFUSALS, "a Play bet beyond the balance")
+                return Expectation(False, REFUSALS, "a Play bet beyond the balance", BEYOND_THE_WALLET)
+            if action.seat != last.waiting[0]:
+                return Expectation(True, SEATS, f"`{do}` at a later seat first, though the rules allow any order")
             if last.decisions:
                 return Expectation(True, SEATS, f"`{do}` from a seat whose turn came after another's decision")
             if do == "play" and ante == self.balance:
@@ -86,10 +114,12 @@ class TableState:
 
     def _chip(self, action: Action) -> Expectation:
         spot, amount = (action.seat or 0, action.wager or ""), action.amount or 0
-        if amount <= 0:
-            return Expectation(False, REFUSALS, f"a chip of {money(amount)}")
-        expected = self._bets(self.layout | {spot: self.layout.get(spot, 0) + amount}, "a chip", dealing=False)
-        return EITHER if expected.allowed and amount not in self.model.betting.amounts else expected
+        expected = Expectation(False, REFUSALS, f"a chip of {money(amount)}")
+        if amount > 0 and (bets := with_chip(self.layout, spot, amount)):
+            expected = self._bets(bets, "a chip", dealing=False)
+        if expected.allowed is False:
+            return expected if self.model.judges_each_chip else EITHER
+        return EITHER if amount not in self.model.betting.amounts else expected
 
     def _again(self, do: str) -> Expectation | None:
         if self.round and self.round.voided:
@@ -102,29 +132,35 @@ class TableState:
 
     def _deal(self) -> Expectation:
         no_bet = Expectation(False, REFUSALS, "a deal with no bet")
-        return self._bets(self.layout, "a deal", dealing=True) if self.layout else no_bet
+        expected = self._bets(self.layout, "a deal", dealing=True) if self.layout else no_bet
+        return EITHER if expected.allowed and self.doubtful else expected
 
     def _bets(self, bets: dict[Spot, int], what: str, *, dealing: bool) -> Expectation:
-        spec, amounts = self.model.spec, self.model.betting.amounts
+        spec, amounts, tied = self.model.spec, self.model.betting.amounts, self.model.betting.equal_to_ante
         least, most = spec.limits.min, spec.limits.max
         low, high, total = min(bets.values()), max(bets.values()), sum(bets.values())
+        if low < 0:
+            return Expectation(False, REFUSALS, f"{what} with a bet of {money(low)}")
         if most and high > most:
             return Expectation(False, LIMITS, f"{what} with {money(high)} on a spot whose maximum is {money(most)}")
         if total > self.bank:
             beyond = f"{what} with bets of {money(total)} and a wallet of {money(self.bank)}"
-            return Expectation(False, REFUSALS, beyond)
+            return Expectation(False, REFUSALS, beyond, BEYOND_THE_WALLET)
         if least and low < least:
             below = f"{what} with {money(low)} on a spot whose minimum is {money(least)}"
             return Expectation(False, LIMITS, below) if dealing else EITHER
         if spec.rules.side_bets_need_ante and any((seat, "ante") not in bets for seat, _ in bets):
             return Expectation(False, REFUSALS, f"{what} with a side bet that lacks its Ante") if dealing else EITHER
+        if any(bets.get((seat, "ante"), stake) != stake for (seat, wager), stake in bets.items() if wager in tied):
+            return Expectation(False, REFUSALS, f"{what} with a side bet unequal to its Ante") if dealing else EITHER
         with_play = total + sum(stake for (_, wager), stake in bets.items() if wager == "ante")
         if with_play > self.bank or any(stake not in amounts for stake in bets.values()):
             return EITHER
         if with_play == self.bank:
             return Expectation(True, REFUSALS, f"{what} that the wallet covered exactly")
-        if low == least or (most and total >= most):
-            return Expectation(True, LIMITS, f"{what} though each spot was within the limits")
+        if low == least or (most and (total >= most or high == amounts[-1])):
+            at_the_top = AT_THE_MAXIMUM * (dealing and high == amounts[-1])
+            return Expectation(True, LIMITS, f"{what} though each spot was within the limits", at_the_top)
         if self._next_round() == CONTROLS and any(seat for seat, _ in bets):
             return Expectation(True, SEATS, f"{what} with a bet on a further seat")
         return Expectation(True, self._next_round(), f"{what} that the rules allow")

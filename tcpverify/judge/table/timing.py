@@ -1,8 +1,8 @@
 """What a round may pay, and what may be known of it, before it ends."""
 
 from tcpverify.evidence.table import TIMING, Round, View
-from tcpverify.game.cards import any_other_hand, is_hand
-from tcpverify.game.wagers import WAGERS, Bet
+from tcpverify.game.cards import is_hand
+from tcpverify.game.wagers import WAGERS
 from tcpverify.judge.table.model import TableModel
 
 
@@ -11,13 +11,10 @@ def early_payments(model: TableModel, now: Round) -> set[int] | None:
     if now.needs_dealer:
         return None
     totals = {0}
+    if not now.early and all(model.spec.table.when_paid(wager) == "unstated" for wager in model.betting.wagers):
+        return totals
     for seat, stakes in now.bets.items():
-        cards = now.cards[seat]
-        if seat not in now.own_lines:
-            distinct = len({cards[:2], cards[2:4], cards[4:]}) == 3
-            settle = model.games[0].settle_one
-            now.own_lines[seat] = settle(cards, any_other_hand(cards), Bet.of(stakes)) if distinct else {}
-        lines = now.own_lines[seat]
+        lines = model.own_lines(now.cards[seat], stakes)
         choices = [{0, lines.get("ante_bonus", 0)}]
         for wager in stakes.keys() - {"ante"}:
             back = stakes[wager] + sum(lines.get(line.name, 0) for line in WAGERS[wager].lines)

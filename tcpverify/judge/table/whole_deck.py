@@ -15,6 +15,7 @@ from tcpverify.evidence.table import Round
 from tcpverify.game.cards import CARD_NUMBERS, CARDS, card_name, split_cards
 
 FALSE_ALARMS = 1e-8  # for each of the five tests
+_MOST_PAIRS = 1_000  # in a group; a subtler fault is left to the tests of the cards
 _GROUPS = ("a played hand", "a folded hand", "a hand with no Ante", "several hands")
 
 
@@ -31,6 +32,8 @@ class WholeDeckTest:
         for before, now in (pair for run in runs for pair in pairwise(run)):
             decision = next(iter(before.decisions.values()), None)
             group = _GROUPS[3 if len(before.cards) > 1 else ("play", "fold", None).index(decision)]
+            if len(self._chances[group]) == _MOST_PAIRS:
+                continue
             # After a fold or a full table, it is the seats' cards that may have been left out.
             old = _shown(before) if group == _GROUPS[0] else set(split_cards("".join(before.cards.values())))
             new = _shown(now)

@@ -1,7 +1,6 @@
 """The results of `shuffle` and `rounds` as arrays of card numbers."""
 
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -17,6 +16,7 @@ from tcpverify.game.cards import CARD_NUMBERS, CARDS, HIDDEN, card_name, card_nu
 from tcpverify.game.spellings import spells_cards
 from tcpverify.game.wagers import Bet, Decision
 from tcpverify.oracle.hands import Array, sound
+from tcpverify.oracle.settle import on_six_cards
 from tcpverify.result.model import Counterexample
 
 _NUMBER = np.full(1 << 16, HIDDEN, np.uint8)  # by a card's two bytes
@@ -45,12 +45,23 @@ class DealtRounds(NamedTuple):
     results: list[Raw | None]
 
 
+def paid_rounds(dealt: DealtRounds, stakes: Array) -> Settlements | None:
+    """The rounds that carry a result and show every card that decides it. `stakes` is [row, wager]."""
+    given = np.array([result is not None for result in dealt.results], bool)
+    if not len(rows := np.flatnonzero(given & ~(on_six_cards(stakes) & (dealt.cards[:, 3] == HIDDEN)))):
+        return None
+    book, cards = AnswerBook("settle"), dealt.cards[rows]
+    code = book.read([result for row in rows.tolist() if (result := dealt.results[row]) is not None])
+    seen = settlements(Source.ROUNDS, Purpose.DEALT, (cards[:, :3], cards[:, 3:]), Bet(), book.answers, code)
+    return replace(seen, stakes=stakes[rows], folded=dealt.folded[rows])
+
+
 class CardReader:
     """Reads one stream. Unsound rows are counted and left out; an error result is an EngineFault."""
 
     def __init__(self, op: str) -> None:
         self.op = op
-        self.count = CardCount(op)
+        self.count, self.asked = CardCount(op), False
         self._whole: bool | None = None  # whether decks have all 52 cards, once a sound one has come
         self._misspelt: list[str] = []
 
@@ -62,16 +73,6 @@ class CardReader:
         decks = [deck for raw in results if (deck := self._deck(raw))]
         width = min(map(len, decks), default=12)
         return _numbers("".join(deck[:width] for deck in decks)).reshape(-1, width // 2)
-
-    def rounds(self, results: list[Raw], bet: Bet, on_paid: Callable[[Settlements], None]) -> Array:
-        """The cards [row, 6] of the sound rounds. Those that carry a result also go to `on_paid`."""
-        cards, folded, given = self.dealt(results, bet)
-        book, paid = AnswerBook("settle"), np.array([result is not None for result in given], bool)
-        if paid.any():
-            code, both = book.read([result for result in given if result is not None]), cards[paid]
-            seen = settlements(Source.ROUNDS, Purpose.DEALT, (both[:, :3], both[:, 3:]), bet, book.answers, code)
-            on_paid(replace(seen, folded=folded[paid]))
-        return cards
 
     def dealt(self, results: list[Raw], bet: Bet) -> DealtRounds:
         try:

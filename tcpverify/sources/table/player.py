@@ -8,11 +8,12 @@ from msgspec import Raw
 
 from tcpverify.engines.messages import EngineFault, ProtocolError
 from tcpverify.engines.recovery import Supervisor
-from tcpverify.evidence.table import Round
 from tcpverify.judge.table.model import NEEDED, TableModel
 from tcpverify.judge.table.session import DealerMissing, LostTrack, Session
 from tcpverify.result.model import Action
 from tcpverify.sources.table.view import read_view
+
+_MOST_KEPT = 1_000  # sessions of long play
 
 
 class Player:
@@ -23,10 +24,6 @@ class Player:
         self.sessions: list[Session] = []  # all that were played
         self.actions_taken = 0
         self.shunned: set[str] = set()  # controls that stopped the engine, left alone so that the rest is tested
-
-    @property
-    def rounds(self) -> list[Round]:
-        return [each for session in self.sessions for each in session.rounds]
 
     def sit_down(self) -> Session:
         self.sessions.append(Session(self.model))
@@ -41,19 +38,42 @@ class Player:
             with suppress(LostTrack):
                 for action, result in zip(actions, results, strict=False):
                     self._follow(session, action, result)
-            if results and isinstance(fault := results[-1], EngineFault) and len(session.actions) < len(results):
-                self.supervisor.note_stoppage("table", fault, actions[: len(results)])
+            if len(session.actions) < len(results):
+                self.note_fault(results[-1], actions[: len(results)])
         return session
 
-    def take(self, session: Session, action: Action) -> None:
-        """One more action in a session. Raises LostTrack if that ends it."""
-        if action.do in self.shunned or not (results := self.supervisor.play([action])[-1]):
+    def take(self, session: Session, *actions: Action) -> None:
+        """More actions in a session. Raises LostTrack if they end it."""
+        if any(action.do in self.shunned for action in actions):
             raise LostTrack
-        self._follow(session, action, results[0])
+        results, before = self.supervisor.play(actions)[-1], len(session.actions)
+        # Of several actions in one request, it is not known which stopped the engine.
+        if len(actions) > 1 and results and isinstance(results[-1], EngineFault):
+            self.note_fault(results.pop(), [*session.actions[:before], *actions])
+        for action, result in zip(actions, results, strict=False):
+            self._follow(session, action, result)
+        if len(results) < len(actions):
+            if session.round and session.phase == "deciding":
+                session.round.lost = True
+            raise LostTrack
+
+    def note_fault(self, result: Raw | EngineFault, actions: Sequence[Action]) -> None:
+        """Records a death or a hang that the model did not follow the session to."""
+        if isinstance(result, EngineFault):
+            self.supervisor.note_stoppage("table", result, actions)
+
+    def shun(self, action: Action) -> None:
+        self.shunned |= {action.do} - {"open", *NEEDED}
+
+    def keep_only_faults(self) -> None:
+        """Forgets the last session, or all of it but its breaches."""
+        session = self.sessions.pop()
+        if session.breaches and len(self.sessions) < _MOST_KEPT:
+            self.sit_down().breaches = session.breaches
 
     def _follow(self, session: Session, action: Action, result: Raw | EngineFault) -> None:
         if isinstance(result, EngineFault):
-            self.shunned |= {action.do} - {"open", *NEEDED}
+            self.shun(action)
         try:
             session.step(action, read_view(result))
         except DealerMissing:

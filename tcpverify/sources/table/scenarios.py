@@ -1,9 +1,10 @@
 """Sessions that try each rule for certain. They hold no expectations: the model judges them."""
 
 from collections.abc import Iterator
-from itertools import cycle, islice
+from functools import cache, lru_cache, partial
+from itertools import cycle
 
-from tcpverify.game.wagers import WAGERS
+from tcpverify.evidence.table import Round
 from tcpverify.judge.table.model import TableModel
 from tcpverify.result.model import Action
 
@@ -12,9 +13,14 @@ DEAL, UNDO, CLEAR, VOID = Action("deal"), Action("undo"), Action("clear"), Actio
 NEW_BET, REPEAT = Action("new_bet"), Action("repeat_bets")
 REBET, DOUBLE = Action("rebet_and_deal"), Action("double_and_deal")
 PLAY, FOLD = Action("play", seat=0), Action("fold", seat=0)
-ROUNDS_A_SESSION = 30
 
 
+@cache
+def decision(seat: int, plays: bool) -> Action:
+    return Action("play" if plays else "fold", seat=seat)
+
+
+@lru_cache(1_024)  # long play keeps every action, and repeats most
 def chip(wager: str, amount: int, seat: int = 0) -> Action:
     return Action("chip", seat=seat, wager=wager, amount=amount)
 
@@ -23,19 +29,36 @@ def chips(bets: dict[str, int], seat: int = 0) -> Script:
     return [chip(wager, stake, seat) for wager, stake in bets.items()]
 
 
+def by_itself(now: Round) -> Script:
+    """A session of this one round, with the balance that it had."""
+    placed = [action for seat, stakes in now.bets.items() for action in chips(stakes, seat)]
+    return [
+        Action("open", balance=now.balance),
+        *placed,
+        DEAL,
+        *(Action(do, seat) for seat, do in now.decisions.items()),
+    ]
+
+
 class Scenarios:
     def __init__(self, model: TableModel) -> None:
         self.model, self.stakes = model, model.stakes
         self.ante = self.stakes["ante"]
         self.alone = [wager for wager in self.stakes if wager != "ante" and not model.betting.side_bets_need_ante]
-        self.plain = {wager: stake for wager, stake in self.stakes.items() if not WAGERS[wager].sees_dealer}
+        self.plain = model.plain
         self.next = [NEW_BET] * ("new_bet" in model.actions)
 
     def open(self, balance: int | None = None) -> Action:
         return Action("open", balance=self.model.plenty if balance is None else balance)
 
     def rules(self) -> list[Script]:
-        sessions = [*self._controls(), *self._limits(), *self._refusals(), *self._voids(), *self._seats()]
+        sessions = [
+            *self._controls(),
+            *self._refusals(),
+            *self._voids(),
+            *self._seats(),
+            *self._limits(),
+        ]  # the dearest last
         return [each for each in sessions if all(action.do in self.model.actions for action in each[1:])]
 
     def _controls(self) -> Iterator[Script]:
@@ -66,18 +89,23 @@ class Scenarios:
         for seat in {0, model.seats - 1}:
             play = Action("play", seat=seat)
             for wager in self.stakes:
-                beside = [chip("ante", self.ante, seat)] * (wager != "ante")
-                if most:
-                    yield [start, *beside, chip(wager, most + step, seat)]
-                    yield [start, *beside, chip(wager, amounts[-1], seat), chip(wager, amounts[0], seat), DEAL, play]
-                    for half in (most // 2, most // 2 + step):
-                        yield [start, *beside, chip(wager, model.betting.nearest(half), seat), DEAL, play, DOUBLE, play]
+                on = partial(self._beside_an_ante, seat, wager)
                 if least:
-                    yield [start, *beside, chip(wager, amounts[0], seat), DEAL, play]
+                    yield [start, *on(amounts[0]), DEAL, play]
                     if least > 1:
-                        yield [start, *beside, chip(wager, least - (step if step < least else 1), seat), DEAL]
+                        yield [start, *on(least - (step if step < least else 1)), DEAL]
+                if most:
+                    yield [start, *on(most + step), DEAL, play]
+                    yield [start, *on(amounts[-1]), chip(wager, amounts[0], seat), DEAL, play]
+                    yield [start, *on(amounts[-1]), DEAL, play]
+                    for half in (most // 2, most // 2 + step):
+                        yield [start, *on(model.betting.nearest(half)), DEAL, play, DOUBLE, play]
         if most:
             yield [start, *self._round([dict.fromkeys(self.stakes, amounts[-1])] * model.seats, "p")]
+
+    def _beside_an_ante(self, seat: int, wager: str, amount: int) -> Script:
+        tied = wager in self.model.betting.equal_to_ante
+        return chips({"ante": amount if tied else self.ante, wager: amount}, seat)
 
     def _refusals(self) -> Iterator[Script]:
         start, ante, bets = self.open(), chip("ante", self.ante), chips(self.stakes)
@@ -85,10 +113,15 @@ class Scenarios:
         for wager, stake in self.stakes.items():
             for amount in (0, -stake):
                 yield [start, chip(wager, amount), *bets, chip(wager, amount), DEAL, PLAY]
+                yield [start, *chips({"ante": self.ante, wager: amount}), DEAL, PLAY]
             yield [self.open(stake - 1), chip(wager, stake), DEAL]
+        for wager in self.model.betting.equal_to_ante:
+            more = self.model.betting.nearest(2 * self.ante)
+            for stakes in ({"ante": more, wager: self.ante}, {"ante": self.ante, wager: more}):
+                yield [start, *chips(stakes), DEAL, PLAY]
         for wager in list(self.stakes)[1:]:
             yield [self.open(self.stakes[wager]), chip(wager, self.stakes[wager]), DEAL]
-        yield [self.open(staked - 1), *bets]
+        yield [self.open(staked - 1), *bets, DEAL]
         yield [self.open(2 * self.ante), ante, DEAL, PLAY]
         yield [self.open(2 * self.ante - 1), ante, DEAL, PLAY, FOLD]
         for again in (REBET, DOUBLE, REPEAT):
@@ -105,6 +138,7 @@ class Scenarios:
         for action in (*bets, DEAL, UNDO, CLEAR, NEW_BET, REPEAT, REBET, DOUBLE):
             yield [start, ante, DEAL, action, PLAY]
             yield [start, ante, DEAL, PLAY, *self.next, ante, DEAL, action, PLAY]
+        yield [start, ante, DEAL, ante, DEAL, PLAY]
         for wager in self.alone:
             yield [start, chip(wager, self.stakes[wager]), DEAL, PLAY, FOLD]
 
@@ -138,27 +172,3 @@ class Scenarios:
         bets = [action for seat, stakes in enumerate(seats) for action in chips(stakes, seat)]
         choices = cycle("play" if each == "p" else "fold" for each in decisions)
         return [*bets, DEAL, *(Action(do, seat=seat) for seat, do in zip(asked, choices, strict=False))]
-
-    def rounds(self, scale: int) -> Iterator[list[Script]]:
-        """Runs of rounds, for the rules that only some cards put to the test."""
-        ante, plain, every = {"ante": self.ante}, self.plain, self.stakes
-        single = [([plain], "p"), ([ante], "p"), ([plain], "f"), ([every], "p"), ([plain], "p"), ([every], "f")]
-        runs = [(single, 270)]
-        if self.alone:
-            runs.append(([([{wager: every[wager]}], "") for wager in self.alone], 60))
-        if (seats := self.model.seats) > 1:
-            nearest, step = self.model.betting.nearest, max(self.ante // 10, self.model.betting.amounts.step)
-            full = [{wager: nearest(stake + seat * step) for wager, stake in plain.items()} for seat in range(seats)]
-            side = {wager: every[wager] for wager in self.alone} or ante
-            mixed = [(full, "p"), (full, "fp"), ([every, ante], "pf"), ([side, plain], "p"), ([plain, ante], "fp")]
-            runs.append((mixed, 40))
-        for kinds, count in runs:
-            rounds = cycle([self._round(*kind) for kind in kinds])
-            for left in range(count * scale, 0, -ROUNDS_A_SESSION):
-                yield list(islice(rounds, min(left, ROUNDS_A_SESSION)))
-
-    def folds(self) -> list[Script]:
-        return [self._round([self.plain], "f")] * ROUNDS_A_SESSION
-
-    def in_a_row(self, rounds: list[Script]) -> Script:
-        return [self.open(), *(action for each in rounds for action in (*each, *self.next))]

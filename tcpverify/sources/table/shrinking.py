@@ -1,6 +1,7 @@
 """Cuts a failing list of actions down by deletion, retrying because each replay is dealt new cards."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 
 from tcpverify.evidence.table import Breach, Round
 from tcpverify.judge.table.session import Session
@@ -10,15 +11,18 @@ from tcpverify.sources.table.player import Player
 _MOST_ACTIONS, _MOST_RESTARTS = 12_000, 12  # for one fault
 _TRIES = (1, 8, 60)
 _LONGEST_CUT = 8
+_LONG, _TRIES_OF_A_GUESS = 30, 300
 
 
-def shrink(player: Player, actions: list[Action], find: Callable[[Session], Breach | Round | None]) -> None:
+def shrink(
+    player: Player, actions: list[Action], find: Callable[[Session], Breach | Round | None], *guesses: list[Action]
+) -> None:
     """Plays ever shorter lists in which `find` still finds the fault. The player keeps only those sessions."""
     supervisor = player.supervisor
     last, restarts = player.actions_taken + _MOST_ACTIONS, supervisor.restarts + _MOST_RESTARTS
 
-    def shorter(tries: int) -> list[Action] | None:
-        for candidate in (each for each in _candidates(actions) for _ in range(tries)):
+    def first_to_show_it(candidates: Iterable[list[Action]], tries: int) -> list[Action] | None:
+        for candidate in (each for each in candidates for _ in range(tries)):
             if player.actions_taken > last or supervisor.restarts > restarts or supervisor.hangs:
                 return None
             player.shunned.clear()
@@ -28,8 +32,11 @@ def shrink(player: Player, actions: list[Action], find: Callable[[Session], Brea
                 player.sessions.pop()
         return None
 
+    # A long session would use up the budget in a few tries, so its last round is first tried by itself.
+    if len(actions) > _LONG:
+        actions = first_to_show_it(guesses or islice(_candidates(actions), 1), _TRIES_OF_A_GUESS) or actions
     for tries in _TRIES:
-        while found := shorter(tries):
+        while found := first_to_show_it(_candidates(actions), tries):
             actions = found
 
 

@@ -1,16 +1,31 @@
 """Reads one result of the `table` op."""
 
+from decimal import Decimal
 from typing import Any
 
 import msgspec
 from msgspec import Raw
 
-from tcpverify.engines.answers import decode_exactly, error_in, is_number, is_payable, read_answer
+from tcpverify.engines.answers import LARGEST_AMOUNT, error_in, is_number, is_payable, read_answer
 from tcpverify.engines.messages import EngineFault, ProtocolError, excerpt
 from tcpverify.evidence.observations import Origin, State
 from tcpverify.evidence.table import View
 from tcpverify.game.cards import is_hand
 
+_NULL = Raw(b"null")
+_LARGE, _NOISE = 2**24 // 2, Decimal("0.001")
+
+
+class _Fields(msgspec.Struct):
+    balance: Any = None
+    refused: Any = None
+    seats: Any = None
+    dealer: Any = None
+    sent: Raw = _NULL  # only some are ever read
+    error: Any = None
+
+
+_decode = msgspec.json.Decoder(_Fields, float_hook=Decimal).decode
 _encode = msgspec.json.Encoder(decimal_format="number").encode
 
 
@@ -23,7 +38,7 @@ def read_view(raw: Raw | EngineFault) -> View:
     if isinstance(raw, EngineFault):
         return View(error=str(raw))
     try:
-        return _view(decode_exactly(raw))
+        return _view(_decode(raw))
     except _Unpayable as amount:
         return View(unpayable=amount.args[0])
     except (msgspec.DecodeError, UnicodeError, RecursionError, ArithmeticError, AttributeError, TypeError):
@@ -33,11 +48,11 @@ def read_view(raw: Raw | EngineFault) -> View:
         ) from None
 
 
-def _view(fields: dict[str, Any]) -> View:
-    if error := error_in(fields):
-        return View(error=error)
+def _view(fields: _Fields) -> View:
+    if fields.error is not None:
+        return View(error=error_in({"error": fields.error}) or "", threw=True)
     bets, cards, results = {}, {}, {}
-    for number, seat in enumerate(fields.get("seats") or ()):
+    for number, seat in enumerate(fields.seats or ()):
         if not seat:
             continue
         for wager, stake in (seat.get("bets") or {}).items():
@@ -53,14 +68,22 @@ def _view(fields: dict[str, Any]) -> View:
                 raise _Unpayable(results[number].origin)
             if results[number].state == State.THREW:
                 return View(error=results[number].origin.error)
-    refused = fields.get("refused") or False
+    refused = fields.refused or False
     if not isinstance(refused, bool):
         raise TypeError
-    balance = _amount("balance", fields.get("balance"))
-    return View(balance, refused, bets, cards, results, fields.get("dealer"), fields.get("sent"))
+    sent = b"" if fields.sent == _NULL else bytes(fields.sent)
+    return View(_balance(fields.balance), refused, bets, cards, results, fields.dealer, sent)
+
+
+def _balance(value: Any) -> int:
+    """A very large wallet that is kept as a float picks up noise, which is no lost cent."""
+    noisy = type(value) is Decimal and _LARGE <= value < LARGEST_AMOUNT and abs(value - round(value)) < _NOISE
+    return round(value) if noisy else _amount("balance", value)
 
 
 def _amount(name: str, value: Any) -> int:
+    if type(value) is int and -LARGEST_AMOUNT < value < LARGEST_AMOUNT:
+        return value
     if not is_number(value):
         raise TypeError
     if not is_payable(value):

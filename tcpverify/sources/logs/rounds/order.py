@@ -5,7 +5,7 @@ from itertools import pairwise, zip_longest
 from string import digits
 from typing import Any
 
-from tcpverify.sources.logs.rounds.groups import date_order, moment_of
+from tcpverify.sources.logs.rounds.groups import date_order, day_of, moment_of
 
 
 def oldest_first(times: list[str], clocks: list[str], ids: list[str], dates: str | None) -> bool:
@@ -15,7 +15,9 @@ def oldest_first(times: list[str], clocks: list[str], ids: list[str], dates: str
     # Dates that may have the day or the month first still count if both readings agree.
     orders = ("dmy", "mdy") if needed and not order else (order,)
     verdicts = {_ascends([moment_of(time, clock, each) for time, clock in rows]) for each in orders}
-    if verdicts in ({True}, {False}):
+    # Rising dates alone leave the order within each day open.
+    only_days = len(set(rows)) == len({day_of(time, orders[0]) for time in times})
+    if verdicts == {False} or (verdicts == {True} and not only_days):
         return True in verdicts
     ends = [(prefix := text.rstrip(digits), text[len(prefix) :]) for text in ids]
     if len({prefix for prefix, number in ends if number}) != 1:

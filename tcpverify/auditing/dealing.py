@@ -1,0 +1,50 @@
+"""Has the engine deal for itself on every path in scope, and judges all its cards as one family."""
+
+from collections.abc import Callable
+
+from tcpverify.engines.engine import Target
+from tcpverify.evidence.cards import CardEvidence
+from tcpverify.evidence.profiles import Progress
+from tcpverify.evidence.record import Evidence
+from tcpverify.judge.cards import CardSample, record
+from tcpverify.judge.tally import Tally
+from tcpverify.sources.dealing.draw import Drawing
+from tcpverify.stats import decision
+
+
+class Dealing:
+    """Call `draw`, `play` or both, in either order, and then `decide`."""
+
+    def __init__(self, target: Target, evidence: Evidence, tally: Tally, seed: int, progress: Progress) -> None:
+        self._target, self._evidence, self._tally, self._seed, self._progress = target, evidence, tally, seed, progress
+        self._cards = evidence.cards = CardEvidence()
+        self._drawing = Drawing(target, evidence, self._cards, tally, seed)
+        self._drawn: list[CardSample] = []
+        self._played: list[CardSample] = []
+        self._play_again: Callable[[int], list[CardSample]] = lambda rounds: []
+
+    def draw(self) -> None:
+        """Samples `shuffle` and `rounds`."""
+        if ops := self._drawing.ops:
+            self._drawn = self._drawing.sample(ops, self._evidence.profile.decks, self._progress)
+
+    def play(self) -> None:
+        from tcpverify.sources.table.play import TableVisit  # Hypothesis is slow to import
+
+        visit = TableVisit(self._target, self._evidence, self._tally, self._seed, self._progress)
+        self._played, self._play_again, self._evidence.table = visit.sample(), visit.retest, visit.play
+
+    def decide(self) -> None:
+        """Judges the samples, and then a larger one from each source that raised an alarm."""
+        cards, rule = self._cards, decision.engine_rule(self._target.restartable)
+        if not (samples := [*self._drawn, *self._played]):
+            return
+        doubted = decision.to_retest(first := record(cards, samples, rule))
+        if self._target.interrupt.is_set():
+            return
+        again = self._play_again(decision.RETEST_FACTOR * first.samples["table"]) if "table" in doubted else []
+        if (ops := [op for op in self._drawing.ops if op in doubted]) and not (cards.fault or cards.problem):
+            size = decision.RETEST_FACTOR * self._evidence.profile.decks
+            again = self._drawing.sample(ops, size, self._progress, retest=True) + again
+        if again:
+            record(cards, again, rule)

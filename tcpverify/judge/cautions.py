@@ -1,0 +1,35 @@
+"""What a reader must know of the tests of fairness before trusting the verdict."""
+
+from collections.abc import Iterator, Sequence
+
+from tcpverify.evidence import cards as ids
+from tcpverify.evidence import table
+from tcpverify.evidence.record import Evidence, Subject
+from tcpverify.game.figures import counted, listed
+from tcpverify.result.model import CheckResult
+from tcpverify.stats import decision
+
+_PATHS = {"shuffle": "the engine's shuffle", "rounds": "the engine's own rounds", "table": "the live table"}
+
+
+def cautions(evidence: Evidence, checks: Sequence[CheckResult]) -> Iterator[str]:
+    if evidence.subject is not Subject.ENGINE or not evidence.hello:
+        return
+    status = {check.id: check.status for check in checks}
+    fairness = {"shuffle": ids.DEALT_HANDS, "rounds": ids.REAL_DEAL, "table": table.FAIR_DEAL}
+    attempts = evidence.cards.attempts if evidence.cards else []
+    failed = {each.source for each in decision.failures(attempts)}
+    offered = [op for op in _PATHS if op in evidence.hello.ops and op not in failed]
+    if untested := [_PATHS[op] for op in offered if status.get(fairness[op]) not in ("pass", "fail")]:
+        yield f"Not tested for fairness: the cards of {listed(untested)}."
+    if (play := evidence.table) and play.stopped and play.rounds < evidence.profile.table_rounds:
+        asked = counted(evidence.profile.table_rounds, "round")
+        yield f"Only {play.rounds:,} of {asked} were played at the table, because {play.stopped}."
+    alarms = decision.alarms(attempts[0]) if len(attempts) > 1 else []
+    cleared = [each for each in alarms if each.source not in failed and status.get(each.check) != "error"]
+    for alarm in {each.source: each for each in reversed(cleared)}.values():  # the strongest of each source
+        yield (
+            f"The cards of {_PATHS[alarm.source]} raised an alarm (adjusted p = {alarm.adjusted_p:.1g}) that a larger, "
+            f"fresh sample did not confirm. {decision.reasons([alarm])} "
+            "Chance raises one in up to 1 audit in 100; if it comes again, look into it."
+        )

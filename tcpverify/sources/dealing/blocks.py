@@ -1,0 +1,49 @@
+"""The bets on which `rounds` is asked to deal. The op takes its decision before the cards, so there is no best play."""
+
+from collections.abc import Iterator
+from itertools import islice
+from math import log2
+from random import Random
+
+from tcpverify.evidence.betting import Betting
+from tcpverify.game.wagers import Bet, Decision
+from tcpverify.sources.bettor import Bettor, Staking, in_turn
+
+_OPENING, _OPENING_STEPS = 0.25, 24  # the share of all rounds, and the stakes that it climbs through
+_ROUNDS_TO_DOUBLE = 1_000  # on a slower climb the hold settles, and may never dip
+_FEWEST_SITTINGS, _MOST_SITTINGS = 40, 400
+_SHORT_BLOCKS = 8  # after each long one; a request holds one bet, so only these show a stake that has just changed
+_DECISIONS: tuple[Decision, ...] = ("play", "play", "fold")
+
+
+def blocks(betting: Betting, size: int, rng: Random) -> Iterator[tuple[Bet, int]]:
+    """Bets, each with a number of rounds, that come to `size`."""
+    for bet, count in _endless(Bettor(betting, rng), size, rng):
+        if count := min(count, size):
+            yield bet, count
+        if not (size := size - count):
+            return
+
+
+def climb(betting: Betting, most_rounds: int) -> list[tuple[Bet, int]]:
+    """The Ante alone, always played, which holds the least for the house, at stakes from the least to the most."""
+    bettor = Bettor(betting, Random(0))
+    rounds = min(most_rounds, round(_ROUNDS_TO_DOUBLE * (1 + log2(bettor.most / bettor.least))))
+    stakes = (bettor.climbing(step / _OPENING_STEPS) for step in range(1, _OPENING_STEPS + 1))
+    return [(Bet.of(dict.fromkeys(betting.wager_sets[0], stake)), rounds // _OPENING_STEPS) for stake in stakes]
+
+
+def _endless(bettor: Bettor, size: int, rng: Random) -> Iterator[tuple[Bet, int]]:
+    opening = int(size * _OPENING)
+    yield from (climbed := climb(bettor.betting, opening))
+    for _ in range(_OPENING_STEPS):  # the same bet gives the longest runs of wins
+        yield Bet.of(bettor.stakes(bettor.betting.wager_sets[0])), opening // _OPENING_STEPS - climbed[0][1]
+    length = size * (1 - _OPENING) / min(max(size // 500, _FEWEST_SITTINGS), _MOST_SITTINGS)
+    decisions, stakings = in_turn(rng, _DECISIONS), in_turn(rng, [each for each in Staking if each is not Staking.FLAT])
+    at_the_top = in_turn(rng, [True, *[False] * 5])
+    while True:
+        wagers, decision = next(bettor.wager_sets), next(decisions)
+        first = dict.fromkeys(wagers, bettor.most) if next(at_the_top) else bettor.stakes(wagers)
+        yield Bet.of(first, decision), round(length * rng.uniform(0.5, 1.5))
+        for stakes in islice(bettor.progression(first, next(stakings)), 1, 1 + _SHORT_BLOCKS):
+            yield Bet.of(stakes, rng.choice(_DECISIONS)), rng.randint(1, 2)
