@@ -65,12 +65,15 @@ class Planted:
         return [sys.executable, "-m", "tcpverify.selftest.serve", game.decode(), ",".join(self.offers), *classes]
 
     def __call__(self, profile: Profile) -> Result:
+        return self.audit(self.command(), profile)
+
+    def audit(self, engine: str | list[str], profile: Profile) -> Result:
         # The child imports this module too, and an audit starts it several times.
         from tcpverify.auditing.run import Audit, run_audit
         from tcpverify.engines.launch import find_engine
 
         spec = self.spec_file()
-        target = find_engine(self.command(), spec.source)
+        target = find_engine(engine, spec.source)
         return run_audit(
             Audit(spec=spec, target=target, profile=profile, only=self.areas, seed=SEED, jobs=1, progress=silent)
         )

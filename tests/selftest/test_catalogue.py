@@ -13,15 +13,18 @@ from tcpverify.evidence.profiles import PROFILES
 from tcpverify.judge.checks import payouts
 from tcpverify.judge.checks.base import Check
 from tcpverify.judge.checks.registry import all_checks
+from tcpverify.selftest.catalogue import live_play
 from tcpverify.selftest.catalogue.index import ENTRIES
 from tcpverify.selftest.planted import Planted
 from tcpverify.selftest.run import choose, try_entry
-from tests.memory import BRIEF, fewer_hands, fewer_stakes, planted_in_memory
+from tests.memory import BRIEF, LIVE, fewer_hands, fewer_stakes, planted_in_memory
 
 QUICK = choose((), "quick")
 # These stop their process, or need every hand to be asked.
 NEED_THE_REAL_THING = {"three-aces-kill", "naming-wears-out", "tires-early", "straight-pays-five", "reference"}
 NEED_THE_REAL_THING |= {"no-flush-in-clubs", "split-pair-missed"}
+NEED_LONG_PLAY = {entry.name for entry in live_play.shelf.entries} | {"sends-tokens"}
+NEED_LONG_PLAY |= {entry.name for entry in QUICK if entry.catcher in ("table.hidden-dealer", "table.whole-deck")}
 _BY_CATCHER = {entry.catcher: entry.name for entry in QUICK[::-1]} | {
     e.catcher: e.name for e in QUICK if e.name in NEED_THE_REAL_THING
 }
@@ -32,13 +35,14 @@ END_TO_END = {*_BY_CATCHER.values(), *NEED_THE_REAL_THING}
 def test_it_is_judged_rightly(entry):
     """One entry a check is audited in a process of its own, and the rest in memory. Most meet fewer cases."""
     every_stake = entry.catcher in ("payouts.stakes", "payouts.cap", "payouts.whole-units")
-    if isinstance(entry.produce, Planted) and entry.name not in END_TO_END:
-        in_memory = partial(planted_in_memory, entry.produce, every_stake=every_stake)
+    profile = LIVE if entry.name in NEED_LONG_PLAY else BRIEF
+    if type(entry.produce) is Planted and entry.name not in END_TO_END:
+        in_memory = partial(planted_in_memory, entry.produce, every_stake=every_stake, profile=profile)
         entry = replace(entry, produce=lambda profile: in_memory())
     with ExitStack() as fewer:
         if entry.name in END_TO_END - NEED_THE_REAL_THING:
             fewer.enter_context(fewer_hands())
-            fewer.enter_context(patch.dict(PROFILES, quick=BRIEF))
+            fewer.enter_context(patch.dict(PROFILES, quick=profile))
             fewer.enter_context(nullcontext() if every_stake else fewer_stakes())
         trial = try_entry(entry)
     assert trial.as_expected, trial.detail

@@ -5,7 +5,16 @@ from contextlib import suppress
 from tcpverify.game.cards import CARDS
 from tcpverify.reference.engine import Money
 from tcpverify.reference.table import Chip, ReferenceTable, Refused, Seat, require, total
-from tcpverify.selftest.tables import ANTE_NEEDED, CASINO, LIMITED, MULTI_HAND, PAID_AT_DEAL, table_shelf
+from tcpverify.selftest.tables import (
+    ANTE_NEEDED,
+    ANY_ORDER,
+    CASINO,
+    LIMITED,
+    MULTI_HAND,
+    PAID_AT_DEAL,
+    TIED,
+    table_shelf,
+)
 
 shelf = table_shelf()
 plant, swap = shelf.plant, shelf.swap
@@ -69,6 +78,14 @@ class _BettingFaults(ReferenceTable):
     @swap("is_amount", "table.refusals", "A chip of nothing is taken")
     def zero_chip(self, amount: int) -> bool:
         return amount >= 0
+
+    @swap("matches_ante", "table.refusals", "Pair Plus need not equal the Ante, though the rules say so", printed=TIED)
+    def unequal_bets_dealt(self, bets: Money) -> bool:
+        return True
+
+    @swap("may_decide", "table.seats", "Hands must be decided in turn, though any order is allowed", printed=ANY_ORDER)
+    def keeps_to_the_turn(self) -> list[Seat]:
+        return self.undecided()[:1]
 
     @swap("chip", "table.refusals", "A bet can be raised after the cards are seen")
     def chip_after_the_deal(self, seat: int, wager: str, amount: int) -> None:
