@@ -4,13 +4,11 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
-from numpy.random import Generator
 
 from benchmarks.faulty_shuffles import strength
 from tcpverify.game.cards import HIDDEN, card_numbers
 from tcpverify.oracle.hands import Array
 from tcpverify.stats.batteries import BlindBattery, OrderedBattery, Outcomes
-from tcpverify.stats.dependence import Dependence
 
 PAGE = Path(__file__).parent.parent / "docs" / "calibration.md"
 WHOLE, DEALT, SORTED, FOLDED = FORMS = "whole decks", "six-card deals", "sorted hands", "hidden dealers"
@@ -19,30 +17,26 @@ _LEAST_PLAYED = strength(np.array(card_numbers("Qc6d4h")))
 
 
 class _Rounds:
-    """Sorted hands at random stakes. Each chunk is a block at best play, one played and one folded."""
+    """Sorted hands. Each chunk is a block at best play, one played and one folded."""
 
-    def __init__(self, hides: bool, rng: Generator) -> None:
-        self._hides, self._rng = hides, rng
-        self._battery, self._dependence = BlindBattery(), Dependence()
+    def __init__(self, hides: bool) -> None:
+        self._hides, self._battery = hides, BlindBattery()
 
     def feed(self, deals: Array) -> None:
         cards = np.sort(deals.reshape(-1, 2, 3)).reshape(-1, 6)
-        best, played, folded = np.array_split(cards, 3)
+        best, _, folded = np.array_split(cards, 3)
         if self._hides:
             best[strength(best[:, :3]) < _LEAST_PLAYED, 3:] = folded[:, 3:] = HIDDEN
         self._battery.feed(cards)
-        self._dependence.feed(best, self._rng.random(len(best)) < 0.5)
-        self._dependence.feed(played, self._rng.random(len(played)) < 0.5, "play")
-        self._dependence.feed(folded, self._rng.random(len(folded)) < 0.5, "fold")
 
     def finish(self) -> Outcomes:
-        return self._battery.finish() | self._dependence.finish()
+        return self._battery.finish()
 
 
-def outcomes(forms: Sequence[str], chunks: Iterable[Array], rng: Generator) -> dict[str, Outcomes]:
+def outcomes(forms: Sequence[str], chunks: Iterable[Array]) -> dict[str, Outcomes]:
     """Tests one stream of decks in each of the forms."""
     batteries: dict[str, OrderedBattery | _Rounds] = {
-        form: OrderedBattery() if form in (WHOLE, DEALT) else _Rounds(form == FOLDED, rng) for form in forms
+        form: OrderedBattery() if form in (WHOLE, DEALT) else _Rounds(form == FOLDED) for form in forms
     }
     for decks in chunks:
         for form, battery in batteries.items():

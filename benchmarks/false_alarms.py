@@ -12,7 +12,7 @@ import msgspec
 import numpy as np
 from scipy import stats
 
-from benchmarks.calibration import FORMS, outcomes, table, write_block
+from benchmarks.calibration import DEALT, FORMS, WHOLE, outcomes, table, write_block
 from benchmarks.faulty_shuffles import fair
 from tcpverify.stats.decision import holm, judge
 
@@ -46,7 +46,7 @@ def simulate(seed: int, size: int, runs: range, levels: tuple[float, ...] = LEVE
     counts, started = Counts(seed), time.process_time()
     for run in runs:
         rng = np.random.default_rng([seed, size, run])
-        for form, found in outcomes(FORMS, fair(rng, size), rng).items():
+        for form, found in outcomes(FORMS, fair(rng, size)).items():
             statistics = judge({form: found}, {form: size}, levels[0]).statistics
             p_values = {OVERALL: min(0 if s.outright else s.adjusted_p for s in statistics)}
             p_values |= {s.name: 0 if s.outright else s.p for s in statistics}
@@ -78,7 +78,9 @@ def _cells(tallies: list[list[int]]) -> list[list[str]]:
 
 
 def _overall(counts: Counts) -> str:
-    rows = [(form, *entry) for form, tests in counts.tallies.items() for entry in sorted(tests[OVERALL].items())]
+    """Rounds are left out, since their battery is never a family by itself."""
+    forms = (form for form in (WHOLE, DEALT) if form in counts.tallies)
+    rows = [(form, *entry) for form in forms for entry in sorted(counts.tallies[form][OVERALL].items())]
     cells = _cells([tally for *_, tally in rows])
     header = ["Form", "Decks", "Runs", "Rate at 0.01", *(f"Alarms at {level:g} (p)" for level in LEVELS)]
     lines = [

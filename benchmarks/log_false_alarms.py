@@ -82,6 +82,7 @@ def alarms(play: Play, runs: int, rng: np.random.Generator) -> Counter[tuple[str
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--scale", type=float, default=1, help="multiplies the numbers of runs")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--write", action="store_true", help=f"put the tables in docs/{PAGE.name}")
     options = parser.parse_args()
@@ -89,7 +90,8 @@ def main() -> int:
     header = ["Log", "Runs", "All tests", "Return tests alone", "Normal approximation"]
     for name, cases in (("fair", FAIR), ("unfair", UNFAIR)):
         rows = []
-        for words, (play, runs) in cases.items():
+        for words, (play, planned) in cases.items():
+            runs = round(planned * options.scale)
             found = alarms(play, runs, rng)
             cells = [
                 f"{found[by, ALARM] / runs:.1%} ({found[by, FILE_FAILURE]})" for by in ("family", "return", "normal")

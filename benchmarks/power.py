@@ -15,11 +15,11 @@ from numpy.random import Generator
 
 from benchmarks.calibration import DEALT, FOLDED, WHOLE, outcomes, table, write_block
 from benchmarks.faulty_shuffles import FAULTS, Stream
+from tcpverify.evidence.cards import CARD_POSITION
 from tcpverify.evidence.profiles import PROFILES
 from tcpverify.oracle.hands import Array
 from tcpverify.result.shuffle import Attempt
 from tcpverify.stats import decision
-from tcpverify.stats.batteries import CARD_POSITION
 from tcpverify.stats.laws import chi_square
 from tcpverify.stats.positions import Positions
 
@@ -38,7 +38,7 @@ def _attempts(stream: Stream, forms: Sequence[str], size: int, threshold: float,
                 positions.feed(decks)
             yield decks
 
-    found = outcomes([form for form in forms if form != BASELINE], chunks(), rng)
+    found = outcomes([form for form in forms if form != BASELINE], chunks())
     if BASELINE in forms:
         # Worked out here because the battery leaves this test out of the smallest samples.
         pearson = ((positions.table - size / 52) ** 2).sum() / (size / 52)
@@ -49,7 +49,7 @@ def _attempts(stream: Stream, forms: Sequence[str], size: int, threshold: float,
 def audit(stream: Stream, forms: Sequence[str], size: int, rng: Generator) -> list[str]:
     """The forms in which one audit fails the shuffle."""
     attempts = {form: [first] for form, first in _attempts(stream, forms, size, decision.ALARM, rng).items()}
-    if again := [form for form in forms if decision.needs_retest(attempts[form][0])]:
+    if again := [form for form in forms if decision.to_retest(attempts[form][0])]:
         retests = _attempts(stream, again, decision.RETEST_FACTOR * size, decision.CONFIRMATION, rng)
         for form, retest in retests.items():
             attempts[form].append(retest)

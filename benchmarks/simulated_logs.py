@@ -90,6 +90,8 @@ def simulate(analysis: Analysis, play: Play, rng: np.random.Generator) -> Log:
         stakes=stakes,
         folded=folded,
         net=due.sum(axis=1),
+        seat=np.arange(rows) % seats,
+        oldest_first=True,
         groups={"day": (number * len(DAYS) // play.rounds, DAYS)},
     )
     return Log(hands, due, seats)

@@ -1,7 +1,9 @@
 """Prints the CPU seconds that the reference engine needs, with no protocol, for a `standard` audit's
-settlements, shuffles and rounds."""
+settlements, shuffles, rounds and play at the table."""
 
 import time
+from functools import partial
+from random import Random
 
 from tcpverify.engines.launch import find_engine
 from tcpverify.engines.recovery import Supervisor
@@ -12,6 +14,8 @@ from tcpverify.game.cards import CARDS
 from tcpverify.game.loader import DEFAULT_SPEC, load_spec
 from tcpverify.judge.tally import Tally
 from tcpverify.reference.engine import ReferenceEngine
+from tcpverify.reference.table import ReferenceTable
+from tcpverify.sources.dealing.blocks import blocks
 from tcpverify.sources.probing.plan import probe
 from tcpverify.sources.probing.prober import Prober
 from tcpverify.sources.probing.sweep import Sweeper
@@ -31,12 +35,17 @@ def main() -> None:
         for player, dealer in deals:
             engine.settle(player, dealer, bets, bet.decision)
         seconds += time.process_time() - started
-    choices, started = evidence.betting.for_rounds(), time.process_time()
-    for bet in choices:
+    started = time.process_time()
+    for bet, count in blocks(evidence.betting, profile.decks, Random(1)):
         bets = bet.stakes
-        for _ in range(profile.decks // len(choices)):
+        for _ in range(count):
             engine.shuffle()
             engine.play_round(bets, bet.decision)
+    table = ReferenceTable(engine, spec, 10**12)
+    for _ in range(profile.table_rounds):
+        for action in (partial(table.chip, 0, "ante", 500), table.deal, partial(table.play, 0), table.new_bet):
+            action()
+            table.view()
     print(seconds + time.process_time() - started)
 
 
