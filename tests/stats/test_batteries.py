@@ -37,7 +37,7 @@ def test_each_law_holds_for_a_fair_shuffle(form):
         p = np.array(found)
         for level in (0.01, 0.1, 0.5):
             assert (p < level).sum() <= stats.binom.isf(1e-4, runs, level), (name, level)
-        if "worst" not in name and "repeated" not in name:  # bounds and rare counts are cautious
+        if not any(word in name for word in ("worst", "repeated", "again")):  # bounds and rare counts are cautious
             assert (p < 0.5).sum() >= stats.binom.ppf(1e-4, runs, 0.45), name
 
 

@@ -34,7 +34,7 @@ class ClearAfterARefusal(ReferenceTable):
     tried = allowed = 0
 
     def chip(self, seat: int, wager: str, amount: int) -> None:
-        self.tried += 1
+        self.tried += self.phase != "deciding"
         super().chip(seat, wager, amount)
         self.allowed += 1
 

@@ -57,6 +57,7 @@ class Scenarios:
             *self._refusals(),
             *self._voids(),
             *self._seats(),
+            *self._overflows(),
             *self._limits(),
         ]  # the dearest last
         return [each for each in sessions if all(action.do in self.model.actions for action in each[1:])]
@@ -142,6 +143,11 @@ class Scenarios:
         for wager in self.alone:
             yield [start, chip(wager, self.stakes[wager]), DEAL, PLAY, FOLD]
 
+    def _overflows(self) -> Iterator[Script]:
+        """Single rounds from the top of a 32-bit wallet, often enough that one is won."""
+        for top in (2**31 - 1, 2**32 - 1) if self.model.sets_balance else ():
+            yield from [[self.open(top), chip("ante", self.ante), DEAL, PLAY]] * 14 * (top <= self.model.largest_wallet)
+
     def _voids(self) -> Iterator[Script]:
         start, bets = self.open(), chips(self.stakes)
         yield [start, *bets, DEAL, VOID, PLAY, VOID, *self.next, *bets, DEAL, PLAY]
@@ -160,6 +166,9 @@ class Scenarios:
         yield [start, *two, DEAL, play, fold, PLAY, play]
         yield [start, *two, DEAL, PLAY, PLAY, FOLD, play, play]
         yield [start, two[-1], DEAL, PLAY, play]
+        # Unequal Antes show whose Play bet is taken.
+        antes = [self.ante, *[self.model.betting.nearest(2 * self.ante)] * last]
+        yield [start, *self._round([{"ante": ante} for ante in antes], "p")]
         yield [start, *two, UNDO, UNDO]
         yield [start, *two, CLEAR]
         yield [self.open(3 * self.ante), chip("ante", self.ante), two[-1], DEAL, PLAY, play, fold]
