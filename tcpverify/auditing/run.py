@@ -1,7 +1,6 @@
 """Runs an audit of an engine: the sources in scope observe, and then the judge judges."""
 
 import hashlib
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cache, partial
@@ -106,21 +105,25 @@ def _gather(audit: Audit, engine: Engine, evidence: Evidence, tally: Tally) -> l
     evidence.hello, probes = engine.hello, bool(_PROBED_AREAS & set(audit.areas))
     checkpoint = _checkpoint(audit, engine)
     draws, plays = "shuffle" in audit.areas, "table" in audit.areas and engine.offers("table")
-    dealing = cache(partial(_dealing, audit, evidence, tally))
+    dealing = cache(partial(_dealing, audit, evidence, tally))  # made late, so that its imports overlap the probing
     # A server cannot forget what `rounds` lost to it, so its table is played first.
     table_first = plays and not audit.target.restartable
     with ThreadPoolExecutor(1) as pool:
-        draw: Callable[[], None] = lambda: dealing().draw()  # noqa: E731
-        if draws and probes and audit.jobs > 1 and not table_first:
-            draw = pool.submit(draw).result
+        beside = draws and probes and audit.jobs > 1 and not table_first
+        drawing = pool.submit(lambda: dealing().draw()) if beside else None
         try:
             if probes:
                 prober = Prober(Supervisor(engine, evidence.stoppages), tally, audit.progress)
                 probe(prober, evidence, audit.seed, Sweeper(audit.jobs, checkpoint))
             engine.close()
-            steps = [draw] * draws + [lambda: dealing().play()] * plays
-            for step in reversed(steps) if table_first else steps:
-                step()
+            if table_first:
+                dealing().play()
+            if drawing:
+                drawing.result()
+            elif draws:
+                dealing().draw()
+            if plays and not table_first:
+                dealing().play()
         except BaseException:
             audit.target.interrupt.set()  # lets the other thread end
             raise

@@ -10,6 +10,7 @@ from tcpverify.game.spec import Spec
 from tcpverify.game.values import MAX_STAKE
 from tcpverify.game.wagers import WAGERS
 from tcpverify.oracle.hands import Array, card_bits
+from tcpverify.oracle.settle import on_six_cards
 
 
 class Flaw(Enum):
@@ -56,7 +57,5 @@ def inspect(hands: LoggedHands, spec: Spec, shared: SharedRounds | None = None) 
 
 def lacks_dealer(hands: LoggedHands) -> Array:
     """Marks the rows that leave out a dealer's hand on which their pay depends."""
-    needs = (hands.deals.stake("ante") > 0) & ~hands.folded
-    for name in (name for name, wager in WAGERS.items() if wager.sees_dealer):
-        needs |= hands.deals.stake(name) > 0
+    needs = (hands.deals.stake("ante") > 0) & ~hands.folded | on_six_cards(hands.stakes)
     return np.asarray(needs & ~hands.shown)

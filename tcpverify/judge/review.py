@@ -22,7 +22,7 @@ class Review:
 
     @cached_property
     def analysis(self) -> Analysis:
-        return Analysis(self.evidence.game)
+        return Analysis.of(self.evidence.game)
 
     @cached_property
     def standings(self) -> Standings:

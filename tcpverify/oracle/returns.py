@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -33,6 +33,12 @@ class Analysis:
     """A game over all its deals. Arrays are by pattern, since best play can depend on suits."""
 
     game: Game
+
+    @staticmethod
+    @lru_cache(maxsize=4)
+    def of(game: Game) -> "Analysis":
+        """One that is shared, as several parts of an audit need the same tables."""
+        return Analysis(game)
 
     @cached_property
     def endings(self) -> Array:

@@ -75,7 +75,7 @@ def dealer_rigs(game: Game) -> Rigs:
         Event("the dealer qualified and held the worse hand", ends(WIN)),
         Event("the dealer did not qualify", ends(*UNQUALIFIED)),
     ]
-    return Rigs(Analysis(game).endings[:, PLAYED] / DEALER_HANDS, events, 0.5)
+    return Rigs(Analysis.of(game).endings[:, PLAYED] / DEALER_HANDS, events, 0.5)
 
 
 @lru_cache(maxsize=4)
@@ -83,7 +83,7 @@ def player_rigs(game: Game) -> Rigs:
     """The outcome is the pattern of the player's hand."""
     kind = pattern_kind()
     category, ranks = game.category[kind], KIND_RANKS[kind]
-    events = [Event("the player's hand was worth playing", Analysis(game).best_play, 2, 2)]
+    events = [Event("the player's hand was worth playing", Analysis.of(game).best_play, 2, 2)]
     events += [
         Event(f"the player held {a_hand(name)} or better", category >= number, prevented=3)
         for number, name in enumerate(CATEGORIES[1:-1], 1)
@@ -109,7 +109,7 @@ def redeals(game: Game) -> tuple[Array, Array]:
 
     Returns their log ratios [pattern and ending, rig], with one more ending for a hidden dealer, and their weights.
     """
-    analysis = Analysis(game)
+    analysis = Analysis.of(game)
     chances, wins = analysis.endings[:, PLAYED] / DEALER_HANDS, np.isin(PLAYED, (*UNQUALIFIED, WIN))
     shifts = []
     for played in (np.ones_like(analysis.best_play), analysis.best_play):

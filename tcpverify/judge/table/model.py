@@ -70,7 +70,7 @@ class TableModel:
 
     @cached_property
     def _best_play(self) -> list[bool]:
-        return list(Analysis(self.game).best_play[patterns()[1]].tolist())
+        return list(Analysis.of(self.game).best_play[patterns()[1]].tolist())
 
     def is_worth_playing(self, cards: str) -> bool:
         return self._best_play[index_of(cards)]

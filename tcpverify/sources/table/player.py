@@ -48,12 +48,13 @@ class Player:
             raise LostTrack
         results, before = self.supervisor.play(actions)[-1], len(session.actions)
         # Of several actions in one request, it is not known which stopped the engine.
-        if len(actions) > 1 and results and isinstance(results[-1], EngineFault):
+        stopped = bool(results) and isinstance(results[-1], EngineFault)
+        if len(actions) > 1 and stopped:
             self.note_fault(results.pop(), [*session.actions[:before], *actions])
         for action, result in zip(actions, results, strict=False):
             self._follow(session, action, result)
         if len(results) < len(actions):
-            if session.round and session.phase == "deciding":
+            if session.round and session.phase == "deciding" and not stopped:
                 session.round.lost = True
             raise LostTrack
 
