@@ -51,6 +51,7 @@ class Planted:
     offers: tuple[str, ...] = FUNCTIONS  # what its adapter shows to the kit
     areas: tuple[str, ...] = RULES  # none: all of them
     printed: Edited | None = None  # the spec, if it is not the default one
+    seed: int = SEED
 
     def spec_file(self) -> SpecFile:
         return SpecFile(self.printed.load(), "planted", "") if self.printed else load_spec()
@@ -75,7 +76,7 @@ class Planted:
         spec = self.spec_file()
         target = find_engine(engine, spec.source)
         return run_audit(
-            Audit(spec=spec, target=target, profile=profile, only=self.areas, seed=SEED, jobs=1, progress=silent)
+            Audit(spec=spec, target=target, profile=profile, only=self.areas, seed=self.seed, jobs=1, progress=silent)
         )
 
 

@@ -13,6 +13,7 @@ from tcpverify.game.loader import load_spec
 from tcpverify.game.spec import Spec
 from tcpverify.game.wagers import Decision
 from tcpverify.reference.engine import Cards, Hand, Money
+from tcpverify.reference.ranks import six_card_category
 from tcpverify.result.model import Result
 from tcpverify.selftest.entry import SEED, silent
 from tcpverify.selftest.planted import Shelf
@@ -34,11 +35,13 @@ class _Row:
     pair_plus: int
     decision: Decision | None
     net: int
+    six_card_bonus: int = 0
 
-    def text(self) -> str:
+    def text(self, six_cards: bool) -> str:
         ante, play, pair_plus, net = (Decimal(n).scaleb(-2) for n in (self.ante, self.play, self.pair_plus, self.net))
+        more = f",{Decimal(self.six_card_bonus).scaleb(-2)}" * six_cards
         hands = f"{' '.join(self.player)},{' '.join(self.dealer)}"
-        return f"R{self.round_id},{hands},{ante},{play},{pair_plus},{self.decision or ''},{net}\n"
+        return f"R{self.round_id},{hands},{ante},{play},{pair_plus},{self.decision or ''},{net}{more}\n"
 
 
 class Casino(Shuffling):
@@ -46,6 +49,7 @@ class Casino(Shuffling):
 
     game = "casino-table"  # it has table limits
     seats = 1
+    bets_on_six_cards = False
 
     def __init__(self, spec: Spec) -> None:
         super().__init__(spec)
@@ -59,6 +63,7 @@ class Casino(Shuffling):
 
     def bets(self) -> Money:
         wagers = self.random.choice((("ante",), ("pair_plus",), ("ante", "pair_plus"), ("ante", "pair_plus")))
+        wagers += ("six_card_bonus",) * self.bets_on_six_cards
         return {wager: self.random.choice(_STAKES) for wager in wagers}
 
     def decide(self, player: Cards) -> Decision:
@@ -70,18 +75,19 @@ class Casino(Shuffling):
         decision = self.decide(player) if ante else None
         net = self.settle(player, dealer, bets, decision)["net"]
         play = ante if decision == "play" else 0
-        return _Row(self.round_id, player, dealer, ante, play, bets.get("pair_plus", 0), decision, net)
+        pair_plus, six_card_bonus = bets.get("pair_plus", 0), bets.get("six_card_bonus", 0)
+        return _Row(self.round_id, player, dealer, ante, play, pair_plus, decision, net, six_card_bonus)
 
     def logged(self, row: _Row) -> _Row:
         return row
 
     def lines_of_log(self, rounds: int = _ROUNDS) -> Iterator[str]:
-        yield "round_id,player,dealer,ante,play,pair_plus,decision,net\n"
+        yield f"round_id,player,dealer,ante,play,pair_plus,decision,net{',six_card_bonus' * self.bets_on_six_cards}\n"
         while self.round_id < rounds:
             self.round_id += 1
             dealer, *players = self.hands()
             for player in players:
-                yield self.logged(self.row(player, dealer)).text()
+                yield self.logged(self.row(player, dealer)).text(self.bets_on_six_cards)
 
 
 @dataclass(frozen=True)
@@ -156,6 +162,19 @@ class _FaultyCasinos(Casino):
     def missing_card(self) -> list[Cards]:
         hands = super().hands()
         return self.hands() if any("7d" in hand for hand in hands) else hands
+
+
+class _WithheldPrizes(Casino):
+    game, bets_on_six_cards = "six-card-royal", True
+
+    @swap("hands", "shuffle.prizes", "A log in which no Mini Royal is dealt", "standard", rounds=300_000)
+    def no_mini_royal(self) -> list[Cards]:
+        return next(hands for hands in iter(super().hands, None) if self.pay_line(hands[1]) != "mini_royal")
+
+    @swap("hands", "shuffle.prizes", "A log with no four of a kind or better in six cards", "standard", rounds=100_000)
+    def no_six_card_quads(self) -> list[Cards]:
+        best = ("four_of_a_kind", "straight_flush", "royal_flush")
+        return next(each for each in iter(super().hands, None) if six_card_category([*each[0], *each[1]]) not in best)
 
 
 shelf.add("fair", None, "A log of fair deals and best play", classes=(Casino,))

@@ -15,6 +15,7 @@ shelf = Shelf(Served, areas=("shuffle",), offers=("shuffle",))
 plant = shelf.plant
 _BEFORE_THE_FORK = Random().getstate()
 _IN_USE = Lock()
+_FROM_ZEROS = [*CARDS[1:], CARDS[0]]  # the deck that Fisher-Yates makes of them
 
 
 def _forked() -> Random:
@@ -34,10 +35,20 @@ class ForkedWorkers(Shuffling):
 class GeneratorNotThreadSafe(Shuffling):
     def shuffle(self) -> list[str]:
         if not _IN_USE.acquire(blocking=False):
-            return [*CARDS[1:], CARDS[0]]
+            return _FROM_ZEROS
         time.sleep(0)  # as a call to the operating system would, this lets another request in
         _IN_USE.release()
         return super().shuffle()
+
+
+@plant("shuffle.connections", "Once its request has overlapped another, a worker's generator gives only zeros")
+class GeneratorDiesInAnOverlap(GeneratorNotThreadSafe):
+    dead = False
+
+    def shuffle(self) -> list[str]:
+        deck = _FROM_ZEROS if self.dead else super().shuffle()
+        self.dead = deck is _FROM_ZEROS
+        return deck
 
 
 @plant("table.connections", "Each connection's table has the same seed", areas=("table",), offers=("open_table",))
