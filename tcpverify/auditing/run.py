@@ -41,6 +41,7 @@ class Audit:
     profile: Profile
     only: tuple[str, ...] = ()  # no areas: all of them
     rounds: int | None = None  # at the table, in place of the profile's
+    black_box: bool = False
     seed: int
     jobs: int
     progress: Progress = lambda stage, done, total: None
@@ -60,6 +61,7 @@ def run_audit(audit: Audit) -> Result:
         spec=audit.spec.spec,
         areas=audit.areas,
         profile=profile,
+        black_box=audit.black_box or target.kind == "api",
         restartable=target.restartable,
         problems=target.problems,
     )

@@ -10,6 +10,7 @@ from typing import Any, Literal, Self
 import msgspec
 from msgspec import UNSET, Raw
 
+from tcpverify.engines.allowance import Allowance
 from tcpverify.engines.messages import (
     PROTOCOL,
     EngineFault,
@@ -38,7 +39,7 @@ _OTHER_CASE_BYTES = 4_000
 class Target:
     """An engine that can be started, and what has gone wrong with any of its starts."""
 
-    kind: Literal["reference", "adapter", "command", "http"]
+    kind: Literal["reference", "adapter", "command", "http", "api"]
     words: tuple[str, ...]  # how the user named it
     connect: Callable[[Event], Transport]
     timeout: float
@@ -47,10 +48,12 @@ class Target:
     replies: Replies = field(default_factory=Replies)
     variant: str = ""  # a digest of what picks the engine but may not be shown: a URL's query
     secrets: Collection[str] = field(default=(), repr=False)  # sent to a server; it may grow as the server replies
+    sessions: int = 1  # that long play may keep going at once
+    allowance: Allowance = field(default_factory=Allowance)
 
     @property
     def restartable(self) -> bool:
-        return self.kind != "http"
+        return self.kind not in ("http", "api")
 
     def report(self, problem: ProtocolError | str) -> None:
         if str(problem) not in self.problems:

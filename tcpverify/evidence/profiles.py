@@ -17,17 +17,20 @@ class Profile(NamedTuple):
     decks: int
     table_rounds: int
     table_seconds: float  # after which a slow engine is let off the rest
+    most_rounds: int  # to which a black box is played on, while a required situation is unseen
 
     def with_rounds(self, rounds: int | None) -> "Profile":
-        """The profile with the rounds at the table that the user asked for, however long they take."""
-        return self if rounds is None else self._replace(table_rounds=rounds, table_seconds=math.inf)
+        """The profile with the rounds that the user asked for, however long they take."""
+        return (
+            self if rounds is None else self._replace(table_rounds=rounds, table_seconds=math.inf, most_rounds=rounds)
+        )
 
 
 PROFILES = {
     profile.name: profile
     for profile in (
-        Profile("quick", False, False, 24, 20, 10_000, 2_000, 180),
-        Profile("standard", True, False, 200, 100, 300_000, 50_000, 1_800),
-        Profile("full", True, True, 200, 300, 3_000_000, 500_000, 18_000),
+        Profile("quick", False, False, 24, 20, 10_000, 2_000, 180, 50_000),
+        Profile("standard", True, False, 200, 100, 300_000, 50_000, 1_800, 50_000),
+        Profile("full", True, True, 200, 300, 3_000_000, 500_000, 18_000, 500_000),
     )
 }

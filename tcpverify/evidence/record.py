@@ -39,6 +39,7 @@ class Evidence:
     areas: tuple[str, ...]  # those in scope
     subject: Subject = Subject.ENGINE
     profile: Profile = PROFILES["quick"]
+    black_box: bool = False  # the rules are to be judged from the rounds that the engine deals for itself
     restartable: bool = True  # a server is not
     hello: Hello | None = None  # None if no engine answered
     observed: dict[Source, Observations] = field(default_factory=dict)  # no entry is empty

@@ -27,6 +27,10 @@ class Action(Struct, frozen=True, omit_defaults=True):
     wager: str | None = None
     amount: int | None = None
     balance: int | None = None
+    # For a table that has no chips.
+    bets: dict[str, int] | None = None
+    earlier: bool = False  # the decision is on the round before the latest
+    twice: bool = False  # it is sent twice at one moment
 
 
 class Counterexample(Struct, kw_only=True):
@@ -159,7 +163,7 @@ class Parties(Struct, kw_only=True):
 class EngineInfo(Struct, kw_only=True):
     """Name and version are the engine's own word."""
 
-    kind: Literal["reference", "adapter", "command", "http"]
+    kind: Literal["reference", "adapter", "command", "http", "api"]
     target: str
     name: str = ""
     version: str = ""
