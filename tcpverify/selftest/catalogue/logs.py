@@ -63,8 +63,7 @@ class Casino(Shuffling):
 
     def bets(self) -> Money:
         wagers = self.random.choice((("ante",), ("pair_plus",), ("ante", "pair_plus"), ("ante", "pair_plus")))
-        wagers += ("six_card_bonus",) * self.bets_on_six_cards
-        return {wager: self.random.choice(_STAKES) for wager in wagers}
+        return {wager: self.random.choice(_STAKES) for wager in [*wagers, *["six_card_bonus"] * self.bets_on_six_cards]}
 
     def decide(self, player: Cards) -> Decision:
         return "play" if self.compare(player, _WEAKEST_PLAYED) >= 0 else "fold"
