@@ -55,7 +55,7 @@ class Audit:
 
 
 def run_audit(audit: Audit) -> Result:
-    started, target, tally, notes = now(), audit.target, Tally(audit.spec.spec), []
+    started, target, notes = now(), audit.target, []
     profile = audit.profile.with_rounds(audit.rounds)
     evidence = Evidence(
         spec=audit.spec.spec,
@@ -65,6 +65,7 @@ def run_audit(audit: Audit) -> Result:
         restartable=target.restartable,
         problems=target.problems,
     )
+    tally = Tally(evidence.spec, counts_situations=evidence.black_box)
     info = EngineInfo(kind=target.kind, target="", files=engine_digests(target, audit.engine_files, audit.folder))
     # An engine that was named is greeted even if only the spec is in scope, as the report will name it.
     if audit.areas != ("spec",) or target.kind != "reference":
@@ -107,6 +108,9 @@ def _gather(audit: Audit, engine: Engine, evidence: Evidence, tally: Tally) -> l
     evidence.hello, probes = engine.hello, bool(_PROBED_AREAS & set(audit.areas))
     checkpoint = _checkpoint(audit, engine)
     draws, plays = "shuffle" in audit.areas, "table" in audit.areas and engine.offers("table")
+    if evidence.black_box:
+        draws, probes = draws or probes, False
+        plays = plays or (draws and evidence.only_a_table and engine.offers("table"))
     dealing = cache(partial(_dealing, audit, evidence, tally))  # made late, so that its imports overlap the probing
     # A server cannot forget what `rounds` lost to it, so its table is played first.
     table_first = plays and not audit.target.restartable
@@ -134,6 +138,7 @@ def _gather(audit: Audit, engine: Engine, evidence: Evidence, tally: Tally) -> l
     if "table" in audit.only and (why := evidence.table.cut_short if evidence.table else _NO_TABLE):
         audit.target.report(why)
     evidence.observed = tally.observed()
+    evidence.sighted = tally.sightings.summary(evidence.betting) if tally.sightings else None
     if evidence.sweeps and checkpoint:
         if evidence.sweeps.complete and not audit.target.interrupt.is_set():
             checkpoint.remove()

@@ -17,6 +17,7 @@ from tcpverify.game.spec import Spec
 from tcpverify.oracle.hands import Array
 from tcpverify.oracle.settle import Game
 from tcpverify.result.model import Action, LawResult
+from tcpverify.result.observed import Observed
 
 
 class Subject(Enum):
@@ -43,6 +44,7 @@ class Evidence:
     restartable: bool = True  # a server is not
     hello: Hello | None = None  # None if no engine answered
     observed: dict[Source, Observations] = field(default_factory=dict)  # no entry is empty
+    sighted: Observed | None = None  # the situations that were seen, of a black box or a log
     asked_twice: dict[Source, Array] = field(default_factory=dict)  # the rows that those of Purpose.REPEAT repeat
     stoppages: list[Stoppage] = field(default_factory=list)
     laws: list[LawResult] = field(default_factory=list)
@@ -59,6 +61,11 @@ class Evidence:
     @property
     def betting(self) -> Betting:
         return Betting.allowed(self.spec, self.hello or Hello(wagers=()))
+
+    @property
+    def only_a_table(self) -> bool:
+        """Whether the table's cards must answer for the shuffle, as a black box deals in no other way."""
+        return self.black_box and self.hello is not None and not {"shuffle", "rounds"} & set(self.hello.ops)
 
     @property
     def settlements(self) -> dict[Source, Settlements]:

@@ -8,6 +8,7 @@ import numpy as np
 from tcpverify.evidence.observations import Observations, Settlements, Source, State
 from tcpverify.game.spec import Spec
 from tcpverify.judge.compare import reading_of, wrong
+from tcpverify.judge.sightings import Sightings
 from tcpverify.judge.situations import Situations
 from tcpverify.oracle.hands import Array, group
 from tcpverify.oracle.settle import Game
@@ -23,8 +24,9 @@ class Tally:
     of those add up to the count.
     """
 
-    def __init__(self, spec: Spec) -> None:
+    def __init__(self, spec: Spec, *, counts_situations: bool = False) -> None:
         self._spec, self._games = spec, [Game.of(reading) for reading in spec.readings()]
+        self.sightings = Sightings(spec, self._games[0]) if counts_situations else None
         self._blocks: dict[Source, list[Observations]] = defaultdict(list)
         self._kinds: dict[Source, list[Array]] = defaultdict(list)  # of the rows kept
         self._counts: dict[Source, dict[int, int]] = defaultdict(dict)  # by kind
@@ -34,11 +36,16 @@ class Tally:
             self.add_dealt(seen, np.ones(len(seen), bool))
         elif len(seen):
             self._blocks[seen.source].append(seen)
+            if self.sightings and isinstance(seen, Settlements) and not seen.source.chosen:
+                game = self._games[0]
+                self.sightings.add(seen, np.ones(len(seen), bool), Situations(seen, game), game.settle(seen.deals))
 
     def add_dealt(self, seen: Settlements, among: Array) -> dict[str, Array]:
         """Adds the rows marked, and returns what every row is due under the reading that suits it best."""
         first, *others = self._games
         due, situations = first.settle(seen.deals), Situations(seen, first)
+        if self.sightings:
+            self.sightings.add(seen, among, situations, due)
         missed = (wrong(seen, first, due) > 0).view(np.uint8)  # a bit for each reading
         for bit, game in enumerate(others, 1):
             # Only folds differ between readings, and only where the hand would have won.

@@ -1,0 +1,24 @@
+"""What a verdict on observed play rests on."""
+
+from msgspec import Struct
+
+
+class SituationSeen(Struct, kw_only=True):
+    words: str
+    checks: list[str]  # those that need it
+    wager: str | None  # whose return depends on it
+    chance: str  # in a round where it is sought, as a fraction
+    required: bool
+    times: int
+
+
+class Observed(Struct, kw_only=True):
+    rounds: int  # whose payouts were judged; each hand of a round counts
+    rounds_by_wager: dict[str, int]
+    rarest_fault: int | None  # one that spoils 1 round in so many would have been met with a chance of 99%
+    stakes_won: tuple[int, int] | None  # the least and the most
+    situations: list[SituationSeen]
+
+    def unseen(self, check: str, *, required: bool = True) -> list[str]:
+        """The situations that a check needs and no round showed: the required ones, or the rarer."""
+        return [s.words for s in self.situations if check in s.checks and s.required == required and not s.times]
