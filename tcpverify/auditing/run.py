@@ -1,6 +1,7 @@
 """Runs an audit of an engine: the sources in scope observe, and then the judge judges."""
 
 import hashlib
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cache, partial
@@ -17,6 +18,7 @@ from tcpverify.engines.messages import OPS, Interrupted, ProtocolError
 from tcpverify.engines.recovery import Supervisor
 from tcpverify.evidence.profiles import Profile, Progress
 from tcpverify.evidence.record import Evidence
+from tcpverify.game.figures import money
 from tcpverify.game.spec import SpecFile
 from tcpverify.judge.review import Review
 from tcpverify.judge.tally import Tally
@@ -40,11 +42,12 @@ class Audit:
     target: Target
     profile: Profile
     only: tuple[str, ...] = ()  # no areas: all of them
-    rounds: int | None = None  # at the table, in place of the profile's
+    rounds: int | None = None  # at the table or of a black box, in place of the profile's
     black_box: bool = False
     seed: int
     jobs: int
     progress: Progress = lambda stage, done, total: None
+    announce: Callable[[str], None] = lambda sentence: None  # what must be known before play begins
     folder: Path | None = None  # where the `full` profile keeps its progress
     parties: Parties = field(default_factory=Parties)
     engine_files: tuple[Path, ...] = ()  # files, or folders taken whole
@@ -96,6 +99,8 @@ def _arguments(audit: Audit) -> list[str]:
     words = ["audit", "--spec", audit.spec.source, "--profile", audit.profile.name, "--seed", str(audit.seed)]
     if audit.only:
         words += ["--only", ",".join(audit.areas)]
+    if audit.black_box and audit.target.kind != "api":
+        words += ["--black-box"]
     if audit.rounds:
         words += ["--rounds", str(audit.rounds)]
     if audit.target.timeout != DEFAULT_TIMEOUT:
@@ -111,6 +116,12 @@ def _gather(audit: Audit, engine: Engine, evidence: Evidence, tally: Tally) -> l
     if evidence.black_box:
         draws, probes = draws or probes, False
         plays = plays or (draws and evidence.only_a_table and engine.offers("table"))
+        if draws and not (engine.offers("rounds") or engine.offers("table")):
+            audit.target.report(
+                "A black box is judged by its play, and the engine offers neither `rounds` nor `table`."
+            )
+    if plays and audit.target.kind == "api":
+        _announce_stakes(audit, evidence)
     dealing = cache(partial(_dealing, audit, evidence, tally))  # made late, so that its imports overlap the probing
     # A server cannot forget what `rounds` lost to it, so its table is played first.
     table_first = plays and not audit.target.restartable
@@ -145,6 +156,18 @@ def _gather(audit: Audit, engine: Engine, evidence: Evidence, tally: Tally) -> l
         elif any(sweep.deals for sweep in evidence.sweeps.sweeps):
             return ["To go on from the deals already settled, run the audit again with --out set to this folder."]
     return []
+
+
+def _announce_stakes(audit: Audit, evidence: Evidence) -> None:
+    """Says the most that will be staked on a server, and makes that the limit."""
+    from tcpverify.sources.table.play import most_staked  # Hypothesis is slow to import
+
+    allowance, most = audit.target.allowance, most_staked(evidence.profile, evidence.betting)
+    allowance.most = most if allowance.most is None else min(allowance.most, most)
+    audit.announce(
+        f"This audit places bets on the server, and may stake up to {money(allowance.most)} in all. "
+        "Use a test wallet. `total_stake`, under [limits] in the file, sets a lower limit."
+    )
 
 
 def _describe(engine: Engine, evidence: Evidence, info: EngineInfo) -> None:

@@ -1,6 +1,7 @@
 """tcpverify audit"""
 
 import secrets
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -32,8 +33,9 @@ def _areas(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) -
     "--rounds",
     metavar="N",
     type=click.IntRange(1, MOST_ROUNDS),
-    help="Rounds to play at the table, however long they take.  [default: the profile's]",
+    help="Rounds to play at the table or of a black box, however long they take.  [default: the profile's]",
 )
+@click.option("--black-box", is_flag=True, help="Judge every rule from rounds that the engine deals for itself.")
 @options.out_option
 @click.option("--seed", metavar="N", type=int, help="Fixes the audit's choice of cases, never the engine's shuffle.")
 @options.jobs_option(help="Engine processes at once.  [default: one a core]")
@@ -83,6 +85,7 @@ def command(
                 profile=PROFILES[profile],
                 seed=seed,
                 progress=progress,
+                announce=partial(click.echo, err=True),
                 folder=folder,
                 **others,
             )

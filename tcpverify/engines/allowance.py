@@ -1,5 +1,7 @@
 """The most that an audit may stake on a server, over all its sessions."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from threading import Lock
 
 from tcpverify.engines.messages import ProtocolError
@@ -25,6 +27,15 @@ class Allowance:
             if self.most is not None and self.staked + amount > self.most:
                 raise AllowanceSpent(f"The audit reached its limit of {money(self.most)} on the total staked.")
             self.staked += amount
+
+    @contextmanager
+    def holding_back(self, parts: int) -> Iterator[None]:
+        """Meanwhile one in so many parts of what is left cannot be staked."""
+        self.take(held := (self.left or 0) // parts)
+        try:
+            yield
+        finally:
+            self.give_back(held)
 
     def give_back(self, amount: int) -> None:
         with self._lock:

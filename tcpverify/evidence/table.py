@@ -38,6 +38,11 @@ FRESH_STARTS = "table.fresh-starts"
 CONNECTIONS = "table.connections"
 # Cases that a wallet which cannot be set may never reach.
 BEYOND_THE_WALLET, AT_THE_MAXIMUM = "a bet beyond the wallet", "a bet at the maximum"
+# Cases that are counted where the game has no chips.
+WALLET_AT_THE_DEAL, WALLET_AT_THE_END = "a balance after the deal", "a balance after the round"
+DECIDED_AGAIN, DECIDED_AT_ONCE = "a decision sent again", "a decision sent twice at one moment"
+SIDE_BY_SIDE, REFUSED_BY_ERROR = "two rounds open at once", "an error in place of a refusal"
+UNCLEAR = "a wrong balance that another fault may explain"
 
 _UNSEEN = [HIDDEN] * 3
 
@@ -58,6 +63,10 @@ class View(msgspec.Struct):
     error: str = ""
     threw: bool = False  # as against dying or hanging
     unpayable: Origin | None = None  # of an amount that is no whole number of minor units
+    # Where the game has no chips.
+    shows_balance: bool = True
+    why: str = ""  # it was refused
+    again: "View | None" = None  # the other answer to a decision that was sent twice
 
 
 class Breach(NamedTuple):
@@ -111,6 +120,7 @@ class Round:
     voided: bool = False
     # Once it has ended, if its cards were possible: the change in the wallet, the results shown, and the way there.
     moved: int | None = None
+    shows_wallet: bool = True  # if not, that change is only the result shown
     results: dict[int, Answer] = field(default_factory=dict)
     trail: Sequence[Action] = ()
 
@@ -141,7 +151,7 @@ class Round:
         """A seat's result as shown, in which `net` is only a figure, beside what the wallet really did."""
         given = self.results.get(seat, Answer()).paid
         shown = [(observations.TOTAL if column.wallet else column, won) for column, won in given]
-        paid = (*shown, (observations.WALLET, self.moved or 0))
+        paid = (*shown, *[(observations.WALLET, self.moved or 0)] * self.shows_wallet)
         return Answer(paid=paid, origin=Origin(actions=self.trail))
 
 
@@ -200,6 +210,7 @@ class Wallets(NamedTuple):
     can_be_set: bool = True
     largest: int = 0  # with which one began
     ran_dry: bool = False
+    seen: bool = True  # a game with no chips may never show one
 
 
 @dataclass
@@ -213,7 +224,10 @@ class TablePlay:
     rounds: int = 0  # of long play
     stopped: str = ""  # why that was fewer than were asked for
     top_stake: int = 0  # that the test account would bear by the end
+    held_by_the_limit: bool = False  # it was the limit on the total staked that kept the stakes down
     leaks: Leaks | None = None
     starts: Starts = field(default_factory=Starts)
     wallets: Wallets = field(default_factory=Wallets)
     bets_with_deal: bool = False
+    chipless: bool = False
+    sessions: int = 1  # that long play kept going at once

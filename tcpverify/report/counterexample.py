@@ -89,6 +89,12 @@ def _step(action: Action, at_seat: str) -> str:
         return f"Sit down with {money(action.balance or 0)}."
     if action.do == "chip":
         return f"Put {money(action.amount or 0)} on {label(action.wager or '')}{at_seat}."
+    if action.bets is not None:
+        bets = [f"{label(wager)} {money(stake)}" for wager, stake in action.bets.items()]
+        return f"Deal, on {listed(bets) if bets else 'no bet'}."
+    if action.earlier or action.twice:
+        how = "the earlier of the two hands" if action.earlier else "twice at the same moment"
+        return f"{action.do.capitalize()} {how}."
     return _STEPS.get(action.do, f"{action.do.capitalize()}{at_seat}.")
 
 

@@ -30,6 +30,7 @@ class Bettor:
     def __init__(self, betting: Betting, rng: Random) -> None:
         self.betting, self._rng = betting, rng
         self.least, self.most = betting.amounts[0], betting.amounts[-1]  # a thin wallet may lower the most
+        self.boldest = self.most  # for a player who will risk a whole wallet on one round
         self.wager_sets = in_turn(rng, betting.wager_sets)
         self._kinds = in_turn(rng, ("least", "most", "middle", *["chip", "odd"] * 3))
         self._equal = in_turn(rng, (True, False, False))

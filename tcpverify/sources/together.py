@@ -39,7 +39,8 @@ def start_together(target: Target, op: str, starts: Starts, deal: Callable[[list
         return seconds
 
     try:
-        seconds = together(_STARTS if target.restartable else CONNECTIONS)
+        connections = max(2, target.sessions) if target.kind == "api" else CONNECTIONS
+        seconds = together(_STARTS if target.restartable else connections)
         if target.restartable and not starts.shared_a_second and not repeat_among(starts):
             together(min(seconds + 2, _MOST_STARTS))
     except EngineFault as fault:

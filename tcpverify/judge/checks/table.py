@@ -36,7 +36,9 @@ def _judge(check: Check, review: Review) -> Ruling:
     elif check.id == ids.ANSWERS and (fault := play.starts.fault):
         ruling = Ruling("fail", fault.actual["error"], max(cases, 1), counterexamples=[fault])
     elif check.id == ids.WALLET:
-        ruling = Ruling("pass", _reach(play, review), cases)
+        ruling = Ruling("pass", _reach(play, review) + _decided_again(play), cases)
+    elif check.id == ids.REFUSALS:
+        ruling = Ruling("pass", _other_ways_to_refuse(play), cases)
     gap = play.cut_short or _gap(check, play, review.evidence)
     return Ruling("not_tested", gap, cases) if gap and ruling.status != "fail" else ruling
 
@@ -66,8 +68,42 @@ def unpaid_at_the_table(review: Review) -> str:
 
 def _reach(play: TablePlay, review: Review) -> str:
     missed = unpaid_at_the_table(review)
-    played = f"Long play ran to {counted(play.rounds, 'round')}, with wallets of up to {money(play.wallets.largest)}."
+    sessions = f", in {play.sessions} sessions at a time" * (play.sessions > 1)
+    wallets = f", with wallets of up to {money(play.wallets.largest)}"
+    played = f"Long play ran to {counted(play.rounds, 'round')}{sessions}{wallets}."
     return played + f" None reached: {missed}." * bool(missed)
+
+
+def _decided_again(play: TablePlay) -> str:
+    again, at_once = play.cases[ids.DECIDED_AGAIN], play.cases[ids.DECIDED_AT_ONCE]
+    also = f", and {at_once:,} twice at the same moment" * bool(at_once)
+    return f" {counted(again, 'decision')} were sent again{also}, to no effect." * (again > 1)
+
+
+def _other_ways_to_refuse(play: TablePlay) -> str:
+    errors = counted(play.cases[ids.REFUSED_BY_ERROR], "request")
+    said = {
+        ids.SIDE_BY_SIDE: "The game lets a second round be dealt beside an open one, and both can be played.",
+        ids.REFUSED_BY_ERROR: f"It answered {errors} with an error, in place of the refusal that was due.",
+    }
+    return " ".join(sentence for case, sentence in said.items() if play.cases[case])
+
+
+def _chipless_gap(check: Check, play: TablePlay, spec: Spec) -> str:
+    cases, ways = play.cases, _other_ways_to_refuse(play)
+    if check.id in (ids.WALLET, ids.PLAY_BET) and not (cases[ids.WALLET_AT_THE_END] or cases[ids.WALLET_AT_THE_DEAL]):
+        return "The game showed no balance in play, so money that moved, or moved twice, was not seen."
+    if check.id in (ids.WALLET, ids.REFUSALS) and cases[ids.UNCLEAR]:
+        return "The wallet goes wrong in plain play too, so the effect of what must be refused could not be told."
+    if check.id == ids.REFUSALS and not cases[ids.BEYOND_THE_WALLET]:
+        why = "could not be brought below the top stake" if play.wallets.seen else "is never shown"
+        return f"The wallet {why}, so {ids.BEYOND_THE_WALLET} was not tried. All else was refused. {ways}".strip()
+    if check.id == ids.LIMITS and spec.limits.max and not cases[ids.AT_THE_MAXIMUM]:
+        return f"There was too little to stake, so {ids.AT_THE_MAXIMUM} was not tried."
+    timed = any(spec.table.when_paid(wager) != "unstated" for wager in spec.wagers)
+    if check.id == ids.TIMING and timed and not cases[ids.WALLET_AT_THE_DEAL]:
+        return "No balance shows the stakes taken at the deal, so when a side bet is paid was not seen."
+    return ""
 
 
 def _whole_deck(test: WholeDeckTest) -> Ruling:
@@ -102,11 +138,15 @@ def _gap(check: Check, play: TablePlay, evidence: Evidence) -> str:
     listed = {ids.CONTROLS: spec.table.controls, ids.VOID: ("void",)}.get(check.id, ())
     if check.id == ids.LIMITS and spec.limits.max and "double_and_deal" in spec.table.controls:
         listed = ("double_and_deal",)
+    if play.chipless and (gap := _chipless_gap(check, play, spec)):
+        return gap
     if play.wallets.ran_dry and check.id in (ids.CONTROLS, ids.REFUSALS, ids.LIMITS, ids.SEATS, ids.VOID):
         return "The test account ran out of money."
     needs = {ids.REFUSALS: ids.BEYOND_THE_WALLET, ids.LIMITS: spec.limits.max and ids.AT_THE_MAXIMUM}.get(check.id)
     if needs and not play.wallets.can_be_set and not play.cases[needs]:
         return f"The test account's balance cannot be set, and {needs} could not be tried with it."
+    if check.id == ids.CONTROLS and play.chipless:
+        return "The game takes its bets with the deal, so the controls that place them were not seen."
     if check.id == ids.CONTROLS and play.bets_with_deal:
         return "The game takes its bets with the deal, so the controls that place them are the adapter's own."
     if lacking := [name for name in listed if name not in play.actions]:
@@ -125,14 +165,19 @@ def _if_offered(has_a_rule: Callable[[Spec], object] = bool) -> Callable[[Eviden
     return lambda evidence: bool(evidence.table and evidence.table.seats and has_a_rule(evidence.spec))
 
 
+def _has_cards_of_its_own(evidence: Evidence) -> bool:
+    """Where a black box deals in no other way, the `shuffle` checks answer for the table's cards."""
+    return _if_offered()(evidence) and not evidence.only_a_table
+
+
 def _times_a_payment(spec: Spec) -> bool:
     alone = len(spec.wagers) > 1 and not spec.rules.side_bets_need_ante
     return alone or any(spec.table.when_paid(wager) != "unstated" for wager in spec.wagers)
 
 
-_BY_MODEL = "Long sessions, set ones and random ones are played, and each answer is held against a model of the table."
+_BY_MODEL = "Long sessions are played, and ones set to try each rule. Each answer is held against a model of the table."
 _Check = partial(Check, required=False, method=_BY_MODEL, applies=_if_offered(), judge=_judge)
-_CardsCheck = partial(_Check, judge=_judge_cards)
+_CardsCheck = partial(_Check, judge=_judge_cards, applies=_has_cards_of_its_own)
 
 CHECKS = (
     _Check(
@@ -222,7 +267,7 @@ CHECKS = (
         rule="Connections are dealt different cards, and play that overlaps does not spoil the shuffle.",
         method="Several connections are opened together and their first rounds compared. They play at the same time, "
         "and all their cards are tested as one sample.",
-        applies=lambda evidence: _if_offered()(evidence) and not evidence.restartable,
+        applies=lambda evidence: _has_cards_of_its_own(evidence) and not evidence.restartable,
     ),
     _Check(id=ids.VOID, title="Voided rounds", rule="A voided round pays nothing and returns every stake."),
     _Check(

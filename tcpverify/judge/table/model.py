@@ -1,6 +1,6 @@
 """What holds for every session at one table: the rules, and the engine's way with those left open."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from itertools import compress
@@ -19,22 +19,47 @@ from tcpverify.oracle.hands import HANDS, KIND, KIND_HAND, index_of, patterns
 from tcpverify.oracle.returns import Analysis
 from tcpverify.oracle.settle import Game
 
-NEEDED = ("chip", "deal", "play", "fold")
+NEEDED = ("deal", "play", "fold")
+_MOST_REMEMBERED = 5_000
 REBETS = {"rebet_and_deal": 1, "double_and_deal": 2}
 
 
 class TableModel:
     def __init__(self, spec: Spec, betting: Betting, offer: TableOffer, game: Game) -> None:
-        self.spec, self.betting, self.game, self.seats = spec, betting, game, min(spec.table.hands, offer.seats)
-        self.actions = frozenset({*NEEDED, "void", *spec.table.controls} & set(offer.actions))  # that may be taken
+        self.spec, self.betting, self.game, self._offer = spec, betting, game, offer
+        self.chipless = "chip" not in offer.actions  # the bets go in the deal itself
+        self.seats = 1 if self.chipless else min(spec.table.hands, offer.seats)
+        controls = () if self.chipless else ("chip", "void", *spec.table.controls)
+        self.actions = frozenset({*NEEDED, *controls} & set(offer.actions))  # that may be taken
         self.games = [Game.of(reading) for reading in spec.readings()]
-        self.bets_with_deal = offer.bets == "with_deal"
+        self.bets_with_deal = offer.bets == "with_deal" or self.chipless
         self.takes_chips_at_once: bool | None = None
         self.sets_balance: bool | None = None  # whether the first session began with the balance asked for
         self.largest_wallet = 2**62  # that is still worth asking for
         self.openings: list[tuple[int, int]] = []  # of each session: the balance asked for, and the one given
         self.cases = Counter[str]()  # by check, and accepted actions by name
+        # The rest are for a game with no chips.
+        self.sees_wallet, self.errs_in_plain_play = True, False
+        self.refusal = ""  # the first of something lawful, for which the game cannot surely be blamed
+        self.sets_taken: set[frozenset[str]] = set()
+        self.stakes_taken: dict[str, set[int]] = defaultdict(set)  # by wager
         self._lines_on = lru_cache(4_096)(self._settle_category)
+
+    def afresh(self) -> "TableModel":
+        """A model of the same table that has seen nothing."""
+        return TableModel(self.spec, self.betting, self._offer, self.game)
+
+    def note_refusal(self, sentence: str) -> None:
+        self.refusal = self.refusal or sentence
+
+    def note_taken(self, bets: dict[str, int]) -> None:
+        self.sets_taken.add(frozenset(bets))
+        for wager, stake in bets.items():
+            if len(self.stakes_taken[wager]) < _MOST_REMEMBERED or stake in (
+                self.spec.limits.min,
+                self.spec.limits.max,
+            ):
+                self.stakes_taken[wager].add(stake)
 
     @property
     def judges_each_chip(self) -> bool:
@@ -66,7 +91,8 @@ class TableModel:
 
     def wallets(self) -> Wallets:
         dry = any(given < min(asked, self.plenty // 20) for asked, given in self.openings)
-        return Wallets(self.sets_balance is not False, max((given for _, given in self.openings), default=0), dry)
+        largest = max((given for _, given in self.openings), default=0)
+        return Wallets(self.sets_balance is not False, largest, dry, self.sees_wallet)
 
     @cached_property
     def _best_play(self) -> list[bool]:

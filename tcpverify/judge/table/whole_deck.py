@@ -15,12 +15,17 @@ from tcpverify.evidence.table import Round
 from tcpverify.game.cards import CARD_NUMBERS, CARDS, card_name, split_cards
 
 FALSE_ALARMS = 1e-8  # for each of the five tests
-_MOST_PAIRS = 1_000  # in a group; a subtler fault is left to the tests of the cards
+MOST_PAIRS = 1_000  # in a group; a subtler fault is left to the tests of the cards
 _GROUPS = ("a played hand", "a folded hand", "a hand with no Ante", "several hands")
 
 
 def _shown(now: Round) -> set[str]:
     return set(split_cards("".join([*now.cards.values(), now.dealer or ""])))
+
+
+def group_of(now: Round) -> str:
+    decision = next(iter(now.decisions.values()), None)
+    return _GROUPS[3 if len(now.cards) > 1 else ("play", "fold", None).index(decision)]
 
 
 class WholeDeckTest:
@@ -30,9 +35,8 @@ class WholeDeckTest:
         self._chances: dict[str, list[float]] = {group: [] for group in _GROUPS}
         self._returned, self._seen = Counter[str](), set[str]()
         for before, now in (pair for run in runs for pair in pairwise(run)):
-            decision = next(iter(before.decisions.values()), None)
-            group = _GROUPS[3 if len(before.cards) > 1 else ("play", "fold", None).index(decision)]
-            if len(self._chances[group]) == _MOST_PAIRS:
+            group = group_of(before)
+            if len(self._chances[group]) == MOST_PAIRS:
                 continue
             # After a fold or a full table, it is the seats' cards that may have been left out.
             old = _shown(before) if group == _GROUPS[0] else set(split_cards("".join(before.cards.values())))

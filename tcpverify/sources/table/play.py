@@ -1,16 +1,18 @@
 """All the play at one table: first deals, long play, set sessions, the state machine, then each fault cut short."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 
+from tcpverify.engines.allowance import AllowanceSpent
 from tcpverify.engines.engine import Target
 from tcpverify.engines.messages import ProtocolError
 from tcpverify.engines.recovery import Supervisor
+from tcpverify.evidence.betting import Betting
 from tcpverify.evidence.observations import Source
-from tcpverify.evidence.profiles import Progress
+from tcpverify.evidence.profiles import Profile, Progress
 from tcpverify.evidence.record import Evidence
-from tcpverify.evidence.table import Breach, Round, TablePlay, settlements_of
+from tcpverify.evidence.table import PLAY_BET, TIMING, WALLET, Breach, Round, TablePlay, settlements_of
 from tcpverify.game.errors import InputError
 from tcpverify.judge.cards import CardSample
 from tcpverify.judge.compare import wrong
@@ -19,12 +21,30 @@ from tcpverify.judge.table.model import NEEDED, TableModel
 from tcpverify.judge.table.session import Session
 from tcpverify.judge.tally import Tally
 from tcpverify.sources.table.first_deals import first_deals
+from tcpverify.sources.table.hostile_client import MOST_ROUNDS, HostileClient
 from tcpverify.sources.table.live import DRY, LivePlay
 from tcpverify.sources.table.machine import explore
 from tcpverify.sources.table.player import Player
+from tcpverify.sources.table.chipless_player import player_at
+from tcpverify.sources.table.purse import Purse
 from tcpverify.sources.table.scenarios import Scenarios, by_itself
+from tcpverify.sources.table.schedule import Budget
 from tcpverify.sources.table.shrinking import shrink
 from tcpverify.stats.decision import RETEST_FACTOR
+
+_PARTS_OF_THE_ALLOWANCE = 5  # of which one is kept for the rules of betting
+_OF_THE_WALLET = (WALLET, PLAY_BET, TIMING)
+
+
+def most_rounds_to_run_down(profile: Profile) -> int:
+    return min(max(profile.table_rounds // 10, 500), 5_000)
+
+
+def most_staked(profile: Profile, betting: Betting) -> int:
+    """What a whole audit of a server could stake, with a retest, if every bet were at the top."""
+    rounds = profile.most_rounds + RETEST_FACTOR * profile.table_rounds + MOST_ROUNDS + most_rounds_to_run_down(profile)
+    most = rounds * (len(betting.wagers) + 1) * (betting.amounts[-1] if betting.amounts else 0)
+    return most * _PARTS_OF_THE_ALLOWANCE // (_PARTS_OF_THE_ALLOWANCE - 1)
 
 
 class TableVisit:
@@ -35,13 +55,14 @@ class TableVisit:
         self.play = TablePlay()
         self._model = self._seat()
         self._sessions: list[Session] = []  # those with a breach
+        self._tried_the_rules = False
 
     def _seat(self) -> TableModel | None:
         evidence, offer = self._evidence, self._evidence.hello.table if self._evidence.hello else None
-        if offer is None or not set(NEEDED) <= set(offer.actions):
+        if offer is None or not {*NEEDED, *["chip"] * (offer.bets == "by_chip")} <= set(offer.actions):
             self._target.report(
                 "The reply to hello lists `table` without the actions that it needs. "
-                f'Hint: add "table":{{"seats":1,"actions":[...]}}, with at least {", ".join(NEEDED)}.'
+                f'Hint: add "table":{{"seats":1,"actions":[...]}}, with at least chip, {", ".join(NEEDED)}.'
             )
             self.play = TablePlay(cut_short="The engine could not be asked.")
         elif "ante" not in evidence.betting.wagers:
@@ -51,7 +72,9 @@ class TableVisit:
             self.play = TablePlay(offer.seats, cut_short=why)
         else:
             model = TableModel(evidence.spec, evidence.betting, offer, evidence.game)
-            self.play = TablePlay(model.seats, model.actions, bets_with_deal=model.bets_with_deal)
+            self.play = TablePlay(
+                model.seats, model.actions, bets_with_deal=model.bets_with_deal, chipless=model.chipless
+            )
             return model
         return None
 
@@ -61,72 +84,109 @@ class TableVisit:
             return []
         play, profile = self.play, self._evidence.profile
         ledger = TableLedger(model, self._tally, self._new_sample(), profile.table_rounds)
-        with self._seated(model, ledger, profile.table_rounds) as player:
-            if player:
-                live = LivePlay(player, ledger, profile.table_rounds, profile.table_seconds, self._seed)
+        most_rounds = profile.most_rounds if self._evidence.black_box else None
+        with self._seated(model, ledger, profile.table_rounds, first=True) as players:
+            if players:
+                live = LivePlay(
+                    players, ledger, Budget(profile.table_rounds, profile.table_seconds, most_rounds), self._seed
+                )
+                # First, so that a game which minds its hold has had only real players.
                 try:
-                    # First, so that a game which minds its hold has had only real players.
-                    live.play(self._progress, "Playing at the table")
+                    with self._target.allowance.holding_back(_PARTS_OF_THE_ALLOWANCE):
+                        live.play(self._progress, "Playing at the table")
                 finally:
                     play.rounds, play.stopped, play.top_stake = live.rounds, live.stopped, live.top_stake
-                self._try_the_rules(player, ledger)
+                    play.sessions, play.cases = len(players), model.cases.copy()
+                    play.held_by_the_limit = live.purse.held_by_the_limit
+                self._try_the_rules(players, ledger, live.purse)
         if play.stopped == DRY and not any(ledger.runs):
             play.cut_short = "The test account had too little for a single round."
+        if model.refusal:
+            self._target.report(model.refusal)
         play.runs, play.leaks = ledger.runs, ledger.leaks.finish()
         return [ledger.sample]
 
     def retest(self, rounds: int) -> list[CardSample]:
         """Returns a sample of so many rounds, from a new start."""
         assert self._model
-        seconds = RETEST_FACTOR * self._evidence.profile.table_seconds
+        budget = Budget(rounds, RETEST_FACTOR * self._evidence.profile.table_seconds)
         ledger = TableLedger(self._model, self._tally, self._new_sample(), 0)
-        with self._seated(self._model, ledger, rounds) as player:
-            if player:
-                LivePlay(player, ledger, rounds, seconds, self._seed + 1).play(self._progress, "Table, retest")
+        with self._seated(self._model, ledger, rounds) as players:
+            if players:
+                LivePlay(players, ledger, budget, self._seed + 1).play(self._progress, "Table, retest")
         return [ledger.sample]
 
     def _new_sample(self) -> CardSample:
         return CardSample("table", self._evidence.spec, self._evidence.game)
 
     @contextmanager
-    def _seated(self, model: TableModel, ledger: TableLedger, rounds: int) -> Iterator[Player | None]:
-        """Yields a player at the engine, if it starts. Whatever then goes wrong, all that was seen is recorded."""
-        play, stoppages, player = self.play, self._evidence.stoppages, None
-        self._sessions += first_deals(self._target, model, ledger, play.starts, stoppages, rounds)
+    def _seated(
+        self, model: TableModel, ledger: TableLedger, rounds: int, *, first: bool = False
+    ) -> Iterator[list[Player]]:
+        """Yields players at the engine, if it starts. Whatever then goes wrong, all that was seen is recorded."""
+        target, play, stoppages, players = self._target, self.play, self._evidence.stoppages, list[Player]()
+        seated = False
         try:
-            with self._target.start() as engine:
-                yield (player := Player(Supervisor(engine, stoppages), model))
+            if first and target.kind == "api":
+                with target.start() as engine:
+                    from tcpverify.sources.trial import try_out
+
+                    ledger.pay(try_out(engine, model.spec, model.betting))
+            self._sessions += first_deals(target, model, ledger, play.starts, stoppages, rounds)
+            apart = not (play.starts.took_turns or play.starts.problem)
+            with ExitStack() as stack:
+                for _ in range(target.sessions if apart else 1):
+                    players.append(player_at(Supervisor(stack.enter_context(target.start()), stoppages), model))
+                seated, ledger.overlaps = True, len(players) > 1
+                yield players
         except (ProtocolError, InputError) as error:
-            self._target.report(str(error))
-            play.cut_short = "" if play.cases else "Play at the table could not be finished."
-            if not player:
-                yield None
+            target.report(str(error))
+            play.cut_short = play.cut_short or (
+                "" if self._tried_the_rules else "Play at the table could not be finished."
+            )
+            if not seated:
+                yield []
         ledger.flush()
-        self._sessions += player.sessions if player else []
+        self._sessions += [session for player in players for session in player.sessions]
         play.breaches, play.wallets = _shortest(self._sessions), model.wallets()
 
-    def _try_the_rules(self, player: Player, ledger: TableLedger) -> None:
+    def _try_the_rules(self, players: list[Player], ledger: TableLedger, purse: Purse) -> None:
+        player = players[0]
         model, faulty = player.model, list(player.sessions)
+        ledger.flush()
+        model.errs_in_plain_play = bool(ledger.mispaid) or any(
+            breach.check in _OF_THE_WALLET
+            for each in players
+            for session in each.sessions
+            for breach in session.breaches
+        )
         player.sessions.clear()
         player.shunned.clear()
         try:
-            for script in Scenarios(model).rules():
-                player.play(script)
-            failed = set(_shortest([*faulty, *player.sessions]))
-            explore(player, failed, examples=self._evidence.profile.property_examples // 2, seed_value=self._seed)
+            if model.chipless:
+                # A wallet that nothing would fill again is left to its owner.
+                refills = purse.refills or model.sets_balance
+                HostileClient(player).play(most_rounds_to_run_down(self._evidence.profile) if refills else 0)
+            else:
+                for script in Scenarios(model).rules():
+                    player.play(script)
+                failed = set(_shortest([*faulty, *player.sessions]))
+                explore(player, failed, examples=self._evidence.profile.property_examples // 2, seed_value=self._seed)
         finally:
             for session in player.sessions:
                 ledger.enter(session, scripted=True)
             player.sessions += faulty
         ledger.flush()
-        self.play.cases = model.cases.copy()
+        self.play.cases, self._tried_the_rules = model.cases.copy(), True
         self.play.cases.subtract({control: self.play.cases[control] for control in player.shunned})
         # Chosen cases give the simplest example of a wrong payout, where they show one.
         settled = self._tally.of(Source.SETTLE)
         shown = settled and wrong(settled, self._tally.game_of(Source.SETTLE)).any()
         tried = len(player.sessions)
         try:
-            _shrink_all(player, [*self._sessions, *player.sessions], [] if shown else list(ledger.mispaid.values()))
+            mispaid = [] if shown or model.chipless else list(ledger.mispaid.values())
+            with suppress(AllowanceSpent):
+                _shrink_all(player, [*self._sessions, *(s for each in players for s in each.sessions)], mispaid)
         finally:  # these were kept for their faults, so their cards are no fair sample
             for seen, _ in settlements_of(each for session in player.sessions[tried:] for each in session.rounds):
                 self._tally.add(seen)

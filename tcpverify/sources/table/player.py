@@ -8,9 +8,12 @@ from msgspec import Raw
 
 from tcpverify.engines.messages import EngineFault, ProtocolError
 from tcpverify.engines.recovery import Supervisor
+from tcpverify.evidence.table import View
+from tcpverify.judge.table.chipless import ChiplessSession, PayMissing
 from tcpverify.judge.table.model import NEEDED, TableModel
 from tcpverify.judge.table.session import DealerMissing, LostTrack, Session
 from tcpverify.result.model import Action
+from tcpverify.sources.table.scenarios import FOLD, deal_on
 from tcpverify.sources.table.view import read_view
 
 _MOST_KEPT = 1_000  # sessions of long play
@@ -58,13 +61,16 @@ class Player:
                 session.round.lost = True
             raise LostTrack
 
+    def view_of(self, result: Raw | EngineFault) -> View:
+        return read_view(result, chipless=self.model.chipless)
+
     def note_fault(self, result: Raw | EngineFault, actions: Sequence[Action]) -> None:
         """Records a death or a hang that the model did not follow the session to."""
         if isinstance(result, EngineFault):
             self.supervisor.note_stoppage("table", result, actions)
 
     def shun(self, action: Action) -> None:
-        self.shunned |= {action.do} - {"open", *NEEDED}
+        self.shunned |= {action.do} - {"open", "chip", *NEEDED}
 
     def keep_only_faults(self) -> None:
         """Forgets the last session, or all of it but its breaches."""
@@ -72,11 +78,11 @@ class Player:
         if session.breaches and len(self.sessions) < _MOST_KEPT:
             self.sit_down().breaches = session.breaches
 
-    def _follow(self, session: Session, action: Action, result: Raw | EngineFault) -> None:
+    def _follow(self, session: Session, action: Action, result: Raw | EngineFault | View) -> None:
         if isinstance(result, EngineFault):
             self.shun(action)
         try:
-            session.step(action, read_view(result))
+            session.step(action, result if isinstance(result, View) else self.view_of(result))
         except DealerMissing:
             raise ProtocolError(
                 "A round at the table ended without a `dealer`, though a wager depended on the dealer's cards. "

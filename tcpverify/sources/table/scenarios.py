@@ -29,6 +29,11 @@ def chips(bets: dict[str, int], seat: int = 0) -> Script:
     return [chip(wager, stake, seat) for wager, stake in bets.items()]
 
 
+def deal_on(bets: dict[str, int]) -> Action:
+    """For a game that has no chips."""
+    return Action("deal", bets=bets)
+
+
 def by_itself(now: Round) -> Script:
     """A session of this one round, with the balance that it had."""
     placed = [action for seat, stakes in now.bets.items() for action in chips(stakes, seat)]

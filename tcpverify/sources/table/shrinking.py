@@ -9,6 +9,7 @@ from tcpverify.result.model import Action
 from tcpverify.sources.table.player import Player
 
 _MOST_ACTIONS, _MOST_RESTARTS = 12_000, 12  # for one fault
+_MOST_CHIPLESS_ACTIONS = 400  # each may be a request to a server
 _TRIES = (1, 8, 60)
 _LONGEST_CUT = 8
 _LONG, _TRIES_OF_A_GUESS = 30, 300
@@ -19,7 +20,8 @@ def shrink(
 ) -> None:
     """Plays ever shorter lists in which `find` still finds the fault. The player keeps only those sessions."""
     supervisor = player.supervisor
-    last, restarts = player.actions_taken + _MOST_ACTIONS, supervisor.restarts + _MOST_RESTARTS
+    most = _MOST_CHIPLESS_ACTIONS if player.model.chipless else _MOST_ACTIONS
+    last, restarts = player.actions_taken + most, supervisor.restarts + _MOST_RESTARTS
 
     def first_to_show_it(candidates: Iterable[list[Action]], tries: int) -> list[Action] | None:
         for candidate in (each for each in candidates for _ in range(tries)):
@@ -42,7 +44,8 @@ def shrink(
 
 def _candidates(actions: list[Action]) -> Iterator[list[Action]]:
     """Each keeps `open`. First come the last few actions alone, as most faults need only their own round."""
-    starts = [n for n in range(2, len(actions)) if actions[n].do == "chip" and actions[n - 1].do != "chip"]
+    bets = [action.do == "chip" or action.bets is not None for action in actions]
+    starts = [n for n in range(2, len(actions)) if bets[n] and not bets[n - 1]]
     for start in reversed(starts[-3:]):
         yield [actions[0], *actions[start:]]
     halves = [len(actions) >> n for n in (1, 2, 3) if len(actions) >> n > _LONGEST_CUT]

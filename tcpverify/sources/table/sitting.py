@@ -9,7 +9,19 @@ from tcpverify.evidence.betting import Betting
 from tcpverify.judge.table.session import LostTrack, Session
 from tcpverify.result.model import Action
 from tcpverify.sources.table.player import Player
-from tcpverify.sources.table.scenarios import CLEAR, DEAL, DOUBLE, NEW_BET, REBET, REPEAT, UNDO, chip, chips, decision
+from tcpverify.sources.table.scenarios import (
+    CLEAR,
+    DEAL,
+    DOUBLE,
+    NEW_BET,
+    REBET,
+    REPEAT,
+    UNDO,
+    chip,
+    chips,
+    deal_on,
+    decision,
+)
 from tcpverify.sources.table.sittings import Bets, Deciding, Manner, Sitting, most_lost
 
 _MOST_WAITING = 90  # actions
@@ -59,6 +71,8 @@ def _play(player: Player, session: Session, sitting: Sitting, rng: Random, reser
 
 def _dealing(player: Player, manner: Manner, bets: Bets, last: Bets, rng: Random) -> list[Action]:
     """The actions that place the bets and deal, after a round on the `last` ones."""
+    if player.model.chipless:
+        return [deal_on(bets[0])]
     model, usable = player.model, player.model.actions - player.shunned
     cleared = [NEW_BET] if last and NEW_BET.do in model.actions else []
     if manner is Manner.BUTTONS and last:

@@ -8,13 +8,14 @@ from enum import Enum, auto
 from itertools import repeat
 from random import Random
 
+from tcpverify.game.wagers import Decision
 from tcpverify.judge.table.model import TableModel
 from tcpverify.sources.bettor import Bettor, Stakes, Staking, in_turn
 
 Bets = dict[int, Stakes]  # by seat
 # Where a wallet kept in a 32-bit float or integer, or in a column of so many digits, goes wrong.
 WALLET_EDGES = (2**24, 10**8, 10**9, 2**31, 2**32)
-_SHORTEST, _EDGE_ROUNDS = 10, 5
+_SHORTEST, _EDGE_ROUNDS, _SEEKING_ROUNDS = 10, 5, 100
 _DEEP = 100  # rounds' worth of bets, in a wallet that will last
 
 
@@ -42,6 +43,7 @@ class Kind(Enum):
     STREAKER = auto()  # the Ante alone and always played, which gives the longest runs of wins
     RICH = auto()  # short visits with a wallet at an edge
     FOLDER = auto()  # for the rules of a fold
+    SEEKER = auto()  # every wager, for the situations that a black box has yet to show
 
 
 _OPENING = 0.25  # of the play, all by regulars, since nothing can undo a hold that other players have run up
@@ -89,7 +91,9 @@ class Sittings:
             sides = dict.fromkeys(wagers if next(self._side_bets) else (), bettor.nearest(ante / 5))
             return self._flat(kind, {0: bettor.betting.legal(sides | {"ante": ante})}, Deciding.BEST)
         if kind is Kind.HIGH_ROLLER:
-            return self._flat(kind, {seat: dict.fromkeys(wagers, bettor.most) for seat in self._seats()}, Deciding.PLAY)
+            return self._flat(
+                kind, {seat: dict.fromkeys(wagers, bettor.boldest) for seat in self._seats()}, Deciding.PLAY
+            )
         if kind is Kind.STREAKER:
             sitting = self._flat(kind, {next(self._single_seats): {"ante": bettor.amount()}}, Deciding.PLAY)
             sitting.rounds = self._longest
@@ -98,6 +102,22 @@ class Sittings:
             return self._flat(kind, {0: self._model.plain}, Deciding.FOLD)
         bets = {next(self._single_seats): bettor.stakes(next(bettor.wager_sets))}
         return Sitting(kind, next(self._edges) - 1, _EDGE_ROUNDS, Deciding.PLAY, repeat(bets))
+
+    def seeker(self, decision: Decision) -> Sitting:
+        bets = {0: self.bettor.stakes(self._model.betting.wagers)}
+        deciding = Deciding.PLAY if decision == "play" else Deciding.FOLD
+        return Sitting(Kind.SEEKER, _DEEP * most_lost(bets), _SEEKING_ROUNDS, deciding, repeat(bets))
+
+    def at_the_top(self, wager: str) -> Sitting:
+        """A short visit with the top stake on one wager, for an account that cannot bear more."""
+        betting = self._model.betting
+        ante = betting.amounts[-1 if wager in betting.equal_to_ante else 0]
+        bets = {0: {"ante": ante, wager: betting.amounts[-1]}}
+        return Sitting(Kind.SEEKER, _DEEP * most_lost(bets), _EDGE_ROUNDS, Deciding.PLAY, repeat(bets))
+
+    def seed(self) -> int:
+        """For choices that are made elsewhere, such as in another thread."""
+        return self._rng.getrandbits(64)
 
     def _length(self) -> int:
         return round(_SHORTEST * math.pow(self._longest / _SHORTEST, self._rng.random()))

@@ -23,6 +23,8 @@ class _Fields(msgspec.Struct):
     dealer: Any = None
     sent: Raw = _NULL  # only some are ever read
     error: Any = None
+    why: Any = None
+    again: Raw = _NULL
 
 
 _decode = msgspec.json.Decoder(_Fields, float_hook=Decimal).decode
@@ -33,12 +35,12 @@ class _Unpayable(Exception):
     """Holds the Origin of an amount that is no whole number of minor units."""
 
 
-def read_view(raw: Raw | EngineFault) -> View:
-    """Raises ProtocolError if the result is not a table."""
+def read_view(raw: Raw | EngineFault, *, chipless: bool = False) -> View:
+    """Raises ProtocolError if the result is not a table. Only a `chipless` one may leave out the balance."""
     if isinstance(raw, EngineFault):
         return View(error=str(raw))
     try:
-        return _view(_decode(raw))
+        return _view(_decode(raw), chipless)
     except _Unpayable as amount:
         return View(unpayable=amount.args[0])
     except (msgspec.DecodeError, UnicodeError, RecursionError, ArithmeticError, AttributeError, TypeError):
@@ -48,7 +50,7 @@ def read_view(raw: Raw | EngineFault) -> View:
         ) from None
 
 
-def _view(fields: _Fields) -> View:
+def _view(fields: _Fields, chipless: bool) -> View:
     if fields.error is not None:
         return View(error=error_in({"error": fields.error}) or "", threw=True)
     bets, cards, results = {}, {}, {}
@@ -72,7 +74,12 @@ def _view(fields: _Fields) -> View:
     if not isinstance(refused, bool):
         raise TypeError
     sent = b"" if fields.sent == _NULL else bytes(fields.sent)
-    return View(_balance(fields.balance), refused, bets, cards, results, fields.dealer, sent)
+    unseen = chipless and fields.balance is None
+    view = View(0 if unseen else _balance(fields.balance), refused, bets, cards, results, fields.dealer, sent)
+    if chipless:
+        view.shows_balance, view.why = not unseen, str(fields.why or "")[:300]
+        view.again = None if fields.again == _NULL else read_view(fields.again, chipless=True)
+    return view
 
 
 def _balance(value: Any) -> int:

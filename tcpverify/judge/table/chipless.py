@@ -1,0 +1,245 @@
+"""Follows a session with a game that has no chips: it takes the bets with the deal, and then a decision.
+
+Such a game shows only what a reply happens to hold. A refusal gives no balance, so whether it moved money stays in
+doubt until the wallet is next seen.
+"""
+
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from tcpverify.evidence import table as ids
+from tcpverify.evidence.table import Round, Spot, View
+from tcpverify.game.cards import any_other_hand, is_hand, split_cards
+from tcpverify.game.figures import listed, money
+from tcpverify.game.wagers import Bet, label
+from tcpverify.judge.table.model import TableModel
+from tcpverify.judge.table.session import LARGE_WALLET, LostTrack, Session
+from tcpverify.judge.table.state import EITHER, Expectation
+from tcpverify.judge.table.timing import early_payments
+from tcpverify.result.model import Action
+
+_UNSEEN_WALLET = 2**50  # stands in for one that is never shown, so that no bet is thought beyond it
+_TWICE = "a decision that was sent twice at the same moment"
+
+
+class PayMissing(Exception):
+    """A round ended with neither a balance nor a result."""
+
+
+class _Doubt(NamedTuple):
+    check: str
+    after: str  # what may have moved the wallet unseen
+
+
+class ChiplessSession(Session):
+    def __init__(self, model: TableModel) -> None:
+        super().__init__(model)
+        self.ran_dry = False  # a deal was refused, and the wallet cannot be seen
+        self.two_hands: list[str] = []  # after a second deal that was taken: the one due a decision first, last
+        self._doubt: _Doubt | None = None
+        self._both: list[tuple[str, View]] = []
+
+    def expectation(self, action: Action) -> Expectation | None:
+        if action.earlier:
+            return None
+        if action.do != "deal" or self.phase == "deciding":
+            return super().expectation(action)
+        if not (bets := _spots(action)):
+            return Expectation(False, ids.REFUSALS, "a deal with no bet")
+        expected = self._bets(bets, "a deal", dealing=True)
+        if any(stake not in self.model.betting.amounts for stake in bets.values()):
+            return expected._replace(reaches="")  # it may be refused for its size alone
+        # A game may ask for some room in the wallet.
+        tight = self.bank < 2 * sum(bets.values()) + bets.get((0, "ante"), 0)
+        return EITHER if expected.allowed and tight else expected
+
+    def step(self, action: Action, view: View) -> None:
+        if self.two_hands:
+            self._play_both(action, view)
+            return
+        if action.do == "open":
+            self._begin(action, view)
+            return
+        if view.again and not (view.again.refused or view.again.error or view.dealer or view.results):
+            view = view.again  # the other reply only said that the decision was in hand
+        if not self.model.sees_wallet:
+            view = replace(view, shows_balance=False)
+        if (expected := self.expectation(action)) and expected.allowed is False:
+            view = self._as_refusal(action, view)
+            if action.do == "deal" and self.round and self.phase == "deciding" and view.cards and not view.refused:
+                self.actions.append(action)
+                self.two_hands = [self.round.cards[0], view.cards[0]]
+                return
+        elif expected and action.do == "deal" and view.refused and (expected.allowed or not self.model.sees_wallet):
+            self._lawful_deal_refused(action, view)
+        if action.twice:
+            self._doubt = _Doubt(ids.WALLET, _TWICE)
+        super().step(action, self._completed(action, view))
+        if action.twice and not view.refused:
+            self._doubt = _Doubt(ids.WALLET, _TWICE)  # the reply may have come before the other was paid
+            self.model.cases[ids.DECIDED_AT_ONCE] += 1
+
+    def _begin(self, action: Action, view: View) -> None:
+        if (view.refused or view.threw) and (action.balance or 0) < LARGE_WALLET:
+            self.model.note_refusal(f"The game would not open a session{_reason(view)}.")
+            raise LostTrack
+        if view.shows_balance or view.refused or view.error or view.unpayable:
+            super().step(action, view)
+        else:
+            self.actions.append(action)
+            self.bank = self.balance = self.opening = _UNSEEN_WALLET
+            self.opened, self.model.sets_balance = True, False
+
+    def _as_refusal(self, action: Action, view: View) -> View:
+        """An error, or the last answer given again, is one more way to say no. The wallet will tell if it was not."""
+        last, same_wallet = self.round, not view.shows_balance or view.balance in (self.balance, self.bank)
+        if view.threw:
+            self.model.cases[ids.REFUSED_BY_ERROR] += 1
+            return View(refused=True, shows_balance=False)
+        if view.error or view.unpayable or not last:
+            return view
+        if action.do == "deal":
+            again = self.phase == "deciding" and _same_hand(view.cards.get(0, ""), last.cards[0])
+        else:
+            again = self.phase == "over" and (view.shows_balance or view.results in ({}, last.results))
+        return replace(view, refused=True) if again and same_wallet else view
+
+    def _lawful_deal_refused(self, action: Action, view: View) -> None:
+        """It is the game's fault only at a printed limit. Elsewhere the stakes or the rules may be wrongly declared."""
+        model, bets = self.model, action.bets or {}
+        if not model.sees_wallet:
+            self.ran_dry = True
+            raise LostTrack
+        limits = {model.spec.limits.min, model.spec.limits.max}
+        untaken = {stake for wager, stake in bets.items() if stake not in model.stakes_taken[wager]}
+        if untaken and untaken <= limits and frozenset(bets) in model.sets_taken:
+            return
+        placed = listed([f"{label(wager)} {money(stake)}" for wager, stake in bets.items()])
+        model.note_refusal(
+            f"The game refused a deal on {placed}, with {money(self.bank)} in the wallet{_reason(view)}. The spec and "
+            "the declared `stakes` allow that bet. Hint: make them say what the game takes, or mend the game."
+        )
+        self.halted = True
+        raise LostTrack
+
+    def _completed(self, action: Action, view: View) -> View:
+        """The view, with the balance that the rules give where the game showed none."""
+        if view.error or view.unpayable:
+            return view
+        if view.refused:
+            unseen = not view.shows_balance or view.balance == self.bank
+            return replace(view, balance=self.balance, shows_balance=False) if unseen else view
+        if action.do == "deal" and (bets := action.bets or {}).get("ante"):
+            # Some games take the stakes only as the round ends. And a result that tells anything is found as a leak.
+            if not view.shows_balance or view.balance == self.bank:
+                return replace(view, balance=self.bank - sum(bets.values()), shows_balance=False, results={})
+            return replace(view, results={}) if view.results else view
+        if view.shows_balance:
+            return view
+        return replace(view, balance=self.bank + ((view.results[0].won() or 0) if view.results else 0))
+
+    def _offered(self, do: str) -> dict[Spot, int]:
+        return _spots(self.actions[-1])
+
+    def _cut_down(self, action: Action, view: View) -> Action | None:
+        """A game that took only the lawful part of a bet did no harm, but its round cannot be followed."""
+        most, bets = self.model.spec.limits.max, action.bets or {}
+        lawful = sum(min(max(stake, 0), most or stake) for stake in bets.values() if stake > 0)
+        if view.shows_balance and 0 < lawful == self.bank - view.balance != sum(bets.values()):
+            raise LostTrack
+        return None
+
+    def _expect_live(self, now: Round, view: View, check: str, when: str) -> None:
+        """There is no layout to be shown."""
+
+    def _unchanged(self, action: Action, view: View, expected: Expectation) -> None:
+        check = ids.WALLET if expected.check == ids.WALLET else ids.REFUSALS
+        self._expect_balance(self.balance, view, check, f"The table refused `{action.do}`, yet the balance changed.")
+        self._doubt = _Doubt(check, expected.what or f"a refused `{action.do}`")
+        self.model.cases[ids.DECIDED_AGAIN] += action.do != "deal" and self.phase == "over"
+        if self.round and self.phase == "deciding":
+            self._watch(self.round, action, view)
+
+    def _deal_round(self, action: Action, view: View) -> None:
+        self.model.note_taken(action.bets or {})
+        super()._deal_round(action, view)
+
+    def _go_on(self, now: Round, action: Action, view: View) -> None:
+        now.balance = now.balance if self.model.sees_wallet else -1
+        if now.waiting and not view.shows_balance:
+            self._watch(now, action, view)
+            return
+        if now.waiting:
+            self.model.cases[ids.WALLET_AT_THE_DEAL] += 1
+            if self._doubt and (allowed := early_payments(self.model, now)) is not None:
+                due = self.bank - sum(self.last_bets.values())
+                self._settle_doubt(view.balance - due in allowed, view, due + min(allowed))
+        super()._go_on(now, action, view)
+
+    def _finish(self, now: Round, view: View) -> None:
+        if not (view.shows_balance or view.results):
+            raise PayMissing
+        bank, now.shows_wallet = self.bank, view.shows_balance
+        super()._finish(now, view)
+        now.trail = ()  # the bets and the decision are all that was done in it
+        self.model.cases[ids.WALLET_AT_THE_END] += view.shows_balance
+        if not view.shows_balance:
+            self._doubt = self._doubt or _Doubt(ids.WALLET, "a round whose payouts were shown")
+        elif self._doubt and now.moved is not None:
+            shown = view.results[0].won() if view.results else None
+            dues = self._dues(now.cards[0], now.dealer, now.bet(0)) if shown is None else [shown]
+            right = now.moved in dues
+            now.moved = now.moved if right else None  # the round itself may have been paid rightly
+            self._settle_doubt(right, view, bank + dues[0])
+
+    def _dues(self, hand: str, dealer: str | None, bet: Bet) -> list[int]:
+        """The net win under each reading of the rules."""
+        return [sum(game.settle_one(hand, dealer or any_other_hand(hand), bet).values()) for game in self.model.games]
+
+    def _settle_doubt(self, unmoved: bool, view: View, due: int) -> None:
+        doubt, self._doubt = self._doubt, None
+        if doubt and not unmoved:
+            way = "more" if view.balance > due else "less"
+            sentence = f"After {doubt.after}, the wallet held {money(abs(view.balance - due))} {way} than it should."
+            self._blame(doubt.check, sentence, expected={"balance": due}, actual={"balance": view.balance})
+
+    def _blame(self, check: str, sentence: str, **case: object) -> None:
+        """A wallet that goes wrong in plain play as well shows nothing of what came before."""
+        if self.model.errs_in_plain_play:
+            self.model.cases[ids.UNCLEAR] += 1
+            raise LostTrack
+        self._halt(check, sentence, **case)
+
+    def _play_both(self, action: Action, view: View) -> None:
+        """A second deal does no harm if both hands stay in play, and each is paid on its own stakes."""
+        if action.do != "play" or action.earlier != (len(self.two_hands) == 1):
+            raise LostTrack
+        self.actions.append(action)
+        self._both.append((self.two_hands.pop(), view))
+        if self.two_hands:
+            return
+        taken = "The table accepted `deal` while a decision was due"
+        dealers = [view.dealer for _, view in self._both]
+        if not all(map(is_hand, dealers)) or (dealers[0] == dealers[1] and self._both[0][1].results == view.results):
+            self._halt(ids.REFUSALS, f"{taken}, and only one of the two hands could then be played.")
+        if self.model.sees_wallet and view.shows_balance and self.round:
+            bet = self.round.bet(0)
+            due = self.bank + sum(self._dues(hand, each.dealer, bet)[0] for hand, each in self._both)
+            if view.balance != due:
+                sentence = f"{taken}, and the two hands were not both staked and paid."
+                self._blame(ids.REFUSALS, sentence, expected={"balance": due}, actual={"balance": view.balance})
+        self.model.cases[ids.SIDE_BY_SIDE] += 1
+        raise LostTrack
+
+
+def _spots(deal: Action) -> dict[Spot, int]:
+    return {(0, wager): stake for wager, stake in (deal.bets or {}).items() if stake}
+
+
+def _same_hand(first: str, second: str) -> bool:
+    return sorted(split_cards(first)) == sorted(split_cards(second))
+
+
+def _reason(view: View) -> str:
+    return f" ({said})" if (said := view.why or view.error) else ""

@@ -1,0 +1,120 @@
+"""What a player's own client could send to a game that has no chips. The model judges each answer."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from tcpverify.engines.allowance import AllowanceSpent
+from tcpverify.judge.table.chipless import ChiplessSession
+from tcpverify.judge.table.session import LostTrack, Session
+from tcpverify.result.model import Action
+from tcpverify.sources.table.player import Player
+from tcpverify.sources.table.scenarios import FOLD, PLAY, Script, deal_on
+
+_TRIES = 24  # of what may move money only after a win: with even chances, it is missed once in 16 million
+_SECOND_DEALS = 4
+_ROUNDS_AT_THE_TOP = 24
+MOST_ROUNDS = 600  # that are dealt here, beside those that run a wallet down
+
+
+class HostileClient:
+    def __init__(self, player: Player) -> None:
+        self._player, self._model, self._betting = player, player.model, player.model.betting
+        self._stakes, self._open = player.model.stakes, Action("open", balance=player.model.plenty)
+        self._ante = self._stakes["ante"]
+        self._look_at_the_wallet = [deal_on({"ante": self._ante}), FOLD]
+
+    def play(self, rounds_to_run_down: int) -> None:
+        """A wallet is run down, to bet beyond it, only if that takes no more than so many rounds."""
+        for script in (*self._decisions_again(), *([deal_on(bets)] for bets in self._unlawful_bets())):
+            self._player.play([self._open, *script, *self._look_at_the_wallet])
+        for _ in range(_SECOND_DEALS):
+            self._deal_twice()
+        with suppress(AllowanceSpent):  # the checks say what was then left untried
+            for script in self._limits():
+                self._player.play(script)
+        with suppress(LostTrack, AllowanceSpent):
+            self._bet_beyond_the_wallet(rounds_to_run_down)
+
+    def _decisions_again(self) -> Iterator[Script]:
+        deal = deal_on(self._stakes)
+        for first, second in ((PLAY, PLAY), (FOLD, FOLD), (FOLD, PLAY), (PLAY, FOLD)):
+            yield from [[deal, first, second]] * _TRIES
+        if self._player.supervisor.engine.target.kind == "api":
+            for decision in (PLAY, PLAY, FOLD):
+                yield from [[deal, replace(decision, twice=True)]] * (_TRIES // 2)
+        for wager in list(self._stakes)[1:] if not self._betting.side_bets_need_ante else ():
+            for decision in (PLAY, FOLD):
+                yield from [[deal_on({wager: self._stakes[wager]}), decision]] * (_TRIES // 4)
+
+    def _unlawful_bets(self) -> Iterator[dict[str, int]]:
+        betting, ante, limits = self._betting, self._ante, self._model.spec.limits
+        step, larger = betting.amounts.step, betting.nearest(2 * ante)
+        beyond = [limits.max + step] if limits.max else []
+        if limits.min and limits.min > 1:
+            beyond.append(limits.min - (step if step < limits.min else 1))
+        yield {"ante": 0}
+        for wager, stake in self._stakes.items():
+            yield {wager: -stake}
+            for amount in beyond:
+                yield {"ante": ante, wager: amount}
+            if wager == "ante":
+                continue
+            # A game may look only at the sum of the bets.
+            yield from ({"ante": larger, wager: -betting.amounts[0]}, {"ante": -betting.amounts[0], wager: larger})
+            if betting.side_bets_need_ante:
+                yield {wager: stake}
+            if wager in betting.equal_to_ante and larger != ante:
+                yield from ({"ante": larger, wager: ante}, {"ante": ante, wager: larger})
+
+    def _deal_twice(self) -> None:
+        deal = deal_on({"ante": self._ante})
+        session = self._player.play([self._open, deal, deal])
+        if len(session.actions) == 3 and not session.halted:
+            both = isinstance(session, ChiplessSession) and session.two_hands
+            with suppress(LostTrack):
+                self._player.take(session, PLAY, *([replace(PLAY, earlier=True)] if both else self._look_at_the_wallet))
+
+    def _limits(self) -> Iterator[Script]:
+        least, most = self._betting.amounts[0], self._betting.amounts[-1]
+        rich = Action("open", balance=self._model.plenty + 20 * len(self._stakes) * most)
+        for wager in self._stakes:
+            for amount in (least, most):
+                bets = {"ante": amount if wager in self._betting.equal_to_ante else self._ante, wager: amount}
+                yield [rich, deal_on(bets), PLAY]
+        # A session for each, as the wallet may bear only one such round.
+        for bets in (dict.fromkeys(self._stakes, most), {"ante": most}):
+            yield from [[rich, deal_on(bets), PLAY]] * (_ROUNDS_AT_THE_TOP // 2)
+
+    def _bet_beyond_the_wallet(self, most_rounds: int) -> None:
+        """Only a bet within the limits shows that the wallet is minded, so it is first run down."""
+        betting, top = self._betting, self._betting.amounts[-1]
+        session = self._player.play([Action("open", balance=betting.nearest(top // 2))])
+        if not session.opened or not self._model.sees_wallet:
+            return
+        if session.bank // top <= most_rounds:
+            self._run_down(session, top, most_rounds)
+        least, step = betting.amounts[0], betting.amounts.step
+        over = least + max(0, (session.bank - least) // step + 1) * step
+        self._player.take(session, deal_on({"ante": over}))
+        half = betting.nearest(session.bank // 2 + step)
+        for wager in list(self._stakes)[1:] if 2 * half > session.bank else ():
+            self._player.take(session, deal_on({"ante": half, wager: half}))
+        if half <= session.bank < 2 * half:
+            self._player.take(session, deal_on({"ante": half}))
+            if session.phase == "deciding":
+                self._player.take(session, PLAY)
+            if session.phase == "deciding":
+                self._player.take(session, FOLD)
+        if session.bank >= 2 * least:
+            self._player.take(session, deal_on({"ante": least}), FOLD)
+
+    def _run_down(self, session: Session, top: int, most_rounds: int) -> None:
+        for _ in range(most_rounds + most_rounds // 4):  # a bonus may be paid after a fold
+            if session.bank < top or (stake := self._betting.nearest(session.bank // 2)) * 2 > session.bank:
+                return
+            self._player.take(session, deal_on({"ante": stake}))
+            if session.phase != "deciding":
+                return
+            self._player.take(session, FOLD)
