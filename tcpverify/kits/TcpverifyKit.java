@@ -29,6 +29,7 @@ import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
 import java.util.function.IntBinaryOperator;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
@@ -57,7 +58,9 @@ public final class TcpverifyKit<H> {
     private static final Set<Line> PAY_LINES = EnumSet.range(Line.ANTE, Line.PRIME);
     private static final List<String> ACTIONS = List.of("chip", "undo", "clear", "deal", "play", "fold",
             "repeat_bets", "rebet_and_deal", "double_and_deal", "new_bet", "void");
+    private static final List<String> CHIPLESS_ACTIONS = List.of("deal", "play", "fold");
     private static final long TRIAL_BALANCE = 100_000; // of a table that is opened only to see which methods it has
+    private static final Pattern LONE_SURROGATE = Pattern.compile("\\p{Cs}");
     private static final InputStream REQUESTS = System.in;
 
     static {
@@ -108,6 +111,21 @@ public final class TcpverifyKit<H> {
 
     public interface OpenTable<H> {
         LiveTable<H> call(Amount balance) throws Exception;
+    }
+
+    /** Fills in reply, which starts empty, with what the game said. Gives false if the game refused. */
+    public interface Deal<H> {
+        boolean call(Bets bets, Reply<H> reply) throws Exception;
+    }
+
+    /** The same for a decision, "play" or "fold", on the round whose handle deal gave. */
+    public interface Decide<H> {
+        boolean call(Object round, String decision, Reply<H> reply) throws Exception;
+    }
+
+    /** Gives the balance, or null if the game did not say. */
+    public interface OpenSession {
+        Number call(Amount balance) throws Exception;
     }
 
     /** One session at the engine's table. An action gives false if it is refused. Seats count from 0. */
@@ -188,6 +206,10 @@ public final class TcpverifyKit<H> {
     private List<String> tableActions;
     private final List<Class<?>> refusals = new ArrayList<>();
     private LiveTable<H> session;
+    private Deal<H> deal;
+    private Decide<H> decide;
+    private OpenSession openSession;
+    private List<Dealt> dealt; // the session's last two rounds, the latest first
 
     private TcpverifyKit(Cards<H> cards) {
         this.cards = cards;
@@ -403,6 +425,23 @@ public final class TcpverifyKit<H> {
         return this;
     }
 
+    /** For a game that takes its bets and deals in one call. Needs decide too. */
+    public TcpverifyKit<H> deal(Deal<H> function) {
+        deal = function;
+        return this;
+    }
+
+    public TcpverifyKit<H> decide(Decide<H> function) {
+        decide = function;
+        return this;
+    }
+
+    /** Optional beside deal and decide: starts a session or refills the wallet. The balance is only a wish. */
+    public TcpverifyKit<H> openSession(OpenSession function) {
+        openSession = function;
+        return this;
+    }
+
     /** How many hands the table deals at once. By default 1. */
     public TcpverifyKit<H> tableSeats(int seats) {
         if (seats < 1) throw unusable("tableSeats must be 1 or more");
@@ -435,11 +474,18 @@ public final class TcpverifyKit<H> {
 
     /** Answers the audit on standard input and output, and exits when the input ends. */
     public void serve() {
+        if (deal != null || decide != null || openSession != null) {
+            if (deal == null || decide == null) throw unusable("a table with no chips needs both deal and decide");
+            if (openTable != null) throw unusable("give openTable, or deal and decide, but not both");
+            tableSeats = 1;
+            tableActions = CHIPLESS_ACTIONS;
+            tableBets = "with_deal";
+        }
         if (ops().isEmpty()) {
             throw unusable("it has none of classify, compare, beats, strength, qualifies, settle, settleDeck, "
-                    + "shuffle, playRound and openTable");
+                    + "shuffle, playRound and openTable, nor both deal and decide");
         }
-        if (wagers.isEmpty() && (ops().contains("settle") || playRound != null || openTable != null)) {
+        if (wagers.isEmpty() && (ops().contains("settle") || playRound != null || ops().contains("table"))) {
             throw unusable("declare the bets that the engine takes: wagers(Line.ANTE, Line.PAIR_PLUS)");
         }
         if (openTable != null && tableActions == null) tableActions = actionsFound();
@@ -458,6 +504,8 @@ public final class TcpverifyKit<H> {
 
     /** The stakes of one case, in the engine's units; 0 for a wager that is not placed. */
     public static final class Bets {
+        private static final long NOT_WHOLE = Long.MIN_VALUE;
+
         private final long[] minor = new long[Line.values().length];
         private final long[] whole = new long[minor.length];
         private final BigDecimal[] decimals = new BigDecimal[minor.length];
@@ -470,14 +518,14 @@ public final class TcpverifyKit<H> {
             for (Line line : Line.values()) {
                 long stake = stakes.getOrDefault(line == Line.PLAY && !folded ? Line.ANTE : line, 0L);
                 minor[line.place()] = stake;
-                whole[line.place()] = stake % minorUnits == 0 ? stake / minorUnits : -1;
+                whole[line.place()] = stake % minorUnits == 0 ? stake / minorUnits : NOT_WHOLE;
                 decimals[line.place()] = new Amount(stake, minorUnits).asDecimal();
             }
         }
 
         public long asLong(Line wager) {
             long stake = whole[wager.place()];
-            if (stake < 0) throw new Refusal("a stake is not whole; declare stakes in steps of minorUnits");
+            if (stake == NOT_WHOLE) throw new Refusal("a stake is not whole; declare stakes in steps of minorUnits");
             return stake;
         }
 
@@ -717,7 +765,65 @@ public final class TcpverifyKit<H> {
         }
     }
 
+    /** What the game said to one deal or decision, in its own cards and units. A deal must give the player's hand. */
+    public static final class Reply<H> {
+        private final View<H> view;
+        private H player;
+        private Object round;
+        private Settlement result;
+
+        private Reply(long minorUnits) {
+            view = new View<>(minorUnits);
+        }
+
+        public Reply<H> player(H hand) {
+            player = hand;
+            return this;
+        }
+
+        /** Anything that names the round. The kit hands it to decide. */
+        public Reply<H> round(Object handle) {
+            round = handle;
+            return this;
+        }
+
+        public Reply<H> dealer(H hand) {
+            view.dealer(hand);
+            return this;
+        }
+
+        public Reply<H> balance(Number amount) {
+            if (amount != null) view.balance(amount);
+            return this;
+        }
+
+        /** The game's whole reply: text, maps, lists, arrays or other objects. */
+        public Reply<H> sent(Object message) {
+            view.sent(message);
+            return this;
+        }
+
+        /** The round's settlement, to fill in once it has ended. */
+        public Settlement result() {
+            if (result == null) result = new Settlement(view.minorUnits);
+            return result;
+        }
+    }
+
     // Nothing below is for adapters.
+
+    private static final class Dealt {
+        final Object handle;
+        final Map<?, ?> step; // that dealt it, with the bets
+        final boolean hasAnte;
+        String decision; // the first that the game accepted
+
+        Dealt(Object handle, Map<?, ?> step, Bets bets) {
+            this.handle = handle;
+            this.step = step;
+            hasAnte = bets.minor[Line.ANTE.place()] != 0;
+        }
+    }
 
     private static final class Seat<H> {
         final Map<Line, BigDecimal> bets = new TreeMap<>();
@@ -988,11 +1094,7 @@ public final class TcpverifyKit<H> {
         private int count;
 
         Table(Map<?, ?> request, boolean folded) {
-            Map<Line, Long> placed = new HashMap<>();
-            field(request, "bets", Map.class);
-            ((Map<?, ?>) request.get("bets"))
-                    .forEach((key, stake) -> placed.put(wager(key), ((BigDecimal) stake).longValueExact()));
-            bets = new Bets(placed, folded, minorUnits);
+            bets = bets(request, folded);
         }
 
         /** Under the stakes that a seat shows, its Play bet among them. */
@@ -1072,7 +1174,7 @@ public final class TcpverifyKit<H> {
             if (result.given == 0 || PAY_LINES.stream().anyMatch(result::has)) {
                 for (Line line : PAY_LINES) {
                     long stake = bets.minor[line.place()];
-                    if (result.has(line) || stake > 0) json.add(entry(line, net(result, line, stake, payout(line))));
+                    if (result.has(line) || stake != 0) json.add(entry(line, net(result, line, stake, payout(line))));
                 }
             }
             if (result.has(Line.BEFORE) != result.has(Line.AFTER) || result.has(Line.NET) && result.has(Line.AFTER)) {
@@ -1090,8 +1192,9 @@ public final class TcpverifyKit<H> {
         }
 
         private BigDecimal netOfTotal(Settlement result) {
-            List<String> formats = PAY_LINES.stream().filter(line -> bets.minor[line.place()] > 0)
+            List<String> formats = PAY_LINES.stream().filter(line -> bets.minor[line.place()] != 0)
                     .map(this::payout).collect(Collectors.toList());
+            if (formats.isEmpty()) return result.amount(Line.TOTAL); // with no stake, every format means the same
             if (Set.copyOf(formats).size() != 1 || formats.contains("profit") && formats.size() > 1) {
                 throw new Refusal("under this payoutFormat one total hides which stakes were lost; give lines");
             }
@@ -1104,6 +1207,13 @@ public final class TcpverifyKit<H> {
             boolean stakeGone = payout.equals("returned") || payout.equals("profit") && amount.signum() == 0;
             return stakeGone ? amount.subtract(BigDecimal.valueOf(stake)) : amount;
         }
+    }
+
+    private Bets bets(Map<?, ?> request, boolean folded) {
+        Map<Line, Long> placed = new HashMap<>();
+        Map<?, ?> given = field(request, "bets", Map.class);
+        given.forEach((key, stake) -> placed.put(wager(key), ((BigDecimal) stake).longValueExact()));
+        return new Bets(placed, folded, minorUnits);
     }
 
     private Line wager(Object key) {
@@ -1141,7 +1251,6 @@ public final class TcpverifyKit<H> {
     /** Takes one action at the live table, and gives the table after it. */
     private String step(Object given) throws Exception {
         Object action = given instanceof Map ? ((Map<?, ?>) given).get("do") : null;
-        boolean allowed = true;
         if ("open".equals(action)) {
             session = null; // if it cannot be opened, the last session must not go on in its place
             session = openTable.call(amount((Map<?, ?>) given, "balance"));
@@ -1149,15 +1258,7 @@ public final class TcpverifyKit<H> {
             throw new Refusal("the action is '" + action + "'; use open or one of " + tableActions);
         }
         if (session == null) throw new IllegalStateException("no table is open");
-        if (!"open".equals(action)) {
-            Callable<Boolean> taking = action((String) action, (Map<?, ?>) given);
-            try {
-                allowed = taking.call();
-            } catch (Exception error) {
-                if (refusals.stream().noneMatch(kind -> kind.isInstance(error))) throw error;
-                allowed = false;
-            }
-        }
+        boolean allowed = "open".equals(action) || allowed(action((String) action, (Map<?, ?>) given));
         View<H> view = new View<>(minorUnits);
         session.view(view);
         if (view.balance == null) throw new Refusal("the table's view needs a balance");
@@ -1166,6 +1267,79 @@ public final class TcpverifyKit<H> {
         return (allowed ? "{" : "{\"refused\":true,") + "\"balance\":" + jsonNumber(view.balance)
                 + ",\"seats\":" + seats + ",\"dealer\":" + handJson(view.dealer)
                 + (view.sent == null ? "" : ",\"sent\":" + opened(view.sent, 0)) + "}";
+    }
+
+    private boolean allowed(Callable<Boolean> action) throws Exception {
+        try {
+            return action.call();
+        } catch (Exception error) {
+            if (refusals.stream().noneMatch(kind -> kind.isInstance(error))) throw error;
+            return false;
+        }
+    }
+
+    /** Passes one step to deal or decide, however wrong, and gives only what the game said to that step. */
+    private String chiplessStep(Object given) throws Exception {
+        Map<?, ?> step = given instanceof Map ? (Map<?, ?>) given : Map.of();
+        String action = String.valueOf(step.get("do"));
+        Reply<H> reply = new Reply<>(minorUnits);
+        if (action.equals("open")) return replyJson(startSession(amount(step, "balance"), reply), reply, null);
+        if (!CHIPLESS_ACTIONS.contains(action)) {
+            throw new Refusal("the action is '" + action + "'; use open or one of " + CHIPLESS_ACTIONS);
+        }
+        if (dealt == null) throw new IllegalStateException("no table is open");
+        if (action.equals("deal")) {
+            Bets bets = bets(step, false);
+            if (!allowed(() -> deal.call(bets, reply))) return replyJson(false, reply, null);
+            Dealt round = new Dealt(reply.round, step, bets);
+            dealt = dealt.isEmpty() ? List.of(round) : List.of(round, dealt.get(0));
+            if (reply.player == null) throw new Refusal("deal must give the 'player' hand, or refuse");
+            return replyJson(true, reply, round);
+        }
+        int place = Boolean.TRUE.equals(step.get("earlier")) ? 1 : 0;
+        Dealt round = place < dealt.size() ? dealt.get(place) : null;
+        if (round == null || !allowed(() -> decide.call(round.handle, action, reply))) {
+            return replyJson(false, reply, null);
+        }
+        if (round.decision == null) round.decision = action;
+        if (reply.player != null || reply.round != null) throw new Refusal("only deal gives 'player' and 'round'");
+        return replyJson(true, reply, round);
+    }
+
+    private boolean startSession(Amount balance, Reply<H> reply) throws Exception {
+        List<Dealt> left = dealt == null ? List.of() : dealt;
+        dealt = null;
+        for (Dealt round : left) {
+            try {
+                if (round.hasAnte && round.decision == null) decide.call(round.handle, "fold", new Reply<>(minorUnits));
+            } catch (Exception | AssertionError ignored) {
+                // That session is over, and is no longer judged.
+            }
+        }
+        boolean allowed = openSession == null || allowed(() -> {
+            reply.balance(openSession.call(balance));
+            return true;
+        });
+        dealt = List.of();
+        return allowed;
+    }
+
+    private String replyJson(boolean allowed, Reply<H> reply, Dealt round) throws IllegalAccessException {
+        StringJoiner json = new StringJoiner(",", "{", "}");
+        if (!allowed) json.add("\"refused\":true");
+        if (reply.view.balance != null) json.add("\"balance\":" + jsonNumber(reply.view.balance));
+        if (round != null) {
+            StringJoiner seat = new StringJoiner(",", "\"seats\":[{", "}]").setEmptyValue("");
+            String player = handJson(reply.player), dealer = handJson(reply.view.dealer);
+            if (!player.equals("null")) seat.add("\"cards\":" + player);
+            if (reply.result != null) {
+                seat.add("\"result\":" + new Table(round.step, !"play".equals(round.decision)).encode(reply.result));
+            }
+            if (seat.length() > 0) json.add(seat.toString());
+            if (!dealer.equals("null")) json.add("\"dealer\":" + dealer);
+        }
+        if (reply.view.sent != null) json.add("\"sent\":" + opened(reply.view.sent, 0));
+        return json.toString();
     }
 
     /** The fields are read first, so that a slip in them cannot pass for the table's refusal. */
@@ -1296,7 +1470,7 @@ public final class TcpverifyKit<H> {
         if (settle != null || settleDeck != null) ops.addAll(List.of("settle", "sweep"));
         if (shuffle != null) ops.add("shuffle");
         if (playRound != null) ops.add("rounds");
-        if (openTable != null) ops.add("table");
+        if (openTable != null || deal != null) ops.add("table");
         return ops;
     }
 
@@ -1332,7 +1506,7 @@ public final class TcpverifyKit<H> {
                 + ",\"ops\":" + ops().stream().map(TcpverifyKit::quote).collect(Collectors.toList())
                 + ",\"wagers\":" + wagers.stream().map(wager -> quote(wager.key())).collect(Collectors.toList())
                 + stakes + (maxBatch == 0 ? "" : ",\"max_batch\":" + maxBatch)
-                + (openTable == null ? "" : ",\"table\":{\"seats\":" + tableSeats + ",\"actions\":"
+                + (!ops().contains("table") ? "" : ",\"table\":{\"seats\":" + tableSeats + ",\"actions\":"
                         + tableActions.stream().map(TcpverifyKit::quote).collect(Collectors.toList())
                         + (tableBets.equals("by_chip") ? "" : ",\"bets\":" + quote(tableBets)) + "}");
     }
@@ -1353,7 +1527,7 @@ public final class TcpverifyKit<H> {
                     return '"' + text(fromBack ? reversed(deck) : deck) + '"';
                 };
             case "table":
-                return this::step;
+                return deal == null ? this::step : this::chiplessStep;
             case "rounds":
                 Table playing = new Table(request, false), folding = new Table(request, true);
                 return nothing -> round(folded ? folding : playing, playing, folding);
@@ -1394,10 +1568,10 @@ public final class TcpverifyKit<H> {
         return "{\"error\":" + quote(place + text.substring(0, Math.min(text.length(), 500))) + "}";
     }
 
-    /** A JSON string, in ASCII. */
+    /** A JSON string, in ASCII. A lone surrogate is replaced: a strict reader would refuse the whole reply. */
     private static String quote(Object text) {
         StringBuilder json = new StringBuilder("\"");
-        for (char c : String.valueOf(text).toCharArray()) {
+        for (char c : LONE_SURROGATE.matcher(String.valueOf(text)).replaceAll("\ufffd").toCharArray()) {
             if (c >= ' ' && c <= '~' && c != '"' && c != '\\') json.append(c);
             else json.append("\\u").append(Integer.toHexString(0x10000 | c), 1, 5);
         }

@@ -9,6 +9,7 @@
 //   compare(first, second), beats(first, second) or strength(hand)
 //   settle(player, dealer, bets, decision) or settleDeck(deck, bets, decision)
 //   openTable(balance), which gives an object with view() and a method for each action
+//   deal(bets) and decide(round, decision), with openSession(balance) if needed
 //
 // and declarations of how its engine writes cards, results and money; docs/adapters.md lists them.
 // The kit translates and holds no rule of the game. It is one file so that it can be copied.
@@ -32,6 +33,9 @@ const ACTIONS = [
   ...["repeat_bets", "rebet_and_deal", "double_and_deal", "new_bet", "void"],
 ];
 const NEEDED_ACTIONS = ["chip", "deal", "play", "fold"];
+const CHIPLESS_ACTIONS = ["deal", "play", "fold"];
+const DECIDE_KEYS = ["dealer", "balance", "result", "sent", "refused"];
+const DEAL_KEYS = ["player", "round", ...DECIDE_KEYS];
 const TRIAL_BALANCE = 100_000; // of a table that is opened only to see which methods it has
 const DEALER_HANDS = 18424;
 const MOST_OUTCOMES = 64; // what a sweep's index can name
@@ -51,6 +55,9 @@ const isCount = (value) => Number.isSafeInteger(value) && value > 0;
 const isPending = (value) => isObject(value) && typeof value.then === "function";
 /** Waits only for an engine that makes it wait: a promise for each case would cost more than the case. */
 const when = (value, next) => (isPending(value) ? Promise.resolve(value).then(next) : next(value));
+/** Replaces each lone surrogate, for which a strict JSON reader would refuse the whole reply. */
+const wellFormed = (reply) =>
+  reply.includes("\\ud") ? reply.replace(/(\\\\)|\\ud[89a-f]../g, (_, backslash) => backslash ?? "\\ufffd") : reply;
 
 function oneOf(name, value, choices) {
   if (choices.includes(value)) return value;
@@ -320,6 +327,8 @@ class Money {
   }
 }
 
+const stakesOf = (bets, decision) => ({ ...bets, play: decision === "play" ? (bets.ante ?? 0) : 0 });
+
 /** One settlement as JSON. In a sweep, `mark` is its character in the index of the hand `markedFor`. */
 const outcome = (json) => ({ json, mark: 0, markedFor: null });
 const branch = (key, value, sibling) => ({ key, value, sibling, child: null, size: 0, outcome: null });
@@ -329,7 +338,7 @@ const branch = (key, value, sibling) => ({ key, value, sibling, child: null, siz
 class Outcomes {
   constructor(money, bets, decision) {
     this.money = money;
-    this.stakes = { ...bets, play: decision === "play" ? (bets.ante ?? 0) : 0 };
+    this.stakes = stakesOf(bets, decision);
     this.root = branch();
     this.totals = branch();
   }
@@ -469,16 +478,53 @@ const camelCase = (name) => name.replace(/_(.)/g, (_, letter) => letter.toUpperC
 const jsonObject = (fields) =>
   `{${Object.entries(fields).flatMap(([key, json]) => (json ? [`"${key}":${json}`] : []))}}`;
 
-/** Takes actions at the adapter's table, and reports the table after each. */
-class LiveTable {
+/** How either kind of table reads the game's answers. */
+class AnyTable {
   constructor(adapter, cards, money) {
     this.cards = cards;
     this.money = money;
-    this.open = adapter.method("openTable");
-    this.methods = null; // of the table that is open
     const isError = (kind) => kind === Error || kind?.prototype instanceof Error;
     const areErrors = (kinds) => [kinds].flat().every(isError);
     this.refusals = [adapter.typed("refusals", areErrors, "an array of Error classes", [])].flat();
+  }
+
+  /** What the function gives, or false if it throws a refusal. */
+  async call(action, ...given) {
+    try {
+      return await action(...given);
+    } catch (error) {
+      if (this.refusals.some((kind) => error instanceof kind)) return false;
+      throw error;
+    }
+  }
+
+  minor(amount) {
+    return jsonNumber(this.money.minor(amount));
+  }
+
+  hand(cards = []) {
+    const text = this.cards.text(cards);
+    return text && `"${text}"`;
+  }
+
+  /** Opens up what JSON would drop from `sent`, so that no card can hide in it. */
+  opened(value) {
+    if (typeof value === "bigint" || typeof value === "symbol") return spelling(value);
+    if (!isObject(value) || Array.isArray(value)) return value;
+    const card = this.cards.recognise(value);
+    if (card) return card;
+    if (value.type === "Buffer" && Array.isArray(value.data)) return Buffer.from(value.data).toString();
+    if (value instanceof Map) return [...value.keys()].every(isText) ? Object.fromEntries(value) : [...value];
+    return Symbol.iterator in value ? [...value] : value;
+  }
+}
+
+/** Takes actions at the adapter's table, and reports the table after each. */
+class LiveTable extends AnyTable {
+  constructor(adapter, cards, money) {
+    super(adapter, cards, money);
+    this.open = adapter.method("openTable");
+    this.methods = null; // of the table that is open
     this.seats = adapter.typed("tableSeats", isCount, "a whole number, 1 or more", 1);
     this.bets = adapter.choice("tableBets", "by_chip", "with_deal");
     this.actions = adapter.typed("tableActions", Array.isArray, "an array such as ['chip', 'deal', 'play', 'fold']");
@@ -527,12 +573,7 @@ class LiveTable {
   async take(action, { seat, wager, amount }) {
     if (!this.methods) throw new Error("no table is open");
     const given = action === "chip" ? [seat, wager, this.money.amount(amount)] : seat === undefined ? [] : [seat];
-    try {
-      return (await this.methods[action](...given)) === false;
-    } catch (error) {
-      if (this.refusals.some((kind) => error instanceof kind)) return true;
-      throw error;
-    }
+    return (await this.call(this.methods[action], ...given)) === false;
   }
 
   seat(given) {
@@ -545,25 +586,70 @@ class LiveTable {
       result: result !== undefined && this.money.seatResult(result, stakes(Number)),
     });
   }
+}
 
-  minor(amount) {
-    return jsonNumber(this.money.minor(amount));
+/** An engine may have a deal and a decide for its own use, so beside other functions they must be declared. */
+function meansDealAndDecide({ source }, alone) {
+  const actions = source.tableActions ?? source.table_actions;
+  if (Array.isArray(actions) && [...actions].sort().join() === [...CHIPLESS_ACTIONS].sort().join()) return true;
+  return alone && Boolean(source.deal && source.decide);
+}
+
+/** Passes each step to deal or decide, however wrong, and reports only what the game said to that step. */
+class ChiplessTable extends AnyTable {
+  constructor(adapter, cards, money) {
+    super(adapter, cards, money);
+    [this.deal, this.decide, this.openSession] = ["deal", "decide", "openSession"].map((name) => adapter.method(name));
+    if (!this.deal || !this.decide) throw new AdapterError("a table with no chips needs both deal and decide");
+    this.rounds = null; // the session's last two, the latest first
   }
 
-  hand(cards = []) {
-    const text = this.cards.text(cards);
-    return text && `"${text}"`;
+  hello() {
+    return { seats: 1, actions: CHIPLESS_ACTIONS, bets: "with_deal" };
   }
 
-  /** Opens up what JSON would drop from `sent`, so that no card can hide in it. */
-  opened(value) {
-    if (typeof value === "bigint" || typeof value === "symbol") return spelling(value);
-    if (!isObject(value) || Array.isArray(value)) return value;
-    const card = this.cards.recognise(value);
-    if (card) return card;
-    if (value.type === "Buffer" && Array.isArray(value.data)) return Buffer.from(value.data).toString();
-    if (value instanceof Map) return [...value.keys()].every(isText) ? Object.fromEntries(value) : [...value];
-    return Symbol.iterator in value ? [...value] : value;
+  async answer(step) {
+    const action = oneOf("the action", step?.do, ["open", ...CHIPLESS_ACTIONS]);
+    if (action === "open") return this.shown(await this.start(step.balance));
+    if (!this.rounds) throw new Error("no table is open");
+    if (action === "deal") {
+      const said = await this.said("deal", DEAL_KEYS, this.money.bets(step.bets));
+      if (said.refused) return this.shown(said);
+      this.rounds = [{ handle: said.round, bets: step.bets, decision: null }, ...this.rounds.slice(0, 1)];
+      if (said.player === undefined) throw new AdapterError("deal must give the 'player' hand, or refuse");
+      return this.shown(said, this.rounds[0]);
+    }
+    const round = this.rounds[step.earlier ? 1 : 0];
+    const said = round ? await this.said("decide", DECIDE_KEYS, round.handle, action) : { refused: true };
+    if (said.refused) return this.shown(said);
+    round.decision ??= action;
+    return this.shown(said, round);
+  }
+
+  async start(balance) {
+    const left = (this.rounds ?? []).filter(({ bets, decision }) => bets.ante && !decision);
+    this.rounds = null;
+    for (const { handle } of left) await this.call(this.decide, handle, "fold").catch(() => {});
+    const given = this.openSession && (await this.call(this.openSession, this.money.amount(balance)));
+    this.rounds = [];
+    return typeof given === "boolean" ? { refused: !given } : { balance: given ?? undefined };
+  }
+
+  async said(name, keys, ...given) {
+    const reply = await this.call(this[name], ...given);
+    return reply === false ? { refused: true } : givenFields(`what ${name} gave`, reply, keys);
+  }
+
+  shown({ refused, balance, player, dealer, result, sent }, round) {
+    const settled = () => result !== undefined && this.money.settlement(result, stakesOf(round.bets, round.decision));
+    const seat = round ? jsonObject({ cards: this.hand(player), result: settled() }) : "{}";
+    return jsonObject({
+      refused: Boolean(refused),
+      balance: balance !== undefined && this.minor(balance),
+      seats: seat !== "{}" && `[${seat}]`,
+      dealer: round && this.hand(dealer),
+      sent: JSON.stringify(sent, (_, value) => this.opened(value)),
+    });
   }
 }
 
@@ -643,16 +729,19 @@ class Server {
     const { classify, compare, qualifies, settleDeck, settle = settleDeck, shuffle, playRound, openTable } = this.engine;
     const offered = { classify, compare, qualifies, settle, sweep: settle, shuffle, rounds: playRound, table: openTable };
     this.ops = Object.keys(offered).filter((op) => offered[op]);
+    const chipless = !openTable && meansDealAndDecide(adapter, !this.ops.length);
+    if (chipless) this.ops.push("table");
     if (!this.ops.length) {
       throw new AdapterError(
         "it has none of classify, compare, beats, strength, qualifies, settle, settleDeck, shuffle, playRound " +
-          "and openTable",
+          "and openTable, nor both deal and decide",
       );
     }
-    if ((settle || playRound || openTable) && !this.money.wagers.length) {
+    if ((settle || playRound || openTable || chipless) && !this.money.wagers.length) {
       throw new AdapterError("declare the bets that the engine takes: wagers: ['ante', 'pair_plus']");
     }
-    this.liveTable = openTable && new LiveTable(adapter, this.cards, this.money);
+    if (openTable) this.liveTable = new LiveTable(adapter, this.cards, this.money);
+    if (chipless) this.liveTable = new ChiplessTable(adapter, this.cards, this.money);
     this.hello = {
       protocol: PROTOCOL,
       name: adapter.typed("name", isText, "text", basename(process.argv[1] ?? "adapter")),
@@ -755,7 +844,7 @@ function takeProcess() {
     throw new Error(`the engine called process.exit(${code ?? ""})`);
   };
   // The first newline ends any line left open by native code or a child process.
-  const send = (reply) => new Promise((sent) => write(`\n${reply}\n`, sent));
+  const send = (reply) => new Promise((sent) => write(`\n${wellFormed(reply)}\n`, sent));
   return { requests: stdin.setEncoding("utf8"), send, exit };
 }
 

@@ -9,6 +9,7 @@ or call `serve(adapter)` from a script of your own. An adapter is a module or ob
     compare(first, second), beats(first, second) or strength(hand)
     settle(player, dealer, bets, decision) or settle_deck(deck, bets, decision)
     open_table(balance), which gives an object with view() and a method for each action
+    deal(bets) and decide(round, decision), with open_session(balance) if needed; these may be async
 
 and declarations of how its engine writes cards, results and money; docs/adapters.md lists them.
 The kit translates and holds no rule of the game. It is one file so that it can be copied.
@@ -23,6 +24,7 @@ import os
 import re
 import sys
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from enum import Enum
 from functools import lru_cache
 from itertools import combinations
@@ -31,6 +33,7 @@ from types import FunctionType, MethodType
 # An audit starts an engine many times, so modules that few adapters need are imported where they are used.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from asyncio import AbstractEventLoop
     from fractions import Fraction
     from typing import Any, BinaryIO, Dict, NoReturn
 
@@ -67,6 +70,9 @@ _ACTIONS = {
 _NEEDED_ACTIONS = ("chip", "deal", "play", "fold")
 _VIEW_KEYS = ("balance", "seats", "dealer", "sent")
 _SEAT_KEYS = ("bets", "cards", "result")
+_CHIPLESS_ACTIONS = ("deal", "play", "fold")
+_DECIDE_KEYS = ("dealer", "balance", "result", "sent", "refused")
+_DEAL_KEYS = ("player", "round", *_DECIDE_KEYS)
 _TRIAL_BALANCE = 100_000  # of a table that is opened only to see which methods it has
 
 _compact = json.JSONEncoder(separators=(",", ":")).encode
@@ -78,6 +84,14 @@ class _AdapterError(Exception):
 
 def _describe(error: BaseException) -> str:
     return f"{type(error).__name__}: {error}"[:500]
+
+
+def _well_formed(reply: str) -> str:
+    """Replaces each lone surrogate, for which a strict JSON reader would refuse the whole reply."""
+    if "\\ud" not in reply:
+        return reply
+    escapes = r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f].."
+    return re.sub(escapes, lambda found: found[1] or "\\ufffd", reply)
 
 
 class _Adapter:
@@ -110,6 +124,13 @@ class _Adapter:
         given = self.typed(name, (Mapping, list, tuple), "a dict, or a list indexed by code", {})
         pairs = given.items() if isinstance(given, Mapping) else enumerate(given)
         return {code: _one_of(f"{name}[{code!r}]", meaning, meanings) for code, meaning in pairs}
+
+    def refusals(self) -> tuple[type[Exception], ...]:
+        refusals = self.typed("refusals", (list, tuple, type), "a list of exception classes", ())
+        kinds = (refusals,) if isinstance(refusals, type) else tuple(refusals)
+        if not all(isinstance(kind, type) and issubclass(kind, Exception) for kind in kinds):
+            raise _AdapterError(f"refusals must be a list of exception classes, not {refusals!r}")
+        return kinds
 
     def function(self, name: str, *parameters: str) -> Any:
         function = self.get(name)
@@ -264,6 +285,24 @@ class _Cards:
     def deck_text(self, deck: Iterable[Any]) -> str:
         return self.text(list(deck)[::-1] if self._from_back else deck)
 
+    def table_json(self, shown: _Message) -> str:
+        return json.dumps(shown, separators=(",", ":"), allow_nan=False, default=self._as_json)
+
+    def _as_json(self, value: Any) -> Any:
+        """Opens up an object in `sent`, so that no card can hide in it."""
+        try:
+            return self.text([value])
+        except Exception:  # read_card may raise anything when it is given what is no card
+            if isinstance(value, Mapping):
+                return dict(value)
+            if isinstance(value, (bytes, bytearray)):
+                return value.decode("utf-8", "replace")
+            if isinstance(value, Enum):
+                return value.name
+            if isinstance(value, Iterable):
+                return list(value)
+            return getattr(value, "__dict__", None) or repr(value)
+
 
 class _Money:
     """Stakes to the engine's units, and its settlements to net wins in minor units."""
@@ -310,9 +349,14 @@ class _Money:
                 result = {"net": result}
         return self._settlement(result, stakes)
 
+    def round_result(self, result: Any, bets: dict[str, int], decision: str | None) -> dict[str, float]:
+        if not (any(bets.values()) or isinstance(result, Mapping)):
+            result = {"net": result}  # with nothing staked, every payout format means the same
+        return self._settlement(result, _staked(bets, decision))
+
     def encoder(self, bets: dict[str, int], decision: str | None) -> _Answer:
         """Millions of cases share a few settlements, so each is converted and encoded once."""
-        stakes = {**bets, "play": bets.get("ante", 0) if decision == "play" else 0}
+        stakes = _staked(bets, decision)
         known: dict[Any, tuple[Any, str]] = {}
 
         def encode(result: Any) -> str:
@@ -383,6 +427,10 @@ class _Money:
         return exact
 
 
+def _staked(bets: dict[str, int], decision: str | None) -> dict[str, int]:
+    return {**bets, "play": bets.get("ante", 0) if decision == "play" else 0}
+
+
 def _json_number(amount: Fraction | int) -> float:
     if amount.denominator == 1:
         return int(amount)
@@ -405,25 +453,25 @@ class _Table:
         self._cards, self._money = cards, money
         self._open = adapter.function("open_table", "balance")
         self._table: Any = None
-        refusals = adapter.typed("refusals", (list, tuple, type), "a list of exception classes", ())
-        self._refusals = (refusals,) if isinstance(refusals, type) else tuple(refusals)
-        if not all(isinstance(kind, type) and issubclass(kind, Exception) for kind in self._refusals):
-            raise _AdapterError(f"refusals must be a list of exception classes, not {refusals!r}")
-        self.seats = adapter.get("table_seats", 1)
-        if type(self.seats) is not int or self.seats < 1:
-            raise _AdapterError(f"table_seats must be a whole number, 1 or more, not {self.seats!r}")
-        self.bets = adapter.choice("table_bets", "by_chip", "with_deal")
+        self._refusals = adapter.refusals()
+        seats = adapter.get("table_seats", 1)
+        if type(seats) is not int or seats < 1:
+            raise _AdapterError(f"table_seats must be a whole number, 1 or more, not {seats!r}")
+        bets = adapter.choice("table_bets", "by_chip", "with_deal")
         actions = adapter.typed("table_actions", (list, tuple), "a list such as ['chip', 'deal', 'play', 'fold']")
         if actions is None:
             trial = self._open(money.amount(_TRIAL_BALANCE))
             actions = [action for action in _ACTIONS if callable(getattr(trial, action, None))]
-        self.actions = [_one_of("an action in table_actions", action, _ACTIONS) for action in actions]
-        missing = [action for action in _NEEDED_ACTIONS if action not in self.actions]
+        self._actions = [_one_of("an action in table_actions", action, _ACTIONS) for action in actions]
+        missing = [action for action in _NEEDED_ACTIONS if action not in self._actions]
         if missing:
             raise _AdapterError(f"a table needs chip, deal, play and fold; this one lacks {', '.join(missing)}")
+        self.hello = {"seats": seats, "actions": self._actions}
+        if bets != "by_chip":
+            self.hello["bets"] = bets
 
     def answer(self, case: _Message) -> str:
-        action = _one_of("the action", case.get("do"), ("open", *self.actions))
+        action = _one_of("the action", case.get("do"), ("open", *self._actions))
         refused = False
         if action == "open":
             self._table = None  # if it cannot be opened, the last session must not go on in its place
@@ -437,11 +485,11 @@ class _Table:
             except self._refusals:
                 refused = True
         shown = {"refused": True, **self._view()} if refused else self._view()
-        return json.dumps(shown, separators=(",", ":"), allow_nan=False, default=self._as_json)
+        return self._cards.table_json(shown)
 
     def _opened(self, balance: int) -> Any:
         table = self._open(self._money.amount(balance))
-        for name in ("view", *self.actions):
+        for name in ("view", *self._actions):
             if _Adapter(table).function(name, *_ACTIONS.get(name, ())) is None:
                 raise _AdapterError(f"the table that open_table gave has no method {name}")
         return table
@@ -464,26 +512,130 @@ class _Table:
             shown["result"] = self._money.seat_result(seat["result"], stakes)
         return {key: value for key, value in shown.items() if value}
 
-    def _as_json(self, value: Any) -> Any:
-        """Opens up an object in `sent`, so that no card can hide in it."""
+
+class _Loop:
+    """One event loop for every async call, so that a connection outlasts the call that made it."""
+
+    def __init__(self) -> None:
+        self._loop: AbstractEventLoop | None = None
+
+    def wait(self, value: Any) -> Any:
+        if not hasattr(type(value), "__await__"):
+            return value
+        import asyncio
+        import warnings
+
+        if self._loop is None:
+            # What the adapter made as it loaded may be tied to the current loop.
+            with warnings.catch_warnings(), suppress(RuntimeError):
+                warnings.simplefilter("ignore", DeprecationWarning)
+                self._loop = asyncio.get_event_loop()
+            if self._loop is None or self._loop.is_closed():
+                self._loop = asyncio.new_event_loop()
+                asyncio.set_event_loop(self._loop)
         try:
-            return self._cards.text([value])
-        except Exception:  # read_card may raise anything when it is given what is no card
-            if isinstance(value, Mapping):
-                return dict(value)
-            if isinstance(value, (bytes, bytearray)):
-                return value.decode("utf-8", "replace")
-            if isinstance(value, Enum):
-                return value.name
-            if isinstance(value, Iterable):
-                return list(value)
-            return getattr(value, "__dict__", None) or repr(value)
+            return self._loop.run_until_complete(value)
+        except asyncio.CancelledError:
+            raise RuntimeError("the call was cancelled") from None
+
+    def read_line(self, requests: BinaryIO) -> bytes:
+        """The loop runs meanwhile, or a connection would miss its pings and be closed."""
+        if self._loop is None:
+            return requests.readline()
+        return self._loop.run_until_complete(self._loop.run_in_executor(None, requests.readline))
+
+
+def _means_deal_and_decide(adapter: _Adapter, alone: bool) -> bool:
+    """An engine may have a deal and a decide for its own use, so beside other functions they must be declared."""
+    actions = adapter.get("table_actions")
+    if isinstance(actions, (list, tuple)) and sorted(map(str, actions)) == sorted(_CHIPLESS_ACTIONS):
+        return True
+    return alone and adapter.get("deal") is not None and adapter.get("decide") is not None
+
+
+class _Round:
+    def __init__(self, handle: Any, bets: dict[str, int]) -> None:
+        self.handle, self.bets = handle, bets
+        self.decision: str | None = None  # the first that the game accepted
+
+
+class _ChiplessTable:
+    """Passes each step to deal or decide, however wrong, and reports only what the game said to that step."""
+
+    def __init__(self, adapter: _Adapter, cards: _Cards, money: _Money, loop: _Loop) -> None:
+        self._cards, self._money, self._loop = cards, money, loop
+        self._deal = adapter.function("deal", "bets")
+        self._decide = adapter.function("decide", "round", "decision")
+        if self._deal is None or self._decide is None:
+            raise _AdapterError("a table with no chips needs both deal and decide")
+        self._open_session = adapter.function("open_session", "balance")
+        self._refusals = adapter.refusals()
+        self._rounds: list[_Round] | None = None  # the session's last two, the latest first
+        self.hello = {"seats": 1, "actions": _CHIPLESS_ACTIONS, "bets": "with_deal"}
+
+    def answer(self, case: _Message) -> str:
+        action = _one_of("the action", case.get("do"), ("open", *_CHIPLESS_ACTIONS))
+        if action == "open":
+            return self._shown(self._opened(case["balance"]))
+        if self._rounds is None:
+            raise ValueError("no table is open")
+        if action == "deal":
+            said = self._said("what deal gave", _DEAL_KEYS, self._deal, self._money.bets(case["bets"]))
+            if said.get("refused"):
+                return self._shown(said)
+            self._rounds = [_Round(said.get("round"), case["bets"]), *self._rounds[:1]]
+            if "player" not in said:
+                raise _AdapterError("deal must give the 'player' hand, or refuse")
+            return self._shown(said, self._rounds[0])
+        place = 1 if case.get("earlier") else 0
+        if place >= len(self._rounds):
+            return self._shown({"refused": True})
+        dealt = self._rounds[place]
+        said = self._said("what decide gave", _DECIDE_KEYS, self._decide, dealt.handle, action)
+        if said.get("refused"):
+            return self._shown(said)
+        dealt.decision = dealt.decision or action
+        return self._shown(said, dealt)
+
+    def _opened(self, balance: int) -> _Message:
+        left, self._rounds = self._rounds or [], None
+        for dealt in left:
+            if dealt.bets.get("ante") and not dealt.decision:
+                with suppress(Exception, SystemExit):
+                    self._call(self._decide, dealt.handle, "fold")
+        given = self._call(self._open_session, self._money.amount(balance)) if self._open_session else None
+        self._rounds = []
+        return {} if given is None or given is True else {"refused": True} if given is False else {"balance": given}
+
+    def _call(self, function: Any, *given: Any) -> Any:
+        try:
+            return self._loop.wait(function(*given))
+        except self._refusals:
+            return False
+
+    def _said(self, name: str, keys: tuple[str, ...], function: Any, *given: Any) -> _Message:
+        reply = self._call(function, *given)
+        return {"refused": True} if reply is False else _fields(name, reply, keys)
+
+    def _shown(self, said: _Message, dealt: _Round | None = None) -> str:
+        shown: _Message = {"refused": True} if said.get("refused") else {}
+        if "balance" in said:
+            shown["balance"] = self._money.minor(said["balance"])
+        if dealt:
+            seat: _Message = {"cards": self._cards.text(said.get("player", []))}
+            if "result" in said:
+                seat["result"] = self._money.round_result(said["result"], dealt.bets, dealt.decision)
+            if any(seat.values()):
+                shown["seats"] = [{key: value for key, value in seat.items() if value}]
+            shown["dealer"] = self._cards.text(said.get("dealer", [])) or None
+        shown["sent"] = said.get("sent")
+        return self._cards.table_json({key: value for key, value in shown.items() if value is not None})
 
 
 class _Server:
     """Answers requests. Each op is a method that takes the request and gives the answerer of one case."""
 
-    def __init__(self, source: object) -> None:
+    def __init__(self, source: object, loop: _Loop) -> None:
         adapter = _Adapter(source)
         self._cards, self._money = _Cards(adapter), _Money(adapter)
         self._classify = adapter.function("classify", "hand")
@@ -507,12 +659,16 @@ class _Server:
             "table": open_table,
         }
         self._ops = [op for op, function in offered.items() if function]
+        chipless = not open_table and _means_deal_and_decide(adapter, alone=not self._ops)
+        if chipless:
+            self._ops.append("table")
         if not self._ops:
             raise _AdapterError(
                 "it has none of classify, compare, beats, strength, qualifies, settle, settle_deck, "
-                "shuffle, play_round and open_table. If they belong to an object, name it: adapter.py:object"
+                "shuffle, play_round and open_table, nor both deal and decide. "
+                "If they belong to an object, name it: adapter.py:object"
             )
-        if (settles or self._play_round or open_table) and not self._money.wagers:
+        if (settles or self._play_round or open_table or chipless) and not self._money.wagers:
             raise _AdapterError("declare the bets that the engine takes: wagers = ['ante', 'pair_plus']")
         self._hello = {
             "protocol": _PROTOCOL,
@@ -524,10 +680,11 @@ class _Server:
             **_max_batch(adapter),
         }
         if open_table:
-            self._table = _Table(adapter, self._cards, self._money)
-            self._hello["table"] = {"seats": self._table.seats, "actions": self._table.actions}
-            if self._table.bets != "by_chip":
-                self._hello["table"]["bets"] = self._table.bets
+            self._table: _Table | _ChiplessTable = _Table(adapter, self._cards, self._money)
+        elif chipless:
+            self._table = _ChiplessTable(adapter, self._cards, self._money, loop)
+        if "table" in self._ops:
+            self._hello["table"] = self._table.hello
 
     def reply(self, line: bytes) -> str:
         number = None
@@ -750,8 +907,9 @@ def _take_streams() -> tuple[BinaryIO, BinaryIO]:
 
 
 def _run(load: Callable[[], object], requests: BinaryIO, replies: BinaryIO) -> NoReturn:
+    loop = _Loop()
     try:
-        server = _Server(load())
+        server = _Server(load(), loop)
     except _AdapterError as error:
         sys.exit(f"The adapter cannot be used: {error}")
     except (Exception, SystemExit) as error:
@@ -761,9 +919,9 @@ def _run(load: Callable[[], object], requests: BinaryIO, replies: BinaryIO) -> N
         places = [frame for frame in frames if frame.filename != __file__ and frame.filename[0] != "<"]
         where = f" ({places[-1].filename}, line {places[-1].lineno})" if places else ""
         sys.exit(f"The adapter failed to load: {_describe(error)}{where}")
-    for line in requests:
+    for line in iter(lambda: loop.read_line(requests), b""):
         if line.strip():
-            replies.write(server.reply(line).encode() + b"\n")
+            replies.write(_well_formed(server.reply(line)).encode() + b"\n")
             replies.flush()
     sys.exit(0)
 

@@ -1,9 +1,13 @@
 """What only the Python kit has; test_every_kit.py has the rest."""
 
 import ast
+import json
 import shutil
+import subprocess
 import sys
 import textwrap
+import threading
+from subprocess import PIPE
 
 import pytest
 
@@ -117,6 +121,8 @@ def test_bad_habits_do_not_reach_the_protocol(command):
         ("def classify(:", "SyntaxError"),
         ("raise SystemExit(0)", "SystemExit"),
         ("from random import shuffle", "shuffle must be a function shuffle()"),
+        ("wagers = ['ante']; deal = decide = lambda: 0", "deal must be a function deal(bets)"),
+        ("deal = lambda bets: 0", "nor both deal and decide"),
         (FLUSH + "card_format = 'Ah'", "ten of diamonds"),
         (FLUSH + "category_codes = ['trips']", "'three_of_a_kind'"),
         (FLUSH + "stakes = {'min': 0.5}", "whole number"),
@@ -141,6 +147,40 @@ def test_an_object_in_the_current_folder(tmp_path, target):
     )
     kit = shutil.copy(KIT, tmp_path / "kit")
     assert talk([*PYTHON, kit, target], CLASSIFY, cwd=tmp_path)[0]["results"] == ["pair"]
+
+
+def test_async_calls_share_a_loop_that_runs_between_requests(command):
+    source = """
+        import asyncio, sys
+        wagers, loops = ['ante'], set()
+        async def open_session(balance):
+            loops.add(asyncio.get_running_loop())
+            asyncio.get_running_loop().call_later(0.05, lambda: print('ping', flush=True))
+            return balance
+        async def deal(bets):
+            loops.add(asyncio.get_running_loop())
+            await asyncio.sleep(0)
+            return {'player': ['Td', 'As', '2c'], 'sent': len(loops)}
+        async def decide(round, decision):
+            raise asyncio.CancelledError if decision == 'play' else SystemExit('gone')
+    """
+    deal = {"do": "deal", "bets": {"ante": 5}}
+    opening, playing = (
+        json.dumps({"id": 1, "op": "table", "cases": cases}) + "\n"
+        for cases in ([{"do": "open", "balance": 9}], [deal, {"do": "play"}, {"do": "fold"}, deal])
+    )
+    with subprocess.Popen(command(source), stdin=PIPE, stdout=PIPE, stderr=PIPE, text=True) as kit:
+        watchdog = threading.Timer(60, kit.kill)
+        watchdog.start()
+        kit.stdin.write(opening)
+        kit.stdin.flush()
+        said = kit.stderr.readline()
+        watchdog.cancel()
+        assert said == "ping\n"
+        opened, played = (json.loads(line)["results"] for line in kit.communicate(playing, 60)[0].splitlines())
+    dealt = {"seats": [{"cards": "TdAs2c"}], "sent": 1}
+    assert (opened, kit.returncode) == ([{"balance": 9}], 0)
+    assert played == [dealt, {"error": "RuntimeError: the call was cancelled"}, {"error": "SystemExit: gone"}, dealt]
 
 
 def test_serve_from_a_script_that_left_a_line_open(tmp_path):

@@ -119,6 +119,12 @@ public final class Scenarios {
             case "table-by-chip": return table().tableBets("by_chip");
             case "table-bets-later": return table().tableBets("later");
             case "table-no-fold": return table().tableActions("chip", "deal", "play");
+            case "pair": return pair().wagers(ANTE, PAIR_PLUS);
+            case "pair-sessions": return pair().wagers(ANTE, PAIR_PLUS).openSession(EchoGame::openSession);
+            case "pair-declared": return pair().wagers(ANTE, PAIR_PLUS).strength(Scenarios::top);
+            case "pair-and-table": return table().deal((bets, reply) -> false).decide((round, how, reply) -> false);
+            case "pair-no-decide": return betting().deal(new EchoGame()::deal);
+            case "pair-no-wagers": return pair();
             case "no-functions": return plain();
             case "no-wagers": return plain().settle((player, dealer, bets, paid) -> paid);
             case "same-suits": return objectCards((rank, suit) -> rank + "ccdd".substring(suit, suit + 1));
@@ -137,6 +143,12 @@ public final class Scenarios {
     private static TcpverifyKit<List<Card>> table() {
         return objectCards(Card::new).wagers(ANTE, PAIR_PLUS).minorUnits(100)
                 .openTable(ShortTable::new).refusals(IndexOutOfBoundsException.class);
+    }
+
+    private static TcpverifyKit<List<String>> pair() {
+        EchoGame game = new EchoGame();
+        return textCards("10D").minorUnits(100).payoutFormat("returned").refusals(IndexOutOfBoundsException.class)
+                .deal(game::deal).decide(game::decide);
     }
 
     private static TcpverifyKit<?> texts(String format, String... expected) {

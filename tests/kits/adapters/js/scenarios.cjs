@@ -114,6 +114,42 @@ const table = {
   refusals: [RangeError],
 };
 
+const game = { rounds: 0, heard: [] };
+
+async function openSession(balance) {
+  if (!balance) throw new Error("closed");
+  if (balance > 100) throw new RangeError("too rich");
+  return balance > 1 ? balance + 1 : null;
+}
+
+const pair = {
+  wagers,
+  cardFormat: "10D",
+  moneyFormat: "float",
+  payoutFormat: "returned",
+  refusals: [RangeError],
+  game,
+
+  deal({ ante, pair_plus }) {
+    if (ante === 7) return false;
+    if (ante === 8) throw new Error("jammed \ud83d");
+    if (ante === 9) return {};
+    const sent = { bets: [ante, pair_plus], heard: this.game.heard.splice(0) };
+    const said = { player: ["AH", "2C", "10S"], round: ++this.game.rounds, sent };
+    return ante ? said : { ...said, dealer: ["3H", "4H", "5H"], result: 3, balance: 0 };
+  },
+
+  async decide(number, decision) {
+    this.game.heard.push(`${decision} ${number}`);
+    if (number === 2 && decision === "fold") throw new RangeError("not now");
+    if (number === 3) return { refused: true, balance: 2, sent: "\udc00 \u{1f0a1} \\ud800", result: 1 };
+    if (number === 4) throw new Error("jammed");
+    if (number === 5) return { player: ["AH", "2C", "10S"] };
+    return { dealer: ["3H", "4H", "5H"], balance: 0.1 * 3, result: { ante: 2.2 } };
+  },
+};
+const noChips = ["deal", "play", "fold"];
+
 const scenarios = {
   hello: paying([], { name: "Café", version: "2", stakes: { min: 500 }, maxBatch: 9, strength: top }),
   "cards-Td": cards(["Td", "As", "2c"]),
@@ -188,6 +224,13 @@ const scenarios = {
   "table-by-chip": { ...table, tableBets: "by_chip" },
   "table-bets-later": { ...table, tableBets: "later" },
   "table-no-fold": { ...table, tableActions: ["chip", "deal", "play"] },
+  pair,
+  "pair-sessions": { ...pair, openSession },
+  "pair-declared": { ...pair, strength: top, tableActions: noChips },
+  "pair-undeclared": { ...pair, strength: top, open_session: 5 },
+  "pair-and-table": { ...pair, ...table },
+  "pair-no-decide": { ...pair, decide: undefined, tableActions: noChips },
+  "pair-no-wagers": { ...pair, wagers: undefined },
   "no-functions": {},
   "no-wagers": { settle: inTurn() },
   "same-suits": { classify: inTurn(), suitValues: "ccdd" },

@@ -125,6 +125,57 @@ TABLE = {
     "refusals": [LookupError],
 }
 
+
+class EchoGame:
+    def __init__(self):
+        self.rounds, self.heard = 0, []
+
+    def open_session(self, balance):
+        if not balance:
+            raise ValueError("closed")
+        if balance > 100:
+            raise LookupError("too rich")
+        return balance + 1 if balance > 1 else None
+
+    def deal(self, bets):
+        ante = bets["ante"]
+        if ante == 7:
+            return False
+        if ante == 8:
+            raise ValueError("jammed \ud83d")
+        if ante == 9:
+            return {}
+        self.rounds += 1
+        sent = {"bets": [ante, bets["pair_plus"]], "heard": self.heard}
+        said = {"player": ["AH", "2C", "10S"], "round": self.rounds, "sent": sent}
+        self.heard = []
+        return said if ante else {**said, "dealer": ["3H", "4H", "5H"], "result": 3, "balance": 0}
+
+    def decide(self, number, decision):
+        self.heard.append(f"{decision} {number}")
+        if number == 2 and decision == "fold":
+            raise LookupError("not now")
+        if number == 3:
+            return {"refused": True, "balance": 2, "sent": "\udc00 \U0001f0a1 \\ud800", "result": 1}
+        if number == 4:
+            raise ValueError("jammed")
+        if number == 5:
+            return {"player": ["AH", "2C", "10S"]}
+        return {"dealer": ["3H", "4H", "5H"], "balance": 0.1 * 3, "result": {"ante": 2.2}}
+
+
+GAME = EchoGame()
+PAIR = {
+    "wagers": WAGERS,
+    "card_format": "10D",
+    "money_format": "float",
+    "payout_format": "returned",
+    "refusals": [LookupError],
+    "deal": GAME.deal,
+    "decide": GAME.decide,
+}
+NO_CHIPS = ["deal", "play", "fold"]
+
 CARD_OBJECTS = {
     "card_format": "rank_suit",
     "make_card": Card,
@@ -213,6 +264,13 @@ SCENARIOS = {
     "table-by-chip": {**TABLE, "table_bets": "by_chip"},
     "table-bets-later": {**TABLE, "table_bets": "later"},
     "table-no-fold": {**TABLE, "table_actions": ["chip", "deal", "play"]},
+    "pair": PAIR,
+    "pair-sessions": {**PAIR, "open_session": GAME.open_session},
+    "pair-declared": {**PAIR, "strength": top, "table_actions": NO_CHIPS},
+    "pair-undeclared": {**PAIR, "strength": top, "open_session": 5},
+    "pair-and-table": {**PAIR, **TABLE},
+    "pair-no-decide": {**PAIR, "decide": None, "table_actions": NO_CHIPS},
+    "pair-no-wagers": {**PAIR, "wagers": None},
     "no-functions": {},
     "no-wagers": {"settle": in_turn()},
     "same-suits": {"classify": in_turn(), "suit_values": "ccdd"},
