@@ -26,7 +26,8 @@ final class EchoGame {
         if (ante == 7) return false;
         if (ante == 8) throw new IllegalStateException("jammed \ud83d");
         if (ante == 9) return true;
-        reply.player(PLAYER).round(++rounds).sent(Map.of("bets", List.of(ante, bets.asLong(PAIR_PLUS)), "heard", heard));
+        reply.player(PLAYER).round(++rounds);
+        reply.sent(Map.of("bets", List.of(ante, bets.asLong(PAIR_PLUS)), "heard", heard));
         heard = new ArrayList<>();
         if (ante == 0) reply.dealer(DEALER).balance(0).result().set(TOTAL, 3);
         return true;
