@@ -635,8 +635,8 @@ class _ChiplessTable:
 class _Server:
     """Answers requests. Each op is a method that takes the request and gives the answerer of one case."""
 
-    def __init__(self, source: object, loop: _Loop) -> None:
-        adapter = _Adapter(source)
+    def __init__(self, source: object) -> None:
+        adapter, self.loop = _Adapter(source), _Loop()
         self._cards, self._money = _Cards(adapter), _Money(adapter)
         self._classify = adapter.function("classify", "hand")
         self._labels = adapter.codes("category_codes", _CATEGORIES)
@@ -682,7 +682,7 @@ class _Server:
         if open_table:
             self._table: _Table | _ChiplessTable = _Table(adapter, self._cards, self._money)
         elif chipless:
-            self._table = _ChiplessTable(adapter, self._cards, self._money, loop)
+            self._table = _ChiplessTable(adapter, self._cards, self._money, self.loop)
         if "table" in self._ops:
             self._hello["table"] = self._table.hello
 
@@ -907,9 +907,8 @@ def _take_streams() -> tuple[BinaryIO, BinaryIO]:
 
 
 def _run(load: Callable[[], object], requests: BinaryIO, replies: BinaryIO) -> NoReturn:
-    loop = _Loop()
     try:
-        server = _Server(load(), loop)
+        server = _Server(load())
     except _AdapterError as error:
         sys.exit(f"The adapter cannot be used: {error}")
     except (Exception, SystemExit) as error:
@@ -919,7 +918,7 @@ def _run(load: Callable[[], object], requests: BinaryIO, replies: BinaryIO) -> N
         places = [frame for frame in frames if frame.filename != __file__ and frame.filename[0] != "<"]
         where = f" ({places[-1].filename}, line {places[-1].lineno})" if places else ""
         sys.exit(f"The adapter failed to load: {_describe(error)}{where}")
-    for line in iter(lambda: loop.read_line(requests), b""):
+    for line in iter(lambda: server.loop.read_line(requests), b""):
         if line.strip():
             replies.write(_well_formed(server.reply(line)).encode() + b"\n")
             replies.flush()

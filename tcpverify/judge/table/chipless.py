@@ -20,7 +20,7 @@ from tcpverify.judge.table.timing import early_payments
 from tcpverify.result.model import Action
 
 _UNSEEN_WALLET = 2**50  # stands in for one that is never shown, so that no bet is thought beyond it
-_TWICE = "a decision that was sent twice at the same moment"
+_TWICE = "A decision was sent twice at the same moment."
 
 
 class PayMissing(Exception):
@@ -29,13 +29,13 @@ class PayMissing(Exception):
 
 class _Doubt(NamedTuple):
     check: str
-    after: str  # what may have moved the wallet unseen
+    what: str  # may have moved the wallet unseen, as a sentence
 
 
 class ChiplessSession(Session):
     def __init__(self, model: TableModel) -> None:
         super().__init__(model)
-        self.ran_dry = False  # a deal was refused, and the wallet cannot be seen
+        self.ran_dry = False  # a bet was refused, and the wallet cannot be seen
         self.two_hands: list[str] = []  # after a second deal that was taken: the one due a decision first, last
         self._doubt: _Doubt | None = None
         self._both: list[tuple[str, View]] = []
@@ -71,7 +71,10 @@ class ChiplessSession(Session):
                 self.actions.append(action)
                 self.two_hands = [self.round.cards[0], view.cards[0]]
                 return
-        elif expected and action.do == "deal" and view.refused and (expected.allowed or not self.model.sees_wallet):
+        elif view.refused and action.do != "fold" and not self.model.sees_wallet:
+            self.ran_dry = True
+            raise LostTrack
+        elif expected and expected.allowed and action.do == "deal" and view.refused:
             self._lawful_deal_refused(action, view)
         if action.twice:
             self._doubt = _Doubt(ids.WALLET, _TWICE)
@@ -108,9 +111,6 @@ class ChiplessSession(Session):
     def _lawful_deal_refused(self, action: Action, view: View) -> None:
         """It is the game's fault only at a printed limit. Elsewhere the stakes or the rules may be wrongly declared."""
         model, bets = self.model, action.bets or {}
-        if not model.sees_wallet:
-            self.ran_dry = True
-            raise LostTrack
         limits = {model.spec.limits.min, model.spec.limits.max}
         untaken = {stake for wager, stake in bets.items() if stake not in model.stakes_taken[wager]}
         if untaken and untaken <= limits and frozenset(bets) in model.sets_taken:
@@ -156,7 +156,7 @@ class ChiplessSession(Session):
     def _unchanged(self, action: Action, view: View, expected: Expectation) -> None:
         check = ids.WALLET if expected.check == ids.WALLET else ids.REFUSALS
         self._expect_balance(self.balance, view, check, f"The table refused `{action.do}`, yet the balance changed.")
-        self._doubt = _Doubt(check, expected.what or f"a refused `{action.do}`")
+        self._doubt = _Doubt(check, f"The table was sent {expected.what or f'`{action.do}`'}, and seemed not to act.")
         self.model.cases[ids.DECIDED_AGAIN] += action.do != "deal" and self.phase == "over"
         if self.round and self.phase == "deciding":
             self._watch(self.round, action, view)
@@ -185,7 +185,7 @@ class ChiplessSession(Session):
         now.trail = ()  # the bets and the decision are all that was done in it
         self.model.cases[ids.WALLET_AT_THE_END] += view.shows_balance
         if not view.shows_balance:
-            self._doubt = self._doubt or _Doubt(ids.WALLET, "a round whose payouts were shown")
+            self._doubt = self._doubt or _Doubt(ids.WALLET, "A round's payouts were shown.")
         elif self._doubt and now.moved is not None:
             shown = view.results[0].won() if view.results else None
             dues = self._dues(now.cards[0], now.dealer, now.bet(0)) if shown is None else [shown]
@@ -201,7 +201,7 @@ class ChiplessSession(Session):
         doubt, self._doubt = self._doubt, None
         if doubt and not unmoved:
             way = "more" if view.balance > due else "less"
-            sentence = f"After {doubt.after}, the wallet held {money(abs(view.balance - due))} {way} than it should."
+            sentence = f"{doubt.what} The wallet then held {money(abs(view.balance - due))} {way} than it should."
             self._blame(doubt.check, sentence, expected={"balance": due}, actual={"balance": view.balance})
 
     def _blame(self, check: str, sentence: str, **case: object) -> None:

@@ -32,6 +32,12 @@ class ChiplessPlayer(Player):
             self.take(session, *actions[1:])
         return session
 
+    def leave(self) -> None:
+        """A round left open would keep the account's next player from dealing, and `open` folds it."""
+        if self.supervisor.engine.target.kind != "api":  # which folds it as it closes
+            with suppress(ProtocolError):
+                self.supervisor.play([Action("open", balance=self.model.plenty)])
+
     def _opened(self, opening: Action) -> View:
         """Where the game tells a balance only in play, one least Ante is dealt and folded to learn it."""
         view = self._ask(opening)

@@ -15,8 +15,8 @@ from tcpverify.judge.table.ledger import TableLedger
 from tcpverify.judge.table.model import TableModel
 from tcpverify.judge.table.session import LostTrack, Session
 from tcpverify.result.model import Action
-from tcpverify.sources.table.player import Player
 from tcpverify.sources.table.chipless_player import player_at
+from tcpverify.sources.table.player import Player
 from tcpverify.sources.table.scenarios import FOLD, PLAY, chip, deal_on
 from tcpverify.sources.table.sitting import sit
 from tcpverify.sources.table.sittings import Deciding, Kind, Sitting

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import chain
 
 from msgspec.structs import replace
 
@@ -27,7 +28,7 @@ class HostileClient:
 
     def play(self, rounds_to_run_down: int) -> None:
         """A wallet is run down, to bet beyond it, only if that takes no more than so many rounds."""
-        for script in (*self._decisions_again(), *([deal_on(bets)] for bets in self._unlawful_bets())):
+        for script in chain(self._decisions_again(), ([deal_on(bets)] for bets in self._unlawful_bets())):
             self._player.play([self._open, *script, *self._look_at_the_wallet])
         for _ in range(_SECOND_DEALS):
             self._deal_twice()
@@ -44,7 +45,10 @@ class HostileClient:
         if self._player.supervisor.engine.target.kind == "api":
             for decision in (PLAY, PLAY, FOLD):
                 yield from [[deal, replace(decision, twice=True)]] * (_TRIES // 2)
-        for wager in list(self._stakes)[1:] if not self._betting.side_bets_need_ante else ():
+        # Where any hand can be decided again, this would only tell the same fault less plainly.
+        if self._betting.side_bets_need_ante or any(session.breaches for session in self._player.sessions):
+            return
+        for wager in list(self._stakes)[1:]:
             for decision in (PLAY, FOLD):
                 yield from [[deal_on({wager: self._stakes[wager]}), decision]] * (_TRIES // 4)
 

@@ -20,12 +20,12 @@ from tcpverify.judge.table.ledger import TableLedger, kind_of
 from tcpverify.judge.table.model import NEEDED, TableModel
 from tcpverify.judge.table.session import Session
 from tcpverify.judge.tally import Tally
+from tcpverify.sources.table.chipless_player import player_at
 from tcpverify.sources.table.first_deals import first_deals
 from tcpverify.sources.table.hostile_client import MOST_ROUNDS, HostileClient
 from tcpverify.sources.table.live import DRY, LivePlay
 from tcpverify.sources.table.machine import explore
 from tcpverify.sources.table.player import Player
-from tcpverify.sources.table.chipless_player import player_at
 from tcpverify.sources.table.purse import Purse
 from tcpverify.sources.table.scenarios import Scenarios, by_itself
 from tcpverify.sources.table.schedule import Budget
@@ -137,6 +137,7 @@ class TableVisit:
             with ExitStack() as stack:
                 for _ in range(target.sessions if apart else 1):
                     players.append(player_at(Supervisor(stack.enter_context(target.start()), stoppages), model))
+                    stack.callback(players[-1].leave)
                 seated, ledger.overlaps = True, len(players) > 1
                 yield players
         except (ProtocolError, InputError) as error:

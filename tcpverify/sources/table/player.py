@@ -9,11 +9,9 @@ from msgspec import Raw
 from tcpverify.engines.messages import EngineFault, ProtocolError
 from tcpverify.engines.recovery import Supervisor
 from tcpverify.evidence.table import View
-from tcpverify.judge.table.chipless import ChiplessSession, PayMissing
 from tcpverify.judge.table.model import NEEDED, TableModel
 from tcpverify.judge.table.session import DealerMissing, LostTrack, Session
 from tcpverify.result.model import Action
-from tcpverify.sources.table.scenarios import FOLD, deal_on
 from tcpverify.sources.table.view import read_view
 
 _MOST_KEPT = 1_000  # sessions of long play
@@ -60,6 +58,9 @@ class Player:
             if session.round and session.phase == "deciding" and not stopped:
                 session.round.lost = True
             raise LostTrack
+
+    def leave(self) -> None:
+        """Ends the last session, where it could outlive the engine."""
 
     def view_of(self, result: Raw | EngineFault) -> View:
         return read_view(result, chipless=self.model.chipless)
