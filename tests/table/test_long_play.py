@@ -73,7 +73,12 @@ def test_a_slow_engine_gets_fewer_rounds_and_page_one_says_so():
 
 
 def test_running_out_of_test_money_is_no_finding():
-    result = audit(AccountRunsDry, CASINO, LIVE)
+    class SpentElsewhereToo(AccountRunsDry):  # so that no run of luck can keep it going
+        def __init__(self, *args):
+            super().__init__(*args)
+            self.balance = self.balance * 9 // 10
+
+    result = audit(SpentElsewhereToo, CASINO, LIVE)
     assert not result.findings
     assert "the test account ran out of money" in result.cautions[-1]
     assert {"table.controls", "table.limits"} <= having(result, "not_tested")

@@ -174,6 +174,9 @@ class Scenarios:
         # Unequal Antes show whose Play bet is taken.
         antes = [self.ante, *[self.model.betting.nearest(2 * self.ante)] * last]
         yield [start, *self._round([{"ante": ante} for ante in antes], "p")]
+        # Often enough to show a pattern, if one seat's decision touches another's pay.
+        for decisions in ("pf", "fp") * 4:
+            yield [start, *self._round([{"ante": self.ante}] * (last + 1), decisions)]
         yield [start, *two, UNDO, UNDO]
         yield [start, *two, CLEAR]
         yield [self.open(3 * self.ante), chip("ante", self.ante), two[-1], DEAL, PLAY, play, fold]
