@@ -22,11 +22,11 @@ class Cost(NamedTuple):
     megabytes: float  # of the largest process
 
 
-def cost(command: Command) -> Cost:
+def cost(command: Command, codes: tuple[int, ...] = (0,)) -> Cost:
     started = time.perf_counter()
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, env=ENVIRONMENT) as child:
         _, status, usage = os.wait4(child.pid, 0)
-    if status:
+    if os.waitstatus_to_exitcode(status) not in codes:
         sys.exit(f"This failed: {' '.join(map(str, command))}")
     return Cost(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
 
