@@ -24,8 +24,10 @@ _Path = str | os.PathLike[str]
 
 
 def audit(
-    engine: _Path | Sequence[_Path],
+    engine: _Path | Sequence[_Path] | None = None,
     *,
+    api: _Path | None = None,
+    black_box: bool = False,
     spec: _Path = DEFAULT_SPEC,
     profile: Literal["quick", "standard", "full"] = "standard",
     only: Sequence[str] = (),
@@ -42,7 +44,7 @@ def audit(
     authoriser: str = "",
     sign: _Path | None = None,
 ) -> Result:
-    """Audits a Python adapter, a URL, or a command given as a list of words.
+    """Audits a Python adapter, a URL, a command given as a list of words, or the server that `api` describes.
 
     Writes the report only if `out` names a folder. Raises InputError for what cannot be used; a faulty
     engine is no exception, but a result whose verdict is not "pass".
@@ -57,8 +59,14 @@ def audit(
         raise InputError("`sign` needs `out`, the folder to be signed.")
     # None would mean the reference engine, which must never stand in for a missing one.
     named = os.fspath(engine) if isinstance(engine, str | os.PathLike) else _words(engine or ())
-    trusted = None if ca_bundle is None else Path(ca_bundle)
-    target = find_engine(named, os.fspath(spec), timeout, headers=_words(headers), ca_bundle=trusted)
+    target = find_engine(
+        None if engine is None and api is not None else named,
+        os.fspath(spec),
+        timeout,
+        headers=_words(headers),
+        ca_bundle=None if ca_bundle is None else Path(ca_bundle),
+        api=None if api is None else Path(api),
+    )
     spec_file = load_spec(os.fspath(spec))
     key = None if sign is None else load_signing_key(Path(sign))
     folder = None if out is None else prepare_folder(Path(out))
@@ -68,6 +76,7 @@ def audit(
             target=target,
             profile=chosen,
             only=areas,
+            black_box=black_box,
             rounds=None if rounds is None else READERS["rounds"](Value(rounds, "rounds")),
             seed=secrets.randbits(32) if seed is None else seed,
             jobs=jobs or os.cpu_count() or 1,

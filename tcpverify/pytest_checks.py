@@ -32,7 +32,7 @@ class AuditPlugin:
             if file:
                 self._summary.append(f"Using the settings in {file}.")
             chosen = settings | self._flags
-            if "engine" not in chosen:
+            if not chosen.keys() & {"engine", "api"}:
                 raise InputError("No engine is named. Set `engine` in tcpverify.toml, or give --tcpverify-engine.")
             result = audit(**chosen)
         except InputError as error:

@@ -14,7 +14,7 @@ from tcpverify.game.values import Value, snake_case
 from tcpverify.result.model import AREAS
 
 OWN_FILE, PROJECT_FILE = "tcpverify.toml", "pyproject.toml"
-_OF_THE_ENGINE = ("engine", "engine_files", "ca_bundle")
+_OF_THE_ENGINE = ("engine", "api", "engine_files", "ca_bundle")
 _SECRET_KEYS = ("header", "headers", "authorization", "token", "password")
 _NO_SECRETS = "Keep secrets out of this file: set TCPVERIFY_AUTHORIZATION in the environment, or use --header."
 
@@ -63,7 +63,9 @@ def _values(table: Value, other_engine: bool) -> dict[str, Any]:
         if snake_case(key) in _SECRET_KEYS:
             table.child(key).refuse(_NO_SECRETS)
     values = {name: READERS[name](value) for name, value in table.section(list(READERS)).items()}
-    left_out = _OF_THE_ENGINE if other_engine and "engine" in values else ()
+    if "engine" in values and "api" in values:
+        table.child("api").refuse("cannot stand beside `engine`. Keep one of the two.")
+    left_out = _OF_THE_ENGINE if other_engine and values.keys() & {"engine", "api"} else ()
     return {name: value for name, value in values.items() if name not in left_out}
 
 
@@ -117,6 +119,8 @@ def _party(value: Value) -> str:
 
 READERS: dict[str, Callable[[Value], Any]] = {
     "engine": _engine,
+    "api": _path,
+    "black_box": Value.flag,
     "engine_files": lambda value: tuple(map(_path, value.items())),
     "spec": lambda value: os.path.expanduser(_exact(value)),
     "profile": lambda value: value.choice(list(PROFILES)),

@@ -53,7 +53,7 @@ def _named_digest(path: Path, out: Path | None) -> FileDigest:
 
 
 def _on_command_line(target: Target) -> list[Path]:
-    if target.kind not in ("adapter", "command"):
+    if target.kind not in ("adapter", "command", "api"):
         return []
     words = list(target.words)
     if target.kind == "adapter" and not words[0].lower().endswith(".py"):

@@ -22,6 +22,9 @@ def _finite(ctx: click.Context, param: click.Parameter, seconds: float) -> float
     return seconds
 
 
+_API = click.Option(
+    ["--api"], metavar="FILE", type=PATH, help="In place of an ENGINE: the description of a test server's JSON API."
+)
 _PARAMETERS = [
     click.Option(
         ["--timeout"],
@@ -51,11 +54,14 @@ class EngineCommand(click.Command):
     """A command whose ENGINE and its options reach it as one `target`, by default the reference engine.
 
     `settings` names those that it takes from the settings file, with the engine, where its command line has none.
+    `api` is whether it can work with a described server.
     """
 
-    def __init__(self, *, settings: Collection[str] = ("spec", "timeout", "ca_bundle"), **declared: Any) -> None:
+    def __init__(
+        self, *, settings: Collection[str] = ("spec", "timeout", "ca_bundle"), api: bool = True, **declared: Any
+    ) -> None:
         super().__init__(**declared)
-        self.params += _PARAMETERS
+        self.params += [_API, *_PARAMETERS] if api else _PARAMETERS
         self._settings = settings
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
@@ -67,18 +73,21 @@ class EngineCommand(click.Command):
 
     def invoke(self, ctx: click.Context) -> Any:
         given, engine = ctx.params, _named_engine(ctx)
+        api = given.pop("api", None)
         if self._settings:
-            file, settings = read_settings(other_engine=engine is not None)
+            file, settings = read_settings(other_engine=engine is not None or api is not None)
             if file:
                 click.echo(f"Using the settings in {file}.", err=True)
-            engine = settings.get("engine", engine)
+            engine, api = settings.get("engine", engine), settings.pop("api", api)
+            if api and _API not in self.params:
+                ctx.fail(f"The settings name a server's API, which `{self.name}` cannot use. Name an ENGINE.")
             for option in self.params:
                 name = option.name or ""
                 left_out = ctx.get_parameter_source(name) is ParameterSource.DEFAULT
                 if left_out and name in settings and name in self._settings:
                     given[name] = option.process_value(ctx, settings[name])
         how = {name: given.pop(name) for name in ("timeout", "headers", "ca_bundle")}
-        given["target"] = target = find_engine(engine, given.get("spec") or DEFAULT_SPEC, **how)
+        given["target"] = target = find_engine(engine, given.get("spec") or DEFAULT_SPEC, api=api, **how)
         try:
             return super().invoke(ctx)
         except Exception as error:  # it is printed further up, where the secrets are not known

@@ -15,7 +15,7 @@ from tcpverify.report.progress import live_progress
 from tcpverify.report.text import one_line
 
 
-@click.command("infer", cls=EngineCommand)
+@click.command("infer", cls=EngineCommand, api=False)
 @options.spec_option
 @click.option("--profile", type=click.Choice(["quick", "standard"]), default="quick", show_default=True)
 @click.option("--out", metavar="FILE", type=options.PATH, help="A new file.  [default: standard output]")

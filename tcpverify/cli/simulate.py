@@ -19,7 +19,7 @@ from tcpverify.report.progress import live_progress
 _EXISTS = "{} exists, and simulate overwrites nothing. Name a new file with --out."
 
 
-@click.command("simulate", cls=EngineCommand, settings=())
+@click.command("simulate", cls=EngineCommand, settings=(), api=False)
 @options.spec_option
 @click.option("--rounds", metavar="N", type=click.IntRange(1), default=100_000, show_default=True, help="How many.")
 @click.option(

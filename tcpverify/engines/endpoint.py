@@ -4,7 +4,7 @@ import os
 import re
 import ssl
 from base64 import b64decode, b64encode
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
@@ -16,11 +16,11 @@ from tcpverify import __version__
 from tcpverify.engines.transport import AUTHORIZATION_VARIABLE
 from tcpverify.game.errors import InputError
 
-_HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
-_HEADER_VALUE = re.compile(r"[\t -~]*")
-_FRAMING = ("content-length", "transfer-encoding", "accept-encoding")
-_URL_SAFE = "%/:?@!$&'()*+,;=[]"
-_COMMON_WORD = re.compile(r"[A-Za-z]{,11}|[0-9]{,7}")
+HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
+HEADER_VALUE = re.compile(r"[\t -~]*")
+FRAMING = ("content-length", "transfer-encoding", "accept-encoding")
+URL_SAFE = "%/:?@!$&'()*+,;=[]"
+COMMON_WORD = re.compile(r"[A-Za-z]{,11}|[0-9]{,7}")
 
 
 class Endpoint:
@@ -31,7 +31,7 @@ class Endpoint:
             parts = urlsplit(url.strip())
             host = (parts.hostname or "").encode("idna").decode()
             self.address = host, parts.port or (443 if parts.scheme == "https" else 80)
-            path, query = quote(parts.path, _URL_SAFE), quote(parts.query, _URL_SAFE)
+            path, query = quote(parts.path, URL_SAFE), quote(parts.query, URL_SAFE)
             user, password = unquote(parts.username or ""), unquote(parts.password or "")
             login = b64encode(f"{user}:{password}".encode()).decode()
             self.name = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{path}"  # fit to be shown
@@ -60,10 +60,15 @@ class Endpoint:
             "User-Agent": f"tcpverify/{__version__}",
             **dict(given),
         }
-        values = [user, password, query, unquote(query), *(value for _, value in given)]
-        self._values = {part for value in values for part in _parts(value) if part}
+        self.given = [name for name, _ in given]
+        self._values: set[str] = set()
+        self.secrets: set[str] = set()
+        self.keep_secret([user, password, query, unquote(query), *(value for _, value in given)])
+
+    def keep_secret(self, values: Iterable[str]) -> None:
+        self._values |= {part for value in values for part in _parts(value) if part}
         # The audit's own sentences may hold a word such as "test", so that is a secret only once it is echoed.
-        self.secrets = {value for value in self._values if not _COMMON_WORD.fullmatch(value)}
+        self.secrets |= {value for value in self._values if not COMMON_WORD.fullmatch(value)}
 
     def note_echoes(self, body: bytes) -> None:
         """Adds to `secrets` the common words that this body may repeat."""
@@ -89,11 +94,11 @@ def _read_headers(lines: Sequence[str]) -> list[tuple[str, str]]:
     for number, line in enumerate(lines, 1):
         name, colon, value = (part.strip() for part in line.partition(":"))
         where = f"--header number {number}"
-        if not (colon and _HEADER_NAME.fullmatch(name)):
+        if not (colon and HEADER_NAME.fullmatch(name)):
             raise InputError(f'{where} is not of the form "Name: value".')
         if not value:
             raise InputError(f"{where} has no value. Put quotes around it, and check any variable in it.")
-        if name.lower() in _FRAMING:
+        if name.lower() in FRAMING:
             raise InputError(f"{where} sets {name.title()}, which the audit sets itself.")
         if name.title() in headers:
             raise InputError(f"{where} repeats an earlier name. Give its values in one header.")
@@ -102,7 +107,7 @@ def _read_headers(lines: Sequence[str]) -> list[tuple[str, str]]:
 
 
 def _checked(value: str, where: str) -> str:
-    if not _HEADER_VALUE.fullmatch(value):
+    if not HEADER_VALUE.fullmatch(value):
         raise InputError(f"{where} holds a line break or another character that is not printable ASCII.")
     return value
 

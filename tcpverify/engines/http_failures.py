@@ -62,7 +62,7 @@ def reply_in(response: httpx.Response, body: bytes, longest: int) -> Reply:
         if reply := read_reply(body):
             return reply
     raise ProtocolError(
-        f"The server sent a garbled reply: {_quoted(body) or '(nothing)'} "
+        f"The server sent a garbled reply: {quoted(body) or '(nothing)'} "
         "Hint: the body is one JSON object, with `id` and one of `results` (a list), `error` or `protocol`."
     )
 
@@ -70,20 +70,22 @@ def reply_in(response: httpx.Response, body: bytes, longest: int) -> Reply:
 def _status_error(response: httpx.Response, body: bytes) -> Exception:
     status = response.status_code
     # A denial may quote just a piece of a credential, and a redirect the query, so neither is shown.
-    said = "" if status in _DENIED or status < 400 else _quoted(body)
+    said = "" if status in _DENIED or status < 400 else quoted(body)
     message = f"The server answered {status} {responses.get(status, '')}".strip() + (f": {said}" if said else ".")
     if status in _HINTS:
         message += f" Hint: {_HINTS[status]}."
     if status in (429, 502, 503, 504):
-        return (NotActedOn if status == 429 else Setback)(message, _seconds(response.headers.get("Retry-After", "")))
+        return (NotActedOn if status == 429 else Setback)(
+            message, seconds_until(response.headers.get("Retry-After", ""))
+        )
     return (EngineFault if status == 500 else Refusal if status in _REFUSED else ProtocolError)(message)
 
 
-def _quoted(body: bytes) -> str:
+def quoted(body: bytes) -> str:
     return " ".join(excerpt(body.strip(), 300).split())
 
 
-def _seconds(retry_after: str) -> float:
+def seconds_until(retry_after: str) -> float:
     """Returns the pause that Retry-After asks for, in seconds or by a date. A date with no zone is in UTC."""
     with suppress(ValueError, OverflowError):
         if retry_after.isdigit():

@@ -23,12 +23,24 @@ def find_engine(
     *,
     headers: Sequence[str] = (),
     ca_bundle: Path | None = None,
+    api: Path | None = None,
 ) -> Target:
-    """Returns the target: an adapter or a URL for a string, a command for a sequence, the reference engine for None."""
+    """Returns the target: an adapter or a URL for a string, a command for a sequence, the reference engine for None.
+
+    `api` is the description of a server, in place of an engine.
+    """
+    if api is not None:
+        from tcpverify.engines.api.launch import api_target  # TLS and HTTP are slow to import
+
+        if engine is not None:
+            raise InputError("Give an engine or --api, not both. The server's URL goes in the description.")
+        return api_target(api, timeout, headers, ca_bundle)
     if isinstance(engine, str) and "://" in engine:
         return _server(engine, timeout, headers, ca_bundle)
     if headers or ca_bundle:
-        raise InputError("--header and --ca-bundle are only for an ENGINE that is an http:// or https:// URL.")
+        raise InputError(
+            "--header and --ca-bundle are only for an ENGINE that is an http:// or https:// URL, or --api."
+        )
     if engine is None:
         return Target("reference", (), partial(Process, [sys.executable, "-m", "tcpverify.reference", spec]), timeout)
     words = (engine,) if isinstance(engine, str) else tuple(engine)

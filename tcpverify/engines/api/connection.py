@@ -1,0 +1,106 @@
+"""One connection to a server, with limits on a reply's size and whole time, and no thread of its own."""
+
+import select
+import socket
+import time
+from collections.abc import Callable
+from contextlib import closing, suppress
+from functools import partial
+from typing import Any, NamedTuple
+
+import httpcore
+import httpx
+
+from tcpverify.engines.endpoint import Endpoint
+from tcpverify.engines.http_failures import network_failure, not_http
+from tcpverify.engines.messages import Interrupted, ProtocolError
+from tcpverify.engines.retries import Setback
+from tcpverify.engines.transport import POLL_SECONDS
+
+LONGEST_REPLY = 1 << 20
+_CONNECT_SECONDS = 10.0
+_IDLE_SECONDS = 1.0  # less than any server's own limit, so that no request meets a connection as it closes
+_CLOSING_SECONDS = 0.1  # a connection that ends this soon after its first reply was not meant to be kept
+_GRACE_SECONDS = 1.0  # for a reply after an interruption, so that its round can still be folded
+
+
+class Request(NamedTuple):
+    method: str
+    target: str
+    headers: dict[str, str]
+    body: bytes
+
+
+class Response(NamedTuple):
+    status: int
+    headers: httpx.Headers
+    body: bytes
+
+
+class Silence(Setback):
+    """No whole reply came in time."""
+
+
+class Connection:
+    def __init__(self, endpoint: Endpoint, interrupted: Callable[[], bool]) -> None:
+        self._endpoint, self._interrupted = endpoint, interrupted
+        # Unlike a Client, a bare transport has no redirects, proxies or cookies, and logs no URL.
+        self._pool = httpx.HTTPTransport(verify=endpoint.tls, limits=httpx.Limits(keepalive_expiry=_IDLE_SECONDS))
+        self._socket: socket.socket | None = None
+        self._before_sending: Callable[[], object] | None = None
+
+    def send(self, request: Request, timeout: float, before_sending: Callable[[], object] | None = None) -> Response:
+        """Sends the request once. `before_sending` is called when the connection is ready. Raises ProtocolError."""
+        endpoint, body, in_body = self._endpoint, b"", False
+        self._timeout, self._before_sending, self._reused, self._start = timeout, before_sending, True, b""
+        limits = {"connect": _CONNECT_SECONDS, "write": min(timeout, 1e6)}
+        options = {"target": request.target.encode(), "trace": self._follow, "timeout": limits}
+        stream = httpx.ByteStream(request.body)
+        sent = httpx.Request(request.method, endpoint.url, headers=request.headers, stream=stream, extensions=options)
+        try:
+            with closing(self._pool.handle_request(sent)) as response:
+                in_body = True
+                for chunk in response.iter_raw():
+                    if len(body := body + chunk) > LONGEST_REPLY:
+                        raise ProtocolError(f"The server sent a reply of over {LONGEST_REPLY:,} bytes.")
+        except httpx.RequestError as error:
+            raise network_failure(endpoint.name, error, in_body=in_body) from None
+        if not endpoint.has_kept_alive:
+            self._learn_keep_alive()
+        return Response(response.status_code, response.headers, body)
+
+    def close(self) -> None:
+        """The next request opens another."""
+        self._pool.close()
+
+    def _learn_keep_alive(self) -> None:
+        """A server may close after every reply without saying so. Until it has kept a connection, each is watched."""
+        if self._reused:
+            self._endpoint.has_kept_alive = True
+        elif self._socket and self._socket.fileno() >= 0:
+            poll = select.poll()
+            poll.register(self._socket, select.POLLIN)
+            poll.poll(_CLOSING_SECONDS * 1000)
+
+    def _follow(self, event: str, details: dict[str, Any]) -> None:
+        if event == "http11.send_request_headers.started":
+            if self._before_sending:
+                self._before_sending()
+            self._sent_at = time.monotonic()
+        elif event in ("connection.connect_tcp.complete", "connection.start_tls.complete"):
+            stream = details["return_value"]
+            self._socket, self._reused = stream.get_extra_info("socket"), False
+            stream.read = partial(self._read, stream.read)
+
+    def _read(self, read: Callable[[int, float], bytes], most: int, timeout: float | None = None) -> bytes:
+        """httpx bounds each read, but not a reply that trickles in, and takes another protocol for a hang."""
+        while (waited := time.monotonic() - self._sent_at) < self._timeout:
+            if waited > _GRACE_SECONDS and self._interrupted():
+                raise Interrupted
+            with suppress(httpcore.ReadTimeout):
+                data = read(most, POLL_SECONDS)
+                self._start = (self._start + data[:5])[:5]
+                if not b"HTTP/".startswith(self._start):
+                    raise not_http(self._endpoint.name)
+                return data
+        raise Silence(f"The server gave no reply within {self._timeout:g} s.")
