@@ -21,6 +21,9 @@ outputs:
   verdict:
     description: pass, fail or incomplete. Empty if the audit could not start.
     value: ${{ steps.audit.outputs.verdict }}
+  evidence:
+    description: probed, or observed if the verdict rests only on play that was watched.
+    value: ${{ steps.audit.outputs.evidence }}
   folder:
     description: The folder with report.html, result.json, junit.xml and summary.md.
     value: ${{ steps.audit.outputs.folder }}

@@ -26,5 +26,6 @@ case $status in
   1) verdict=fail ;;
   *) verdict=incomplete ;;
 esac
-printf 'verdict=%s\nfolder=%s\n' "$verdict" "$folder" >>"$GITHUB_OUTPUT"
+evidence=$(python3 -P -c 'import json, sys; print(json.load(sys.stdin.buffer)["evidence"])' <"$folder/result.json")
+printf 'verdict=%s\nevidence=%s\nfolder=%s\n' "$verdict" "$evidence" "$folder" >>"$GITHUB_OUTPUT"
 exit "$status"

@@ -41,8 +41,9 @@ def _page(title: str, parts: Iterable[str]) -> str:
 
 def _check_row(check: Check) -> list[str]:
     needs = f" Needs {check.needs}." if isinstance(check, RuleCheck) else ""
+    watching = f" *In observed play:* {check.watching}" if check.watching else ""
     optional = "" if check.required else " (optional)"
-    return [f"`{check.id}`{optional}", f"**{check.title}.** {check.rule}", check.method + needs]
+    return [f"`{check.id}`{optional}", f"**{check.title}.** {check.rule}", check.method + needs + watching]
 
 
 def checks_page() -> str:

@@ -90,12 +90,12 @@ def audited(make_adapter, *only, **options):
     return audited_at(in_memory(make_adapter), *only, **options)
 
 
-def audited_at(target, *only, spec=STUD, profile=BRIEF, seed=1, every_stake=False):
+def audited_at(target, *only, spec=STUD, profile=BRIEF, seed=1, every_stake=False, **more):
     """The same, for any target."""
     options = {"profile": profile, "only": only, "seed": seed, "jobs": 1, "progress": lambda *_: None}
     _DEALER.seed(seed)
     with fewer_hands(), nullcontext() if every_stake else fewer_stakes():
-        return run_audit(Audit(spec=SpecFile(spec, "memory", ""), target=target, **options))
+        return run_audit(Audit(spec=SpecFile(spec, "memory", ""), target=target, **options, **more))
 
 
 def planted_in_memory(planted, **options):

@@ -17,7 +17,7 @@ class Dealing:
 
     def __init__(self, target: Target, evidence: Evidence, tally: Tally, seed: int, progress: Progress) -> None:
         self._target, self._evidence, self._tally, self._seed, self._progress = target, evidence, tally, seed, progress
-        self._cards = evidence.cards = CardEvidence()
+        self._cards = evidence.cards = CardEvidence(only_a_table=evidence.only_a_table)
         self._drawing = Drawing(target, evidence, self._cards, tally, seed)
         self._drawn: list[CardSample] = []
         self._played: list[CardSample] = []

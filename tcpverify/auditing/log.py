@@ -9,12 +9,15 @@ import numpy as np
 from tcpverify.auditing.heading import heading, now
 from tcpverify.auditing.log_listing import Listing
 from tcpverify.engines.messages import Interrupted
+from tcpverify.evidence.betting import Betting
 from tcpverify.evidence.logs import LoggedHands, SharedRounds
+from tcpverify.evidence.offer import Hello, Stakes
 from tcpverify.evidence.profiles import Progress
 from tcpverify.evidence.record import Evidence, Subject
 from tcpverify.game.errors import InputError
 from tcpverify.game.figures import counted, money
 from tcpverify.game.spec import Spec, SpecFile
+from tcpverify.game.values import MAX_STAKE
 from tcpverify.judge.checks.logs import POSSIBLE_ROUNDS
 from tcpverify.judge.compare import wrong
 from tcpverify.judge.log_statistics import LogStatistics
@@ -81,7 +84,8 @@ def audit_log(log: RoundLog, spec: SpecFile, folder: Path, progress: Progress, i
 
 def _observe(chunks: Chunks, evidence: Evidence) -> bool:
     """Fills in the evidence. Returns whether some row is impossible, or cannot be settled."""
-    tally, statistics, has_flaws = Tally(evidence.spec), LogStatistics(evidence.spec), False
+    spec, has_flaws = evidence.spec, False
+    tally, statistics = Tally(spec, counts_situations=True), LogStatistics(spec)
     for hands, shared in chunks:
         found = inspect(hands, evidence.spec, shared)
         has_flaws |= bool(found.flaws) or bool(found.unseen.any())
@@ -89,6 +93,8 @@ def _observe(chunks: Chunks, evidence: Evidence) -> bool:
         # In the statistics, a row exported twice would count as a second round.
         statistics.feed(hands, found.settled & ~shared.repeated if shared else found.settled, due, shared)
     evidence.observed = tally.observed()
+    any_stake = Betting.allowed(spec, Hello(wagers=spec.wagers, stakes=Stakes(1, MAX_STAKE)))
+    evidence.sighted = tally.sightings.summary(any_stake) if tally.sightings else None
     statistics.finish(evidence)
     return has_flaws
 

@@ -110,7 +110,7 @@ def _gather(audit: Audit, engine: Engine, evidence: Evidence, tally: Tally) -> l
     draws, plays = "shuffle" in audit.areas, "table" in audit.areas and engine.offers("table")
     if evidence.black_box:
         draws, probes = draws or probes, False
-        plays = plays or (draws and evidence.only_a_table and engine.offers("table"))
+        plays = engine.offers("table") and (plays or evidence.watches_rules or (draws and evidence.only_a_table))
     dealing = cache(partial(_dealing, audit, evidence, tally))  # made late, so that its imports overlap the probing
     # A server cannot forget what `rounds` lost to it, so its table is played first.
     table_first = plays and not audit.target.restartable

@@ -65,6 +65,7 @@ class CardEvidence:
     attempts: list[Attempt] = field(default_factory=list)  # the first sample of every source, then any retest
     summary: ShuffleEvidence | None = None
     gaps: dict[str, Gaps] = field(default_factory=dict)  # by source
+    only_a_table: bool = False  # so its cards answer the `shuffle` checks
     whole_decks: bool = False
     unnamed_cards: bool = False  # a file's cards are numbers in an unknown order
     fault: Counterexample | None = None  # the engine threw, died or hung

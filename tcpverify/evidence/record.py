@@ -63,6 +63,16 @@ class Evidence:
         return Betting.allowed(self.spec, self.hello or Hello(wagers=()))
 
     @property
+    def watched(self) -> bool:
+        """Whether the audit chose no cards."""
+        return self.black_box or self.subject is not Subject.ENGINE
+
+    @property
+    def watches_rules(self) -> bool:
+        """Whether a black box must show the situations that its rules need."""
+        return self.black_box and bool({"hands", "payouts", "rtp"} & set(self.areas))
+
+    @property
     def only_a_table(self) -> bool:
         """Whether the table's cards must answer for the shuffle, as a black box deals in no other way."""
         return self.black_box and self.hello is not None and not {"shuffle", "rounds"} & set(self.hello.ops)

@@ -1,7 +1,7 @@
 """The cards of one source, tested as they come, whoever dealt them. It loads SciPy, so import it late."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
@@ -131,10 +131,10 @@ def _least(tests: list[Outcome], name: str, where: str) -> list[Outcome]:
     return [least_of(tests, name, where)] if tests else []
 
 
-def _by_public_check(source: str, found: Outcomes, sources: Collection[str]) -> Outcomes:
-    """The table's tests answer to checks of its own area; and beside decks, a battery of rounds to one check."""
-    moved = dict.fromkeys(ids.OF_A_BATTERY, ids.REAL_DEAL) if source == "rounds" and "shuffle" in sources else {}
-    if source == "table":
+def _by_public_check(source: str, found: Outcomes, cards: CardEvidence) -> Outcomes:
+    """The table's tests answer to its own area, unless they are alone; and beside decks, a battery to one check."""
+    moved = dict.fromkeys(ids.OF_A_BATTERY, ids.REAL_DEAL) if source == "rounds" and "shuffle" in cards.ops else {}
+    if source == "table" and not cards.only_a_table:
         moved = dict.fromkeys(ids.OF_A_BATTERY, table.FAIR_DEAL) | _AT_THE_TABLE
     kept: Outcomes = defaultdict(list)
     for check, tests in found.items():
@@ -152,7 +152,7 @@ def record(
     by_source = {sample.source: sample for sample in samples}
     batteries = {source: sample.battery for source, sample in by_source.items()}
     outcomes = outcomes or {source: sample.outcomes() for source, sample in by_source.items()}
-    outcomes = {source: _by_public_check(source, found, cards.ops) for source, found in outcomes.items()}
+    outcomes = {source: _by_public_check(source, found, cards) for source, found in outcomes.items()}
     threshold = decision.CONFIRMATION if cards.attempts else decision.ALARM
     attempt = decision.judge(outcomes, {source: battery.rows for source, battery in batteries.items()}, threshold)
     if not cards.attempts:

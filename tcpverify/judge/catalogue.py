@@ -36,7 +36,7 @@ LEAST_REQUIRED = Fraction(1, 3_000)
 
 _CLASSIFY, _ORDERING, _ACES = "hands.classify", "hands.ordering", "hands.ace-low-straight"
 _SHOWDOWN, _QUALIFIES, _FOLD = "payouts.showdown", "payouts.dealer-qualifies", "payouts.fold"
-_TOGETHER, _STAKES = "payouts.wagers-together", "payouts.stakes"
+_TOGETHER, _STAKES, _WALLET = "payouts.wagers-together", "payouts.stakes", "payouts.wallet"
 _NOT_FOLDED = (*PLAYED, ALONE)
 _OCCASIONS = {
     (WIN,): "the player wins",
@@ -161,11 +161,11 @@ class _Catalogue:
             yield self._showdown(f"the player wins with {_named(category)}", self._ending_in(won, WIN), _SHOWDOWN)
             yield self._showdown(f"the dealer wins with {_named(category)}", self._ending_in(lost, LOSE), _SHOWDOWN)
         ties = np.flatnonzero(self._ending == TIE)
-        yield self._showdown("a tie against a dealer who qualifies", ties, "payouts.ties")
+        yield self._showdown("a tie against a dealer who qualifies", ties, "payouts.ties", _WALLET)
         made = self._category[ties // KIND_COUNT] > HIGH_CARD
         yield self._showdown("a tie with a pair or better", ties[made], "payouts.ties")
         folds = np.arange(KIND_COUNT) * ENDINGS + FOLD
-        yield Situation("a fold", (_FOLD,), DEAL_COUNT, ("ante",), "fold", Count.HANDS, "ante", folds)
+        yield Situation("a fold", (_FOLD, _WALLET), DEAL_COUNT, ("ante",), "fold", Count.HANDS, "ante", folds)
 
     def qualifiers(self) -> Iterator[Situation]:
         def dealer(words: str, kinds: Array) -> Situation:
@@ -181,7 +181,7 @@ class _Catalogue:
             yield dealer(f"qualifies with {_named(each)} in low cards", (self._category == each) & (HIGH[least] > HIGH))
         for ending, whose in ((BEHIND, "the better hand"), (LEVEL, "an equal hand"), (AHEAD, "the worse hand")):
             cells = np.flatnonzero(self._ending == ending)
-            yield self._showdown(f"the dealer does not qualify, and has {whose}", cells, _QUALIFIES)
+            yield self._showdown(f"the dealer does not qualify, and has {whose}", cells, _QUALIFIES, _WALLET)
 
     @cached_property
     def _by_kind(self) -> Array:
@@ -210,7 +210,7 @@ class _Catalogue:
             return Situation(f"{line.label} on {words}", checks, ways, needs, decision, Count.HANDS, name, cells)
 
         for row, each in enumerate(line.grading.categories):
-            checks = [line.check, *["payouts.highest-only"] * (each in line.grading.also_meets)]
+            checks = [line.check, _WALLET, *["payouts.highest-only"] * (each in line.grading.also_meets)]
             checks += [_CLASSIFY] * (by_ranking and WAGER_OF[name] != "ante")
             yield held(_named(row) if by_ranking else a_hand(each), category == row, _NOT_FOLDED, *checks)
         if line.losing:

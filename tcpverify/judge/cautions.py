@@ -17,6 +17,7 @@ def cautions(evidence: Evidence, checks: Sequence[CheckResult]) -> Iterator[str]
         return
     status = {check.id: check.status for check in checks}
     fairness = {"shuffle": ids.DEALT_HANDS, "rounds": ids.REAL_DEAL, "table": table.FAIR_DEAL}
+    fairness |= {"table": ids.REAL_DEAL} if evidence.only_a_table else {}
     attempts = evidence.cards.attempts if evidence.cards else []
     failed = {each.source for each in decision.failures(attempts)}
     offered = [op for op in _PATHS if op in evidence.hello.ops and op not in failed]

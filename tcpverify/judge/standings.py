@@ -18,6 +18,7 @@ from tcpverify.judge.returns import engine_returns
 from tcpverify.oracle.hands import Array
 from tcpverify.oracle.returns import Analysis
 from tcpverify.result.model import ClaimResult, Status
+from tcpverify.result.observed import in_brief
 
 
 class Standing(NamedTuple):
@@ -49,7 +50,9 @@ class Standings:
         name, right, settled = wager_label(wager), self.rules[wager, "initial"], self._evidence.settlements
         in_log = self._evidence.subject is Subject.LOG
         asked = answered = 0
-        if seen := settled.get(Source.LOG if in_log else Source.SETTLE):
+        if self._evidence.black_box:
+            asked = answered = sighted.rounds_by_wager[wager] if (sighted := self._evidence.sighted) else 0
+        elif seen := settled.get(Source.LOG if in_log else Source.SETTLE):
             staked = seen.deals.stake(wager) > 0
             asked, answered = (
                 int(seen.weight[r].sum() if in_log else r.sum()) for r in (staked, staked & seen.answered)
@@ -72,6 +75,8 @@ class Standings:
         if rowless or any(len(rows) for rows in spoiled.values()):
             words = f"{name}: some settlements disagree with the rules, and no exact return was established."
             return Standing("fail", words, answered, False, causes)
+        if self._evidence.black_box:
+            return self._watched(wager, answered)
         if not answered:
             words = "the log holds no such wager" if in_log else "no such wager was put through `settle` and answered"
             return Standing("error" if asked else "not_tested", f"{name}: {words}.")
@@ -79,6 +84,24 @@ class Standings:
             return Standing("error", f"{name}: some settlements are missing.", answered)
         words = f"{name}: no exact return was measured, but all {answered:,} cases agree with the rules."
         return Standing("pass", words, answered)
+
+    def _watched(self, wager: str, rounds: int) -> Standing:
+        """The standing in a black box of a wager that no wrong round is put down to."""
+        name, sighted = wager_label(wager), self._evidence.sighted
+        if not (sighted and rounds):
+            return Standing("not_tested", f"{name}: no round showed what such a wager paid.")
+        for source, seen in self._evidence.settlements.items():
+            if (self._diagnosis.wrong[source][seen.deals.stake(wager) > 0] & SUM).any():
+                return Standing("not_tested", f"{name}: it is part of some totals that are wrong.", rounds)
+        if missing := [s.words for s in sighted.situations if s.wager == wager and s.required and not s.times]:
+            return Standing("not_tested", f"{name}: its return needs what was not seen: {in_brief(missing)}.", rounds)
+        right = percent(self.rules[wager, "initial"], 4)
+        words = f"{name}: no exact return was measured. The rules' {right} is consistent with every round seen"
+        return Standing("pass", f"{words}, {rounds:,} in all.", rounds)
+
+    def consistent(self, wager: str | None) -> bool:
+        """Whether a black box's play bears out the rules' return: of one wager, or with none named, of all."""
+        return self._evidence.black_box and all(each.status == "pass" for each in self.about(wager))
 
     def _is_counted(self, cause: Cause, wager: str) -> bool:
         """Whether the cause is a rule of the cards alone, all of whose effect the engine's figure takes in."""
@@ -100,4 +123,5 @@ class Standings:
         judged = judge_claim(claim, self.rules, engine)
         if judged.holds_for_engine and not all(each.known for each in about):
             judged.holds_for_engine = None
+        judged.consistent = judged.holds_for_spec and self.consistent(claim.wager)
         return judged

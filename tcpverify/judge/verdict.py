@@ -34,9 +34,11 @@ def judge(review: Review, heading: Result) -> Result:
     evidence = review.evidence
     rulings = _with_causes(registry.run_checks(review), evidence)
     findings = _findings(rulings, review)
-    checks = [_check_result(check, ruling, findings) for check, ruling in rulings]
+    checks = [_check_result(check, ruling, findings, evidence) for check, ruling in rulings]
     result = replace(
         heading,
+        evidence="observed" if evidence.watched else "probed",
+        observed=evidence.sighted,
         problems=[*evidence.problems, *_doubts(evidence), *_absent(checks, evidence)],
         cautions=list(cautions(evidence, checks)),
         notes=[*_notes(review), *heading.notes],
@@ -53,6 +55,8 @@ def judge(review: Review, heading: Result) -> Result:
         standings, engine = review.standings, review.standings.engine
         rests_on = {wager: standing.words for wager, standing in standings.wagers.items()} | engine.rests_on
         result.returns = return_rows(standings.rules, engine.figures, engine.with_best_play, rests_on)
+        for row in result.returns:
+            row.consistent = standings.consistent(row.wager)
         result.best_play, result.par = review.analysis.best_play_in_words(), par_sheet(evidence.spec, review.analysis)
     if evidence.subject is Subject.ENGINE and any(cause.marks and cause.finding for cause in review.diagnosis.causes):
         result.played = game_played(evidence, review.diagnosis)
@@ -79,7 +83,9 @@ def _absent(checks: Sequence[CheckResult], evidence: Evidence) -> Iterator[str]:
 
 
 def _bears_on_scope(source: Source, evidence: Evidence) -> bool:
-    """An audit of `hands` alone asks `settle` too, but only to see the order."""
+    """An audit of `hands` alone asks `settle` too, but only to see the order. A black box deals for every area."""
+    if evidence.black_box:
+        return bool({"payouts", "rtp", "shuffle" if source is Source.ROUNDS else "table"} & set(evidence.areas))
     return not source.chosen or source.area in evidence.areas or (source is Source.SETTLE and "rtp" in evidence.areas)
 
 
@@ -123,7 +129,7 @@ def _findings(rulings: list[tuple[Check, Ruling]], review: Review) -> list[Findi
     return findings
 
 
-def _check_result(check: Check, ruling: Ruling, findings: list[Finding]) -> CheckResult:
+def _check_result(check: Check, ruling: Ruling, findings: list[Finding], evidence: Evidence) -> CheckResult:
     owned = {finding.id for finding in findings if finding.check == check.id}
     causes = [cause for cause in ruling.causes if cause.finding in owned] or ruling.causes
     # A shuffle's symptom, or a return, says in its own words how it fails.
@@ -143,7 +149,7 @@ def _check_result(check: Check, ruling: Ruling, findings: list[Finding]) -> Chec
         id=check.id,
         title=check.title,
         rule=check.rule,
-        method=check.method,
+        method=check.method_for(evidence),
         required=check.required and not ruling.optional,
         status=ruling.status,
         cases=ruling.cases,
@@ -152,6 +158,21 @@ def _check_result(check: Check, ruling: Ruling, findings: list[Finding]) -> Chec
         counterexamples=examples[:_MOST_COUNTEREXAMPLES],
         caused_by=[] if owned else [cause.finding for cause in causes],
     )
+
+
+def _unused(evidence: Evidence, ops: Sequence[str]) -> Iterator[str]:
+    """Notes on what the engine offers that would have shown more."""
+    if evidence.black_box:
+        chosen = [f"`{op}`" for op in ("classify", "compare", "qualifies", "settle", "sweep") if op in ops]
+        if chosen and evidence.watches_rules:
+            yield f"Not used, as a black box is only watched: the engine's {listed(chosen)}."
+    elif "payouts" in evidence.areas:
+        if "rounds" in ops and "shuffle" not in evidence.areas:
+            yield "The rounds that the engine deals for itself were not settled again: that needs `shuffle` in scope."
+        if "sweep" in ops and not evidence.profile.every_deal:
+            yield "The engine's `sweep` was not used: only the full profile settles every deal."
+        if "settle" not in ops and {"rounds", "table"} & set(ops):
+            yield "The engine has no `settle`. To judge its rules from the rounds that it deals, add --black-box."
 
 
 def _notes(review: Review) -> Iterator[str]:
@@ -173,10 +194,10 @@ def _notes(review: Review) -> Iterator[str]:
                 f"The rules do not say what becomes of {label(line)} after a fold. "
                 f"Either is allowed; in this {evidence.subject.name.lower()} it is {reading.on_fold(line)}."
             )
-    if "payouts" in areas and "rounds" in ops and "shuffle" not in areas:
-        yield "The rounds that the engine deals for itself were not settled again: that needs `shuffle` in scope."
-    if "payouts" in areas and "sweep" in ops and not evidence.profile.every_deal:
-        yield "The engine's `sweep` was not used: only the full profile settles every deal."
+    yield from _unused(evidence, ops)
+    failures = decision.failures(evidence.cards.attempts) if evidence.cards else []
+    if failures and evidence.black_box and "shuffle" not in areas and (evidence.only_a_table or "table" not in areas):
+        yield f"Outside the scope of this audit, the tests of the cards would fail. {decision.reasons(failures)}"
     if not evidence.log.oldest_first:
         yield (
             "Neither times nor round ids show that the rows run oldest first, so the cards were not tested against "

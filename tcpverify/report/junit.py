@@ -34,7 +34,7 @@ def gate_cases(result: Result) -> list[GateCase]:
 
 def draw_junit(result: Result) -> str:
     cases = gate_cases(result)
-    name = f"tcpverify{' reference engine' * summary.is_reference(result)}: {summary.headline(result)}"
+    name = f"tcpverify{' reference engine' * summary.is_reference(result)}: {summary.scoped_verdict(result)}"
     counts = Counter(case.outcome for case in cases)
     root = Element("testsuites", name=one_line(name), tests=str(len(cases)))
     root.attrib |= {"failures": str(counts["failure"]), "errors": str(counts["error"])}
@@ -42,6 +42,9 @@ def draw_junit(result: Result) -> str:
         root, "testsuite", root.attrib, skipped=str(counts["skipped"]), timestamp=one_line(result.started)
     )
     suite.extend([_properties(result), *map(_element, cases)])
+    if notices := summary.notices(result):
+        said = [f"{summary.headline(result)}: {summary.meaning(result)}", *notices]
+        SubElement(suite, "system-out").text = "\n".join(map(one_line, said))
     indent(root)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'
 
@@ -72,12 +75,15 @@ def _element(case: GateCase) -> Element:
 def _properties(result: Result) -> Element:
     values = {
         "verdict": summary.headline(result),
+        "evidence": result.evidence,
+        "reach": summary.reach(result),
         "scope": ",".join(result.scope),
         "profile": result.profile,
         "game": result.spec.content.name if result.spec else "",
         "engine": summary.engine_name(result),
         "file": summary.input_names(result),
         "report": result.id,
+        **{f"caution-{number}": caution for number, caution in enumerate(result.cautions, 1)},
     }
     properties = Element("properties")
     for name, value in values.items():

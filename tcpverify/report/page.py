@@ -65,6 +65,7 @@ def _sections(result: Result) -> dict[str, str]:
         ("rules", "The rules tested", result.spec),
         ("findings", "Findings in detail", result.findings),
         ("matrix", "From rules to checks", result.checks),
+        ("situations", "Situations seen", result.observed and result.observed.rounds),
         ("laws", "Laws tested", result.laws),
         ("returns", "Return to player", result.returns or result.claims),
         ("par", "PAR sheet", result.par),
@@ -106,6 +107,7 @@ def _environment(longest: int, most: int) -> Environment:
         moment=_moment,
         money=money,
         one_in=_one_in,
+        rarity=_rarity,
         p_value=_p_value,
         percent=summary.as_percent,
         signed=live.signed,
@@ -141,6 +143,11 @@ def _moment(iso: str) -> str:
 
 def _one_in(rate: float) -> str:
     return f"1 in {round(1 / Fraction(rate)):,}" if rate else "0"
+
+
+def _rarity(chance: str) -> str:
+    """A stored fraction as '1 in N', to the nearest round, or as a percentage where that would be too coarse."""
+    return summary.as_percent(chance, 0) if Fraction(chance) > Fraction(1, 10) else _one_in(float(Fraction(chance)))
 
 
 def _p_value(p: float) -> str:

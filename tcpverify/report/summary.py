@@ -7,9 +7,11 @@ from fractions import Fraction
 from tcpverify.game.figures import counted, listed, percent
 from tcpverify.game.wagers import wager_label
 from tcpverify.result.model import CheckResult, ClaimResult, FileDigest, InputFile, Result, Return
+from tcpverify.result.observed import SituationSeen
 
 REFERENCE_NOTICE = "This is an audit of tcpverify's own reference engine. It says nothing about any other engine."
 INFERRED_NOTICE = "The spec was inferred from an engine's answers. This says nothing about any printed rules."
+CONSISTENT = "consistent with every round seen"
 STATUS_WORDS = {"pass": "Passed", "fail": "Failed", "error": "Did not finish", "not_tested": "Not tested"}
 BASIS_WORDS = {"initial": "of the initial stake", "total": "of all money staked"}
 
@@ -25,10 +27,30 @@ def is_reference(result: Result) -> bool:
 def notices(result: Result) -> list[str]:
     """What must be said wherever the verdict is."""
     inferred = result.spec is not None and result.spec.content.inferred
-    return [REFERENCE_NOTICE] * is_reference(result) + [INFERRED_NOTICE] * inferred + result.cautions
+    said = [REFERENCE_NOTICE] * is_reference(result) + [INFERRED_NOTICE] * inferred
+    return [*said, *filter(None, [reach(result)]), *result.cautions]
+
+
+def is_observed(result: Result) -> bool:
+    return result.evidence == "observed" and result.scope != ["spec"]
+
+
+def reach(result: Result) -> str:
+    """How rare a fault observed play could have met, or nothing if no payout was watched."""
+    if not ((seen := result.observed) and seen.rarest_fault):
+        return ""
+    return (
+        f"Observed play: {counted(seen.rounds, 'round')}, on cards that the audit did not choose. A fault in 1 round "
+        f"in {seen.rarest_fault:,} would have been met with a chance of 99%; a rarer one may have been missed."
+    )
 
 
 def headline(result: Result) -> str:
+    """The verdict, with its scope and its kind of evidence: 'PASS (hands only) on observed play'."""
+    return scoped_verdict(result) + " on observed play" * is_observed(result)
+
+
+def scoped_verdict(result: Result) -> str:
     """The verdict, never without a narrowed scope: 'PASS (hands only)'."""
     verdict = result.verdict.upper()
     return f"{verdict} ({listed(result.scope)} only)" if result.narrowed else verdict
@@ -43,7 +65,8 @@ def meaning(result: Result) -> str:
     if result.verdict == "incomplete":
         return "No fault was found, but the audit could not test all that it must. This is not a pass."
     if result.narrowed:
-        return "Every required check in this scope passed. Nothing outside it was tested."
+        beyond = any(area_of(check) not in result.scope and check.status == "pass" for check in result.checks)
+        return "Every required check in this scope passed." + " Nothing outside it was tested." * (not beyond)
     return "Every required check passed, and no fault was found."
 
 
@@ -131,17 +154,27 @@ def return_rows(result: Result) -> Iterator[tuple[str, str, str]]:
     """Yields each wager's name, then its return on the initial stake by the rules and by the engine."""
     for row in result.returns:
         if row.basis == "initial":
-            engine = as_percent(row.engine) if row.engine else "not established"
+            engine = as_percent(row.engine) if row.engine else CONSISTENT if row.consistent else "not established"
             yield wager_label(row.wager), as_percent(row.spec), engine + " (differs)" * engine_differs(row)
 
 
 def claim_outcome(claim: ClaimResult) -> str:
     for_spec, for_engine = claim.holds_for_spec, claim.holds_for_engine
+    if claim.consistent:
+        return f"holds for the rules, and is {CONSISTENT}"
     if for_engine is None:
         return f"{'holds' if for_spec else 'does not hold'} for the rules; not established for the engine"
     if for_spec == for_engine:
         return "holds for the rules and the engine" if for_spec else "holds for neither rules nor engine"
     return "holds for the rules, but not for the engine" if for_spec else "does not hold for the rules"
+
+
+def situations_by_check(result: Result) -> dict[str, list[SituationSeen]]:
+    """Each situation once, under the first check that needs it."""
+    groups: dict[str, list[SituationSeen]] = {}
+    for situation in result.observed.situations if result.observed else ():
+        groups.setdefault(next(iter(situation.checks), ""), []).append(situation)
+    return groups
 
 
 def source_name(source: str) -> str:

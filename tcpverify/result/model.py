@@ -7,6 +7,7 @@ from msgspec import Struct, field
 from tcpverify.game.spec import Rules, Spec
 from tcpverify.game.wagers import Basis, Decision
 from tcpverify.result.live import LiveReturn
+from tcpverify.result.observed import Observed
 from tcpverify.result.par import ParSheet
 from tcpverify.result.shuffle import ShuffleEvidence
 
@@ -135,6 +136,7 @@ class Return(Struct, kw_only=True):
     engine: str | None = None
     engine_best_play: str | None = None  # only where the engine's faults make another play better
     rests_on: str = ""  # what the engine's figure was worked out from, or why there is none
+    consistent: bool = False  # a black box showed all that the wager needs, and paid every round by the rules
 
 
 class ClaimResult(Struct, kw_only=True):
@@ -144,6 +146,7 @@ class ClaimResult(Struct, kw_only=True):
     holds_for_spec: bool
     holds_for_engine: bool | None  # None without the engine's exact return
     explanation: str
+    consistent: bool = False  # it holds for the rules, and the return of each wager that it covers is `consistent`
 
 
 class FileDigest(Struct, kw_only=True):
@@ -193,6 +196,7 @@ class InputFile(Struct, kw_only=True):
 class Result(Struct, kw_only=True):
     format: int = 1
     verdict: Verdict
+    evidence: Literal["probed", "observed"] = "probed"  # whether the audit chose the cards, or only watched
     id: str
     tool_version: str
     started: str  # ISO 8601, UTC
@@ -219,6 +223,11 @@ class Result(Struct, kw_only=True):
     par: ParSheet | None = None
     shuffle: ShuffleEvidence | None = None
     live: LiveReturn | None = None  # only for a round log
+    observed: Observed | None = None  # only for a black box or a round log
+
+    def __post_init__(self) -> None:
+        if self.profile in ("log", "file"):  # results of the first release do not say
+            self.evidence = "observed"
 
 
 def verdict_of(result: Result) -> Verdict:

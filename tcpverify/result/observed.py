@@ -1,6 +1,10 @@
 """What a verdict on observed play rests on."""
 
+from collections.abc import Sequence
+
 from msgspec import Struct
+
+_MOST_NAMED = 6
 
 
 class SituationSeen(Struct, kw_only=True):
@@ -22,3 +26,8 @@ class Observed(Struct, kw_only=True):
     def unseen(self, check: str, *, required: bool = True) -> list[str]:
         """The situations that a check needs and no round showed: the required ones, or the rarer."""
         return [s.words for s in self.situations if check in s.checks and s.required == required and not s.times]
+
+
+def in_brief(situations: Sequence[str]) -> str:
+    more = len(situations) - _MOST_NAMED
+    return "; ".join([*situations[:_MOST_NAMED], *[f"and {more} more"] * (more > 0)])

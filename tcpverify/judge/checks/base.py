@@ -27,6 +27,7 @@ class Check:
     title: str
     rule: str
     method: str
+    watching: str = ""  # the method where play is only watched, if that differs
     judge: Callable[[Any, Review], Ruling]  # given the check itself
     required: bool = True
     subjects: tuple[Subject, ...] = (Subject.ENGINE,)
@@ -36,6 +37,9 @@ class Check:
     @property
     def area(self) -> str:
         return self.id.partition(".")[0]
+
+    def method_for(self, evidence: Evidence) -> str:
+        return self.watching if evidence.watched and self.watching else self.method
 
     def is_due(self, evidence: Evidence) -> bool:
         """Whether the audit must list it, whatever was found."""

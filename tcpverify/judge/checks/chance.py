@@ -134,7 +134,7 @@ def first_symptom(failed: Collection[str], cards: CardEvidence | None) -> dict[s
     statistics = [each for attempt in (cards.attempts if cards else []) for each in attempt.statistics]
     return {
         check: cause
-        for area in ("shuffle.", "table.")
+        for area in ([("shuffle.", "table.")] if cards and cards.only_a_table else [("shuffle.",), ("table.",)])
         for check, cause in _symptoms([check for check in failed if check.startswith(area)], statistics)
     }
 

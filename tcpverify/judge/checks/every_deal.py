@@ -45,7 +45,7 @@ def _coverage(sweep: Sweep) -> str:
     return f"{bets}{decision}: {share} {len(sweep.hands) * DEALER_HANDS:,} deals, {sweep.wrong_deals:,} wrong."
 
 
-_Check = partial(Check, applies=lambda evidence: evidence.profile.every_deal, judge=_judge)
+_Check = partial(Check, applies=lambda evidence: evidence.profile.every_deal and not evidence.black_box, judge=_judge)
 EVERY_DEAL = _Check(
     id="payouts.every-deal",
     title="Every deal is paid by the rules",

@@ -6,9 +6,11 @@ from functools import partial
 import numpy as np
 
 from tcpverify.evidence.observations import MISSING, WALLET, Purpose, Settlements, Source
-from tcpverify.evidence.record import Evidence
+from tcpverify.evidence.record import Evidence, Subject
+from tcpverify.game.figures import money
 from tcpverify.game.wagers import PRIZE_LINES, RANKING, Line, a_hand
 from tcpverify.judge import compare
+from tcpverify.judge.checks import watched
 from tcpverify.judge.checks.base import Ruling
 from tcpverify.judge.checks.rules import RuleCheck
 from tcpverify.judge.compare import ANY_BET, ANY_LINE, EVERY_LINE, HAND, SHOWDOWN, SUM, marks_of
@@ -30,7 +32,8 @@ def _lacks_a_wager(review: Review) -> Ruling | None:
 
 
 def _lacks_stakes(review: Review) -> Ruling | None:
-    betting = review.evidence.betting
+    if not (betting := review.evidence.betting).amounts:
+        return None
     if shortfall := betting.shortfall(review.evidence.spec.limits):
         return Ruling("not_tested", shortfall)
     return Ruling("not_tested", "Only one stake can be placed.", optional=True) if len(betting.amounts) == 1 else None
@@ -40,6 +43,18 @@ def _lacks_the_wallet(review: Review) -> Ruling | None:
     seen = review.evidence.settlements[Source.SETTLE]
     missing = seen.answered & (seen.amounts(WALLET) == MISSING) & (seen.shown != 0)
     return Ruling("not_tested", "It needs `net` in every settlement.") if missing.any() else None
+
+
+def _saw_no_wallet(review: Review) -> Ruling | None:
+    settled = review.evidence.settlements.values()
+    if settled and not any((seen.amounts(WALLET) != MISSING).any() for seen in settled):
+        return Ruling("not_tested", "No round showed the wallet.")
+    return None
+
+
+def _stakes_won(review: Review) -> str:
+    won = review.evidence.sighted.stakes_won if review.evidence.sighted else None
+    return f"Wins were seen at stakes from {money(won[0])} to {money(won[1])}." if won else ""
 
 
 def _shows_the_wallet(cases: Situations) -> Array:
@@ -80,6 +95,7 @@ def _pay_table(line: Line) -> RuleCheck:
         title=f"{line.label} pays by its table",
         rule=f"{line.paid_on} It pays the odds that the spec prints, and nothing on any other hand.",
         method=f"{made}; a sample beside every set of the other wagers.",
+        watching="Each round seen with the wager. They must include each category, losing or winning, unless rare.",
         applies=lambda evidence: line.name in evidence.spec.pays,
         settled=scope,
         broken_by=marks_of([line.name]),
@@ -97,6 +113,7 @@ def checks() -> Iterator[RuleCheck]:
         rule="Against a qualifying dealer the better hand wins the Ante and the Play bet at 1 to 1, "
         "and the worse hand loses both.",
         method=f"Every hand against a dealer hand; each strength against its neighbours, or {_ENUMERATED}.",
+        watching="Each showdown seen. They must include a win for each side with every category that is not rare.",
         settled=lambda cases: cases.ends(WIN, LOSE),
         broken_by=SHOWDOWN,
     )
@@ -106,6 +123,8 @@ def checks() -> Iterator[RuleCheck]:
         rule="The dealer qualifies with just the hands that the spec says. Otherwise the Ante wins and "
         "the Play bet is returned, whoever holds the better hand.",
         method=f"All 22,100 hands in the dealer's seat; {_ENUMERATED}.",
+        watching="Each played round seen. They must include the dealer's hands on both sides of the line, low pairs, "
+        "flushes and straights, and a dealer who does not qualify with the better hand and with the worse.",
         settled=lambda cases: cases.ends(*PLAYED),
         asked={Source.QUALIFIES: Situations.every},
         broken_by=compare.QUALIFYING | HAND,
@@ -115,6 +134,7 @@ def checks() -> Iterator[RuleCheck]:
         title="Ties",
         rule="Equal hands against a qualifying dealer are settled as the spec says, whatever their suits.",
         method="The law of ties, and every hand that can tie against an equal one.",
+        watching="Each tie seen against a dealer who qualifies.",
         settled=lambda cases: cases.ends(TIE),
         broken_by=SHOWDOWN,
     )
@@ -124,6 +144,7 @@ def checks() -> Iterator[RuleCheck]:
         rule="Each pay table pays one line a hand: a straight flush does not also collect the straight "
         "and flush lines, nor three of a kind the pair line.",
         method="The law of one prize, and every hand that meets the terms of more than one line.",
+        watching="Each hand seen that meets the terms of more than one line.",
         applies=lambda evidence: bool(evidence.spec.pays),
         settled=_meets_two_prizes,
         broken_by=0,  # only its own cause or its law tells a sum of prizes from other wrong odds
@@ -137,6 +158,7 @@ def checks() -> Iterator[RuleCheck]:
         title="Folding",
         rule="A fold loses the Ante and no Play bet. The other lines are paid or lost as the spec says.",
         method=f"All 22,100 hands folded; {_ENUMERATED}.",
+        watching="Each fold seen. They must include hands that would have won on each pay table.",
         settled=lambda cases: cases.ends(FOLD),
         broken_by=EVERY_LINE | ANY_LINE | compare.NO_ANSWER,
     )
@@ -145,6 +167,7 @@ def checks() -> Iterator[RuleCheck]:
         title="Wagers alone and together",
         rule="A wager pays the same beside the others as by itself.",
         method="The law that wagers add up, and the same deals on every set of wagers.",
+        watching="Each round seen. They must include every set of wagers, and a win on each line with all placed.",
         applies=lambda evidence: len(evidence.spec.wagers) > 1,
         broken_by=compare.TOGETHER,
         doubted_by=ANY_BET,
@@ -157,6 +180,10 @@ def checks() -> Iterator[RuleCheck]:
         rule="Every line is in exact proportion to its own stake.",
         method="The law of proportion, and a deal for every category and ending at each usual chip value, in simple "
         "ratios, and at odd, unequal, least and greatest stakes, as far as the rules allow them.",
+        watching="Each round seen. They must include wins at several stakes, at unequal stakes, and at any maximum "
+        "that the spec states.",
+        watching_gap=lambda review: _lacks_stakes(review) if review.evidence.black_box else None,
+        reach=_stakes_won,
         broken_by=compare.STAKE | compare.FRACTION,
         doubted_by=ANY_BET,
         needs="`settle`, at all the stakes that the spec allows",
@@ -167,6 +194,7 @@ def checks() -> Iterator[RuleCheck]:
         title="Payouts stop at the cap",
         rule="A line that would win more than the spec's cap wins just the cap.",
         method="A deal for every prize, at the top stake and on either side of the stake that meets the cap.",
+        watching="Each round seen in which a line would have won more than the cap.",
         required=False,
         applies=_can_meet_the_cap,
         settled=lambda cases: cases.over_cap,
@@ -179,6 +207,8 @@ def checks() -> Iterator[RuleCheck]:
         title="Wins are whole minor units",
         rule="No amount holds a fraction of a minor unit.",
         method="Every settlement is read exactly as it was written.",
+        watching="Every amount seen is read exactly as it was written.",
+        subjects=(Subject.ENGINE,),
         broken_by=compare.FRACTION,
         doubted_by=0,
     )
@@ -187,6 +217,8 @@ def checks() -> Iterator[RuleCheck]:
         title="The wallet moves by what was won",
         rule="The player's balance changes by exactly the sum of the lines.",
         method="`net` is compared with the lines in every settlement, or with the rules where it stands alone.",
+        watching="The change in the wallet over each round is compared with the lines shown, or else with the rules.",
+        watching_gap=_saw_no_wallet,
         required=False,
         settled=_shows_the_wallet,
         broken_by=SUM,
@@ -199,6 +231,9 @@ def checks() -> Iterator[RuleCheck]:
         title="Every deal is settled",
         rule="The engine settles any legal deal without throwing, dying or hanging.",
         method="Every `settle` and `qualifies` case is watched; a lost batch is narrowed to the case at fault.",
+        watching="Every round that was dealt is watched to its end.",
+        watching_gap=watched.trouble_in_play,
+        subjects=(Subject.ENGINE,),
         in_any_scope=True,
         asked={Source.QUALIFIES: Situations.every},
         broken_by=compare.NO_ANSWER,

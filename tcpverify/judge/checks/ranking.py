@@ -6,12 +6,14 @@ import numpy as np
 
 from tcpverify.evidence.observations import Purpose, Source
 from tcpverify.game.wagers import WAGERS
+from tcpverify.judge.checks.base import Ruling
 from tcpverify.judge.checks.rules import RuleCheck
 from tcpverify.judge.compare import EVERY_LINE, HAND, NO_ANSWER, ORDER, SHOWDOWN, SUM, WAVERS
+from tcpverify.judge.review import Review
 from tcpverify.judge.situations import Situations
 from tcpverify.oracle.hands import Array
 from tcpverify.oracle.ranking import ACE_TWO_THREE, KING_ACE_TWO
-from tcpverify.oracle.settle import ALONE, LOSE, TIE, WIN
+from tcpverify.oracle.settle import ALONE, LOSE, PLAYED, TIE, WIN
 
 _NEEDS_ORDER = "`compare`, or `settle` with an Ante"
 _SHOW_ORDER, _HAND_OPS = (Source.COMPARE, Source.SETTLE), (Source.CLASSIFY, Source.COMPARE)
@@ -25,7 +27,13 @@ _HandOpsCheck = partial(
 
 def _paid_by_category(cases: Situations) -> Array:
     sides = [cases.staked(name) for name, wager in WAGERS.items() if name != "ante" and wager.by_ranking]
-    return np.asarray(cases.ends(ALONE) & np.any(sides, axis=0) & ~cases.ace_low)
+    shown = cases.ends(ALONE) if cases.seen.source.chosen else cases.ends(ALONE, *PLAYED)
+    return np.asarray(shown & np.any(sides, axis=0) & ~cases.ace_low)
+
+
+def _lacks_a_side_bet(review: Review) -> Ruling | None:
+    shows = any(WAGERS[wager].by_ranking for wager in review.evidence.spec.wagers[1:])
+    return None if shows else Ruling("not_tested", "It needs Pair Plus, which this game lacks.")
 
 
 def _places_an_ace(cases: Situations) -> Array:
@@ -44,6 +52,8 @@ CHECKS = (
         "A-2-3 and K-A-2 have their own check.",
         method="All 22,100 hands, in all six card orders above the quick profile, through `classify` "
         "or else through what Pair Plus pays.",
+        watching="What Pair Plus paid in each round seen, which must include every category that is not rare.",
+        watching_gap=_lacks_a_side_bet,
         required=False,
         settled=_paid_by_category,
         asked={Source.CLASSIFY: lambda cases: ~cases.ace_low},
@@ -61,6 +71,8 @@ CHECKS = (
         method="The laws of order; every hand against its equal; each strength against its neighbours, or all "
         "548,756 pairs of strengths above the quick profile. "
         "Through `settle` only hands that meet a qualifying dealer can be seen.",
+        watching="Who won each showdown seen. They must include categories against each other, and hands of one "
+        "category decided by each card that counts, wherever that is not rare.",
         settled=lambda cases: cases.ends(WIN, TIE, LOSE) & ~cases.ace_low,
         asked={Source.COMPARE: lambda cases: ~cases.ace_low},
     ),
@@ -69,6 +81,7 @@ CHECKS = (
         title="A-2-3 and K-A-2",
         rule="A-2-3 ranks where the spec puts it, and K-A-2 is no straight.",
         method="Every case in which A-2-3 meets another hand, or K-A-2 meets a higher category.",
+        watching="The rounds seen with A-2-3 or K-A-2, which must include each in a showdown and on each pay line.",
         settled=lambda cases: cases.ends(WIN, LOSE) & _places_an_ace(cases),
         asked={Source.CLASSIFY: lambda cases: cases.ace_low, Source.COMPARE: _places_an_ace},
     ),

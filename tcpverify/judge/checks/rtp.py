@@ -85,6 +85,8 @@ CHECKS = (
         rule="Under best play, each wager's return in the engine is the one that the rules give.",
         method="Exact fractions from the engine's own settlements. Where the profile does not enumerate "
         "enough, every case tried must agree with the rules.",
+        watching="No figure is measured for the engine. Every round seen must be paid by the rules, and they must "
+        "include each situation that the wager's return depends on and that is not rare.",
         judge=_exact,
     ),
     Check(
@@ -94,6 +96,8 @@ CHECKS = (
         "One that names no wager must be the lowest on the table.",
         method="Each claim is compared with the exact returns of the rules and of the engine. "
         "In a log, every hand of the wager must have been paid by those rules.",
+        watching="Each claim is compared with the exact return of the rules, by which every round seen of the wager "
+        "must have been paid.",
         subjects=(Subject.ENGINE, Subject.LOG),
         applies=lambda evidence: bool(evidence.spec.claims),
         judge=_claims,
@@ -104,6 +108,8 @@ CHECKS = (
         rule="Under best play, each wager returns at least the spec's minimum, on the initial basis.",
         method="The exact returns of the rules, at the top stake too if payouts are capped, and of the engine are "
         "compared with the floor.",
+        watching="The exact returns of the rules, at the top stake too if payouts are capped, are compared with the "
+        "floor. Every round seen must have been paid by those rules.",
         subjects=(Subject.ENGINE, Subject.LOG),
         applies=lambda evidence: bool(evidence.spec.minimum_return),
         judge=_floor,

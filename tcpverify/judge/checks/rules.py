@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from tcpverify.evidence.observations import Purpose, Settlements, Source, State
-from tcpverify.evidence.record import Evidence
+from tcpverify.evidence.record import Evidence, Subject
+from tcpverify.judge.checks import watched
 from tcpverify.judge.checks.base import Check, Ruling
 from tcpverify.judge.compare import ANY_LINE, NO_ANSWER
 from tcpverify.judge.diagnosis.cause import Cause
@@ -17,16 +18,25 @@ from tcpverify.oracle.hands import Array
 Scope = Callable[[Situations], Array]
 EVERY_MARK = 2**32 - 1
 _MOST_SPOILED = 1 / 3  # of the cases from which a rule is inferred
+_DEALT = tuple(source for source in Source if not source.chosen)
 
 
 def judge_rule(check: "RuleCheck", review: Review) -> Ruling:
+    ruling = _judge_rule(check, review)
+    # A log need not hold every situation.
+    return ruling._replace(optional=True) if review.evidence.subject is Subject.LOG else ruling
+
+
+def _judge_rule(check: "RuleCheck", review: Review) -> Ruling:
     evidence, causes = review.evidence, review.diagnosis.causes
+    watches = evidence.watched and bool(check.watching)
+    passes_on = _DEALT if watches else check.passes_on
     scope = {source: rows for source, seen in review.situations.items() if (rows := check.rows_of(seen)).any()}
 
     def touches(cause: Cause, marks: int) -> bool:
         return any((cause.marks[source][rows] & marks).any() for source, rows in scope.items() if source in cause.marks)
 
-    counted = [source for source in scope if source.chosen or source in check.passes_on]
+    counted = [source for source in scope if source.chosen or source in passes_on]
     unasked = sum(int(np.count_nonzero(evidence.observed[s].state[scope[s]] == State.UNASKED.value)) for s in counted)
     cases = sum(_count(evidence, source, scope[source]) for source in counted or scope) - unasked
     laws = [law for law in evidence.laws if law.check == check.id]
@@ -41,10 +51,12 @@ def judge_rule(check: "RuleCheck", review: Review) -> Ruling:
     if behind or broken:
         detail = " ".join(f"This law does not hold: {law.statement}" for law in broken)
         return Ruling("fail", detail, cases, causes=behind, counterexamples=[e for law in broken for e in law.shown])
-    if not scope.keys() & set(check.passes_on):
+    if not watches and not scope.keys() & set(passes_on):
         return Ruling("not_tested", review.no_stakes or f"It needs {check.needs}.")
-    if gap := check.gap(review):
+    if gap := (check.watching_gap(review) or watched.unseen(check.id, review)) if watches else check.gap(review):
         return gap._replace(cases=cases)
+    if not scope:
+        return Ruling("not_tested", "No round that was seen bears on it.")
     if unasked or any(law.status == "error" for law in laws):
         return Ruling("error", f"{f'{unasked:,}' if unasked else 'Some'} of its cases were never answered.", cases)
     if doubts := [cause for cause in causes if not cause.suspects and touches(cause, check.doubted_by | NO_ANSWER)]:
@@ -56,6 +68,9 @@ def judge_rule(check: "RuleCheck", review: Review) -> Ruling:
         if spoiled > _MOST_SPOILED * cases:
             return Ruling("not_tested", "Too many of its cases go wrong for another reason", cases, cites=others)
     detail = "The rule holds, though some of these cases go wrong in another way" * bool(others)
+    if watches:
+        said = [check.reach(review), watched.rarer_unseen(check.id, review), detail]
+        return Ruling("pass", " ".join(filter(None, said)), cases, cites=others)
     return Ruling("pass", detail, cases, check.enumerated and evidence.profile.enumerates, cites=others)
 
 
@@ -71,12 +86,21 @@ class RuleCheck(Check):
     passes_on: tuple[Source, ...] = (Source.SETTLE,)  # one of these must have cases in scope
     needs: str = "`settle`"  # the same, in words
     gap: Callable[[Review], Ruling | None] = lambda review: None  # what else keeps it from passing
+    watching_gap: Callable[[Review], Ruling | None] = lambda review: None  # the same, beside unseen situations
+    reach: Callable[[Review], str] = lambda review: ""  # how far a pass on watched play goes
+    subjects: tuple[Subject, ...] = (Subject.ENGINE, Subject.LOG)
     enumerated: bool = True  # whether a profile that enumerates exhausts its cases
     judge: Callable[["RuleCheck", Review], Ruling] = judge_rule
 
     @property
     def about_amounts(self) -> bool:
         return bool(self.doubted_by & ANY_LINE or self.inferred)
+
+    def is_due(self, evidence: Evidence) -> bool:
+        """Where play is only watched, a rule that has no method for it does not apply. A log shows hands too."""
+        if evidence.watched and self.area != "shuffle" and not self.watching:
+            return False
+        return super().is_due(evidence) or (self.area == "hands" and evidence.subject is Subject.LOG)
 
     def rows_of(self, situations: Situations) -> Array:
         seen = situations.seen

@@ -6,9 +6,10 @@ from tcpverify.evidence import cards as ids
 from tcpverify.evidence.cards import ROWS, CardCount, CardEvidence
 from tcpverify.evidence.observations import Source
 from tcpverify.evidence.record import Subject
+from tcpverify.evidence.table import SEATS, WHOLE_DECK, TablePlay
 from tcpverify.game.spellings import NUMBERINGS
 from tcpverify.game.wagers import WAGERS
-from tcpverify.judge.checks import chance
+from tcpverify.judge.checks import chance, watched
 from tcpverify.judge.checks.base import Check, Ruling
 from tcpverify.judge.checks.rules import EVERY_MARK, RuleCheck, judge_rule
 from tcpverify.judge.pay_lines import never_paid
@@ -18,6 +19,8 @@ from tcpverify.judge.situations import Situations
 
 def _judge(check: Check, review: Review) -> Ruling:
     cards, hello = chance.cards_of(review), review.evidence.hello
+    if review.evidence.only_a_table and (play := review.evidence.table):
+        return _from_the_table(check, review, play)
     if not cards.ops:
         no_bet = review.no_stakes or "There is no bet to deal `rounds` with."
         why = no_bet if hello and "rounds" in hello.ops else "The engine offers neither `shuffle` nor `rounds`."
@@ -28,7 +31,8 @@ def _judge(check: Check, review: Review) -> Ruling:
     if check is CONNECTIONS:
         return chance.connections(check, review, cards.starts, cards.ops)
     if check in (ANSWERS, INTEGRITY):
-        return _soundness(check, cards, cards.counts + cards.starts.counts)
+        ruling = _soundness(check, cards, cards.counts + cards.starts.counts)
+        return ruling._replace(causes=[cause for cause in review.diagnosis.causes if check.id in cause.also_fails])
     if check is PRIZES:
         return chance.prizes(check, review, cards.ops)
     op = "rounds" if check in (REAL_DEAL, STAKES_AND_DECISIONS, CIRCUMSTANCES) else cards.ops[0]
@@ -50,6 +54,32 @@ def _judge(check: Check, review: Review) -> Ruling:
     return chance.statistical(check, review, [op], gap)._replace(
         optional=bool(needless and gap and not gaps.every_test)
     )
+
+
+def _from_the_table(check: Check, review: Review, play: TablePlay) -> Ruling:
+    cards, gap = chance.cards_of(review), chance.gaps_of(review, "table").dealers
+    dealt = sum(attempt.samples.get("table", 0) for attempt in cards.attempts)
+    if check is INTEGRITY and (causes := review.own_causes(WHOLE_DECK)):
+        return Ruling("fail", "", max(dealt, 1), causes=causes)
+    if "table" not in cards.gaps:
+        return Ruling("not_tested", play.cut_short or "No card was dealt.")
+    if check is INTEGRITY and SEATS in play.breaches:
+        return Ruling("not_tested", "Rounds of several hands went wrong", dealt, cites=review.own_causes(SEATS))
+    if check in (ANSWERS, INTEGRITY):
+        return (watched.trouble_in_play(review) if check is ANSWERS else None) or Ruling("pass", "", dealt)
+    if check is DECK_ORDER:
+        return Ruling("not_tested", "It needs whole decks, of all 52 cards.")
+    if check is FRESH_STARTS:
+        return chance.fresh_starts(play.starts, review)
+    if check is CONNECTIONS:
+        return chance.connections(check, review, play.starts, ["table"])
+    if check is PRIZES:
+        return chance.prizes(check, review, ["table"])
+    if check in (STAKES_AND_DECISIONS, CIRCUMSTANCES):
+        seats = review.evidence.spec.table.hands > 1
+        topics = [topic for topic in ids.OF_THE_PLAY if topic != ids.SEAT or seats]
+        return chance.dependence(check, review, "table", topics if check is CIRCUMSTANCES else ids.OF_THE_BET, gap)
+    return chance.statistical(check, review, ["table"], gap)
 
 
 def _soundness(check: Check, cards: CardEvidence, counts: list[CardCount]) -> Ruling:
@@ -147,7 +177,7 @@ CIRCUMSTANCES = _Check(
     title="The cards do not depend on how play has gone",
     rule="The game does not deal by who is winning: the cards are the same in law whatever came before.",
     method="The same tests, in each band of the player's streak, the house's running hold and the number of rounds "
-    "dealt so far; and of the seat and the balance, where a log gives them.",
+    "dealt so far; and of the seat and the balance, where a log or a table gives them.",
     required=False,
     subjects=(Subject.ENGINE, Subject.LOG),
 )
@@ -192,6 +222,8 @@ ROUND_RESULTS = RuleCheck(
     method="Every reported result is settled again from its cards, bets and decision. Rounds are dealt on "
     "every set of wagers, at equal, unequal, rising and falling stakes. Prizes that none reached are named.",
     required=False,
+    subjects=(Subject.ENGINE,),
+    applies=lambda evidence: not evidence.only_a_table,
     asked={Source.ROUNDS: Situations.every},
     broken_by=EVERY_MARK,
     passes_on=(Source.ROUNDS,),

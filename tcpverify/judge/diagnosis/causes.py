@@ -296,6 +296,11 @@ class Diagnosis:
                 cause = self.cause(check, check, breach.sentence)
                 cause.sentences = [breach.sentence]
             cause.counterexamples.insert(0, breach.case)
+        cards = self._evidence.cards
+        fault = cards.fault or cards.starts.fault if cards and self._evidence.watches_rules else None
+        if fault and fault.op == "rounds":  # in a black box, that is a deal which was not settled
+            cause = self.cause(fault.op, "payouts.answers", fault.actual["error"])
+            cause.counterexamples, cause.also_fails = [fault], ("shuffle.answers",)
         for op, message, actions in self._evidence.stoppages:
             check = _STOPS.get(op, "payouts.answers")
             if check not in self._causes:

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from tcpverify.evidence.observations import Purpose, Source
-from tcpverify.game.figures import fraction_text
+from tcpverify.game.figures import counted, fraction_text
 from tcpverify.game.wagers import WAGERS, Bet, Decision, lines_of
 from tcpverify.judge.diagnosis.cause import Cause
 from tcpverify.judge.diagnosis.theory import game_with
@@ -74,13 +74,20 @@ class Costing:
             return self._of_rule(cause, bool(spoilt))
         if not spoilt:
             return None
+        if cause.suspects and self.evidence.watched and cause.check not in _UNCOUNTABLE:
+            return self._of_rule(cause, True)  # with no chosen cases to count, a misread hand ranks as was fitted
         for purpose in _BASES if Source.SETTLE in cause.marks and cause.check not in _UNCOUNTABLE else ():
             if cost := self._of_cases(cause, purpose):
                 return cost
         seen, game = spoilt[0], self._game_without(cause, spoilt[0].source)
         excess = (seen.net - total(game.settle(seen.deals)) - game.wallet_error(seen.deals))[seen.answered]
         known = excess.any() and seen.source is not Source.SEATS
-        why = "it does not depend on the cards alone" if cause.check in _UNCOUNTABLE else "too few chosen cases show it"
+        why = "too few chosen cases show it"
+        if cause.check in _UNCOUNTABLE:
+            why = "it does not depend on the cards alone"
+        elif sighted := self.evidence.sighted:
+            wrong = sum(int(each.weight.sum()) for each in spoilt)
+            why = f"no rule was found for it. It spoils {wrong:,} of the {counted(sighted.rounds, 'round')} seen"
         favours = _favours(set(np.sign(excess[excess != 0]).tolist())) if known else None
         return Cost(favours=favours, basis=f"It cannot be sized, because {why}.")
 

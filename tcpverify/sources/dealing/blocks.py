@@ -1,8 +1,8 @@
 """The bets on which `rounds` is asked to deal. The op takes its decision before the cards, so there is no best play."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
-from math import log2
+from math import ceil, log2
 from random import Random
 
 from tcpverify.evidence.betting import Betting
@@ -14,6 +14,8 @@ _ROUNDS_TO_DOUBLE = 1_000  # on a slower climb the hold settles, and may never d
 _FEWEST_SITTINGS, _MOST_SITTINGS = 40, 400
 _SHORT_BLOCKS = 8  # after each long one; a request holds one bet, so only these show a stake that has just changed
 _DECISIONS: tuple[Decision, ...] = ("play", "play", "fold")
+_UNSTEERED = 1 / 5  # of a black box's budget; the rest is enough to meet every required situation
+_STEERED_BLOCK = 250
 
 
 def blocks(betting: Betting, size: int, rng: Random) -> Iterator[tuple[Bet, int]]:
@@ -23,6 +25,22 @@ def blocks(betting: Betting, size: int, rng: Random) -> Iterator[tuple[Bet, int]
             yield bet, count
         if not (size := size - count):
             return
+
+
+def steered(
+    betting: Betting, size: int, budget: int, wanted: Callable[[], set[Decision]], rng: Random
+) -> Iterator[tuple[Bet, int]]:
+    """The same, with every wager placed and the decisions `wanted` for as long as any is, up to the `budget`."""
+    yield from blocks(betting, dealt := min(size, ceil(budget * _UNSTEERED)), rng)
+    bettor, at_the_top = Bettor(betting, rng), in_turn(rng, [True, False, False])
+    while dealt < budget and (decisions := wanted()):
+        stakes = dict.fromkeys(betting.wagers, bettor.most) if next(at_the_top) else bettor.stakes(betting.wagers)
+        for decision in sorted(decisions, reverse=True):
+            if count := min(_STEERED_BLOCK, budget - dealt):
+                yield Bet.of(stakes, decision), count
+            dealt += count
+    if dealt < size:
+        yield from blocks(betting, size - dealt, rng)
 
 
 def climb(betting: Betting, most_rounds: int) -> list[tuple[Bet, int]]:

@@ -1,33 +1,34 @@
 """Draws samples of an engine's shuffles and rounds."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from random import Random
 
 from tcpverify.engines.engine import Engine, Target
 from tcpverify.engines.messages import EngineFault, ProtocolError
-from tcpverify.engines.recovery import Supervisor
 from tcpverify.evidence.cards import CardEvidence
 from tcpverify.evidence.profiles import Progress
 from tcpverify.evidence.record import Evidence
 from tcpverify.game.errors import InputError
-from tcpverify.game.wagers import Bet
+from tcpverify.game.wagers import Bet, Decision
 from tcpverify.judge.cards import CardSample, joined
 from tcpverify.judge.starts import FIRST_CARDS
 from tcpverify.judge.tally import Tally
 from tcpverify.oracle.hands import Array
 from tcpverify.result.model import Counterexample
-from tcpverify.sources.dealing.blocks import blocks, climb
+from tcpverify.sources.dealing.blocks import blocks, climb, steered
 from tcpverify.sources.dealing.ledger import RoundsLedger
 from tcpverify.sources.dealing.reader import CardReader
-from tcpverify.sources.together import at_once, start_together
+from tcpverify.sources.dealing.streams import decks, rounds
+from tcpverify.sources.together import CONNECTIONS, at_once, start_together
+from tcpverify.stats.decision import RETEST_FACTOR
 
-_MOST_UNSOUND = 200  # past this the engine has failed, and the rows left are no fair sample
 _OVERLAPPED = 1 / 8  # of a sample: so many more are drawn from a server, over all its connections
 _CLIMBED = 1 / 30  # of a sample: so many more rounds at most, from each fresh start
 _MOST_OVERLAPPED, _REQUESTS = 5_000, 25  # on each connection
 
-Blocks = Iterable[tuple[Bet | None, int]]
+Samples = dict[str, CardSample]  # by op
 
 
 class Drawing:
@@ -36,34 +37,59 @@ class Drawing:
     def __init__(self, target: Target, evidence: Evidence, cards: CardEvidence, tally: Tally, seed: int) -> None:
         self._target, self._evidence, self._cards, self._tally = target, evidence, cards, tally
         self._rng, offered = Random(seed), evidence.hello.ops if evidence.hello else ()
-        self.ops: list[str] = [
-            op for op in ("shuffle", "rounds") if op in offered and (op == "shuffle" or evidence.betting.wagers)
-        ]
+        self._tests_cards = "shuffle" in evidence.areas  # otherwise a black box deals only to show its rules
+        usable = {"shuffle": self._tests_cards, "rounds": bool(evidence.betting.wagers)}
+        self.ops: list[str] = [op for op in usable if op in offered and usable[op]]
 
     def sample(self, ops: list[str], size: int, progress: Progress, *, retest: bool = False) -> list[CardSample]:
-        """Returns a sample of `size` for each op, or as much as came."""
-        samples = {op: CardSample(op, self._evidence.spec, self._evidence.game) for op in ops}
-        readers, stage = [CardReader(op) for op in ops], "Shuffle, retest" if retest else "Shuffle"
+        """Returns a sample of `size` for each op, or as much as came. A black box's rounds have a size of their own."""
+        evidence, stage = self._evidence, "Shuffle, retest" if retest else "Shuffle"
+        samples, sizes = {op: CardSample(op, evidence.spec, evidence.game) for op in ops}, dict.fromkeys(ops, size)
+        if evidence.black_box and "rounds" in ops:
+            sizes["rounds"], stage = self._watched_size(retest), stage if retest else "Dealing"
+        readers, spent = [CardReader(op) for op in ops], 0
         self._cards.counts += [reader.count for reader in readers]
         # A server's connections come first, while forked workers are still in step; and if overlapping requests
         # break its generator, all that follows shows it.
-        if not self._target.restartable:
-            self._together(samples, size)
+        if self._tests_cards and not self._target.restartable:
+            start_together(self._target, ops[0], self._cards.starts, partial(self._overlap, samples, sizes))
+            if evidence.black_box and not retest and "rounds" in ops:  # those rounds come out of the budget
+                spent = CONNECTIONS * _REQUESTS * _overlapped(sizes["rounds"])
+                sizes["rounds"] = min(sizes["rounds"], evidence.profile.most_rounds - spent)
         with self._recording(readers), self._target.start() as engine:
             for reader in readers:
-                sample = samples[reader.op]
-                on = blocks(self._evidence.betting, size, self._rng) if reader.op == "rounds" else [(None, size)]
-                with RoundsLedger(self._evidence.game, self._tally, sample.feed_play) as ledger:
-                    for cards in _draw(engine, reader, on, ledger):
-                        if reader.op == "shuffle":
-                            sample.feed(cards)
-                        progress(stage, sum(each.count.seen for each in readers), size * len(readers))
+                budget = evidence.profile.most_rounds - spent if evidence.watches_rules and not retest else 0
+                for _ in self._fill(samples[reader.op], engine, reader, sizes[reader.op], budget):
+                    done = sum(each.count.seen for each in readers)
+                    progress(stage, done, max(done, sum(sizes.values())))
                 reader.finish()
-        if self._target.restartable and not (self._cards.fault or self._cards.problem):
-            self._together(samples, size)
+        if self._tests_cards and self._target.restartable and not (self._cards.fault or self._cards.problem):
+            climbed = 0 if evidence.black_box else int(size * _CLIMBED)
+            start_together(self._target, ops[0], self._cards.starts, partial(self._start_afresh, samples, climbed))
         for reader in readers:
-            samples[reader.op].whole = reader.count.seen >= size
-        return list(samples.values())
+            samples[reader.op].whole = reader.count.seen >= sizes[reader.op]
+        return list(samples.values()) if self._tests_cards else []
+
+    def _watched_size(self, retest: bool) -> int:
+        if retest:
+            return RETEST_FACTOR * self._cards.attempts[0].samples["rounds"]
+        profile = self._evidence.profile
+        return max(profile.table_rounds, min(profile.decks, profile.most_rounds) * self._tests_cards)
+
+    def _fill(self, sample: CardSample, engine: Engine, reader: CardReader, size: int, budget: int) -> Iterator[None]:
+        """Yields after each batch. With a `budget`, rounds go on for the situations that are still unseen."""
+        if reader.op == "shuffle":
+            yield from map(sample.feed, decks(engine, reader, [size]))
+            return
+        betting, sightings = self._evidence.betting, self._tally.sightings
+        with RoundsLedger(self._evidence.game, self._tally, sample.feed_play if self._tests_cards else None) as ledger:
+
+            def wanted() -> set[Decision]:
+                ledger.flush()
+                return sightings.wanted(betting) if sightings and ledger.has_results else set()
+
+            on = steered(betting, size, budget, wanted, self._rng) if budget else blocks(betting, size, self._rng)
+            yield from (None for _ in rounds(engine, reader, on, ledger))
 
     @contextmanager
     def _recording(self, readers: list[CardReader]) -> Iterator[None]:
@@ -76,43 +102,59 @@ class Drawing:
             self._cards.problem = str(error)
             self._target.report(error if isinstance(error, ProtocolError) else str(error))
 
-    def _together(self, samples: dict[str, CardSample], size: int) -> None:
-        """Adds the first cards of several starts to the samples; or many cards, from several connections."""
-        evidence, starts, server = self._evidence, self._cards.starts, not self._target.restartable
-        bet = evidence.betting.on(evidence.betting.wager_sets[0]) if "rounds" in samples else None
+    def _start_afresh(self, samples: Samples, climbed: int, engines: list[Engine]) -> None:
+        """Adds the first cards of each start. Each has a hold of its own, and so is one more chance to see it low."""
+        feed = samples["rounds"].feed_play if "rounds" in samples else None
+        later = climb(self._evidence.betting, climbed) if feed else []
+        ledgers = [RoundsLedger(self._evidence.game, self._tally, feed, patient=True) for _ in engines]
+        for drawn in self._together(samples, engines, ledgers, [], later):
+            if "shuffle" in drawn:
+                samples["shuffle"].feed_start(drawn["shuffle"])
 
-        def draw(work: tuple[Engine, int]) -> list[tuple[str, Array, RoundsLedger]]:
-            (engine, more), first, drawn = work, dict[str, Array](), []
+    def _overlap(self, samples: Samples, sizes: dict[str, int], engines: list[Engine]) -> None:
+        """Adds many cards from each connection, drawn in short requests so that they overlap."""
+        counts = {op: [_overlapped(size)] * _REQUESTS for op, size in sizes.items()}
+        later = [(self._least_bet, count) for count in counts.get("rounds", [])]
+        ledgers = [RoundsLedger(self._evidence.game, self._tally, None, patient=True) for _ in engines]
+        for drawn in self._together(samples, engines, ledgers, counts.get("shuffle", []), later):
+            for op, cards in drawn.items():
+                samples[op].feed_overlapped(cards)
+
+    @property
+    def _least_bet(self) -> Bet:
+        return self._evidence.betting.on(self._evidence.betting.wager_sets[0])
+
+    def _together(
+        self,
+        samples: Samples,
+        engines: list[Engine],
+        ledgers: list[RoundsLedger],
+        later_decks: list[int],
+        later_rounds: list[tuple[Bet, int]],
+    ) -> list[dict[str, Array]]:
+        """Has all the engines deal at once: their first cards, then the later ones. Returns each one's cards by op."""
+        starts = self._cards.starts
+
+        def draw(work: tuple[Engine, RoundsLedger]) -> dict[str, Array]:
+            (engine, ledger), first, every = work, dict[str, Array](), dict[str, Array]()
             starts.cards.append(first)
-            for op, sample in samples.items():
-                reader, on = CardReader(op), bet if op == "rounds" else None
-                starts.counts.append(reader.count)
-                ledger = RoundsLedger(evidence.game, self._tally, None if server else sample.feed_play, patient=True)
-                first[op] = joined(list(_draw(engine, reader, [(on, FIRST_CARDS)], ledger)))
-                # Each start has a hold of its own, and so is one more chance to see it low.
-                later = climb(evidence.betting, int(size * _CLIMBED)) if on and not server else []
-                rest = _draw(engine, reader, later or [(on, more // _REQUESTS)] * _REQUESTS, ledger)
-                drawn.append((op, joined([first[op], *rest]), ledger))
-            return drawn
+            for op in samples:
+                starts.counts.append((reader := CardReader(op)).count)
+                if op == "shuffle":
+                    opening, rest = (decks(engine, reader, counts) for counts in ([FIRST_CARDS], later_decks))
+                else:
+                    bets = ([(self._least_bet, FIRST_CARDS)], later_rounds)
+                    opening, rest = (rounds(engine, reader, on, ledger) for on in bets)
+                first[op] = joined(list(opening))
+                every[op] = joined([first[op], *rest])
+            return every
 
-        def deal(engines: list[Engine]) -> None:
-            more = min(int(size * _OVERLAPPED / len(engines)), _MOST_OVERLAPPED) if server else 0
-            for drawn in at_once(self._target, draw, [(engine, more) for engine in engines]):
-                for op, cards, ledger in drawn:
-                    ledger.flush()
-                    if server:
-                        samples[op].feed_overlapped(cards)
-                    elif op == "shuffle":
-                        samples[op].feed_start(cards)
-
-        start_together(self._target, next(iter(samples)), starts, deal)
+        drawn = at_once(self._target, draw, list(zip(engines, ledgers, strict=True)))
+        for ledger in ledgers:
+            ledger.flush()
+        return drawn
 
 
-def _draw(engine: Engine, reader: CardReader, on: Blocks, ledger: RoundsLedger) -> Iterator[Array]:
-    """Yields each batch's sound cards. Rounds are also entered in the ledger."""
-    supervisor, reader.asked = Supervisor(engine), True
-    for bet, count in on:
-        for results in supervisor.draw(reader.op, count, bet):
-            yield ledger.enter(reader.dealt(results, bet), bet) if bet else reader.decks(results)
-            if reader.count.unsound >= _MOST_UNSOUND:
-                return
+def _overlapped(size: int) -> int:
+    """The decks or rounds in each overlapping request, beside a sample of this size."""
+    return min(int(size * _OVERLAPPED / CONNECTIONS), _MOST_OVERLAPPED) // _REQUESTS

@@ -26,6 +26,7 @@ class RoundsLedger:
         self._game, self._tally, self._feed, self._patient = game, tally, feed, patient
         self._batches: list[tuple[DealtRounds, Bet]] = []
         self._history, self._waiting, self._hides = History(), 0, False
+        self.has_results = False
 
     def __enter__(self) -> Self:
         return self
@@ -51,6 +52,7 @@ class RoundsLedger:
         results = [result for dealt, _ in batches for result in dealt.results]
         if paid := paid_rounds(DealtRounds(cards, folded, results), stakes):
             self._tally.add(paid)
+            self.has_results = True
         if self._feed:
             asked_to_play = np.repeat([bet.decision == "play" for _, bet in batches], sizes)
             self._feed(self._played(cards, stakes, folded, asked_to_play), self._history)

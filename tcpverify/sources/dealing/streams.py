@@ -1,0 +1,34 @@
+"""Asks one engine for decks or rounds, and yields the sound cards of each batch."""
+
+from collections.abc import Iterable, Iterator
+
+from msgspec import Raw
+
+from tcpverify.engines.engine import Engine
+from tcpverify.engines.recovery import Supervisor
+from tcpverify.game.wagers import Bet
+from tcpverify.oracle.hands import Array
+from tcpverify.sources.dealing.ledger import RoundsLedger
+from tcpverify.sources.dealing.reader import CardReader
+
+_MOST_UNSOUND = 200  # past this the engine has failed, and the rows left are no fair sample
+
+
+def decks(engine: Engine, reader: CardReader, counts: Iterable[int]) -> Iterator[Array]:
+    for _, results in _batches(engine, reader, ((Bet(), count) for count in counts)):
+        yield reader.decks(results)
+
+
+def rounds(engine: Engine, reader: CardReader, on: Iterable[tuple[Bet, int]], ledger: RoundsLedger) -> Iterator[Array]:
+    """The rounds are also entered in the ledger."""
+    for bet, results in _batches(engine, reader, on):
+        yield ledger.enter(reader.dealt(results, bet), bet)
+
+
+def _batches(engine: Engine, reader: CardReader, on: Iterable[tuple[Bet, int]]) -> Iterator[tuple[Bet, list[Raw]]]:
+    supervisor, reader.asked = Supervisor(engine), True
+    for bet, count in on:
+        for results in supervisor.draw(reader.op, count, bet if bet.placed else None):
+            yield bet, results
+            if reader.count.unsound >= _MOST_UNSOUND:
+                return
