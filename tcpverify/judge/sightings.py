@@ -19,6 +19,7 @@ from tcpverify.oracle.settle import ENDINGS, FOLD, Game
 from tcpverify.result.observed import Observed, SituationSeen
 
 _MISSED = 0.01  # the chance of not meeting the rarest fault that is stated
+_ENOUGH_TO_NAME = 12  # wrong rounds
 
 
 def rarest_fault(rounds: int) -> int | None:
@@ -59,6 +60,7 @@ class Sightings:
         }
         self._wins, self._totals = {line: _Wins() for line in lines}, Counter[tuple[Count, str]]()
         self._awaited: dict[Betting, list[Situation]] = {}
+        self._wrong = Counter[Decision]()
         self._every_wager = sum(1 << list(WAGERS).index(wager) for wager in spec.wagers)
 
     def add(self, seen: Settlements, among: Array, cases: Situations, due: dict[str, Array]) -> None:
@@ -85,6 +87,11 @@ class Sightings:
                 found[Count.OVER_THE_CAP] = odds * won_on > cap
             self._totals.update({(count, line): int(np.count_nonzero(marked)) for count, marked in found.items()})
 
+    def add_wrong(self, folded: Array) -> None:
+        """Counts rounds that are wrong under every reading of the rules, given whether each was folded."""
+        self._wrong["fold"] += int(np.count_nonzero(folded))
+        self._wrong["play"] += int(np.count_nonzero(~folded))
+
     def _enter(self, count: Count, line: str, cells: Array) -> None:
         np.add.at(self._cells[count, line], cells, 1)
 
@@ -100,12 +107,14 @@ class Sightings:
         """The decisions that could still show a required situation, with every wager placed.
 
         Some of those situations need stakes that vary, that differ between the wagers, or that are the top stake.
+        A decision is also wanted while it has shown a fault too seldom for the cause to be named.
         """
         if betting not in self._awaited:
             within_reach = (each for each in self._catalogue(betting) if set(each.needs) <= set(betting.wagers))
             self._awaited[betting] = [each for each in within_reach if each.required]
         awaited = self._awaited[betting] = [each for each in self._awaited[betting] if not self._times(each, betting)]
-        return {each.decision for each in awaited if each.decision}
+        unnamed = {decision for decision, rounds in self._wrong.items() if 0 < rounds < _ENOUGH_TO_NAME}
+        return {each.decision for each in awaited if each.decision} | unnamed
 
     def summary(self, betting: Betting) -> Observed:
         sets, wins = self._cells[Count.WAGER_SETS, ""], [each for each in self._wins.values() if each.count]

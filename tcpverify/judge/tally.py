@@ -60,6 +60,8 @@ class Tally:
                 for line in self._spec.unstated:
                     due[line] = np.require(due[line], requirements="W")
                     due[line][right] = other[line][hit]
+        if self.sightings:
+            self.sightings.add_wrong(seen.folded[among & (missed == (1 << len(self._games)) - 1)])
         outcome = missed if seen.answered.all() else missed + (seen.state.astype(np.int64) << len(self._games))
         self._keep(seen, among, situations.key(self._spec) * (len(State) << len(self._games)) + outcome)
         return due

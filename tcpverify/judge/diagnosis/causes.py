@@ -29,6 +29,7 @@ from tcpverify.result.model import Counterexample
 
 _OF_THE_SHOWDOWN = (Group.ORDERING, Group.ACE_LOW, Group.EQUAL_HANDS, Group.QUALIFYING, Group.CLASSIFY)
 _MOST_MISREAD = 0.5  # of all kinds of hand; more would claim any other fault as well
+_MANY_MISREAD = 12  # kinds of one category
 _NO_ANSWERS = {
     State.STOPPED: "The engine dies or hangs on a legal case.",
     State.THREW: "The engine throws an error on a legal case.",
@@ -245,7 +246,12 @@ class Diagnosis:
             return
         cause, misread = self._causes[name], np.zeros(KIND_COUNT, bool)
         for source, rows in cause.rows.items():
-            misread[self._observed[source].deals.player_kind[rows]] = True
+            seen = self._observed[source][rows]
+            if self._evidence.watched and isinstance(seen, Settlements):  # a total of several wagers may be another's
+                seen = seen[seen.itemised | (seen.deals.stake("ante") == 0)]
+            misread[seen.deals.player_kind] = True
+        if self._evidence.watched:  # play shows only some of the kinds that are misread
+            misread |= np.bincount(self.game.category, misread)[self.game.category] >= _MANY_MISREAD
         others = [key for key in (*Group, *LINES) if key in self._causes and key != name]
         for key in others if misread.mean() <= _MOST_MISREAD else ():
             other = self._causes[key]

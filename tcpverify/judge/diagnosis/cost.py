@@ -20,6 +20,7 @@ from tcpverify.oracle.settle import ALONE, Deals, Game, total
 from tcpverify.result.model import Cost, Favours
 
 _DECISIONS: tuple[Decision, ...] = ("play", "fold")
+_FEWEST_TO_FAVOUR = 8  # fewer wrong rounds may all lean one way by chance
 _BASES = {
     Purpose.SWEEP: "Counted deal by deal.",
     Purpose.PAIRS: "Estimated from one deal for each pair of strengths.",
@@ -82,6 +83,7 @@ class Costing:
         seen, game = spoilt[0], self._game_without(cause, spoilt[0].source)
         excess = (seen.net - total(game.settle(seen.deals)) - game.wallet_error(seen.deals))[seen.answered]
         known = excess.any() and seen.source is not Source.SEATS
+        known = known and not (self.evidence.black_box and len(excess) < _FEWEST_TO_FAVOUR)
         why = "too few chosen cases show it"
         if cause.check in _UNCOUNTABLE:
             why = "it does not depend on the cards alone"

@@ -26,8 +26,10 @@ _FINALISTS = 4  # tried on every case, after all are tried on a sample
 _HEATS = 3
 _CHANCE_AGREEMENT = 1000  # one right answer in so many explained may be two faults cancelling
 _MOST_MISSES = 0.25  # of the cases that a suspect speaks of; another fault may spoil a few
+_FEW_DEALT = 50  # among fewer, even odds may miss that seldom
 _MOST_AMOUNTS = 60
 _LEAST_DEALT = 3  # fewer wrong hands fit some rule by chance
+_LEAST_MISREAD = 6  # fewer may all be in the one suit or order that goes wrong
 
 _Marks = tuple[Array, Array]  # under the spec, and under the theory so far
 
@@ -108,7 +110,8 @@ def _pruned(spec: Spec, theory: list[Suspect], seen: Observations, known: Sequen
         rest = [other for other in theory if other is not suspect]
         without = game_with(spec, rest)
         left_without = wrong(seen, without)
-        thin = not seen.source.chosen and np.count_nonzero(left_without != left) < _LEAST_DEALT
+        least = _LEAST_DEALT if suspect.misread is None else _LEAST_MISREAD
+        thin = not seen.source.chosen and np.count_nonzero(left_without != left) < least
         doubtful = thin or (suspect.misread is None and _hit_or_miss(seen, game, without, left))
         if _count(left_without) <= _count(left) or (doubtful and suspect not in known):
             theory, game, left = rest, without, left_without
@@ -125,7 +128,9 @@ def _hit_or_miss(seen: Observations, game: Game, without: Game, left: Array) -> 
         spoken = np.where(seen.itemised, lines, (lines > 0) * SUM)
     else:
         spoken = (expected(seen, game) != expected(seen, without)) * HAND
-    return bool(np.count_nonzero(left & spoken) > _MOST_MISSES * np.count_nonzero(spoken))
+    cases = np.count_nonzero(spoken)
+    allowed = _MOST_MISSES * cases if seen.source.chosen or cases >= _FEW_DEALT else 0
+    return bool(np.count_nonzero(left & spoken) > allowed)
 
 
 def _sample(seen: Observations, game: Game, left: Array) -> Array:

@@ -119,9 +119,9 @@ def _keyed(categories: tuple[int, ...], key: Array | int) -> Change:
 
 def _orders_within() -> Iterator[Suspect]:
     by_cards: dict[str, Array | int] = {
+        "on their highest card, then the next": rank_key(HIGH, MIDDLE, LOW),  # first, as it departs the least
         "on their top card only": rank_key(HIGH),
         "on their top two cards only": rank_key(HIGH, MIDDLE),
-        "on their highest card, then the next": rank_key(HIGH, MIDDLE, LOW),
         "on their lowest card first": rank_key(LOW, MIDDLE, HIGH),
         "on their highest card and then their lowest": rank_key(HIGH, LOW, MIDDLE),
         "on the sum of their ranks": rank_key(0, 1, LOW + MIDDLE + HIGH),

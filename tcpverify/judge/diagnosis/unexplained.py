@@ -138,6 +138,7 @@ def _by_circumstance(
         if not seen.source.chosen:
             enough = len(mine) >= _ENOUGH_FOR_A_PATTERN
             apart = any(not np.isin(each[at_other_stakes], each[mine]).any() for each in seen.stakes.T)
+            apart = apart or _fixed_by_the_bet(seen, same_wagers, mine, at_other_stakes)
             by_stakes = enough and apart and at_other_stakes.sum() >= _ENOUGH_FOR_A_PATTERN
             by_wagers &= enough
             marks[among] |= compare.ANY_BET
@@ -147,6 +148,29 @@ def _by_circumstance(
             groups[among], marks[among] = names.index(Group.STAKES), marks[among] | compare.STAKE
         elif by_wagers and names[number] not in (Group.CREDITING, Group.SPLIT):
             groups[among], marks[among] = names.index(Group.TOGETHER), marks[among] | compare.TOGETHER
+    if not seen.source.chosen:
+        _join_lookalikes(seen[rows], (hand << len(WAGERS) | wagers)[rows], groups, marks, names)
+
+
+def _fixed_by_the_bet(seen: Observations, situation: Array, wrong: Array, right: Array) -> bool:
+    """Whether a situation that went wrong on some stakes went wrong each of the many times that it met them again."""
+    rows = np.r_[wrong, np.flatnonzero(right)]
+    cells = np.unique(np.c_[situation[rows], seen.stakes[rows]], axis=0, return_inverse=True)[1]
+    spoilt, sound = np.split(cells, [len(wrong)])
+    return len(spoilt) - len(np.unique(spoilt)) >= _ENOUGH_FOR_A_PATTERN and not np.isin(sound, spoilt).any()
+
+
+def _join_lookalikes(wrong: Observations, hands: Array, groups: Array, marks: Array, names: list[Group | str]) -> None:
+    """A wrong total can look like another fault. Moves each group that lies wholly within the bets of a known one."""
+    assert isinstance(wrong, Settlements)
+    bets = np.unique(wrong.stakes, axis=0, return_inverse=True)[1]
+    for group, key, mark in ((Group.STAKES, bets, compare.STAKE), (Group.TOGETHER, hands, compare.TOGETHER)):
+        known = groups == names.index(group)
+        within = np.isin(key, key[known]) & ~known & ~wrong.itemised
+        for number in np.unique(groups[within]):
+            if within[among := groups == number].all():
+                groups[among] = names.index(group)
+                marks[among] = compare.SUM | compare.ANY_LINE | compare.ANY_BET | mark
 
 
 def in_common(group: Group | str, spoilt: Sequence[Observations], game: Game) -> list[str]:
@@ -154,6 +178,8 @@ def in_common(group: Group | str, spoilt: Sequence[Observations], game: Game) ->
     if any((seen.weight > 1).any() for seen in spoilt):  # some were counted and not kept
         return []
     stakes = np.concatenate([seen.stakes for seen in spoilt])
+    if len(stakes) == 1 and not spoilt[0].source.chosen:  # one dealt round shares everything with itself
+        return []
     if group is Group.STAKES:
         columns = zip(WAGERS, stakes.T, strict=True)
         if fixed := [f"{label(wager)} at {money(int(on[0]))}" for wager, on in columns if on.min() == on.max() > 0]:
