@@ -115,7 +115,7 @@ def _gather(audit: Audit, engine: Engine, evidence: Evidence, tally: Tally) -> l
     draws, plays = "shuffle" in audit.areas, "table" in audit.areas and engine.offers("table")
     if evidence.black_box:
         draws, probes = draws or probes, False
-        plays = plays or (draws and evidence.only_a_table and engine.offers("table"))
+        plays = engine.offers("table") and (plays or evidence.watches_rules or (draws and evidence.only_a_table))
         if draws and not (engine.offers("rounds") or engine.offers("table")):
             audit.target.report(
                 "A black box is judged by its play, and the engine offers neither `rounds` nor `table`."
