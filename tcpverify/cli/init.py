@@ -13,11 +13,12 @@ from tcpverify.cli import options
 from tcpverify.game.errors import InputError
 from tcpverify.game.figures import listed
 from tcpverify.game.loader import built_in_specs, load_spec
+from tcpverify.game.spec import Spec, SpecFile
 from tcpverify.report.text import visible
 from tcpverify.settings import OWN_FILE, PROJECT_FILE, project_table
 
 _KITS = Path(__file__).parent.parent / "kits"
-_SPEC = "game.toml"
+_SPEC, _DESCRIPTION = "game.toml", "api.toml"
 
 
 class _Starter(NamedTuple):
@@ -40,44 +41,60 @@ _STARTERS = {
 
 
 @click.command("init")
-@click.option("--lang", type=options.one_of(*_STARTERS), required=True, help="The engine's language.")
+@click.option("--lang", type=options.one_of(*_STARTERS), help="The engine's language.")
+@click.option("--api", is_flag=True, help="Describe a server's JSON API, in place of writing an adapter.")
 @options.spec_option
 @click.argument("folder", metavar="[DIR]", type=options.PATH, default=".")
-def command(*, lang: str, spec: str, folder: Path) -> None:
+def command(*, lang: str | None, api: bool, spec: str, folder: Path) -> None:
     """Write a kit, an adapter to fill in, a spec to edit and the settings.
+
+    With --api, a description of a server takes the place of the kit and the adapter.
 
     They go in DIR, by default the current folder. If any of them is there already, none is written.
     """
-    starter = _STARTERS[lang]
-    files = _files(starter, spec)
+    if bool(lang) == api:
+        raise click.UsageError(f"Give one of --lang ({', '.join(_STARTERS)}) and --api.")
+    starter, loaded = _STARTERS[lang] if lang else None, load_spec(spec)
+    files = _adapter_files(starter, loaded.spec) if starter else {_DESCRIPTION: _description(loaded.spec)}
+    engine = f"engine = {json.dumps(starter.command.split())}" if starter else f'api = "{_DESCRIPTION}"'
+    files |= {_SPEC: _spec_bytes(loaded), OWN_FILE: _filled(OWN_FILE, engine=engine, spec=_SPEC)}
     _refuse_second_settings(folder)
     _write_all(folder, files)
     steps = [f"cd {shlex.quote(str(folder))}"] if folder != Path() else []
-    steps += [starter.build] if starter.build else []
+    steps += [starter.build] if starter and starter.build else []
     steps += ["tcpverify smoke", "tcpverify audit --require-engine"]
     click.echo(visible(f"Wrote {listed([str(folder / name) for name in files])}."))
-    click.echo(f"Make {_SPEC} say what your printed rules say, and call your engine from {starter.adapter}. Then:\n")
+    task = f"call your engine from {starter.adapter}" if starter else f"describe your test server in {_DESCRIPTION}"
+    click.echo(f"Make {_SPEC} say what your printed rules say, and {task}. Then:\n")
     click.echo(visible("\n".join(f"  {step}" for step in steps)))
 
 
-def _files(starter: _Starter, spec: str) -> dict[str, bytes]:
-    loaded = load_spec(spec)
-    spec_path = built_in_specs().get(loaded.source, Path(loaded.source))
-    if not spec_path.is_file():
-        raise InputError(f"{spec} cannot be copied. Save the spec in an ordinary file first.")
-    adapter = Template((_KITS / "starters" / f"{starter.adapter}.txt").read_text(encoding="utf-8")).substitute(
-        wagers=", ".join(f'"{wager}"' for wager in loaded.spec.wagers),
-        wager_constants=", ".join(loaded.spec.wagers).upper(),
-    )
-    settings = Template((_KITS / "starters" / f"{OWN_FILE}.txt").read_text(encoding="utf-8")).substitute(
-        engine=json.dumps(starter.command.split()), spec=_SPEC
-    )
-    return {
-        starter.kit: (_KITS / starter.kit).read_bytes(),
-        starter.adapter: adapter.encode(),
-        _SPEC: spec_path.read_bytes(),
-        OWN_FILE: settings.encode(),
-    }
+def _filled(starter: str, **values: object) -> bytes:
+    return Template((_KITS / "starters" / f"{starter}.txt").read_text(encoding="utf-8")).substitute(values).encode()
+
+
+def _quoted(wagers: tuple[str, ...]) -> str:
+    return ", ".join(f'"{wager}"' for wager in wagers)
+
+
+def _adapter_files(starter: _Starter, spec: Spec) -> dict[str, bytes]:
+    adapter = _filled(starter.adapter, wagers=_quoted(spec.wagers), wager_constants=", ".join(spec.wagers).upper())
+    return {starter.kit: (_KITS / starter.kit).read_bytes(), starter.adapter: adapter}
+
+
+def _description(spec: Spec) -> bytes:
+    camel_case = {wager: wager[0] + wager.title().replace("_", "")[1:] for wager in spec.wagers}
+    bets = ", ".join(f'{name} = "{{{wager}}}"' for wager, name in camel_case.items())
+    least = spec.limits.min or min(100, spec.limits.max or 100)
+    most = spec.limits.max or 500 * least
+    return _filled(_DESCRIPTION, wagers=_quoted(spec.wagers), bets=bets, least=least, most=most, step=min(least, 100))
+
+
+def _spec_bytes(loaded: SpecFile) -> bytes:
+    path = built_in_specs().get(loaded.source, Path(loaded.source))
+    if not path.is_file():
+        raise InputError(f"{loaded.source} cannot be copied. Save the spec in an ordinary file first.")
+    return path.read_bytes()
 
 
 def _refuse_second_settings(folder: Path) -> None:

@@ -32,7 +32,8 @@ class Description:
     steps: dict[str, Step]
     common_headers: dict[str, Text]  # each step has these among its own
     environment: dict[str, str]  # by placeholder, such as env:TOKEN
-    of_the_round: frozenset[str]  # the kept values that only a deal sets, and so name its round
+    of_the_round: frozenset[str]  # the kept values that belong to one round; the others last for a session
+    tokens: frozenset[str]  # those that may be credentials
     requests_per_second: float | None
     total_stake: int | None
     sessions: int
@@ -59,8 +60,9 @@ def read_description(path: Path) -> Description:
     _check_order(steps, requests)
     _check_round(steps, wagers, money)
     environment = _environment([url, *(text for step in requests for text in step.texts)])
-    dealing = steps["deal"].with_poll
-    kept_elsewhere = {name for step in requests if step not in dealing for name in step.keep}
+    kept = {name for step in requests for name in step.keep}
+    of_the_session = {name for step in ("open", "top_up") if step in steps for name in steps[step].keep}
+    in_headers = texts_in([[step.headers, step.cookies] for step in requests])
     limits = top.section("limits", ("requests_per_second", "total_stake", "sessions"))
     rate = limits.get("requests_per_second")
     return Description(
@@ -74,7 +76,8 @@ def read_description(path: Path) -> Description:
         steps=steps,
         common_headers=common,
         environment=environment,
-        of_the_round=frozenset(name for step in dealing for name in step.keep) - kept_elsewhere,
+        of_the_round=frozenset(kept - of_the_session),
+        tokens=frozenset(of_the_session | {name for text in in_headers for name in text.names}),
         requests_per_second=read_number(rate, "requests") if rate else None,
         total_stake=limits["total_stake"].stake() if "total_stake" in limits else None,
         sessions=_sessions(limits, steps),

@@ -1,7 +1,6 @@
 """How a server writes cards and money: the kits' declarations, read by the Python kit's own code."""
 
 import re
-from collections.abc import Mapping
 from contextlib import suppress
 from decimal import Context, Decimal
 from fractions import Fraction
@@ -25,6 +24,7 @@ PAYOUT_FORMATS = ("net", "returned", "profit")
 Amount = int | Fraction  # in minor units
 
 _NUMBER = re.compile(r"[+-]?\d{1,30}(\.\d{1,40})?([eE][+-]?\d{1,2})?", re.ASCII)
+_MONEY_FORMATS, _WAYS = ("minor", "decimal", "float"), ("sent", "read")
 _LONGEST_HAND = 200  # characters
 _EXACT = Context(prec=200)
 
@@ -109,22 +109,26 @@ class Cards:
 
 class Money(_Money):
     def __init__(self, top: Section) -> None:
-        self.format = top["money_format"].choice(("minor", "decimal", "float")) if "money_format" in top else "minor"
-        units = top["minor_units"].whole(1, 10**12) if "minor_units" in top else 100
+        given = top.get("money_format", Value("minor"))
+        ways = given.section(_WAYS) if isinstance(given.raw, dict) else None
+        self._sent, self._read = (
+            (ways.need(way, '"minor"') if ways is not None else given).choice(_MONEY_FORMATS) for way in _WAYS
+        )
+        self.units = units = top["minor_units"].whole(1, 10**12) if "minor_units" in top else 100
         self._places = len(str(units)) - 1
         if units != 10**self._places:
             top["minor_units"].refuse(f"cannot be {units}. Write a power of ten, such as 100.")
         payouts = top.get("payout_format", Value("net"))
         by_line = payouts.section(list(LINES)) if isinstance(payouts.raw, dict) else dict.fromkeys(LINES, payouts)
         self.payouts = {line: by_line[line].choice(PAYOUT_FORMATS) if line in by_line else "net" for line in LINES}
-        super().__init__(_Adapter(SimpleNamespace(money_format=self.format, minor_units=units)))
+        super().__init__(_Adapter(SimpleNamespace(money_format=self._read, minor_units=units)))
 
     def written(self, minor: int) -> int | str | Decimal:
         """Returns an amount as the server takes it: 550, "5.50" or 5.50."""
-        if self.format == "minor":
+        if self._sent == "minor":
             return minor
         major = Decimal(minor).scaleb(-self._places, _EXACT)
-        return f"{major:f}" if self.format == "decimal" else major
+        return f"{major:f}" if self._sent == "decimal" else major
 
     def read(self, found: Any) -> Amount | None:
         """Returns a number or its text in minor units, or None if it is neither."""
@@ -132,7 +136,7 @@ class Money(_Money):
             return self._minor(found)
         if not isinstance(found, str | Decimal) or not _NUMBER.fullmatch(text := str(found).strip()):
             return None
-        return self._minor(float(text) if self.format == "float" else Decimal(text))
+        return self._minor(float(text) if self._read == "float" else Decimal(text))
 
     def net(self, line: str, found: Any, stake: int) -> Amount | None:
         """Returns the net win of a payout as the server writes it, or None if it is no amount."""
@@ -141,7 +145,7 @@ class Money(_Money):
         paid = self.read(found)
         return None if paid is None else net_win(paid, stake, self.payouts[line])
 
-    def hides_losses(self, lines: Mapping[str, object] | tuple[str, ...]) -> bool:
+    def hides_losses(self, lines: tuple[str, ...]) -> bool:
         """Whether one amount for these lines could not be turned into a net win."""
         formats = {self.payouts[line] for line in lines}
         return len(formats) > 1 or (formats == {"profit"} and len(lines) > 1)
@@ -149,6 +153,13 @@ class Money(_Money):
 
 def net_win(paid: Amount, stake: int, payout_format: str) -> Amount:
     return paid - stake if payout_format == "returned" or (payout_format == "profit" and not paid) else paid
+
+
+def as_paid(won: Amount, stake: int, payout_format: str) -> Amount | None:
+    """Returns the payout that `net_win` makes this of. None is "push"."""
+    if payout_format == "profit" and stake and won in (0, -stake):
+        return 0 if won else None
+    return won + stake if payout_format == "returned" else won
 
 
 def as_number(amount: Amount) -> int | Decimal:

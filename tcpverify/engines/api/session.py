@@ -159,7 +159,7 @@ class Session:
             return self._refusal(step, last, honest=honest)
         result = self._dealt(dealt, first, last)
         latest = self._rounds[-1] if self._rounds else None
-        if latest in self._undecided and latest and self._is_shown_again(latest, dealt):
+        if latest and latest in self._undecided and self._is_shown_again(latest, dealt):
             allowance.give_back(cost)
             self._forget(dealt)
         else:
@@ -216,7 +216,8 @@ class Session:
         dealt = self._rounds[-1 - action.earlier]
         if not self._can_name(step, dealt):
             return _unsent("the deal's reply did not name the round")
-        if action.earlier and not step.names & self.server.description.of_the_round:
+        unnamed = not step.names & self.server.description.of_the_round
+        if action.earlier and unnamed and self._rounds[-1] in self._undecided:  # it would decide the latest
             return _unsent("the description cannot name an earlier round")
         due = dealt in self._undecided and not action.earlier
         honest = due and (action.do == "fold" or self._affords(dealt.bets["ante"]))
@@ -296,6 +297,7 @@ class Session:
                 of_the_round[name] = value
             else:
                 self._login.kept[name] = value
+            if name in self.server.description.tokens:
                 self.server.hidden.add(str(value))
 
     def _need_json(self, step: Step, answer: Answer, *, needed: bool) -> None:

@@ -1,0 +1,67 @@
+"""A first look at a described server: its first exchanges, and whether the description fits."""
+
+from dataclasses import dataclass, field
+
+from tcpverify.engines.api.connection import Request, Response
+from tcpverify.engines.api.session import Session
+from tcpverify.engines.engine import Target
+from tcpverify.engines.messages import ProtocolError, excerpt
+from tcpverify.evidence.betting import Betting
+from tcpverify.game.figures import counted
+from tcpverify.game.spec import Spec
+from tcpverify.smoke.run import Step
+from tcpverify.smoke.slips import Slip
+from tcpverify.sources.trial import try_out
+from tcpverify.sources.trial_rounds import count_wrong, games_of
+
+_SHOWN = 600  # characters of a body
+_ROUTINE_HEADERS = ("Host", "Accept", "Accept-Encoding", "User-Agent", "Content-Type", "Content-Length")
+
+
+@dataclass
+class Look:
+    exchanges: dict[str, Step] = field(default_factory=dict)  # the first of each step, and any that went wrong
+    slips: list[Slip] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+def look_at(target: Target, spec: Spec) -> Look:
+    look, sessions = Look(), target.sessions
+    latest: dict[str, Step] = {}
+
+    def record(key: str, request: Request, response: Response | None) -> None:
+        headers = [f"{name}: {value}" for name, value in request.headers.items() if name not in _ROUTINE_HEADERS]
+        sent = [request.method, request.target, *(f"[{each}]" for each in headers), excerpt(request.body, _SHOWN)]
+        received = "no reply"
+        if response:  # a denial may quote just a piece of a credential, and a redirect the query
+            hidden = response.status in (401, 407) or 300 <= response.status < 400
+            received = f"{response.status} {'' if hidden else excerpt(response.body, _SHOWN)}"
+        latest[key] = Step(key, " ".join(sent).strip(), received.strip())
+        if key.endswith("poll") and "fold" not in look.exchanges:  # its last reply is the one that is read
+            look.exchanges[key] = latest[key]
+        look.exchanges.setdefault(key, latest[key])
+
+    with target.start() as engine:
+        assert isinstance(engine.transport, Session)
+        server = engine.transport.server
+        server.watch = record
+        try:
+            rounds = try_out(engine, spec, Betting.allowed(spec, engine.hello))
+        except ProtocolError as error:
+            look.slips.append(Slip("adapter", str(error)))
+            for key, step in latest.items():
+                if str(error).startswith((f"{key}:", f"{key}.")) and step is not look.exchanges[key]:
+                    look.exchanges[f"{key}, the last time"] = step
+            return look
+        finally:
+            server.watch = None
+    if wrong := count_wrong(rounds, games_of(spec)):
+        what = f"{wrong:,} of {counted(len(rounds), 'round')} were not paid as the rules say."
+        look.slips.append(Slip("game", what, "Check that the spec is this game's; an audit will look for the cause."))
+    elif unjudged := sum(each.moved is None for each in rounds if each.balance >= 0):
+        look.slips.append(Slip("game", f"A card came twice, or an amount could not be paid, in {unjudged:,} rounds."))
+    else:
+        look.notes.append(f"{counted(len(rounds), 'round')} were read, and paid as the rules say.")
+    if target.sessions < sessions:
+        look.notes.append("Sessions share one account, so an audit will play one at a time.")
+    return look

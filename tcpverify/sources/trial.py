@@ -1,0 +1,211 @@
+"""Tries a description out on a few cheap rounds, so that a mistake in it is never held against the game."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from decimal import Decimal
+from fractions import Fraction
+from itertools import cycle, islice
+from typing import Any
+
+from tcpverify.engines.allowance import AllowanceSpent
+from tcpverify.engines.answers import decode_exactly
+from tcpverify.engines.api.expressions import Misfit
+from tcpverify.engines.api.notation import Amount, as_paid
+from tcpverify.engines.api.session import Session
+from tcpverify.engines.engine import Engine
+from tcpverify.engines.messages import EngineFault, ProtocolError, SessionLost
+from tcpverify.evidence.betting import Betting
+from tcpverify.evidence.table import Round
+from tcpverify.game.figures import listed, money
+from tcpverify.game.spec import Spec
+from tcpverify.game.wagers import WAGERS, Bet, label
+from tcpverify.oracle.settle import Game
+from tcpverify.result.model import Action
+from tcpverify.sources.misreadings import mistake_in, plain_mistake_in
+from tcpverify.sources.trial_rounds import Tried, disagreements, games_of
+
+FEW_ROUNDS, MOST_ROUNDS = 36, 204
+_ROUNDS_ALONE = 2  # of each wager by itself
+_ROUNDS_A_SESSION = 36
+_TRIES = 3  # since a server may fail now and then, which is for the audit to judge
+_WALLET = 2_000  # least stakes
+_HINTS = {
+    "deal": "Check the request and the names in it, `stakes`, `money_format`, and that the wallet holds enough.",
+    "play": "Check the request, and that the deal sends {ante} under the name that the server expects.",
+    "fold": "Check the request.",
+}
+
+
+class _NotTaken(ProtocolError):
+    """A lawful step was refused, met an error or was lost."""
+
+
+def try_out(engine: Engine, spec: Spec, betting: Betting) -> list[Round]:
+    """Returns the rounds played, right or wrong. Raises ProtocolError, naming the key, if the file is at fault.
+
+    Sets the target's `sessions` to 1 if they prove to share an account.
+    """
+    if not betting.wagers:
+        raise Misfit("wagers: no bet suits both the spec and the description. Check `wagers` and `stakes`.")
+    player, games, tried = _Player(engine, betting), games_of(spec), list[Tried]()
+    description, together = player.description, _bets(betting, betting.wagers)
+    alone = [_bets(betting, betting.alone(wager).stakes)[0] for wager in betting.wagers]
+
+    def play(bets: Sequence[Bet], count: int) -> None:
+        for bet in islice(cycle(bets), count):
+            tried.append(player.play(bet))
+
+    def look_for_mistakes() -> None:
+        if fix := mistake_in(description, tried, games) or plain_mistake_in(description, tried):
+            raise Misfit(fix)
+
+    try:
+        play(together, FEW_ROUNDS)
+        while len(tried) < MOST_ROUNDS and player.awaits_a_bonus(tried, games[0]):
+            play(together, FEW_ROUNDS // 3)
+        if disagreements(tried, games):
+            play(together, max(0, MOST_ROUNDS - len(tried)))
+        if fix := mistake_in(description, tried, games):  # first, as a wrong wager would only be refused by itself
+            raise Misfit(fix)
+        right, so_far = not disagreements(tried, games), len(tried)
+        play(alone, _ROUNDS_ALONE * len(alone))
+        if right and disagreements(tried, games):
+            play(alone, max(FEW_ROUNDS, MOST_ROUNDS - so_far))
+        if right or plain_mistake_in(description, tried):
+            look_for_mistakes()
+        if engine.target.sessions > 1 and _share_an_account(player, betting):
+            engine.target.sessions = 1
+    except AllowanceSpent as spent:
+        raise AllowanceSpent(f"limits.total_stake: is too low even to try the description out. {spent}") from None
+    return [each.as_round() for each in tried]
+
+
+def _bets(betting: Betting, wagers: Sequence[str] | dict[str, int]) -> list[Bet]:
+    """Two plays and a fold, on small stakes in which a total shows each wager's part."""
+    stakes = {wager: betting.nearest(betting.amounts[0] * (2 * number + 1)) for number, wager in enumerate(wagers)}
+    return [Bet.of(betting.legal(stakes), decision) for decision in ("play", "fold", "play")]
+
+
+def _share_an_account(first: "_Player", betting: Betting) -> bool:
+    """Whether a round in a second session stops the first, or moves its wallet."""
+    bet = _bets(betting, betting.wagers[:1])[1]
+    with first.engine.target.start() as engine, suppress(_NotTaken):
+        second = _Player(engine, betting)
+        # Overlapping comes last: where a login ends the one before, it would leave a round that none can fold.
+        for overlapping in (False, True):
+            for _ in range(_TRIES):  # a prize may make the two rounds differ
+                rounds = [first.play(bet)]
+
+                def meanwhile(rounds: list[Tried] = rounds) -> None:
+                    second.open()
+                    rounds.append(second.play_once(bet))
+
+                if not overlapping:
+                    meanwhile()
+                if first.play_once(bet, meanwhile if overlapping else None).moved == rounds[0].moved:
+                    break
+            else:
+                return True
+        return False
+    return True
+
+
+class _Player:
+    def __init__(self, engine: Engine, betting: Betting) -> None:
+        assert isinstance(engine.transport, Session)
+        server = engine.transport.server
+        self.engine, self.description, server.betting = engine, server.description, betting
+        self._wish = _WALLET * betting.amounts[0]
+        self._session, self._rounds = 0, _ROUNDS_A_SESSION
+        self._wallet: Amount | None = None
+
+    def awaits_a_bonus(self, tried: Sequence[Tried], game: Game) -> bool:
+        """Whether the payouts have yet to show that they hold the Ante Bonus, which few hands win."""
+        play = self.description.steps.get("play")
+        if not (play and play.payouts and game.pays["ante_bonus"].any() and tried[0].decision):
+            return False
+        if isinstance(play.payouts, dict) and (path := play.payouts.get("ante_bonus")) and path.has_matched:
+            return False
+        played = (each for each in tried if each.decision == "play" and each.dealer and each.as_round().is_sound)
+        return not any(game.settle_one(each.player, each.dealer or "", each.bet)["ante_bonus"] for each in played)
+
+    def open(self) -> None:
+        result = self._take(Action("open", balance=self._wish))
+        if "why" in result:
+            raise Misfit(f"{result['why']} Check the request.")
+        self._session, self._rounds, self._wallet = self._session + 1, 0, _amount(result.get("balance"))
+
+    def play(self, bet: Bet) -> Tried:
+        failures = []
+        for _ in range(_TRIES):
+            try:
+                if self._rounds >= _ROUNDS_A_SESSION:
+                    self.open()
+                return self.play_once(bet)
+            except _NotTaken as failure:
+                failures.append(failure)
+                self._rounds = _ROUNDS_A_SESSION
+        raise Misfit(str(failures[0]))  # the later ones may only follow from it
+
+    def play_once(self, bet: Bet, meanwhile: Callable[[], None] | None = None) -> Tried:
+        dealt = last = self._take(Action("deal", bets=bet.stakes))
+        player = dealt["seats"][0]["cards"]
+        if bet.decision and dealt.get("dealer") == player:
+            raise Misfit("deal.dealer: gives the same cards as deal.player. Give each its own path.")
+        if meanwhile:
+            meanwhile()
+        if bet.decision:
+            last = self._take(Action(bet.decision, seat=0))
+        if "dealer" not in last and (blind := [wager for wager in bet.stakes if WAGERS[wager].sees_dealer]):
+            step = self.description.steps[bet.decision or "deal"]
+            where = step.dealer.miss(last.get("sent")) if step.dealer else f"{step.key}.dealer: missing."
+            raise Misfit(f"{where} {label(blind[0])} cannot be judged without the dealer's cards.")
+        tried = Tried(
+            session=self._session,
+            opens_session=not self._rounds,
+            bets=bet.stakes,
+            decision=bet.decision,
+            player=player,
+            dealer=last.get("dealer"),
+            before=self._wallet,
+            midway=_amount(dealt.get("balance")),
+            after=_amount(last.get("balance")),
+            paid={},
+            formats=self.description.money.payouts,
+        )
+        paid = {line: as_paid(_exact(won), *tried.terms(line)) for line, won in _result_in(last)}
+        self._rounds, self._wallet = self._rounds + 1, tried.after
+        return replace(tried, paid=paid)
+
+    def _take(self, action: Action) -> dict[str, Any]:
+        try:
+            (raw,) = self.engine.request("table", {"cases": [action]}, 1)
+        except (SessionLost, EngineFault) as error:
+            self.engine.restart()
+            hint = "Check the request, and the credentials and kept values that it carries."
+            raise _NotTaken(f"{error} {hint}" if str(error).startswith(action.do) else str(error)) from None
+        except Misfit as misfit:
+            if str(misfit).startswith("play.dealer") and "is null" in str(misfit):
+                raise Misfit(f"{misfit} Check too that [play] and [fold] are not swapped.") from None
+            raise
+        result: dict[str, Any] = decode_exactly(raw)
+        if result.get("refused") or "error" in result:
+            bets = listed([f"{label(wager)} {money(stake)}" for wager, stake in (action.bets or {}).items()])
+            what = f"a lawful deal ({bets})" if bets else "a decision that was due"
+            said = result.get("why") or result["error"]
+            raise _NotTaken(f"{action.do}: the server answered {what} with {said.rstrip('.')}. {_HINTS[action.do]}")
+        return result
+
+
+def _exact(number: int | Decimal) -> Amount:
+    return number if isinstance(number, int) else Fraction(number)
+
+
+def _amount(number: int | Decimal | None) -> Amount | None:
+    return None if number is None else _exact(number)
+
+
+def _result_in(result: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+    for seat in result.get("seats", ()):
+        yield from seat.get("result", {}).items()
