@@ -129,7 +129,7 @@ class TableVisit:
         try:
             if first and target.kind == "api":
                 with target.start() as engine:
-                    from tcpverify.sources.trial import try_out
+                    from tcpverify.sources.trial import try_out  # httpx is slow to import
 
                     ledger.pay(try_out(engine, model.spec, model.betting))
             self._sessions += first_deals(target, model, ledger, play.starts, stoppages, rounds)
