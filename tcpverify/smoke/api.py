@@ -11,8 +11,8 @@ from tcpverify.game.figures import counted
 from tcpverify.game.spec import Spec
 from tcpverify.smoke.run import Step
 from tcpverify.smoke.slips import Slip
-from tcpverify.sources.trial import try_out
-from tcpverify.sources.trial_rounds import count_wrong, games_of
+from tcpverify.sources.trial import play_trial
+from tcpverify.sources.trial_rounds import disagreements, games_of
 
 _SHOWN = 600  # characters of a body
 _ROUTINE_HEADERS = ("Host", "Accept", "Accept-Encoding", "User-Agent", "Content-Type", "Content-Length")
@@ -46,7 +46,7 @@ def look_at(target: Target, spec: Spec) -> Look:
         server = engine.transport.server
         server.watch = record
         try:
-            rounds = try_out(engine, spec, Betting.allowed(spec, engine.hello))
+            rounds = play_trial(engine, spec, Betting.allowed(spec, engine.hello))
         except ProtocolError as error:
             look.slips.append(Slip("adapter", str(error)))
             for key, step in latest.items():
@@ -55,13 +55,13 @@ def look_at(target: Target, spec: Spec) -> Look:
             return look
         finally:
             server.watch = None
-    if wrong := count_wrong(rounds, games_of(spec)):
+    if wrong := disagreements(rounds, games_of(spec)):
         what = f"{wrong:,} of {counted(len(rounds), 'round')} were not paid as the rules say."
         look.slips.append(Slip("game", what, "Check that the spec is this game's; an audit will look for the cause."))
-    elif unjudged := sum(each.moved is None for each in rounds if each.balance >= 0):
-        look.slips.append(Slip("game", f"A card came twice, or an amount could not be paid, in {unjudged:,} rounds."))
+    elif unsound := sum(not each.as_round().is_sound for each in rounds):
+        look.slips.append(Slip("game", f"A card was dealt twice in {counted(unsound, 'round')}."))
     else:
-        look.notes.append(f"{counted(len(rounds), 'round')} were read, and paid as the rules say.")
+        look.notes.append(f"{counted(len(rounds), 'round')} were read, and none disagrees with the rules.")
     if target.sessions < sessions:
         look.notes.append("Sessions share one account, so an audit will play one at a time.")
     return look

@@ -73,7 +73,7 @@ def plain_mistake_in(description: Description, tried: Sequence[Tried]) -> str | 
         return balance.miss()
     # Whenever the stakes are taken, the wallet at the deal is near the one before it.
     gaps = [
-        abs(each.midway - each.before) > 3 * sum(each.bets.values())
+        abs(Fraction(each.midway - each.before)) > 3 * sum(each.bets.values())
         for each in anted
         if each.midway is not None and each.before is not None
     ]
@@ -164,7 +164,7 @@ def _of_scale(description: Description) -> Iterator[Misreading]:
     yield Misreading(
         "scale",
         'money_format: the amounts are right but for the noise of binary floats. Write "float".',
-        partial(changed, lambda amount: round(amount) if abs(amount - round(amount)) < _NOISE else amount),
+        partial(changed, lambda amount: round(amount) if abs(Fraction(amount) - round(amount)) < _NOISE else amount),
     )
 
 

@@ -46,6 +46,10 @@ def try_out(engine: Engine, spec: Spec, betting: Betting) -> list[Round]:
 
     Sets the target's `sessions` to 1 if they prove to share an account.
     """
+    return [each.as_round() for each in play_trial(engine, spec, betting)]
+
+
+def play_trial(engine: Engine, spec: Spec, betting: Betting) -> list[Tried]:
     if not betting.wagers:
         raise Misfit("wagers: no bet suits both the spec and the description. Check `wagers` and `stakes`.")
     player, games, tried = _Player(engine, betting), games_of(spec), list[Tried]()
@@ -78,7 +82,7 @@ def try_out(engine: Engine, spec: Spec, betting: Betting) -> list[Round]:
             engine.target.sessions = 1
     except AllowanceSpent as spent:
         raise AllowanceSpent(f"limits.total_stake: is too low even to try the description out. {spent}") from None
-    return [each.as_round() for each in tried]
+    return tried
 
 
 def _bets(betting: Betting, wagers: Sequence[str] | dict[str, int]) -> list[Bet]:

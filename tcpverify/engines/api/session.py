@@ -90,7 +90,8 @@ class Session:
             result = self._decide(action)
         else:
             return _unsent(f"the description has no step for `{action.do}`")
-        self._wallet = result.get("balance", self._wallet)
+        if result.get("balance") is not None or not result.get("refused"):
+            self._wallet = result.get("balance")
         return {key: value for key, value in result.items() if value is not None}
 
     def _open(self, wish: int) -> Result:
@@ -114,7 +115,7 @@ class Session:
                 return result | {"why": self._client.told(step, self._login, answer)}
             if answer.status == 500:
                 raise Setback(self._client.told(step, self._login, answer))
-            result, self._wallet = self._wallet_shown(step, answer), None
+            result = self._wallet_shown(step, answer)
         return result
 
     def _wallet_shown(self, step: Step, answer: Answer) -> Result:
@@ -285,9 +286,8 @@ class Session:
         return self._wallet is None or self._wallet >= amount
 
     def _can_name(self, step: Step, dealt: Dealt) -> bool:
-        """Whether every kept value that the step's request needs is known."""
-        kept = {name for each in self._steps.values() for part in each.with_poll for name in part.keep} & step.names
-        return all(name in dealt.values or name in dealt.login.kept for name in kept)
+        """Whether each of the round's kept values that the step's request needs is known."""
+        return step.names & self.server.description.of_the_round <= dealt.values.keys()
 
     def _keep(self, step: Step, answer: Answer, of_the_round: dict[str, Any], *, needed: bool) -> None:
         for name, path in step.keep.items():
