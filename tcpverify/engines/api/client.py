@@ -80,12 +80,11 @@ class Client:
             response = self._exchange(step, request, timeout, ready)
             if response.status != 429:
                 break
-            server.pace.turned_away(seconds_until(response.headers.get("retry-after", "")), _PATIENCE * timeout)
+            server.pace.turned_away(seconds_until("".join(response.values(b"retry-after")[:1])), _PATIENCE * timeout)
             ready = None
         server.pace.taken()
-        for name, value in response.headers.raw:
-            if name.lower() == b"set-cookie":
-                self._set_cookie(login, value.decode("latin-1"))
+        for line in response.values(b"set-cookie"):
+            self._set_cookie(login, line)
         status, body = response.status, response.body.removeprefix(b"\xef\xbb\xbf")
         data = _decoded(body)
         refused = 400 <= status < 500 or bool(status < 300 and step.refused and step.refused.find(data))

@@ -33,8 +33,11 @@ class Request(NamedTuple):
 
 class Response(NamedTuple):
     status: int
-    headers: httpx.Headers
+    headers: list[tuple[bytes, bytes]]
     body: bytes
+
+    def values(self, header: bytes) -> list[str]:
+        return [value.decode("latin-1") for name, value in self.headers if name.lower() == header]
 
 
 class Silence(Setback):
@@ -44,8 +47,10 @@ class Silence(Setback):
 class Connection:
     def __init__(self, endpoint: Endpoint, interrupted: Callable[[], bool]) -> None:
         self._endpoint, self._interrupted = endpoint, interrupted
-        # Unlike a Client, a bare transport has no redirects, proxies or cookies, and logs no URL.
-        self._pool = httpx.HTTPTransport(verify=endpoint.tls, limits=httpx.Limits(keepalive_expiry=_IDLE_SECONDS))
+        self._origin = httpcore.Origin(endpoint.url.raw_scheme, endpoint.url.raw_host, endpoint.address[1])
+        # httpx's own connection: it has no redirects, proxies or cookies, and spares the cost of a pool.
+        self._another = partial(httpcore.HTTPConnection, self._origin, endpoint.tls, _IDLE_SECONDS)
+        self._open = self._another()
         self._socket: socket.socket | None = None
         self._before_sending: Callable[[], object] | None = None
 
@@ -54,24 +59,33 @@ class Connection:
         endpoint, body, in_body = self._endpoint, b"", False
         self._timeout, self._before_sending, self._reused, self._start = timeout, before_sending, True, b""
         limits = {"connect": _CONNECT_SECONDS, "write": min(timeout, 1e6)}
-        options = {"target": request.target.encode(), "trace": self._follow, "timeout": limits}
-        stream = httpx.ByteStream(request.body)
-        sent = httpx.Request(request.method, endpoint.url, headers=request.headers, stream=stream, extensions=options)
+        url = httpcore.URL(
+            scheme=self._origin.scheme, host=self._origin.host, port=self._origin.port, target=request.target
+        )
+        options = {"trace": self._follow, "timeout": limits}
+        sent = httpcore.Request(
+            request.method, url, headers=[*request.headers.items()], content=request.body, extensions=options
+        )
+        if not self._open.is_available() or self._open.has_expired():
+            self.close()
         try:
-            with closing(self._pool.handle_request(sent)) as response:
+            with closing(self._open.handle_request(sent)) as response:
                 in_body = True
-                for chunk in response.iter_raw():
+                for chunk in response.iter_stream():
                     if len(body := body + chunk) > LONGEST_REPLY:
                         raise ProtocolError(f"The server sent a reply of over {LONGEST_REPLY:,} bytes.")
-        except httpx.RequestError as error:
-            raise network_failure(endpoint.name, error, in_body=in_body) from None
+        except (httpcore.NetworkError, httpcore.ProtocolError, httpcore.TimeoutException) as error:
+            as_httpx = getattr(httpx, type(error).__name__)(str(error))  # which has each by the same name
+            as_httpx.__cause__ = error
+            raise network_failure(endpoint.name, as_httpx, in_body=in_body) from None
         if not endpoint.has_kept_alive:
             self._learn_keep_alive()
-        return Response(response.status_code, response.headers, body)
+        return Response(response.status, response.headers, body)
 
     def close(self) -> None:
         """The next request opens another."""
-        self._pool.close()
+        self._open.close()
+        self._open = self._another()
 
     def _learn_keep_alive(self) -> None:
         """A server may close after every reply without saying so. Until it has kept a connection, each is watched."""

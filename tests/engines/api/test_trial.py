@@ -94,7 +94,9 @@ def test_sessions_that_share_a_wallet_are_played_one_at_a_time(tmp_path):
         ([("[open]", "[limits]\ntotal_stake = 1000\n[open]")], {}, "limits.total_stake: is too low"),
     ],
 )
-def test_a_mistake_in_the_file_is_named(tmp_path, edits, habits, says):
+def test_a_mistake_in_the_file_is_named(tmp_path, monkeypatch, edits, habits, says):
+    if not any(slow in says for slow in ("ante_bonus", "open.balance")):  # the others show in most rounds
+        monkeypatch.setattr("tcpverify.sources.trial.MOST_ROUNDS", FEW_ROUNDS)
     with pytest.raises(ProtocolError, match=says):
         trial(tmp_path, edits, **habits)
 
