@@ -29,7 +29,7 @@ _MOST_MISSES = 0.25  # of the cases that a suspect speaks of; another fault may 
 _FEW_DEALT = 50  # among fewer, even odds may miss that seldom
 _MOST_AMOUNTS = 60
 _LEAST_DEALT = 3  # fewer wrong hands fit some rule by chance
-_LEAST_MISREAD = 6  # fewer may all be in the one suit or order that goes wrong
+_LEAST_BESIDE_OTHERS = 12  # where as many are unexplained, fewer may be a corner of that fault
 
 _Marks = tuple[Array, Array]  # under the spec, and under the theory so far
 
@@ -106,11 +106,11 @@ def _pruned(spec: Spec, theory: list[Suspect], seen: Observations, known: Sequen
     """The theory without suspects that others make needless, that are right only at times, or that few hands show."""
     game = game_with(spec, theory)
     left = wrong(seen, game) if theory else seen.state
+    least = _LEAST_BESIDE_OTHERS if np.count_nonzero(left) >= _LEAST_BESIDE_OTHERS else _LEAST_DEALT
     for suspect in theory:
         rest = [other for other in theory if other is not suspect]
         without = game_with(spec, rest)
         left_without = wrong(seen, without)
-        least = _LEAST_DEALT if suspect.misread is None else _LEAST_MISREAD
         thin = not seen.source.chosen and np.count_nonzero(left_without != left) < least
         doubtful = thin or (suspect.misread is None and _hit_or_miss(seen, game, without, left))
         if _count(left_without) <= _count(left) or (doubtful and suspect not in known):

@@ -130,6 +130,8 @@ def _by_circumstance(
         among = groups == number
         mine = rows[among]
         at_other_stakes, same_hand = (right & np.isin(key, key[mine]) for key in (same_wagers, hand))
+        if not seen.source.chosen and not (alone := situations.ends(ALONE))[mine].any():
+            same_hand &= alone | np.isin(cards, cards[mine])  # an Ante that ends another way says nothing of these
         # Each wager that the wrong bets share must be right on such cards somewhere else.
         always = (seen.stakes[mine] > 0).all(axis=0)
         elsewhere = (seen.stakes[same_hand] > 0).sum(axis=0)[always]
