@@ -32,6 +32,7 @@ NOT_RUN = {
     r"npm install|examples/pokersolver": "it needs the registry; test_examples.py installs and audits this library",
     r"examples/pokerkit": "it is slow, and test_examples.py runs the same audit",
     r"examples/(game-server|websocket-game)": "a server runs until it is stopped, and its audit needs it running",
+    r"--api api\.toml|init --api ": "there is no such server; tests/engines/api and tests/servers have their own",
     r"build/java": "it is slow, and test_java_example.py compiles and audits the same files",
     r"https?://": "there is no such server; tests/engines has its own",
     r"python (-m )?benchmarks": "a benchmark takes minutes",

@@ -75,6 +75,8 @@ class Evidence:
     @property
     def only_a_table(self) -> bool:
         """Whether the table's cards must answer for the shuffle, as a black box deals in no other way."""
+        if "table" in self.areas and "shuffle" not in self.areas:  # then the table's own checks judge them
+            return False
         return self.black_box and self.hello is not None and not {"shuffle", "rounds"} & set(self.hello.ops)
 
     @property

@@ -66,6 +66,7 @@ class View(msgspec.Struct):
     # Where the game has no chips.
     shows_balance: bool = True
     why: str = ""  # it was refused
+    unsent: bool = False  # by the transport, so the game never heard of it
     again: "View | None" = None  # the other answer to a decision that was sent twice
 
 

@@ -206,8 +206,12 @@ def _notes(review: Review) -> Iterator[str]:
     if play := evidence.table:
         if play.rounds and (missed := unpaid_at_the_table(review)):
             yield f"No round at the table reached these, so they were not seen paid there: {missed}."
-        if not play.wallets.can_be_set:
+        if play.held_by_the_limit:
+            yield "The limit on the total staked kept the stakes of long play down."
+        if not play.wallets.seen:
+            yield "The game shows no balance, so payouts are those that it reported. Its wallet was not seen."
+        elif not play.wallets.can_be_set:
             yield "The test account's balance could not be set, so stakes and wallets were only those that it allowed."
-        elif 0 < play.top_stake < evidence.betting.amounts[-1]:
+        elif 0 < play.top_stake < evidence.betting.amounts[-1] and not play.held_by_the_limit:
             yield f"The test account has a ceiling, so long play kept to stakes of up to {money(play.top_stake)}."
         yield "Sound, speed and colour settings are out of scope, and were not tested."

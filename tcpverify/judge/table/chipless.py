@@ -61,6 +61,8 @@ class ChiplessSession(Session):
         if action.do == "open":
             self._begin(action, view)
             return
+        if view.unsent:
+            raise LostTrack
         if view.again and not (view.again.refused or view.again.error or view.dealer or view.results):
             view = view.again  # the other reply only said that the decision was in hand
         if not self.model.sees_wallet:

@@ -16,7 +16,6 @@ from tcpverify.sources.table.scenarios import FOLD, PLAY, Script, deal_on
 _TRIES = 24  # of what may move money only after a win: with even chances, it is missed once in 16 million
 _SECOND_DEALS = 4
 _ROUNDS_AT_THE_TOP = 24
-MOST_ROUNDS = 600  # that are dealt here, beside those that run a wallet down
 
 
 class HostileClient:

@@ -22,7 +22,7 @@ from tcpverify.judge.table.session import Session
 from tcpverify.judge.tally import Tally
 from tcpverify.sources.table.chipless_player import player_at
 from tcpverify.sources.table.first_deals import first_deals
-from tcpverify.sources.table.hostile_client import MOST_ROUNDS, HostileClient
+from tcpverify.sources.table.hostile_client import HostileClient
 from tcpverify.sources.table.live import DRY, LivePlay
 from tcpverify.sources.table.machine import explore
 from tcpverify.sources.table.player import Player
@@ -33,6 +33,7 @@ from tcpverify.sources.table.shrinking import shrink
 from tcpverify.stats.decision import RETEST_FACTOR
 
 _PARTS_OF_THE_ALLOWANCE = 5  # of which one is kept for the rules of betting
+_SET_ROUNDS = 1_500  # at most, of a game with no chips: the trial, first deals and a hostile client
 _OF_THE_WALLET = (WALLET, PLAY_BET, TIMING)
 
 
@@ -42,7 +43,7 @@ def most_rounds_to_run_down(profile: Profile) -> int:
 
 def most_staked(profile: Profile, betting: Betting) -> int:
     """What a whole audit of a server could stake, with a retest, if every bet were at the top."""
-    rounds = profile.most_rounds + RETEST_FACTOR * profile.table_rounds + MOST_ROUNDS + most_rounds_to_run_down(profile)
+    rounds = profile.most_rounds + RETEST_FACTOR * profile.table_rounds + _SET_ROUNDS + most_rounds_to_run_down(profile)
     most = rounds * (len(betting.wagers) + 1) * (betting.amounts[-1] if betting.amounts else 0)
     return most * _PARTS_OF_THE_ALLOWANCE // (_PARTS_OF_THE_ALLOWANCE - 1)
 

@@ -24,6 +24,7 @@ class _Fields(msgspec.Struct):
     sent: Raw = _NULL  # only some are ever read
     error: Any = None
     why: Any = None
+    unsent: Any = None
     again: Raw = _NULL
 
 
@@ -78,6 +79,7 @@ def _view(fields: _Fields, chipless: bool) -> View:
     view = View(0 if unseen else _balance(fields.balance), refused, bets, cards, results, fields.dealer, sent)
     if chipless:
         view.shows_balance, view.why = not unseen, str(fields.why or "")[:300]
+        view.unsent = fields.unsent is True
         view.again = None if fields.again == _NULL else read_view(fields.again, chipless=True)
     return view
 
