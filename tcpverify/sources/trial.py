@@ -41,6 +41,14 @@ class _NotTaken(ProtocolError):
     """A lawful step was refused, met an error or was lost."""
 
 
+class TrialCutShort(ProtocolError):
+    """The server could be asked no more, and the description is not at fault in the `rounds` played."""
+
+    def __init__(self, message: str, rounds: list[Round]) -> None:
+        super().__init__(message)
+        self.rounds = rounds
+
+
 def try_out(engine: Engine, spec: Spec, betting: Betting) -> list[Round]:
     """Returns the rounds played, right or wrong. Raises ProtocolError, naming the key, if the file is at fault.
 
@@ -82,6 +90,13 @@ def play_trial(engine: Engine, spec: Spec, betting: Betting) -> list[Tried]:
             engine.target.sessions = 1
     except AllowanceSpent as spent:
         raise AllowanceSpent(f"limits.total_stake: is too low even to try the description out. {spent}") from None
+    except Misfit:
+        raise
+    except ProtocolError as error:
+        if len(tried) < FEW_ROUNDS:  # too few to clear the description
+            raise
+        look_for_mistakes()
+        raise TrialCutShort(str(error), [each.as_round() for each in tried]) from None
     return tried
 
 

@@ -113,6 +113,8 @@ class ChiplessSession(Session):
     def _lawful_deal_refused(self, action: Action, view: View) -> None:
         """It is the game's fault only at a printed limit. Elsewhere the stakes or the rules may be wrongly declared."""
         model, bets = self.model, action.bets or {}
+        if self._doubt:  # the wallet may hold less than is thought
+            raise LostTrack
         limits = {model.spec.limits.min, model.spec.limits.max}
         untaken = {stake for wager, stake in bets.items() if stake not in model.stakes_taken[wager]}
         if untaken and untaken <= limits and frozenset(bets) in model.sets_taken:

@@ -7,6 +7,7 @@ from itertools import chain
 from msgspec.structs import replace
 
 from tcpverify.engines.allowance import AllowanceSpent
+from tcpverify.evidence.table import WALLET
 from tcpverify.judge.table.chipless import ChiplessSession
 from tcpverify.judge.table.session import LostTrack, Session
 from tcpverify.result.model import Action
@@ -41,13 +42,12 @@ class HostileClient:
         deal = deal_on(self._stakes)
         for first, second in ((PLAY, PLAY), (FOLD, FOLD), (FOLD, PLAY), (PLAY, FOLD)):
             yield from [[deal, first, second]] * _TRIES
+        if any(breach.check == WALLET for session in self._player.sessions for breach in session.breaches):
+            return  # the rest would only tell the same fault less plainly
         if self._player.supervisor.engine.target.kind == "api":
             for decision in (PLAY, PLAY, FOLD):
                 yield from [[deal, replace(decision, twice=True)]] * (_TRIES // 2)
-        # Where any hand can be decided again, this would only tell the same fault less plainly.
-        if self._betting.side_bets_need_ante or any(session.breaches for session in self._player.sessions):
-            return
-        for wager in list(self._stakes)[1:]:
+        for wager in list(self._stakes)[1:] if not self._betting.side_bets_need_ante else ():
             for decision in (PLAY, FOLD):
                 yield from [[deal_on({wager: self._stakes[wager]}), decision]] * (_TRIES // 4)
 

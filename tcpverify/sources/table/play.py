@@ -129,10 +129,7 @@ class TableVisit:
         seated = False
         try:
             if first and target.kind == "api":
-                with target.start() as engine:
-                    from tcpverify.sources.trial import try_out  # httpx is slow to import
-
-                    ledger.pay(try_out(engine, model.spec, model.betting))
+                self._try_the_description(model, ledger)
             self._sessions += first_deals(target, model, ledger, play.starts, stoppages, rounds)
             apart = not (play.starts.took_turns or play.starts.problem)
             with ExitStack() as stack:
@@ -151,6 +148,16 @@ class TableVisit:
         ledger.flush()
         self._sessions += [session for player in players for session in player.sessions]
         play.breaches, play.wallets = _shortest(self._sessions), model.wallets()
+
+    def _try_the_description(self, model: TableModel, ledger: TableLedger) -> None:
+        from tcpverify.sources.trial import TrialCutShort, try_out  # httpx is slow to import
+
+        with self._target.start() as engine:
+            try:
+                ledger.pay(try_out(engine, model.spec, model.betting))
+            except TrialCutShort as cut_short:
+                ledger.pay(cut_short.rounds)
+                raise
 
     def _try_the_rules(self, players: list[Player], ledger: TableLedger, purse: Purse) -> None:
         player = players[0]
