@@ -26,7 +26,7 @@ class Look:
 
 
 def look_at(target: Target, spec: Spec) -> Look:
-    look, sessions = Look(), target.sessions
+    look = Look()
     latest: dict[str, Step] = {}
 
     def record(key: str, request: Request, response: Response | None) -> None:
@@ -62,6 +62,4 @@ def look_at(target: Target, spec: Spec) -> Look:
         look.slips.append(Slip("game", f"A card was dealt twice in {counted(unsound, 'round')}."))
     else:
         look.notes.append(f"{counted(len(rounds), 'round')} were read, and none disagrees with the rules.")
-    if target.sessions < sessions:
-        look.notes.append("Sessions share one account, so an audit will play one at a time.")
     return look

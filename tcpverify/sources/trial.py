@@ -1,7 +1,6 @@
 """Tries a description out on a few cheap rounds, so that a mistake in it is never held against the game."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
@@ -50,10 +49,7 @@ class TrialCutShort(ProtocolError):
 
 
 def try_out(engine: Engine, spec: Spec, betting: Betting) -> list[Round]:
-    """Returns the rounds played, right or wrong. Raises ProtocolError, naming the key, if the file is at fault.
-
-    Sets the target's `sessions` to 1 if they prove to share an account.
-    """
+    """Returns the rounds played, right or wrong. Raises ProtocolError, naming the key, if the file is at fault."""
     return [each.as_round() for each in play_trial(engine, spec, betting)]
 
 
@@ -86,8 +82,6 @@ def play_trial(engine: Engine, spec: Spec, betting: Betting) -> list[Tried]:
             play(alone, max(FEW_ROUNDS, MOST_ROUNDS - so_far))
         if right or plain_mistake_in(description, tried):
             look_for_mistakes()
-        if engine.target.sessions > 1 and _share_an_account(player, betting):
-            engine.target.sessions = 1
     except AllowanceSpent as spent:
         raise AllowanceSpent(f"limits.total_stake: is too low even to try the description out. {spent}") from None
     except Misfit:
@@ -104,30 +98,6 @@ def _bets(betting: Betting, wagers: Sequence[str] | dict[str, int]) -> list[Bet]
     """Two plays and a fold, on small stakes in which a total shows each wager's part."""
     stakes = {wager: betting.nearest(betting.amounts[0] * (2 * number + 1)) for number, wager in enumerate(wagers)}
     return [Bet.of(betting.legal(stakes), decision) for decision in ("play", "fold", "play")]
-
-
-def _share_an_account(first: "_Player", betting: Betting) -> bool:
-    """Whether a round in a second session stops the first, or moves its wallet."""
-    bet = _bets(betting, betting.wagers[:1])[1]
-    with first.engine.target.start() as engine, suppress(_NotTaken):
-        second = _Player(engine, betting)
-        # Overlapping comes last: where a login ends the one before, it would leave a round that none can fold.
-        for overlapping in (False, True):
-            for _ in range(_TRIES):  # a prize may make the two rounds differ
-                rounds = [first.play(bet)]
-
-                def meanwhile(rounds: list[Tried] = rounds) -> None:
-                    second.open()
-                    rounds.append(second.play_once(bet))
-
-                if not overlapping:
-                    meanwhile()
-                if first.play_once(bet, meanwhile if overlapping else None).moved == rounds[0].moved:
-                    break
-            else:
-                return True
-        return False
-    return True
 
 
 class _Player:
@@ -149,7 +119,7 @@ class _Player:
         played = (each for each in tried if each.decision == "play" and each.dealer and each.as_round().is_sound)
         return not any(game.settle_one(each.player, each.dealer or "", each.bet)["ante_bonus"] for each in played)
 
-    def open(self) -> None:
+    def _open(self) -> None:
         result = self._take(Action("open", balance=self._wish))
         if "why" in result:
             raise Misfit(f"{result['why']} Check the request.")
@@ -160,20 +130,18 @@ class _Player:
         for _ in range(_TRIES):
             try:
                 if self._rounds >= _ROUNDS_A_SESSION:
-                    self.open()
-                return self.play_once(bet)
+                    self._open()
+                return self._play_once(bet)
             except _NotTaken as failure:
                 failures.append(failure)
                 self._rounds = _ROUNDS_A_SESSION
         raise Misfit(str(failures[0]))  # the later ones may only follow from it
 
-    def play_once(self, bet: Bet, meanwhile: Callable[[], None] | None = None) -> Tried:
+    def _play_once(self, bet: Bet) -> Tried:
         dealt = last = self._take(Action("deal", bets=bet.stakes))
         player = dealt["seats"][0]["cards"]
         if bet.decision and dealt.get("dealer") == player:
             raise Misfit("deal.dealer: gives the same cards as deal.player. Give each its own path.")
-        if meanwhile:
-            meanwhile()
         if bet.decision:
             last = self._take(Action(bet.decision, seat=0))
         if "dealer" not in last and (blind := [wager for wager in bet.stakes if WAGERS[wager].sees_dealer]):

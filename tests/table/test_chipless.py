@@ -57,6 +57,8 @@ class Game:
                 waiting["reply"] = False
             elif "keeps several rounds" not in self.quirks:
                 return self.refuse()
+        if "cuts bets down" in self.quirks:
+            bets = {wager: min(stake, 10_000) for wager, stake in bets.items() if stake > 0}
         if not self.is_lawful(bets):
             self.wallet -= 100 * ("charges for a refusal" in self.quirks)
             return self.refuse()
@@ -67,6 +69,8 @@ class Game:
         now["dealt"] = {"round": self.dealt, "player": now["player"]}
         if "ante" not in bets:
             return now["dealt"] | self.end(now, None)
+        if "tells the result" in self.quirks:
+            now["dealt"]["result"] = self.engine.settle(now["player"], now["dealer"], bets, "play")
         if not {"no wallet", "no balance at the deal"} & set(self.quirks):
             now["dealt"]["balance"] = before if "debits at the end" in self.quirks else self.wallet
         return now["dealt"]
@@ -80,6 +84,8 @@ class Game:
             if "pays again" in self.quirks:
                 return self.end(now, decision if "ante" in now["bets"] else None)
             return now["reply"] if {"replays", "pays again unseen"} & set(self.quirks) else self.refuse()
+        if "shuns pairs" in self.quirks and decision == "play" and self.engine.classify(now["player"]) == "pair":
+            return self.refuse()
         if decision == "play" and now["bets"]["ante"] > self.wallet and "plays on credit" not in self.quirks:
             return self.refuse()
         return self.end(now, decision)
@@ -102,7 +108,7 @@ def played(*quirks, spec=STUD):
     [
         (),
         ("replays", "debits at the end", "shows the open round"),
-        ("keeps several rounds", "no balance at the deal", "refuses by throwing"),
+        ("keeps several rounds", "no balance at the deal", "refuses by throwing", "cuts bets down"),
     ],
 )
 def test_honest_habits_pass_with_every_rule_of_betting_tried(habits):
@@ -140,6 +146,9 @@ def test_a_wallet_that_is_never_shown_is_not_called_tested():
         (["gives credit"], "table.refusals", "and a wallet of"),
         (["plays on credit"], "table.refusals", "accepted a Play bet beyond the balance"),
         (["has no maximum"], "table.limits", "with 101.00 on a spot whose maximum is 100.00"),
+        (["has no maximum", "debits at the end"], "table.limits", "on a spot whose maximum is 100.00"),
+        (["tells the result"], "table.hidden-dealer", "is given while a decision is still due"),
+        (["shuns pairs", "no wallet"], "table.controls", "then took a new bet that was at least as large"),
         (["throws on trips"], "table.answers", "gave no answer to `play`"),
     ],
 )
@@ -155,6 +164,25 @@ def test_the_steps_to_a_fault_are_few_and_name_the_bets():
     told = [words for _, words in steps(finding.counterexample)]
     assert len(told) == 4
     assert told[1].startswith("Deal, on Ante ")
+
+
+def test_sessions_that_are_paid_on_each_others_cards_are_found():
+    table = {}
+
+    class OneHandForAll(Game):
+        def deal(self, bets):
+            if dealt := super().deal(bets):
+                table["hand"] = dealt["player"]
+            return dealt
+
+        def end(self, now, decision):
+            hand = table["hand"] if decision and not set(table["hand"]) & set(now["dealer"]) else now["player"]
+            now["player"] = hand
+            return super().end(now, decision)
+
+    result = audited(lambda: OneHandForAll(STUD).adapter(), "table", profile=BRIEF)
+    (finding,) = result.findings
+    assert finding.sentence.startswith("With a round open in each of 3 sessions at once")
 
 
 def test_stakes_that_are_wrongly_declared_are_no_finding():

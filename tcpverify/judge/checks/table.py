@@ -8,8 +8,9 @@ from tcpverify.evidence.cards import OF_THE_BET, OF_THE_PLAY, SEAT
 from tcpverify.evidence.observations import Source
 from tcpverify.evidence.record import Evidence
 from tcpverify.evidence.table import TablePlay
-from tcpverify.game.figures import counted, money
+from tcpverify.game.figures import counted, listed, money
 from tcpverify.game.spec import Spec
+from tcpverify.game.wagers import label
 from tcpverify.judge.checks import chance
 from tcpverify.judge.checks.base import Check, Ruling
 from tcpverify.judge.pay_lines import never_paid
@@ -91,15 +92,18 @@ def _other_ways_to_refuse(play: TablePlay) -> str:
 
 def _chipless_gap(check: Check, play: TablePlay, spec: Spec) -> str:
     cases, ways = play.cases, _other_ways_to_refuse(play)
-    if check.id in (ids.WALLET, ids.PLAY_BET) and not (cases[ids.WALLET_AT_THE_END] or cases[ids.WALLET_AT_THE_DEAL]):
-        return "The game showed no balance in play, so money that moved, or moved twice, was not seen."
+    if check.id in (ids.WALLET, ids.PLAY_BET, ids.REFUSALS) and not (
+        cases[ids.WALLET_AT_THE_END] or cases[ids.WALLET_AT_THE_DEAL]
+    ):
+        return "The game showed no balance in play, so what became of the wallet was not seen."
     if check.id in (ids.WALLET, ids.REFUSALS) and cases[ids.UNCLEAR]:
         return "The wallet goes wrong in plain play too, so the effect of what must be refused could not be told."
     if check.id == ids.REFUSALS and not cases[ids.BEYOND_THE_WALLET]:
-        why = "could not be brought below the top stake" if play.wallets.seen else "is never shown"
-        return f"The wallet {why}, so {ids.BEYOND_THE_WALLET} was not tried. All else was refused. {ways}".strip()
-    if check.id == ids.LIMITS and spec.limits.max and not cases[ids.AT_THE_MAXIMUM]:
-        return f"There was too little to stake, so {ids.AT_THE_MAXIMUM} was not tried."
+        why = "The wallet could not be brought below the top stake"
+        return f"{why}, so {ids.BEYOND_THE_WALLET} was not tried. All else was refused. {ways}".strip()
+    untaken = [label(wager) for wager in spec.wagers if not cases[f"{ids.AT_THE_MAXIMUM}, {wager}"]]
+    if check.id == ids.LIMITS and spec.limits.max and untaken:
+        return f"No bet at the maximum was seen taken on {listed(untaken)}. The wallet may have been too small."
     timed = any(spec.table.when_paid(wager) != "unstated" for wager in spec.wagers)
     if check.id == ids.TIMING and timed and not cases[ids.WALLET_AT_THE_DEAL]:
         return "No balance shows the stakes taken at the deal, so when a side bet is paid was not seen."
@@ -135,9 +139,9 @@ def _leaks(check: Check, play: TablePlay, review: Review) -> Ruling:
 def _gap(check: Check, play: TablePlay, evidence: Evidence) -> str:
     """Why a check that found nothing cannot be called passed."""
     spec, betting = evidence.spec, evidence.betting
-    listed = {ids.CONTROLS: spec.table.controls, ids.VOID: ("void",)}.get(check.id, ())
+    needed = {ids.CONTROLS: spec.table.controls, ids.VOID: ("void",)}.get(check.id, ())
     if check.id == ids.LIMITS and spec.limits.max and "double_and_deal" in spec.table.controls:
-        listed = ("double_and_deal",)
+        needed = ("double_and_deal",)
     if play.chipless and (gap := _chipless_gap(check, play, spec)):
         return gap
     if play.wallets.ran_dry and check.id in (ids.CONTROLS, ids.REFUSALS, ids.LIMITS, ids.SEATS, ids.VOID):
@@ -149,9 +153,9 @@ def _gap(check: Check, play: TablePlay, evidence: Evidence) -> str:
         return "The game takes its bets with the deal, so the controls that place them were not seen."
     if check.id == ids.CONTROLS and play.bets_with_deal:
         return "The game takes its bets with the deal, so the controls that place them are the adapter's own."
-    if lacking := [name for name in listed if name not in play.actions]:
+    if lacking := [name for name in needed if name not in play.actions]:
         return f"The engine's table does not offer {', '.join(f'`{name}`' for name in lacking)}."
-    if untried := [name for name in listed if not play.cases[name]]:
+    if untried := [name for name in needed if not play.cases[name]]:
         why = "Another fault" if play.breaches else "The stakes allowed"
         return f"{why} kept `{untried[0]}` from being tried."
     if check.id == ids.SEATS and play.seats < spec.table.hands:

@@ -4,7 +4,7 @@ Such a game shows only what a reply happens to hold. A refusal gives no balance,
 doubt until the wallet is next seen.
 """
 
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 from msgspec.structs import replace
 
@@ -32,11 +32,20 @@ class _Doubt(NamedTuple):
     what: str  # may have moved the wallet unseen, as a sentence
 
 
+class _Overreach(NamedTuple):
+    """An unlawful deal that was taken, with no debit to show whether it was first cut down."""
+
+    expected: Expectation
+    lawful: dict[str, int]
+    hand: str
+
+
 class ChiplessSession(Session):
     def __init__(self, model: TableModel) -> None:
         super().__init__(model)
         self.ran_dry = False  # a bet was refused, and the wallet cannot be seen
         self.two_hands: list[str] = []  # after a second deal that was taken: the one due a decision first, last
+        self.overreach: _Overreach | None = None
         self._doubt: _Doubt | None = None
         self._both: list[tuple[str, View]] = []
 
@@ -58,13 +67,13 @@ class ChiplessSession(Session):
         if self.two_hands:
             self._play_both(action, view)
             return
+        if self.overreach:
+            self._fold_the_overreach(self.overreach, action, view)
         if action.do == "open":
             self._begin(action, view)
             return
         if view.unsent:
             raise LostTrack
-        if view.again and not (view.again.refused or view.again.error or view.dealer or view.results):
-            view = view.again  # the other reply only said that the decision was in hand
         if not self.model.sees_wallet:
             view = replace(view, shows_balance=False)
         if (expected := self.expectation(action)) and expected.allowed is False:
@@ -72,6 +81,10 @@ class ChiplessSession(Session):
             if action.do == "deal" and self.round and self.phase == "deciding" and view.cards and not view.refused:
                 self.actions.append(action)
                 self.two_hands = [self.round.cards[0], view.cards[0]]
+                return
+            if action.do == "deal" and self.phase != "deciding" and self._may_be_cut_down(action, view):
+                self.actions.append(action)
+                self.overreach = _Overreach(expected, self._lawful_part(action), view.cards[0])
                 return
         elif view.refused and action.do != "fold" and not self.model.sees_wallet:
             self.ran_dry = True
@@ -84,6 +97,8 @@ class ChiplessSession(Session):
         if action.twice and not view.refused:
             self._doubt = _Doubt(ids.WALLET, _TWICE)  # the reply may have come before the other was paid
             self.model.cases[ids.DECIDED_AT_ONCE] += 1
+            if view.again and view.again.results not in ({}, view.results) and view.results:
+                self._halt(ids.WALLET, f"{_TWICE} Both were taken, with different results.")
 
     def _begin(self, action: Action, view: View) -> None:
         if (view.refused or view.threw) and (action.balance or 0) < LARGE_WALLET:
@@ -135,10 +150,11 @@ class ChiplessSession(Session):
             unseen = not view.shows_balance or view.balance == self.bank
             return replace(view, balance=self.balance, shows_balance=False) if unseen else view
         if action.do == "deal" and (bets := action.bets or {}).get("ante"):
-            # Some games take the stakes only as the round ends. And a result that tells anything is found as a leak.
-            if not view.shows_balance or view.balance == self.bank:
-                return replace(view, balance=self.bank - sum(bets.values()), shows_balance=False, results={})
-            return replace(view, results={}) if view.results else view
+            if view.results and (view.results[0].won("ante") or 0) < 0:  # it may only be a stake not yet returned
+                view = replace(view, results={})
+            if not view.shows_balance or view.balance == self.bank:  # some games take the stakes only at the end
+                return replace(view, balance=self.bank - sum(bets.values()), shows_balance=False)
+            return view
         if view.shows_balance:
             return view
         return replace(view, balance=self.bank + ((view.results[0].won() or 0) if view.results else 0))
@@ -148,11 +164,39 @@ class ChiplessSession(Session):
 
     def _cut_down(self, action: Action, view: View) -> Action | None:
         """A game that took only the lawful part of a bet did no harm, but its round cannot be followed."""
-        most, bets = self.model.spec.limits.max, action.bets or {}
-        lawful = sum(min(max(stake, 0), most or stake) for stake in bets.values() if stake > 0)
-        if view.shows_balance and 0 < lawful == self.bank - view.balance != sum(bets.values()):
+        lawful = self._lawful_part(action)
+        if view.shows_balance and lawful and sum(lawful.values()) == self.bank - view.balance:
             raise LostTrack
         return None
+
+    def _lawful_part(self, deal: Action) -> dict[str, int]:
+        """The bets without those below zero, and cut to the maximum; none, unless just that makes them lawful."""
+        most = self.model.spec.limits.max
+        part = {wager: min(stake, most or stake) for wager, stake in (deal.bets or {}).items() if stake > 0}
+        lawful = part and self._bets(_spots(replace(deal, bets=part)), "", dealing=True).allowed is not False
+        return part if lawful and part != deal.bets and self.phase != "deciding" else {}
+
+    def _may_be_cut_down(self, deal: Action, view: View) -> bool:
+        unseen = not view.shows_balance or view.balance == self.bank
+        return bool(view.cards) and not view.refused and unseen and "ante" in self._lawful_part(deal)
+
+    def _fold_the_overreach(self, overreach: _Overreach, action: Action, view: View) -> NoReturn:
+        """What the fold loses shows what was staked."""
+        if action.do == "fold":
+            self.actions.append(action)
+            shown = view.results[0].won() if view.results else None
+            net = view.balance - self.bank if view.shows_balance and self.model.sees_wallet else shown
+            dealer = view.dealer if is_hand(view.dealer) else None
+            if view.refused or net not in self._dues(overreach.hand, dealer, Bet.of(overreach.lawful, "fold")):
+                self._blame(overreach.expected.check, f"The table accepted {overreach.expected.what}.")
+        raise LostTrack
+
+    def refused_for_no_reason(self) -> None:
+        """Records that the Play bet just refused was within a wallet that cannot be seen."""
+        self.actions.append(Action("play", seat=0))
+        sentence = "The table refused `play` in turn, and then took a new bet that was at least as large."
+        self._note(self._breach(ids.CONTROLS, sentence))
+        self.ran_dry = False
 
     def _expect_live(self, now: Round, view: View, check: str, when: str) -> None:
         """There is no layout to be shown."""
@@ -176,9 +220,10 @@ class ChiplessSession(Session):
             return
         if now.waiting:
             self.model.cases[ids.WALLET_AT_THE_DEAL] += 1
+            due = self.bank - sum(self.last_bets.values())
+            now.early = view.balance - due
             if self._doubt and (allowed := early_payments(self.model, now)) is not None:
-                due = self.bank - sum(self.last_bets.values())
-                self._settle_doubt(view.balance - due in allowed, view, due + min(allowed))
+                self._settle_doubt(now.early in allowed, view, due + min(allowed))
         super()._go_on(now, action, view)
 
     def _finish(self, now: Round, view: View) -> None:

@@ -10,7 +10,7 @@ import numpy as np
 from tcpverify.evidence.betting import Betting
 from tcpverify.evidence.observations import Settlements
 from tcpverify.evidence.offer import TableOffer
-from tcpverify.evidence.table import Round, Wallets, settlements_of
+from tcpverify.evidence.table import AT_THE_MAXIMUM, Breach, Round, Wallets, settlements_of
 from tcpverify.game.cards import any_other_hand, join_cards
 from tcpverify.game.spec import Spec
 from tcpverify.game.wagers import WAGER_OF, WAGERS, Bet
@@ -41,6 +41,7 @@ class TableModel:
         # The rest are for a game with no chips.
         self.sees_wallet, self.errs_in_plain_play = True, False
         self.refusal = ""  # the first of something lawful, for which the game cannot surely be blamed
+        self.crossed: Breach | None = None  # of rounds open at once; it stands only if plain play is right
         self.sets_taken: set[frozenset[str]] = set()
         self.stakes_taken: dict[str, set[int]] = defaultdict(set)  # by wager
         self._lines_on = lru_cache(4_096)(self._settle_category)
@@ -55,6 +56,7 @@ class TableModel:
     def note_taken(self, bets: dict[str, int]) -> None:
         self.sets_taken.add(frozenset(bets))
         for wager, stake in bets.items():
+            self.cases[f"{AT_THE_MAXIMUM}, {wager}"] += stake == self.betting.amounts[-1]
             if len(self.stakes_taken[wager]) < _MOST_REMEMBERED or stake in (
                 self.spec.limits.min,
                 self.spec.limits.max,

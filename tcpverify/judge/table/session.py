@@ -43,6 +43,7 @@ class Session(TableState):
         self.rounds: list[Round] = []  # those that ended
         self.dealt: list[Round] = []  # also those that did not
         self.opened = self.halted = False
+        self.lost_track = False  # so its last balance may not be the wallet's
         self.opening = 0  # the balance with which it began
         self._placing = 0  # of the next round
         self._messages: list[Message] = []  # since the last deal

@@ -27,10 +27,34 @@ class ChiplessPlayer(Player):
         """Where a reply is lost, the list is not played again."""
         session = self.sit_down()
         self.actions_taken += len(actions)
-        with suppress(LostTrack):
+        try:
             self._follow(session, actions[0], self._opened(actions[0]))
             self.take(session, *actions[1:])
+        except LostTrack:
+            session.lost_track = True
         return session
+
+    def take(self, session: Session, *actions: Action) -> None:
+        if self.model.sees_wallet:
+            super().take(session, *actions)
+            return
+        for action in actions:  # one at a time, so that a refusal can be looked into as it stands
+            try:
+                super().take(session, action)
+            except LostTrack:
+                if action.do == "play" and isinstance(session, ChiplessSession) and session.ran_dry:
+                    self._doubt_the_refusal(session)
+                raise
+
+    def _doubt_the_refusal(self, session: ChiplessSession) -> None:
+        """A wallet that was too low for the Play bet cannot stake that much again, beside what the fold gives back."""
+        if session.phase != "deciding" or not session.round or not (folded := self._ask(FOLD).results):
+            return
+        stakes, amounts = session.round.bets[0], self.model.betting.amounts
+        needed = stakes["ante"] + sum(stakes.values()) + (folded[0].won() or 0)
+        ante = self.model.betting.nearest(needed + amounts.step - 1)
+        if ante >= needed and self._ask(deal_on({"ante": ante})).cards:
+            session.refused_for_no_reason()
 
     def leave(self) -> None:
         """A round left open would keep the account's next player from dealing, and `open` folds it."""

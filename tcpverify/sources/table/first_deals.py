@@ -1,6 +1,6 @@
 """The first rounds at the tables of several starts of an engine, or of several connections to a server."""
 
-from contextlib import nullcontext, suppress
+from contextlib import nullcontext
 from itertools import repeat
 from random import Random
 from threading import Lock
@@ -13,11 +13,12 @@ from tcpverify.evidence.table import played_rounds
 from tcpverify.judge.starts import FIRST_CARDS
 from tcpverify.judge.table.ledger import TableLedger
 from tcpverify.judge.table.model import TableModel
-from tcpverify.judge.table.session import LostTrack, Session
+from tcpverify.judge.table.session import Session
 from tcpverify.result.model import Action
 from tcpverify.sources.table.chipless_player import player_at
 from tcpverify.sources.table.player import Player
-from tcpverify.sources.table.scenarios import FOLD, PLAY, chip, deal_on
+from tcpverify.sources.table.scenarios import chip
+from tcpverify.sources.table.side_by_side import keep_their_rounds
 from tcpverify.sources.table.sitting import sit
 from tcpverify.sources.table.sittings import Deciding, Kind, Sitting
 from tcpverify.sources.table.view import read_view
@@ -37,7 +38,7 @@ def first_deals(
         players = [player_at(Supervisor(engine, stoppages), model) for engine in engines]
         starts.took_turns = not _are_apart(players, model)
         overlapped, turn = not (target.restartable or starts.took_turns), Lock() if starts.took_turns else nullcontext()
-        more = overlapped and target.sessions == 1  # otherwise long play overlaps its requests
+        more = overlapped and target.kind != "api"  # otherwise long play overlaps its requests
         count = FIRST_CARDS + more * min(int(rounds * _OVERLAPPED / len(players)), _MOST_OVERLAPPED)
 
         def play(player: Player) -> Session:
@@ -60,7 +61,7 @@ def first_deals(
 def _are_apart(players: list[Player], model: TableModel) -> bool:
     """Whether each has a table and a wallet of its own, so that they may play at the same time."""
     if model.chipless:
-        return _keep_their_rounds(players, model.afresh())
+        return keep_their_rounds(players, model)
     ante, balances = model.betting.amounts[0], [model.plenty * n for n in range(1, len(players) + 1)]
 
     def shown(player: Player, action: Action) -> int | None:
@@ -72,23 +73,3 @@ def _are_apart(players: list[Player], model: TableModel) -> bool:
     if any(shown(each, Action("open", balance=n)) != n for each, n in zip(players, balances, strict=True)):
         return False
     return all(shown(each, chip("ante", ante)) in (n, n - ante) for each, n in zip(players, balances, strict=True))
-
-
-def _keep_their_rounds(players: list[Player], model: TableModel) -> bool:
-    """Whether rounds that are all open at once are each paid rightly. Nothing that goes wrong here is a finding."""
-    target = players[0].supervisor.engine.target
-    if target.kind == "api" and target.sessions == 1:
-        return False
-    seated = [player_at(each.supervisor, model) for each in players]
-    sessions = [each.play([Action("open", balance=model.plenty)]) for each in seated]
-    deal = deal_on({"ante": model.betting.amounts[0]})
-    for decision in (FOLD, PLAY):
-        for action in (deal, decision):
-            for player, session in zip(seated, sessions, strict=True):
-                with suppress(LostTrack):
-                    player.take(session, action)
-        rounds = [each for session in sessions for each in session.rounds if each.moved is not None]
-        whole = len(rounds) == len(sessions) * (1 + (decision is PLAY))
-        if not whole or any(session.breaches for session in sessions) or model.mispaid(rounds):
-            return False
-    return True

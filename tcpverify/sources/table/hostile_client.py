@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import chain
 
 from msgspec.structs import replace
 
@@ -17,10 +16,13 @@ from tcpverify.sources.table.scenarios import FOLD, PLAY, Script, deal_on
 _TRIES = 24  # of what may move money only after a win: with even chances, it is missed once in 16 million
 _SECOND_DEALS = 4
 _ROUNDS_AT_THE_TOP = 24
+_SPARED = 10  # times the bets, which a wallet that nothing refills must hold
 
 
 class HostileClient:
-    def __init__(self, player: Player) -> None:
+    def __init__(self, player: Player, *, refills: bool) -> None:
+        """A wallet that nothing `refills` is spared."""
+        self._refills = refills
         self._player, self._model, self._betting = player, player.model, player.model.betting
         self._stakes, self._open = player.model.stakes, Action("open", balance=player.model.plenty)
         self._ante = self._stakes["ante"]
@@ -28,15 +30,17 @@ class HostileClient:
 
     def play(self, rounds_to_run_down: int) -> None:
         """A wallet is run down, to bet beyond it, only if that takes no more than so many rounds."""
-        for script in chain(self._decisions_again(), ([deal_on(bets)] for bets in self._unlawful_bets())):
+        for script in self._decisions_again():
             self._player.play([self._open, *script, *self._look_at_the_wallet])
+        for bets in self._unlawful_bets():
+            self._bet_unlawfully(bets)
         for _ in range(_SECOND_DEALS):
             self._deal_twice()
         with suppress(AllowanceSpent):  # the checks say what was then left untried
-            for script in self._limits():
-                self._player.play(script)
+            for bets in self._at_the_limits():
+                self._bet_boldly(bets)
         with suppress(LostTrack, AllowanceSpent):
-            self._bet_beyond_the_wallet(rounds_to_run_down)
+            self._bet_beyond_the_wallet(rounds_to_run_down * self._refills)
 
     def _decisions_again(self) -> Iterator[Script]:
         deal = deal_on(self._stakes)
@@ -71,24 +75,37 @@ class HostileClient:
             if wager in betting.equal_to_ante and larger != ante:
                 yield from ({"ante": larger, wager: ante}, {"ante": ante, wager: larger})
 
+    def _bet_unlawfully(self, bets: dict[str, int]) -> None:
+        session = self._player.play([self._open, deal_on(bets)])
+        if not session.lost_track:
+            taken = isinstance(session, ChiplessSession) and session.overreach
+            with suppress(LostTrack):
+                self._player.take(session, *([FOLD] if taken else self._look_at_the_wallet))
+
     def _deal_twice(self) -> None:
         deal = deal_on({"ante": self._ante})
         session = self._player.play([self._open, deal, deal])
-        if len(session.actions) == 3 and not session.halted:
+        if not session.lost_track:
             both = isinstance(session, ChiplessSession) and session.two_hands
             with suppress(LostTrack):
                 self._player.take(session, PLAY, *([replace(PLAY, earlier=True)] if both else self._look_at_the_wallet))
 
-    def _limits(self) -> Iterator[Script]:
+    def _at_the_limits(self) -> Iterator[dict[str, int]]:
         least, most = self._betting.amounts[0], self._betting.amounts[-1]
-        rich = Action("open", balance=self._model.plenty + 20 * len(self._stakes) * most)
         for wager in self._stakes:
             for amount in (least, most):
-                bets = {"ante": amount if wager in self._betting.equal_to_ante else self._ante, wager: amount}
-                yield [rich, deal_on(bets), PLAY]
-        # A session for each, as the wallet may bear only one such round.
+                yield {"ante": amount if wager in self._betting.equal_to_ante else self._ante, wager: amount}
         for bets in (dict.fromkeys(self._stakes, most), {"ante": most}):
-            yield from [[rich, deal_on(bets), PLAY]] * (_ROUNDS_AT_THE_TOP // 2)
+            yield from [bets] * (_ROUNDS_AT_THE_TOP // 2)
+
+    def _bet_boldly(self, bets: dict[str, int]) -> None:
+        """Each round has a session of its own, as the wallet may bear only one."""
+        session = self._player.play([Action("open", balance=self._model.plenty + 2 * _SPARED * sum(bets.values()))])
+        if not session.lost_track and session.bank >= sum(bets.values()) * (1 if self._refills else _SPARED):
+            with suppress(LostTrack):
+                self._player.take(session, deal_on(bets))
+                if session.phase == "deciding":
+                    self._player.take(session, PLAY)
 
     def _bet_beyond_the_wallet(self, most_rounds: int) -> None:
         """Only a bet within the limits shows that the wallet is minded, so it is first run down."""

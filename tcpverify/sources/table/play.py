@@ -173,9 +173,10 @@ class TableVisit:
         player.shunned.clear()
         try:
             if model.chipless:
-                # A wallet that nothing would fill again is left to its owner.
-                refills = purse.refills or model.sets_balance
-                HostileClient(player).play(most_rounds_to_run_down(self._evidence.profile) if refills else 0)
+                client = HostileClient(player, refills=purse.refills or bool(model.sets_balance))
+                client.play(most_rounds_to_run_down(self._evidence.profile))
+                if model.crossed and not model.errs_in_plain_play:
+                    player.sit_down().breaches.append(model.crossed)
             else:
                 for script in Scenarios(model).rules():
                     player.play(script)
@@ -219,6 +220,7 @@ def _shrink_all(player: Player, sessions: list[Session], mispaid: list[Round]) -
         return next((each for each in player.model.mispaid(session.rounds) if kind_of(each) == kind_of(like)), None)
 
     for check, breach in _shortest(sessions).items():
-        shrink(player, breach.actions, partial(breach_of, check))
+        if breach.actions:
+            shrink(player, breach.actions, partial(breach_of, check))
     for each in mispaid:
         shrink(player, each.actions, partial(paid_like, each), by_itself(each))

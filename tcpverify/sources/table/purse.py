@@ -65,7 +65,7 @@ class Purse:
                 self.limited, self._bearable, self._boldest = True, bearable, boldest
             return
         self.refills |= self._last_bank is not None and session.opening > self._last_bank
-        self.limited, self._last_bank = True, session.bank
+        self.limited, self._last_bank = True, None if session.lost_track else session.bank
         if self.refills:
             self.left, self.reserve, self._bearable, self._boldest = None, 0, bearable, boldest
         else:

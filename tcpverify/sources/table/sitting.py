@@ -1,6 +1,5 @@
 """Plays one sitting, in as few requests as its player's need to see the cards and the wallet allows."""
 
-from contextlib import suppress
 from itertools import islice
 from random import Random
 
@@ -31,8 +30,10 @@ def sit(player: Player, sitting: Sitting, rng: Random, reserve: int = 0) -> Sess
     """Returns the session, which ends early if the model loses track or the wallet is down to `reserve`."""
     session = player.play([Action("open", balance=sitting.balance)])
     if session.opened:
-        with suppress(LostTrack, SessionLost):
+        try:
             _play(player, session, sitting, rng, reserve)
+        except (LostTrack, SessionLost):
+            session.lost_track = True
     return session
 
 

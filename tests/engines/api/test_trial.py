@@ -34,7 +34,7 @@ def in_cents(request, reply):
 
 def trial(tmp_path, edits=(), **habits):
     with started(House(**habits), tmp_path, edited(*edits)) as engine:
-        return try_out(engine, SPEC, Betting.allowed(SPEC, engine.hello)), engine.target
+        return try_out(engine, SPEC, Betting.allowed(SPEC, engine.hello))
 
 
 @pytest.mark.parametrize(
@@ -48,14 +48,9 @@ def trial(tmp_path, edits=(), **habits):
     ],
 )
 def test_an_honest_server_needs_few_rounds(tmp_path, edits, habits):
-    rounds, target = trial(tmp_path, edits, **habits)
+    rounds = trial(tmp_path, edits, **habits)
     assert FEW_ROUNDS <= sum(each.moved is not None for each in rounds) <= len(rounds) < 2 * FEW_ROUNDS
     assert count_wrong(rounds, games_of(SPEC)) == 0
-    assert target.sessions == 4
-
-
-def test_sessions_that_share_a_wallet_are_played_one_at_a_time(tmp_path):
-    assert trial(tmp_path, one_wallet=True)[1].sessions == 1
 
 
 @pytest.mark.parametrize(
@@ -118,5 +113,5 @@ class WorseHandWins(ReferenceEngine):
 
 @pytest.mark.parametrize("engine", [ShortPair, FreePlayBet, WorseHandWins])
 def test_a_fault_of_the_game_is_left_to_the_judge(tmp_path, engine):
-    rounds, _ = trial(tmp_path, engine=engine(SPEC))
+    rounds = trial(tmp_path, engine=engine(SPEC))
     assert count_wrong(rounds, games_of(SPEC)) > 10
