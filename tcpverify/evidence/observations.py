@@ -68,6 +68,7 @@ class Purpose(IntEnum):
     SPOT = auto()  # a swept deal, put to `settle`
     DEALT = auto()  # by the engine itself
     REBET = auto()  # the same, on bets that a control placed again
+    FOLLOW_UP = auto()  # to prove a cause, or to tell two apart
 
 
 class Column(NamedTuple):

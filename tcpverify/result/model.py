@@ -119,6 +119,15 @@ class Finding(Struct, kw_only=True):
     assumptions: list[str] = []  # those of the spec on which it rests
 
 
+class PlayedReturn(Struct, kw_only=True):
+    """What a wager returns with all the faults together: on the initial stake, with a fair shuffle and best play."""
+
+    wager: str
+    spec: str
+    engine: str
+    exact: bool
+
+
 class Played(Struct, kw_only=True):
     """The rules and pay tables that best fit the engine's answers."""
 
@@ -127,6 +136,7 @@ class Played(Struct, kw_only=True):
     rules: Rules
     pays: dict[str, dict[str, int]]
     unexplained: list[str]  # faults that no spec can describe
+    returns: list[PlayedReturn] = []
 
 
 class Return(Struct, kw_only=True):

@@ -20,6 +20,7 @@ from tcpverify.judge.diagnosis import at_table
 from tcpverify.judge.diagnosis.cause import Cause
 from tcpverify.judge.diagnosis.fit import fit, misread_rows
 from tcpverify.judge.diagnosis.pay_suspects import fold_rule
+from tcpverify.judge.diagnosis.rowless import NO_ANSWERS, add_rowless_causes, breached_checks
 from tcpverify.judge.diagnosis.theory import Suspect, game_with
 from tcpverify.judge.diagnosis.unexplained import Group, grouped, in_common, wording
 from tcpverify.judge.situations import Situations
@@ -30,12 +31,6 @@ from tcpverify.result.model import Counterexample
 _OF_THE_SHOWDOWN = (Group.ORDERING, Group.ACE_LOW, Group.EQUAL_HANDS, Group.QUALIFYING, Group.CLASSIFY)
 _MOST_MISREAD = 0.5  # of all kinds of hand; more would claim any other fault as well
 _MANY_MISREAD = 12  # kinds of one category
-_NO_ANSWERS = {
-    State.STOPPED: "The engine dies or hangs on a legal case.",
-    State.THREW: "The engine throws an error on a legal case.",
-    State.UNPAYABLE: "A win is not a whole number of minor units.",
-}
-_STOPS = {"classify": "hands.answers", "compare": "hands.answers", "table": table.ANSWERS}
 
 
 def diagnose(evidence: Evidence) -> "Diagnosis":
@@ -59,7 +54,7 @@ class Diagnosis:
         self.theories: dict[Source, list[Suspect]] = {}  # what each source's answers follow, beside the spec
         self._causes: dict[Hashable, Cause] = {}
         self._unexplained: list[Cause] = []
-        self._breaches = evidence.table.breaches if evidence.table else {}
+        self._breaches = breached_checks(evidence)
         # Sources come in order of authority, so that a later one tries what an earlier one showed.
         for source in (source for source in Source if source in self._observed):
             if self.wrong[source].any() or self._changed(source):
@@ -68,7 +63,7 @@ class Diagnosis:
         self._join_misreadings()
         for cause in self.causes:
             self._describe(cause)
-        self._without_rows()
+        add_rowless_causes(evidence, self._causes)
 
     @property
     def causes(self) -> list[Cause]:
@@ -232,7 +227,7 @@ class Diagnosis:
         self._unexplained.append(cause)
 
     def _unanswered(self, seen: Observations) -> None:
-        for state, sentence in _NO_ANSWERS.items():
+        for state, sentence in NO_ANSWERS.items():
             if len(rows := np.flatnonzero(seen.state == state.value)):
                 fraction = state is State.UNPAYABLE
                 check = "payouts.whole-units" if fraction else f"{seen.source.area}.answers"
@@ -291,28 +286,6 @@ class Diagnosis:
             note = "`settle` did not show this." if unseen and not source.chosen else ""
             for row in dict.fromkeys([order[0], *order[seen.purpose[order] == Purpose.SHRUNK][:1]]):
                 yield counterexample(seen, row, self.game, note)
-
-    def _without_rows(self) -> None:
-        """Adds the causes that are no wrong answer to a case: stoppages, and breaches of the table's rules."""
-        for check, breach in self._breaches.items():
-            if breach.case.unpayable:
-                cause = self.cause((State, State.UNPAYABLE), check, _NO_ANSWERS[State.UNPAYABLE])
-                cause.also_fails = (table.WALLET,)
-            else:  # a breach that was seen directly says more than a payout that was put down to it
-                cause = self.cause(check, check, breach.sentence)
-                cause.sentences = [breach.sentence]
-            cause.counterexamples.insert(0, breach.case)
-        cards = self._evidence.cards
-        fault = cards.fault or cards.starts.fault if cards and self._evidence.watches_rules else None
-        if fault and fault.op == "rounds":  # in a black box, that is a deal which was not settled
-            cause = self.cause(fault.op, "payouts.answers", fault.actual["error"])
-            cause.counterexamples, cause.also_fails = [fault], ("shuffle.answers",)
-        for op, message, actions in self._evidence.stoppages:
-            check = _STOPS.get(op, "payouts.answers")
-            if check not in self._causes:
-                sentence = f"The engine stopped during `{op}`, and no one case could be shown to cause it. {message}"
-                case = Counterexample(op=op, actions=list(actions), actual={"error": message})
-                self.cause(check, check, sentence).counterexamples += [case] * bool(actions)
 
 
 def _differences(seen: Settlements, game: Game, without: Game) -> Array:

@@ -1,0 +1,47 @@
+"""The causes that are no wrong answer to a case: stoppages, and breaches of the table's rules."""
+
+from collections.abc import Hashable
+
+from tcpverify.evidence import table
+from tcpverify.evidence.observations import State
+from tcpverify.evidence.record import Evidence
+from tcpverify.judge.diagnosis.cause import Cause
+from tcpverify.result.model import Counterexample
+
+NO_ANSWERS = {
+    State.STOPPED: "The engine dies or hangs on a legal case.",
+    State.THREW: "The engine throws an error on a legal case.",
+    State.UNPAYABLE: "A win is not a whole number of minor units.",
+}
+_STOPS = {"classify": "hands.answers", "compare": "hands.answers", "table": table.ANSWERS}
+
+
+def breached_checks(evidence: Evidence) -> set[str]:
+    return set(evidence.table.breaches if evidence.table else ())
+
+
+def add_rowless_causes(evidence: Evidence, causes: dict[Hashable, Cause]) -> None:
+    """Adds to `causes`, in which one that wrong payouts at the table showed is under the id of its check."""
+
+    def under(key: Hashable, check: str, sentence: str) -> Cause:
+        return causes.setdefault(key, Cause(check, [sentence]))
+
+    for check, breach in evidence.table.breaches.items() if evidence.table else ():
+        if breach.case.unpayable:
+            cause = under((State, State.UNPAYABLE), check, NO_ANSWERS[State.UNPAYABLE])
+            cause.also_fails = (table.WALLET,)
+        else:  # a breach that was seen directly says more than a payout that was put down to it
+            cause = under(check, check, breach.sentence)
+            cause.sentences = [breach.sentence]
+        cause.counterexamples.insert(0, breach.case)
+    cards = evidence.cards
+    fault = cards.fault or cards.starts.fault if cards and evidence.watches_rules else None
+    if fault and fault.op == "rounds":  # in a black box, that is a deal which was not settled
+        cause = under(fault.op, "payouts.answers", fault.actual["error"])
+        cause.counterexamples, cause.also_fails = [fault], ("shuffle.answers",)
+    for op, message, actions in evidence.stoppages:
+        check = _STOPS.get(op, "payouts.answers")
+        if check not in causes:
+            sentence = f"The engine stopped during `{op}`, and no one case could be shown to cause it. {message}"
+            case = Counterexample(op=op, actions=list(actions), actual={"error": message})
+            under(check, check, sentence).counterexamples += [case] * bool(actions)
