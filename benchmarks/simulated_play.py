@@ -65,7 +65,7 @@ def plan(source: str, rounds: int, seed: int) -> Plan:
             deciding = Deciding.FOLD if bet.decision == "fold" else Deciding.PLAY
             stakes[done : done + count, 0], facts[0, done : done + count], done = bet.row, deciding.value, done + count
         return Plan(source, stakes, *facts)
-    sittings = Sittings(TableModel(SPEC, BETTING, TableOffer(SEATS), GAME), rounds, Random(seed))
+    sittings = Sittings(TableModel(SPEC, BETTING, TableOffer(SEATS, ("chip",)), GAME), rounds, Random(seed))
     while done < rounds:
         sitting, first = sittings.of(sittings.next_kind(done / rounds), done / rounds), done
         for bets in islice(sitting.bets, min(sitting.rounds, rounds - done)):

@@ -95,7 +95,7 @@ def test_a_bad_request_does_not_fit(good, slip):
         ("sweep", {"outcomes": [{}] * 64, "index": "o" * 18424}, {"outcomes": [{}] * 65, "index": "o" * 18424}),
         ("shuffle", "".join(DEAL), DEAL[0]),
         ("rounds", {"player": DEAL[0], "dealer": None}, {"dealer": DEAL[1]}),
-        ("table", {"balance": 5, "refused": True, "sent": [1]}, {"refused": True}),
+        ("table", {"balance": 5, "refused": True, "sent": [1]}, {"balance": 5, "refused": 1}),
         ("table", {"balance": 5, "seats": [None, {"bets": {"play": 5}}]}, {"balance": 5, "seats": [{"cards": "9c"}]}),
     ],
 )

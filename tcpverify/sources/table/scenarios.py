@@ -141,6 +141,8 @@ class Scenarios:
             yield [start, ante, decision, DEAL, PLAY]
             for second in (PLAY, FOLD):
                 yield from [[start, *bets, DEAL, decision, second, second]] * 3
+        for second in (PLAY, FOLD):  # only a round that paid can pay twice, and half do not
+            yield from [[start, *[*bets, DEAL, PLAY, second, *self.next] * 5]] * 4
         for action in (*bets, DEAL, UNDO, CLEAR, NEW_BET, REPEAT, REBET, DOUBLE):
             yield [start, ante, DEAL, action, PLAY]
             yield [start, ante, DEAL, PLAY, *self.next, ante, DEAL, action, PLAY]
