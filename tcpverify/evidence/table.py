@@ -40,8 +40,9 @@ CONNECTIONS = "table.connections"
 BEYOND_THE_WALLET, AT_THE_MAXIMUM = "a bet beyond the wallet", "a bet at the maximum"
 # Cases that are counted where the game has no chips.
 WALLET_AT_THE_DEAL, WALLET_AT_THE_END = "a balance after the deal", "a balance after the round"
-DECIDED_AGAIN, DECIDED_AT_ONCE = "a decision sent again", "a decision sent twice at one moment"
+DECIDED_AGAIN, DECIDED_AT_ONCE = "a decision sent again", "two decisions sent at one moment"
 SIDE_BY_SIDE, REFUSED_BY_ERROR = "two rounds open at once", "an error in place of a refusal"
+REFILLED = "a low wallet that the game filled again"
 UNCLEAR = "a wrong balance that another fault may explain"
 
 _UNSEEN = [HIDDEN] * 3
@@ -67,7 +68,7 @@ class View(msgspec.Struct):
     shows_balance: bool = True
     why: str = ""  # it was refused
     unsent: bool = False  # by the transport, so the game never heard of it
-    again: "View | None" = None  # the other answer to a decision that was sent twice
+    again: "View | None" = None  # the other answer to two decisions at one moment
 
 
 class Breach(NamedTuple):

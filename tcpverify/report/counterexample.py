@@ -86,15 +86,17 @@ def steps(case: Counterexample) -> list[tuple[int, str]]:
 
 def _step(action: Action, at_seat: str) -> str:
     if action.do == "open":
-        return f"Sit down with {money(action.balance or 0)}."
+        return "Sit down." if action.balance is None else f"Sit down with {money(action.balance)}."
     if action.do == "chip":
         return f"Put {money(action.amount or 0)} on {label(action.wager or '')}{at_seat}."
     if action.bets is not None:
         bets = [f"{label(wager)} {money(stake)}" for wager, stake in action.bets.items()]
         return f"Deal, on {listed(bets) if bets else 'no bet'}."
-    if action.earlier or action.twice:
-        how = "the earlier of the two hands" if action.earlier else "twice at the same moment"
-        return f"{action.do.capitalize()} {how}."
+    if action.earlier:
+        return f"{action.do.capitalize()} the hand before the latest."
+    if action.beside:
+        how = "twice" if action.beside == action.do else f"and {action.beside}"
+        return f"{action.do.capitalize()} {how} at the same moment."
     return _STEPS.get(action.do, f"{action.do.capitalize()}{at_seat}.")
 
 

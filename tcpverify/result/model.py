@@ -31,7 +31,7 @@ class Action(Struct, frozen=True, omit_defaults=True):
     # For a table that has no chips.
     bets: dict[str, int] | None = None
     earlier: bool = False  # the decision is on the round before the latest
-    twice: bool = False  # it is sent twice at one moment
+    beside: str | None = None  # the decision that is sent at the same moment
 
 
 class Counterexample(Struct, kw_only=True):

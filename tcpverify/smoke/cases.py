@@ -21,3 +21,4 @@ HANDS = list(dict.fromkeys(hand for deal in DEALS for hand in deal))
 DRAWS = 8  # shuffles or rounds; a fair engine repeats one in fewer than 1 run in 10 million
 SWEPT_HAND = "Kc9d4h"
 SWEPT_PLACES = range(0, 18_424, 449)
+TABLE_ROUNDS = 20  # played, and as many folded

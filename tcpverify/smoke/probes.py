@@ -1,6 +1,8 @@
 """A few questions for each op."""
 
 from collections.abc import Sequence
+from itertools import repeat
+from random import Random
 
 import numpy as np
 from msgspec import Raw
@@ -11,15 +13,21 @@ from tcpverify.engines.messages import bet_fields, excerpt
 from tcpverify.engines.recovery import Supervisor
 from tcpverify.evidence.betting import Betting
 from tcpverify.evidence.observations import Answer, Purpose, Settlements, Source, State, hand_answers, settlements
+from tcpverify.evidence.table import settlements_of
 from tcpverify.game.cards import HIDDEN, card_numbers, join_cards
 from tcpverify.game.spec import Spec
 from tcpverify.game.wagers import Bet
+from tcpverify.judge.table.model import TableModel, unplayable
 from tcpverify.oracle.hands import HANDS, Array, dealer_hands, hand_index
+from tcpverify.oracle.settle import Game
 from tcpverify.smoke import cases
 from tcpverify.smoke.cases import Deal
 from tcpverify.smoke.slips import Slip, slips_in
 from tcpverify.sources.dealing.reader import CardReader, paid_rounds
 from tcpverify.sources.probing.sweep_reader import read_sweep
+from tcpverify.sources.table.chipless_player import player_at
+from tcpverify.sources.table.sitting import sit
+from tcpverify.sources.table.sittings import Deciding, Kind, Sitting
 
 _DEAL_AFRESH = "Shuffle a whole deck for each round, from a generator that the operating system seeds once."
 
@@ -93,6 +101,27 @@ class Probes:
         if len(set(shown)) < len(shown) or len(set(deals)) == 1:
             return [Slip("game", f"The same deal came more than once in {len(deals)} rounds.", _DEAL_AFRESH)]
         return self._about_money([seen[seen.dealer[:, 0] != HIDDEN] for seen in paid]) if paid and shown else []
+
+    def table(self) -> list[Slip]:
+        if fix := unplayable(self._engine.hello.table):
+            return [Slip("adapter", "The table lacks actions that it needs.", fix)]
+        assert self._engine.hello.table
+        if "ante" not in self.betting.wagers:
+            return [Slip("adapter", "The table is played with an Ante, and none suits both the spec and the engine.")]
+        model = TableModel(self._spec, self.betting, self._engine.hello.table, Game.of(self._spec))
+        player = player_at(Supervisor(self._engine), model)
+        bets = repeat({0: model.stakes})
+        for deciding in (Deciding.PLAY, Deciding.FOLD):
+            sit(player, Sitting(Kind.REGULAR, model.plenty, cases.TABLE_ROUNDS, deciding, bets), Random(0))
+        player.leave()
+        if model.refusal:
+            return [Slip("adapter", model.refusal)]
+        for breach in (breach for session in player.sessions for breach in session.breaches):
+            return [Slip("game", f"{breach.sentence} {breach.case.actual.get('error', '')}".strip())]
+        paid = [seen for seen, _ in settlements_of(each for session in player.sessions for each in session.rounds)]
+        if not paid:
+            return [Slip("adapter", "No round could be played to its end.", "Check that the test wallet has money.")]
+        return self._about_money(paid)
 
     def _about_hands(self, source: Source, asked: Sequence[str | Deal]) -> list[Slip]:
         results, book = self._ask(source.op, asked), AnswerBook(source.op)

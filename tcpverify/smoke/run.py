@@ -11,7 +11,8 @@ from tcpverify.smoke.slips import REVERSED, WORSE_WINS, Blame, Slip
 from tcpverify.smoke.transport import Unflushed, WatchedTransport
 
 _SHOWN = 200  # characters of a message
-_BETTING_OPS = ("settle", "sweep", "rounds")
+_OPS = (*OPS, "table")
+_BETTING_OPS = ("settle", "sweep", "rounds", "table")
 _NO_FLUSH = Slip(
     "adapter",
     "No flush: the reply comes only once the adapter's input has ended.",
@@ -58,7 +59,7 @@ def smoke(target: Target, spec: Spec) -> Iterator[Step]:
         step.slips += _greeting_slips(engine, probes)
         yield step
         stopped = ""
-        for op in OPS:
+        for op in _OPS:
             step = Step(op, untested=stopped or _why_untested(op, engine, probes))
             try:
                 step.slips += [] if step.untested else getattr(probes, op)()
@@ -77,8 +78,8 @@ def _why_untested(op: str, engine: Engine, probes: Probes) -> str:
 
 
 def _greeting_slips(engine: Engine, probes: Probes) -> list[Slip]:
-    if not any(map(engine.offers, OPS)):
-        return [Slip("adapter", "It offers no op.", f"List in `ops` those that it serves, from {', '.join(OPS)}.")]
+    if not any(map(engine.offers, _OPS)):
+        return [Slip("adapter", "It offers no op.", f"List in `ops` those that it serves, from {', '.join(_OPS)}.")]
     if any(map(engine.offers, _BETTING_OPS)) and not probes.betting.wagers:
         return [Slip("adapter", "No bet suits both the spec and the engine.", "Check its `wagers` and `stakes`.")]
     return []

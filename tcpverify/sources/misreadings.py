@@ -8,6 +8,7 @@ from itertools import combinations, product
 from typing import NamedTuple
 
 from tcpverify.engines.api.description import Description
+from tcpverify.engines.api.expressions import Expression
 from tcpverify.engines.api.notation import PAYOUT_FORMATS, Amount
 from tcpverify.game.cards import any_other_hand, card_numbers, join_cards
 from tcpverify.game.spellings import NUMBERINGS
@@ -189,7 +190,13 @@ def _of_payouts(description: Description, game: Game) -> Iterator[Misreading]:
         key = "net" if "net" in each.paid else line
         return replace(each, paid={**each.paid, key: (each.paid.get(key) or 0) + due + stake * (written == "returned")})
 
+    def by_the_wallet(each: Tried) -> Tried | None:
+        return None if each.moved is None else replace(each, paid={})
+
+    totals = [step.payouts for step in description.steps.values() if isinstance(step.payouts, Expression)]
     for main, side in product(PAYOUT_FORMATS, repeat=2):
+        if totals and (main != side or main == "profit"):  # which a total cannot be written in
+            continue
         formats = {line: main if WAGER_OF[line] == "ante" else side for line in LINES}
         lines = ", ".join(f'{line} = "{formats[line]}"' for line in LINES if WAGER_OF[line] in description.wagers)
         written = f'"{main}"' if main == side or description.wagers == ("ante",) else f"{{ {lines} }}"
@@ -207,6 +214,15 @@ def _of_payouts(description: Description, game: Game) -> Iterator[Misreading]:
                 yield Misreading(line, fix, partial(with_line, line))
             elif not paths[line].has_matched:
                 yield Misreading(line, paths[line].miss(), partial(with_line, line))
+    for total in (each for each in totals if "sum(" in each.text):
+        for line in (line for line in LINES if WAGER_OF[line] in description.wagers):
+            fix = f"{total.key}: the sum seems to leave out what the {label(line)} wins. Add it."
+            yield Misreading(line, fix, partial(with_line, line))
+    fix = (
+        "play.payouts: the wallet moves as the rules say, but these do not. Check each path and payout_format, or "
+        "leave `payouts` out to have the wallet alone judged."
+    )
+    yield Misreading("lines", fix, by_the_wallet)
 
 
 def _due(each: Tried, game: Game) -> dict[str, int]:

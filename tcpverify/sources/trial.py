@@ -9,6 +9,7 @@ from typing import Any
 
 from tcpverify.engines.allowance import AllowanceSpent
 from tcpverify.engines.answers import decode_exactly
+from tcpverify.engines.api.client import HEADERS
 from tcpverify.engines.api.expressions import Misfit
 from tcpverify.engines.api.notation import Amount, as_paid
 from tcpverify.engines.api.session import Session
@@ -146,7 +147,9 @@ class _Player:
             last = self._take(Action(bet.decision, seat=0))
         if "dealer" not in last and (blind := [wager for wager in bet.stakes if WAGERS[wager].sees_dealer]):
             step = self.description.steps[bet.decision or "deal"]
-            where = step.dealer.miss(last.get("sent")) if step.dealer else f"{step.key}.dealer: missing."
+            if isinstance(body := last.get("sent"), dict):
+                body.pop(HEADERS, None)
+            where = step.dealer.miss(body) if step.dealer else f"{step.key}.dealer: missing."
             raise Misfit(f"{where} {label(blind[0])} cannot be judged without the dealer's cards.")
         tried = Tried(
             session=self._session,

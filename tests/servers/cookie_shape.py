@@ -55,6 +55,7 @@ def spell(hand):
 
 class CookieShape(Shape):
     built_in = frozenset({"replays_decision", "throttles"})
+    unsupported = frozenset({"leaks_in_header", "leaks_in_cookie"})
     environment = (("GAME_API_KEY", SECRET),)
 
     def __init__(self, names, settings):

@@ -9,6 +9,7 @@ from itertools import accumulate
 from tests.servers.rules import ACE, DECK, Rules
 
 LARGE_WALLET = 1_000_000_000
+_LEAKS = {"leaks_dealer", "leaks_in_header", "leaks_in_cookie"}
 FINISHED_ROUNDS_KEPT = 8  # in each session
 
 
@@ -159,6 +160,10 @@ class Game:
             self.lock.wait(self.settings.race_window)  # lets another request in between the check and the write
             if dealt.decision:
                 return self._pay_again(session, dealt)
+        if "play_and_fold_race" in self.planted:
+            self.lock.wait(self.settings.race_window)
+            if dealt.decision == decision:
+                raise Refusal(409, "The round is over.")
         if decision == "play":
             self._raise(session, dealt)
         return self._finish(session, dealt, decision)
@@ -244,6 +249,8 @@ class Game:
             self._take(session, sum(dealt.bets.values()))
             self.counts.staked -= sum(dealt.bets.values())
             return self._finish(session, dealt, decision)
+        if "replays_any_decision" in self.planted:
+            return dealt.last_view
         if decision == dealt.decision:
             if "paid_twice" in self.planted:
                 return self._pay_again(session, dealt)
@@ -262,7 +269,7 @@ class Game:
             dealt.id,
             self._shown(dealt.player),
             None if "no_deal_balance" in self.planted else session.wallet.balance,
-            leaked_dealer=dealt.dealer if "leaks_dealer" in self.planted else None,
+            leaked_dealer=dealt.dealer if self.planted & _LEAKS else None,
             leaked_outcome=self._outcome(dealt) if "leaks_outcome" in self.planted else None,
         )
 

@@ -45,6 +45,7 @@ class PollingShape(Shape):
         # These show only in a balance.
         | {"debits_at_end", "no_deal_balance", "play_not_debited", "takes_over_wallet", "debits_refused_bet"}
         | {"paid_twice", "paid_twice_refused", "paid_twice_cached", "paid_twice_race", "free_second_deal"}
+        | {"play_and_fold_race", "leaks_in_header", "leaks_in_cookie"}
     )
 
     def __init__(self, names, settings):

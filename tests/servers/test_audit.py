@@ -59,7 +59,7 @@ def test_the_example_passes_on_observed_play(tmp_path):
     [
         (
             "token",
-            ["debits_at_end", "hides_dealer", "several_open", "small_wallet", "tokens_expire"],
+            ["debits_at_end", "hides_dealer", "several_open", "small_wallet", "tokens_expire", "replays_any_decision"],
             "casino-table",
             4,
         ),
@@ -88,6 +88,11 @@ def test_honest_habits_bring_no_finding_and_too_few_rounds_no_pass(audited, shap
             {"table.wallet": "already decided", "table.refusals": "`deal` while a decision was due"},
         ),
         (
+            "token",
+            ["play_and_fold_race", "leaks_in_header"],
+            {"table.wallet": "`play` and `fold` were sent", "table.hidden-dealer": "`sent.(headers).x-preload`"},
+        ),
+        (
             "polling",
             ["qualifies_on_king", "play_after_fold"],
             {"payouts.dealer-qualifies": "king", "table.wallet": "already decided"},
@@ -100,8 +105,11 @@ def test_faults_are_found_in_each_shape(audited, shape, faults, found):
     assert all(words in said[check] for check, words in found.items()), said
 
 
-def test_a_reply_that_holds_the_dealers_cards_is_a_leak(audited):
-    assert "in the answer to `deal` foretold" in sentences(audited("token", "leaks_dealer")[0])["table.hidden-dealer"]
+@pytest.mark.parametrize(("fault", "place"), [("leaks_dealer", "round.faceDown"), ("leaks_in_cookie", "(cookie)state")])
+def test_a_reply_that_holds_the_dealers_cards_is_a_leak(audited, fault, place):
+    said = sentences(audited("token", fault)[0])["table.hidden-dealer"]
+    assert place in said
+    assert "in the answer to `deal` foretold" in said
 
 
 @pytest.mark.parametrize("leave_after", [150, 400])  # during the trial of the description, and during long play

@@ -1,6 +1,9 @@
 """A REST API: a token in a header, money as decimal text, cards as "10D", refusals as 4xx."""
 
+import json
 from decimal import Decimal
+from urllib.parse import quote
+from uuid import uuid4
 
 from tests.servers.game import Refusal
 from tests.servers.shape import Reply, Shape, at, minor_units, number_in, typed, without_nulls
@@ -62,12 +65,20 @@ class TokenShape(Shape):
                 return Reply({"session": {"token": session.token}, "wallet": wallet(session.wallet.balance)}, 201)
             case "POST", ["v2", "rounds"]:
                 bets = {wager: amount(request.body, "bets", SPOTS[wager]) for wager in self.game.rules.wagers}
-                return Reply(self.show(self.game.deal(self.session(request), bets)), 201)
+                shown = self.show(self.game.deal(self.session(request), bets))
+                return Reply(shown, 201, tuple(self.headers(shown["round"])))
             case "POST", ["v2", "rounds", round_id, "play" | "fold" as decision]:
                 if request.body is not None:
                     raise Refusal(400, "A decision has no body.")
                 return Reply(self.show(self.game.decide(self.session(request), number_in(round_id), decision)))
         raise Refusal(404, "There is no such path.")
+
+    def headers(self, dealt):
+        yield "X-Request-Id", uuid4().hex
+        if "leaks_in_header" in self.game.planted:
+            yield "X-Preload", " ".join(dealt.pop("faceDown", ()))
+        if "leaks_in_cookie" in self.game.planted:
+            yield "Set-Cookie", f"state={quote(json.dumps(dealt.pop('faceDown', [])))}; Path=/"
 
     def session(self, request):
         return self.game.session(request.headers.get("Authorization", "").removeprefix("Bearer "))

@@ -23,7 +23,7 @@ def smoke(tmp_path, monkeypatch):
 def test_a_right_engine_shows_every_op_and_is_not_called_audited(smoke, spec):
     done = smoke("--spec", spec, "--", sys.executable, "-m", "tcpverify.reference", spec)
     assert done.exit_code == 0, done.output
-    assert done.output.count(": ok\n  > {") == 8
+    assert done.output.count(": ok\n  > {") == 9
     assert "not an audit" in done.output
 
 
@@ -84,3 +84,15 @@ def test_it_loads_no_slow_library():
 def test_a_python_adapter_declares_max_batch(smoke, most, words):
     Path("adapter.py").write_text(f"max_batch = {most}\nshuffle = list\n")
     assert words in smoke("adapter.py").output
+
+
+@pytest.mark.parametrize(
+    ("quirk", "code", "words"),
+    [("", 0, "table: ok"), ("tells the result", 1, "decision is still due"), ("takes only fives", 3, "`stakes`")],
+)
+def test_two_functions_are_adapter_enough(smoke, quirk, code, words):
+    Path("adapter.py").write_text(
+        f"from tests.table.test_chipless import STUD, Game\n\nengine = Game(STUD, {quirk!r}).adapter()\n"
+    )
+    done = smoke("adapter.py:engine")
+    assert (done.exit_code, words in done.output) == (code, True), done.output

@@ -51,12 +51,22 @@ class Game:
         if waiting := next((each for each in self.rounds.values() if "reply" not in each), None):
             if "shows the open round" in self.quirks:
                 return waiting["dealt"]
+            if "shows the dealer in a refusal" in self.quirks:
+                return {"refused": True, "sent": {"open": waiting["dealer"]}}
+            if "tells the outcome in a refusal" in self.quirks:
+                won = self.engine.settle(waiting["player"], waiting["dealer"], waiting["bets"], "play")["ante"] > 0
+                return {"refused": True, "sent": {"sound": "cheer" if won else "sigh"}}
+            if "redeals on other stakes" in self.quirks and bets != waiting["bets"]:
+                self.wallet, waiting["reply"] = self.wallet + sum(waiting["bets"].values()), False
+                return self.deal(bets)
             if "redeals for nothing" in self.quirks:
                 self.wallet += sum(waiting["bets"].values())
             if {"redeals for nothing", "forfeits the open round"} & set(self.quirks):
                 waiting["reply"] = False
             elif "keeps several rounds" not in self.quirks:
                 return self.refuse()
+        if "refills at the deal" in self.quirks and self.wallet < 20_000:
+            self.wallet = 200_000
         if "cuts bets down" in self.quirks:
             bets = {wager: min(stake, 10_000) for wager, stake in bets.items() if stake > 0}
         if not self.is_lawful(bets):
@@ -76,7 +86,11 @@ class Game:
         return now["dealt"]
 
     def decide(self, round, decision):
-        now = self.rounds[round]
+        now, latest = self.rounds[round], self.rounds[max(self.rounds)]
+        if "names no round" in self.quirks:
+            now = latest
+        if "pays again beside an open round" in self.quirks and now is not latest and "reply" not in latest:
+            self.wallet += now["paid"]
         if "throws on trips" in self.quirks and len({card[0] for card in now["player"]}) < 3 and decision == "play":
             raise KeyError("pair")
         if "reply" in now:
@@ -94,6 +108,7 @@ class Game:
         lines = self.engine.settle(now["player"], now["dealer"], now["bets"], decision)
         now["paid"] = sum(now["bets"].values()) + lines.pop("net")
         self.wallet += now["paid"]
+        self.wallet = 500_000 if "refills at the end" in self.quirks and self.wallet < 10_000 else self.wallet
         shown = {"result": lines} if "no wallet" in self.quirks else {"balance": self.wallet}
         now["reply"] = {"dealer": now["dealer"], **shown}
         return now["reply"]
@@ -107,6 +122,7 @@ def played(*quirks, spec=STUD):
     "habits",
     [
         (),
+        ("names no round", "replays"),
         ("replays", "debits at the end", "shows the open round"),
         ("keeps several rounds", "no balance at the deal", "refuses by throwing", "cuts bets down"),
     ],
@@ -120,6 +136,14 @@ def test_honest_habits_pass_with_every_rule_of_betting_tried(habits):
 def test_an_account_that_is_never_refilled_is_not_run_down():
     result = played("no sessions")
     assert (result.verdict, check_of(result, "table.wallet").status) == ("pass", "pass")
+    assert "a bet beyond the wallet was not tried" in check_of(result, "table.refusals").detail
+
+
+@pytest.mark.parametrize("habit", ["refills at the deal", "refills at the end"])
+def test_play_money_for_a_low_wallet_is_no_finding(habit):
+    result = played(habit, spec=CASINO)
+    assert (result.verdict, result.findings) == ("pass", [])
+    assert "refilled a low wallet" in check_of(result, "table.wallet").detail
     assert "a bet beyond the wallet was not tried" in check_of(result, "table.refusals").detail
 
 
@@ -141,6 +165,10 @@ def test_a_wallet_that_is_never_shown_is_not_called_tested():
         ),
         (["redeals for nothing"], "table.refusals", "only one of the two hands could then be played"),
         (["forfeits the open round"], "table.refusals", "only one of the two hands could then be played"),
+        (["redeals on other stakes"], "table.refusals", "only one of the two hands could then be played"),
+        (["pays again beside an open round"], "table.wallet", "for the hand before the latest"),
+        (["shows the dealer in a refusal"], "table.hidden-dealer", "in the answer to `deal (again)` foretold"),
+        (["tells the outcome in a refusal"], "table.hidden-dealer", "`sent.sound` in the answer to `deal (again)`"),
         (["takes a negative bet"], "table.refusals", "accepted a deal with a bet of -"),
         (["charges for a refusal"], "table.refusals", "The wallet then held 1.00 less than it should"),
         (["gives credit"], "table.refusals", "and a wallet of"),
@@ -163,6 +191,7 @@ def test_the_steps_to_a_fault_are_few_and_name_the_bets():
     (finding,) = played("pays again").findings
     told = [words for _, words in steps(finding.counterexample)]
     assert len(told) == 4
+    assert told[0] == "Sit down with 2,000.00."  # as the game gave it, whatever was asked for
     assert told[1].startswith("Deal, on Ante ")
 
 

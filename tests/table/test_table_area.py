@@ -44,8 +44,9 @@ def test_a_sound_table_passes_whichever_way_it_takes_an_open_rule(spec, habits, 
 def test_one_fault_fails_one_check_with_a_short_case(spec, fault, check, steps):
     result = audit_table(spec, fault)
     [finding] = result.findings
-    # A wrong payout also breaks the wallet's own rule, which then points to the finding.
-    also = {"table.wallet": [finding.id]} if fault in ("double Play", "one fold for all") else {}
+    # A wrong payout also breaks the wallet's own rule, and a short deck the fair deal. Those point to the finding.
+    follows = {"double Play": "wallet", "one fold for all": "wallet", "keeps folded cards": "fair-deal"}
+    also = {f"table.{follows[fault]}": [finding.id]} if fault in follows else {}
     assert {name: each.caused_by for name, each in having(result, "fail").items()} == {f"table.{check}": []} | also
     assert len(finding.counterexample.actions if finding.counterexample else []) <= steps
 

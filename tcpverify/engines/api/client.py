@@ -7,6 +7,7 @@ from contextlib import suppress
 from http.client import responses
 from threading import Event
 from typing import Any, NamedTuple
+from urllib.parse import unquote
 from uuid import uuid4
 
 import msgspec
@@ -33,6 +34,8 @@ from tcpverify.engines.messages import Interrupted, ProtocolError, SessionLost
 from tcpverify.engines.retries import NotActedOn, Setback
 
 DEEPEST = 64  # levels in a reply
+HEADERS = "(headers)"  # their key in `sent`
+_ROUTINE = (b"connection", b"content-length", b"content-type", b"date", b"keep-alive", b"server", b"transfer-encoding")
 NOT_LOGGED_IN = (401, 407, 419, 440)
 _NOT_READY = (404, 409, 423, 425)  # to a poll
 _MOST_COOKIES = 50
@@ -49,10 +52,15 @@ class Answer(NamedTuple):
     body: bytes
     data: Any  # None unless the body is JSON
     refused: bool
+    headers: dict[str, str]  # and cookies; those that a game could have chosen
 
     @property
-    def sent(self) -> Raw | str | None:
-        return Raw(self.body) if self.data is not None else self.body.decode(errors="replace") or None
+    def sent(self) -> object:
+        """All that reached the player's device."""
+        body = Raw(self.body) if self.data is not None else self.body.decode(errors="replace") or None
+        if not self.headers:
+            return body
+        return (self.data if isinstance(self.data, dict) else {"(body)": body}) | {HEADERS: self.headers}
 
 
 class Client:
@@ -88,7 +96,7 @@ class Client:
         status, body = response.status, response.body.removeprefix(b"\xef\xbb\xbf")
         data = _decoded(body)
         refused = 400 <= status < 500 or bool(status < 300 and step.refused and step.refused.find(data))
-        answer = Answer(status, body, data, refused)
+        answer = Answer(status, body, data, refused, _chosen_headers(response))
         if 300 <= status < 400:  # as to a login page
             raise SessionLost(f"{self.told(step, login, answer)} Redirects are not followed, so check `url`.")
         if status > 500 or status == 408:
@@ -195,6 +203,18 @@ class Client:
         elif has_room and HEADER_NAME.fullmatch(name) and HEADER_VALUE.fullmatch(value):
             login.cookies[name] = value
             self._server.hidden.add(value.strip('"'))
+
+
+def _chosen_headers(response: Response) -> dict[str, str]:
+    chosen: dict[str, str] = {}
+    for raw_name, raw in response.headers:
+        if raw_name.lower() not in _ROUTINE:
+            name, value = raw_name.decode("latin-1").lower(), raw.decode(errors="replace")
+            if name == "set-cookie":
+                cookie, _, value = value.partition(";")[0].partition("=")
+                name = f"(cookie){cookie.strip()}"
+            chosen[name] = f"{chosen.get(name, '')} {unquote(value)}".strip()
+    return chosen
 
 
 def _urlencoded(fields: dict[str, Text], values: Values) -> str:

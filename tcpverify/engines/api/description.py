@@ -3,6 +3,7 @@
 import os
 from collections.abc import Collection
 from dataclasses import dataclass
+from itertools import combinations
 from pathlib import Path
 
 from tcpverify.engines.api.expressions import Expression
@@ -168,6 +169,9 @@ def _check_round(steps: dict[str, Step], wagers: tuple[str, ...], money: Money) 
             needed = [*staked, *["play"] * (name == "play" and money.hides_losses(("ante", "play")))]
             if missing := [line for line in needed if line not in step.payouts]:
                 raise InputError(f"{name}.payouts.{missing[0]}: missing. Add it, or give one expression for the total.")
+            for (one, path), (other, same) in combinations(step.payouts.items(), 2):
+                if path.text == same.text and not path.text.startswith("`"):
+                    raise InputError(f"{same.key}: is the same as {one}. Give {other} its own path, or leave it out.")
 
 
 def _request(step: Step) -> object:

@@ -1,6 +1,5 @@
 """One session with a described server, as a transport that answers `hello` and the `table` op."""
 
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from decimal import Decimal
@@ -92,7 +91,7 @@ class Session:
             return _unsent(f"the description has no step for `{action.do}`")
         if result.get("balance") is not None or not result.get("refused"):
             self._wallet = result.get("balance")
-        return {key: value for key, value in result.items() if value is not None}
+        return _given(result)
 
     def _open(self, wish: int) -> Result:
         self._fold_what_is_open(self._client, self._timeout)
@@ -222,13 +221,27 @@ class Session:
             return _unsent("the description cannot name an earlier round")
         due = dealt in self._undecided and not action.earlier
         honest = due and (action.do == "fold" or self._affords(dealt.bets["ante"]))
-        if not action.twice:
+        if not action.beside:
             return self._decided(action.do, dealt, self._send(step, dealt.values), honest=honest, needed=due)
+        if action.beside != action.do:
+            return self._play_and_fold(dealt, action.do, action.beside)
         # The one that settled the round comes first: the other may be a refusal, or an empty replay.
-        first, second = sorted(self._send_twice(step, dealt), key=lambda each: self._rank(step, each))
+        first, second = sorted(self._send_at_once([step, step], dealt), key=lambda each: self._rank(step, each))
         result = self._decided(action.do, dealt, first, honest=honest, needed=due)
         again = self._decided(action.do, dealt, second, honest=False, needed=False, beside=_accepted(first))
-        return result | {"again": {key: value for key, value in again.items() if value is not None}}
+        return result | {"again": _given(again)}
+
+    def _play_and_fold(self, dealt: Dealt, *decisions: str) -> Result:
+        """Only the wallet can show which was taken, as either reply may tell of the other's outcome."""
+        if not all(self._can_name(self._steps[each], dealt) for each in decisions):
+            return _unsent("the deal's reply did not name the round")
+        answers = self._send_at_once([self._steps[each] for each in decisions], dealt)
+        taken = any(map(_accepted, answers))
+        first, second = (
+            self._decided(decision, dealt, answer, honest=False, needed=False, beside=taken) | {"seats": None}
+            for decision, answer in zip(decisions, answers, strict=True)
+        )
+        return first | {"again": _given(second)}
 
     def _rank(self, step: Step, answer: Answer) -> tuple[bool, int]:
         paths = [
@@ -307,21 +320,21 @@ class Session:
     def _send(self, step: Step, values: dict[str, Any]) -> Answer:
         return self._client.send(step, self._login, values, self._timeout)
 
-    def _send_twice(self, step: Step, dealt: Dealt) -> list[Answer]:
+    def _send_at_once(self, steps: list[Step], dealt: Dealt) -> list[Answer]:
         meeting = Barrier(2)
 
         def meet() -> None:
             with suppress(BrokenBarrierError):
                 meeting.wait(_MEETING_SECONDS)
 
-        def send(ready: Callable[[], None]) -> Answer:
+        def send(step: Step) -> Answer:
             with closing(Client(self.server, self._interrupt)) as client:
-                return client.send(step, self._login, dealt.values, self._timeout, ready)
+                return client.send(step, self._login, dealt.values, self._timeout, meet)
 
         self._client.close()  # a server may serve only one connection at a time
         try:
             with ThreadPoolExecutor(2) as pool:
-                return list(pool.map(send, (meet, meet)))
+                return list(pool.map(send, steps))
         except NotActedOn as setback:
             raise Setback(str(setback)) from None  # the other may have been
 
@@ -352,6 +365,10 @@ class Session:
                         client.poll(step, dealt.login, dealt.values | kept, timeout)
             elif answer.status in NOT_LOGGED_IN and dealt.login is not self._login:
                 server.lost_a_deal = True
+
+
+def _given(result: Result) -> Result:
+    return {key: value for key, value in result.items() if value is not None}
 
 
 def _accepted(answer: Answer) -> bool:

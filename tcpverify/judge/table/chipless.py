@@ -6,21 +6,22 @@ doubt until the wallet is next seen.
 
 from typing import NamedTuple, NoReturn
 
+import msgspec
 from msgspec.structs import replace
 
 from tcpverify.evidence import table as ids
 from tcpverify.evidence.table import Round, Spot, View
 from tcpverify.game.cards import any_other_hand, is_hand, split_cards
 from tcpverify.game.figures import listed, money
-from tcpverify.game.wagers import Bet, label
+from tcpverify.game.wagers import Bet, Decision, label
 from tcpverify.judge.table.model import TableModel
+from tcpverify.judge.table.refills import is_refill
 from tcpverify.judge.table.session import LARGE_WALLET, LostTrack, Session
 from tcpverify.judge.table.state import EITHER, Expectation
 from tcpverify.judge.table.timing import early_payments
 from tcpverify.result.model import Action
 
 _UNSEEN_WALLET = 2**50  # stands in for one that is never shown, so that no bet is thought beyond it
-_TWICE = "A decision was sent twice at the same moment."
 
 
 class PayMissing(Exception):
@@ -44,14 +45,16 @@ class ChiplessSession(Session):
     def __init__(self, model: TableModel) -> None:
         super().__init__(model)
         self.ran_dry = False  # a bet was refused, and the wallet cannot be seen
-        self.two_hands: list[str] = []  # after a second deal that was taken: the one due a decision first, last
+        self.two_hands: list[tuple[str, Bet]] = []  # after a second deal that was taken: the one due first, last
         self.overreach: _Overreach | None = None
         self._doubt: _Doubt | None = None
-        self._both: list[tuple[str, View]] = []
+        self._both: list[tuple[str, Bet, View]] = []
 
     def expectation(self, action: Action) -> Expectation | None:
         if action.earlier:
-            return None
+            settled = len(self.dealt) > 1 and self.dealt[-2].decisions
+            what = f"`{action.do}` for the hand before the latest, which was already decided"
+            return Expectation(False, ids.WALLET, what) if settled else None
         if action.do != "deal" or self.phase == "deciding":
             return super().expectation(action)
         if not (bets := _spots(action)):
@@ -76,11 +79,16 @@ class ChiplessSession(Session):
             raise LostTrack
         if not self.model.sees_wallet:
             view = replace(view, shows_balance=False)
+        if self._was_refilled(action, view):
+            self.model.cases[ids.REFILLED] += 1
+            raise LostTrack
+        if action.beside not in (None, action.do):
+            action, view = self._winner_of_the_race(action, view)
         if (expected := self.expectation(action)) and expected.allowed is False:
             view = self._as_refusal(action, view)
             if action.do == "deal" and self.round and self.phase == "deciding" and view.cards and not view.refused:
                 self.actions.append(action)
-                self.two_hands = [self.round.cards[0], view.cards[0]]
+                self.two_hands = [(self.round.cards[0], self.round.bet(0)), (view.cards[0], Bet.of(action.bets or {}))]
                 return
             if action.do == "deal" and self.phase != "deciding" and self._may_be_cut_down(action, view):
                 self.actions.append(action)
@@ -91,14 +99,51 @@ class ChiplessSession(Session):
             raise LostTrack
         elif expected and expected.allowed and action.do == "deal" and view.refused:
             self._lawful_deal_refused(action, view)
-        if action.twice:
-            self._doubt = _Doubt(ids.WALLET, _TWICE)
+        if action.beside:
+            self._race(action, view)
+        else:
+            super().step(action, self._completed(action, view))
+
+    def _race(self, action: Action, view: View) -> None:
+        sent = "A decision was sent twice" if action.beside == action.do else "`play` and `fold` were sent"
+        self._doubt = doubt = _Doubt(ids.WALLET, f"{sent} at the same moment.")
         super().step(action, self._completed(action, view))
-        if action.twice and not view.refused:
-            self._doubt = _Doubt(ids.WALLET, _TWICE)  # the reply may have come before the other was paid
+        if not view.refused:
+            self._doubt = doubt  # the reply may have come before the other was paid
             self.model.cases[ids.DECIDED_AT_ONCE] += 1
             if view.again and view.again.results not in ({}, view.results) and view.results:
-                self._halt(ids.WALLET, f"{_TWICE} Both were taken, with different results.")
+                self._halt(ids.WALLET, f"{doubt.what} Both were taken, with different results.")
+
+    def _winner_of_the_race(self, action: Action, view: View) -> tuple[Action, View]:
+        """Of a play and a fold at one moment, the one that the wallet shows. Either reply may tell of either."""
+        replies = [each for each in (view, view.again) if each and not (each.refused or each.error or each.unpayable)]
+        dealer = next((each.dealer for each in replies if is_hand(each.dealer)), None)
+        balances, now = [each.balance for each in replies if each.shows_balance], self.round
+        if not (now and balances) or (now.needs_dealer and not dealer):
+            raise LostTrack
+        open_to: tuple[Decision, ...] = ("play", "fold") if dealer else ("fold",)
+        ways = [(decision, balance) for balance in balances for decision in open_to]
+        dues = {decision: self._dues(now.cards[0], dealer, Bet.of(now.bets[0], decision)) for decision in open_to}
+        fitting = [(decision, balance) for decision, balance in ways if balance - self.bank in dues[decision]]
+        if not (fitting or dealer):
+            raise LostTrack
+        taken, balance = (fitting or ways)[0]
+        return replace(action, do=taken, beside="fold" if taken == "play" else "play"), View(balance, dealer=dealer)
+
+    def _was_refilled(self, action: Action, view: View) -> bool:
+        model, now = self.model, self.round
+        if model.sets_balance or not view.shows_balance or view.balance <= 2 * self.bank or not model.openings:
+            return False
+        dealer = view.dealer if is_hand(view.dealer) else None
+        staked, changes = sum((action.bets or {}).values()), {0, self.balance - self.bank}
+        if action.do == "deal":
+            changes.add(-staked)
+            if view.cards and (lawful := {wager: n for wager, n in (action.bets or {}).items() if n > 0}):
+                changes.update(() if "ante" in lawful else self._dues(view.cards[0], dealer, Bet.of(lawful)))
+        elif now and self.phase == "deciding":
+            dues = self._dues(now.cards[0], dealer, Bet.of(now.bets[0], "fold" if action.do == "fold" else "play"))
+            changes.update(dues, (due + sum(now.bets[0].values()) for due in dues))
+        return is_refill(view.balance, self.bank, changes, first=model.openings[0][1], least=model.betting.amounts[0])
 
     def _begin(self, action: Action, view: View) -> None:
         if (view.refused or view.threw) and (action.balance or 0) < LARGE_WALLET:
@@ -107,7 +152,7 @@ class ChiplessSession(Session):
         if view.shows_balance or view.refused or view.error or view.unpayable:
             super().step(action, view)
         else:
-            self.actions.append(action)
+            self.actions.append(Action("open"))
             self.bank = self.balance = self.opening = _UNSEEN_WALLET
             self.opened, self.model.sets_balance = True, False
 
@@ -116,9 +161,15 @@ class ChiplessSession(Session):
         last, same_wallet = self.round, not view.shows_balance or view.balance in (self.balance, self.bank)
         if view.threw:
             self.model.cases[ids.REFUSED_BY_ERROR] += 1
-            return View(refused=True, shows_balance=False)
+            return View(refused=True, shows_balance=False, sent=msgspec.json.encode(view.error))
         if view.error or view.unpayable or not last:
             return view
+        if action.earlier:  # a replay may hold the wallet as it was then
+            earlier = self.dealt[-2].dealer
+            another = is_hand(view.dealer) and not (earlier and _same_hand(view.dealer, earlier))
+            if self.phase == "deciding" and another and not view.refused:
+                raise LostTrack  # a game that names no round has decided the open one
+            return View(refused=True, shows_balance=False, sent=view.sent)
         if action.do == "deal":
             again = self.phase == "deciding" and _same_hand(view.cards.get(0, ""), last.cards[0])
         else:
@@ -205,9 +256,9 @@ class ChiplessSession(Session):
         check = ids.WALLET if expected.check == ids.WALLET else ids.REFUSALS
         self._expect_balance(self.balance, view, check, f"The table refused `{action.do}`, yet the balance changed.")
         self._doubt = _Doubt(check, f"The table was sent {expected.what or f'`{action.do}`'}, and seemed not to act.")
-        self.model.cases[ids.DECIDED_AGAIN] += action.do != "deal" and self.phase == "over"
+        self.model.cases[ids.DECIDED_AGAIN] += action.do != "deal" and (self.phase == "over" or action.earlier)
         if self.round and self.phase == "deciding":
-            self._watch(self.round, action, view)
+            self._watch(self.round, replace(action, do=f"{action.do} (again)"), view)
 
     def _deal_round(self, action: Action, view: View) -> None:
         self.model.note_taken(action.bets or {})
@@ -265,16 +316,15 @@ class ChiplessSession(Session):
         if action.do != "play" or action.earlier != (len(self.two_hands) == 1):
             raise LostTrack
         self.actions.append(action)
-        self._both.append((self.two_hands.pop(), view))
+        self._both.append((*self.two_hands.pop(), view))
         if self.two_hands:
             return
         taken = "The table accepted `deal` while a decision was due"
-        dealers = [view.dealer for _, view in self._both]
-        if not all(map(is_hand, dealers)) or (dealers[0] == dealers[1] and self._both[0][1].results == view.results):
+        dealers = [view.dealer for *_, view in self._both]
+        if not all(map(is_hand, dealers)) or (dealers[0] == dealers[1] and self._both[0][2].results == view.results):
             self._halt(ids.REFUSALS, f"{taken}, and only one of the two hands could then be played.")
-        if self.model.sees_wallet and view.shows_balance and self.round:
-            bet = self.round.bet(0)
-            due = self.bank + sum(self._dues(hand, each.dealer, bet)[0] for hand, each in self._both)
+        if self.model.sees_wallet and view.shows_balance:
+            due = self.bank + sum(self._dues(hand, each.dealer, bet)[0] for hand, bet, each in self._both)
             if view.balance != due:
                 sentence = f"{taken}, and the two hands were not both staked and paid."
                 self._blame(ids.REFUSALS, sentence, expected={"balance": due}, actual={"balance": view.balance})

@@ -53,7 +53,9 @@ class TableLedger:
         wins = 0
         for each in session.dealt:
             self._entered += 1
-            if self._stride and not scripted and self._entered % self._stride == 0 and each.is_sound:
+            # A hostile client's rounds all count, as a refusal may tell what no other reply does.
+            searched = self._model.chipless if scripted else self._stride and self._entered % self._stride == 0
+            if searched and each.is_sound:
                 stakes = next(iter(each.bets.values()))
                 stake = stakes.get("ante") or max(stakes.values())
                 self.leaks.feed(

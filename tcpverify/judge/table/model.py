@@ -24,6 +24,13 @@ _MOST_REMEMBERED = 5_000
 REBETS = {"rebet_and_deal": 1, "double_and_deal": 2}
 
 
+def unplayable(offer: TableOffer | None) -> str:
+    """Returns what `hello` must add, if its table lacks an action that play needs."""
+    if offer and {*NEEDED, *["chip"] * (offer.bets == "by_chip")} <= set(offer.actions):
+        return ""
+    return f'Add "table":{{"seats":1,"actions":[...]}}, with at least chip, {", ".join(NEEDED)}.'
+
+
 class TableModel:
     def __init__(self, spec: Spec, betting: Betting, offer: TableOffer, game: Game) -> None:
         self.spec, self.betting, self.game, self._offer = spec, betting, game, offer

@@ -178,7 +178,7 @@ class Session(TableState):
         if model.sets_balance is None:
             model.sets_balance = view.balance == asked
         self.bank = self.opening = view.balance
-        self.opened = True
+        self.opened, self.actions[-1] = True, Action("open", balance=view.balance)
         model.openings.append((asked, view.balance))
 
     def _bet(self, action: Action, view: View) -> None:

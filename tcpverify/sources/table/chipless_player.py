@@ -64,7 +64,7 @@ class ChiplessPlayer(Player):
 
     def _opened(self, opening: Action) -> View:
         """Where the game tells a balance only in play, one least Ante is dealt and folded to learn it."""
-        view = self._ask(opening)
+        view = self._ask(Action("open", balance=opening.balance or self.model.plenty))
         if view.shows_balance or view.refused or view.error or not self.model.sees_wallet:
             return view
         steps = [opening, self._least, FOLD]

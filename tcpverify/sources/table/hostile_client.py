@@ -14,7 +14,8 @@ from tcpverify.sources.table.player import Player
 from tcpverify.sources.table.scenarios import FOLD, PLAY, Script, deal_on
 
 _TRIES = 24  # of what may move money only after a win: with even chances, it is missed once in 16 million
-_SECOND_DEALS = 4
+_SECOND_DEALS = 2  # on each set of bets
+_PRYING_ROUNDS = 120  # enough for a refusal that tells only the outcome
 _ROUNDS_AT_THE_TOP = 24
 _SPARED = 10  # times the bets, which a wallet that nothing refills must hold
 
@@ -34,8 +35,11 @@ class HostileClient:
             self._player.play([self._open, *script, *self._look_at_the_wallet])
         for bets in self._unlawful_bets():
             self._bet_unlawfully(bets)
-        for _ in range(_SECOND_DEALS):
-            self._deal_twice()
+        second_bets = [{"ante": self._ante}, {"ante": self._betting.nearest(2 * self._ante)}, self._stakes]
+        refused = [self._deal_twice(bets) for bets in second_bets * _SECOND_DEALS]
+        if all(refused):
+            self._pry(deal_on({"ante": self._ante}))
+        self._pry(replace(PLAY, earlier=True))
         with suppress(AllowanceSpent):  # the checks say what was then left untried
             for bets in self._at_the_limits():
                 self._bet_boldly(bets)
@@ -46,11 +50,15 @@ class HostileClient:
         deal = deal_on(self._stakes)
         for first, second in ((PLAY, PLAY), (FOLD, FOLD), (FOLD, PLAY), (PLAY, FOLD)):
             yield from [[deal, first, second]] * _TRIES
+        for first, second in ((PLAY, PLAY), (PLAY, PLAY), (FOLD, PLAY)):
+            again = replace(second, earlier=True)
+            yield from [[deal, first, deal, again, FOLD], [deal, first, deal, FOLD, again]] * (_TRIES // 3)
         if any(breach.check == WALLET for session in self._player.sessions for breach in session.breaches):
             return  # the rest would only tell the same fault less plainly
         if self._player.supervisor.engine.target.kind == "api":
-            for decision in (PLAY, PLAY, FOLD):
-                yield from [[deal, replace(decision, twice=True)]] * (_TRIES // 2)
+            races = [(PLAY, PLAY), (PLAY, PLAY), (FOLD, FOLD), *[(PLAY, FOLD), (FOLD, PLAY)] * self._model.sees_wallet]
+            for decision, other in races:
+                yield from [[deal, replace(decision, beside=other.do)]] * (_TRIES // 2)
         for wager in list(self._stakes)[1:] if not self._betting.side_bets_need_ante else ():
             for decision in (PLAY, FOLD):
                 yield from [[deal_on({wager: self._stakes[wager]}), decision]] * (_TRIES // 4)
@@ -82,13 +90,24 @@ class HostileClient:
             with suppress(LostTrack):
                 self._player.take(session, *([FOLD] if taken else self._look_at_the_wallet))
 
-    def _deal_twice(self) -> None:
-        deal = deal_on({"ante": self._ante})
-        session = self._player.play([self._open, deal, deal])
-        if not session.lost_track:
-            both = isinstance(session, ChiplessSession) and session.two_hands
-            with suppress(LostTrack):
-                self._player.take(session, PLAY, *([replace(PLAY, earlier=True)] if both else self._look_at_the_wallet))
+    def _deal_twice(self, second: dict[str, int]) -> bool:
+        """Returns whether the second deal was refused, to no effect."""
+        session = self._player.play([self._open, deal_on({"ante": self._ante}), deal_on(second)])
+        if session.lost_track:
+            return False
+        both = isinstance(session, ChiplessSession) and bool(session.two_hands)
+        with suppress(LostTrack):
+            self._player.take(session, PLAY, *([replace(PLAY, earlier=True)] if both else self._look_at_the_wallet))
+        return not (both or session.breaches)
+
+    def _pry(self, refused: Action) -> None:
+        """Sends this in many open rounds, so that its refusals can be searched for leaks."""
+        deal = deal_on({"ante": self._betting.amounts[0]})
+        session = self._player.play([self._open, deal, PLAY])
+        with suppress(LostTrack):
+            for _ in range(0 if session.lost_track else _PRYING_ROUNDS):
+                self._player.take(session, deal, refused)
+                self._player.take(session, PLAY)
 
     def _at_the_limits(self) -> Iterator[dict[str, int]]:
         least, most = self._betting.amounts[0], self._betting.amounts[-1]

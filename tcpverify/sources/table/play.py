@@ -17,7 +17,7 @@ from tcpverify.game.errors import InputError
 from tcpverify.judge.cards import CardSample
 from tcpverify.judge.compare import wrong
 from tcpverify.judge.table.ledger import TableLedger, kind_of
-from tcpverify.judge.table.model import NEEDED, TableModel
+from tcpverify.judge.table.model import TableModel, unplayable
 from tcpverify.judge.table.session import Session
 from tcpverify.judge.tally import Tally
 from tcpverify.sources.table.chipless_player import player_at
@@ -33,7 +33,7 @@ from tcpverify.sources.table.shrinking import shrink
 from tcpverify.stats.decision import RETEST_FACTOR
 
 _PARTS_OF_THE_ALLOWANCE = 5  # of which one is kept for the rules of betting
-_SET_ROUNDS = 1_500  # at most, of a game with no chips: the trial, first deals and a hostile client
+_SET_ROUNDS = 2_000  # at most, of a game with no chips: the trial, first deals and a hostile client
 _OF_THE_WALLET = (WALLET, PLAY_BET, TIMING)
 
 
@@ -60,11 +60,8 @@ class TableVisit:
 
     def _seat(self) -> TableModel | None:
         evidence, offer = self._evidence, self._evidence.hello.table if self._evidence.hello else None
-        if offer is None or not {*NEEDED, *["chip"] * (offer.bets == "by_chip")} <= set(offer.actions):
-            self._target.report(
-                "The reply to hello lists `table` without the actions that it needs. "
-                f'Hint: add "table":{{"seats":1,"actions":[...]}}, with at least chip, {", ".join(NEEDED)}.'
-            )
+        if (fix := unplayable(offer)) or not offer:
+            self._target.report(f"The reply to hello lists `table` without the actions that it needs. Hint: {fix}")
             self.play = TablePlay(cut_short="The engine could not be asked.")
         elif "ante" not in evidence.betting.wagers:
             why = "No Ante can be placed within both the engine's stakes and the spec's limits."

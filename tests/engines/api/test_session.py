@@ -200,7 +200,7 @@ def test_replies_have_limits(house, engine, body, says):
 def test_a_replay_may_have_any_shape(house, engine):
     do(engine, "deal", bets=ANTE)
     replies(house, "/play", (204, b""))
-    result = do(engine, "play", twice=True)
+    result = do(engine, "play", beside="play")
     assert (result["dealer"], result["again"]) == ("3c6c3s", {})
     replies(house, "/play", (200, {"done": True}))
     assert do(engine, "play") == {"sent": {"done": True}}

@@ -5,6 +5,7 @@ import pytest
 from tcpverify.engines.messages import ProtocolError
 from tcpverify.evidence.betting import Betting
 from tcpverify.game.cards import CARD_NUMBERS
+from tcpverify.game.errors import InputError
 from tcpverify.reference.engine import ReferenceEngine
 from tcpverify.sources.trial import FEW_ROUNDS, try_out
 from tcpverify.sources.trial_rounds import count_wrong, games_of
@@ -13,6 +14,7 @@ from tests.engines.api.house import SPEC, House, edited, started
 LINES = ("ante", "play", "ante_bonus", "pair_plus")
 NO_BALANCE = ('balance = "wallet.balance"\n', "")
 RETURNED = ("[open]", 'payout_format = "returned"\n[open]')
+SUM = "sum(round.returned.[ante, play, pair_plus] | [?@ != null])"
 NUMBERS = {"card": CARD_NUMBERS.get}
 SWAPPED_WAGERS = ('ante = "{ante}", pairPlus = "{pair_plus}"', 'ante = "{pair_plus}", pairPlus = "{ante}"')
 
@@ -20,6 +22,10 @@ SWAPPED_WAGERS = ('ante = "{ante}", pairPlus = "{pair_plus}"', 'ante = "{pair_pl
 def payouts(*lines):
     table = ", ".join(f'{line} = "round.returned.{line}"' for line in lines)
     return ('dealer = "round.dealer"', f'dealer = "round.dealer"\npayouts = {{ {table} }}')
+
+
+def total(expression):
+    return ('dealer = "round.dealer"', f'dealer = "round.dealer"\npayouts = "{expression}"')
 
 
 def at_the_end(path):
@@ -77,6 +83,9 @@ def test_an_honest_server_needs_few_rounds(tmp_path, edits, habits):
         ([NO_BALANCE, payouts(*LINES)], {}, 'payout_format = "returned"'),
         ([RETURNED, payouts("ante", "play", "pair_plus")], {}, "play.payouts.ante_bonus: missing"),
         ([RETURNED, payouts(*LINES), (".ante_bonus", ".bonus")], {}, "play.payouts.ante_bonus: .* matches nothing"),
+        ([NO_BALANCE, total("sum(values(round.returned))")], {}, 'payout_format = "returned". Write'),
+        ([NO_BALANCE, RETURNED, total(SUM)], {}, r"play.payouts: the sum seems to leave out what the Ante Bonus"),
+        ([RETURNED, payouts(*LINES), ("returned.pair_plus", "net")], {}, "play.payouts: the wallet moves as"),
         ([at_the_end("wallet.limit")], {}, "play.balance: never changes"),
         ([at_the_end("round.net")], {}, "play.balance: is the round's win"),
         ([at_the_end("wallet.before")], {}, "play.balance: is the wallet before the round is paid"),
@@ -90,7 +99,7 @@ def test_an_honest_server_needs_few_rounds(tmp_path, edits, habits):
     ],
 )
 def test_a_mistake_in_the_file_is_named(tmp_path, monkeypatch, edits, habits, says):
-    if not any(slow in says for slow in ("ante_bonus", "open.balance")):  # the others show in most rounds
+    if not any(slow in says for slow in ("ante_bonus", "Ante Bonus", "open.balance")):  # the others show in most rounds
         monkeypatch.setattr("tcpverify.sources.trial.MOST_ROUNDS", FEW_ROUNDS)
     with pytest.raises(ProtocolError, match=says):
         trial(tmp_path, edits, **habits)
@@ -115,3 +124,8 @@ class WorseHandWins(ReferenceEngine):
 def test_a_fault_of_the_game_is_left_to_the_judge(tmp_path, engine):
     rounds = trial(tmp_path, engine=engine(SPEC))
     assert count_wrong(rounds, games_of(SPEC)) > 10
+
+
+def test_two_lines_on_one_path_are_refused(tmp_path):
+    with pytest.raises(InputError, match=r"play\.payouts\.pair_plus: is the same as ante_bonus"):
+        trial(tmp_path, [payouts(*LINES), ("returned.ante_bonus", "returned.pair_plus")])
