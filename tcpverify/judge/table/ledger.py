@@ -20,7 +20,6 @@ from tcpverify.stats.history import History
 LONG_RUN = 10  # wins in a row
 _ROUNDS_AT_ONCE = 2_000
 _RUN = 30  # rounds kept from the start of each session, for the test of a whole deck
-_FEWEST_SEARCHED, _MOST_SEARCHED = 2_500, 20_000  # rounds searched for leaks; between them, one in ten
 _MOST_OVERLAPPED = 12_000  # rounds that are also tested as a sample of their own
 _WITHIN_REACH = 4  # times that a prize must be due, to be worth playing on for
 
@@ -30,8 +29,8 @@ def kind_of(each: Round) -> tuple[bool, bool]:
 
 
 class TableLedger:
-    def __init__(self, model: TableModel, tally: Tally, sample: CardSample, rounds: int) -> None:
-        """`rounds` is how many to expect, and 0 to search none for leaks."""
+    def __init__(self, model: TableModel, tally: Tally, sample: CardSample, stride: int) -> None:
+        """One round in `stride` is searched for leaks, and none if that is 0."""
         self._model, self._tally, self.sample = model, tally, sample
         self.leaks, self.runs = LeakSearch(model.game), list[list[Round]]()
         self.mispaid: dict[tuple[bool, bool], Round] = {}  # of each kind, the one reached in the fewest steps
@@ -39,7 +38,7 @@ class TableLedger:
         self.overlaps = False  # the sessions are played several at a time
         self._won_at_the_top = set[str]()  # wagers
         self._kept = Counter[str]()  # the rounds of `runs`, by group
-        self._stride = -(-rounds // min(max(rounds // 10, _FEWEST_SEARCHED), _MOST_SEARCHED))
+        self._stride = stride
         self._history, self._waiting, self._entered = History(), list[Round](), 0
         self._paid_at_the_top, self._telling_folds = set[PayLine](), Counter[str]()
 

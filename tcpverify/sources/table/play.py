@@ -81,7 +81,8 @@ class TableVisit:
         if not (model := self._model):
             return []
         play, profile = self.play, self._evidence.profile
-        ledger = TableLedger(model, self._tally, self._new_sample(), profile.table_rounds)
+        stride = -(-profile.table_rounds // profile.searched_rounds)
+        ledger = TableLedger(model, self._tally, self._new_sample(), stride)
         most_rounds = profile.most_rounds if self._evidence.black_box else None
         with self._seated(model, ledger, profile.table_rounds, first=True) as players:
             if players:
