@@ -11,13 +11,11 @@ from tcpverify.auditing.log_listing import Listing
 from tcpverify.engines.messages import Interrupted
 from tcpverify.evidence.betting import Betting
 from tcpverify.evidence.logs import LoggedHands, SharedRounds
-from tcpverify.evidence.offer import Hello, Stakes
 from tcpverify.evidence.profiles import Progress
 from tcpverify.evidence.record import Evidence, Subject
 from tcpverify.game.errors import InputError
 from tcpverify.game.figures import counted, money
 from tcpverify.game.spec import Spec, SpecFile
-from tcpverify.game.values import MAX_STAKE
 from tcpverify.judge.checks.logs import POSSIBLE_ROUNDS
 from tcpverify.judge.compare import wrong
 from tcpverify.judge.log_statistics import LogStatistics
@@ -72,7 +70,7 @@ def audit_log(log: RoundLog, spec: SpecFile, folder: Path, progress: Progress, i
         evidence.problems.append(str(Interrupted()))
 
     review, blank = Review(evidence), heading(started, "log", evidence.areas, spec)
-    listing, blank.inputs = Listing([file.name for file in inputs], review.diagnosis.game), inputs
+    listing, blank.inputs = Listing([file.name for file in inputs], review.diagnosis.spec), inputs
     if has_flaws or review.diagnosis.causes:
         _list_faults(again(), review, listing)
     if listing or unreadable:
@@ -93,7 +91,7 @@ def _observe(chunks: Chunks, evidence: Evidence) -> bool:
         # In the statistics, a row exported twice would count as a second round.
         statistics.feed(hands, found.settled & ~shared.repeated if shared else found.settled, due, shared)
     evidence.observed = tally.observed()
-    any_stake = Betting.allowed(spec, Hello(wagers=spec.wagers, stakes=Stakes(1, MAX_STAKE)))
+    any_stake = Betting.of(spec)
     evidence.sighted = tally.sightings.summary(any_stake) if tally.sightings else None
     statistics.finish(evidence)
     return has_flaws

@@ -10,9 +10,11 @@ from tcpverify.auditing.scrub import Scrubber
 from tcpverify.evidence.logs import LoggedHands
 from tcpverify.game.cards import join_cards
 from tcpverify.game.figures import plain_money
+from tcpverify.game.spec import Spec
 from tcpverify.game.wagers import WAGERS
-from tcpverify.judge.compare import counterexample
+from tcpverify.judge.compare import counterexample, wrong
 from tcpverify.judge.diagnosis.cause import Cause
+from tcpverify.judge.diagnosis.proof import showing
 from tcpverify.oracle.hands import Array
 from tcpverify.oracle.settle import Game, total
 from tcpverify.report.folder import LISTING, replacing
@@ -26,8 +28,9 @@ _LISTED = 50
 class Listing(dict[Cause | None, IO[str]]):
     """The rows of each cause, spooled to disk. Those under None could not be settled."""
 
-    def __init__(self, files: Sequence[str], game: Game) -> None:
-        self._files, self._game, self.unsettled = files, game, LoggedRounds()
+    def __init__(self, files: Sequence[str], spec: Spec) -> None:
+        self._files, self._spec, self._game, self.unsettled = files, spec, Game.of(spec), LoggedRounds()
+        self._shown: set[Cause] = set()  # those with an example that shows them and no other
 
     def add(self, cause: Cause | None, hands: LoggedHands, rows: Array, *, settled: bool = False) -> None:
         """Lists the rows, and counts them in the cause's `rounds`. If they were `settled`, with what was due."""
@@ -37,11 +40,18 @@ class Listing(dict[Cause | None, IO[str]]):
         if cause not in self:
             self[cause] = tempfile.TemporaryFile("w+", encoding="utf-8", newline="")  # noqa: SIM115
             if cause:
-                where = f"line {hands.line[rows[0]]} of {file}."
-                note = f"Round {ids[0][:100]}, on {where}" if ids[0] else f"L{where[1:]}"
-                example = counterexample(seen, 0, self._game, note)
+                cause.rounds, cause.counterexamples = LoggedRounds(), []
+        if cause and cause not in self._shown:
+            marks = wrong(seen, self._game) if cause.suspects else None
+            alone = [0] if marks is None else showing(self._spec, seen, marks, cause.suspects).nonzero()[0].tolist()
+            if alone or not cause.counterexamples:
+                row = alone[0] if alone else 0
+                where = f"line {hands.line[rows[row]]} of {file}."
+                note = f"Round {ids[row][:100]}, on {where}" if ids[row] else f"L{where[1:]}"
+                example = counterexample(seen, row, self._game, note)
                 example.expected, example.actual = (example.expected, example.actual) if settled else ({}, {})
-                cause.rounds, cause.counterexamples = LoggedRounds(), [example]
+                cause.counterexamples = [example]
+                self._shown.update([cause] if alone else [])
         writer, name = csv.writer(self[cause]), spreadsheet_cell(Scrubber().scrub(file))
         tally = cause.rounds if cause and cause.rounds else self.unsettled
         dues = total(self._game.settle(seen.deals)).tolist() if settled else [None] * len(rows)

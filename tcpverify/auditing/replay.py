@@ -4,6 +4,7 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
+from tcpverify.auditing.table_replay import play_again, steps_of
 from tcpverify.engines.engine import Engine, Target
 from tcpverify.engines.messages import ProtocolError
 from tcpverify.engines.recovery import Supervisor
@@ -76,7 +77,7 @@ def replay(result: Result, target: Target) -> Replay:
 
 
 def _identity(case: Counterexample) -> object:
-    return case.op, case.player, case.dealer, frozenset(case.bets.items()), case.decision
+    return case.op, case.player, case.dealer, frozenset(case.bets.items()), case.decision, repr(case.actions)
 
 
 def _stored_cases(result: Result) -> dict[str, list[Counterexample]]:
@@ -104,16 +105,19 @@ def _examine(
     prober, betting = Prober(Supervisor(engine), Tally(spec)), Betting.allowed(spec, engine.hello)
     answers: dict[object, Observations] = {}
 
-    def answer(case: Counterexample, others: list[Counterexample]) -> Observations | Retrial:
+    def answer(finding: Finding, case: Counterexample, others: list[Counterexample]) -> Observations | Retrial:
+        showed_in_settle = any(other.op == "settle" for other in others)
+        if steps_of(case) and not (showed_in_settle and case.player):
+            return _at_the_table(engine, spec, finding, case)
         try:
-            source, asked = _question(case, betting, prober, any(other.op == "settle" for other in others))
+            source, asked = _question(case, betting, prober, showed_in_settle)
         except _Unsendable as why:
             return Retrial("unknown", str(why))
         if _identity(case) not in answers:
             answers[_identity(case)] = prober.ask(source, asked)
         return answers[_identity(case)]
 
-    given = {finding.id: [answer(case, cases) for case in cases] for finding, cases in stored}
+    given = {finding.id: [answer(finding, case, cases) for case in cases] for finding, cases in stored}
     game = prober.tally.game_of(Source.SETTLE)
     return {
         finding.id: [
@@ -122,6 +126,13 @@ def _examine(
         ]
         for finding, cases in stored
     }
+
+
+def _at_the_table(engine: Engine, spec: Spec, finding: Finding, case: Counterexample) -> Retrial:
+    now = play_again(engine, spec, finding.check, case)
+    if isinstance(now, Counterexample):
+        return Retrial("fails", now=now)
+    return Retrial("unknown", now) if now else Retrial("fixed")
 
 
 def _question(
@@ -191,7 +202,7 @@ def _why_unproven(finding: Finding, before: Counterexample, now: dict[str, Any])
 
 
 def _lines(settlement: dict[str, Any]) -> dict[str, int]:
-    return {line: won for line, won in settlement.items() if line in LINES and isinstance(won, int)}
+    return {line: won for line, won in settlement.items() if line.partition("+")[0] in LINES and isinstance(won, int)}
 
 
 def _total(settlement: dict[str, Any]) -> object:

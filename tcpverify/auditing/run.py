@@ -22,6 +22,7 @@ from tcpverify.game.figures import money
 from tcpverify.game.spec import SpecFile
 from tcpverify.judge.review import Review
 from tcpverify.judge.tally import Tally
+from tcpverify.judge.undeclared import set_aside_the_undeclared
 from tcpverify.judge.verdict import judge
 from tcpverify.result.model import AREAS, EngineInfo, Parties, Result
 from tcpverify.sources.probing.checkpoint import Checkpoint
@@ -149,6 +150,7 @@ def _gather(audit: Audit, engine: Engine, evidence: Evidence, tally: Tally) -> l
     if "table" in audit.only and (why := evidence.table.cut_short if evidence.table else _NO_TABLE):
         audit.target.report(why)
     evidence.observed = tally.observed()
+    set_aside_the_undeclared(evidence)
     evidence.sighted = tally.sightings.summary(evidence.betting) if tally.sightings else None
     if evidence.sweeps and checkpoint:
         if evidence.sweeps.complete and not audit.target.interrupt.is_set():

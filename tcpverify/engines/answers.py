@@ -11,7 +11,7 @@ import numpy as np
 from msgspec import Raw
 
 from tcpverify.engines.messages import EngineFault, ProtocolError, excerpt
-from tcpverify.evidence.observations import WALLET, Answer, Column, Origin, State
+from tcpverify.evidence.observations import MAY_GO_WITH_THE_ANTE, WALLET, Answer, Origin, State, columns_with
 from tcpverify.game.wagers import CATEGORIES, LINES
 from tcpverify.oracle.hands import Array
 
@@ -69,7 +69,9 @@ def is_payable(amount: int | Decimal) -> bool:
 
 def read_settlement(fields: dict[str, Any]) -> Answer | None:
     """Returns the settlement in a JSON object, or None if it is not one."""
-    names = (*LINES, "net")
+    names, included = (*LINES, "net"), fields.get("ante_includes") or []
+    if not isinstance(included, list) or not all(line in MAY_GO_WITH_THE_ANTE for line in included):
+        raise ProtocolError(f"A settlement's `ante_includes` must be a list of {' or '.join(MAY_GO_WITH_THE_ANTE)}.")
     # Passing over `anteBonus` would blame the game for a slip in the adapter.
     for key in fields.keys() - names:
         for meant in (name for name in names if name.replace("_", "") == re.sub("[^a-z]", "", key.lower())):
@@ -80,7 +82,8 @@ def read_settlement(fields: dict[str, Any]) -> Answer | None:
     for name, amount in amounts.items():
         if not is_payable(amount):
             return Answer(State.UNPAYABLE, origin=Origin(f"cannot be paid: {name} = {amount!s:.40}", unpayable=name))
-    lines = [(Column((line,)), int(amounts.get(line, 0))) for line in LINES if list(amounts) != ["net"]]
+    columns = columns_with(included) if list(amounts) != ["net"] else []
+    lines = [(column, sum(int(amounts.get(line, 0)) for line in column.lines or LINES)) for column in columns]
     return Answer(paid=(*lines, *([(WALLET, int(amounts["net"]))] if "net" in amounts else [])))
 
 

@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from tcpverify.evidence.offer import Hello
+from tcpverify.evidence.offer import Hello, Stakes
 from tcpverify.game.figures import money
 from tcpverify.game.spec import Limits, Spec
 from tcpverify.game.values import MAX_STAKE
@@ -35,6 +35,11 @@ class Betting:
         edges = tuple(cap // odds for odds in sorted(prizes) if cap and odds)
         wagers = tuple(wager for wager in spec.wagers if usable and wager in hello.wagers)
         return cls(amounts, wagers, need_ante, edges, tuple(wager for wager in spec.equal_to_ante if wager in wagers))
+
+    @classmethod
+    def of(cls, spec: Spec) -> "Betting":
+        """All that the spec allows."""
+        return cls.allowed(spec, Hello(wagers=spec.wagers, stakes=Stakes(1, MAX_STAKE)))
 
     def shortfall(self, limits: Limits) -> str:
         """Why these stakes cannot stand for all that the limits allow, or nothing if they can."""

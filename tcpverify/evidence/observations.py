@@ -1,6 +1,6 @@
 """What an engine or a log said about deals, in columns with a row for each hand."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, fields, replace
 from enum import Enum, IntEnum, auto
 from functools import cached_property
@@ -79,6 +79,14 @@ class Column(NamedTuple):
 
 
 TOTAL, WALLET = Column(), Column(wallet=True)
+MAY_GO_WITH_THE_ANTE = ("play", "ante_bonus")
+
+
+def columns_with(included: Collection[str]) -> list[Column]:
+    """The columns of a settlement whose Ante includes these lines."""
+    with_the_ante = tuple(line for line in LINES if line == "ante" or line in included)
+    apart = [Column((line,)) for line in LINES if line not in with_the_ante]
+    return [Column(with_the_ante), *apart, *[TOTAL] * bool(included)]
 
 
 class Origin(NamedTuple):
@@ -101,10 +109,10 @@ class Answer(NamedTuple):
     def won(self, *lines: str) -> int | None:
         """The net win on the lines named, if they are given; with none named, by the wallet or else by every line."""
         paid = dict(self.paid)
-        if not lines and WALLET in paid:
-            return paid[WALLET]
+        if not lines and (WALLET in paid or TOTAL in paid):
+            return paid[WALLET if WALLET in paid else TOTAL]
         columns = [Column((line,)) for line in lines or LINES]
-        return sum(paid[column] for column in columns) if columns[0] in paid else None
+        return sum(paid[column] for column in columns) if all(column in paid for column in columns) else None
 
 
 def every_row(value: object, rows: int, dtype: DTypeLike) -> Array:

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from enum import IntEnum, auto
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -71,12 +72,37 @@ class View(msgspec.Struct):
     again: "View | None" = None  # the other answer to two decisions at one moment
 
 
+class Fault(IntEnum):
+    """Faults that fail one check and are mended apart, the gravest first."""
+
+    NEGATIVE_BET = auto()
+    BET_ON_CREDIT = auto()
+    PLAY_ON_CREDIT = auto()
+    DURING_A_ROUND = auto()
+    OUT_OF_TURN = auto()
+    ABOVE_THE_MAXIMUM = auto()
+    SIDE_BET_RULE = auto()
+    BELOW_THE_MINIMUM = auto()
+    BETTING_AGAIN = auto()
+    UNDO = auto()
+    CLEAR = auto()
+    EMPTY_BET = auto()
+
+
+BreachKey = tuple[str, Fault | None]
+
+
 class Breach(NamedTuple):
     """An answer of the table that the rules do not allow, other than a wrong payout."""
 
     check: str
     sentence: str
     case: Counterexample
+    fault: Fault | None = None  # where the check has several
+
+    @property
+    def key(self) -> BreachKey:
+        return self.check, self.fault
 
     @property
     def actions(self) -> list[Action]:
@@ -220,7 +246,8 @@ class TablePlay:
     seats: int = 0  # that could be used
     actions: frozenset[str] = frozenset()  # that could be taken
     cases: Counter[str] = field(default_factory=Counter)  # by check, and accepted actions by name
-    breaches: dict[str, Breach] = field(default_factory=dict)  # the shortest of each check
+    breaches: list[Breach] = field(default_factory=list)  # the shortest of each fault, the gravest first
+    recurring: list[list[Action]] = field(default_factory=list)  # steps that showed their fault again and again
     runs: list[list[Round]] = field(default_factory=list)  # rounds that were played one after another
     cut_short: str = ""  # why, if it was
     rounds: int = 0  # of long play
@@ -233,3 +260,7 @@ class TablePlay:
     bets_with_deal: bool = False
     chipless: bool = False
     sessions: int = 1  # that long play kept going at once
+
+    @property
+    def breached(self) -> set[str]:
+        return {breach.check for breach in self.breaches}

@@ -31,6 +31,7 @@ NO_ANSWER = SUM << 7
 ANY_LINE = SUM << 8  # only a sum is known, so any line may be the wrong one
 ANY_BET = SUM << 9  # the same cards could not be tried on another bet
 QUALIFYING = SUM << 10  # the dealer did or did not qualify, or the hand was paid wrongly for that
+EVERY_MARK = 2**32 - 1
 
 
 def marks_of(lines: Iterable[str]) -> int:
@@ -120,6 +121,9 @@ def counterexample(seen: Observations, row: int, game: Game, note: str = "") -> 
         example.expected = {line: int(due[line][0]) for line in LINES if WAGER_OF[line] in bet.stakes}
         given = {line: int(won) for line in LINES if case.itemised[0] and (won := case.line(line)[0]) != MISSING}
         example.actual = {line: won for line, won in given.items() if won or line in example.expected}
+        if parts := _by_spot(case):
+            example.expected = {"+".join(lines): int(total(due, lines)[0]) for lines in parts}
+            example.actual = {"+".join(lines): won for lines, won in parts.items()}
         if (wallet := int(case.amounts(WALLET)[0])) != MISSING:
             example.expected["net"], example.actual["net"] = int(total(due)[0]), wallet
         if seen.opens_round is not None:
@@ -127,6 +131,13 @@ def counterexample(seen: Observations, row: int, game: Game, note: str = "") -> 
     if origin.error:
         example.actual = {"error": origin.error}
     return example
+
+
+def _by_spot(case: Settlements) -> dict[tuple[str, ...], int]:
+    """The amounts of one row, if an engine gave several of its lines as one."""
+    given = {column.lines: int(won[0]) for column, won in case.paid.items() if column.lines and won[0] != MISSING}
+    shown = {lines: won for lines, won in given.items() if won or case.deals.stake(lines[0])[0]}
+    return shown if case.source is not Source.LOG and any(len(lines) > 1 for lines in given) else {}
 
 
 def _describe_round(example: Counterexample, seen: Settlements, row: int, game: Game) -> None:

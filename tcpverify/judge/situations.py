@@ -9,7 +9,7 @@ from tcpverify.evidence.observations import Observations
 from tcpverify.game.spec import Spec
 from tcpverify.game.wagers import LINES, RANKING, WAGERS
 from tcpverify.oracle.hands import Array
-from tcpverify.oracle.ranking import ACE_TWO_THREE, KING_ACE_TWO
+from tcpverify.oracle.ranking import ACE_TWO_THREE, KING_ACE_TWO, STRAIGHT_FLUSH
 from tcpverify.oracle.settle import ENDINGS, Game
 
 ACE_LOW = ACE_TWO_THREE | KING_ACE_TWO  # the kinds of hand in which an ace may be taken for low
@@ -32,6 +32,15 @@ class Situations:
         return self.game.category.take(self.seen.deals.player_kind)
 
     @cached_property
+    def dealer_category(self) -> Array:
+        return self.game.category.take(self.seen.deals.dealer_kind)
+
+    @cached_property
+    def same_category(self) -> Array:
+        """A Mini Royal ranks as any straight flush."""
+        return np.asarray(np.minimum(self.category, STRAIGHT_FLUSH) == np.minimum(self.dealer_category, STRAIGHT_FLUSH))
+
+    @cached_property
     def ace_low(self) -> Array:
         return self.holding(ACE_LOW)
 
@@ -46,7 +55,9 @@ class Situations:
         return np.ones(len(self.seen), bool)
 
     def ends(self, *endings: int) -> Array:
-        return np.isin(np.arange(ENDINGS), endings).take(self.ending)
+        among = np.zeros(ENDINGS, bool)
+        among[list(endings)] = True
+        return among.take(self.ending)
 
     def staked(self, line: str) -> Array:
         return self.seen.deals.stake(line) > 0

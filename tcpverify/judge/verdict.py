@@ -1,6 +1,7 @@
 """From the rulings of the checks to findings, notes and the verdict."""
 
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 
 import numpy as np
 from msgspec.structs import replace
@@ -12,17 +13,18 @@ from tcpverify.game.wagers import label
 from tcpverify.judge.cautions import cautions
 from tcpverify.judge.checks import registry
 from tcpverify.judge.checks.base import Check, Ruling
-from tcpverify.judge.checks.chance import OF_CHANCE, first_symptom
+from tcpverify.judge.checks.chance import OF_CHANCE, first_symptom, named_cause
 from tcpverify.judge.checks.logs import money_at_stake
 from tcpverify.judge.checks.table import unpaid_at_the_table
 from tcpverify.judge.claims import return_rows
 from tcpverify.judge.compare import at_fault, counterexample
 from tcpverify.judge.diagnosis.cause import Cause
 from tcpverify.judge.diagnosis.cost import Costing
+from tcpverify.judge.diagnosis.overall import overall_returns
 from tcpverify.judge.diagnosis.played import game_played
 from tcpverify.judge.review import Review
 from tcpverify.oracle.par import par_sheet
-from tcpverify.result.model import CheckResult, Finding, Result, verdict_of
+from tcpverify.result.model import CheckResult, Cost, Finding, Result, verdict_of
 from tcpverify.stats import decision
 
 _MOST_COUNTEREXAMPLES = 3  # enough to see a pattern, few enough to read
@@ -33,7 +35,8 @@ def judge(review: Review, heading: Result) -> Result:
     """The heading, which says who ran what and when, filled in with all that the evidence shows."""
     evidence = review.evidence
     rulings = _with_causes(registry.run_checks(review), evidence)
-    findings = _findings(rulings, review)
+    by_cause = _findings(rulings, review)
+    findings = list(by_cause.values())
     checks = [_check_result(check, ruling, findings, evidence) for check, ruling in rulings]
     result = replace(
         heading,
@@ -59,7 +62,9 @@ def judge(review: Review, heading: Result) -> Result:
             row.consistent = standings.consistent(row.wager)
         result.best_play, result.par = review.analysis.best_play_in_words(), par_sheet(evidence.spec, review.analysis)
     if evidence.subject is Subject.ENGINE and any(cause.marks and cause.finding for cause in review.diagnosis.causes):
-        result.played = game_played(evidence, review.diagnosis)
+        result.played = played = game_played(evidence, review.diagnosis)
+        played.returns, words = overall_returns(review, {cause: each.cost for cause, each in by_cause.items()})
+        played.sentence = f"{played.sentence} {words}".strip()
     return result
 
 
@@ -102,31 +107,45 @@ def _with_causes(rulings: list[tuple[Check, Ruling]], evidence: Evidence) -> lis
     """Gives a cause to each failure that has none: its own words, or the symptom of the shuffle that it follows."""
     bare = {check.id: ruling for check, ruling in rulings if ruling.status == "fail" and not ruling.causes}
     causes = {id: Cause(id, [own.detail], counterexamples=list(own.counterexamples[:1])) for id, own in bare.items()}
-    causes |= {check: causes[first] for check, first in first_symptom(bare, evidence.cards).items()}
+    follows = first_symptom(bare, evidence.cards)
+    for first in set(follows.values()):
+        named = named_cause([check for check in follows if follows[check] == first], evidence.cards)
+        if named and not named_cause([first], evidence.cards):
+            causes[first].sentences.insert(0, named)
+    causes |= {check: causes[first] for check, first in follows.items()}
     bare = {id: ruling._replace(causes=[causes[id]]) for id, ruling in bare.items()}
     return [(check, bare.get(check.id, ruling)) for check, ruling in rulings]
 
 
-def _findings(rulings: list[tuple[Check, Ruling]], review: Review) -> list[Finding]:
+def _findings(rulings: list[tuple[Check, Ruling]], review: Review) -> dict[Cause, Finding]:
     """A finding for each cause that fails a check: under the check that it names, or else under the first it fails."""
-    costing, findings = Costing(review), list[Finding]()
+    costing, findings = Costing(review), dict[Cause, Finding]()
     causes = dict.fromkeys([*review.diagnosis.causes, *(cause for _, ruling in rulings for cause in ruling.causes)])
-    for cause in causes:
-        if failed := [check.id for check, ruling in rulings if cause in ruling.causes]:
-            cause.finding = f"F{len(findings) + 1}"
-            keys = {suspect.about for suspect in cause.suspects if suspect.about.startswith("rules.")}
-            keys |= {"pays"} if cause.check == "payouts.highest-only" else set()
-            finding = Finding(
-                id=cause.finding,
-                check=cause.check if cause.check in failed else failed[0],
-                sentence=cause.sentence,
-                counterexample=next(iter(cause.counterexamples), None),
-                cost=costing.of(cause),
-                rounds=cause.rounds,
-                assumptions=[each.text for each in review.evidence.spec.assumptions if keys & set(each.about)],
-            )
-            findings.append(finding)
+    failing = {cause: [check.id for check, ruling in rulings if cause in ruling.causes] for cause in causes}
+    costs = {cause: costing.of(cause) for cause in causes if failing[cause]}
+    for cause in sorted(costs, key=lambda cause: _gravity(cause, costs[cause]), reverse=True):
+        cause.finding, failed = f"F{len(findings) + 1}", failing[cause]
+        keys = {suspect.about for suspect in cause.suspects if suspect.about.startswith("rules.")}
+        keys |= {"pays"} if cause.check == "payouts.highest-only" else set()
+        findings[cause] = Finding(
+            id=cause.finding,
+            check=cause.check if cause.check in failed else failed[0],
+            sentence=cause.sentence,
+            counterexample=next(iter(cause.counterexamples), None),
+            cost=costs[cause],
+            rounds=cause.rounds,
+            assumptions=[each.text for each in review.evidence.spec.assumptions if keys & set(each.about)],
+        )
     return findings
+
+
+def _gravity(cause: Cause, cost: Cost | None) -> tuple[Fraction, int, bool]:
+    """The points of return that it moves, whichever way; then the money in a log; then whether it may cost any."""
+    points = (
+        sum((abs(Fraction(change)) for change in cost.return_change.values()), Fraction(0)) if cost else Fraction(0)
+    )
+    in_a_log = cause.rounds.owed + cause.rounds.overpaid if cause.rounds else 0
+    return points, in_a_log, cost is None or cost.deals is None
 
 
 def _check_result(check: Check, ruling: Ruling, findings: list[Finding], evidence: Evidence) -> CheckResult:

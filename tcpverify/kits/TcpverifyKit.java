@@ -186,6 +186,7 @@ public final class TcpverifyKit<H> {
     private String name = "Java engine";
     private String version = "unknown";
     private String stakes = "";
+    private String shape = "";
     private int maxBatch;
     private String dealOrder = "pppddd";
     private long minorUnits = 1;
@@ -326,6 +327,17 @@ public final class TcpverifyKit<H> {
         for (Line line : lines.length == 0 ? PAY_LINES : Arrays.asList(lines)) {
             payouts.put(oneOf("a line in payoutFormat", line, PAY_LINES), format);
         }
+        return this;
+    }
+
+    /** The lines, of PLAY and ANTE_BONUS, whose amounts the engine gives within that of the Ante. */
+    public TcpverifyKit<H> anteIncludes(Line... lines) {
+        StringJoiner json = new StringJoiner(",", "\"ante_includes\":[", "]");
+        for (Line line : lines) {
+            oneOf("a line in anteIncludes", line, EnumSet.of(Line.PLAY, Line.ANTE_BONUS));
+            json.add(line == Line.PLAY ? "\"play\"" : "\"ante_bonus\"");
+        }
+        shape = json.toString();
         return this;
     }
 
@@ -1184,6 +1196,7 @@ public final class TcpverifyKit<H> {
             if (result.has(Line.AFTER)) {
                 json.add(entry(Line.NET, result.amount(Line.AFTER).subtract(result.amount(Line.BEFORE))));
             }
+            if (!shape.isEmpty()) json.add(shape);
             return json.toString();
         }
 

@@ -260,6 +260,9 @@ class Money {
       oneOf("a line in payoutFormat", line, LINES);
       this.payouts[line] = oneOf("payoutFormat", payout, ["net", "returned", "profit"]);
     }
+    const included = adapter.typed("anteIncludes", Array.isArray, "an array such as ['ante_bonus']", []);
+    for (const line of included) oneOf("a line in anteIncludes", line, LINES.slice(1, 3));
+    this.shape = included.length ? [`"ante_includes":${JSON.stringify(included)}`] : [];
   }
 
   bets(bets) {
@@ -297,7 +300,7 @@ class Money {
     if (wallet === "net") amounts.push(["net", this.minor(fields.net)]);
     else if (wallet === "before,after") amounts.push(["net", this.minor(fields.after) - this.minor(fields.before)]);
     else if (wallet) throw new AdapterError("a settlement gives the wallet as 'net', or as both 'before' and 'after'");
-    return `{${amounts.map(([key, amount]) => `"${key}":${jsonNumber(amount)}`)}}`;
+    return `{${[...amounts.map(([key, amount]) => `"${key}":${jsonNumber(amount)}`), ...this.shape]}}`;
   }
 
   netOfTotal(total, stakes) {

@@ -324,6 +324,8 @@ class _Money:
         for line, payout in payouts.items():
             _one_of("a line in payout_format", line, _LINES)
             self._payouts[line] = _one_of("payout_format", payout, _PAYOUT_FORMATS)
+        included = adapter.typed("ante_includes", (list, tuple), "a list such as ['ante_bonus']", ())
+        self._included = [_one_of("a line in ante_includes", line, _LINES[1:3]) for line in included]
 
     def bets(self, bets: dict[str, int]) -> dict[str, Any]:
         if not set(bets) <= set(self.wagers):
@@ -341,7 +343,7 @@ class _Money:
     def minor(self, amount: Any) -> Any:
         return _json_number(self._minor(amount))
 
-    def seat_result(self, result: Any, stakes: dict[str, int]) -> dict[str, float]:
+    def seat_result(self, result: Any, stakes: dict[str, int]) -> _Message:
         if not any(stakes.values()):
             if set(self._payouts.values()) != {"net"}:
                 raise _AdapterError("under this payout_format a seat with a result must still show its bets")
@@ -349,7 +351,7 @@ class _Money:
                 result = {"net": result}
         return self._settlement(result, stakes)
 
-    def round_result(self, result: Any, bets: dict[str, int], decision: str | None) -> dict[str, float]:
+    def round_result(self, result: Any, bets: dict[str, int], decision: str | None) -> _Message:
         if not (any(bets.values()) or isinstance(result, Mapping)):
             result = {"net": result}  # with nothing staked, every payout format means the same
         return self._settlement(result, _staked(bets, decision))
@@ -376,7 +378,7 @@ class _Money:
 
         return encode
 
-    def _settlement(self, result: Any, stakes: dict[str, int]) -> dict[str, float]:
+    def _settlement(self, result: Any, stakes: dict[str, int]) -> _Message:
         if not isinstance(result, Mapping):
             return {"net": _json_number(self._net_of_total(result, stakes))}
         for key in result:
@@ -395,7 +397,8 @@ class _Money:
             amounts["net"] = self._minor(result["after"]) - self._minor(result["before"])
         elif wallet:
             raise _AdapterError("a settlement gives the wallet as 'net', or as both 'before' and 'after'")
-        return {key: _json_number(amount) for key, amount in amounts.items()}
+        shape = {"ante_includes": self._included} if self._included else {}
+        return {**{key: _json_number(amount) for key, amount in amounts.items()}, **shape}
 
     def _net_of_total(self, total: Any, stakes: dict[str, int]) -> Fraction | int:
         staked = [line for line, stake in stakes.items() if stake]

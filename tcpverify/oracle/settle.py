@@ -4,8 +4,10 @@ Each line of a settlement is its stake times one table entry, found by the categ
 looks at and by how the hand ended.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -68,6 +70,23 @@ class Deals:
     def stake(self, line: str) -> Array:
         return self.stakes[:, list(WAGERS).index(WAGER_OF[line])]
 
+    def on_spot(self, spot: str) -> Array:
+        """The chips on a wager's spot, or on the Play spot, which a fold leaves empty."""
+        return self.stake(spot) * ~self.folded if spot == "play" else self.stake(spot)
+
+
+class PaidOn(NamedTuple):
+    """The spots whose chips a line is a multiple of, in place of its own stake."""
+
+    spots: tuple[str, ...]
+    losses_too: bool = False
+    or_own: bool = False  # its own stake stands in where one of those spots is empty
+
+    def stakes(self, deals: Deals, own: Array, multiple: Array) -> Array:
+        chips = np.array([deals.on_spot(spot) for spot in self.spots])
+        applies = (own > 0) & ((multiple > 0) | self.losses_too) & (chips.all(axis=0) | (not self.or_own))
+        return np.where(applies, chips.sum(axis=0), own)
+
 
 @dataclass(frozen=True, eq=False)
 class Game:
@@ -78,7 +97,9 @@ class Game:
     cap: int | None = None  # the most that one line wins
     # No spec sets these; they let a diagnosis describe a faulty engine as a game.
     ignores_folds: bool = False
-    wallet_errors: Array | None = None  # by ending: Antes by which the wallet gains over the lines
+    wallet_errors: dict[str, Array] = field(default_factory=dict)  # as `pays`: what the wallet gains over the line
+    paid_on: dict[str, PaidOn] = field(default_factory=dict)  # by line
+    altered: dict[str, Callable[[Array], Array]] = field(default_factory=dict)  # by line: what becomes of its wins
 
     @classmethod
     def of(cls, spec: Spec) -> "Game":
@@ -108,20 +129,27 @@ class Game:
         grading = LINES[line].grading
         return self.category.take(deals.player_kind) if grading is RANKING else deals.grades(grading)
 
-    def settle(self, deals: Deals) -> dict[str, Array]:
-        """By line, the net win of each deal."""
+    def settle(self, deals: Deals, ending: int | None = None) -> dict[str, Array]:
+        """By line, the net win of each deal; or what it would be, had every hand come to this ending."""
         won = dict.fromkeys(LINES, np.broadcast_to(np.int64(0), len(deals)))
-        endings, cells = self.endings(deals), dict[Grading, Array]()
+        endings, cells = self.endings(deals) if ending is None else ending, dict[Grading, Array]()
         for name, line in LINES.items():
             if (stake := deals.stake(name)).any():
                 if line.grading not in cells:
                     cells[line.grading] = self.categories(name, deals).astype(np.intp) * ENDINGS + endings
-                uncapped = self.pays[name].take(cells[line.grading]) * stake
+                multiple = self.pays[name].take(cells[line.grading])
+                uncapped = multiple * (
+                    self.paid_on[name].stakes(deals, stake, multiple) if name in self.paid_on else stake
+                )
                 won[name] = uncapped if self.cap is None else np.minimum(uncapped, self.cap)
+                if name in self.altered:
+                    won[name] = np.where(won[name] > 0, self.altered[name](won[name]), won[name])
         return won
 
-    def wallet_error(self, deals: Deals) -> Array | int:
-        return 0 if self.wallet_errors is None else self.wallet_errors[self.endings(deals)] * deals.stake("ante")
+    def wallet_error(self, deals: Deals, lines: tuple[str, ...] = ()) -> Array | int:
+        """What the wallet gains over the given lines, or over all of them."""
+        errors = ((line, table) for line, table in self.wallet_errors.items() if not lines or line in lines)
+        return sum(table[self.categories(n, deals), self.endings(deals)] * deals.stake(n) for n, table in errors)
 
     def settle_one(self, player: str, dealer: str, bet: Bet) -> dict[str, int]:
         """The net win on each line that has a stake, for one deal in protocol text."""

@@ -26,12 +26,12 @@ def _rows(cost: Cost) -> dict[str, str]:
         best = cost.deals_under_best_play
         aside = f"; {about}{best:,} under best play" if best not in (None, cost.deals) else ""
         rows["Deals touched"] = f"{about}{cost.deals:,} of {_ALL_DEALS}{aside}.".capitalize()
-        changes = [f"{wager_label(wager)} {about}{_points(Fraction(by))}" for wager, by in cost.return_change.items()]
-        if changes or cost.favours:
-            rows["Effect on return"] = f"{'; '.join(changes) or 'None under best play'}."
+    changes = [f"{wager_label(wager)} {about}{_points(Fraction(by))}" for wager, by in cost.return_change.items()]
+    if changes or (cost.favours and cost.deals is not None):
+        rows["Effect on return"] = f"{'; '.join(changes) or 'None under best play'}."
     if cost.favours:
         rows["Favours"] = _FAVOURS[cost.favours]
-    kind = "Size" if cost.deals is None else "Exact" if cost.exact else "Estimate"
+    kind = "Size" if cost.deals is None and not changes else "Exact" if cost.exact else "Estimate"
     return rows | {kind: cost.basis}
 
 

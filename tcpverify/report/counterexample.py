@@ -102,12 +102,13 @@ def _step(action: Action, at_seat: str) -> str:
 
 def rows(case: Counterexample) -> list[Row]:
     given = dict.fromkeys([*case.expected, *case.actual])
-    keys = [line for line in LINES if line in given] + [key for key in given if key not in (*LINES, "error")]
+    keys = [key for line in LINES for key in given if key.partition("+")[0] == line]
+    keys += [key for key in given if key not in (*keys, "error")]
     table = []
     for key in keys:
         expected, actual = _cell(key, case.expected), _cell(key, case.actual)
         differs = expected is not None and actual is not None and expected != actual
-        name = _ROW_NAMES.get(key, label(key))
+        name = _ROW_NAMES.get(key, listed([label(line) for line in key.split("+")]))
         table.append(Row(name, expected or "not given", actual or "not given", differs))
     return table
 
@@ -149,7 +150,7 @@ def _value(key: str, value: object) -> str:
         return "yes" if value else "no"
     if isinstance(value, float) and value.is_integer():
         value = int(value)
-    if key in (*LINES, "net", "returned"):
+    if key.partition("+")[0] in (*LINES, "net", "returned"):
         if isinstance(value, int):
             return ("+" if value > 0 else "") + money(value)
         if isinstance(value, float):

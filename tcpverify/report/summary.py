@@ -47,7 +47,14 @@ def reach(result: Result) -> str:
 
 def headline(result: Result) -> str:
     """The verdict, with its scope and its kind of evidence: 'PASS (hands only) on observed play'."""
-    return scoped_verdict(result) + " on observed play" * is_observed(result)
+    return scoped_verdict(result) + " on observed play" * is_observed(result) + _without_the_wallet(result)
+
+
+def _without_the_wallet(result: Result) -> str:
+    """A stake that is never debited shows nowhere else."""
+    status = {check.id: check.status for check in result.checks}
+    unseen = status.get("payouts.wallet") == "not_tested" and status.get("table.wallet") != "pass"
+    return ", wallet not tested" * (result.verdict == "pass" and unseen and "payouts" in result.scope)
 
 
 def scoped_verdict(result: Result) -> str:

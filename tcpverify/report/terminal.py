@@ -48,7 +48,7 @@ def _sections(result: Result) -> Iterator[tuple[str, list[str]]]:
     for heading, reasons in summary.gaps(result).items():
         yield heading, [f"{_some([check.id for check in checks])}. {why}" for why, checks in reasons.items()]
     yield "Findings", list(_findings(result))
-    if result.played and len(result.played.unexplained) < len(result.findings):
+    if result.played:
         yield "What the engine plays", [result.played.sentence]
     yield "The audit could not finish", result.problems
 

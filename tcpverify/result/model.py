@@ -51,6 +51,7 @@ class Counterexample(Struct, kw_only=True):
     note: str = ""
     unpayable: str = ""  # the line, or `net`, whose amount was no whole number of minor units
     actions: list[Action] = []  # for `table`: the steps that led to it
+    recurs: bool = False  # those steps showed it again and again, on fresh cards
 
 
 class CheckResult(Struct, kw_only=True):

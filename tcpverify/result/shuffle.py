@@ -14,6 +14,7 @@ class Statistic(Struct, kw_only=True):
     detail: str = ""  # what is off, in plain words
     outright: bool = False  # it fails with no retest, whatever its p-value
     too_rare: bool = False  # it counts a prize, and would raise no alarm even if that never came
+    names_the_cause: bool = False  # its detail says what is wrong with the shuffle, and not only what is off
 
 
 class Attempt(Struct, kw_only=True):

@@ -12,7 +12,7 @@ _CHOSEN = [
     *(("5c3d2h", "5d4h2s"), ("5c4d2h", "Jd9h8s"), ("As2d3c", "KhKd4s"), ("As2d3c", "2h3s4d")),
     *(("2c2dAs", "KhKd3s"), ("2c2d3s", "2h2s4d"), ("AhKh9h", "Ad4d2d"), ("5d3d2d", "2h3s4c")),
     *(("AsAd2c", "7c7d7h"), ("9c9d2s", "KhKd3s"), ("2c3d4h", "3s4c5d"), ("8c8h8s", "4d5d6d")),
-    *(("9sTsJs", "AcAdAh"), ("QhKhAh", "Tc4d2s")),
+    *(("9sTsJs", "AcAdAh"), ("QhKhAh", "Tc4d2s"), ("KsAd2c", "QcKdAh")),
 ]
 # Ordinary deals too, so that no wrong reading of the cards fits by luck.
 _DRAW = Random(0)

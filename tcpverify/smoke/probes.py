@@ -12,7 +12,16 @@ from tcpverify.engines.engine import Engine
 from tcpverify.engines.messages import bet_fields, excerpt
 from tcpverify.engines.recovery import Supervisor
 from tcpverify.evidence.betting import Betting
-from tcpverify.evidence.observations import Answer, Purpose, Settlements, Source, State, hand_answers, settlements
+from tcpverify.evidence.observations import (
+    Answer,
+    Observations,
+    Purpose,
+    Settlements,
+    Source,
+    State,
+    hand_answers,
+    settlements,
+)
 from tcpverify.evidence.table import settlements_of
 from tcpverify.game.cards import HIDDEN, card_numbers, join_cards
 from tcpverify.game.spec import Spec
@@ -22,7 +31,7 @@ from tcpverify.oracle.hands import HANDS, Array, dealer_hands, hand_index
 from tcpverify.oracle.settle import Game
 from tcpverify.smoke import cases
 from tcpverify.smoke.cases import Deal
-from tcpverify.smoke.slips import Slip, slips_in
+from tcpverify.smoke.slips import Slip
 from tcpverify.sources.dealing.reader import CardReader, paid_rounds
 from tcpverify.sources.probing.sweep_reader import read_sweep
 from tcpverify.sources.table.chipless_player import player_at
@@ -37,11 +46,12 @@ class FatalSlip(Exception):
 
 
 class Probes:
-    """A method for each op, which returns the slips that it finds."""
+    """A method for each op, which returns the slips that it shows by itself. Answers are judged later, together."""
 
     def __init__(self, engine: Engine, spec: Spec) -> None:
         self._engine, self._spec = engine, spec
         self.betting = Betting.allowed(spec, engine.hello)
+        self.answers: Observations | None = None  # to the latest op
 
     def classify(self) -> list[Slip]:
         return self._about_hands(Source.CLASSIFY, cases.HANDS)
@@ -128,7 +138,8 @@ class Probes:
         deals = [(case, case) if isinstance(case, str) else case for case in asked]
         _refuse_errors(results, [" against ".join(dict.fromkeys(deal)) for deal in deals])
         code = book.read(results)
-        return slips_in(hand_answers(source, Purpose.RANDOM, _cards(deals), book.answers, code), self._spec)
+        self.answers = hand_answers(source, Purpose.RANDOM, _cards(deals), book.answers, code)
+        return []
 
     def _about_money(self, blocks: list[Settlements]) -> list[Slip]:
         seen = Settlements.joined(blocks)
@@ -138,7 +149,8 @@ class Probes:
                 return [Slip("game", f"An amount is not whole in minor units, and so {origin.error}.", fix)]
             if state == State.THREW:
                 return [Slip("game", f"A legal case threw: {origin.error}")]
-        return slips_in(seen, self._spec)
+        self.answers = seen
+        return []
 
     def _ask(self, op: str, asked: Sequence[str | Deal], bet: Bet | None = None) -> list[Raw]:
         """Returns the results. The first fault ends a smoke test, so there is nothing to recover from."""

@@ -7,7 +7,7 @@ from tcpverify.engines.engine import Engine, Target
 from tcpverify.engines.messages import OPS, EngineFault, ProtocolError, excerpt
 from tcpverify.game.spec import Spec
 from tcpverify.smoke.probes import FatalSlip, Probes
-from tcpverify.smoke.slips import REVERSED, WORSE_WINS, Blame, Slip
+from tcpverify.smoke.slips import Blame, Slip, slips_among
 from tcpverify.smoke.transport import Unflushed, WatchedTransport
 
 _SHOWN = 200  # characters of a message
@@ -33,15 +33,12 @@ class Step:
 
 def blamed(steps: list[Step]) -> Blame | None:
     """Returns what looks wrong. The adapter comes first: through a broken one, nothing can be said of the game."""
-    slips = {slip for step in steps for slip in step.slips}
-    if WORSE_WINS in slips:  # the engine pays by it, so the adapter only passed it on
-        slips.discard(REVERSED)
-    blames = {slip.blame for slip in slips}
+    blames = {slip.blame for step in steps for slip in step.slips}
     return "adapter" if "adapter" in blames else "game" if blames else None
 
 
 def smoke(target: Target, spec: Spec) -> Iterator[Step]:
-    """Yields a step for hello and for each op, as soon as it is done."""
+    """Yields a step for hello, and then one for each op."""
     step = Step("hello")
 
     def record(sent: bytes, received: bytes) -> None:
@@ -58,9 +55,9 @@ def smoke(target: Target, spec: Spec) -> Iterator[Step]:
         probes = Probes(engine, spec)
         step.slips += _greeting_slips(engine, probes)
         yield step
-        stopped = ""
+        stopped, steps, answers = "", {}, {}
         for op in _OPS:
-            step = Step(op, untested=stopped or _why_untested(op, engine, probes))
+            step = steps[op] = Step(op, untested=stopped or _why_untested(op, engine, probes))
             try:
                 step.slips += [] if step.untested else getattr(probes, op)()
             except FatalSlip as found:
@@ -68,7 +65,11 @@ def smoke(target: Target, spec: Spec) -> Iterator[Step]:
             except (ProtocolError, EngineFault) as error:
                 step.slips.append(_slip(error))
                 stopped = f"`{op}` must be mended first"
-            yield step
+            if probes.answers:
+                answers[op], probes.answers = probes.answers, None
+    for op, slips in slips_among(answers, spec).items():
+        steps[op].slips += slips
+    yield from steps.values()
 
 
 def _why_untested(op: str, engine: Engine, probes: Probes) -> str:

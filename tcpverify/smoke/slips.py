@@ -1,6 +1,6 @@
-"""Ways in which an adapter may garble cards and money. One is named only if undoing it makes every answer right."""
+"""Ways in which an adapter may garble cards and money. One is named only if undoing it makes every op right."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from itertools import permutations
 from typing import Literal, NamedTuple
@@ -10,6 +10,7 @@ import numpy as np
 from tcpverify.evidence.observations import MISSING, Column, HandAnswers, Observations, Settlements
 from tcpverify.game.spec import Spec
 from tcpverify.judge.compare import counterexample, reading_of, wrong
+from tcpverify.judge.undeclared import included_in_the_ante, missing_shape, regrouped
 from tcpverify.oracle.hands import Array
 from tcpverify.oracle.settle import Game
 
@@ -37,9 +38,9 @@ _LAYOUTS = {
 }
 
 
-def _as_taken(seen: Observations, taken: Array, *, swapped: bool) -> Observations:
+def _as_taken(seen: Observations, taken: Array) -> Observations:
     """Returns the answers beside the cards as the engine took them. `taken` has a card for each one sent."""
-    hands = (seen.dealer, seen.player) if swapped else (seen.player, seen.dealer)
+    hands = seen.player, seen.dealer
     player, dealer = (np.where(cards < 52, taken.take(cards, mode="clip"), cards) for cards in hands)
     return replace(seen, player=player, dealer=dealer)
 
@@ -52,7 +53,7 @@ def _layout(sent: str, read: str) -> tuple[Slip, Array]:
     return Slip("adapter", what, fix), np.argsort(_LAYOUTS[read])[_LAYOUTS[sent]]
 
 
-_CARD_SLIPS = [(None, np.arange(52)), *(_layout(sent, read) for sent, read in permutations(_LAYOUTS, 2))]
+_CARD_SLIPS = [_layout(sent, read) for sent, read in permutations(_LAYOUTS, 2)]
 _SWAP = Slip(
     "adapter",
     "Player and dealer are swapped: the answers fit each having the other's cards.",
@@ -84,25 +85,46 @@ _MONEY_SLIPS: dict[Slip | None, Callable[[Array, Array], Array]] = {
 }
 
 
-def slips_in(seen: Observations, spec: Spec) -> list[Slip]:
-    """Returns the adapter's slips that explain the answers, if they need any; or else the fault of the game."""
+def slips_among(answers: Mapping[str, Observations], spec: Spec) -> dict[str, list[Slip]]:
+    """By op: the adapter's slips, if undoing them makes every op right; or else what the game got wrong."""
     games = [Game.of(reading) for reading in spec.readings()]
-    for slip, taken in (*_CARD_SLIPS, *[(_SWAP, np.arange(52))] * isinstance(seen, Settlements)):
-        undone, found = _as_taken(seen, taken, swapped=slip is _SWAP), [slip] if slip else []
-        if isinstance(undone, Settlements):
-            for game in games:
-                if (slips := _money_slips(undone, game)) is not None:
-                    return found + slips
-        elif not wrong(undone, games[0]).any():
-            return found
-        elif isinstance(undone, HandAnswers) and not wrong(replace(undone, value=-undone.value), games[0]).any():
-            return [*found, REVERSED]
+    as_sent = {op: _other_slips(seen, games) for op, seen in answers.items()}
+    if None not in as_sent.values():
+        return {op: slips for op, slips in as_sent.items() if slips}
+    for slip, taken in _CARD_SLIPS:
+        found = {op: _other_slips(_as_taken(seen, taken), games) for op, seen in answers.items()}
+        if None not in found.values():
+            return {op: [slip] * (as_sent[op] != slips) + slips for op, slips in found.items() if slips is not None}
+    return {op: [_of_the_game(seen, spec, games)] for op, seen in answers.items() if as_sent[op] != []}
+
+
+def _other_slips(seen: Observations, games: list[Game]) -> list[Slip] | None:
+    """Returns those that explain one op's answers, with its cards read rightly; or None if none do."""
+    if isinstance(seen, HandAnswers):
+        if not wrong(seen, games[0]).any():
+            return []
+        return None if wrong(replace(seen, value=-seen.value), games[0]).any() else [REVERSED]
+    assert isinstance(seen, Settlements)
+    for found, undone in (([], seen), ([_SWAP], replace(seen, player=seen.dealer, dealer=seen.player))):
+        for game in games:
+            if (slips := _money_slips(undone, game)) is not None:
+                return [*found, *slips]
+            if (included := included_in_the_ante([undone], game)) and not wrong(
+                regrouped(undone, included), game
+            ).any():
+                return [*found, Slip("adapter", missing_shape(included))]
+    return None
+
+
+def _of_the_game(seen: Observations, spec: Spec, games: list[Game]) -> Slip:
     game = Game.of(reading_of(spec, [seen]))
-    if isinstance(seen, Settlements) and any(not wrong(seen, replace(g, strength=-g.strength)).any() for g in games):
-        return [WORSE_WINS]
+    if isinstance(seen, Settlements) and any(
+        not wrong(seen, replace(each, strength=-each.strength)).any() for each in games
+    ):
+        return WORSE_WINS
     rows = np.flatnonzero(wrong(seen, game))
     shown = "; ".join(_in_words(seen, row, game) for row in rows[:2])
-    return [Slip("game", f"Wrong on {len(rows)} of {len(seen)} cases. {shown}.", _SEE_AUDIT)]
+    return Slip("game", f"Wrong on {len(rows)} of {len(seen)} cases. {shown}.", _SEE_AUDIT)
 
 
 def _money_slips(seen: Settlements, game: Game) -> list[Slip] | None:

@@ -80,6 +80,7 @@ def judge(by_source: Mapping[str, "Outcomes"], samples: dict[str, int], threshol
             detail=outcome.outright or (outcome.detail if adjusted < threshold else ""),
             outright=bool(outcome.outright),
             too_rare=outcome.p_if_absent * len(family) >= threshold,
+            names_the_cause=outcome.names_the_cause and adjusted < BEYOND_CHANCE,
         )
         for (source, check, outcome), adjusted in zip(family, holm([o.p for *_, o in family]), strict=True)
     ]
@@ -91,9 +92,10 @@ def _is_decisive(statistic: Statistic) -> bool:
     return statistic.outright or statistic.adjusted_p < BEYOND_CHANCE
 
 
-def strength(statistic: Statistic) -> tuple[bool, float, float]:
+def strength(statistic: Statistic) -> tuple[bool, bool, float, float]:
     """A key that sorts the strongest first. Where p is too small to hold, a likelihood ratio still tells."""
-    return not statistic.outright, statistic.p, -statistic.value * (statistic.law == LIKELIHOOD_RATIO)
+    ratio = statistic.value * (statistic.law == LIKELIHOOD_RATIO)
+    return not statistic.names_the_cause, not statistic.outright, statistic.p, -ratio
 
 
 def to_retest(first: Attempt) -> list[str]:
@@ -129,7 +131,7 @@ def alarms(attempt: Attempt) -> list[Statistic]:
 def reasons(statistics: Sequence[Statistic]) -> str:
     """Returns what is off, in a few sentences. Each fault is told once, by the first statistic that shows it."""
     details: dict[object, str] = {}
-    for each in statistics:
+    for each in [each for each in statistics if each.names_the_cause][:1] or statistics:  # the rest follow from it
         fault: object = each.check if each.outright else (each.source, SAME_FAULT.get(each.name, each.name))
         if each.law == LIKELIHOOD_RATIO:  # circumstances go together, so only the one that fits best is told
             fault = each.source

@@ -23,6 +23,7 @@ class Outcome(NamedTuple):
     detail: str  # what is off, in plain words, should p be small
     outright: str = ""  # why it fails whatever a retest shows
     p_if_absent: float = 0  # for the count of a prize: the p-value of its never coming
+    names_the_cause: bool = False  # its detail does, should p be beyond chance
 
 
 def least_of(tests: Sequence[Outcome], name: str, where: str) -> Outcome:

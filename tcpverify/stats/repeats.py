@@ -11,6 +11,7 @@ from tcpverify.stats.laws import Outcome, about, pairs_alike, poisson
 
 _WORD_CARDS = 11  # as digits in base 52, so many fit in 64 bits
 _PLACES = 52 ** np.arange(_WORD_CARDS - 1, -1, -1, dtype=np.uint64)
+_MANY = 0.1  # of the rows
 _DECKS_A_PASS = 2_000_000  # searching a part at a time spares a copy of every key
 
 
@@ -26,6 +27,21 @@ def _word(columns: Array) -> Array:
     fours = pairs[:-1:2].astype(np.uint32) * 52**2 + pairs[1::2]
     last = pairs[-1].astype(np.uint32) * 52 + columns[-1]
     return np.asarray((fours[0].astype(np.uint64) * 52**4 + fours[1]) * 52**3 + last)
+
+
+def _cause(rows: int, different: int, running: int, things: str) -> str:
+    """What so many repeats show, where they are a large share. `running` rows were the same as the one before."""
+    if different == 1:
+        return f"all {rows:,} {things} were the same: one fixed deal, as when nothing is shuffled or the seed is fixed"
+    if rows - different < _MANY * rows:
+        return ""
+    said = f"{rows:,} {things} held only {different:,} different"
+    if 2 * running > rows - different:
+        return (
+            f"{said}, and {running:,} were the same as the one before, as when each is seeded from the clock "
+            "or a shuffle is used more than once"
+        )
+    return f"{said}, as when the generator has few seeds or starts again from the same one"
 
 
 class RepeatedDecks:
@@ -60,12 +76,15 @@ class RepeatedDecks:
             return [Outcome("repeated decks", law, 0.0, 1.0, "")]
         numbers = (commonest[:, None] // _PLACES % 52).ravel().tolist()
         cards = join_cards(numbers) if known_cards else f"with card numbers {' '.join(map(str, numbers))} of 0-51"
+        most_often = f"the deck that starts {cards} came {most:,} times"
         detail = (
-            f"{repeats:,} of {len(first):,} decks repeated an earlier one in at least the first 22 cards "
-            f"(the deck that starts {cards} came {most:,} times)"
+            f"{repeats:,} of {len(first):,} decks repeated an earlier one in at least the first 22 cards ({most_often})"
         )
+        running = int(np.count_nonzero((first[1:] == first[:-1]) & (second[1:] == second[:-1])))
+        if cause := _cause(len(first), len(first) - repeats, running, "decks"):
+            detail = f"{cause} ({most_often})"
         p = len(first) * (len(first) - 1) / 2 / perm(52, 2 * _WORD_CARDS)
-        return [Outcome("repeated decks", law, float(repeats), p, detail, outright=detail)]
+        return [Outcome("repeated decks", law, float(repeats), p, detail, outright=detail, names_the_cause=bool(cause))]
 
 
 class RepeatedDeals:
@@ -73,9 +92,13 @@ class RepeatedDeals:
 
     def __init__(self) -> None:
         self._bins: defaultdict[int, bytearray] = defaultdict(bytearray)
+        self._last, self._running = -1, 0
 
     def feed(self, keys: Array) -> None:
         """A bin keeps the low 32 bits of a key, and is chosen by the few bits above them."""
+        if len(keys):
+            self._running += int(np.count_nonzero(np.diff(keys, prepend=self._last) == 0))
+            self._last = keys[-1]
         top, rest = keys >> 32, keys.astype(np.uint32)
         for index in range(top.max(initial=0) + 1):
             self._bins[index].extend(rest.compress(top == index).tobytes())
@@ -83,6 +106,9 @@ class RepeatedDeals:
     def finish(self, expected: float) -> list[Outcome]:
         if not expected:
             return []
-        found = sum(pairs_alike(_repeated(np.frombuffer(kept, np.uint32))[1]) for kept in self._bins.values())
+        counts = np.concatenate([_repeated(np.frombuffer(kept, np.uint32))[1] for kept in self._bins.values()])
+        found, rows = pairs_alike(counts), sum(map(len, self._bins.values())) // 4
         detail = f"{found:,} pairs of deals were the same; {about(expected)} expected"
-        return [poisson("repeated deals", found, expected, detail)]
+        cause = _cause(rows, rows - int((counts - 1).sum()), self._running, "deals") if found > 10 * expected else ""
+        outcome = poisson("repeated deals", found, expected, f"{cause} ({detail})" if cause else detail)
+        return [outcome._replace(names_the_cause=bool(cause))]

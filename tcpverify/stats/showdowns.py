@@ -63,7 +63,9 @@ class Showdowns:
             return []
         seen, due, variance = self._shared
         detail = f"{seen:,.0f} cards came again in the very next deal; {about(due)} expected"
-        return [normal("overlap", seen - due, variance, detail)]
+        if kept := bool(seen < due / 2):
+            detail = f"only {detail}, as when one deck is kept and dealt on, and not made whole for each deal"
+        return [normal("overlap", seen - due, variance, detail)._replace(names_the_cause=kept)]
 
     def dealers_luck(self) -> list[Outcome]:
         seen, due, variance = self._wins

@@ -84,7 +84,7 @@ def test_lost_ties_fail_only_their_own_check_and_its_consequences(tmp_path, styl
 def test_a_fault_that_fits_no_rule_is_listed_as_such_and_estimated(tmp_path, style):
     _, result = brief_audit(tmp_path, "--only", "payouts", *engine(tmp_path, style=["spades", *style]), every_hand=True)
     [finding] = result["findings"]
-    assert "the player holds a flush, all spades" in finding["sentence"]
+    assert "the player holds only spades" in finding["sentence"]
     assert result["played"]["unexplained"] == [finding["sentence"]]
     assert (finding["cost"]["deals"], finding["cost"]["exact"]) == (274 * 18_424, False)
     assert Fraction(finding["cost"]["return_change"]["pair_plus"]) == Fraction(-4 * 274, 22_100)

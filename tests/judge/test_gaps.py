@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from tcpverify.engines.launch import find_engine
 from tcpverify.engines.messages import EngineFault
-from tcpverify.game.figures import money
 from tcpverify.game.loader import DEFAULT_SPEC, load_spec
 from tcpverify.game.spec import Limits
 from tcpverify.kits.tcpverify_kit import _Server
@@ -112,7 +111,9 @@ def test_ties_that_lose_at_one_everyday_bet_fail_their_rule_and_not_the_ranking(
 
     result = audited(lambda: offering(TiesLose(STUD), "settle"), "hands", "payouts", every_stake=True)
     assert having(result, "fail") == {"payouts.stakes", "payouts.ties"}
-    assert f"Ante at {money(ante)} and Pair Plus at {money(side)}." in result.findings[0].sentence
+    (finding,) = result.findings
+    assert "the player ties with a qualifying dealer" in finding.sentence
+    assert finding.counterexample.bets == {"ante": ante, "pair_plus": side}
 
 
 @pytest.mark.parametrize(

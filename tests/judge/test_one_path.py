@@ -3,7 +3,7 @@
 import pytest
 
 from tcpverify.reference.table import TableEngine
-from tests.memory import STUD, audited, check_of, logged, offering
+from tests.memory import LIVE, STUD, audited, check_of, logged, offering
 
 
 class FlushPaysShort(TableEngine):
@@ -35,7 +35,7 @@ def through_each_source(engine, folder):
     return {
         "settle": audited(lambda: offering(engine(STUD), "settle"), "payouts"),
         "rounds": audited(lambda: offering(engine(STUD), "play_round"), "payouts", "shuffle"),
-        "table": audited(lambda: offering(engine(STUD), "open_table"), "payouts", "table"),
+        "table": audited(lambda: offering(engine(STUD), "open_table"), "payouts", "table", profile=LIVE),
         "log": logged(engine(STUD), folder),
     }
 
@@ -53,11 +53,13 @@ def through_each_source(engine, folder):
 def test_every_source_gives_one_finding_and_the_same(engine, check, tmp_path):
     results = through_each_source(engine, tmp_path)
     told = {
-        source: [(each.check, each.sentence, each.cost.deals, each.cost.return_change) for each in result.findings]
+        source: [(each.check, each.cost.deals, each.cost.return_change) for each in result.findings]
         for source, result in results.items()
     }
-    [(named, _, deals, change)] = told["settle"]
+    [(named, deals, change)] = told["settle"]
     assert (named, bool(deals), bool(change)) == (check, True, True)
+    # The log has only totals, which may show less than the lines do.
+    assert len({result.findings[0].sentence for source, result in results.items() if source != "log"}) == 1
     assert told == dict.fromkeys(told, told["settle"])
     assert {(result.verdict, check_of(result, check).status) for result in results.values()} == {("fail", "fail")}
     assert {source: result.findings[0].counterexample.op for source, result in results.items()} == {

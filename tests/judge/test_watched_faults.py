@@ -21,10 +21,14 @@ def test_a_fault_has_the_cause_and_the_cost_that_settle_gives():
     ("fault", "check", "words"),
     [
         (_RankingFaults.odd_card_ignored, "hands.ordering", "without their odd card"),
-        (_RankingFaults.suits_break_ties, "payouts.ties", "not always treated as a tie"),
-        (_CardOrderFaults.split_pair_missed, "hands.classify", "wrong category"),
-        (_PayFaults.pair_plus_cancels_bonus, "payouts.wagers-together", "in one combination"),
-        (_MoneyFaults.wins_rounded_down, "payouts.stakes", "at one stake"),
+        (_RankingFaults.suits_break_ties, "payouts.ties", "the player ties with a qualifying dealer"),
+        (_CardOrderFaults.split_pair_missed, "hands.classify", "one hand or both hold a pair"),
+        (
+            _PayFaults.pair_plus_cancels_bonus,
+            "payouts.wagers-together",
+            "Pair Plus is placed and Ante Bonus is due a prize",
+        ),
+        (_MoneyFaults.wins_rounded_down, "payouts.stakes", "is rounded down to a multiple of 0.10"),
     ],
 )
 def test_a_fault_that_totals_blur_is_one_finding(fault, check, words):

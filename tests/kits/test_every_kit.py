@@ -161,6 +161,7 @@ MONEY = {
         lines(110, 0, -70),  # ante 110, play "push", pair_plus 0
         Refusal("hides which stakes were lost"),  # the total 0
     ],
+    "one-figure": [{**lines(330, 0, 0), "ante_includes": ["play", "ante_bonus"]}],  # ante 330, declared to hold both
     "pair-plus-returned": [lines(110, 0, 70)],  # ante 110, pair_plus 140; only that line is as returned
     "float": [
         {"net": 400},  # the total ante * 3 + pair_plus

@@ -7,10 +7,10 @@ from tcpverify.game.cards import CARDS
 from tcpverify.game.loader import load_spec
 from tcpverify.game.wagers import BEST_OF_SIX
 from tcpverify.game.wagers import COLOURS as PRIME
+from tcpverify.oracle.choosing import made_for
 from tcpverify.oracle.hands import rows_of_each
 from tcpverify.reference.engine import ReferenceEngine
 from tcpverify.reference.ranks import COLOURS, prime_category, ranks_of, six_card_category
-from tcpverify.sources.probing.deals import made_for
 from tests.memory import audited
 
 SPEC = """

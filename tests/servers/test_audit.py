@@ -95,7 +95,7 @@ def test_honest_habits_bring_no_finding_and_too_few_rounds_no_pass(audited, shap
         (
             "polling",
             ["qualifies_on_king", "play_after_fold"],
-            {"payouts.dealer-qualifies": "king", "table.wallet": "already decided"},
+            {"payouts.dealer-qualifies": "queen", "table.wallet": "already decided"},
         ),
     ],
 )

@@ -17,6 +17,8 @@ engine = ReferenceEngine(load_spec().spec)
 decks = iter([CARDS[n:] + CARDS[:n] for n in range(52)])
 if "tie-loses" in SLIPS:
     engine.rules = structs.replace(engine.rules, tie="dealer")
+if "no-low-straight" in SLIPS:
+    engine.rules = structs.replace(engine.rules, ace_low_straight="none")
 if "worse-wins" in SLIPS:
     engine.order = lambda first, second: ReferenceEngine.order(engine, second, first)
 if "slow-start" in SLIPS:
@@ -41,6 +43,8 @@ def settle(case, request):
     paid = engine.settle(*map(hand, case[::-1] if "swapped" in SLIPS else case), bets, decision)
     if "returned" in SLIPS:
         return {"net": paid["net"] + engine.debit(bets, decision)}
+    if "one-figure" in SLIPS:
+        paid["ante"] += paid.pop("play", 0) + paid.pop("ante_bonus", 0)
     if "play-free" in SLIPS and decision == "play":
         paid["net"] += bets["ante"]
     return {line: won / 100 for line, won in paid.items()} if "major" in SLIPS else paid

@@ -48,8 +48,11 @@ def test_a_right_engine_shows_every_op_and_is_not_called_audited(smoke, spec):
         ("one-round", 1, ["same deal came more than once"]),
         ("tie-loses", 1, ["Qc3d2h against Qd3h2s gave ante -500 (should be 0)"]),
         ("play-free", 1, ["gave net 6200 (should be 5700)"]),
+        ("no-low-straight", 1, ["As2d3c gave category high_card (should be straight)"]),
+        ("no-low-straight reversed", 1, ["compare: WRONG"]),
+        ("one-figure", 3, ['declare `ante_includes` as ["play", "ante_bonus"]']),
         ("worse-wins", 1, ["the worse hand wins"]),
-        ("fold-throws", 1, ["40 of 80 legal cases threw", r"no \x1b[2Jfolding"]),
+        ("fold-throws", 1, ["41 of 82 legal cases threw", r"no \x1b[2Jfolding"]),
         ("fold-dies", 1, ["exited with status 7", "shuffle: not tested"]),
     ],
 )

@@ -98,7 +98,7 @@ class Table:
 
     def chip(self, seat, wager, amount):
         bets = self.bets | {(seat, wager): self.bets.get((seat, wager), 0) + amount}
-        require(amount > 0 or ("takes zero" in self.quirks and not amount))
+        require(amount > 0 or ("takes less than zero" if amount else "takes zero") in self.quirks)
         self.check(bets, self.spec.limits.max)
         self.bets, self.cards, self.decided = bets, {}, {}
         self.chips.append(((seat, wager), amount))
@@ -122,6 +122,7 @@ class Table:
     def deal(self, bets=None):
         bets = self.bets if bets is None else bets
         self.check(bets, None)
+        require("needs an Ante" not in self.quirks or all((seat, "ante") in bets for seat, _ in bets))
         require(min(bets.values()) >= (self.spec.limits.min or 0))
         self.bets, self.last, self.chips, self.decided = dict(bets), dict(bets), [], {}
         self.deck = [card for card in CARDS if card not in self.left_out]
@@ -143,11 +144,13 @@ class Table:
         if "pays twice" in self.quirks and seat in self.decided and not self.waiting:
             self.bank += self.won
             return
-        require(
-            self.waiting[:1] == [seat] and sum(self.bets.values()) + self.bets[seat, "ante"] <= self.bank + self.early
-        )
+        require(self.waiting[:1] == [seat])
+        short = sum(self.bets.values()) + self.bets[seat, "ante"] > self.bank + self.early
+        require(not short or "plays on credit" in self.quirks)
         self.bets[seat, "play"] = self.bets[seat, "ante"]
         self.decided[self.waiting.pop(0)] = "play"
+        if "taxes clubs" in self.quirks and self.cards[seat][1::2] == "ccc":
+            self.bank -= 1
         if "swaps suits" in self.quirks:
             hand = self.cards[seat]
             self.cards[seat] = hand[0] + hand[3] + hand[2] + hand[1] + hand[4:]
@@ -178,10 +181,14 @@ class Table:
         self.bank, self.bets, self.early = self.bank + self.won, {}, 0
 
 
-def audit_table(name, *quirks, sent=None, only=("table",), rounds=400):
+def table_at(name, *quirks, sent=None):
     spec, seeds = load_spec(name).spec, count()
-    target = Target("command", ("table",), lambda interrupt: Table(spec, quirks, sent, next(seeds)), 30)
-    return audited_at(target, *only, spec=spec, profile=PROFILES["quick"]._replace(table_rounds=rounds))
+    return Target("command", ("table",), lambda interrupt: Table(spec, quirks, sent, next(seeds)), 30)
+
+
+def audit_table(name, *quirks, sent=None, only=("table",), rounds=400):
+    profile = PROFILES["quick"]._replace(table_rounds=rounds)
+    return audited_at(table_at(name, *quirks, sent=sent), *only, spec=load_spec(name).spec, profile=profile)
 
 
 def having(result, status):

@@ -117,8 +117,9 @@ def test_the_rounds_can_be_set_by_flag_and_from_python(tmp_path):
 )
 def test_a_table_that_takes_bets_with_the_deal_must_refuse_a_bad_one_there(habit, rule, words):
     result = audit(type("Lax", (habit,), {rule: lambda *_: True}), CASINO, BRIEF._replace(table_rounds=20))
-    [finding] = result.findings
-    assert words in finding.sentence or "beyond the balance" in finding.sentence
+    said = [finding.sentence for finding in result.findings]
+    assert words in said[0]
+    assert said[1:] == ["The table accepted a Play bet beyond the balance."] * (rule == "affords")
 
 
 @pytest.mark.parametrize("habit", [TakesBetsWithTheDeal, DeclaresBetsWithTheDeal])

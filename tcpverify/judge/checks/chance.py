@@ -139,6 +139,12 @@ def first_symptom(failed: Collection[str], cards: CardEvidence | None) -> dict[s
     }
 
 
+def named_cause(checks: Collection[str], cards: CardEvidence | None) -> str:
+    """What the tests of these checks show to be wrong with the shuffle, if they do."""
+    statistics = (each for attempt in (cards.attempts if cards else []) for each in attempt.statistics)
+    return decision.reasons([each for each in statistics if each.names_the_cause and each.check in checks])
+
+
 def _symptoms(failed: list[str], statistics: list[Statistic]) -> Iterator[tuple[str, str]]:
     tripped = [check for check in OF_CHANCE if check in failed]
     telling = [each for each in statistics if each.check in tripped]
@@ -150,7 +156,14 @@ def _symptoms(failed: list[str], statistics: list[Statistic]) -> Iterator[tuple[
         # A circumstance raises an alarm only if it fits better than a bias in every round.
         rank = -1 if each.check in _CONDITIONAL and not repeats else tripped.index(each.check)
         outdone = each.adjusted_p >= decision.BEYOND_CHANCE or rank >= 0
-        return not each.outright, outdone, max(each.p, _FAR_TAIL), rank, decision.strength(each)
+        return (
+            not each.names_the_cause,
+            not each.outright,
+            outdone,
+            max(each.p, _FAR_TAIL),
+            rank,
+            decision.strength(each),
+        )
 
     if cause := next((root for root in roots if root in failed), telling and min(telling, key=plainness).check):
         yield from ((check, str(cause)) for check in tripped if check != cause)

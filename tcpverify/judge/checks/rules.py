@@ -9,14 +9,13 @@ from tcpverify.evidence.observations import Purpose, Settlements, Source, State
 from tcpverify.evidence.record import Evidence, Subject
 from tcpverify.judge.checks import watched
 from tcpverify.judge.checks.base import Check, Ruling
-from tcpverify.judge.compare import ANY_LINE, NO_ANSWER
+from tcpverify.judge.compare import ANY_LINE, EVERY_MARK, NO_ANSWER
 from tcpverify.judge.diagnosis.cause import Cause
 from tcpverify.judge.review import Review
 from tcpverify.judge.situations import Situations
 from tcpverify.oracle.hands import Array
 
 Scope = Callable[[Situations], Array]
-EVERY_MARK = 2**32 - 1
 _MOST_SPOILED = 1 / 3  # of the cases from which a rule is inferred
 _DEALT = tuple(source for source in Source if not source.chosen)
 

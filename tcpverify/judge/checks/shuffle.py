@@ -11,7 +11,8 @@ from tcpverify.game.spellings import NUMBERINGS
 from tcpverify.game.wagers import WAGERS
 from tcpverify.judge.checks import chance, watched
 from tcpverify.judge.checks.base import Check, Ruling
-from tcpverify.judge.checks.rules import EVERY_MARK, RuleCheck, judge_rule
+from tcpverify.judge.checks.rules import RuleCheck, judge_rule
+from tcpverify.judge.compare import EVERY_MARK
 from tcpverify.judge.pay_lines import never_paid
 from tcpverify.judge.review import Review
 from tcpverify.judge.situations import Situations
@@ -63,7 +64,7 @@ def _from_the_table(check: Check, review: Review, play: TablePlay) -> Ruling:
         return Ruling("fail", "", max(dealt, 1), causes=causes)
     if "table" not in cards.gaps:
         return Ruling("not_tested", play.cut_short or "No card was dealt.")
-    if check is INTEGRITY and SEATS in play.breaches:
+    if check is INTEGRITY and SEATS in play.breached:
         return Ruling("not_tested", "Rounds of several hands went wrong", dealt, cites=review.own_causes(SEATS))
     if check in (ANSWERS, INTEGRITY):
         return (watched.trouble_in_play(review) if check is ANSWERS else None) or Ruling("pass", "", dealt)

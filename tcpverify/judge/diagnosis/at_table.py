@@ -12,9 +12,9 @@ from tcpverify.oracle.settle import Game, total
 _PATTERN = 4  # fewer wrong rounds than this may share a trait by chance
 
 SENTENCES = {
-    PLAY_BET: "The Play bet is not the Ante.",
-    TIMING: "Side bets without an Ante are not paid at the deal.",
-    SEATS: "Hands that are paid rightly alone are not when several are dealt.",
+    PLAY_BET: "Some rounds are paid as if the Play bet were not the Ante: each error goes with its win or loss.",
+    TIMING: "Some side bets without an Ante were due a prize, and got nothing at the deal.",
+    SEATS: "Rounds of several hands are paid wrongly, in a way that no single hand showed.",
     CONTROLS: "Some rounds are paid wrongly, all of them dealt by a control that places the bets again.",
     WALLET: "A round of several hands was not paid as the rules say.",
 }

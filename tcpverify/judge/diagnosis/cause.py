@@ -19,6 +19,8 @@ class Cause:
     counterexamples: list[Counterexample] = field(default_factory=list)
     also_fails: tuple[str, ...] = ()  # checks that it breaks, where it has no rows to show it
     rounds: LoggedRounds | None = None
+    holds_in: list[Source] = field(default_factory=list)  # the sources whose every answer in its scope it predicts
+    fails_in: list[Source] = field(default_factory=list)  # those with an answer against it
     finding: str = ""  # its id, once it has failed a check
 
     @property

@@ -6,31 +6,39 @@ that fits no theory still has a cause, which says so.
 
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
 from tcpverify.evidence import table
-from tcpverify.evidence.observations import MISSING, HandAnswers, Observations, Purpose, Settlements, Source, State
+from tcpverify.evidence.betting import Betting
+from tcpverify.evidence.observations import HandAnswers, Observations, Origin, Purpose, Settlements, Source, State
 from tcpverify.evidence.record import Evidence
+from tcpverify.game.figures import listed
 from tcpverify.game.spec import Spec
 from tcpverify.game.wagers import LINES, WAGER_OF, label
 from tcpverify.judge import compare
 from tcpverify.judge.compare import counterexample, marks_of, reading_of, wrong
 from tcpverify.judge.diagnosis import at_table
+from tcpverify.judge.diagnosis.as_seen import as_seen
 from tcpverify.judge.diagnosis.cause import Cause
-from tcpverify.judge.diagnosis.fit import fit, misread_rows
+from tcpverify.judge.diagnosis.fit import misread_rows
+from tcpverify.judge.diagnosis.joining import Joining
 from tcpverify.judge.diagnosis.pay_suspects import fold_rule
+from tcpverify.judge.diagnosis.proof import Proof, Theory, prove, showing
 from tcpverify.judge.diagnosis.rowless import NO_ANSWERS, add_rowless_causes, breached_checks
 from tcpverify.judge.diagnosis.theory import Suspect, game_with
-from tcpverify.judge.diagnosis.unexplained import Group, grouped, in_common, wording
+from tcpverify.judge.diagnosis.unexplained import OF_THE_SHOWDOWN, Group, check_of, grouped
 from tcpverify.judge.situations import Situations
-from tcpverify.oracle.hands import KIND_COUNT, Array
+from tcpverify.oracle.hands import Array
 from tcpverify.oracle.settle import ALONE, PLAYED, UNQUALIFIED, Game
 from tcpverify.result.model import Counterexample
 
-_OF_THE_SHOWDOWN = (Group.ORDERING, Group.ACE_LOW, Group.EQUAL_HANDS, Group.QUALIFYING, Group.CLASSIFY)
-_MOST_MISREAD = 0.5  # of all kinds of hand; more would claim any other fault as well
-_MANY_MISREAD = 12  # kinds of one category
+# A later source tries first what an earlier one showed.
+BY_DIRECTNESS = tuple(dict.fromkeys([Source.CLASSIFY, Source.COMPARE, Source.QUALIFIES, *Source]))
+_PLACES = {Source.TABLE: "the table", Source.SEATS: "rounds of several hands", Source.LOG: "the log"}
+_SOME = 0.02
+_MAY_GO_FURTHER = "The cases seen do not show whether it goes further."
 
 
 def diagnose(evidence: Evidence) -> "Diagnosis":
@@ -39,9 +47,9 @@ def diagnose(evidence: Evidence) -> "Diagnosis":
     In a total, another fault can look like a reading: a returned Ante equals a lost one beside a bonus of 1 to 1.
     """
     best = Diagnosis(evidence, reading_of(evidence.spec, evidence.observed.values()))
-    if best.wavering and len(best.causes) > 1:
+    if len(best.causes) > 1 and (doubtful := best.wavering or best.mended_by_another_reading()):
         fates = {line: best.spec.on_fold(line) for line in evidence.spec.unstated}
-        fates |= {line: "lost" if fates[line] == "paid" else "paid" for line in best.wavering}
+        fates |= {line: "lost" if fates[line] == "paid" else "paid" for line in doubtful}
         best = min(best, Diagnosis(evidence, evidence.spec.reading(fates)), key=lambda each: len(each.causes))
     return best
 
@@ -49,18 +57,19 @@ def diagnose(evidence: Evidence) -> "Diagnosis":
 class Diagnosis:
     def __init__(self, evidence: Evidence, reading: Spec) -> None:
         self._evidence, self._observed, self.spec = evidence, evidence.observed, reading
+        self._betting = evidence.betting if evidence.betting.wagers else Betting.of(reading)
         self.game = Game.of(self.spec)
         self.wrong = {source: wrong(seen, self.game) for source, seen in self._observed.items()}
-        self.theories: dict[Source, list[Suspect]] = {}  # what each source's answers follow, beside the spec
+        self.theories: dict[Source, list[Suspect]] = {}  # what each source's answers are proved to follow
         self._causes: dict[Hashable, Cause] = {}
+        self._cause_of: dict[Suspect, Cause] = {}  # named or not
         self._unexplained: list[Cause] = []
         self._breaches = breached_checks(evidence)
-        # Sources come in order of authority, so that a later one tries what an earlier one showed.
-        for source in (source for source in Source if source in self._observed):
+        for source in (source for source in BY_DIRECTNESS if source in self._observed):
             if self.wrong[source].any() or self._changed(source):
                 self._sort(self._observed[source])
             self._unanswered(self._observed[source])
-        self._join_misreadings()
+        self._join_groups()
         for cause in self.causes:
             self._describe(cause)
         add_rowless_causes(evidence, self._causes)
@@ -74,9 +83,20 @@ class Diagnosis:
         """The lines, `unstated` after a fold, that follow one reading in some answers and the other in others."""
         return {each.fold_of for cause in self.causes for each in cause.suspects} & set(self._evidence.spec.unstated)
 
-    def cause(self, key: Hashable, check: str, sentence: str) -> Cause:
-        """The cause under this key, which is made if it is new."""
-        return self._causes.setdefault(key, Cause(check, [sentence]))
+    def mended_by_another_reading(self) -> set[str]:
+        """The `unstated` lines whose other reading would make right some answers that no rule explains."""
+        lines = set()
+        for line, cause in product(self._evidence.spec.unstated, [each for each in self.causes if not each.suspects]):
+            for source, rows in cause.rows.items():
+                if source in self._evidence.settlements and (folds := self._observed[source][rows]).folded.any():
+                    game = game_with(self.spec, [*self.theories.get(source, []), fold_rule(self.spec, line)])
+                    mended = np.count_nonzero(wrong(folds, game) == 0)
+                    lines |= {line} if mended > _SOME * len(rows) else set()
+        return lines
+
+    def cause(self, key: Hashable, check: str, *sentences: str) -> Cause:
+        """The cause under this key, which is made if it is new. One with no sentence will say what was seen."""
+        return self._causes.setdefault(key, Cause(check, [*sentences]))
 
     def causes_of(self, seen: Settlements) -> Iterator[tuple[Cause, Array]]:
         """Wrong rows of a source, kept by the tally or not, each under one cause; under the first where two meet."""
@@ -94,7 +114,7 @@ class Diagnosis:
             todo &= ~mine
             yield cause, np.flatnonzero(mine)
         if todo.any():
-            cause = self.cause(Group.AMOUNTS, *wording(Group.AMOUNTS))
+            cause = self.cause("unsorted", check_of(Group.AMOUNTS), "Some rounds are paid wrongly.")
             cause.marks.setdefault(seen.source, np.zeros(len(kept), np.uint32))
             yield cause, np.flatnonzero(todo)
 
@@ -103,43 +123,50 @@ class Diagnosis:
         if changed := self._changed(seen.source):  # once answers waver, patterns among them mean nothing
             self._unrepeatable(seen, marks, *changed)
             return
-        settles = isinstance(seen, Settlements)
-        known = [each for cause in self.causes for each in cause.suspects if settles]
+        known = list(self._cause_of)
         # Dealt hands are few, and would lend a rule to a fault that chosen cases show to have none.
         may_guess = seen.source.chosen or not (self._unexplained or seen.source is Source.SEATS)
         if seen.source is Source.TABLE and isinstance(seen, Settlements):
-            theory = fit(self.spec, seen, marks, known, may_guess=False)
-            game = game_with(self.spec, theory)
+            game = prove(self.spec, seen, marks, self._betting, known, may_guess=False).theory.game
             for check, rows in at_table.single_hands(seen, game, wrong(seen, game) & marks, self._breaches):
                 self._at_table(check, seen, rows, marks[rows])
                 state = seen.state.copy()
                 state[rows] = State.UNASKED
                 seen = replace(seen, state=state)
                 marks = marks * seen.answered
-        theory = self.theories[seen.source] = fit(self.spec, seen, marks, known, may_guess=may_guess)
-        left = self._explain(seen, marks, theory)
+        proof = prove(self.spec, seen, marks, self._betting, known, may_guess=may_guess)
+        theory, left = proof.theory.suspects, self._explain(seen, marks, proof)
+        self.theories[seen.source] = [
+            each for each in theory if each in self._cause_of and self._cause_of[each].suspects
+        ]
         if isinstance(seen, Settlements) and left.any():
             self._other_readings(seen, left, theory)
         if seen.source is Source.SEATS and isinstance(seen, Settlements) and left.any():
-            self._shared_wallet(seen, left, game_with(self.spec, theory))
+            self._shared_wallet(seen, left, proof.theory.game)
         elif left.any():
-            self._group(seen, left, game_with(self.spec, theory))
+            self._group(seen, left, proof.theory)
 
-    def _explain(self, seen: Observations, marks: Array, theory: Sequence[Suspect]) -> Array:
+    def _explain(self, seen: Observations, marks: Array, proof: Proof) -> Array:
         """Files what the theory accounts for, and returns the marks of what it does not."""
         rows = np.flatnonzero(seen.by_round(marks > 0) if isinstance(seen, Settlements) else marks)
-        among, game, left = seen[rows], game_with(self.spec, theory), np.zeros_like(marks)
-        left[rows] = marks[rows] & wrong(among, game)
-        for name in dict.fromkeys(suspect.cause for suspect in theory):
-            own = [suspect for suspect in theory if suspect.cause == name]
+        among, theory, left = seen[rows], proof.theory, marks & proof.theory.left
+        named = [s for s in proof.named if s not in self._cause_of or self._cause_of[s].suspects]
+        for name, proved in dict.fromkeys((suspect.cause, suspect in named) for suspect in theory.suspects):
+            own = [suspect for suspect in theory.suspects if (suspect.cause, suspect in named) == (name, proved)]
             if own[0].fold_of in self.spec.unstated:  # it is a reading that the rules allow
                 continue
-            without = game_with(self.spec, [suspect for suspect in theory if suspect not in own])
+            without = game_with(self.spec, [suspect for suspect in theory.suspects if suspect not in own])
             mine = marks[rows] & wrong(among, without) & ~left[rows]
-            if isinstance(among, Settlements):
-                mine = (mine | _differences(among, game, without)) * (mine > 0)
-            self._cause_by_rule(own, seen).add(seen, rows[mine > 0], mine[mine > 0])
-        return left
+            if set(own) & set(proof.ambiguous):
+                mine = (mine | np.uint32(compare.ANY_LINE)) * (mine > 0)
+            elif isinstance(among, Settlements):
+                mine = (mine | _differences(among, theory.game, without)) * (mine > 0)
+            if not mine.any():
+                continue
+            cause = self._named(own) if proved else self._cause_of.get(own[0]) or self._unnamed(own)
+            cause.add(seen, rows[mine > 0], mine[mine > 0])
+            cause.sentences += [_MAY_GO_FURTHER] * bool(proved and set(own) & set(proof.narrowed))
+        return np.asarray(left)
 
     def _other_readings(self, seen: Settlements, left: Array, theory: Sequence[Suspect]) -> None:
         """Files the folds that only follow the other reading of an `unstated` rule, and takes them out of `left`."""
@@ -147,41 +174,51 @@ class Diagnosis:
             known = (each for cause in self.causes for each in cause.suspects if each.fold_of == line)
             other = next(known, fold_rule(self.spec, line))
             rows = np.flatnonzero(left * (wrong(seen, game_with(self.spec, [*theory, other])) == 0))
-            # In a total, another fault may look like it by chance; it would then spoil other folds as well.
-            if len(rows) and len(rows) == np.count_nonzero(left * seen.by_round(seen.folded)):
-                self._cause_by_rule([other], seen).add(seen, rows, marks_of([line]))
+            # Another fault may look like it by chance; it would then spoil other hands as well.
+            if len(rows) and len(rows) == np.count_nonzero(left & (marks_of([line]) | compare.SUM)):
+                self._named([other]).add(seen, rows, marks_of([line]))
                 left[rows] = 0
 
-    def _cause_by_rule(self, own: list[Suspect], seen: Observations) -> Cause:
-        same = [cause for cause in self.causes if cause.suspects and cause.suspects[0].cause == own[0].cause]
-        if isinstance(seen, Settlements):  # two sources may break one rule in two ways
-            same = [cause for cause in same if set(cause.suspects) & set(own)]
-        elif same:
-            return same[0]
-        cause = same[0] if same else self._causes.setdefault(own[0], Cause(own[0].check, []))
+    def _named(self, own: list[Suspect]) -> Cause:
+        said = {suspect.sentence for suspect in own}  # two sources may break one rule in two ways
+        same = (
+            cause
+            for cause in self.causes
+            if any(each.sentence in said or each.is_of_the_same_hand(own[0]) for each in cause.suspects)
+        )
+        cause = next(same, None) or self.cause(own[0], own[0].check)
         for suspect in (suspect for suspect in own if suspect not in cause.suspects):
             cause.suspects.append(suspect)
             cause.sentences.append(suspect.sentence)
+            self._cause_of[suspect] = cause
             if suspect.fold_of in self._evidence.spec.unstated:
                 both = "is paid after some folds and lost after others; the rules allow either, but not both."
                 cause.sentences[-1] = f"{label(suspect.fold_of)} {both}"
         return cause
 
-    def _group(self, seen: Observations, left: Array, game: Game) -> None:
+    def _unnamed(self, own: list[Suspect]) -> Cause:
+        cause = self.cause(own[0], own[0].check)
+        self._cause_of |= dict.fromkeys(own, cause)
+        return cause
+
+    def _group(self, seen: Observations, left: Array, theory: Theory) -> None:
         earlier = [cause for cause in self._unexplained if not seen.source.chosen]
-        for group, rows, marks in grouped(seen, self.spec, game, left):
-            for cause in self.causes if group in _OF_THE_SHOWDOWN else ():
-                misread = misread_rows(seen[rows], cause.suspects)
-                cause.add(seen, rows[misread], marks[misread])
-                rows, marks = rows[~misread], marks[~misread]
+        for group, rows, marks in grouped(seen, self.spec, theory.game, left):
+            for suspect in theory.suspects if group in OF_THE_SHOWDOWN else ():
+                if suspect in self._cause_of:
+                    misread = misread_rows(seen[rows], theory.game, [suspect])
+                    self._cause_of[suspect].add(seen, rows[misread], marks[misread])
+                    rows, marks = rows[~misread], marks[~misread]
             if not len(rows):
                 continue
             if group not in self._causes and (alike := _sharing_lines(earlier, marks)):
                 cause = alike
             else:
-                cause = self.cause(group, *wording(group))
-                if group is Group.EQUAL_HANDS and not cause.marks and isinstance(seen, HandAnswers):
+                cause = self.cause(group, check_of(group))
+                if group is Group.EQUAL_HANDS and isinstance(seen, HandAnswers):
                     cause.check = "hands.ordering"
+                elif group is Group.EQUAL_HANDS:
+                    cause.check = check_of(group)
             cause.add(seen, rows, marks)
             self._unexplained += [cause] * (cause not in self._unexplained)
 
@@ -193,7 +230,7 @@ class Diagnosis:
     def _shared_wallet(self, seen: Settlements, left: Array, game: Game) -> None:
         rows, marks = np.flatnonzero(left), np.zeros_like(left)
         for _, some, found in grouped(seen, self.spec, game, left):
-            marks[some] = found
+            marks[some] |= found.astype(np.uint32)
         check = at_table.several_hands(seen, left, self._breaches)
         # A fault that shows in single hands will show among several too.
         others = [c for c in self._unexplained if Source.TABLE in c.marks or check != table.SEATS]
@@ -234,53 +271,62 @@ class Diagnosis:
                 cause = self.cause((State, state), check, sentence)
                 cause.add(seen, rows, compare.FRACTION | compare.ANY_LINE if fraction else compare.NO_ANSWER)
 
-    def _join_misreadings(self) -> None:
-        """Hands misread only in some suits or orders go wrong everywhere, and that is one cause."""
-        by_hand = [line for line, wager in WAGER_OF.items() if wager != "ante" and not LINES[line].grading.sees_dealer]
-        if (name := next((name for name in (Group.CLASSIFY, *by_hand) if name in self._causes), None)) is None:
-            return
-        cause, misread = self._causes[name], np.zeros(KIND_COUNT, bool)
-        for source, rows in cause.rows.items():
-            seen = self._observed[source][rows]
-            if self._evidence.watched and isinstance(seen, Settlements):  # a total of several wagers may be another's
-                seen = seen[seen.itemised | (seen.deals.stake("ante") == 0)]
-            misread[seen.deals.player_kind] = True
-        if self._evidence.watched:  # play shows only some of the kinds that are misread
-            misread |= np.bincount(self.game.category, misread)[self.game.category] >= _MANY_MISREAD
-        others = [key for key in (*Group, *LINES) if key in self._causes and key != name]
-        for key in others if misread.mean() <= _MOST_MISREAD else ():
-            other = self._causes[key]
-            spoilt = (Situations(self._observed[source][rows], self.game) for source, rows in other.rows.items())
-            if np.concatenate([cases.holding(misread) for cases in spoilt]).mean() > 0.9:
-                if key in _OF_THE_SHOWDOWN:
-                    cause.check, cause.sentences[0] = wording(Group.CLASSIFY)
-                for source, rows in self._causes.pop(key).rows.items():
-                    cause.add(self._observed[source], rows, other.marks[source][rows])
+    def _join_groups(self) -> None:
+        keys = [key for key in list[Group | str]((*Group, *LINES)) if key in self._causes]
+        groups = {key: self._causes[key] for key in keys}
+        Joining(self._observed, self.game, self.wrong).join(groups)
+        for key in set(keys) - set(groups):
+            del self._causes[key]
 
     def _describe(self, cause: Cause) -> None:
-        """Adds what its cases share, and its examples. A fault that only a sweep found goes to the sweep's check."""
-        spoilt = {source: self._observed[source][rows] for source, rows in cause.rows.items()}
-        money = [seen for seen in spoilt.values() if isinstance(seen, Settlements)]
-        for key in (key for key in (*Group, *LINES) if self._causes.get(key) is cause):
-            cause.sentences += in_common(key, money or list(spoilt.values())[:1], self.game)
-            if list(spoilt) == [Source.SETTLE] and _only_a_sweep_shows(money[0]):
-                cause.check = "payouts.every-fold" if money[0].folded.all() else "payouts.every-deal"
-        if money and any(suspect.line for suspect in cause.suspects) and all(map(_stakes_look_alike, money)):
-            cause.sentences.append("The stakes are equal in these rounds, so a total cannot show which was at fault.")
+        """Completes its sentence, and adds its examples. A fault that only a sweep found goes to the sweep's check."""
+        if cause.suspects:
+            self._say_where_it_holds(cause)
+        elif not cause.sentences:
+            source = next(iter(cause.marks))
+            seen, marks = self._observed[source], self.wrong[source]
+            cause.sentences = [as_seen(seen, self.game, marks, marks & cause.marks[source])]
+            if list(cause.marks) == [Source.SETTLE] and _only_a_sweep_shows(spoilt := seen[cause.rows[source]]):
+                cause.check = "payouts.every-fold" if spoilt.folded.all() else "payouts.every-deal"
         cause.counterexamples += self._examples(cause)
+
+    def _say_where_it_holds(self, cause: Cause) -> None:
+        """A rule that one source follows is no less a claim about the others, unless its sentence says otherwise."""
+        refuting = cause.fails_in
+        for source, seen in self._observed.items():
+            fitted = [each for each, its in self._cause_of.items() if source in its.marks and its is not cause]
+            theory = Theory(self.spec, seen, [*fitted, *cause.suspects])
+            if any(map(theory.refutes, cause.suspects)):
+                refuting.append(source)
+            elif source in cause.marks:
+                cause.holds_in.append(source)
+        if refuting and cause.holds_in and cause.suspects[0].fold_of not in self._evidence.spec.unstated:
+            holds, fails = ([_PLACES.get(s, f"`{s.op}`") for s in some] for some in (cause.holds_in, refuting))
+            cause.sentences.append(f"This holds for {listed(holds)}, but not for every answer of {listed(fails)}.")
+
+    def _steps_to(self, origin: Origin) -> int:
+        """Steps that were seen to meet their fault again count as the fewer."""
+        recurring = self._evidence.table.recurring if self._evidence.table else []
+        again = any(len(each) == len(origin.actions) and each == list(origin.actions) for each in recurring)
+        return 2 * len(origin.actions) - again
 
     def _examples(self, cause: Cause) -> Iterator[Counterexample]:
         """For each source, the smallest case that shows this cause and no other, and the one that Hypothesis shrank."""
         usual = np.array(self._evidence.betting.together().row if self._evidence.betting.wagers else 0)
         unseen = Source.SETTLE in self._observed and Source.SETTLE not in cause.marks
-        for source, rows in cause.rows.items():
-            seen = self._observed[source]
+        spoilt = cause.rows
+        for source in sorted(spoilt, key=list(Source).index) if cause.suspects else spoilt:
+            seen, rows = self._observed[source], spoilt[source]
+            if cause.suspects and source is not Source.SEATS:
+                rows = rows[showing(self.spec, seen[rows], self.wrong[source][rows], cause.suspects)]
+            if not len(rows):
+                continue
             among = seen[rows]
             deals = among.deals
             shared = np.sum([other.marks[source][rows] > 0 for other in self.causes if source in other.marks], axis=0)
             strengths = self.game.strength[deals.player_kind] + self.game.strength[deals.dealer_kind]
             odd_stakes = ((deals.stakes != usual) & (deals.stakes > 0)).any(axis=1)
-            steps = np.array([len(origin.actions) for origin in among.origin]) if source.op == "table" else odd_stakes
+            steps = np.array([*map(self._steps_to, among.origin)]) if source.op == "table" else odd_stakes
             keys = (deals.stakes.sum(axis=1), np.bitwise_count(deals.wager_set), strengths, odd_stakes, steps, shared)
             order = rows[np.lexsort(keys)]
             note = "`settle` did not show this." if unseen and not source.chosen else ""
@@ -315,9 +361,3 @@ def _sharing_lines(causes: Sequence[Cause], marks: Array) -> Cause | None:
 def _only_a_sweep_shows(seen: Observations) -> bool:
     swept = seen.asked_for(Purpose.SWEEP, Purpose.SPOT)
     return bool(swept.any() and (swept | seen.asked_for(Purpose.REPEAT)).all())
-
-
-def _stakes_look_alike(seen: Settlements) -> bool:
-    """Whether every row gives only a total, of several equal stakes."""
-    equal = (seen.stakes == seen.stakes.max(axis=1, keepdims=True)).sum(axis=1) > 1
-    return bool((equal & (seen.sum_of_lines == MISSING)).all())

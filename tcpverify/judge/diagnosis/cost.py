@@ -6,12 +6,15 @@ from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
+from msgspec.structs import replace
 
-from tcpverify.evidence.observations import Purpose, Source
+from tcpverify.evidence.observations import MISSING, Purpose, Settlements, Source
 from tcpverify.game.figures import counted, fraction_text
-from tcpverify.game.wagers import WAGERS, Bet, Decision, lines_of
+from tcpverify.game.wagers import LINES, WAGERS, Bet, Decision, lines_of
+from tcpverify.judge.compare import wrong
 from tcpverify.judge.diagnosis.cause import Cause
-from tcpverify.judge.diagnosis.theory import game_with
+from tcpverify.judge.diagnosis.fit import misread_rows
+from tcpverify.judge.diagnosis.theory import Suspect, game_with
 from tcpverify.judge.returns import exact_sum, paid_on, pays_by_wallet
 from tcpverify.judge.review import Review
 from tcpverify.oracle.counts import deals_by_kinds, pairs_that_meet
@@ -21,6 +24,9 @@ from tcpverify.result.model import Cost, Favours
 
 _DECISIONS: tuple[Decision, ...] = ("play", "fold")
 _FEWEST_TO_FAVOUR = 8  # fewer wrong rounds may all lean one way by chance
+_FEWEST_TO_SIZE = 100  # different wrong deals, which give their rate to about a tenth
+_BEYOND_NOISE = Fraction(1, 100)  # of the return
+_PARTS = 10**6  # of a stake, to which an estimate is kept
 _BASES = {
     Purpose.SWEEP: "Counted deal by deal.",
     Purpose.PAIRS: "Estimated from one deal for each pair of strengths.",
@@ -67,31 +73,78 @@ class Costing:
         settled = self.evidence.settlements
         spoilt = [settled[source][rows] for source, rows in cause.rows.items() if source in settled and len(rows)]
         if cause.marks and not spoilt and Source.SETTLE in settled:
-            return Cost(basis="No settlement that was asked goes wrong through it.")
-        fitted = cause.suspects and not any(suspect.misread is not None for suspect in cause.suspects)
-        if fitted and cause.suspects[0].fold_of in self.diagnosis.wavering:
+            if self.diagnosis.wrong[Source.SETTLE].any():
+                return Cost(basis="It cannot be sized, because no wrong settlement could be put down to it.")
+            if settled[Source.SETTLE].answered.all():
+                return Cost(basis="Every settlement that was asked is right.")
+        countable = cause.check not in _UNCOUNTABLE and not any(suspect.by_stakes for suspect in cause.suspects)
+        if cause.suspects and cause.suspects[0].fold_of in self.diagnosis.wavering:
             return Cost(deals=self._of_rule(cause, True).deals, basis="The deals on which the two readings differ.")
-        if fitted and cause.check not in _UNCOUNTABLE:
+        if cause.suspects and countable:
             return self._of_rule(cause, bool(spoilt))
         if not spoilt:
             return None
-        if cause.suspects and self.evidence.watched and cause.check not in _UNCOUNTABLE:
-            return self._of_rule(cause, True)  # with no chosen cases to count, a misread hand ranks as was fitted
-        for purpose in _BASES if Source.SETTLE in cause.marks and cause.check not in _UNCOUNTABLE else ():
+        for purpose in _BASES if Source.SETTLE in cause.marks and countable else ():
             if cost := self._of_cases(cause, purpose):
-                return cost
-        seen, game = spoilt[0], self._game_without(cause, spoilt[0].source)
-        excess = (seen.net - total(game.settle(seen.deals)) - game.wallet_error(seen.deals))[seen.answered]
-        known = excess.any() and seen.source is not Source.SEATS
-        known = known and not (self.evidence.black_box and len(excess) < _FEWEST_TO_FAVOUR)
-        why = "too few chosen cases show it"
-        if cause.check in _UNCOUNTABLE:
+                return cost if cost.exact else replace(cost, favours=self._leaning(cause, spoilt[0], cost))
+        if countable and self.evidence.watched and (cost := self._of_rounds(cause, spoilt[0].source)):
+            return replace(cost, favours=self._leaning(cause, spoilt[0], cost))
+        why = "no even sample of the deals can be put down to it"
+        if not countable:
             why = "it does not depend on the cards alone"
         elif sighted := self.evidence.sighted:
-            wrong = sum(int(each.weight.sum()) for each in spoilt)
-            why = f"no rule was found for it. It spoils {wrong:,} of the {counted(sighted.rounds, 'round')} seen"
-        favours = _favours(set(np.sign(excess[excess != 0]).tolist())) if known else None
-        return Cost(favours=favours, basis=f"It cannot be sized, because {why}.")
+            spoils = sum(int(each.weight.sum()) for each in spoilt)
+            why = f"no rule was found for it. It spoils {spoils:,} of the {counted(sighted.rounds, 'round')} seen"
+        return Cost(favours=self._leaning(cause, spoilt[0]), basis=f"It cannot be sized, because {why}.")
+
+    def _leaning(self, cause: Cause, spoilt: Settlements, estimate: Cost | None = None) -> Favours | None:
+        """Whom the wrong amounts favour. Where they go both ways, only a large estimate of their sum can say."""
+        game = self._game_without(cause, spoilt.source)
+        excess = (spoilt.net - total(game.settle(spoilt.deals)) - game.wallet_error(spoilt.deals))[spoilt.answered]
+        few = self.evidence.black_box and len(excess) < _FEWEST_TO_FAVOUR
+        if few or spoilt.source is Source.SEATS or not len(excess):
+            return None
+        if len(signs := set(np.sign(excess[excess != 0]).tolist())) < 2:
+            return _favours(signs)
+        changes = [Fraction(change) for change in estimate.return_change.values()] if estimate else []
+        large = {1 if change > 0 else -1 for change in changes if abs(change) >= _BEYOND_NOISE}
+        return _favours(large) if large else None
+
+    def _of_rounds(self, cause: Cause, source: Source) -> Cost | None:
+        """The cost by the mean error in the rounds that were dealt and decided as best play would."""
+        seen, mine = self.evidence.settlements[source], cause.marks[source] > 0
+        deals, sums = seen.deals, _Sums()
+        different = len(np.unique(deals.player[mine] * np.int64(HAND_COUNT) + deals.dealer[mine]))
+        if source is Source.SEATS or different < _FEWEST_TO_SIZE or not (seen.net[mine] != MISSING).all():
+            return None
+        game, plays = self._game_without(cause, source), self.review.analysis.best_play[patterns()[1]]
+        due, by_wallet = game.settle(deals), not seen.itemised.all() or pays_by_wallet(seen)
+        owner = next((wager for wager in WAGERS if cause.check == LINES[wager].check), "ante")
+        if by_wallet and not deals.stake(owner)[mine].all():  # a total does not say whose error it is
+            return None
+        for wager in [owner] if by_wallet else self.evidence.spec.wagers:
+            stake = deals.stake(wager)
+            owed = total(due, () if by_wallet else lines_of(wager)) + game.wallet_error(deals)
+            error = np.where(mine, paid_on(wager, seen, by_wallet) - owed, 0)
+            for decision in (True, False):
+                as_best = (plays[deals.player] == decision) & ((seen.folded != decision) | (deals.stake("ante") == 0))
+                rows = np.flatnonzero(as_best & (stake > 0) & seen.answered)
+                if not len(rows):
+                    if error.any():
+                        return None
+                    continue
+                # Each stake's errors are summed first, which keeps the fractions few.
+                stakes, at = np.unique(stake[rows], return_inverse=True)
+                errors = np.zeros(len(stakes), object)
+                np.add.at(errors, at, error[rows].astype(object) * seen.weight[rows])
+                mean = sum(Fraction(e * _PARTS // s, _PARTS) for e, s in zip(errors, stakes.tolist(), strict=True))
+                share = Fraction(int((plays == decision).sum()), HAND_COUNT * int(seen.weight[rows].sum()))
+                sums.changes[wager] = sums.changes.get(wager, Fraction(0)) + mean * share
+        rounds = counted(int(seen.weight.sum()), "round")
+        changes = {
+            wager: fraction_text(change.limit_denominator(_PARTS)) for wager, change in sums.changes.items() if change
+        }
+        return Cost(return_change=changes, basis=f"Estimated from the mean error in the {rounds} seen.")
 
     def _game_without(self, cause: Cause, source: Source) -> Game:
         theory = self.diagnosis.theories.get(source, [])
@@ -105,40 +158,60 @@ class Costing:
 
     def _of_rule(self, cause: Cause, settles: bool) -> Cost:
         """The rule that was found, by itself, against the spec over all deals."""
+        sums, independent = self._over_all_deals(cause.suspects)
+        if not settles:
+            return sums.cost(False, "Worked out for an engine that settles every deal by this rule.")
+        if independent and self._holds_on_every_pair(cause):
+            return sums.cost(True, "Worked out over all deals from this rule, which holds on every pair of strengths.")
+        return sums.cost(False, "Worked out over all deals from this rule, which was fitted to a sample of them.")
+
+    def _holds_on_every_pair(self, cause: Cause) -> bool:
+        """Whether it was asked so, and predicted even the answers that its sentence leaves open."""
+        if Source.SETTLE not in cause.holds_in or not self.evidence.profile.enumerates:
+            return False
+        seen = self.evidence.observed[Source.SETTLE]
+        game = game_with(self.diagnosis.spec, self.diagnosis.theories[Source.SETTLE])
+        guessed = seen[np.flatnonzero(misread_rows(seen, game, cause.suspects))]
+        return bool(seen.answered.all()) and not wrong(guessed, game).any()
+
+    def changes_under(self, suspects: list[Suspect]) -> dict[str, Fraction]:
+        """By wager, what these rules together do to its return."""
+        return self._over_all_deals(suspects)[0].changes
+
+    def _over_all_deals(self, suspects: list[Suspect]) -> tuple[_Sums, bool]:
+        """The sums for these rules, and whether they are exact."""
         spec, sums = self.diagnosis.spec, _Sums()
-        right, faulty = Game.of(spec), game_with(spec, cause.suspects)
+        right, faulty = Game.of(spec), game_with(spec, suspects)
         meet = np.nonzero(pairs_that_meet())
         weights = {how: deals[meet] for how, deals in self._deals_by_kinds.items()}
         side = {wager: 1 for wager in spec.wagers[1:] if WAGERS[wager].by_ranking}
 
-        def excess(bet: Bet) -> dict[str, Array]:
+        def excess(bet: Bet) -> tuple[dict[str, Array], Array]:
+            """By wager; and the rows on which that or any line differs, as errors may cancel."""
             deals = Deals.on(KIND_HAND[meet[0]], KIND_HAND[meet[1]], bet)
             won, due = faulty.settle(deals), right.settle(deals)
-            won["ante"] = won["ante"] + faulty.wallet_error(deals)
-            return {wager: total(won, lines_of(wager)) - total(due, lines_of(wager)) for wager in bet.stakes}
+            lines = {wager: lines_of(wager) for wager in bet.stakes}
+            over = {w: total(won, own) + faulty.wallet_error(deals, own) - total(due, own) for w, own in lines.items()}
+            differing = [won[line] != due[line] for own in lines.values() for line in own]
+            return over, np.flatnonzero(np.any([*differing, *over.values()], axis=0))
 
         for decision in _DECISIONS:
-            by_wager = excess(Bet.of({"ante": 1, **side}, decision))
-            rows = np.flatnonzero(np.any([each != 0 for each in by_wager.values()], axis=0))
+            by_wager, rows = excess(Bet.of({"ante": 1, **side}, decision))
             sums.deals[decision] = int(weights["all"][rows].sum())
             sums.best_play += int(weights[decision][rows].sum())
             for wager, each in by_wager.items():
                 sums.add(wager, each[rows], weights[decision][rows])
         for wager in side if not sums.best_play and not spec.rules.side_bets_need_ante else ():
-            alone = excess(Bet.of({wager: 1}))[wager]
+            alone = excess(Bet.of({wager: 1}))[0][wager]
             sums.deals[wager] = int(weights["all"][alone != 0].sum())
             sums.best_play = max(sums.best_play, sums.deals[wager])
             sums.add(wager, alone[alone != 0], weights["all"][alone != 0])
         by_table = [self._add_by_table(sums, wager, right, faulty) for wager in spec.wagers[1:] if wager not in side]
-        if not settles:
-            return sums.cost(False, "Worked out for an engine that settles every deal by this rule.")
-        if Source.SETTLE in cause.marks and self.evidence.profile.enumerates and all(by_table):
-            return sums.cost(True, "Worked out over all deals from this rule, which holds on every pair of strengths.")
-        return sums.cost(False, "Worked out over all deals from this rule, which was fitted to a sample of them.")
+        return sums, all(by_table)
 
     def _add_by_table(self, sums: _Sums, wager: str, right: Game, faulty: Game) -> bool:
         """Adds a wager that the ranking does not decide, taking the ending as independent. Returns if it is exact."""
-        excess = faulty.pays[wager] - right.pays[wager]
+        excess = faulty.pays[wager] + faulty.wallet_errors.get(wager, 0) - right.pays[wager]
         if not excess.any():
             return True
         analysis = self.review.analysis

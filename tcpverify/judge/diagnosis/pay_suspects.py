@@ -1,14 +1,16 @@
-"""Ways of paying wrongly. Amounts are read from the engine's own answers."""
+"""Ways of paying an ending or a prize wrongly. Amounts are read from the engine's own answers."""
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations
 
 import numpy as np
 
-from tcpverify.game.figures import money
 from tcpverify.game.spec import FOLD_RULES, Spec
 from tcpverify.game.wagers import LINES, a_hand, label
+from tcpverify.judge.diagnosis.hand_names import opening
+from tcpverify.judge.diagnosis.scopes import Scope, of_lines
 from tcpverify.judge.diagnosis.theory import Change, Draft, Stage, Suspect, assigning
+from tcpverify.judge.situations import Situations
 from tcpverify.oracle.hands import Array
 from tcpverify.oracle.settle import (
     AHEAD,
@@ -63,20 +65,22 @@ def pay_suspects(spec: Spec) -> Iterator[Suspect]:
     for line in spec.pays:
         yield fold_rule(spec, line)
         yield from _occasions(line)
-        yield from _shifted(line)
-    yield from _accounting()
     sentence = "A folded hand is settled as if it had been played; the rules take the Ante and no more."
-    yield Suspect("folds", "payouts.fold", Stage.ENDING, sentence, assigning(ignores_folds=True))
+    scope = of_lines(("ante", "play"), lambda cases: cases.seen.folded)
+    yield Suspect("folds", "payouts.fold", Stage.ENDING, sentence, assigning(ignores_folds=True), scope)
 
 
-def showdown_suspects(spec: Spec, ending: int, ante: int, play: int) -> Iterator[Suspect]:
-    """The Ante and Play won these multiples on a hand that ended so."""
+def showdown_suspects(spec: Spec, ending: int, ante: int, play: int, *, apart: bool) -> Iterator[Suspect]:
+    """The Ante and Play won these multiples on a hand that ended so. Unless they were given `apart`, only in sum."""
     tables = pay_tables(spec)
     for endings, (cause, check, when) in _SHOWDOWNS.items():
         if ending not in endings:
             continue
-        right = _both(int(tables["ante"][0, ending]), int(tables["play"][0, ending]), ending)
-        sentence = f"{when[0].upper()}{when[1:]}, {_both(ante, play, ending)}; under the rules {right}."
+        due = int(tables["ante"][0, ending]), int(tables["play"][0, ending])
+        found, right = _both(ante, play, ending), _both(*due, ending)
+        if not apart and ending != FOLD:
+            found, right = f"the Ante and the Play bet together {_in_sum(ante + play)}", f"they {_in_sum(sum(due))}"
+        sentence = f"{opening(when)}, {found}; under the rules {right}."
         tie = _TIE_RULES.get((ante, play)) if ending == TIE else None
         if tie:
             sentence = f"Ties {_TIE_WORDS[tie][0]}; the rules {_TIE_WORDS[spec.rules.tie][1]}."
@@ -85,31 +89,40 @@ def showdown_suspects(spec: Spec, ending: int, ante: int, play: int) -> Iterator
             draft.pays["ante"][:, endings], draft.pays["play"][:, endings] = ante, play
 
         about = "rules.tie" if ending == TIE else ""
-        yield Suspect(cause, check, Stage.ENDING, sentence, apply, about, setting=tie)
+        yield Suspect(cause, check, Stage.ENDING, sentence, apply, _when(("ante", "play"), endings), about, tie)
 
 
 def odds_suspects(spec: Spec, line: str, row: int, odds: int) -> Iterator[Suspect]:
     """One line of a pay table paid these odds."""
     names, printed, table = LINES[line].grading.categories, spec.pays.get(line, {}), pay_tables(spec)[line]
-    top = len(names) - 1
+    top, endings = len(names) - 1, settled_by_table(spec, line)
     # An absent top line is paid as the one below, and so goes wrong with it, or else by itself.
     together = [[top - 1, top]] if row >= top - 1 and names[top] not in printed else []
     for rows in [*together, [row]]:
         name, right = names[rows[0]], int(table[rows[0], ALONE])
         stacked = odds in stacked_odds(spec, line, name)
-        sentence = f"{label(line)} {_odds(line, odds)} on {a_hand(name)}; under the rules it {_odds(line, right)}."
+        hand = a_hand(name) + f" short of {a_hand(names[top])}" * bool(together and rows == [top - 1])
+        sentence = f"{label(line)} {_odds(line, odds)} on {hand}; under the rules it {_odds(line, right)}."
         if stacked:
             sentence = (
-                f"{label(line)} pays {a_hand(name)} more than one line, {odds} to 1 in all; "
+                f"{label(line)} pays {odds} to 1 on {hand}, as much as more than one line together; "
                 f"the rules pay only the highest, {right} to 1."
             )
 
         def apply(draft: Draft, rows: list[int] = rows) -> None:
-            survives = table[-1, FOLD] == table[-1, ALONE]
-            draft.pays[line][np.ix_(rows, [*PLAYED, ALONE, *([FOLD] if survives else [])])] = odds
+            draft.pays[line][np.ix_(rows, endings)] = odds
+
+        def where(cases: Situations, rows: list[int] = rows) -> Array:
+            held = cases.game.categories(line, cases.seen.deals)
+            return np.asarray(cases.ends(*endings) & (held >= rows[0]) & (held <= rows[-1]))
 
         cause, check = ("stacked", "payouts.highest-only") if stacked else (f"odds {line}", LINES[line].check)
-        yield Suspect(cause, check, Stage.ODDS, sentence, apply, about=f"pays.{line}.{name}", line=line)
+        yield Suspect(cause, check, Stage.ODDS, sentence, apply, of_lines([line], where), f"pays.{line}.{name}")
+
+
+def settled_by_table(spec: Spec, line: str) -> tuple[int, ...]:
+    """The endings on which the line's pay table applies."""
+    return (*PLAYED, ALONE, *([FOLD] if spec.on_fold(line) == "paid" else []))
 
 
 def stacked_odds(spec: Spec, line: str, category: str) -> set[int]:
@@ -121,30 +134,30 @@ def stacked_odds(spec: Spec, line: str, category: str) -> set[int]:
     return {right + sum(each) + stakes for each in extras for stakes in (0, len(each))}
 
 
-def cap_suspects(spec: Spec, wins: Sequence[int]) -> Iterator[Suspect]:
-    """No cap, or one at the amount of some wrong win."""
-    if right := spec.limits.max_payout:
-        for cap in (None, *wins):
-            found = f"capped at {money(cap)}" if cap else "not capped"
-            sentence = f"Payouts are {found}; the rules cap each line at {money(right)}."
-            yield Suspect("cap", "payouts.cap", Stage.ACCOUNTING, sentence, assigning(cap=cap))
-
-
 def _odds(line: str, odds: int) -> str:
     if odds == LINES[line].losing == 0:
         return "pays nothing"
-    return f"pays {odds} to 1" if odds > 0 else _fate(odds)
+    return f"pays {odds} to 1" if odds > 0 else fate(odds)
 
 
-def _fate(multiple: int) -> str:
+def fate(multiple: int) -> str:
     words = {1: "wins", 0: "is returned", -1: "is lost"}
     return words.get(multiple, f"wins {multiple} to 1" if multiple > 0 else f"is lost {-multiple} times over")
 
 
+def _in_sum(antes: int) -> str:
+    amount = {1: "the amount of the Ante", 2: "twice the Ante"}.get(abs(antes), f"{abs(antes)} times the Ante")
+    return "break even" if antes == 0 else f"{'win' if antes > 0 else 'lose'} {amount}"
+
+
+def _when(lines: Sequence[str], endings: Sequence[int]) -> Scope:
+    return of_lines(lines, lambda cases: cases.ends(*endings))
+
+
 def _both(ante: int, play: int, ending: int) -> str:
     if ending == FOLD and play == 0:
-        return f"the Ante {_fate(ante)}"
-    return f"the Ante {_fate(ante)} and the Play bet {_fate(play)}"
+        return f"the Ante {fate(ante)}"
+    return f"the Ante {fate(ante)} and the Play bet {fate(play)}"
 
 
 def _replacing(line: str, endings: Sequence[int], new: Callable[[Array], Array | int]) -> Change:
@@ -164,6 +177,7 @@ def fold_rule(spec: Spec, line: str) -> Suspect:
         sentence=f"{label(line)} is {found} after a fold; the rules {right}.",
         stage=Stage.ENDING,
         apply=_replacing(line, [FOLD], lambda odds: LINES[line].losing if paid else odds),
+        scope=_when([line], [FOLD]),
         about=f"rules.{rule}" if rule else "",
         setting=found if rule else None,
         fold_of=line,
@@ -181,40 +195,7 @@ def _occasions(line: str) -> Iterator[Suspect]:
         }
     for endings, when in _OCCASIONS.items():
         check = "payouts.fold" if endings == (FOLD,) else LINES[line].check
-        for fate, new in fates.items():
-            sentence = f"{label(line)} {fate} {when}; the rules settle it by its pay table."
-            yield Suspect(f"{line} withheld", check, Stage.ENDING, sentence, _replacing(line, endings, new))
-
-
-def _adding(lines: Sequence[str], step: int, least: int) -> Change:
-    """Adds to every multiple of at least `least` that has a stake behind it."""
-
-    def apply(draft: Draft) -> None:
-        for line in lines:
-            table = draft.pays[line]
-            staked = np.arange(ENDINGS) != FOLD if line == "play" else True
-            table += step * ((table >= (least if LINES[line].losing else 1)) & staked)
-
-    return apply
-
-
-def _shifted(line: str) -> Iterator[Suspect]:
-    for step, words in ((-1, 'too little, as if its odds were "for 1"'), (1, "too much on every prize")):
-        sentence = f'{label(line)} pays one stake {words}; the rules pay the printed odds "to 1".'
-        yield Suspect(f"odds {line}", LINES[line].check, Stage.ACCOUNTING, sentence, _adding([line], step, 1))
-
-
-def _accounting() -> Iterator[Suspect]:
-    for lines in (("ante", "play"), [name for name, line in LINES.items() if line.losing], list(LINES)):
-        for least, where in ((1, "on a win"), (0, "on a win or a push"), (-1, "on every hand")):
-            sentence = f"Stakes are counted as winnings {where}; the rules only hand them back."
-            apply = _adding(lines, 1, least)
-            yield Suspect("stakes as winnings", "payouts.showdown", Stage.ACCOUNTING, sentence, apply)
-    played, every = np.isin(np.arange(ENDINGS), PLAYED).astype(np.int64), np.ones(ENDINGS, np.int64)
-    for sentence, errors in (
-        ("The Play stake is never taken from the wallet.", played),
-        ("The Ante is never taken from the wallet.", every),
-        ("The Play stake is taken from the wallet twice.", -played),
-        ("The Ante is taken from the wallet twice.", -every),
-    ):
-        yield Suspect("wallet", "payouts.wallet", Stage.ACCOUNTING, sentence, assigning(wallet_errors=errors))
+        for words, new in fates.items():
+            sentence = f"{label(line)} {words} {when}; the rules settle it by its pay table."
+            apply = _replacing(line, endings, new)
+            yield Suspect(f"{line} withheld", check, Stage.ENDING, sentence, apply, _when([line], endings))

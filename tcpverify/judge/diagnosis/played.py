@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator
 
+import numpy as np
 from msgspec.structs import replace
 
 from tcpverify.evidence.observations import Source
 from tcpverify.evidence.record import Evidence
 from tcpverify.game.cards import RANK_NAMES, RANKS
+from tcpverify.game.figures import counted, listed
 from tcpverify.game.loader import built_in_specs, load_spec
 from tcpverify.game.spec import Rules, Spec
 from tcpverify.game.values import MAX_ODDS
 from tcpverify.game.wagers import LINES, PRIZE_LINES, WAGER_OF, a_hand, label
-from tcpverify.judge.compare import wrong
 from tcpverify.judge.diagnosis.causes import Diagnosis
 from tcpverify.judge.diagnosis.theory import Suspect, game_with
 from tcpverify.oracle.settle import ALONE, WIN, Game
@@ -35,25 +36,45 @@ def game_played(evidence: Evidence, diagnosis: Diagnosis) -> Played:
     """The spec nearest to the engine's answers, and whatever no spec can say."""
     printed, settles = evidence.spec, Source.SETTLE in evidence.observed
     causes = [cause for cause in diagnosis.causes if cause.marks or cause.check.endswith(".answers")]
-    suspects = [each for cause in causes for each in cause.suspects]
-    fitted = _fitted(diagnosis.spec, diagnosis.theories.get(Source.SETTLE, []) if settles else suspects)
-    left = {source: wrong(seen, Game.of(fitted)) for source, seen in evidence.observed.items()}
-    unexplained = [
-        cause.sentence
+    theory = diagnosis.theories.get(Source.SETTLE, [])
+    settable = [
+        cause
         for cause in causes
-        if not cause.suspects or any(left[source][rows].any() for source, rows in cause.rows.items())
+        if _is_a_setting(diagnosis.spec, cause.suspects) and not (settles and set(cause.suspects).isdisjoint(theory))
     ]
+    fitted = _fitted(diagnosis.spec, [each for cause in settable for each in cause.suspects])
+    beyond = [cause for cause in causes if cause not in settable or cause.fails_in]
+    unexplained = [cause.sentence for cause in beyond]
     differences = list(_differences(printed, fitted))
     known = [name for name in built_in_specs() if not any(_differences(load_spec(name).spec, fitted))]
-    name = known[0] if known and settles and differences and evidence.betting.wagers == printed.wagers else None
+    name = (
+        known[0]
+        if known and settles and differences and not beyond and evidence.betting.wagers == printed.wagers
+        else None
+    )
     if differences:
-        listed = differences[0] if len(differences) == 1 else f"{', '.join(differences[:-1])}, and {differences[-1]}"
-        sentence = f"This engine plays {f'`{name}`' if name else 'a variant of the game'}: {listed}."
+        each = differences[0] if len(differences) == 1 else f"{', '.join(differences[:-1])}, and {differences[-1]}"
+        sentence = f"This engine plays {f'`{name}`' if name else 'a variant of the game'}: {each}."
+        if beyond:
+            findings = sorted((cause.finding for cause in beyond if cause.finding), key=lambda id: int(id[1:]))
+            others = listed(findings) if len(findings) == len(beyond) else counted(len(beyond), "fault")
+            sentence += f" That is not all: it leaves out {others}."
     elif unexplained:
-        sentence = "No other setting of the rules or pay tables describes this engine better than the spec."
+        sentence = "None of its faults was shown to be another setting of the rules or pay tables."
     else:
         sentence = "In all that it was asked, this engine plays by the spec."
     return Played(sentence=sentence, built_in=name, rules=fitted.rules, pays=fitted.pays, unexplained=unexplained)
+
+
+def _is_a_setting(spec: Spec, suspects: list[Suspect]) -> bool:
+    """Whether some spec describes just the game that these suspects make."""
+    one, other = game_with(spec, suspects), Game.of(_fitted(spec, suspects))
+    alike = [np.array_equal(one.pays[line], other.pays[line]) for line in LINES]
+    alike += [
+        np.array_equal(getattr(one, name), getattr(other, name)) for name in ("category", "strength", "qualifies")
+    ]
+    unsayable = one.ignores_folds or one.wallet_errors or one.paid_on or one.altered or one.cap != other.cap
+    return bool(suspects) and all(alike) and not unsayable
 
 
 def _fitted(spec: Spec, theory: list[Suspect]) -> Spec:

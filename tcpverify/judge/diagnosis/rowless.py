@@ -17,7 +17,7 @@ _STOPS = {"classify": "hands.answers", "compare": "hands.answers", "table": tabl
 
 
 def breached_checks(evidence: Evidence) -> set[str]:
-    return set(evidence.table.breaches if evidence.table else ())
+    return evidence.table.breached if evidence.table else set()
 
 
 def add_rowless_causes(evidence: Evidence, causes: dict[Hashable, Cause]) -> None:
@@ -26,12 +26,19 @@ def add_rowless_causes(evidence: Evidence, causes: dict[Hashable, Cause]) -> Non
     def under(key: Hashable, check: str, sentence: str) -> Cause:
         return causes.setdefault(key, Cause(check, [sentence]))
 
-    for check, breach in evidence.table.breaches.items() if evidence.table else ():
+    play, told = evidence.table or table.TablePlay(), set[str]()
+    # Steps that keep meeting a wrong payout show one cause mended only if there is no other.
+    paid_wrongly = [cause for cause in causes.values() if any(source.op == "table" for source in cause.marks)]
+    for case in paid_wrongly[0].counterexamples if len(paid_wrongly) == 1 else ():
+        case.recurs = case.actions in play.recurring
+    for breach in play.breaches:
+        check, breach.case.recurs = breach.check, breach.actions in play.recurring
         if breach.case.unpayable:
             cause = under((State, State.UNPAYABLE), check, NO_ANSWERS[State.UNPAYABLE])
             cause.also_fails = (table.WALLET,)
         else:  # a breach that was seen directly says more than a payout that was put down to it
-            cause = under(check, check, breach.sentence)
+            cause = under(breach.key if check in told else check, check, breach.sentence)
+            told.add(check)
             cause.sentences = [breach.sentence]
         cause.counterexamples.insert(0, breach.case)
     cards = evidence.cards

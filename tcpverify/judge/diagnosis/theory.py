@@ -3,13 +3,23 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from enum import IntEnum
+from typing import NamedTuple
 
 import numpy as np
 
 from tcpverify.game.spec import Spec
-from tcpverify.oracle.hands import KIND_COUNT, Array
+from tcpverify.judge.diagnosis.scopes import Scope
+from tcpverify.oracle.hands import Array, group
 from tcpverify.oracle.ranking import Ranking, qualifying, ranking
-from tcpverify.oracle.settle import Game, pay_tables
+from tcpverify.oracle.settle import Game, PaidOn, pay_tables
+
+
+class Move(NamedTuple):
+    """A kind of hand, put just above another (1), level with it (0) or just below it (-1)."""
+
+    kind: int
+    beside: int
+    side: int
 
 
 @dataclass
@@ -22,9 +32,12 @@ class Draft:
     pays: dict[str, Array]
     cap: int | None
     order: tuple[int, ...] = (0, 1, 2, 3, 4, 5, 5)
-    never_qualifies: Array = field(default_factory=lambda: np.zeros(KIND_COUNT, bool))
+    moves: list[Move] = field(default_factory=list)
+    requalified: list[tuple[Array, Array | bool]] = field(default_factory=list)  # kinds, and whether they qualify
     ignores_folds: bool = False
-    wallet_errors: Array | None = None
+    wallet_errors: dict[str, Array] = field(default_factory=dict)
+    paid_on: dict[str, PaidOn] = field(default_factory=dict)
+    altered: dict[str, Callable[[Array], Array]] = field(default_factory=dict)
 
 
 Change = Callable[[Draft], None]
@@ -49,16 +62,25 @@ class Stage(IntEnum):
 class Suspect:
     """One way of departing from the rules."""
 
-    cause: str  # suspects with the same cause make one finding
+    cause: str  # suspects with the same cause make one finding; what stands before a colon is their family
     check: str  # the one whose rule it breaks
     stage: Stage
     sentence: str
     apply: Change
+    scope: Scope  # all that its sentence speaks of, whether or not it changes the answer
     about: str = ""  # the spec key that it contradicts
     setting: str | None = None  # the value of that key that describes it, if one does
-    line: str = ""  # the line whose pay table it changes
     fold_of: str = ""  # the line whose fate after a fold it changes
-    misread: Array | None = None  # kinds of hand whose strength it leaves unknown
+    misread: Array | None = None  # marks the kinds of hand whose place within their new category it only guesses
+    by_stakes: bool = False  # what it costs depends on how much is staked
+
+    def is_of_the_same_hand(self, other: "Suspect") -> bool:
+        return self.cause == other.cause and self.cause.startswith("hand ")
+
+    def may_mend(self, other: "Suspect") -> bool:
+        """Whether it could overwrite a part of the other's rule, and so hide that the rule is false there."""
+        kin = self.cause.partition(":")[0] == other.cause.partition(":")[0]
+        return kin and self is not other and (self.misread is None) == (other.misread is None)
 
 
 def game_with(spec: Spec, suspects: Iterable[Suspect]) -> Game:
@@ -67,5 +89,12 @@ def game_with(spec: Spec, suspects: Iterable[Suspect]) -> Game:
     for suspect in sorted(suspects, key=lambda suspect: suspect.stage):
         suspect.apply(draft)
     strength = Ranking(draft.category, draft.within).strength(draft.order)
-    qualifies = qualifying(draft.category, draft.qualifier) & ~draft.never_qualifies
-    return Game(draft.category, strength, qualifies, draft.pays, draft.cap, draft.ignores_folds, draft.wallet_errors)
+    for kind, beside, side in draft.moves:
+        strength = strength * 2
+        strength[kind] = strength[beside] + side
+        strength = group(strength)[1]
+    qualifies = qualifying(draft.category, draft.qualifier)
+    for kinds, does in draft.requalified:
+        qualifies = np.where(kinds, does, qualifies)
+    faults = draft.ignores_folds, draft.wallet_errors, draft.paid_on, draft.altered
+    return Game(draft.category, strength, qualifies, draft.pays, draft.cap, *faults)

@@ -1,50 +1,57 @@
-"""Groups the wrong answers that no rule explains, and says what each group has in common."""
+"""Groups the wrong answers that no rule explains, by the check that each seems to break."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from enum import Enum
 
 import numpy as np
 
 from tcpverify.evidence.observations import MISSING, Observations, Settlements, Source
-from tcpverify.game.cards import HIDDEN, SUIT_NAMES, card_name, join_cards
-from tcpverify.game.figures import listed, money
 from tcpverify.game.spec import Spec
-from tcpverify.game.wagers import CATEGORIES, LINES, PRIZE_LINES, WAGERS, a_hand, label
+from tcpverify.game.wagers import LINES, PRIZE_LINES, WAGERS
 from tcpverify.judge import compare
 from tcpverify.judge.compare import marks_of
-from tcpverify.judge.diagnosis.fit import ante_and_play
+from tcpverify.judge.diagnosis.implied import ante_and_play
 from tcpverify.judge.situations import Situations
-from tcpverify.oracle.hands import HANDS, KIND, Array, hand_index
+from tcpverify.oracle.hands import Array
 from tcpverify.oracle.settle import ALONE, TIE, UNQUALIFIED, Game
 
 _ENOUGH_FOR_A_PATTERN = 12  # distinct hands; fewer share a suit, an order or a stake by chance
 
 
 class Group(Enum):
-    """The check that a group fails, and what is wrong. A line with a pay table is a group too, under its name."""
+    """What seems to be wrong. A line with a pay table is a group too, under its name."""
 
-    CLASSIFY = "hands.classify", "Some hands are put in the wrong category."
-    ORDERING = "hands.ordering", "In some deals the better hand does not win."
-    ACE_LOW = "hands.ace-low-straight", "A-2-3 or K-A-2 is sometimes ranked wrongly."
-    EQUAL_HANDS = "payouts.ties", "Equal hands are not always treated as a tie."
-    QUALIFYING = "payouts.dealer-qualifies", "Some deals are settled against the qualifying rule."
-    FOLDING = "payouts.fold", "Some folded hands are settled wrongly."
-    AMOUNTS = "payouts.showdown", "Some played hands are paid the wrong amount."
-    CREDITING = "payouts.wallet", "The wallet does not always move by what the settlement shows."
-    SPLIT = "payouts.wagers-together", "The total is right, but it is divided wrongly between the wagers."
-    STAKES = "payouts.stakes", "Deals that are paid rightly at one stake are paid wrongly at another."
-    TOGETHER = "payouts.wagers-together", "Wagers that are right in one combination are paid wrongly in another."
+    CLASSIFY = "hands.classify", "the category"
+    ORDERING = "hands.ordering", "which hand wins"
+    ACE_LOW = "hands.ace-low-straight", "the place of A-2-3 or K-A-2"
+    EQUAL_HANDS = "payouts.ties", "a tie"
+    QUALIFYING = "payouts.dealer-qualifies", "whether the dealer qualifies"
+    FOLDING = "payouts.fold", "a fold"
+    AMOUNTS = "payouts.showdown", "the amount on a played hand"
+    CREDITING = "payouts.wallet", "the wallet, beside the amounts shown"
+    SPLIT = "payouts.wagers-together", "how a right total is divided"
+    STAKES = "payouts.stakes", "a deal at some stakes, and not at others"
+    TOGETHER = "payouts.wagers-together", "a wager beside some others, and not beside the rest"
 
 
-def wording(group: Group | str) -> tuple[str, str]:
-    """The check and the sentence of a group."""
-    if isinstance(group, Group):
-        return group.value
-    return LINES[group].check, f"{label(group)} is paid wrongly on some deals."
+OF_THE_SHOWDOWN = (Group.ORDERING, Group.ACE_LOW, Group.EQUAL_HANDS, Group.QUALIFYING, Group.CLASSIFY)
+
+
+def check_of(group: Group | str) -> str:
+    """The check that a group fails."""
+    return group.value[0] if isinstance(group, Group) else LINES[group].check
 
 
 def grouped(seen: Observations, spec: Spec, game: Game, left: Array) -> Iterator[tuple[Group | str, Array, Array]]:
     """Each group with its rows and their marks. `left` has the marks that `game` does not explain."""
+    prizes = [marks_of([line]) for line in PRIZE_LINES]
+    # A row that gives its lines apart may show one fault in a prize, and another in the rest.
+    for part in (compare.EVERY_MARK - sum(prizes), *prizes):
+        if (some := left & np.uint32(part)).any():
+            yield from _grouped(seen, spec, game, some)
+
+
+def _grouped(seen: Observations, spec: Spec, game: Game, left: Array) -> Iterator[tuple[Group | str, Array, Array]]:
     rows, names = np.flatnonzero(left), list[Group | str]((*Group, *PRIZE_LINES))
     wrong = seen[rows]
     if isinstance(wrong, Settlements):
@@ -173,54 +180,3 @@ def _join_lookalikes(wrong: Observations, hands: Array, groups: Array, marks: Ar
             if within[among := groups == number].all():
                 groups[among] = names.index(group)
                 marks[among] = compare.SUM | compare.ANY_LINE | compare.ANY_BET | mark
-
-
-def in_common(group: Group | str, spoilt: Sequence[Observations], game: Game) -> list[str]:
-    """A sentence on what all the cases share, or none."""
-    if any((seen.weight > 1).any() for seen in spoilt):  # some were counted and not kept
-        return []
-    stakes = np.concatenate([seen.stakes for seen in spoilt])
-    if len(stakes) == 1 and not spoilt[0].source.chosen:  # one dealt round shares everything with itself
-        return []
-    if group is Group.STAKES:
-        columns = zip(WAGERS, stakes.T, strict=True)
-        if fixed := [f"{label(wager)} at {money(int(on[0]))}" for wager, on in columns if on.min() == on.max() > 0]:
-            return [f"Every such bet has {listed(fixed)}."]
-        largest = stakes.max(axis=1)
-        return [f"The largest bet in those deals ran from {money(int(largest.min()))} to {money(int(largest.max()))}."]
-    if group is Group.TOGETHER:
-        placed = {label(wager): column > 0 for wager, column in zip(WAGERS, stakes.T, strict=True) if column.any()}
-        always = [wager for wager, rows in placed.items() if rows.all()]
-        return [f"Every such bet has {listed(always)}{' alone' * (len(always) == len(placed))}."] if always else []
-    holders = {"the player holds": [s.player for s in spoilt], "the dealer holds": [s.dealer for s in spoilt]}
-    if not isinstance(spoilt[0], Settlements):
-        holders = {"the hand is": [spoilt[0].player]} if spoilt[0].source is not Source.COMPARE else {}
-    traits = {holder: _trait(np.concatenate(cards), game) for holder, cards in holders.items()}
-    shared = [f"{holder} {trait}" for holder, trait in traits.items() if trait]
-    return [f"In every such case {' and '.join(shared)}."] if shared else []
-
-
-def _trait(cards: Array, game: Game) -> str:
-    """What the hands [row, 3] share, in words, or nothing."""
-    if (cards == HIDDEN).any():
-        return ""
-    distinct = np.unique(hand_index(cards))
-    if len(distinct) == 1:
-        return " ".join(join_cards([card]) for card in HANDS[distinct[0], ::-1])
-    if len(distinct) < _ENOUGH_FOR_A_PATTERN:
-        return ""
-    categories = np.unique(game.category[KIND[distinct]])
-    traits: list[str] = [a_hand(CATEGORIES[categories[0]])] if len(categories) == 1 else []
-    suits = np.unique(HANDS[distinct] & 3)
-    held = np.flatnonzero(np.bincount(HANDS[distinct].ravel()) == len(distinct))
-    if len(suits) == 1:
-        traits.append(f"all {SUIT_NAMES[suits[0]]}")
-    elif len(held):
-        traits.append(f"with the {card_name(int(held[0]))}")
-    orders = np.argsort(cards, axis=1)
-    if (orders == orders[0]).all():
-        places = [("lowest", "middle", "highest")[place] for place in np.argsort(orders[0])]
-        traits.append(f"given in the order {', '.join(places)}")
-    if traits and len(categories) > 1:
-        traits[0] = f"a hand {traits[0]}"
-    return ", ".join(traits)

@@ -10,14 +10,14 @@ import msgspec
 from msgspec.structs import replace
 
 from tcpverify.evidence import table as ids
-from tcpverify.evidence.table import Round, Spot, View
+from tcpverify.evidence.table import Fault, Round, Spot, View
 from tcpverify.game.cards import any_other_hand, is_hand, split_cards
 from tcpverify.game.figures import listed, money
 from tcpverify.game.wagers import Bet, Decision, label
 from tcpverify.judge.table.model import TableModel
 from tcpverify.judge.table.refills import is_refill
 from tcpverify.judge.table.session import LARGE_WALLET, LostTrack, Session
-from tcpverify.judge.table.state import EITHER, Expectation
+from tcpverify.judge.table.state import EITHER, NO_BET, Expectation
 from tcpverify.judge.table.timing import early_payments
 from tcpverify.result.model import Action
 
@@ -58,7 +58,7 @@ class ChiplessSession(Session):
         if action.do != "deal" or self.phase == "deciding":
             return super().expectation(action)
         if not (bets := _spots(action)):
-            return Expectation(False, ids.REFUSALS, "a deal with no bet")
+            return NO_BET
         expected = self._bets(bets, "a deal", dealing=True)
         if any(stake not in self.model.betting.amounts for stake in bets.values()):
             return expected._replace(reaches="")  # it may be refused for its size alone
@@ -185,6 +185,8 @@ class ChiplessSession(Session):
         untaken = {stake for wager, stake in bets.items() if stake not in model.stakes_taken[wager]}
         if untaken and untaken <= limits and frozenset(bets) in model.sets_taken:
             return
+        if (kinds := self._classes_untaken(action)) and not untaken:
+            model.note_refusal(kinds[0].refused(view.why))
         placed = listed([f"{label(wager)} {money(stake)}" for wager, stake in bets.items()])
         model.note_refusal(
             f"The game refused a deal on {placed}, with {money(self.bank)} in the wallet{_reason(view)}. The spec and "
@@ -239,6 +241,7 @@ class ChiplessSession(Session):
             net = view.balance - self.bank if view.shows_balance and self.model.sees_wallet else shown
             dealer = view.dealer if is_hand(view.dealer) else None
             if view.refused or net not in self._dues(overreach.hand, dealer, Bet.of(overreach.lawful, "fold")):
+                self._fault = overreach.expected.fault
                 self._blame(overreach.expected.check, f"The table accepted {overreach.expected.what}.")
         raise LostTrack
 
@@ -319,6 +322,7 @@ class ChiplessSession(Session):
         self._both.append((*self.two_hands.pop(), view))
         if self.two_hands:
             return
+        self._fault = Fault.DURING_A_ROUND
         taken = "The table accepted `deal` while a decision was due"
         dealers = [view.dealer for *_, view in self._both]
         if not all(map(is_hand, dealers)) or (dealers[0] == dealers[1] and self._both[0][2].results == view.results):

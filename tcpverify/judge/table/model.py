@@ -10,6 +10,7 @@ import numpy as np
 from tcpverify.evidence.betting import Betting
 from tcpverify.evidence.observations import Settlements
 from tcpverify.evidence.offer import TableOffer
+from tcpverify.evidence.refusals import BetClass
 from tcpverify.evidence.table import AT_THE_MAXIMUM, Breach, Round, Wallets, settlements_of
 from tcpverify.game.cards import any_other_hand, join_cards
 from tcpverify.game.spec import Spec
@@ -45,6 +46,8 @@ class TableModel:
         self.largest_wallet = 2**62  # that is still worth asking for
         self.openings: list[tuple[int, int]] = []  # of each session: the balance asked for, and the one given
         self.cases = Counter[str]()  # by check, and accepted actions by name
+        self.classes_taken: set[BetClass] = set()
+        self.refused: dict[BetClass, Breach] = {}  # the first of each, from before any such bet was taken
         # The rest are for a game with no chips.
         self.sees_wallet, self.errs_in_plain_play = True, False
         self.refusal = ""  # the first of something lawful, for which the game cannot surely be blamed

@@ -1,5 +1,6 @@
 """Follows one session, and holds each answer of the table against the rules."""
 
+from collections.abc import Iterator
 from typing import Any, NoReturn
 
 import msgspec
@@ -7,7 +8,8 @@ from msgspec.structs import replace
 
 from tcpverify.evidence import table as ids
 from tcpverify.evidence.play import Placing
-from tcpverify.evidence.table import Breach, Message, Round, Spot, Trail, View
+from tcpverify.evidence.refusals import NO_ANTE, BetClass, unequal
+from tcpverify.evidence.table import Breach, Fault, Message, Round, Spot, Trail, View
 from tcpverify.game.cards import is_hand, split_cards
 from tcpverify.game.figures import money
 from tcpverify.game.wagers import label
@@ -18,6 +20,9 @@ from tcpverify.result.model import Action, Counterexample
 
 _OPENING = Expectation(True, ids.WALLET, "to open a session")
 _PLACINGS = {how.name.lower(): number for number, how in enumerate(Placing)}
+_OF_A_CONTROL = {"undo": Fault.UNDO, "clear": Fault.CLEAR} | dict.fromkeys(
+    ("repeat_bets", *REBETS), Fault.BETTING_AGAIN
+)
 LARGE_WALLET = 2**24 - 1
 _encode = msgspec.json.Encoder(decimal_format="number").encode
 
@@ -28,6 +33,12 @@ class LostTrack(Exception):
 
 class DealerMissing(Exception):
     """A round ended with no dealer's hand, though a wager depended on it."""
+
+
+def _classes(bets: dict[Spot, int]) -> Iterator[BetClass]:
+    for (seat, wager), stake in bets.items():
+        if (ante := bets.get((seat, "ante"))) != stake:
+            yield unequal(wager) if ante else NO_ANTE
 
 
 class Session(TableState):
@@ -45,6 +56,7 @@ class Session(TableState):
         self.opened = self.halted = False
         self.lost_track = False  # so its last balance may not be the wallet's
         self.opening = 0  # the balance with which it began
+        self._fault: Fault | None = None  # that a breach at this action would show
         self._placing = 0  # of the next round
         self._messages: list[Message] = []  # since the last deal
 
@@ -53,6 +65,7 @@ class Session(TableState):
         if expected is None:
             raise LostTrack
         self.actions.append(action)
+        self._fault = _OF_A_CONTROL.get(action.do) if expected.check == ids.CONTROLS else None
         if action.do == "open" and (action.balance or 0) >= LARGE_WALLET and (view.refused or view.threw):
             self.model.largest_wallet = min(self.model.largest_wallet, (action.balance or 0) // 2)
             raise LostTrack  # a test account may have a ceiling
@@ -68,7 +81,13 @@ class Session(TableState):
         if not (expected.allowed or view.refused) and (cut := self._cut_down(action, view)):
             action, expected = cut, EITHER
         if expected.allowed is view.refused:
-            self._halt(expected.check, f"The table {'refused' if view.refused else 'accepted'} {expected.what}.")
+            self._fault = expected.fault or self._fault
+            sentence = f"The table {'refused' if view.refused else 'accepted'} {expected.what}."
+            if view.refused and (kinds := self._classes_untaken(action)):
+                self.model.refused.setdefault(kinds[0], self._breach(expected.check, sentence))
+                self.halted = True
+                raise LostTrack
+            self._halt(expected.check, sentence)
         if view.refused:
             self._unchanged(action, view, expected)
         else:
@@ -97,12 +116,22 @@ class Session(TableState):
                 return action if self._bets(taken, "", dealing=True).allowed is not False else None
         return None
 
+    def _classes_untaken(self, action: Action) -> list[BetClass]:
+        """Those of the bets offered, which the table has never been seen to deal on."""
+        if action.do not in ("chip", "deal") or self.phase == "deciding":
+            return []
+        bets = self._offered(action.do)
+        if action.do == "chip":
+            bets = with_chip(bets, (action.seat or 0, action.wager or ""), action.amount or 0)
+        return [kind for kind in _classes(bets) if kind not in self.model.classes_taken]
+
     def _offered(self, do: str) -> dict[Spot, int]:
         """The bets that an action deals on."""
         return self.layout or {spot: stake * REBETS[do] for spot, stake in self.last_bets.items() if do in REBETS}
 
     def _breach(self, check: str, sentence: str, **case: Any) -> Breach:
-        return Breach(check, sentence, Counterexample(op="table", actions=list(self.actions), **case))
+        fault = self._fault if check in (ids.CONTROLS, ids.REFUSALS, ids.LIMITS) else None
+        return Breach(check, sentence, Counterexample(op="table", actions=list(self.actions), **case), fault)
 
     def _halt(self, check: str, sentence: str, **case: Any) -> NoReturn:
         self._note(self._breach(check, sentence, **case))
@@ -110,7 +139,7 @@ class Session(TableState):
         raise LostTrack
 
     def _note(self, breach: Breach) -> None:
-        if not self._has_breached(breach.check):
+        if all(each.key != breach.key for each in self.breaches):
             self.breaches.append(breach)
 
     def _has_breached(self, check: str) -> bool:
@@ -212,6 +241,7 @@ class Session(TableState):
         bets: dict[int, dict[str, int]] = {}
         for (seat, wager), stake in sorted(self.layout.items()):
             bets.setdefault(seat, {})[wager] = stake
+        self.model.classes_taken.update(_classes(self.layout))
         rebet, waiting = action.do in REBETS, [seat for seat in bets if "ante" in bets[seat]]
         if view.cards.keys() != bets.keys():
             check = ids.SEATS if self.model.seats > 1 and not rebet else ids.CONTROLS

@@ -1,6 +1,7 @@
 """Whether the rules allow an action, as the table stands."""
 
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Literal, NamedTuple
 
 from tcpverify.evidence.table import (
@@ -14,6 +15,7 @@ from tcpverify.evidence.table import (
     TIMING,
     VOID,
     WALLET,
+    Fault,
     Round,
     Spot,
 )
@@ -29,9 +31,11 @@ class Expectation(NamedTuple):
     check: str = CONTROLS  # the one that fails if the table does otherwise
     what: str = ""
     reaches: str = ""  # a case that is counted by itself
+    fault: Fault | None = None  # of a table that does otherwise
 
 
 EITHER = Expectation(None)
+NO_BET = Expectation(False, REFUSALS, "a deal with no bet", fault=Fault.EMPTY_BET)
 
 
 def with_chip(layout: dict[Spot, int], spot: Spot, amount: int) -> dict[Spot, int]:
@@ -66,7 +70,7 @@ class TableState:
                 return Expectation(True, VOID, "to void a round in progress")
             if action.do == "chip" and not self.model.judges_each_chip:
                 return EITHER
-            return Expectation(False, REFUSALS, f"`{action.do}` while a decision was due")
+            return Expectation(False, REFUSALS, f"`{action.do}` while a decision was due", fault=Fault.DURING_A_ROUND)
         if action.do == "chip":
             return None if self.phase == "over" and "new_bet" in self.model.actions else self._chip(action)
         if action.do == "deal":
@@ -95,7 +99,9 @@ class TableState:
         if last and self.phase == "deciding" and action.seat in (last.waiting[:1] if by_seat else last.waiting):
             ante = last.bets[action.seat or 0]["ante"]
             if do == "play" and ante > self.balance:
-                return Expectation(False, REFUSALS, "a Play bet beyond the balance", BEYOND_THE_WALLET)
+                return Expectation(
+                    False, REFUSALS, "a Play bet beyond the balance", BEYOND_THE_WALLET, Fault.PLAY_ON_CREDIT
+                )
             if action.seat != last.waiting[0]:
                 return Expectation(True, SEATS, f"`{do}` at a later seat first, though the rules allow any order")
             if last.decisions:
@@ -110,11 +116,12 @@ class TableState:
                 return Expectation(False, WALLET, f"`{do}` for a hand that was already decided")
             if self.phase == "over" and not last.decisions and action.seat in last.bets:
                 return Expectation(False, WALLET if last.shown_ended else TIMING, f"`{do}` after a deal with no Ante")
-        return Expectation(False, REFUSALS, f"`{do}` out of turn")
+        return Expectation(False, REFUSALS, f"`{do}` out of turn", fault=Fault.OUT_OF_TURN)
 
     def _chip(self, action: Action) -> Expectation:
         spot, amount = (action.seat or 0, action.wager or ""), action.amount or 0
-        expected = Expectation(False, REFUSALS, f"a chip of {money(amount)}")
+        fault = Fault.NEGATIVE_BET if amount else Fault.EMPTY_BET
+        expected = Expectation(False, REFUSALS, f"a chip of {money(amount)}", fault=fault)
         if amount > 0 and (bets := with_chip(self.layout, spot, amount)):
             expected = self._bets(bets, "a chip", dealing=False)
         if expected.allowed is False:
@@ -125,14 +132,13 @@ class TableState:
         if self.round and self.round.voided:
             return None
         if not self.last_bets:
-            return Expectation(False, REFUSALS, f"`{do}` with no earlier round") if do in REBETS else EITHER
+            return NO_BET._replace(what=f"`{do}` with no earlier round") if do in REBETS else EITHER
         bets = {spot: stake * REBETS.get(do, 1) for spot, stake in self.last_bets.items()}
         expected = self._bets(bets, f"`{do}`", dealing=do in REBETS)
         return EITHER if expected.allowed and do in REBETS and not self.fresh else expected
 
     def _deal(self) -> Expectation:
-        no_bet = Expectation(False, REFUSALS, "a deal with no bet")
-        expected = self._bets(self.layout, "a deal", dealing=True) if self.layout else no_bet
+        expected = self._bets(self.layout, "a deal", dealing=True) if self.layout else NO_BET
         return EITHER if expected.allowed and self.doubtful else expected
 
     def _bets(self, bets: dict[Spot, int], what: str, *, dealing: bool) -> Expectation:
@@ -140,19 +146,21 @@ class TableState:
         least, most = spec.limits.min, spec.limits.max
         low, high, total = min(bets.values()), max(bets.values()), sum(bets.values())
         if low < 0:
-            return Expectation(False, REFUSALS, f"{what} with a bet of {money(low)}")
+            return Expectation(False, REFUSALS, f"{what} with a bet of {money(low)}", fault=Fault.NEGATIVE_BET)
         if most and high > most:
-            return Expectation(False, LIMITS, f"{what} with {money(high)} on a spot whose maximum is {money(most)}")
+            above = f"{what} with {money(high)} on a spot whose maximum is {money(most)}"
+            return Expectation(False, LIMITS, above, fault=Fault.ABOVE_THE_MAXIMUM)
         if total > self.bank:
             beyond = f"{what} with bets of {money(total)} and a wallet of {money(self.bank)}"
-            return Expectation(False, REFUSALS, beyond, BEYOND_THE_WALLET)
+            return Expectation(False, REFUSALS, beyond, BEYOND_THE_WALLET, Fault.BET_ON_CREDIT)
         if least and low < least:
             below = f"{what} with {money(low)} on a spot whose minimum is {money(least)}"
-            return Expectation(False, LIMITS, below) if dealing else EITHER
+            return Expectation(False, LIMITS, below, fault=Fault.BELOW_THE_MINIMUM) if dealing else EITHER
+        against_its_rule = partial(Expectation, False, REFUSALS, fault=Fault.SIDE_BET_RULE)
         if spec.rules.side_bets_need_ante and any((seat, "ante") not in bets for seat, _ in bets):
-            return Expectation(False, REFUSALS, f"{what} with a side bet that lacks its Ante") if dealing else EITHER
+            return against_its_rule(f"{what} with a side bet that lacks its Ante") if dealing else EITHER
         if any(bets.get((seat, "ante"), stake) != stake for (seat, wager), stake in bets.items() if wager in tied):
-            return Expectation(False, REFUSALS, f"{what} with a side bet unequal to its Ante") if dealing else EITHER
+            return against_its_rule(f"{what} with a side bet unequal to its Ante") if dealing else EITHER
         with_play = total + sum(stake for (_, wager), stake in bets.items() if wager == "ante")
         if with_play > self.bank or any(stake not in amounts for stake in bets.values()):
             return EITHER

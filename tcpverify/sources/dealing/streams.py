@@ -5,11 +5,13 @@ from collections.abc import Iterable, Iterator
 from msgspec import Raw
 
 from tcpverify.engines.engine import Engine
+from tcpverify.engines.messages import EngineFault, ProtocolError
 from tcpverify.engines.recovery import Supervisor
 from tcpverify.game.wagers import Bet
 from tcpverify.oracle.hands import Array
 from tcpverify.sources.dealing.ledger import RoundsLedger
 from tcpverify.sources.dealing.reader import CardReader
+from tcpverify.sources.dealing.refusals import refusal_of
 
 _MOST_UNSOUND = 200  # past this the engine has failed, and the rows left are no fair sample
 
@@ -22,7 +24,13 @@ def decks(engine: Engine, reader: CardReader, counts: Iterable[int]) -> Iterator
 def rounds(engine: Engine, reader: CardReader, on: Iterable[tuple[Bet, int]], ledger: RoundsLedger) -> Iterator[Array]:
     """The rounds are also entered in the ledger."""
     for bet, results in _batches(engine, reader, on):
-        yield ledger.enter(reader.dealt(results, bet), bet)
+        try:
+            dealt = reader.dealt(results, bet)
+        except EngineFault:
+            if refusal := refusal_of(Supervisor(engine), bet):
+                raise ProtocolError(refusal) from None
+            raise
+        yield ledger.enter(dealt, bet)
 
 
 def _batches(engine: Engine, reader: CardReader, on: Iterable[tuple[Bet, int]]) -> Iterator[tuple[Bet, list[Raw]]]:

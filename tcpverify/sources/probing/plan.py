@@ -12,10 +12,11 @@ from tcpverify.evidence.record import Evidence
 from tcpverify.game.wagers import RANKING, WAGERS, Bet
 from tcpverify.judge.compare import wrong
 from tcpverify.judge.returns import pays_by_wallet
+from tcpverify.oracle import choosing
+from tcpverify.oracle.choosing import ALL_HANDS
 from tcpverify.oracle.hands import KIND, Array, equal_hands, rows_of_each
 from tcpverify.oracle.settle import Game
-from tcpverify.sources.probing import deals
-from tcpverify.sources.probing.deals import ALL_HANDS
+from tcpverify.sources.probing.follow_up import follow_up
 from tcpverify.sources.probing.prober import Prober, Questions
 from tcpverify.sources.probing.sweep import Sweeper, plan_sweeps
 
@@ -30,11 +31,11 @@ def probe(prober: Prober, evidence: Evidence, seed: int, sweeper: Sweeper) -> No
     loading.start()
     rng, game = np.random.default_rng(seed % 2**64), Game.of(evidence.spec)
     betting, profile, areas, tally = evidence.betting, evidence.profile, evidence.areas, prober.tally
-    arrange = deals.in_every_order if profile.enumerates else deals.in_any_order
+    arrange = choosing.in_every_order if profile.enumerates else choosing.in_any_order
     equals = Questions(Purpose.EQUALS, arrange((ALL_HANDS, equal_hands()), rng))
-    random = Questions(Purpose.RANDOM, deals.in_any_order((ALL_HANDS, deals.random_dealers(ALL_HANDS, rng)), rng))
-    meeting = deals.all_pairs(rng) if profile.enumerates else deals.neighbours(game, rng)
-    pairs = Questions(Purpose.PAIRS if profile.enumerates else Purpose.NEIGHBOURS, deals.in_any_order(meeting, rng))
+    random = Questions(Purpose.RANDOM, choosing.in_any_order((ALL_HANDS, choosing.random_dealers(ALL_HANDS, rng)), rng))
+    meeting = choosing.all_pairs(rng) if profile.enumerates else choosing.neighbours(game, rng)
+    pairs = Questions(Purpose.PAIRS if profile.enumerates else Purpose.NEIGHBOURS, choosing.in_any_order(meeting, rng))
 
     if "hands" in areas:
         prober.ask_all(Source.CLASSIFY, [equals], "Naming hands")
@@ -60,6 +61,7 @@ def probe(prober: Prober, evidence: Evidence, seed: int, sweeper: Sweeper) -> No
     evidence.laws = list(try_laws(prober, evidence, game, seed))
     if profile.every_deal and {"payouts", "rtp"} & set(areas) and prober.offers(Source.SETTLE) and betting.wagers:
         evidence.sweeps = sweeper.gather(prober, game, plan_sweeps(betting, game, by_wallet), rng)
+    follow_up(prober, evidence.spec, betting)
     for source in Source:
         if source.chosen and (seen := tally.of(source)):
             evidence.asked_twice[source] = _ask_again(prober, seen, game, rng)
@@ -89,10 +91,10 @@ def _every_bet(evidence: Evidence) -> list[Bet]:
 
 def _prizes_and_stakes(evidence: Evidence, game: Game, rng: Generator) -> Iterator[Questions]:
     """Deals made for the prizes that the ranking does not decide; then one deal of every kind, at many stakes."""
-    betting, kinds = evidence.betting, [np.hstack(deals.in_any_order(deals.every_situation(game, rng), rng))]
+    betting, kinds = evidence.betting, [np.hstack(choosing.in_any_order(choosing.every_situation(game, rng), rng))]
     for wager in betting.wagers:
         for grading in {line.grading for line in WAGERS[wager].lines} - {RANKING}:
-            cards, grades = deals.made_for(grading, rng, every=evidence.profile.enumerates)
+            cards, grades = choosing.made_for(grading, rng, every=evidence.profile.enumerates)
             kinds.append(cards[rows_of_each(grades, 1, rng)])
             few = cards[rows_of_each(grades, _OF_EACH_PRIZE, rng)]
             whole = (*map(betting.together, betting.decisions), betting.alone(wager))

@@ -19,11 +19,11 @@ from tcpverify.evidence.record import Stoppage
 from tcpverify.evidence.sweeps import Sweep, Sweeps, WrongDeals
 from tcpverify.game.cards import join_cards
 from tcpverify.game.wagers import Bet
+from tcpverify.oracle.choosing import random_dealers
 from tcpverify.oracle.hands import DEALER_HANDS, HANDS, KIND, Array, patterns, spread
 from tcpverify.oracle.returns import Analysis
 from tcpverify.oracle.settle import Game
 from tcpverify.sources.probing.checkpoint import Checkpoint, SweptHands
-from tcpverify.sources.probing.deals import random_dealers
 from tcpverify.sources.probing.prober import Prober, Questions
 from tcpverify.sources.probing.sweep_reader import SweepReader, dealers_left
 

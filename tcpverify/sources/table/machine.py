@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 
 from tcpverify.engines.messages import ProtocolError
+from tcpverify.evidence.table import BreachKey
 from tcpverify.judge.table.session import LostTrack
 from tcpverify.result.model import Action
 from tcpverify.sources.hypothesis_runs import Falsified, quiet_settings, searching
@@ -15,8 +16,8 @@ _STEPS = 20
 _MOST_SHRINKS = 100  # sessions
 
 
-def explore(player: Player, failed: set[str], *, examples: int, seed_value: int) -> None:
-    """Plays random sessions, and shrinks one that breaches a check other than those `failed` already.
+def explore(player: Player, failed: set[BreachKey], *, examples: int, seed_value: int) -> None:
+    """Plays random sessions, and shrinks one that shows a fault other than those `failed` already.
 
     The player keeps every session, since the cards differ on each replay and a breach may not recur.
     """
@@ -49,7 +50,7 @@ def explore(player: Player, failed: set[str], *, examples: int, seed_value: int)
             except ProtocolError as error:
                 self.ended = True
                 errors.append(error)
-            if any(breach.check not in failed for breach in self.session.breaches):
+            if any(breach.key not in failed for breach in self.session.breaches):
                 shrinks = shrinks or 1
                 raise Falsified
 

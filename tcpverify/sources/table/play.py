@@ -12,7 +12,20 @@ from tcpverify.evidence.betting import Betting
 from tcpverify.evidence.observations import Source
 from tcpverify.evidence.profiles import Profile, Progress
 from tcpverify.evidence.record import Evidence
-from tcpverify.evidence.table import PLAY_BET, TIMING, WALLET, Breach, Round, TablePlay, settlements_of
+from tcpverify.evidence.table import (
+    HIDDEN_DEALER,
+    PLAY_BET,
+    SEATS,
+    TIMING,
+    VOID,
+    WALLET,
+    Breach,
+    BreachKey,
+    Fault,
+    Round,
+    TablePlay,
+    settlements_of,
+)
 from tcpverify.game.errors import InputError
 from tcpverify.judge.cards import CardSample
 from tcpverify.judge.compare import wrong
@@ -20,6 +33,7 @@ from tcpverify.judge.table.ledger import TableLedger, kind_of
 from tcpverify.judge.table.model import TableModel, unplayable
 from tcpverify.judge.table.session import Session
 from tcpverify.judge.tally import Tally
+from tcpverify.result.model import Action
 from tcpverify.sources.table.chipless_player import player_at
 from tcpverify.sources.table.first_deals import first_deals
 from tcpverify.sources.table.hostile_client import HostileClient
@@ -34,6 +48,7 @@ from tcpverify.stats.decision import RETEST_FACTOR
 
 _PARTS_OF_THE_ALLOWANCE = 5  # of which one is kept for the rules of betting
 _SET_ROUNDS = 2_000  # at most, of a game with no chips: the trial, first deals and a hostile client
+_GRAVEST = (WALLET, HIDDEN_DEALER, PLAY_BET, VOID, SEATS)
 _OF_THE_WALLET = (WALLET, PLAY_BET, TIMING)
 
 
@@ -145,7 +160,13 @@ class TableVisit:
                 yield []
         ledger.flush()
         self._sessions += [session for player in players for session in player.sessions]
-        play.breaches, play.wallets = _shortest(self._sessions), model.wallets()
+        for kind, breach in model.refused.items():
+            if kind in model.classes_taken:
+                self._sessions.append(session := Session(model))
+                session.breaches.append(breach)
+            else:
+                target.report(kind.refused())
+        play.breaches, play.wallets = sorted(_shortest(self._sessions).values(), key=_gravity), model.wallets()
 
     def _try_the_description(self, model: TableModel, ledger: TableLedger) -> None:
         from tcpverify.sources.trial import TrialCutShort, try_out  # httpx is slow to import
@@ -194,31 +215,36 @@ class TableVisit:
         try:
             mispaid = [] if shown or model.chipless else list(ledger.mispaid.values())
             with suppress(AllowanceSpent):
-                _shrink_all(player, [*self._sessions, *(s for each in players for s in each.sessions)], mispaid)
+                sessions = [*self._sessions, *(session for each in players for session in each.sessions)]
+                self.play.recurring += filter(None, _shrink_all(player, sessions, mispaid))
         finally:  # these were kept for their faults, so their cards are no fair sample
             for seen, _ in settlements_of(each for session in player.sessions[tried:] for each in session.rounds):
                 self._tally.add(seen)
 
 
-def _shortest(sessions: list[Session]) -> dict[str, Breach]:
-    """By check, in the order in which they were first met."""
-    shortest: dict[str, Breach] = {}
+def _gravity(breach: Breach) -> tuple[int, int]:
+    """Sorts first what lets a player or the house take money."""
+    return (*_GRAVEST, breach.check).index(breach.check), breach.fault or len(Fault)
+
+
+def _shortest(sessions: list[Session]) -> dict[BreachKey, Breach]:
+    shortest: dict[BreachKey, Breach] = {}
     for breach in (breach for session in sessions for breach in session.breaches):
-        shortest[breach.check] = min(shortest.get(breach.check, breach), breach, key=lambda each: len(each.actions))
+        shortest[breach.key] = min(shortest.get(breach.key, breach), breach, key=lambda each: len(each.actions))
     return shortest
 
 
-def _shrink_all(player: Player, sessions: list[Session], mispaid: list[Round]) -> None:
+def _shrink_all(player: Player, sessions: list[Session], mispaid: list[Round]) -> Iterator[list[Action] | None]:
     """Replays shorter forms of each fault. Of those sessions, only the ones that show it are kept."""
 
-    def breach_of(check: str, session: Session) -> Breach | None:
-        return next((breach for breach in session.breaches if breach.check == check), None)
+    def breach_of(key: BreachKey, session: Session) -> Breach | None:
+        return next((breach for breach in session.breaches if breach.key == key), None)
 
     def paid_like(like: Round, session: Session) -> Round | None:
         return next((each for each in player.model.mispaid(session.rounds) if kind_of(each) == kind_of(like)), None)
 
-    for check, breach in _shortest(sessions).items():
+    for key, breach in _shortest(sessions).items():
         if breach.actions:
-            shrink(player, breach.actions, partial(breach_of, check))
+            yield shrink(player, breach.actions, partial(breach_of, key))
     for each in mispaid:
-        shrink(player, each.actions, partial(paid_like, each), by_itself(each))
+        yield shrink(player, each.actions, partial(paid_like, each), by_itself(each))

@@ -11,14 +11,18 @@ from tcpverify.sources.table.player import Player
 _MOST_ACTIONS, _MOST_RESTARTS = 12_000, 12  # for one fault
 _MOST_CHIPLESS_ACTIONS = 400  # each may be a request to a server
 _TRIES = (1, 8, 60)
+_RECURRENCES, _TRIES_TO_RECUR = 3, 12  # a fault in 1 replay in 50 meets this once in 100 audits
 _LONGEST_CUT = 8
 _LONG, _TRIES_OF_A_GUESS = 30, 300
 
 
 def shrink(
     player: Player, actions: list[Action], find: Callable[[Session], Breach | Round | None], *guesses: list[Action]
-) -> None:
-    """Plays ever shorter lists in which `find` still finds the fault. The player keeps only those sessions."""
+) -> list[Action] | None:
+    """Plays ever shorter lists in which `find` still finds the fault. The player keeps only those sessions.
+
+    Returns the shortest, if it shows the fault so often that many replays without it would show it mended.
+    """
     supervisor = player.supervisor
     most = _MOST_CHIPLESS_ACTIONS if player.model.chipless else _MOST_ACTIONS
     last, restarts = player.actions_taken + most, supervisor.restarts + _MOST_RESTARTS
@@ -40,6 +44,8 @@ def shrink(
     for tries in _TRIES:
         while found := first_to_show_it(_candidates(actions), tries):
             actions = found
+    last = player.actions_taken + most
+    return actions if all(first_to_show_it([actions], _TRIES_TO_RECUR) for _ in range(_RECURRENCES)) else None
 
 
 def _candidates(actions: list[Action]) -> Iterator[list[Action]]:

@@ -94,6 +94,8 @@ public final class Scenarios {
             case "pair-plus-returned":
                 return paying((bets, paid) -> paid.set(ANTE, 110).set(PAIR_PLUS, 140))
                         .payoutFormat("returned", PAIR_PLUS);
+            case "one-figure":
+                return paying((bets, paid) -> paid.set(ANTE, 330).set(PAIR_PLUS, 0)).anteIncludes(PLAY, ANTE_BONUS);
             case "float":
                 return paying(
                         (bets, paid) -> paid.set(TOTAL, bets.asDouble(ANTE) * 3 + bets.asDouble(PAIR_PLUS)),

@@ -192,6 +192,7 @@ const scenarios = {
   ]),
   returned: paying([{ ante: 220, play: 110 }, { ante_bonus: 5 }, 330, { net: 330 }], { payoutFormat: "returned" }),
   profit: paying([{ ante: 110, play: "push", pair_plus: 0 }, 0], { payoutFormat: "profit" }),
+  "one-figure": paying([{ ante: 330, pair_plus: 0 }], { anteIncludes: ["play", "ante_bonus"] }),
   "pair-plus-returned": paying([{ ante: 110, pair_plus: 140 }], { payoutFormat: { pair_plus: "returned" } }),
   float: paying(
     [

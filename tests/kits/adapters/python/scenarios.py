@@ -225,6 +225,7 @@ SCENARIOS = {
     ),
     "returned": paying({"ante": 220, "play": 110}, {"ante_bonus": 5}, 330, {"net": 330}, payout_format="returned"),
     "profit": paying({"ante": 110, "play": "push", "pair_plus": 0}, 0, payout_format="profit"),
+    "one-figure": paying({"ante": 330, "pair_plus": 0}, ante_includes=["play", "ante_bonus"]),
     "pair-plus-returned": paying({"ante": 110, "pair_plus": 140}, payout_format={"pair_plus": "returned"}),
     "float": paying(
         lambda bets: bets["ante"] * 3 + bets["pair_plus"],

@@ -64,7 +64,25 @@ def all_pairs(rng: Generator) -> Hands:
 
 def neighbours(game: Game, rng: Generator) -> Hands:
     """Each strength against itself and the two on either side, where one deck holds both."""
-    near = np.abs(game.strength[:, None] - game.strength) <= 2
+    place = np.argsort(np.argsort(game.strength, kind="stable"))  # a faulty game may make many kinds equal
+    near = np.abs(place[:, None] - place) <= 2
+    player_kinds, dealer_kinds = np.nonzero(near & pairs_that_meet())
+    return of_kinds(player_kinds, dealer_kinds, rng)
+
+
+def showdown_neighbours(game: Game, rng: Generator) -> Hands:
+    """Each kind of hand against the qualifying dealers nearest in strength, and as a dealer against both extremes.
+
+    Only those show its place and whether it qualifies, where nothing but settlements can be asked.
+    """
+    qualifying = np.flatnonzero(game.qualifies)
+    qualifying = qualifying[np.argsort(game.strength[qualifying], kind="stable")]
+    ends = (np.searchsorted(game.strength[qualifying], game.strength, side) for side in ("left", "right"))
+    places = np.hstack([end[:, None] + np.arange(-2, 2) for end in ends])
+    near = np.zeros((KIND_COUNT, KIND_COUNT), bool)
+    if len(qualifying):
+        near[np.arange(KIND_COUNT)[:, None], qualifying.take(places, mode="clip")] = True
+    near[np.argsort(game.strength)[[0, -1]]] = True
     player_kinds, dealer_kinds = np.nonzero(near & pairs_that_meet())
     return of_kinds(player_kinds, dealer_kinds, rng)
 

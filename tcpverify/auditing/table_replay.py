@@ -1,0 +1,60 @@
+"""Takes a finding's steps at the table again. The engine deals afresh, so they are taken many times."""
+
+from tcpverify.engines.engine import Engine
+from tcpverify.engines.recovery import Supervisor
+from tcpverify.evidence.betting import Betting
+from tcpverify.evidence.table import settlements_of
+from tcpverify.game.spec import Spec
+from tcpverify.judge.compare import counterexample, reading_of, wrong
+from tcpverify.judge.table.model import TableModel, unplayable
+from tcpverify.judge.table.session import Session
+from tcpverify.oracle.settle import Game
+from tcpverify.result.model import Action, Counterexample
+from tcpverify.sources.table.chipless_player import player_at
+from tcpverify.sources.table.scenarios import deal_on
+
+TRIES = 200
+_MOST_ACTIONS = 20_000  # for one case
+
+
+def steps_of(case: Counterexample) -> list[Action]:
+    """A round of a game with no chips keeps none, as its bets and its decision say all."""
+    if case.op != "table" or case.actions or not case.bets:
+        return case.actions
+    return [Action("open"), deal_on(case.bets), *([Action(case.decision, seat=0)] if case.decision else [])]
+
+
+def play_again(engine: Engine, spec: Spec, check: str, case: Counterexample) -> Counterexample | str:
+    """Returns the case as it goes wrong now; or why it is not shown mended; or nothing, if it is."""
+    offer, betting, steps = engine.hello.table, Betting.allowed(spec, engine.hello), steps_of(case)
+    if not offer or not engine.offers("table") or unplayable(offer) or "ante" not in betting.wagers:
+        return "The engine no longer offers a table that can be played."
+    model = TableModel(spec, betting, offer, Game.of(spec))
+    if lacking := [step.do for step in steps[1:] if step.do not in model.actions]:
+        return f"The table no longer offers `{lacking[0]}`."
+    player, followed = player_at(Supervisor(engine), model), 0
+    try:
+        for _ in range(min(TRIES, _MOST_ACTIONS // len(steps))):
+            session = player.play(steps)
+            player.sessions.clear()
+            if now := _wrong_in(session, check, bool(case.player or not case.actions or "net" in case.expected)):
+                return now
+            # A mended table may refuse a step that the later ones built on.
+            followed += (
+                session.opened and not session.halted and session.opening == (steps[0].balance or session.opening)
+            )
+    finally:
+        player.leave()
+    if followed < TRIES:
+        return "Its steps could not be taken to the end, with the same wallet, often enough."
+    return "" if case.recurs else f"It did not show in {TRIES} tries, but it may depend on rarer cards."
+
+
+def _wrong_in(session: Session, check: str, of_a_payout: bool) -> Counterexample | None:
+    for breach in (breach for breach in session.breaches if breach.check == check):
+        breach.case.note = f"{breach.sentence} {breach.case.note}".strip()
+        return breach.case
+    for seen, _ in settlements_of(session.model.mispaid(session.rounds) if of_a_payout else ()):
+        game = Game.of(reading_of(session.model.spec, [seen]))
+        return counterexample(seen, int(wrong(seen, game).argmax()), game)
+    return None

@@ -1,0 +1,43 @@
+"""What each wager returns with all the faults together."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+
+from tcpverify.evidence.observations import Source
+from tcpverify.game.figures import fraction_text, listed, percent
+from tcpverify.game.wagers import wager_label
+from tcpverify.judge.diagnosis.cause import Cause
+from tcpverify.judge.diagnosis.cost import Costing
+from tcpverify.judge.review import Review
+from tcpverify.result.model import Cost, PlayedReturn
+
+
+def overall_returns(review: Review, costs: Mapping[Cause, Cost | None]) -> tuple[list[PlayedReturn], str]:
+    """The returns, and the sentences that give them. `costs` has that of each finding."""
+    standings, settled = review.standings, review.evidence.settlements
+    paying = {cause: cost for cause, cost in costs.items() if cost and (cause.marks.keys() & settled or not settled)}
+    sized = {
+        cause: cost for cause, cost in paying.items() if cost.deals_under_best_play is not None or cost.return_change
+    }
+    changes = Costing(review).changes_under([suspect for cause in sized for suspect in cause.suspects])
+    for cost in (cost for cause, cost in sized.items() if not cause.suspects):
+        changes |= {wager: changes.get(wager, 0) + Fraction(change) for wager, change in cost.return_change.items()}
+    # The engine's own settlements were summed, but only those at the usual stakes, and none that it dealt itself.
+    summed = all(cost.exact and Source.SETTLE in cause.marks for cause, cost in paying.items())
+
+    returns, words = [], []
+    for wager in review.evidence.spec.wagers:
+        if wager not in review.evidence.betting.wagers:
+            continue
+        rules, own = standings.rules[wager, "initial"], standings.engine.figures.get((wager, "initial"))
+        exact = summed and own is not None and standings.engine.covers_dealers(wager)
+        figure = own if exact and own is not None else rules + changes.get(wager, 0)
+        returns.append(PlayedReturn(wager=wager, spec=fraction_text(rules), engine=fraction_text(figure), exact=exact))
+        shown = percent(figure) if exact else f"an estimated {percent(figure)}"
+        words.append(f"{shown} on {wager_label(wager)} (the rules give {percent(rules)})")
+    if not returns:
+        return [], ""
+    said = f"With a fair shuffle and the spec's best play, it returns {listed(words)}."
+    if unsized := sorted((cause.finding for cause in paying if cause not in sized), key=lambda id: int(id[1:])):
+        said += f" That leaves out {listed(unsized)}, which could not be sized."
+    return returns, said

@@ -1,0 +1,72 @@
+"""Ways of letting the wrong dealer hands qualify."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from tcpverify.evidence.observations import Observations
+from tcpverify.game.cards import RANK_NAMES, RANKS
+from tcpverify.game.spec import Spec
+from tcpverify.game.wagers import CATEGORIES, a_hand
+from tcpverify.judge.compare import QUALIFYING
+from tcpverify.judge.diagnosis.hand_names import ranks_of
+from tcpverify.judge.diagnosis.implied import possible_endings
+from tcpverify.judge.diagnosis.scopes import marking
+from tcpverify.judge.diagnosis.theory import Change, Draft, Stage, Suspect, assigning
+from tcpverify.judge.situations import Situations
+from tcpverify.oracle.hands import KIND_COUNT, Array
+from tcpverify.oracle.ranking import ACE, HIGH, HIGH_CARD, MIDDLE, ranking
+from tcpverify.oracle.settle import Game
+
+
+def _words(rank: str) -> str:
+    return "any hand" if rank == "always" else f"{RANK_NAMES[RANKS.index(rank)]}-high or better"
+
+
+def _suspect(spec: Spec, found: str, apply: Change, setting: str | None = None, category: int | None = None) -> Suspect:
+    """It speaks of every dealer hand, or of those of one category."""
+    sentence = f"The dealer {found}; the rules ask for {_words(spec.rules.dealer_qualifies)}."
+    scope = marking(
+        QUALIFYING, Situations.every if category is None else lambda cases: cases.dealer_category == category
+    )
+    check, about = "payouts.dealer-qualifies", "rules.dealer_qualifies"
+    return Suspect("qualifier", check, Stage.ORDER, sentence, apply, scope, about, setting)
+
+
+def _requalifying(kinds: Callable[[Draft], Array], qualify: Array | bool = False) -> Change:
+    return lambda draft: draft.requalified.append((kinds(draft), qualify))
+
+
+def usual_qualifiers(spec: Spec) -> Iterator[Suspect]:
+    right = spec.rules.dealer_qualifies
+    for rank in ("always", *RANKS[4:]):
+        if rank != right:
+            yield _suspect(spec, f"qualifies with {_words(rank)}", assigning(qualifier=rank), rank)
+    yield _suspect(spec, "needs a pair or better to qualify", _requalifying(lambda draft: draft.category == HIGH_CARD))
+    if right != "always":
+        least = RANKS.index(right)
+        by_top_card = _requalifying(lambda _: least > HIGH)
+        yield _suspect(spec, "qualifies on the top card alone, even with a pair or better", by_top_card)
+        ace_low = _requalifying(lambda draft: (draft.category == HIGH_CARD) & (HIGH == ACE) & (least > MIDDLE))
+        yield _suspect(spec, "qualifies as if the ace were the lowest card", ace_low)
+        lowest = _requalifying(lambda draft: (draft.category == HIGH_CARD) & (least == HIGH) & (MIDDLE == 1))
+        yield _suspect(spec, f"does not qualify with {right}-3-2", lowest)
+
+
+def qualifying_lines(spec: Spec, seen: Observations, game: Game, against: Array) -> Iterator[Suspect]:
+    """Where the engine's own answers draw the line, in each category that `against` marks wrong answers in."""
+    dealer, strength = seen.deals.dealer_kind, ranking(spec.rules.ace_low_straight).strength()
+    fits = possible_endings(seen, game)[np.arange(len(seen)), :, game.order(seen.deals) + 1]
+    fails, qualifies = (np.bincount(dealer, fits[:, each], KIND_COUNT) for each in range(2))
+    for category in np.unique(game.category[dealer[against]]).tolist():
+        among = game.category == category
+        kinds = np.flatnonzero(among)[np.argsort(strength[among])]
+        agreeing = np.r_[0, np.cumsum(fails[kinds])] + np.r_[np.cumsum(qualifies[kinds][::-1])[::-1], 0]
+        for place in dict.fromkeys(np.flatnonzero(agreeing == agreeing.max())[[0, -1]].tolist()):
+            apply = _requalifying(lambda _, among=among: among, np.isin(np.arange(KIND_COUNT), kinds[place:]))  # type: ignore[misc]
+            least = ranks_of(kinds[place]) if place < len(kinds) else ""
+            if place and category != HIGH_CARD:
+                found = f"does not qualify with {a_hand(CATEGORIES[category])}" + f" below {least}" * bool(least)
+                yield _suspect(spec, found, apply, category=category)
+            elif place and least:
+                yield _suspect(spec, f"qualifies with {least} or better", apply)
