@@ -49,9 +49,9 @@ _DIFFERENCES = Table[Claim](
 def _variant(name: str | None, differences: str) -> Test:
     claims = _DIFFERENCES.read_list(differences)
 
-    def test(subject: Subject, _: Named, played: Played) -> None:
+    def test(subject: Subject, named: Named, played: Played) -> None:
         for claim in claims:
-            holding_part(subject, claim, [[claim], claims])
+            holding_part(subject, claim, [[claim], claims, [claim, *(each for own in named.values() for each in own)]])
         said = Said(subject.reading, claims).game
         if name:
             for line, table in tomllib.loads((_SPECS / f"{name}.toml").read_text())["pays"].items():

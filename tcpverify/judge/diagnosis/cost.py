@@ -86,6 +86,10 @@ class Costing:
             return None
         for purpose in _BASES if Source.SETTLE in cause.marks and countable else ():
             if cost := self._of_cases(cause, purpose):
+                # Where only totals count, a side bet shows by itself, and the pairs of strengths are not put to that.
+                if purpose is Purpose.PAIRS and pays_by_wallet(settled[Source.SETTLE]):
+                    by_hands = self._of_cases(cause, Purpose.RANDOM)
+                    cost.return_change = (by_hands.return_change if by_hands else {}) | cost.return_change
                 return cost if cost.exact else replace(cost, favours=self._leaning(cause, spoilt[0], cost))
         if countable and self.evidence.watched and (cost := self._of_rounds(cause, spoilt[0].source)):
             return replace(cost, favours=self._leaning(cause, spoilt[0], cost))
