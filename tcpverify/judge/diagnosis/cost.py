@@ -89,6 +89,8 @@ class Costing:
                 # Where only totals count, a side bet shows by itself, and the pairs of strengths are not put to that.
                 if purpose is Purpose.PAIRS and pays_by_wallet(settled[Source.SETTLE]):
                     by_hands = self._of_cases(cause, Purpose.RANDOM)
+                    if not by_hands and (spoilt[0].deals.stake("ante") == 0).any():
+                        break
                     cost.return_change = (by_hands.return_change if by_hands else {}) | cost.return_change
                 return cost if cost.exact else replace(cost, favours=self._leaning(cause, spoilt[0], cost))
         if countable and self.evidence.watched and (cost := self._of_rounds(cause, spoilt[0].source)):

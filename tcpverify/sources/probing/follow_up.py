@@ -13,11 +13,13 @@ from tcpverify.judge.diagnosis.fit import a_few
 from tcpverify.judge.diagnosis.proof import Theory, prove
 from tcpverify.judge.diagnosis.telling import Telling
 from tcpverify.judge.diagnosis.theory import Suspect
+from tcpverify.oracle.hands import Array
 from tcpverify.oracle.settle import Game
 from tcpverify.sources.probing.prober import Prober, Questions
 
 _MOST_TURNS = 4  # each answers one theory, and may suggest the next
 _MOST_OF_A_RIVAL = 200
+_MOST_PAIRS = 20_000  # that are wrong, and as many that are right
 
 
 def follow_up(prober: Prober, spec: Spec, betting: Betting) -> None:
@@ -30,6 +32,7 @@ def follow_up(prober: Prober, spec: Spec, betting: Betting) -> None:
             # An engine that throws or dies would make each further case slow, and leave the proof with gaps.
             if not seen or not seen.answered.all() or not (marks := wrong(seen, Game.of(spec))).any():
                 break
+            seen, marks = _thinned(seen, marks)
             proof = prove(spec, seen, marks, betting, known, may_guess=True)
             theory, named = proof.theory, proof.named
             cases = [each[:: len(each) // _MOST_OF_A_RIVAL + 1] for each in proof.open_cases]
@@ -40,6 +43,14 @@ def follow_up(prober: Prober, spec: Spec, betting: Betting) -> None:
             if not theory.suspects or not (proof.open_cases or (surprised and (turn == 0 or not theory.left.any()))):
                 break
         known += [suspect for suspect in named if suspect not in known]
+
+
+def _thinned(seen: Observations, marks: Array) -> tuple[Observations, Array]:
+    """Some of the pairs of strengths will do to choose questions by, as the diagnosis then goes by all."""
+    pairs, kept = seen.asked_for(Purpose.PAIRS), np.ones(len(seen), bool)
+    for rows in (np.flatnonzero(pairs & (marks > 0)), np.flatnonzero(pairs & (marks == 0))):
+        kept[np.random.default_rng(0).permutation(rows)[_MOST_PAIRS:]] = False
+    return (seen, marks) if kept.all() else (seen[kept], marks[kept])
 
 
 def _as_questions(blocks: list[Observations]) -> Iterator[Questions]:
