@@ -37,7 +37,6 @@ from tcpverify.result.model import Counterexample
 # A later source tries first what an earlier one showed.
 BY_DIRECTNESS = tuple(dict.fromkeys([Source.CLASSIFY, Source.COMPARE, Source.QUALIFIES, *Source]))
 _PLACES = {Source.TABLE: "the table", Source.SEATS: "rounds of several hands", Source.LOG: "the log"}
-_SOME = 0.02
 _MAY_GO_FURTHER = "The cases seen do not show whether it goes further."
 
 
@@ -47,11 +46,17 @@ def diagnose(evidence: Evidence) -> "Diagnosis":
     In a total, another fault can look like a reading: a returned Ante equals a lost one beside a bonus of 1 to 1.
     """
     best = Diagnosis(evidence, reading_of(evidence.spec, evidence.observed.values()))
-    if len(best.causes) > 1 and (doubtful := best.wavering or best.mended_by_another_reading()):
+    wavering = best.wavering if len(best.causes) > 1 else set()
+    for doubtful in [wavering] if wavering else [{line} for line in sorted(best.unexplained_folds())]:
         fates = {line: best.spec.on_fold(line) for line in evidence.spec.unstated}
         fates |= {line: "lost" if fates[line] == "paid" else "paid" for line in doubtful}
-        best = min(best, Diagnosis(evidence, evidence.spec.reading(fates)), key=lambda each: len(each.causes))
+        other = Diagnosis(evidence, evidence.spec.reading(fates))
+        best = min(best, other, key=_untidiness) if wavering or not other.wavering else best
     return best
+
+
+def _untidiness(diagnosis: "Diagnosis") -> tuple[int, int]:
+    return len(diagnosis.causes), sum(not cause.suspects for cause in diagnosis.causes)
 
 
 class Diagnosis:
@@ -83,15 +88,16 @@ class Diagnosis:
         """The lines, `unstated` after a fold, that follow one reading in some answers and the other in others."""
         return {each.fold_of for cause in self.causes for each in cause.suspects} & set(self._evidence.spec.unstated)
 
-    def mended_by_another_reading(self) -> set[str]:
-        """The `unstated` lines whose other reading would make right some answers that no rule explains."""
+    def unexplained_folds(self) -> set[str]:
+        """The `unstated` lines whose reading decides some fold that went wrong by no known rule."""
         lines = set()
         for line, cause in product(self._evidence.spec.unstated, [each for each in self.causes if not each.suspects]):
-            for source, rows in cause.rows.items():
-                if source in self._evidence.settlements and (folds := self._observed[source][rows]).folded.any():
-                    game = game_with(self.spec, [*self.theories.get(source, []), fold_rule(self.spec, line)])
-                    mended = np.count_nonzero(wrong(folds, game) == 0)
-                    lines |= {line} if mended > _SOME * len(rows) else set()
+            other = game_with(self.spec, [fold_rule(self.spec, line)])
+            for source in cause.marks.keys() & self._evidence.settlements:
+                deals = self._observed[source].deals[
+                    np.flatnonzero(cause.marks[source] & (marks_of([line]) | compare.SUM))
+                ]
+                lines |= {line} if (other.settle(deals)[line] != self.game.settle(deals)[line]).any() else set()
         return lines
 
     def cause(self, key: Hashable, check: str, *sentences: str) -> Cause:

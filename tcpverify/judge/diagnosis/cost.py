@@ -64,6 +64,11 @@ def _favours(signs: set[int]) -> Favours:
     return "neither" if len(signs) != 1 else "player" if 1 in signs else "house"
 
 
+def _is_noise(errors: Array) -> bool:
+    """Whether the sum is within three standard errors of what errors of either sign alike would give."""
+    return bool(errors.sum() ** 2 < 9 * (errors**2).sum())
+
+
 class Costing:
     def __init__(self, review: Review) -> None:
         self.review, self.evidence, self.diagnosis = review, review.evidence, review.diagnosis
@@ -93,7 +98,9 @@ class Costing:
                         break
                     cost.return_change = (by_hands.return_change if by_hands else {}) | cost.return_change
                 return cost if cost.exact else replace(cost, favours=self._leaning(cause, spoilt[0], cost))
-        if countable and self.evidence.watched and (cost := self._of_rounds(cause, spoilt[0].source)):
+        # Two findings with no rule may each hold some rounds of the other's fault.
+        alone = not any(other.marks and not other.suspects for other in self.diagnosis.causes if other is not cause)
+        if countable and alone and self.evidence.watched and (cost := self._of_rounds(cause, spoilt[0].source)):
             return replace(cost, favours=self._leaning(cause, spoilt[0], cost))
         why = "no even sample of the deals can be put down to it"
         if not countable:
@@ -132,6 +139,8 @@ class Costing:
             stake = deals.stake(wager)
             owed = total(due, () if by_wallet else lines_of(wager)) + game.wallet_error(deals)
             error = np.where(mine, paid_on(wager, seen, by_wallet) - owed, 0)
+            if error.min() < 0 < error.max() and _is_noise(error / np.maximum(stake, 1)):
+                return None
             for decision in (True, False):
                 as_best = (plays[deals.player] == decision) & ((seen.folded != decision) | (deals.stake("ante") == 0))
                 rows = np.flatnonzero(as_best & (stake > 0) & seen.answered)

@@ -42,6 +42,7 @@ def fit(line_up: LineUp, marks: Array, known: Sequence[Suspect], *, may_guess: b
         game = game_with(spec, theory)
         rows = line_up.sample(game, left)
         suspects = [*known, *(line_up.against(game, left, rows) if may_guess else ())]
+        suspects = [suspect for suspect in suspects if suspect.sentence not in line_up.refuted]
         if (step := _best_step(line_up, theory, suspects, (marks, left), rows)) is None:
             break
         suspect, left, sound = step

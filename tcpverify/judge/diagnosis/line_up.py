@@ -28,6 +28,7 @@ _MOST_READ = 20_000  # wrong rows, and as many others; more would only repeat th
 class LineUp:
     def __init__(self, spec: Spec, seen: Observations) -> None:
         self.spec, self.seen = spec, seen
+        self.refuted: set[str] = set()  # sentences that a fit should not take again
 
     @cached_property
     def _usual(self) -> list[Suspect]:

@@ -238,6 +238,8 @@ def _with_its_twin(move: Move) -> tuple[Move, ...]:
 def _moving(spec: Spec, game: Game, moves: tuple[Move, ...]) -> Suspect:
     kinds = np.isin(np.arange(KIND_COUNT), [move.kind for move in moves])
 
+    landmarks = np.isin(np.arange(KIND_COUNT), [move.beside for move in moves])  # they must stand where they should
+
     def name(other: int, kind: int) -> str:
         return suiting(other) * bool(KIND_SUITED[other] != KIND_SUITED[kind]) + ranks_of(other)
 
@@ -265,6 +267,7 @@ def _moving(spec: Spec, game: Game, moves: tuple[Move, ...]) -> Suspect:
         stage=Stage.ORDER,
         sentence=f"{opening(hands_named(kinds)[0])} {found}; the rules {right}.",
         apply=lambda draft: draft.moves.extend(moves),
-        scope=marking(ORDER, lambda cases: cases.holding(kinds)),
+        scope=marking(ORDER, lambda cases: cases.holding(kinds | landmarks)),
         about="rules.ace_low_straight" if ace_low else "",
+        moved=tuple(move.kind for move in moves),
     )

@@ -29,6 +29,7 @@ _LEAST_TO_SORT = 3  # different deals; fewer wrong ones fit some rule by chance
 _LEAST_TO_NAME = 8  # a fault that strikes every second deal spares none of so many once in 256 times
 _LEAST_BESIDE_OTHERS = 12  # where as many are unexplained, fewer may be a corner of that fault
 _MOST_RIVALS = 24
+_MOST_FITS = 2  # a near miss that is taken first may keep the true rules from being tried
 _MOST_COMPARED = 30_000  # rows
 _DENSE, _WIDER = 0.25, 3  # of the cases described, the share that is wrong; and how much a corner may widen them
 
@@ -49,7 +50,11 @@ class Theory:
     def _misses(self) -> tuple[Situations, Array]:
         rows = np.flatnonzero(self.seen.by_round(self.left > 0) if isinstance(self.seen, Settlements) else self.left)
         missed = self.seen[rows]
-        return Situations(missed, self.game), contradicted(missed, self.game, self.left[rows])
+        against = contradicted(missed, self.game, self.left[rows])
+        if isinstance(missed, Settlements):  # a wrong total of an Ante alone may hide how the hand ended
+            hiding = ~missed.itemised & ~missed.folded & (missed.deals.wager_set == 1) & (against & SUM > 0)
+            against = against | hiding * np.uint32(ORDER | QUALIFYING)
+        return Situations(missed, self.game), against
 
     def replacing(self, suspect: Suspect, *others: Suspect) -> "Theory":
         suspects = [each for old in self.suspects for each in (others if old is suspect else [old])]
@@ -101,12 +106,15 @@ def prove(
 ) -> Proof:
     """The theory of one source's rows, with `marks` as under the spec. `known` suspects were judged elsewhere."""
     line_up = LineUp(spec, seen)
-    theory = Theory(spec, seen, fit(line_up, marks, known, may_guess=may_guess))
-    while failing := next(
-        (each for each in theory.suspects if each not in known and _fails(theory, each, marks)), None
-    ):
-        narrower = (other for other in _rivals(line_up, theory, failing) if not _fails(*other, marks))
-        theory = next(narrower, (theory.replacing(failing),))[0]
+    for _ in range(_MOST_FITS):
+        refuted = len(line_up.refuted)
+        theory = Theory(spec, seen, fit(line_up, marks, known, may_guess=may_guess))
+        while failing := next((s for s in theory.suspects if s not in known and _fails(theory, s, marks)), None):
+            line_up.refuted.add(failing.sentence)
+            narrower = (other for other in _rivals(line_up, theory, failing) if not _fails(*other, marks))
+            theory = next(narrower, (theory.replacing(failing),))[0]
+        if len(line_up.refuted) == refuted or not theory.left.any():
+            break
     proof = Proof(theory)
     for suspect in theory.suspects:
         if suspect not in known:

@@ -1,6 +1,6 @@
 """The cases that prove a theory, and those that tell it from a rival."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -46,6 +46,13 @@ class Telling:
             return self._situations
         order = self._cases([(choosing.showdown_neighbours(self._game, self._rng), self._betting.on(("ante",)))])
         return self._situations.joined([self._situations, order])
+
+    def against_all(self, kinds: Sequence[int]) -> Observations:
+        """Each of these kinds of hand against every kind, in either seat."""
+        among = np.isin(np.arange(KIND_COUNT), kinds)
+        mine, theirs = np.nonzero((among[:, None] | among) & pairs_that_meet())
+        hands = choosing.of_kinds(mine, theirs, self._rng)
+        return self._cases([(hands, self._betting.on(("ante",)) if isinstance(self._seen, Settlements) else Bet())])
 
     def apart(self, rival: Game) -> tuple[Observations, Array]:
         """Cases on which the source would show the two games to differ, and the marks of what would differ."""

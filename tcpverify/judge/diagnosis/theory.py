@@ -72,6 +72,7 @@ class Suspect:
     setting: str | None = None  # the value of that key that describes it, if one does
     fold_of: str = ""  # the line whose fate after a fold it changes
     misread: Array | None = None  # marks the kinds of hand whose place within their new category it only guesses
+    moved: tuple[int, ...] = ()  # the kinds of hand that it gives a place against every other
     by_stakes: bool = False  # what it costs depends on how much is staked
 
     def is_of_the_same_hand(self, other: "Suspect") -> bool:

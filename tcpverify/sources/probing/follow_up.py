@@ -26,7 +26,7 @@ def follow_up(prober: Prober, spec: Spec, betting: Betting) -> None:
     spec = reading_of(spec, filter(None, [prober.tally.of(Source.SETTLE)]))
     known: list[Suspect] = []
     for source in (source for source in BY_DIRECTNESS if source.chosen):
-        named: list[Suspect] = []
+        named, placed = list[Suspect](), set[int]()
         for turn in range(_MOST_TURNS):
             seen = prober.tally.of(source)
             # An engine that throws or dies would make each further case slow, and leave the proof with gaps.
@@ -36,7 +36,11 @@ def follow_up(prober: Prober, spec: Spec, betting: Betting) -> None:
             proof = prove(spec, seen, marks, betting, known, may_guess=True)
             theory, named = proof.theory, proof.named
             cases = [each[:: len(each) // _MOST_OF_A_RIVAL + 1] for each in proof.open_cases]
-            cases += [Telling(seen, betting, theory.game).proving()] if theory.suspects else []
+            telling = Telling(seen, betting, theory.game)
+            cases += [telling.proving()] if theory.suspects else []
+            if moved := [kind for each in theory.suspects if each not in known for kind in {*each.moved} - placed]:
+                cases.append(telling.against_all(moved))
+                placed.update(moved)
             questions = [*_as_questions(cases), *(_wager_by_wager(theory, betting) if turn == 0 else ())]
             answers = [prober.ask(source, each) for each in questions]
             surprised = any(wrong(each, theory.game).any() for each in answers)
