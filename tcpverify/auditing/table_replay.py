@@ -7,13 +7,14 @@ from tcpverify.evidence.table import settlements_of
 from tcpverify.game.spec import Spec
 from tcpverify.judge.compare import counterexample, reading_of, wrong
 from tcpverify.judge.table.model import TableModel, unplayable
-from tcpverify.judge.table.session import Session
+from tcpverify.judge.table.session import LARGE_WALLET, Session
 from tcpverify.oracle.settle import Game
 from tcpverify.result.model import Action, Counterexample
 from tcpverify.sources.table.chipless_player import player_at
 from tcpverify.sources.table.scenarios import deal_on
 
 TRIES = 200
+_ROOM = 4  # times the stakes, for a Play bet and for doubling
 _MOST_ACTIONS = 20_000  # for one case
 
 
@@ -32,6 +33,10 @@ def play_again(engine: Engine, spec: Spec, check: str, case: Counterexample) -> 
     model = TableModel(spec, betting, offer, Game.of(spec))
     if lacking := [step.do for step in steps[1:] if step.do not in model.actions]:
         return f"The table no longer offers `{lacking[0]}`."
+    # Steps that come near either end of a wallet mean something else with another.
+    staked = sum(abs(amount) for step in steps for amount in (step.amount or 0, *(step.bets or {}).values()))
+    balance = steps[0].balance or 0
+    needed = balance if balance and (balance < _ROOM * staked or balance >= LARGE_WALLET) else None
     player, followed = player_at(Supervisor(engine), model), 0
     try:
         for _ in range(min(TRIES, _MOST_ACTIONS // len(steps))):
@@ -40,9 +45,7 @@ def play_again(engine: Engine, spec: Spec, check: str, case: Counterexample) -> 
             if now := _wrong_in(session, check, bool(case.player or not case.actions or "net" in case.expected)):
                 return now
             # A mended table may refuse a step that the later ones built on.
-            followed += (
-                session.opened and not session.halted and session.opening == (steps[0].balance or session.opening)
-            )
+            followed += session.opened and not session.halted and needed in (None, session.opening)
     finally:
         player.leave()
     if followed < TRIES:

@@ -26,6 +26,8 @@ def cautions(evidence: Evidence, checks: Sequence[CheckResult]) -> Iterator[str]
     if (play := evidence.table) and play.stopped and play.rounds < evidence.profile.table_rounds:
         asked = counted(evidence.profile.table_rounds, "round")
         yield f"Only {play.rounds:,} of {asked} were played at the table, because {play.stopped}."
+    if play and (times := play.cases[table.REFILLED]):
+        yield f"The game refilled a low wallet in {counted(times, 'round')}, whose pay was not judged."
     alarms = decision.alarms(attempts[0]) if len(attempts) > 1 else []
     cleared = [each for each in alarms if each.source not in failed and status.get(each.check) != "error"]
     for alarm in {each.source: each for each in reversed(cleared)}.values():  # the strongest of each source

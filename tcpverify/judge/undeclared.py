@@ -100,5 +100,10 @@ def _classes(bets: Array, taken: Array) -> Iterator[tuple[BetClass, Array]]:
     placed = taken[taken > 0]
     least, most, step = int(placed.min()), int(placed.max()), int(np.gcd.reduce(placed))
     yield of_stakes(f"every stake tried above {money(most)}"), bets.max(axis=1) > most
+    for at, wager in enumerate(WAGERS):
+        top = int(taken[:, at].max())
+        yield of_stakes(f"every {label(wager)} stake tried above {money(top)}"), bets[:, at] > top
+        above = unequal(wager)._replace(words=f"a {label(wager)} stake above the Ante")
+        yield above, (bets[:, at] > bets[:, 0]) & (bets[:, 0] > 0)
     yield of_stakes(f"every stake tried below {money(least)}"), bets.min(axis=1, where=bets > 0, initial=least) < least
     yield of_stakes(f"a stake that is no multiple of {money(step)}"), (bets % step).max(axis=1) > 0

@@ -79,6 +79,12 @@ def test_a_class_of_bets_that_is_refused_names_what_to_declare(refuses, key, bla
     assert "bad bet" in problem
 
 
+def test_a_limit_on_one_wager_is_named_too():
+    result = audited(refusing(lambda bets, _: bets.get("pair_plus", 0) > 10_000, "settle"), "payouts")
+    assert (result.verdict, result.findings) == ("incomplete", [])
+    assert "every Pair Plus stake tried above" in " ".join(result.problems)
+
+
 @pytest.mark.parametrize("black_box", [False, True])
 def test_an_error_on_some_cards_is_still_a_finding(black_box):
     adapter = refusing(lambda bets, hand: "ante" not in bets and hand.category == "pair", "settle", "play_round")

@@ -56,6 +56,8 @@ class Game:
             if "tells the outcome in a refusal" in self.quirks:
                 won = self.engine.settle(waiting["player"], waiting["dealer"], waiting["bets"], "play")["ante"] > 0
                 return {"refused": True, "sent": {"sound": "cheer" if won else "sigh"}}
+            if "adds a side bet in a refusal" in self.quirks and self.engine.classify(waiting["player"]) == "pair":
+                self.wallet += bets.get("pair_plus", 0)
             if "redeals on other stakes" in self.quirks and bets != waiting["bets"]:
                 self.wallet, waiting["reply"] = self.wallet + sum(waiting["bets"].values()), False
                 return self.deal(bets)
@@ -108,6 +110,8 @@ class Game:
         lines = self.engine.settle(now["player"], now["dealer"], now["bets"], decision)
         now["paid"] = sum(now["bets"].values()) + lines.pop("net")
         self.wallet += now["paid"]
+        if "fills a full wallet" in self.quirks and self.engine.classify(now["player"]) == "flush":
+            self.wallet = 10**7 if 100_000 < self.wallet < 10**6 else self.wallet
         self.wallet = 500_000 if "refills at the end" in self.quirks and self.wallet < 10_000 else self.wallet
         shown = {"result": lines} if "no wallet" in self.quirks else {"balance": self.wallet}
         now["reply"] = {"dealer": now["dealer"], **shown}
@@ -143,8 +147,12 @@ def test_an_account_that_is_never_refilled_is_not_run_down():
 def test_play_money_for_a_low_wallet_is_no_finding(habit):
     result = played(habit, spec=CASINO)
     assert (result.verdict, result.findings) == ("pass", [])
-    assert "refilled a low wallet" in check_of(result, "table.wallet").detail
+    assert any("refilled a low wallet" in caution for caution in result.cautions)
     assert "a bet beyond the wallet was not tried" in check_of(result, "table.refusals").detail
+
+
+def test_a_round_figure_in_a_wallet_that_was_not_low_is_a_finding():
+    assert played("fills a full wallet", spec=CASINO).verdict == "fail"
 
 
 def test_a_wallet_that_is_never_shown_is_not_called_tested():
@@ -157,11 +165,11 @@ def test_a_wallet_that_is_never_shown_is_not_called_tested():
     ("quirks", "check", "words"),
     [
         (["pays again"], "table.wallet", "for a hand that was already decided"),
-        (["pays again unseen"], "table.wallet", "decided, and seemed not to act. The wallet then"),
+        (["pays again unseen"], "table.wallet", "decided. The wallet then"),
         (
             ["pays again unseen", "no balance at the deal"],
             "table.wallet",
-            "decided, and seemed not to act. The wallet then",
+            "decided. The wallet then",
         ),
         (["redeals for nothing"], "table.refusals", "only one of the two hands could then be played"),
         (["forfeits the open round"], "table.refusals", "only one of the two hands could then be played"),
@@ -169,6 +177,7 @@ def test_a_wallet_that_is_never_shown_is_not_called_tested():
         (["pays again beside an open round"], "table.wallet", "for the hand before the latest"),
         (["shows the dealer in a refusal"], "table.hidden-dealer", "in the answer to `deal (again)` foretold"),
         (["tells the outcome in a refusal"], "table.hidden-dealer", "`sent.sound` in the answer to `deal (again)`"),
+        (["adds a side bet in a refusal"], "table.refusals", "The wallet then held"),
         (["takes a negative bet"], "table.refusals", "accepted a deal with a bet of -"),
         (["charges for a refusal"], "table.refusals", "The wallet then held 1.00 less than it should"),
         (["gives credit"], "table.refusals", "and a wallet of"),

@@ -37,7 +37,7 @@ def _judge(check: Check, review: Review) -> Ruling:
     elif check.id == ids.ANSWERS and (fault := play.starts.fault):
         ruling = Ruling("fail", fault.actual["error"], max(cases, 1), counterexamples=[fault])
     elif check.id == ids.WALLET:
-        ruling = Ruling("pass", _reach(play, review) + _decided_again(play) + _refills(play), cases)
+        ruling = Ruling("pass", _reach(play, review) + _decided_again(play), cases)
     elif check.id == ids.REFUSALS:
         ruling = Ruling("pass", _other_ways_to_refuse(play), cases)
     gap = play.cut_short or _gap(check, play, review.evidence)
@@ -79,11 +79,6 @@ def _decided_again(play: TablePlay) -> str:
     again, at_once = play.cases[ids.DECIDED_AGAIN], play.cases[ids.DECIDED_AT_ONCE]
     also = f", and {at_once:,} at the same moment as another" * bool(at_once)
     return f" {counted(again, 'decision')} were sent again{also}, to no effect." * (again > 1)
-
-
-def _refills(play: TablePlay) -> str:
-    times = play.cases[ids.REFILLED]
-    return f" The game refilled a low wallet in {counted(times, 'round')}, whose pay was not judged." * bool(times)
 
 
 def _other_ways_to_refuse(play: TablePlay) -> str:

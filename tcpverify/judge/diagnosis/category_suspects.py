@@ -8,8 +8,9 @@ from tcpverify.game.cards import RANK_NAMES
 from tcpverify.game.figures import listed
 from tcpverify.game.spec import Spec
 from tcpverify.game.wagers import CATEGORIES, a_hand
+from tcpverify.judge.compare import ORDER
 from tcpverify.judge.diagnosis.hand_names import ACE_LOW_WORDS, PLURALS, TRIPLE, hands_named, opening, ranks_of
-from tcpverify.judge.diagnosis.scopes import of_hands
+from tcpverify.judge.diagnosis.scopes import marking, of_hands
 from tcpverify.judge.diagnosis.theory import Change, Draft, Stage, Suspect
 from tcpverify.judge.situations import ACE_LOW
 from tcpverify.oracle.hands import KIND_COUNT, KIND_SUITED, Array
@@ -45,6 +46,8 @@ def cause_of(kinds: Array) -> str:
 def ace_low_readings(spec: Spec) -> Iterator[Suspect]:
     """The other places among the straights that A-2-3 is commonly given."""
     right, scope = spec.rules.ace_low_straight, of_hands(ACE_TWO_THREE, among_their_like=True)
+    if right != "none":  # it stays a straight, so nothing is said of its prizes
+        scope = marking(ORDER, lambda cases: cases.holding(ACE_TWO_THREE))
     for reading in (reading for reading in ACE_LOW_WORDS if reading not in (right, "none")):
         sentence = f"A-2-3 counts as {ACE_LOW_WORDS[reading]}; the rules make it {ACE_LOW_WORDS[right]}."
         placed, setting = ((_RUN, _ABOVE_ALL), None) if reading == "highest" else (ranking(reading), reading)

@@ -302,9 +302,9 @@ class Diagnosis:
         for source, seen in self._observed.items():
             fitted = [each for each, its in self._cause_of.items() if source in its.marks and its is not cause]
             theory = Theory(self.spec, seen, [*fitted, *cause.suspects])
-            if any(map(theory.refutes, cause.suspects)):
+            if any(theory.refutes(suspect, surely=True) for suspect in cause.suspects):
                 refuting.append(source)
-            elif source in cause.marks:
+            elif source in cause.marks and not any(map(theory.refutes, cause.suspects)):
                 cause.holds_in.append(source)
         if refuting and cause.holds_in and cause.suspects[0].fold_of not in self._evidence.spec.unstated:
             holds, fails = ([_PLACES.get(s, f"`{s.op}`") for s in some] for some in (cause.holds_in, refuting))

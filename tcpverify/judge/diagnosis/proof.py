@@ -47,24 +47,24 @@ class Theory:
         return wrong(self.seen, self.game)
 
     @cached_property
-    def _misses(self) -> tuple[Situations, Array]:
+    def _misses(self) -> tuple[Situations, Array, Array]:
+        """The rows that it gets wrong, with what they speak against, and what they may hide."""
         rows = np.flatnonzero(self.seen.by_round(self.left > 0) if isinstance(self.seen, Settlements) else self.left)
         missed = self.seen[rows]
         against = contradicted(missed, self.game, self.left[rows])
-        if isinstance(missed, Settlements):  # a wrong total of an Ante alone may hide how the hand ended
-            hiding = ~missed.itemised & ~missed.folded & (missed.deals.wager_set == 1) & (against & SUM > 0)
-            against = against | hiding * np.uint32(ORDER | QUALIFYING)
-        return Situations(missed, self.game), against
+        alone = isinstance(missed, Settlements) and ~missed.itemised & ~missed.folded & (missed.deals.wager_set == 1)
+        return Situations(missed, self.game), against, (alone & (against & SUM > 0)) * np.uint32(ORDER | QUALIFYING)
 
     def replacing(self, suspect: Suspect, *others: Suspect) -> "Theory":
         suspects = [each for old in self.suspects for each in (others if old is suspect else [old])]
         return Theory(self.spec, self.seen, suspects)
 
-    def refutes(self, suspect: Suspect) -> bool:
-        """Whether some answer that the suspect speaks of is not the one predicted."""
+    def refutes(self, suspect: Suspect, *, surely: bool = False) -> bool:
+        """Whether some answer that it speaks of is not the one predicted. A wrong total may only hide the ending."""
         unmended = [other for other in self.suspects if not other.may_mend(suspect)]
         theory = self if len(unmended) == len(self.suspects) else Theory(self.spec, self.seen, unmended)
-        cases, against = theory._misses
+        cases, against, hidden = theory._misses
+        against = against if surely else against | hidden
         scope = suspect.scope(cases)
         return bool((scope & against)[~_put_down_to_another_wager(cases.seen, scope)].any())
 

@@ -45,8 +45,9 @@ class Trait(NamedTuple):
     tallied: bool = False  # the tally counts dealt rows by it, so it holds for those not kept too
 
     @property
-    def lists_hands(self) -> bool:
-        return bool(_A_HAND.search(self.words))
+    def lists_hands(self) -> int:
+        """How many."""
+        return len(_A_HAND.findall(self.words))
 
 
 def shared_traits(cases: Situations, rows: Array, among: Array) -> tuple[list[Trait], Array]:
@@ -64,6 +65,8 @@ def hand_traits(cases: Situations, rows: Array, among: Array) -> list[Trait]:
 def _telling(traits: Iterable[Trait], mine: Situations, cases: Situations, among: Array) -> tuple[list[Trait], Array]:
     few = Situations(mine.seen[:: len(mine.seen) // _SCREENED + 1], cases.game)
     holds = {trait: trait.where(cases) for trait in traits if trait.where(few).all() and trait.where(mine).all()}
+    if not mine.seen.source.chosen:  # any few dealt rounds hold a few hands
+        holds = {trait: has for trait, has in holds.items() if 2 * trait.lists_hands < len(mine.seen)}
     # Few deals are tried at many stakes, so a list of hands may only look like what those cases share.
     pools = [holds, {trait: has for trait, has in holds.items() if not trait.lists_hands}]
     found = [_fewest(pool, mine.seen, among) for pool in pools[: 1 + (len(pools[1]) < len(holds))]]

@@ -132,7 +132,10 @@ class ChiplessSession(Session):
 
     def _was_refilled(self, action: Action, view: View) -> bool:
         model, now = self.model, self.round
-        if model.sets_balance or not view.shows_balance or view.balance <= 2 * self.bank or not model.openings:
+        if model.sets_balance or not view.shows_balance or view.balance <= self.balance or not model.openings:
+            return False
+        expected = self.expectation(action)
+        if not expected or (expected.allowed is False and expected.reaches != ids.BEYOND_THE_WALLET):
             return False
         dealer = view.dealer if is_hand(view.dealer) else None
         staked, changes = sum((action.bets or {}).values()), {0, self.balance - self.bank}
@@ -258,7 +261,7 @@ class ChiplessSession(Session):
     def _unchanged(self, action: Action, view: View, expected: Expectation) -> None:
         check = ids.WALLET if expected.check == ids.WALLET else ids.REFUSALS
         self._expect_balance(self.balance, view, check, f"The table refused `{action.do}`, yet the balance changed.")
-        self._doubt = _Doubt(check, f"The table was sent {expected.what or f'`{action.do}`'}, and seemed not to act.")
+        self._doubt = _Doubt(check, f"The table was sent {expected.what or f'`{action.do}`'}.")
         self.model.cases[ids.DECIDED_AGAIN] += action.do != "deal" and (self.phase == "over" or action.earlier)
         if self.round and self.phase == "deciding":
             self._watch(self.round, replace(action, do=f"{action.do} (again)"), view)

@@ -2,22 +2,24 @@
 
 from collections.abc import Collection
 
-_SMALLEST = 100  # least stakes
+_LOW = 5  # a low wallet holds at most a fifth of the first, and of what it is filled to
+_FEW_STAKES = 10  # least ones, which are low whatever the first wallet was
 
 
 def is_refill(shown: int, bank: int, changes: Collection[int], *, first: int, least: int) -> bool:
-    """Whether a wallet of `bank`, which may lawfully move by any of `changes`, was filled again to show this much.
+    """Whether a wallet of `bank`, which may lawfully move by any of `changes`, ran low and was filled to this much.
 
     It may be set to the `first` balance of all or to a round figure, or be given the first balance once more.
     """
-    if shown - bank in changes:
+    lowest = max(0, bank + min(changes))
+    if shown - bank in changes or (lowest * _LOW > first and lowest > _FEW_STAKES * least):
         return False
-    low = 2 * (bank + max(changes))
-    set_to = {shown - change for change in (0, *changes)}
-    if first > low and (first in set_to or shown - bank - first in changes):
+    if shown - bank - first in changes:
         return True
-    return any(figure > low and figure >= _SMALLEST * least and _is_round(figure) for figure in set_to)
+    set_to = {shown - change for change in (0, *changes)}
+    return any(figure >= _LOW * max(lowest, least) and (figure == first or _is_round(figure)) for figure in set_to)
 
 
 def _is_round(figure: int) -> bool:
-    return str(figure).rstrip("0") in ("1", "2", "25", "5")
+    digits = str(figure).rstrip("0")
+    return len(digits) == 1 or digits == "25"

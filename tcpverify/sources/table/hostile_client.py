@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import cycle, islice
 
 from msgspec.structs import replace
 
@@ -15,7 +16,7 @@ from tcpverify.sources.table.scenarios import FOLD, PLAY, Script, deal_on
 
 _TRIES = 24  # of what may move money only after a win: with even chances, it is missed once in 16 million
 _SECOND_DEALS = 2  # on each set of bets
-_PRYING_ROUNDS = 120  # enough for a refusal that tells only the outcome
+_PRYING_ROUNDS = 200  # enough for a refusal that tells only the outcome
 _ROUNDS_AT_THE_TOP = 24
 _SPARED = 10  # times the bets, which a wallet that nothing refills must hold
 
@@ -38,7 +39,7 @@ class HostileClient:
         second_bets = [{"ante": self._ante}, {"ante": self._betting.nearest(2 * self._ante)}, self._stakes]
         refused = [self._deal_twice(bets) for bets in second_bets * _SECOND_DEALS]
         if all(refused):
-            self._pry(deal_on({"ante": self._ante}))
+            self._pry(*map(deal_on, [*second_bets, {"ante": 0}, {"ante": -self._ante}]))
         self._pry(replace(PLAY, earlier=True))
         with suppress(AllowanceSpent):  # the checks say what was then left untried
             for bets in self._at_the_limits():
@@ -100,13 +101,13 @@ class HostileClient:
             self._player.take(session, PLAY, *([replace(PLAY, earlier=True)] if both else self._look_at_the_wallet))
         return not (both or session.breaches)
 
-    def _pry(self, refused: Action) -> None:
-        """Sends this in many open rounds, so that its refusals can be searched for leaks."""
+    def _pry(self, *refused: Action) -> None:
+        """Sends these in turn in many open rounds, for a refusal that leaks, or that tells only on some cards."""
         deal = deal_on({"ante": self._betting.amounts[0]})
         session = self._player.play([self._open, deal, PLAY])
         with suppress(LostTrack):
-            for _ in range(0 if session.lost_track else _PRYING_ROUNDS):
-                self._player.take(session, deal, refused)
+            for action in islice(cycle(refused), 0 if session.lost_track else _PRYING_ROUNDS):
+                self._player.take(session, deal, action)
                 self._player.take(session, PLAY)
 
     def _at_the_limits(self) -> Iterator[dict[str, int]]:

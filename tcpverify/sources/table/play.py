@@ -47,7 +47,7 @@ from tcpverify.sources.table.shrinking import shrink
 from tcpverify.stats.decision import RETEST_FACTOR
 
 _PARTS_OF_THE_ALLOWANCE = 5  # of which one is kept for the rules of betting
-_SET_ROUNDS = 2_000  # at most, of a game with no chips: the trial, first deals and a hostile client
+_SET_ROUNDS = 2_200  # at most, of a game with no chips: the trial, first deals and a hostile client
 _GRAVEST = (WALLET, HIDDEN_DEALER, PLAY_BET, VOID, SEATS)
 _OF_THE_WALLET = (WALLET, PLAY_BET, TIMING)
 

@@ -43,7 +43,7 @@ def keep_their_rounds(players: Sequence[Player], model: TableModel) -> bool:
         if dealt and _went_wrong(sessions, trial):
             sentence = (
                 f"With a round open in each of {len(sessions)} sessions at once, not all ended and were paid by their "
-                "own cards and stakes. Played one at a time, rounds were paid rightly."
+                "own cards and stakes. No round that was played by itself was seen paid wrongly."
             )
             note = "Deal in each session, and then decide in each."
             model.crossed = Breach(WALLET, sentence, Counterexample(op="table", bets=deal.bets or {}, note=note))
