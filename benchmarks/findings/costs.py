@@ -103,6 +103,7 @@ BASES = Table[Callable[[Subject], None]](
         rf"{_UNSIZED} no rule was found for it\. it spoils <n> of the <n> rounds seen": _spoils,
         # These tell of the audit's method, and claim nothing of the engine.
         f"{_UNSIZED} (?:no even sample of the deals can|no wrong settlement could) be put down to it"
+        f"|{_UNSIZED} it may not depend on the cards alone"
         "|(?:worked out|estimated from|counted) <any?>|the deals on which the two readings differ": (
             lambda: lambda _: None
         ),

@@ -104,7 +104,7 @@ class Costing:
             return replace(cost, favours=self._leaning(cause, spoilt[0], cost))
         why = "no even sample of the deals can be put down to it"
         if not countable:
-            why = "it does not depend on the cards alone"
+            why = f"it {'does' if cause.suspects else 'may'} not depend on the cards alone"
         elif sighted := self.evidence.sighted:
             spoils = sum(int(each.weight.sum()) for each in spoilt)
             why = f"no rule was found for it. It spoils {spoils:,} of the {counted(sighted.rounds, 'round')} seen"
@@ -140,6 +140,9 @@ class Costing:
             owed = total(due, () if by_wallet else lines_of(wager)) + game.wallet_error(deals)
             error = np.where(mine, paid_on(wager, seen, by_wallet) - owed, 0)
             if error.min() < 0 < error.max() and _is_noise(error / np.maximum(stake, 1)):
+                return None
+            # What goes wrong only beside some wagers has no one cost.
+            if error.any() and not np.isin(deals.wager_set[stake > 0], deals.wager_set[mine]).all():
                 return None
             for decision in (True, False):
                 as_best = (plays[deals.player] == decision) & ((seen.folded != decision) | (deals.stake("ante") == 0))
