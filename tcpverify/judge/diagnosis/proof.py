@@ -64,7 +64,10 @@ class Theory:
         unmended = [other for other in self.suspects if not other.may_mend(suspect)]
         theory = self if len(unmended) == len(self.suspects) else Theory(self.spec, self.seen, unmended)
         cases, against, hidden = theory._misses
-        against = against if surely else against | hidden
+        if not surely:
+            against = against | hidden
+        elif isinstance(missed := cases.seen, Settlements):  # a total that is wrong anyway may be another fault's
+            against = against * (missed.itemised | (wrong(missed, Game.of(self.spec)) == 0))
         scope = suspect.scope(cases)
         return bool((scope & against)[~_put_down_to_another_wager(cases.seen, scope)].any())
 
