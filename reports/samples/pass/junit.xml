@@ -1,13 +1,14 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<testsuites name="tcpverify: PASS" tests="33" failures="0" errors="0">
-  <testsuite name="tcpverify: PASS" tests="33" failures="0" errors="0" skipped="2" timestamp="2026-12-25T15:43:09+00:00">
+<testsuites name="tcpverify: PASS" tests="35" failures="0" errors="0">
+  <testsuite name="tcpverify: PASS" tests="35" failures="0" errors="0" skipped="2" timestamp="2026-12-29T05:20:44+00:00">
     <properties>
-      <property name="verdict" value="PASS" />
+      <property name="verdict" value="PASS, wallet not tested" />
+      <property name="evidence" value="probed" />
       <property name="scope" value="spec,hands,payouts,rtp,shuffle" />
       <property name="profile" value="standard" />
       <property name="game" value="Three Card Stud" />
       <property name="engine" value="Example Node engine 1.0.0" />
-      <property name="report" value="TCP-20261225-9B19714C" />
+      <property name="report" value="TCP-20261229-C3CC7C50" />
     </properties>
     <testcase classname="tcpverify.spec" name="spec.pay-tables" />
     <testcase classname="tcpverify.hands" name="hands.classify" />
@@ -42,14 +43,16 @@ Method: `net` is compared with the lines in every settlement, or with the rules 
     <testcase classname="tcpverify.shuffle" name="shuffle.dealt-hands" />
     <testcase classname="tcpverify.shuffle" name="shuffle.deck-order" />
     <testcase classname="tcpverify.shuffle" name="shuffle.independence" />
+    <testcase classname="tcpverify.shuffle" name="shuffle.prizes" />
     <testcase classname="tcpverify.shuffle" name="shuffle.real-deal" />
     <testcase classname="tcpverify.shuffle" name="shuffle.stakes-and-decisions" />
+    <testcase classname="tcpverify.shuffle" name="shuffle.circumstances" />
     <testcase classname="tcpverify.shuffle" name="shuffle.fresh-starts" />
     <testcase classname="tcpverify.shuffle" name="shuffle.round-results" />
     <testcase classname="tcpverify.table" name="table.answers">
       <skipped message="Not tested: The engine does not offer `table`, so its bet controls, limits and seats were not tested.">The live table answers
 Rule: The table answers every action, without throwing, dying or hanging.
-Method: Set sessions and random ones are played, and each answer is held against a model of the table.
+Method: Long sessions are played, and ones set to try each rule. Each answer is held against a model of the table.
 0 cases</skipped>
     </testcase>
   </testsuite>
