@@ -23,7 +23,7 @@ from tcpverify.judge.possible_rounds import inspect
 from tcpverify.judge.review import Review
 from tcpverify.judge.tally import Tally
 from tcpverify.judge.verdict import judge
-from tcpverify.report.folder import LISTING
+from tcpverify.report.folder import listing_name
 from tcpverify.result.model import Result
 from tcpverify.sources.logs.round_index import RoundIndex
 from tcpverify.sources.logs.rounds.log import RoundLog
@@ -74,7 +74,7 @@ def audit_log(log: RoundLog, spec: SpecFile, folder: Path, progress: Progress, i
     if has_flaws or review.diagnosis.causes:
         _list_faults(again(), review, listing)
     if listing or unreadable:
-        blank.notes.append(f"The rows in question are listed in {LISTING}, beside this report.")
+        blank.notes.append(f"The rows in question are listed in {listing_name(folder)}, beside this report.")
     result = judge(review, blank)
     listing.write(folder, unreadable)
     return result

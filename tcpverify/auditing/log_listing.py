@@ -2,7 +2,7 @@
 
 import csv
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import IO
 
@@ -17,7 +17,7 @@ from tcpverify.judge.diagnosis.cause import Cause
 from tcpverify.judge.diagnosis.proof import showing
 from tcpverify.oracle.hands import Array
 from tcpverify.oracle.settle import Game, total
-from tcpverify.report.folder import LISTING, replacing
+from tcpverify.report.folder import write_listing
 from tcpverify.report.text import spreadsheet_cell
 from tcpverify.result.model import LoggedRound, LoggedRounds
 
@@ -72,19 +72,17 @@ class Listing(dict[Cause | None, IO[str]]):
 
     def write(self, folder: Path, unreadable: Sequence[tuple[str, int, str]]) -> None:
         """Writes the CSV in the order of the findings, once those have their numbers."""
-        if not self and not unreadable:
-            (folder / LISTING).unlink(missing_ok=True)
-            return
+        write_listing(folder, self._rows(unreadable) if self or unreadable else None)
+
+    def _rows(self, unreadable: Sequence[tuple[str, int, str]]) -> Iterator[Sequence[object]]:
         columns = ["round_id", "player", "dealer", *WAGERS, "decision", "net", "due", "owed_to_player", "overpaid"]
-        # The mark makes Excel read it as UTF-8.
-        with replacing(folder / LISTING, encoding="utf-8-sig") as file:
-            writer, scrub = csv.writer(file), Scrubber().scrub
-            writer.writerow(["finding", "cause", "file", "line", *columns])
-            for cause in sorted(self, key=lambda cause: (not cause, cause and cause.finding.rjust(9))):
-                with self[cause] as spool:
-                    spool.seek(0)
-                    lead = [cause.finding, cause.sentence] if cause else ["", _UNSETTLED]
-                    writer.writerows([*lead, *row] for row in csv.reader(spool))
-            for name, line, why in unreadable:
-                cells = spreadsheet_cell(f"Not read: {scrub(why)}"), spreadsheet_cell(scrub(name))
-                writer.writerow(["", *cells, line, *[""] * len(columns)])
+        yield ["finding", "cause", "file", "line", *columns]
+        for cause in sorted(self, key=lambda cause: (not cause, cause and cause.finding.rjust(9))):
+            with self[cause] as spool:
+                spool.seek(0)
+                lead = [cause.finding, cause.sentence] if cause else ["", _UNSETTLED]
+                yield from ([*lead, *row] for row in csv.reader(spool))
+        scrub = Scrubber().scrub
+        for name, line, why in unreadable:
+            cells = spreadsheet_cell(f"Not read: {scrub(why)}"), spreadsheet_cell(scrub(name))
+            yield ["", *cells, line, *[""] * len(columns)]

@@ -15,6 +15,13 @@ from tcpverify.result.live import LiveReturn
 from tcpverify.result.model import LoggedRounds
 
 
+class Currency(NamedTuple):
+    """What a row's amounts count."""
+
+    code: str = ""  # as the log names it, in capitals; empty if it names none
+    places: int | None = 2  # None if its amounts are whole numbers and nothing says of what: show them as written
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class LoggedHands:
     """Readable rows of one file, in its order. Money is int64 minor units; cards are uint8, as logged."""
@@ -35,7 +42,12 @@ class LoggedHands:
     seat: Array | None = None  # from 0; -1 where the cell names none
     balance: Array | None = None  # before the round's bets; -1 where the cell gives none
     oldest_first: bool = False  # the file's times or ids show that it runs in the order of play
-    # By "day" or a column's name: each row's place among the labels, and the labels, which only ever grow.
+    currency: Array | None = None  # each row's place among `currencies`; None if all are in the first
+    currencies: Sequence[Currency] = (Currency(),)  # of the whole log so far; they only ever grow
+    # Rounds that were called off, which are not among the rows above. Their `net` is all that the wallet moved, so 0
+    # if the stakes came back. Their cards may be HIDDEN, the player's too, and their stakes may be all 0.
+    voided: "LoggedHands | None" = None
+    # By "day", "month" or a column's name: each row's place among the labels, and the labels, which only ever grow.
     groups: dict[str, tuple[Array, Sequence[str]]] = field(default_factory=dict)
 
     def __len__(self) -> int:

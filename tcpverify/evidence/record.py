@@ -51,6 +51,7 @@ class Evidence:
     sweeps: Sweeps | None = None
     cards: CardEvidence | None = None
     table: TablePlay | None = None
+    dropped: int = 0  # rows of a file that its cards were not taken from, perhaps because of what they were
     log: LogTotals = field(default_factory=LogTotals)
     problems: list[str] = field(default_factory=list)  # why the audit could not finish
 

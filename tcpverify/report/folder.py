@@ -1,10 +1,11 @@
 """The output folder: result.json, the files drawn from it, and the seal over them."""
 
+import csv
 import json
 import math
 import os
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from itertools import count
@@ -60,6 +61,20 @@ def write_folder(result: Result, folder: Path, key: SigningKey | None = None) ->
         for name, draw in DRAWN.items():
             write_text(folder / name, draw(result))
         seal_folder(folder, result.id, [RECORD, *DRAWN, *listing], key)
+
+
+def listing_name(folder: Path) -> str:
+    """The name under which `write_listing` will list a log's rows in this folder."""
+    return LISTING
+
+
+def write_listing(folder: Path, rows: Iterable[Sequence[object]] | None) -> None:
+    """Writes the CSV of a log's rows in question, header first. None means that there are none."""
+    if rows is None:
+        (folder / LISTING).unlink(missing_ok=True)
+        return
+    with replacing(folder / LISTING, encoding="utf-8-sig") as file:  # the mark makes Excel read it as UTF-8
+        csv.writer(file).writerows(rows)
 
 
 def seal_folder(folder: Path, report_id: str, names: Sequence[str], key: SigningKey | None = None) -> None:

@@ -201,6 +201,7 @@ class InputFile(Struct, kw_only=True):
     sha256: str  # of the bytes as stored
     rows: int  # those that could be read
     unreadable: int
+    left_out: int = 0  # by --where
     understood: list[str] = []  # how it was read, in sentences
 
 

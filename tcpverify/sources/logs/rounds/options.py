@@ -7,6 +7,7 @@ from dataclasses import dataclass
 class LogOptions:
     columns: tuple[tuple[str, str], ...] = ()  # (role, the column's name); a later pair overrides an earlier
     by: tuple[str, ...] = ()
+    where: tuple[str, ...] = ()  # each as typed: COLUMN=VALUE or COLUMN!=VALUE
     numbering: str | None = None  # one of spellings.NUMBERINGS
     amounts: str | None = None  # "minor" or "major"
     decimal: str | None = None  # "point" or "comma"
