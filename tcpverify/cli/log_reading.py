@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import fields
-from functools import wraps
+from functools import partial, wraps
 from pathlib import Path
 from typing import Any
 
@@ -41,34 +41,28 @@ def _columns(map_file: Path | None, flags: tuple[str, ...]) -> tuple[tuple[str, 
 
 def reading_flags(reading: LogOptions) -> list[str]:
     """Returns the flags that give these options. A map file is spelt out, so that the command stands without it."""
-    usual = vars(LogOptions())
-    given = {name: value for name, value in vars(reading).items() if value != usual[name]}
-    words = [word for pair in given.pop("columns", ()) for word in ("--column", "=".join(pair))]
-    words += [word for name in given.pop("by", ()) for word in ("--by", name)]
-    words += [word for test in given.pop("where", ()) for word in ("--where", test)]
-    return words + options.flags(**given)
+    return reading.flags()
 
 
 def reading_options(command: Callable[..., Any]) -> Callable[..., Any]:
     """Adds the options, which reach the command as `reading`."""
+    many, one_of = partial(click.option, multiple=True), options.one_of
 
-    @click.option("--column", multiple=True, metavar="ROLE=NAME", help="Which column has a role, as in net=Result.")
+    @many("--column", metavar="ROLE=NAME", help="Which column has a role, as in net=Result.")
     @click.option("--map", "map_file", metavar="FILE", type=options.PATH, help='The same, as lines of role = "NAME".')
-    @click.option("--by", multiple=True, metavar="COLUMN", help="Also give the return for each value in this column.")
-    @click.option("--amounts", type=options.one_of("minor", "major"), help="Whether 5 is five cents or five dollars.")
-    @click.option("--decimal", type=options.one_of("point", "comma"), help="The decimal mark.")
+    @many("--by", metavar="COLUMN", help="Also give the return for each value in this column.")
+    @many("--where", metavar="COLUMN=VALUE", help="Take only these rows; with !=, leave them out.")
+    @many("--void", metavar="COLUMN=VALUE", help="These rows are of rounds that were called off.")
+    @many("--negate", metavar="COLUMN", help="Turn the sign of the amounts in this column.")
+    @many("--id-within", metavar="COLUMN", help="Round ids are unique only within each value of this column.")
+    @click.option("--amounts", type=one_of("minor", "major"), help="Whether 5 is five cents or five dollars.")
+    @click.option("--decimal", type=one_of("point", "comma"), help="The decimal mark.")
     @click.option(
-        "--places",
-        metavar="N",
-        type=click.IntRange(0, 8),
-        default=2,
-        show_default=True,
-        help="The currency's decimals.",
+        "--places", metavar="N", type=click.IntRange(0, 8), help="Decimal places.  [default: the currency's, or 2]"
     )
-    @click.option(
-        "--payouts", type=options.one_of("net", "returned"), help="Whether a payout leaves out the stake or has it."
-    )
-    @click.option("--dates", type=options.one_of("dmy", "mdy"), help="Whether 01/02/2024 has the day or month first.")
+    @click.option("--payouts", type=one_of("net", "returned"), help="Whether a payout leaves out the stake or has it.")
+    @click.option("--dates", type=one_of("dmy", "mdy"), help="Whether 01/02/2024 has the day or the month first.")
+    @click.option("--as-read", is_flag=True, help="Judge the log even if another reading would explain its faults.")
     @options.numbering_option
     @wraps(command)
     def with_reading(*, column: tuple[str, ...], map_file: Path | None, **others: Any) -> Any:

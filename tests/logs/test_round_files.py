@@ -183,7 +183,7 @@ def test_an_empty_log_has_no_rows(log, content):
         (["1,234"], {"decimal": "point"}, [1_234]),
         (["1,234"], {"decimal": "comma", "places": 3}, [1_234]),
         (["¥500"], {"places": 0}, [500]),
-        (["0.005", "0.30000000000000004", "1.50"], {}, [150]),
+        (["0.005", "0.30000000000000004", "1.50"], {}, [30, 150]),
     ],
 )
 def test_amounts_are_exact(log, nets, options, minor):

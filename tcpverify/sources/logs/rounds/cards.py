@@ -10,7 +10,7 @@ from tcpverify.game.spellings import NUMBERINGS, cards_in
 from tcpverify.oracle.hands import Array
 from tcpverify.sources.logs.notations import CARD_OF_TWO_BYTES, NUMBERS
 from tcpverify.sources.logs.rounds.amounts import BLANKS
-from tcpverify.sources.logs.rounds.cells import Cells, Lookup, Unreadable
+from tcpverify.sources.logs.rounds.cells import CellReader, Cells, Unreadable
 
 _FACE_DOWN = re.compile(r"[x?*#\s,;|\[\]()-]*|hidden")
 _cards_in_word = lru_cache(1024)(cards_in)  # a log has many hands, but few different cards
@@ -28,7 +28,7 @@ class CardCellReader:
 
     def __init__(self, count: int, numbering: str | None) -> None:
         self._count, self._numbering = count, numbering
-        self._lookup = Lookup(self.read, remembered=1 << 19)  # room for all 132,600 hands in a few spellings
+        self._lookup = CellReader(self.read)
 
     def __call__(self, cells: Cells) -> Array:
         if self._count == 1:
@@ -58,12 +58,11 @@ class CardCellReader:
 
 def _two_bytes_a_card(cells: Cells) -> tuple[Array, Array]:
     """Returns hands [cell] read from the bytes of `Qc3d2h` or `Qc 3d 2h`, and a mask [cell] of the cells so spelt."""
-    words, spaced = cells.words(), cells.size == 8
-    fits = cells.size == 6
+    words, spaced, fits = cells.words(), cells.size == 8, cells.size == 6
     if spaced.any():
         gaps = words & np.uint64(0xFF00_00FF_0000)
         spaced &= (gaps == 0x2000_0020_0000) | (gaps == 0x2C00_002C_0000)
         closed = words & 0xFFFF | (words >> 8) & 0xFFFF_0000 | (words >> 16) & 0xFFFF_0000_0000
-        words, fits = np.where(spaced, closed, words), fits | spaced
+        words, fits = closed if spaced.all() else np.where(spaced, closed, words), fits | spaced
     hands = CARD_OF_TWO_BYTES.take(words.view("<u2")).view("<u4") & 0xFF_FFFF
     return hands.astype(np.int64), fits & (hands & 0x80_8080 == 0)  # only NO_CARD has its top bit set

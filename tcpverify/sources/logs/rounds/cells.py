@@ -1,22 +1,24 @@
-"""Cells as places in a run of bytes, so that a column is read without making a string for each row."""
+"""A column's cells, held in Arrow so that they are read without making a string for each row."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
 from typing import Self
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from tcpverify.game.decoding import decode_narrow
 from tcpverify.oracle.hands import Array
 
-PADDING = bytes(16)  # after the last cell, so that a word can be read from any cell's start
 REFUSED = np.iinfo(np.int64).min
 
 _MASKS = np.array([(1 << 8 * size) - 1 for size in range(9)], np.uint64)
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 _ONES = bytes.maketrans(b"0123456789", b"1" * 10)
 _LONGEST_NUMBER = 64  # bytes
-_WRAPPING = np.isin(np.arange(256), list(b' \t"'))
+_MOST_REMEMBERED = 1 << 19  # room for all 132,600 hands in a few spellings
 
 
 class Unreadable(Exception):
@@ -39,55 +41,105 @@ def scramble(keys: Array) -> Array:
     return keys
 
 
+def written(array: pa.Array) -> pa.Array:
+    """Returns values of any simple type as the bytes that would be written for them, and nulls as empty."""
+    kind = array.type
+    if pa.types.is_dictionary(kind):
+        return written(array.dictionary_decode())
+    if pa.types.is_timestamp(kind):
+        array = array.view(pa.timestamp(kind.unit))  # in UTC, which needs no table of zones
+    if not (pa.types.is_string(kind) or "binary" in str(kind)):
+        array = array.cast(pa.string())
+    if pa.types.is_decimal(kind) and kind.scale > 0:
+        array = pc.replace_substring_regex(array, r"^(0)E-\d+$|(\.\d*[1-9])0+$|\.0+$", r"\1\2")
+    array = array.cast(pa.binary())
+    return array.fill_null(b"") if array.null_count else array
+
+
 @dataclass(frozen=True)
 class Cells:
-    data: bytes  # ending with PADDING
-    start: Array  # [cell], offsets into `data`
-    size: Array  # [cell], in bytes
+    array: pa.Array  # of any simple type
+    fractional: bool = False  # they were stored as numbers that may have decimals, so 5 may have been 5.00
 
     @classmethod
-    def of(cls, texts: Sequence[str]) -> Self:
-        parts = [text.encode(errors="replace") for text in texts]
-        size = np.fromiter(map(len, parts), np.int64, len(parts))
-        return cls(b"".join(parts) + PADDING, np.cumsum(size) - size, size)
+    def of(cls, texts: Sequence[str], *, fractional: bool = False) -> Self:
+        return cls(pa.array([text.encode(errors="replace") for text in texts], pa.binary()), fractional)
+
+    @classmethod
+    def blank(cls, count: int) -> Self:
+        return cls(pa.nulls(count, pa.binary()))
+
+    @classmethod
+    def joined(cls, parts: Sequence["Cells"]) -> Self:
+        return cls(pa.concat_arrays([part.binary for part in parts]))
+
+    def __len__(self) -> int:
+        return len(self.array)
+
+    @cached_property
+    def binary(self) -> pa.Array:
+        return written(self.array)
+
+    @cached_property
+    def distinct(self) -> tuple[list[bytes], Array]:
+        """The different values in the order first met, and each cell's place among them."""
+        plain = self.array if pa.types.is_decimal(self.array.type) or pa.types.is_primitive(self.array.type) else None
+        encoded = pc.dictionary_encode(self.binary if plain is None else plain, null_encoding="encode")
+        return written(encoded.dictionary).to_pylist(), encoded.indices.to_numpy().astype(np.intp)
+
+    @cached_property
+    def offsets(self) -> Array:
+        """int32 [cell + 1]: where each cell starts in `data`, and where the last ends."""
+        binary = self.binary
+        if not len(binary):
+            return np.zeros(1, np.int32)
+        return np.frombuffer(binary.buffers()[1], np.int32, len(binary) + 1, 4 * binary.offset)
+
+    @cached_property
+    def data(self) -> bytes:
+        """The cells' bytes, with room after them for a word to be read from any cell's start."""
+        return b"".join([self.binary.buffers()[2] or b"", bytes(8)])
+
+    @cached_property
+    def size(self) -> Array:
+        return np.diff(self.offsets)
 
     def take(self, rows: Array | slice) -> Self:
-        return replace(self, start=self.start[rows], size=self.size[rows])
+        if isinstance(rows, slice):
+            return self if rows == slice(None) else replace(self, array=self.array[rows])
+        return replace(self, array=self.array.take(rows))
 
     def cut(self, size: int) -> Self:
-        return replace(self, size=np.minimum(self.size, size))
-
-    def texts(self) -> list[str]:
-        places = zip(self.start.tolist(), self.size.tolist(), strict=True)
-        return [bare(decode_narrow(self.data[at : at + size])) for at, size in places]
-
-    def words(self, offset: int = 0) -> Array:
-        """Returns uint64 [cell]: eight bytes from `offset` into each cell, running past its end if it is short."""
-        every = np.ndarray(len(self.data) - 7 - offset, "<u8", self.data, offset, (1,))
-        return np.asarray(every[self.start])
-
-    def keys(self) -> Array:
-        """Returns uint64 [cell]: a hash of each cell."""
-        keys = self.words()
-        keys &= _MASKS.take(self.size, mode="clip")
-        keys = scramble(keys)
-        keys += self.size.view(np.uint64)
-        for offset in range(8, int(self.size.max(initial=0)), 8):
-            longer = self.size > offset
-            rows = slice(None) if longer.all() else np.flatnonzero(longer)
-            rest = self.take(rows)
-            word = rest.words(offset) & _MASKS.take(rest.size - offset, mode="clip")
-            keys[rows] = scramble(scramble(keys[rows]) ^ word)
-        return keys
+        if self.size.max(initial=0) <= size:
+            return self
+        return replace(self, array=pc.binary_slice(self.binary, 0, size))
 
     def trimmed(self) -> Self:
         """Returns the cells without spaces and quotes at either end."""
-        text, start, size = np.frombuffer(self.data, np.uint8), self.start, self.size
-        while (found := _WRAPPING.take(text.take(start)) & (size > 0)).any():
-            start, size = start + found, size - found
-        while (found := _WRAPPING.take(text.take(start + size - 1)) & (size > 0)).any():
-            size = size - found
-        return replace(self, start=start, size=size)
+        text = self.binary.view(pa.string())
+        return replace(self, array=pc.ascii_rtrim(pc.ascii_ltrim(text, ' \t"='), ' \t"').view(pa.binary()))
+
+    def texts(self) -> list[str]:
+        values, places = self.distinct
+        texts = [bare(decode_narrow(value)) for value in values]
+        return [texts[place] for place in places.tolist()]
+
+    def words(self, offset: int = 0, rows: Array | slice = slice(None)) -> Array:
+        """Returns uint64 [cell]: eight bytes from `offset` into each cell, running past its end if it is short."""
+        every = np.ndarray(len(self.data) - 7, "<u8", self.data, 0, (1,))
+        return np.asarray(every[self.offsets[:-1][rows] + offset])
+
+    def keys(self) -> Array:
+        """Returns uint64 [cell]: a hash of each cell, the same in any batch or file. Arrow offers none."""
+        size = self.size
+        keys = scramble(self.words() & _MASKS.take(size, mode="clip"))
+        keys += size.astype(np.uint64)
+        for offset in range(8, int(size.max(initial=0)), 8):
+            longer = size > offset
+            rows = slice(None) if longer.all() else np.flatnonzero(longer)
+            word = self.words(offset, rows) & _MASKS.take(size[rows] - offset, mode="clip")
+            keys[rows] = scramble(scramble(keys[rows]) ^ word)
+        return keys
 
 
 @dataclass(frozen=True)
@@ -96,73 +148,48 @@ class CellBatch:
 
     line: Array  # [row], its line number
     column: Callable[[int], Cells]  # by the column's place
+    end: int  # the last line that was read, with or without a row
     broken: list[tuple[int, str]] = field(default_factory=list)
+    remarks: int = 0  # lines passed over as titles, headers or footers
+    closes: bool = False  # the file ends here, or another header follows
+    open_column: int | None = None  # the last row stops in this column with no line end, so it may be cut short
+
+    def take(self, rows: Array) -> "CellBatch":
+        has_last = len(rows) and rows[-1] == len(self.line) - 1
+        return replace(
+            self,
+            line=self.line[rows],
+            column=cache(lambda place: self.column(place).take(rows)),
+            open_column=self.open_column if has_last else None,
+        )
+
+    def held(self, width: int) -> "CellBatch":
+        """Returns the batch with every column made, so that what they were made from can go."""
+        return replace(self, column=[self.column(place) for place in range(width)].__getitem__)
 
 
-class Lookup:
-    """Applies `read` to a column. Logs repeat their values, so each is read once and kept in a hash table."""
+class CellReader(dict[bytes, int]):
+    """Applies `read` to a column. Logs repeat their values, so each is read once."""
 
-    def __init__(self, read: Callable[[str], int], remembered: int = 1 << 18) -> None:
-        self.read, self._most = read, remembered
-        self._clear(12)
+    def __init__(self, read: Callable[[str], int]) -> None:
+        self.read = read
 
     def __call__(self, cells: Cells) -> Array:
         """Returns int64 [cell]: what `read` gives, or REFUSED where it raises Unreadable."""
-        keys = cells.keys()
-        values, missing = self._find(keys)
-        if len(missing):
-            new, first, place = np.unique(keys[missing], return_index=True, return_inverse=True)
-            order = np.argsort(first)  # in the file's order, for readers that number what they meet
-            found = np.empty(len(new), np.int64)
-            found[order] = [self._value(text) for text in cells.take(missing[first[order]]).texts()]
-            values[missing] = found[place]
-            self._remember(new, found)
-        return values
+        return self.of_distinct(cells).take(cells.distinct[1])
 
-    def _value(self, text: str) -> int:
+    def of_distinct(self, cells: Cells) -> Array:
+        values, _ = cells.distinct
+        return np.fromiter(map(self.__getitem__, values), np.int64, len(values))
+
+    def __missing__(self, value: bytes) -> int:
         try:
-            return self.read(text)
+            number = self.read(bare(decode_narrow(value)))
         except Unreadable:
-            return REFUSED
-
-    def _clear(self, bits: int) -> None:
-        self._bits, self._count = bits, 0
-        self._used = np.zeros(1 << bits, bool)
-        self._keys = np.full(1 << bits, _ODD, np.uint64)  # as unlikely a key as any
-        self._values = np.full(1 << bits, REFUSED, np.int64)
-
-    def _slots(self, keys: Array) -> Array:
-        return np.asarray(((keys * _ODD) >> np.uint64(64 - self._bits)).view(np.int64))
-
-    def _find(self, keys: Array) -> tuple[Array, Array]:
-        slots = self._slots(keys)
-        values = self._values.take(slots)
-        rows = np.flatnonzero(self._keys.take(slots) != keys)
-        slots, missing = slots[rows], [rows[:0]]
-        while len(rows):
-            used = self._used[slots]
-            missing.append(rows[~used])
-            rows, slots = rows[used], (slots[used] + 1) % len(self._used)
-            values[rows] = self._values[slots]
-            other = self._keys[slots] != keys[rows]
-            rows, slots = rows[other], slots[other]
-        return values, np.sort(np.concatenate(missing))
-
-    def _remember(self, keys: Array, values: Array) -> None:
-        if self._count + len(keys) > self._most:
-            return
-        if 4 * (self._count + len(keys)) > len(self._used):
-            keys = np.concatenate([self._keys[self._used], keys])
-            values = np.concatenate([self._values[self._used], values])
-            self._clear(min(4 * self._most - 1, 16 * len(keys)).bit_length())
-        self._count += len(keys)
-        slots = self._slots(keys)
-        while len(keys):
-            free = ~self._used[slots]
-            self._keys[slots[free]] = keys[free]
-            won = self._keys[slots] == keys
-            self._values[slots[won]], self._used[slots[won]] = values[won], True
-            keys, values, slots = keys[~won], values[~won], (slots[~won] + 1) % len(self._used)
+            number = REFUSED
+        if len(self) < _MOST_REMEMBERED and len(value) <= _LONGEST_NUMBER:
+            self[value] = number
+        return number
 
 
 def number_reader(decimals: Callable[[str], int]) -> Callable[[Cells], Array]:
@@ -170,15 +197,17 @@ def number_reader(decimals: Callable[[str], int]) -> Callable[[Cells], Array]:
 
     Their shapes, such as $1,111.11, are few. `decimals` says how many places to move the point in a shape's digits.
     """
-    shapes = Lookup(decimals)
+    shapes = CellReader(decimals)
 
     def read(cells: Cells) -> Array:
-        size = np.where(cells.size > _LONGEST_NUMBER, 0, cells.size)
-        places = shapes(Cells(cells.data.translate(_ONES), cells.start, size))
-        text, values = np.frombuffer(cells.data, np.uint8), np.zeros(len(size))
-        for offset in range(int(size.max(initial=0))):
-            digit = text.take(cells.start + offset, mode="clip") - np.uint8(ord("0"))
-            values = np.where((digit < 10) & (size > offset), values * 10 + digit, values)
+        cells = cells.cut(_LONGEST_NUMBER)
+        data, start = cells.data, cells.offsets[:-1]
+        buffers = [None, pa.py_buffer(cells.offsets), pa.py_buffer(data.translate(_ONES))]
+        places = shapes(Cells(pa.Array.from_buffers(pa.binary(), len(cells), buffers)))
+        text, values = np.frombuffer(data, np.uint8), np.zeros(len(cells))
+        for offset in range(int(cells.size.max(initial=0))):
+            digit = text.take(start + offset, mode="clip") - np.uint8(ord("0"))
+            values = np.where((digit < 10) & (cells.size > offset), values * 10 + digit, values)
         return np.asarray(values / 10.0 ** np.where(places == REFUSED, np.nan, places))
 
     return read

@@ -47,6 +47,18 @@ EXTRAS = {
     "balance_before": "balancebefore balancebeforeround balancebeforebet beforebalance playerbalancebefore "
     "openingbalance startbalance startingbalance balancestart balanceatstart",
 }
+# What kind of row it is, and what it counts. The best name comes first.
+MARKS = {
+    "currency": "currency currencycode ccy playercurrency walletcurrency betcurrency cur curr",
+    "status": "roundstatus gamestatus betstatus status roundstate gamestate state transactionstatus",
+    "voided": "voided void isvoid isvoided cancelled canceled iscancelled iscanceled rolledback isrolledback "
+    "refunded isrefunded reversed isreversed",
+    "type": "transactiontype txtype txntype trantype transtype entrytype eventtype type operation event kind",
+    "wager": "bettype wagertype betname betspot wager",
+}
+_AMOUNT = re.compile(
+    r"(?:transaction|txn?)?(?:amount|amt|value|sum)(?:in)?(?:cents|pence|minor(?:units)?|usd|eur|gbp)?"
+)
 _UNIT = re.compile(
     r"(?:amount|amt)?(?:(?:(?<!w)in)?(?:(?P<minor>cents|pence|minor(?:units)?)|(?P<major>usd|eur|gbp)|utc))?$"
 )
@@ -67,7 +79,7 @@ def _roles_by_name(wagers: tuple[str, ...]) -> dict[str, str]:
 
 
 def all_roles() -> list[str]:
-    roles = dict.fromkeys([*_roles_by_name(tuple(WAGERS)).values(), *EXTRAS])
+    roles = dict.fromkeys([*_roles_by_name(tuple(WAGERS)).values(), "amount", *EXTRAS, *MARKS])
     return [role for role in roles if not role.endswith("payout")]
 
 
@@ -79,16 +91,21 @@ def _stem(name: str) -> str:
     return _UNIT.sub("", plain(name[:200]))
 
 
-def _role(name: str) -> str | None:
+def role_of(name: str) -> str | None:
     return _roles_by_name(tuple(WAGERS)).get(_stem(name))
 
 
 def is_known(name: str) -> bool:
-    return _role(name) is not None
+    return role_of(name) is not None
+
+
+def is_mark(name: str) -> str | None:
+    """Returns the role that a column has if it says what a row counts, or that it does not count."""
+    return next((role for role in ("currency", "status", "voided") if plain(name) in MARKS[role].split()), None)
 
 
 def is_money(role: str) -> bool:
-    return role in LINES or role.endswith(("net", "returned"))
+    return role in LINES or role.endswith(("net", "returned", "amount"))
 
 
 def unit_named(name: str) -> str | None:
@@ -107,16 +124,16 @@ def place_of(name: str, names: list[str]) -> int:
     return places[0]
 
 
-def assign(names: list[str], options: LogOptions) -> dict[str, int]:
-    """Returns each role's column. An InputError gives a reason to follow the file's name."""
+def assign(names: list[str], options: LogOptions, marks: dict[str, int]) -> dict[str, int]:
+    """Returns each role's column, with `marks` as given. An InputError gives a reason to follow the file's name."""
     given = dict(options.columns)
-    roles = {role: place_of(name, names) for role, name in given.items() if name}
+    roles = {role: place_of(name, names) for role, name in given.items() if name} | marks
     if len(set(roles.values())) < len(roles):
         raise InputError("one column is given two roles. Give each --column its own")
     found: dict[str, list[int]] = {}
     free = [at for at in range(len(names)) if at not in roles.values()]
     for at in free:
-        if (role := _role(names[at])) and role not in given:
+        if (role := role_of(names[at])) and role not in given:
             found.setdefault(role, []).append(at)
     for hand, cards in CARD_ROLES.items():
         if hand in roles:
@@ -143,16 +160,31 @@ def assign(names: list[str], options: LogOptions) -> dict[str, int]:
                 f"{_listed([names[at] for at in places])} could each be {role}. Choose with --column {role}=NAME"
             )
         roles[role] = places[0]
+    if "type" in roles:
+        roles = _of_a_wallet(roles, names)
+    elif "amount" in roles:
+        raise InputError("an amount is that of a transaction. Say which are bets and wins with --column type=NAME")
     _require(roles, names, [names[places[0]] for role, places in found.items() if role.endswith("payout")])
     return roles | _extras(names, roles, given)
+
+
+def _of_a_wallet(roles: dict[str, int], names: list[str]) -> dict[str, int]:
+    """A transaction has one amount, which an export may call a result."""
+    results = {role: at for role, at in roles.items() if role.endswith(("net", "returned", "ante_bonus"))}
+    roles = {role: at for role, at in roles.items() if role not in results}
+    free = [at for at in range(len(names)) if at not in roles.values()]
+    named = [at for at in free if _AMOUNT.fullmatch(plain(names[at]))]
+    places = named or [results[role] for role in ("net", "returned") if role in results][:1]
+    return {"amount": places[0]} | roles if len(places) == 1 else roles
 
 
 def _extras(names: list[str], roles: dict[str, int], given: dict[str, str]) -> dict[str, int]:
     free = {_stem(names[at]): at for at in reversed(range(len(names))) if at not in roles.values()}
     if "player" not in roles or not plain(names[roles["player"]]).endswith("cards"):
         free.pop("player", None)  # it may be the kind of hand
-    found = {role: [free[name] for name in known.split() if name in free] for role, known in EXTRAS.items()}
-    return {role: places[0] for role, places in found.items() if places and role not in given}
+    wanted = EXTRAS | {role: MARKS[role] for role in ("currency", "status", "voided", *["wager"] * ("type" in roles))}
+    found = {role: [free[name] for name in known.split() if name in free] for role, known in wanted.items()}
+    return {role: places[0] for role, places in found.items() if places and role not in given | roles}
 
 
 def _require(roles: dict[str, int], names: list[str], payouts: list[str]) -> None:
@@ -165,14 +197,18 @@ def _require(roles: dict[str, int], names: list[str], payouts: list[str]) -> Non
         absent = [card for card in cards if card not in roles]
         if hand not in roles and absent and (len(absent) < 3 or hand == "player" or "ante" in roles):
             raise missing(f"the {hand}'s cards", hand if len(absent) == 3 else absent[0])
-    if not roles.keys() & WAGERS:
+    if "type" in roles:
+        for role, what in (("round_id", "the round of each transaction"), ("amount", "each transaction's amount")):
+            if role not in roles:
+                raise missing(what, role)
+    elif not roles.keys() & WAGERS:
         raise missing("a stake", "ante")
     if "ante" in roles and not roles.keys() & {*DECISIONS, "play"}:
         raise missing("the decision or the Play bet", "decision")
     for bet in WAGERS:
         if bet not in roles and roles.keys() & {f"{bet}_net", f"{bet}_returned"}:
             raise missing(f"the stake on {bet}", bet)
-    if not roles.keys() & {"net", "returned"}:
+    if not roles.keys() & {"net", "returned", "amount"}:
         unpaid = [bet for bet in WAGERS if bet in roles and not roles.keys() & {f"{bet}_net", f"{bet}_returned"}]
         if payouts and (unpaid or any(is_known(name) and names.index(name) not in roles.values() for name in payouts)):
             raise InputError(

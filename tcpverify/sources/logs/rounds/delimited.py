@@ -1,163 +1,141 @@
-"""CSV and its kin, split into cells many lines at once."""
+"""CSV and its kin. Arrow parses a run of lines that are all plain rows; any other run is taken a line at a time."""
 
 import csv
-from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
 
 from tcpverify.game.decoding import decode_narrow
-from tcpverify.oracle.hands import Array
-from tcpverify.sources.logs.rounds.cells import PADDING, CellBatch, Cells
+from tcpverify.sources.logs.rounds.cells import CellBatch, Cells
+from tcpverify.sources.logs.rounds.grid import MOST_TITLE_LINES, ROWS_FOR_WIDTH, Grid, Part, Row, find_header, headless
+from tcpverify.sources.logs.rounds.headings import Headings
 from tcpverify.sources.logs.rounds.text import MOST_BYTES_A_LINE, TextFile
 from tcpverify.sources.logs.source import TOO_LONG
+from tcpverify.sources.logs.stored import Stored
 
-MOST_TITLE_LINES = 100
-MOST_LINES_A_ROW = 20
+MOST_LINES_A_ROW = 1_000
 
 _DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
-_NEWLINE, _QUOTE = b'\n"'
 
 
 class Delimited:
-    """A file of delimited text. `score` says how much a row looks like the header."""
-
-    def __init__(self, path: str, score: Callable[[list[str]], int]) -> None:
-        self._path = path
-        file = TextFile(path)
-        lines = list(map(decode_narrow, next(file.runs(), b"").split(b"\n", MOST_TITLE_LINES + 200)[:-1]))
-        best, self._header_line, self._delimiter = 0, 0, ","
-        self.names: list[str] = []
-        for number, line in enumerate(lines[:MOST_TITLE_LINES], 1):
-            for delimiter in _DELIMITERS:
-                names = _fields(line, delimiter)
-                if (points := score(names)) > best:
-                    best, self._header_line, self._delimiter, self.names = points, number, delimiter, names
-        if best < 2 and any(line.strip() for line in lines):
-            first = next(line for line in lines if line.strip())
-            raise file.refusal(
-                f"none of its first {MOST_TITLE_LINES} lines names the columns of a round log; it begins "
-                f"{first[:80]!r}. Add a header, or name its columns with --column ROLE=NAME"
-            )
-        self._width = self._usual_width(lines[self._header_line :])
+    def __init__(self, stored: Stored, headings: Headings) -> None:
+        self._stored, self._headings, self.sha256 = stored, headings, ""
+        file, most = TextFile(stored), MOST_TITLE_LINES + ROWS_FOR_WIDTH
+        top = next(file.runs(), b"").split(b"\n", most)[:-1]
+        tries = {delimiter: _rows(top, 1, delimiter, None, last=True)[0] for delimiter in _DELIMITERS}
+        self._delimiter = max(tries, key=lambda delimiter: find_header(tries[delimiter], headings)[0])
+        rows = tries[self._delimiter]
+        score, at = find_header(rows, headings)
+        if rows and score < 2:
+            raise headless(stored.name, rows)
+        line, header = rows[at] if rows else (0, [])
+        self._first, self._above = Part(header, rows[at + 1 :]), line + "".join(header).count("\n")
+        self.names = headings.with_promised(self._first.names)
         self.form = f"{file.storage} with no rows"
-        if self.names:
-            self.form = (
-                f"{file.storage}, separated by {_DELIMITERS[self._delimiter]}, "
-                f"with the header on line {self._header_line}"
-            )
-        self.sha256 = ""
+        if rows:
+            self.form = f"{file.storage}, separated by {_DELIMITERS[self._delimiter]}, with the header on line {line}"
 
     def batches(self) -> Iterator[CellBatch]:
-        file, number = TextFile(self._path), 1
-        for run in _whole_rows(file.runs(), self._delimiter):
-            if number <= self._header_line:
-                *skipped, run = run.split(b"\n", self._header_line - number + 1)
+        file, number, held = TextFile(self._stored), 1, b""
+        grid = Grid(file.name, self.names, self._first, self._headings)
+        for run in file.runs():
+            if number <= self._above:
+                *skipped, run = run.split(b"\n", self._above - number + 1)
                 number += len(skipped)
-            if run and self.names:
-                batch, ends = split(run, number, ord(self._delimiter), self._width, len(self.names))
-                if np.diff(ends, prepend=-1).max() > MOST_BYTES_A_LINE:
+            run, held = held + run, b""
+            if plain := self._plain_rows(run, number, grid):
+                batches = [plain]
+            else:
+                lines = run.split(b"\n")[:-1]
+                if max(map(len, lines), default=0) > MOST_BYTES_A_LINE:
                     raise file.refusal(f"a line {TOO_LONG}")
-                number += len(ends)
-                yield batch
+                rows, used = _rows(lines, number, self._delimiter, grid.part.width, last=file.ended)
+                held = b"".join(line + b"\n" for line in lines[used:])
+                batches = list(grid.batches(rows, number + used - 1))
+            last = batches.pop()
+            number = last.end + 1
+            yield from batches
+            yield _closing(last, grid, open_ended=file.open_ended) if file.ended else last
         self.sha256 = file.sha256
 
-    def _usual_width(self, lines: list[str]) -> int:
-        """Returns how many cells most rows have, and fits `names` to them: either may end with a spare delimiter."""
-        whole = len(self.names)
-        while self.names and not self.names[-1]:
-            self.names.pop()
-        rows = [row for line in lines if any(row := _fields(line, self._delimiter))]
-        if any(any(row[len(self.names) :]) for row in rows if len(row) == whole):
-            self.names += [""] * (whole - len(self.names))
-        named = len(self.names)
-        widths = Counter(len(row) for row in rows if len(row) >= named and not any(row[named:]))
-        return widths.most_common(1)[0][0] if widths else whole
+    def _plain_rows(self, run: bytes, first: int, grid: Grid) -> CellBatch | None:
+        """Returns None unless each line is blank or one row of the usual width, and none is a header."""
+        if not run or not self.names:
+            return CellBatch(np.zeros(0, np.int64), lambda _: Cells.blank(0), first + run.count(b"\n") - 1)
+        names = [str(place) for place in range(grid.part.width)]
+        try:
+            table = pyarrow.csv.read_csv(
+                pa.py_buffer(run),
+                pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=len(run) + 1),
+                pyarrow.csv.ParseOptions(delimiter=self._delimiter, ignore_empty_lines=False),
+                pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.binary())),
+            )
+        except pa.ArrowInvalid:
+            return None
+        if b'"' in run and (len(table) != run.count(b"\n") or run.count(b'"', run.rfind(b"\n", 0, -1) + 1) % 2):
+            return None
+        columns = [Cells(column.combine_chunks() if column.num_chunks != 1 else column.chunk(0)) for column in table]
+        if any(cells.size.any() for cells in columns[len(grid.part.names) :]) or _has_sign(run, columns, grid.signs):
+            return None
+        count = len(table)
+        batch = CellBatch(np.arange(first, first + count), grid.columns(count, columns.__getitem__), first + count - 1)
+        if columns[0].size.all():
+            return batch
+        return batch.take(np.flatnonzero(sum(cells.size for cells in columns)))
 
 
-def _fields(line: str, delimiter: str) -> list[str]:
+def _has_sign(run: bytes, columns: Sequence[Cells], signs: Sequence[str]) -> bool:
+    """Whether some cell is a name from the header."""
+    found = pa.array([name for sign in signs if (name := sign.encode()) in run], pa.binary())
+    return len(found) > 0 and any(pc.any(pc.is_in(cells.trimmed().binary, found)).as_py() for cells in columns)
+
+
+def _closing(batch: CellBatch, grid: Grid, *, open_ended: bool) -> CellBatch:
+    cut = open_ended and len(batch.line) and batch.line[-1] == batch.end and grid.part.width - 1 in grid.places
+    return replace(batch, closes=True, open_column=grid.places.index(grid.part.width - 1) if cut else None)
+
+
+def _rows(lines: list[bytes], first: int, delimiter: str, width: int | None, *, last: bool) -> tuple[list[Row], int]:
+    """Returns the rows that are not blank, and how many lines they took. The rest may go on in the next run."""
+    texts, rows, at = [_decoded(line, delimiter) for line in lines], [], 0
+    while at < len(texts):
+        text, taken = texts[at], 1
+        if '"' not in text:
+            cells = text.split(delimiter)
+        elif text.count('"') % 2 == 0:
+            cells = _cells([text], delimiter, strict=False) or text.split(delimiter)
+        else:
+            ahead = range(at + 1, min(at + MOST_LINES_A_ROW, len(texts)))
+            close = next((other for other in ahead if texts[other].count('"') % 2), None)
+            if close is None and not last and len(texts) - at < MOST_LINES_A_ROW and at:
+                break
+            cells = _spanning(texts[at : close + 1], delimiter, width) if close else []
+            cells, taken = (cells, close - at + 1) if cells and close else (text.split(delimiter), 1)
+        if "".join(cells).strip(' \t\xa0"'):
+            rows.append((first + at, cells))
+        at += taken
+    return rows, at
+
+
+def _spanning(texts: list[str], delimiter: str, width: int | None) -> list[str]:
+    """Returns the one row that the lines make. If the first and last are rows already, their quotes are strays."""
+    cells = _cells(texts, delimiter, strict=True)
+    return [] if {texts[0].count(delimiter), texts[-1].count(delimiter)} == {(width or len(cells)) - 1} else cells
+
+
+def _cells(texts: list[str], delimiter: str, *, strict: bool) -> list[str]:
+    lines = [text + "\n" for text in texts]
     try:
-        return [field.strip() for field in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])]
+        rows = list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict))
     except csv.Error:
         return []
+    return rows[0] if len(rows) == 1 else []
 
 
-def _whole_rows(runs: Iterator[bytes], delimiter: str) -> Iterator[bytes]:
-    """Yields the runs with each row that has quoted line breaks put on its first line, and its other lines blank."""
-    held = b""
-    for run in runs:
-        run, held = held + run, b""
-        if b'"' in run and len(odd := _lines_with_open_quote(run)):
-            lines, done = run.split(b"\n")[:-1], -1
-            for first, last in zip(odd.tolist(), [*odd[1:].tolist(), None], strict=True):
-                if first <= done:
-                    continue
-                if last is None:
-                    if len(lines) - first < MOST_LINES_A_ROW:
-                        held = b"\n".join([*lines[first:], b""])
-                        del lines[first:]
-                elif last - first < MOST_LINES_A_ROW and _one_row(lines[first : last + 1], delimiter):
-                    lines[first : last + 1] = [b" ".join(lines[first : last + 1])] + [b""] * (last - first)
-                    done = last
-            run = b"\n".join([*lines, b""])
-        yield run
-    yield held
-
-
-def _lines_with_open_quote(run: bytes) -> Array:
-    text = np.frombuffer(run, np.uint8)
-    marks = text[np.flatnonzero((text == _QUOTE) | (text == _NEWLINE))]
-    return np.flatnonzero(np.diff(np.flatnonzero(marks == _NEWLINE), prepend=-1) & 1 == 0)
-
-
-def _one_row(lines: list[bytes], delimiter: str) -> bool:
-    """Returns whether the lines are one row. Quoted text that looks like a row is taken for two stray quotes."""
-    try:
-        rows = list(csv.reader([decode_narrow(line) + "\n" for line in lines], delimiter=delimiter, strict=True))
-    except csv.Error:
-        return False
-    return len(rows) == 1 and all(cell.count(delimiter) < len(rows[0]) - 1 for cell in rows[0] if "\n" in cell)
-
-
-def split(run: bytes, first_line: int, delimiter: int, width: int, named: int) -> tuple[CellBatch, Array]:
-    """Returns the rows of `width` cells that are empty past the first `named`, and each line's end offset [line]."""
-    data = run + PADDING
-    text = np.frombuffer(data, np.uint8, len(run))
-    marks = _cell_ends(text, delimiter, quoted=b'"' in run)
-    last = np.flatnonzero(text.take(marks) == _NEWLINE)
-    line_ends = marks[last]
-    starts = np.concatenate([[0], line_ends[:-1] + 1])
-    counts = np.diff(last, prepend=-1)
-    good = counts == width
-    if width > named:
-        rows = np.flatnonzero(good)
-        good[rows] = line_ends[rows] - marks[last[rows] - width + named] == width - named
-    broken = []
-    if not good.all():
-        for row in np.flatnonzero(~good & (line_ends > starts)).tolist():
-            if decode_narrow(run[starts[row] : line_ends[row]]).strip(' \t\xa0"' + chr(delimiter)):
-                cells = "one cell" if counts[row] == 1 else f"{counts[row]:,} cells"
-                broken.append((first_line + row, f"It has {cells} where the header names {named:,}."))
-        marks, starts = marks[np.repeat(good, counts)], starts[good]
-    ends = marks.reshape(-1, width)
-
-    def column(place: int) -> Cells:
-        start = ends[:, place - 1] + 1 if place else starts
-        return Cells(data, start, ends[:, place] - start)
-
-    return CellBatch(np.flatnonzero(good) + first_line, column, broken), line_ends
-
-
-def _cell_ends(text: Array, delimiter: int, *, quoted: bool) -> Array:
-    found = (text == delimiter) | (text == _NEWLINE)
-    if not quoted:
-        return np.flatnonzero(found)
-    marks = np.flatnonzero(found | (text == _QUOTE))
-    kinds = text.take(marks)
-    quotes = kinds == _QUOTE
-    inside = np.logical_xor.accumulate(quotes)
-    last = np.flatnonzero(kinds == _NEWLINE)
-    if inside[last].any():  # on a line whose quotes do not pair up, they are plain characters
-        odd = np.diff(inside[last], prepend=False)
-        inside = np.logical_xor.accumulate(quotes & ~np.repeat(odd, np.diff(last, prepend=-1)))
-    return marks[np.flatnonzero(~(inside | quotes))]
+def _decoded(line: bytes, delimiter: str) -> str:
+    return line.decode() if line.isascii() else delimiter.join(map(decode_narrow, line.split(delimiter.encode())))

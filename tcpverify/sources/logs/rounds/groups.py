@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from datetime import date, timedelta
 
 from tcpverify.oracle.hands import Array
-from tcpverify.sources.logs.rounds.cells import Cells, Lookup
+from tcpverify.sources.logs.rounds.cells import CellReader, Cells
 
 MOST_LABELS = 1_000
 LONGEST_LABEL = 200  # bytes
@@ -31,17 +31,17 @@ class Grouping:
         self._places: dict[str, int] = {}
 
     def value_reader(self) -> Callable[[Cells], Array]:
-        lookup = Lookup(lambda text: self._place(text or "blank"))
+        lookup = CellReader(lambda text: self._place(text or "blank"))
         return lambda cells: lookup(cells.cut(LONGEST_LABEL))
 
-    def day_reader(self, order: str | None, sample: list[str]) -> Callable[[Cells], Array]:
-        """Returns a reader of times. It reads only their dates, so meets few values."""
+    def date_reader(self, order: str | None, sample: list[str], length: int) -> Callable[[Cells], Array]:
+        """Returns a reader of times, for labels such as 2024-03-01 cut to `length`. It reads only the dates."""
         size, ending = LONGEST_LABEL, ""
         if all(_UNIX.fullmatch(text) for text in sample):
             size, ending = 8, "00"  # a day is a whole number of hundreds of seconds
         elif all(day_of(text[:10], order) == day_of(text, order) for text in sample):
             size = 10
-        lookup = Lookup(lambda text: self._place(day_of(text + ending, order)))
+        lookup = CellReader(lambda text: self._place(day_of(text + ending, order)[:length]))
         return lambda cells: lookup(cells.trimmed().cut(size))
 
     def _place(self, label: str) -> int:

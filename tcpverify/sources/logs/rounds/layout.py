@@ -1,44 +1,88 @@
 """How one file is to be read, as its header and first rows show."""
 
 import re
+from collections.abc import Iterator
+
+import numpy as np
 
 from tcpverify.game.errors import InputError
+from tcpverify.game.figures import listed
 from tcpverify.game.spellings import NUMBERINGS
 from tcpverify.game.wagers import WAGERS, label
 from tcpverify.sources.logs.rounds import columns
 from tcpverify.sources.logs.rounds.amounts import BLANKS
 from tcpverify.sources.logs.rounds.cards import numbers_in
+from tcpverify.sources.logs.rounds.cells import CellBatch
+from tcpverify.sources.logs.rounds.conditions import Conditions
+from tcpverify.sources.logs.rounds.entries import RowCounts
 from tcpverify.sources.logs.rounds.options import LogOptions
 from tcpverify.sources.logs.rounds.order import oldest_first
-from tcpverify.sources.logs.rounds.tables import open_table
+from tcpverify.sources.logs.rounds.tables import Opened
+from tcpverify.sources.logs.rounds.words import NO, YES, Kind, says_void, transaction_in
+from tcpverify.sources.logs.source import MOST_LINES
 
-YES, NO = frozenset(("y", "yes", "true", "t", "1")), frozenset(("n", "no", "false", "f", "0"))
 MOST_SEATS = 16  # what one deck can deal to
+MOST_BARREN = 2_000_000  # lines with no row; a spreadsheet may save a million
+ROUNDED_ID = re.compile(r"\d(?:[.,]\d+)?[Ee]\+\d\d")
 _SAMPLE = 5_000  # rows
-_ROUNDED = re.compile(r"\d[.,]\d+E\+\d\d")
+_MAY_SAY_VOID = (*columns.MARKS["type"].split(), "result", "outcome", "gameresult", "roundresult")
 
 
 class Layout:
-    def __init__(self, path: str, options: LogOptions) -> None:
-        self.path, self.table = path, open_table(path, options)
+    def __init__(self, opened: Opened, options: LogOptions) -> None:
+        self.opened, self.table, names = opened, opened.table, opened.table.names
         self.roles: dict[str, int] = {}
         self.extras: dict[str, int] = {}  # kept apart from `roles`, so that they settle nothing
-        self.oldest_first = False
-        self.by: dict[str, int] = {}
+        self.marks: dict[str, int] = {}
         self.samples: dict[str, list[str]] = {}  # by role, the different values near the top
-        if self.table.names:
-            try:
-                self.roles = columns.assign(self.table.names, options)
-                self.by = {name: columns.place_of(name, self.table.names) for name in options.by}
-            except InputError as error:
-                raise self.refusal(str(error)) from None
-            self.extras = {role: self.roles.pop(role) for role in columns.EXTRAS if role in self.roles}
+        self.stakes: list[str] = []  # near the top, of each row
+        self.oldest_first = self.fractional = self.marks_voids = False
+        self.unmatched = ""  # what to say if no row meets --where
+        options = options if names else LogOptions()
+        try:
+            self.where, self.void = Conditions(options.where, names), Conditions(options.void, names)
+            self.by = {name: columns.place_of(name, names) for name in options.by}
+            self.negated = [columns.place_of(name, names) for name in options.negate]
+            self.id_within = [columns.place_of(name, names) for name in options.id_within]
+        except InputError as error:
+            raise self.refusal(str(error).rstrip(".")) from None
+        if names:
+            top = next((batch for batch in self.batches(RowCounts()) if len(batch.line)), None)
+            self._top = top and top.take(np.arange(min(_SAMPLE, len(top.line))))
+            self._assign(options)
             self._sample(options)
             self._check_numbering(options)
             self._check_play(options)
+            del self._top
+
+    @property
+    def is_wallet(self) -> bool:
+        """Whether a row is a transaction, and not a hand."""
+        return "type" in self.marks
+
+    @property
+    def unused(self) -> list[int]:
+        taken = {*self.roles.values(), *self.extras.values(), *self.marks.values()}
+        return [at for at, name in enumerate(self.table.names) if name and at not in taken]
+
+    def batches(self, counts: RowCounts) -> Iterator[CellBatch]:
+        """Yields the rows that meet --where, and counts the others."""
+        last = 0
+        for batch in self.table.batches():
+            last = int(batch.line[-1]) if len(batch.line) else last
+            if batch.end - last > MOST_BARREN or counts.unreadable > MOST_BARREN + counts.read:
+                raise self.refusal(f"over {MOST_BARREN:,} of its lines, up to line {batch.end:,}, hold no round")
+            if batch.end > MOST_LINES:
+                raise self.refusal(f"it has over {MOST_LINES:,} lines. Split it")
+            if self.where and len(batch.line):
+                kept = np.flatnonzero(self.where.met(batch).all(axis=0))
+                counts.left_out += len(batch.line) - len(kept)
+                self.unmatched = "" if len(kept) else self.unmatched or self._values_met(batch)
+                batch = batch.take(kept)
+            yield batch
 
     def refusal(self, reason: str) -> InputError:
-        return InputError(f"Cannot read {self.path}: {reason}.")
+        return self.opened.stored.refusal(reason)
 
     def name(self, role: str) -> str:
         return self.table.names[self.roles[role]]
@@ -58,20 +102,28 @@ class Layout:
         return {(line, *with_ante) if line == "ante" else (line,): role for line, role in own.items()}
 
     def understood(self) -> list[str]:
-        names, said = self.table.names, [f"Read as {self.table.form}."]
+        names, said = self.table.names, self.opened.understood()
         if not names:
             return said
-        roles = {at: role for role, at in (self.roles | self.extras).items()}
+        roles = {at: role for role, at in (self.roles | self.extras | self.marks).items()}
         used = [role if names[at] == role else f"{role} from {names[at]!r}" for at, role in sorted(roles.items())]
         said.append(f"Columns: {', '.join(used)}.")
-        taken = {*roles, *self.by.values()}
-        if unused := [repr(name[:40]) for at, name in enumerate(names) if name and at not in taken]:
+        taken = {*self.by.values(), *self.id_within, *self.where.places, *self.void.places}
+        if unused := [repr(names[at][:40]) for at in self.unused if at not in taken]:
             said.append(f"Not used: {', '.join(unused[:40])}{' and more' * (len(unused) > 40)}.")
         if "round_id" not in self.roles:
             said.append("There is no round id, so each row is taken as a round and repeats cannot be found.")
         if "ante" in self.roles and not self.roles.keys() & columns.DECISIONS:
             said.append("A hand with an Ante and no Play bet is taken as folded.")
-        if "net" not in self.roles:
+        if self.negated:
+            said.append(f"The sign is turned under {self._listed(self.negated)}.")
+        if self.id_within:
+            said.append(f"A round is known by its id together with {self._listed(self.id_within)}.")
+        if self.is_wallet:
+            said.append("Each row is a transaction, and those of one round are added up.")
+            if not self.roles.keys() & WAGERS and "wager" not in self.marks:
+                said.append("A bet that names no wager is taken as the Ante, with its Play bet if the hand was played.")
+        elif "net" not in self.roles:
             whole = "the total returned less all stakes" if "returned" in self.roles else "the sum over the wagers"
             said.append(f"The net win is {whole}.")
         said += [
@@ -81,12 +133,45 @@ class Layout:
         ]
         return said
 
+    def _listed(self, places: list[int]) -> str:
+        return listed([repr(self.table.names[at][:40]) for at in places])
+
+    def _values_met(self, batch: CellBatch) -> str:
+        found = {at: list(dict.fromkeys(batch.column(at).take(slice(_SAMPLE)).texts()))[:5] for at in self.where.places}
+        return " ".join(
+            f"Under {self._listed([at])} there is {listed([repr(text[:40]) for text in texts])}."
+            for at, texts in found.items()
+        )
+
+    def _texts(self, place: int | None) -> list[str]:
+        return self._top.column(place).texts() if self._top and place is not None else []
+
+    def _assign(self, options: LogOptions) -> None:
+        names, given = self.table.names, dict(options.columns)
+        free = {columns.plain(name): at for at, name in enumerate(names) if name not in given.values()}
+        marks: dict[str, int] = {}
+        for name in (*columns.MARKS["type"].split(), "action") if "type" not in given else ():
+            if {Kind.BET, Kind.WIN} <= set(map(transaction_in, set(self._texts(free.get(name))))):
+                marks.setdefault("type", free[name])
+        try:
+            self.roles = columns.assign(names, options, marks)
+        except InputError as error:
+            raise self.refusal(str(error)) from None
+        self.extras = {role: self.roles.pop(role) for role in columns.EXTRAS if role in self.roles}
+        self.marks = {role: self.roles.pop(role) for role in columns.MARKS if role in self.roles}
+        for at in self.unused if "status" not in self.marks | given else ():
+            if columns.plain(names[at]) in _MAY_SAY_VOID and any(map(says_void, set(self._texts(at)))):
+                self.marks.setdefault("status", at)
+        in_decision = any(map(says_void, set(self._texts(self.roles.get("decision")))))
+        self.marks_voids = bool(self.void or self.marks.keys() & {"status", "voided"}) or in_decision
+        amounts = [at for role, at in self.roles.items() if columns.is_money(role)]
+        if idle := [at for at in self.negated if at not in amounts]:
+            raise self.refusal(f"--negate names {self._listed(idle)}, which is not read as an amount")
+        self.fractional = bool(self._top) and any(self._top.column(at).fractional for at in amounts if self._top)
+
     def _sample(self, options: LogOptions) -> None:
-        batch = next((batch for batch in self.table.batches() if len(batch.line)), None)
-
-        def top(place: int | None) -> list[str]:
-            return batch.column(place).take(slice(_SAMPLE)).texts() if batch and place is not None else []
-
+        top = self._texts
+        self.stakes = [text for role in (*WAGERS, "amount") for text in top(self.roles.get(role))[:500]]
         tops = {role: top(place) for role, place in self.roles.items()}
         # Beside a date, the time of day may have its own column.
         clock = next((at for at, name in enumerate(self.table.names) if columns.plain(name) == "time"), None)
@@ -104,7 +189,7 @@ class Layout:
         name, way_out = self.name("round_id"), "or do without ids by --column round_id="
         if "round_id" in dict(options.columns):
             return
-        if rounded := next(filter(_ROUNDED.fullmatch, ids), None):
+        if rounded := next(filter(ROUNDED_ID.fullmatch, ids), None):
             raise self.refusal(f"a spreadsheet has rounded its ids, as in {rounded}. Export it again, {way_out}")
         if "round" not in columns.plain(name) and len(ids) > MOST_SEATS * max(1, len(set(ids))):
             raise self.refusal(f"{name!r} repeats too often for a round id. Say --column round_id=NAME, {way_out}")

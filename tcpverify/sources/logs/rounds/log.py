@@ -3,161 +3,216 @@
 import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
-from typing import Any, TypeVar
+from copy import copy
+from dataclasses import dataclass, replace
+from threading import Event
+from typing import TypeVar
 
 import numpy as np
 
 from tcpverify.evidence.logs import LoggedHands
 from tcpverify.game.errors import InputError
+from tcpverify.game.spec import Spec
 from tcpverify.oracle.hands import Array
 from tcpverify.result.model import InputFile
-from tcpverify.sources.logs.rounds.amounts import AmountReader
-from tcpverify.sources.logs.rounds.cards import CardCellReader
-from tcpverify.sources.logs.rounds.cells import Cells
-from tcpverify.sources.logs.rounds.columns import is_money, unit_named
-from tcpverify.sources.logs.rounds.groups import UNDATED, Grouping, date_order, day_of
+from tcpverify.sources.logs.rounds.cells import CellBatch
+from tcpverify.sources.logs.rounds.columns import is_money
+from tcpverify.sources.logs.rounds.entries import MOST_LISTED, Entries, RowCounts, joined
+from tcpverify.sources.logs.rounds.gaps import Rules
+from tcpverify.sources.logs.rounds.headings import Headings
 from tcpverify.sources.logs.rounds.layout import Layout
+from tcpverify.sources.logs.rounds.notation import Notation
 from tcpverify.sources.logs.rounds.options import LogOptions
-from tcpverify.sources.logs.rounds.rows import MOST_LISTED, GroupColumn, Rows
+from tcpverify.sources.logs.rounds.rows import Rows
+from tcpverify.sources.logs.rounds.tables import Opened, open_tables
+from tcpverify.sources.logs.rounds.voids import Voids
+from tcpverify.sources.logs.rounds.wallet import MOST_TRANSACTIONS, Wallet
+from tcpverify.sources.logs.stored import store
 
 __all__ = ["LogOptions", "RoundLog"]
 
-CHUNK = 200_000  # rows
-_MOST_BATCHES = 32  # in a chunk, which keeps their text for the sake of the round ids
+CHUNK = 65_536  # rows, at the least
 _AS_FOUND = LogOptions()
 
 T = TypeVar("T")
-Piece = tuple[LoggedHands, Cells | None]
 
 
 class RoundLog:
     """A log's files. One that is unreadable or ambiguous raises InputError, here or when the cause is reached."""
 
-    def __init__(self, paths: Sequence[str], options: LogOptions = _AS_FOUND) -> None:
-        self._options = options
-        self._layouts = [Layout(path, options) for path in paths]
-        self.names = list(paths)
+    def __init__(self, paths: Sequence[str], options: LogOptions = _AS_FOUND, tables: Sequence[Opened] = ()) -> None:
+        """`tables` stand in for the paths, if they are open already."""
         real = [os.path.realpath(path) for path in paths]
         if len(set(real)) < len(real):
             twice = next(path for path, same in zip(paths, real, strict=True) if real.count(same) > 1)
             raise InputError(f"{twice} is given twice.")
-        amounts = [(layout, role) for layout in self._layouts for role in layout.roles if is_money(role)]
-        self._money = AmountReader(
-            {text for layout, role in amounts for text in layout.samples[role]},
-            {unit for layout, role in amounts if (unit := unit_named(layout.name(role)))},
-            options,
-        )
-        self._cards = {count: CardCellReader(count, options.numbering) for count in (1, 3)}
-        self._groupings = {name: Grouping() for name in ("day", *options.by)}
-        self._date_order, self._by_day, self._on_days = self._settle_days()
-        self._passes: dict[int, Rows] = {}
+        tables = tables or [table for path in paths for table in open_tables(store(path), Headings(options))]
+        self.options, self.layouts = options, [Layout(table, options) for table in tables]
+        self.names = [table.stored.name for table in tables]
+        if options.where and (missed := [each.unmatched for each in self.layouts if each.table.names]) and all(missed):
+            raise InputError(f"No row meets --where {' --where '.join(options.where)}. {missed[0]}")
+        self._notation = Notation(self.layouts, options)
+        self._rows = [Rows(file, layout, self._notation) for file, layout in enumerate(self.layouts)]
+        self._rules: Rules | None = None
+        self._interrupt = Event()
+        self._counts: dict[int, RowCounts] = {}
         self._digests: dict[int, str] = {}
-        for layout, role in amounts:
-            if any(map(self._money.is_ambiguous, layout.samples[role])):
+        self._first_digests: dict[int, str] = {}
+        self._voids: Voids | None = None
+        self._wallet: tuple[Wallet | None, dict[int, RowCounts]] | None = None
+        for rows, layout in zip(self._rows, self.layouts, strict=True):
+            texts = (text for role in layout.roles if is_money(role) for text in layout.samples[role])
+            if any(map(self._notation.amounts.is_ambiguous, texts)):
                 # Reading the first rows now gives the refusal its line.
-                batch = next(batch for batch in layout.table.batches() if len(batch.line))
-                Rows(0, layout, self._money, self._cards, {}).hands(batch)
+                rows.entries(next(each for each in layout.batches(RowCounts()) if len(each.line)), RowCounts())
 
     @property
     def unit_is_assumed(self) -> bool:
         """True if nothing said whether its whole numbers are minor units."""
-        return self._money.assumed
+        return self._notation.amounts.assumed
+
+    def expect(self, spec: Spec, interrupt: Event | None = None) -> None:
+        """With a spec, a row that may be incomplete is unreadable unless the rules bear it out."""
+        self._rules, self._interrupt = Rules(spec), interrupt or self._interrupt
 
     def chunks(self) -> Iterator[LoggedHands]:
-        for file, layout in enumerate(self._layouts):
-            rows = Rows(file, layout, self._money, self._cards, self._group_columns(layout))
+        for file, hands, counts in _ahead(self._read()):
             if file not in self._digests:  # a later pass may stop early, and must not spoil the counts
-                self._passes[file] = rows
-            pieces: list[Piece] = []
-            for batch in _ahead(layout.table.batches()):
-                if len((piece := rows.hands(batch))[0]):
-                    pieces.append(piece)
-                if len(pieces) == _MOST_BATCHES or sum(len(hands) for hands, _ in pieces) >= CHUNK:
-                    yield _joined(pieces)
-                    pieces = []
-            if self._digests.setdefault(file, layout.table.sha256) != layout.table.sha256:
-                raise layout.refusal("it changed while it was being read. Audit a copy")
-            if pieces:
-                yield _joined(pieces)
+                self._counts[file] = counts
+            if hands is None:
+                self._digests[file] = self._first_digests[file]
+            else:
+                yield hands
 
     def inputs(self) -> list[InputFile]:
         """Returns how each file was read. One that was not read to its end has no digest."""
         files = []
-        for file, layout in enumerate(self._layouts):
-            rows, said = self._passes.get(file), layout.understood()
+        for file, layout in enumerate(self.layouts):
+            counts, said = self._counts.get(file, RowCounts()), layout.understood()
             if layout.roles:
-                said += [self._money.understood(), *self._on_days]
-                if self._options.numbering:
-                    said.append(f"Cards that are numbers are in {self._options.numbering} order.")
-            if rows and rows.skipped:
-                said.append(f"Rows of totals and repeats of the header were passed over: {rows.skipped:,}.")
-            read, unreadable = (rows.read, rows.unreadable) if rows else (0, 0)
-            digest = self._digests.get(file, "")
-            files.append(InputFile(name=layout.path, sha256=digest, rows=read, unreadable=unreadable, understood=said))
+                said += self._notation.understood()
+            if counts.remarks:
+                said.append(f"Totals, titles and repeats of the header were passed over: {counts.remarks:,}.")
+            if self.options.where:
+                said.append(f"Rows left out by --where {' --where '.join(self.options.where)}: {counts.left_out:,}.")
+            files.append(
+                InputFile(
+                    name=self.names[file],
+                    sha256=self._digests.get(file, ""),
+                    rows=counts.read,
+                    unreadable=counts.unreadable,
+                    left_out=counts.left_out,
+                    understood=said,
+                )
+            )
         return files
 
     def unreadable(self) -> list[tuple[str, int, str]]:
-        listed = [(self.names[file], line, why) for file, rows in self._passes.items() for line, why in rows.listed]
+        listed = [(self.names[file], *each) for file, counts in self._counts.items() for each in counts.listed]
         return listed[:MOST_LISTED]
 
-    def _settle_days(self) -> tuple[str | None, bool, list[str]]:
-        """The order of day and month, whether rows are grouped by day, and what to say of it."""
-        layouts = [layout for layout in self._layouts if layout.roles]
-        sample = [text for layout in layouts for text in layout.samples.get("time", ())]
-        if "day" in self._options.by or not any("time" in layout.roles for layout in layouts):
-            return None, False, []
-        needed, order = date_order(sample)
-        order = self._options.dates or order
-        if not all("time" in layout.roles for layout in layouts):
-            why = "some files have no time column"
-        elif needed and not order:
-            why = "the dates may have the day or the month first. Say --dates dmy or --dates mdy"
-        elif all(day_of(text, order) == UNDATED for text in sample):
-            why = "the time column holds no dates in a known form"
-        else:
-            first = f", with the {'day' if order == 'dmy' else 'month'} first" * needed
-            return order, True, [f"Days are the dates as written{first}."]
-        return None, False, [f"Rows are not grouped by day: {why}."]
+    def excerpt(self, keys: Array) -> list[Opened]:
+        """Returns the files cut down to the rows of some rounds and held in memory, to be read in other ways."""
+        tables = []
+        for file, layout in enumerate(self.layouts):
+            batches = (self._of_rounds(file, batch, keys) for batch in self._batches(file, RowCounts()))
+            kept = [replace(batch.held(len(layout.table.names)), end=0) for batch in batches if len(batch.line)]
+            tables += [replace(layout.opened, table=_Held(layout.table.names, kept))] * bool(kept)
+        return tables
 
-    def _group_columns(self, layout: Layout) -> dict[str, GroupColumn]:
-        columns: dict[str, GroupColumn] = {}
-        if self._by_day and layout.roles:
-            days, times = self._groupings["day"], layout.samples["time"]
-            columns["day"] = layout.roles["time"], days.day_reader(self._date_order, times), days.labels
-        for name, place in layout.by.items():
-            columns[name] = place, self._groupings[name].value_reader(), self._groupings[name].labels
-        return columns
+    def _read(self) -> Iterator[tuple[int, Entries | None, RowCounts]]:
+        """Yields each chunk with its file's counts so far, and None at the end of a file."""
+        wallet, counted = self._wallet = self._wallet or self._join_transactions()
+        self._voids = self._voids or self._find_voids()
+        for file, layout in enumerate(self.layouts):
+            counts = copy(counted.get(file, RowCounts()))
+            if layout.is_wallet:
+                pieces = wallet.rounds(file, counts, CHUNK) if wallet else iter(())
+            else:
+                pieces = (self._voids.apart(each, counts) for each in self._gathered(file, counts))
+            for entries in pieces:
+                gaps = self._rules.gaps_in(entries) if self._rules else []
+                entries = counts.without(entries, gaps) if gaps else entries
+                if len(entries) or entries.voided:
+                    yield file, entries, copy(counts)
+            if self._interrupt.is_set():
+                return
+            yield file, None, counts
+
+    def _gathered(self, file: int, counts: RowCounts) -> Iterator[Entries]:
+        pieces: list[Entries] = []
+        for batch in self._batches(file, counts):
+            pieces += [self._rows[file].entries(batch, counts)] if self.layouts[file].roles else []
+            if sum(map(len, pieces)) >= CHUNK or len(pieces) >= 64:
+                yield joined([piece for piece in pieces if len(piece)] or pieces[:1])
+                pieces = []
+        if pieces:
+            yield joined([piece for piece in pieces if len(piece)] or pieces[:1])
+
+    def _batches(self, file: int, counts: RowCounts) -> Iterator[CellBatch]:
+        layout = self.layouts[file]
+        for batch in layout.batches(counts):
+            if self._interrupt.is_set():
+                return
+            yield batch
+        if self._first_digests.setdefault(file, layout.opened.sha256) != layout.opened.sha256:
+            raise layout.refusal("it changed while it was being read. Audit a copy")
+
+    def _of_rounds(self, file: int, batch: CellBatch, keys: Array) -> CellBatch:
+        rows = np.flatnonzero(np.isin(self._rows[file].keys(batch), keys))
+        return replace(batch.take(rows), broken=[], closes=False)
+
+    def _find_voids(self) -> Voids:
+        """The row that takes a round back may stand anywhere, so a log that can mark one is looked through first."""
+        files = [file for file, layout in enumerate(self.layouts) if layout.roles and not layout.is_wallet]
+        found = [np.zeros(0, np.uint64)]
+        for file in (file for file in files if self.layouts[file].marks_voids):
+            for batch in self._batches(file, RowCounts()):
+                if len(rows := np.flatnonzero(self._rows[file].voids(batch))):
+                    found.append(self._rows[file].keys(batch.take(rows)))
+        keys = np.concatenate(found)
+        return Voids(
+            self._rows[file].entries(self._of_rounds(file, batch, keys), RowCounts())
+            for file in (files if len(keys) else ())
+            for batch in self._batches(file, RowCounts())
+        )
+
+    def _join_transactions(self) -> tuple[Wallet | None, dict[int, RowCounts]]:
+        counted = {file: RowCounts() for file, layout in enumerate(self.layouts) if layout.is_wallet}
+        parts, spoilt = [], [np.zeros(0, np.uint64)]
+        for file, counts in counted.items():
+            for batch in self._batches(file, counts):
+                parts.append(self._rows[file].entries(batch, counts, spoilt))
+                if sum(each.read for each in counted.values()) > MOST_TRANSACTIONS:
+                    raise self.layouts[file].refusal(
+                        f"a log may have {MOST_TRANSACTIONS:,} wallet transactions. Audit a shorter period"
+                    )
+        if not (parts := [part for part in parts if len(part)]) or self._interrupt.is_set():
+            return None, counted
+        keys = np.concatenate(spoilt)
+        known = np.isin(keys, np.concatenate([part.round_key for part in parts])).sum()
+        lost = sum(counts.unreadable for counts in counted.values()) - int(known)
+        return Wallet(parts, keys, lost, self._rules), counted
+
+
+@dataclass
+class _Held:
+    names: list[str]
+    kept: list[CellBatch]
+    form: str = ""
+    sha256: str = ""
+
+    def batches(self) -> Iterator[CellBatch]:
+        return iter(self.kept)
 
 
 def _ahead(items: Iterator[T]) -> Iterator[T]:
-    """Reads, hashes and splits the next batch on another thread while this one is decoded."""
-    with ThreadPoolExecutor(1) as pool:
-        coming = [pool.submit(next, items, None) for _ in range(4)]
+    """Reads the next chunks on another thread while this one is judged."""
+    pool = ThreadPoolExecutor(1)
+    try:
+        coming = [pool.submit(next, items, None) for _ in range(3)]
         while (item := coming.pop(0).result()) is not None:
             coming.append(pool.submit(next, items, None))
             yield item
-
-
-def _joined(pieces: list[Piece]) -> LoggedHands:
-    hands, first = [piece for piece, _ in pieces], pieces[0][0]
-    ids = [cells for _, cells in pieces if cells]
-    starts = np.cumsum([0, *map(len, hands)])
-
-    def round_ids(rows: Array) -> list[str]:
-        rows = np.asarray(rows, np.int64)
-        found = np.full(len(rows), "", object)
-        for cells, start, end in zip(ids, starts, starts[1:], strict=False):
-            inside = (rows >= start) & (rows < end)
-            found[inside] = cells.take(rows[inside] - start).texts()
-        return list(found)
-
-    whole = ["line", "round_key", "player", "dealer", "stakes", "folded", "net"]
-    whole += [name for name in ("play", "credited", "account", "seat", "balance") if getattr(first, name) is not None]
-    columns: dict[str, Any] = {name: np.concatenate([getattr(piece, name) for piece in hands]) for name in whole}
-    parts = {lines: np.concatenate([piece.parts[lines] for piece in hands]) for lines in first.parts}
-    groups = {
-        name: (np.concatenate([piece.groups[name][0] for piece in hands]), labels)
-        for name, (_, labels) in first.groups.items()
-    }
-    return replace(first, round_ids=round_ids, parts=parts, groups=groups, **columns)
+    finally:
+        pool.shutdown(cancel_futures=True)

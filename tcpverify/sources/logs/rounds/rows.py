@@ -1,133 +1,154 @@
 """From the cells of one file to hands, stakes and results."""
 
 import re
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Callable
+from functools import cache, partial
+from typing import Any
 
 import numpy as np
 
-from tcpverify.evidence.logs import LoggedHands
 from tcpverify.game.cards import HIDDEN
 from tcpverify.game.wagers import WAGERS
 from tcpverify.oracle.hands import Array
-from tcpverify.sources.logs.rounds.amounts import BLANKS, LARGEST, Ambiguous, AmountReader
+from tcpverify.sources.logs.rounds.amounts import BLANKS, LARGEST, Ambiguous, size_of
 from tcpverify.sources.logs.rounds.cards import CardCellReader
-from tcpverify.sources.logs.rounds.cells import REFUSED, CellBatch, Cells, Lookup, Unreadable, number_reader, scramble
-from tcpverify.sources.logs.rounds.columns import CARD_ROLES, DECISIONS, is_money, plain
-from tcpverify.sources.logs.rounds.layout import MOST_SEATS, NO, YES, Layout
+from tcpverify.sources.logs.rounds.cells import REFUSED, CellBatch, CellReader, Cells, Unreadable, scramble
+from tcpverify.sources.logs.rounds.columns import CARD_ROLES, DECISIONS, is_known, is_money
+from tcpverify.sources.logs.rounds.entries import Entries, Faults, Gap, Ids, RowCounts
+from tcpverify.sources.logs.rounds.layout import MOST_SEATS, Layout
+from tcpverify.sources.logs.rounds.notation import Notation
+from tcpverify.sources.logs.rounds.remarks import holds_cards, is_footer
+from tcpverify.sources.logs.rounds.words import (
+    FOLDED,
+    NO_BET,
+    PLAYED,
+    UNSAID,
+    Kind,
+    bet_in,
+    decision_in,
+    says_void,
+    says_yes,
+    transaction_in,
+)
 
-MOST_LISTED = 1_000
 LONGEST_ID = 200  # bytes
 
-_UNSAID, _PLAYED, _FOLDED = range(3)
-_WORDS = dict.fromkeys(("play", "played", "plays", "raise", "raised", "call", "called", "bet", "p"), _PLAYED)
-_WORDS |= dict.fromkeys(("fold", "folded", "folds", "f"), _FOLDED)
-_ANSWERS = {
-    "decision": _WORDS,
-    "played": _WORDS | dict.fromkeys(YES, _PLAYED) | dict.fromkeys(NO, _FOLDED),
-    "folded": _WORDS | dict.fromkeys(YES, _FOLDED) | dict.fromkeys(NO, _PLAYED),
-}
-_TOTALS = ("total", "totals", "sum", "grandtotal", "subtotal")
-_SEAT = re.compile(r"1+(?:[.,](1+))?")
 _NO_HAND = int.from_bytes([HIDDEN] * 3, "little")
+_WHOLE_CENTS = re.compile(r"[.,]\d\d|[^\d.,]$")
 
-CardReaders = dict[int, CardCellReader]  # by the number of cards in a cell
-Faults = list[tuple[Array, str | Callable[[int], str]]]  # a mask [row], and the reason, or how to word a row's
-GroupColumn = tuple[int, Callable[[Cells], Array], Sequence[str]]  # the column, its reader and its labels
-
-
-def _decision(role: str, text: str) -> int:
-    if text.lower() in BLANKS:
-        return _UNSAID
-    if text.lower() not in _ANSWERS[role]:
-        raise Unreadable("is not play or fold" if role == "decision" else "is not yes or no")
-    return _ANSWERS[role][text.lower()]
+Reader = CellReader | CardCellReader
 
 
-def _seat_decimals(shape: str) -> int:
-    if not (found := _SEAT.fullmatch(shape)):
-        raise Unreadable("is not a seat")
-    return len(found[1] or "")
+def _seat(text: str) -> int:
+    seat = size_of(text)
+    return int(seat) if seat is not None and seat in range(MOST_SEATS) else -1
 
 
 class Rows:
-    """One pass over one file."""
+    """Reads the batches of one file."""
 
-    def __init__(
-        self, file: int, layout: Layout, money: AmountReader, cards: CardReaders, groups: dict[str, GroupColumn]
-    ) -> None:
-        self._file, self._layout, self._groups = file, layout, groups
-        self._readers: dict[str, Lookup | CardCellReader] = {}
+    def __init__(self, file: int, layout: Layout, notation: Notation) -> None:
+        self._file, self._layout, self._notation = file, layout, notation
+        self._groups = notation.group_columns(layout)
+        self._readers: dict[str, Reader] = {}
         for role in layout.roles:
-            if is_money(role):
-                self._readers[role] = Lookup(money.read if role == "net" else money.read_or_zero)
-            elif role in DECISIONS:
-                self._readers[role] = Lookup(partial(_decision, role))
+            if role in DECISIONS:
+                self._readers[role] = CellReader(partial(decision_in, role))
             elif role.startswith(tuple(CARD_ROLES)):
-                self._readers[role] = cards[3 if role in CARD_ROLES else 1]
-        self._blank = Lookup(lambda text: text.lower() in BLANKS)
-        self._seats, self._balances = number_reader(_seat_decimals), number_reader(money.decimals)
-        self.read = self.unreadable = self.skipped = 0
-        self.listed: list[tuple[int, str]] = []
+                self._readers[role] = notation.cards[3 if role in CARD_ROLES else 1]
+        self._money = [role for role in layout.roles if is_money(role)]
+        self._reader_of = cache(CellReader)
+        self._blank = CellReader(lambda text: text.lower() in BLANKS)
 
-    def hands(self, batch: CellBatch) -> tuple[LoggedHands, Cells | None]:
-        """Returns the readable rows, and their round ids."""
-        roles, faults = self._layout.roles, Faults()
-        values = {role: self._column(batch, role, faults) for role in self._readers}
-        zeros = np.zeros(len(batch.line), np.int64)
+    def keys(self, batch: CellBatch, ids: Cells | None = None) -> Array:
+        """Returns uint64 [row]: a hash of each row's round, or of its place in the log if there are no ids."""
+        roles = self._layout.roles
+        if "round_id" not in roles:
+            return scramble(batch.line.astype(np.uint64) | np.uint64(self._file + 1 << 40))
+        keys = (batch.column(roles["round_id"]).trimmed() if ids is None else ids).cut(LONGEST_ID).keys()
+        for place in self._layout.id_within:
+            cells = batch.column(place)
+            if place == roles.get("time") and "day" in self._groups:
+                keys = scramble(keys) ^ self._groups["day"][1](cells).astype(np.uint64)
+            else:
+                keys = scramble(keys) ^ cells.trimmed().cut(LONGEST_ID).keys()
+        return keys
+
+    def voids(self, batch: CellBatch) -> Array:
+        """Marks the rows that say they are void."""
+        layout, void = self._layout, np.zeros(len(batch.line), bool)
+        for role, says in (("status", says_void), ("voided", says_yes), ("decision", says_void)):
+            if (place := (layout.roles | layout.marks).get(role)) is not None:
+                reader, cells = self._reader_of(says), batch.column(place)
+                if reader.of_distinct(cells).any():
+                    void |= reader(cells) == 1
+        return void | layout.void.met(batch).any(axis=0) if layout.void else void
+
+    def entries(self, batch: CellBatch, counts: RowCounts, spoilt: list[Array] | None = None) -> Entries:
+        """Returns the readable rows, and counts the others. `spoilt` gains the round keys of those."""
+        layout, roles, faults = self._layout, self._layout.roles, Faults()
+        void, zeros = self.voids(batch), np.zeros(len(batch.line), np.int64)
+        values = {role: self._column(batch, role, reader, faults) for role, reader in self._readers.items()}
         player, dealer = (self._hand(hand, values, zeros, faults) for hand in CARD_ROLES)
-        faults.append((player[:, 0] == HIDDEN, "The player's cards are missing."))
+        if void.any():  # what a round had come to when it was called off does not matter
+            unclear = np.logical_or.reduce([rows for rows, _ in faults]) & void
+            player[unclear] = dealer[unclear] = HIDDEN
+            faults = [(rows & ~void, reason) for rows, reason in faults]
+        currency = self._amounts(batch, values, void, faults)
         stakes = {wager: values.get(wager, zeros) for wager in WAGERS}
-        folded = self._folded(values, stakes["ante"] != 0, faults)
-        net, credited, parts = self._results(values, stakes, folded)
-        for wager, stake in stakes.items():
-            if (role := f"{wager}_net") in roles:
-                unpaid = (self._blank(batch.column(roles[role])) == 1) & (stake != 0)
-                faults.append((unpaid, f"There is a stake but nothing under {self._layout.name(role)!r}."))
-        ids = None
-        if "round_id" in roles:
-            ids = batch.column(roles["round_id"]).trimmed()
+        decision = self._decision(values, stakes["ante"] != 0, faults)
+        net, credited, parts = self._results(batch, values, stakes, decision, void, faults)
+        ids = batch.column(roles["round_id"]).trimmed() if "round_id" in roles else None
+        if ids is not None:
             faults.append((ids.size == 0, "The round id is missing."))
             faults.append((ids.size > LONGEST_ID, f"The round id is over {LONGEST_ID} bytes long."))
-        keep = self._sift(batch, faults)
-        line = batch.line[keep]
-        ids = ids and ids.take(keep)
-        self.read += len(line)
-        extras = {role: self._extra(role, batch.column(at).take(keep)) for role, at in self._layout.extras.items()}
-        hands = LoggedHands(
+        extras = {role: self._extra(role, batch.column(at), currency) for role, at in layout.extras.items()}
+        entries = Entries(
             file=self._file,
-            line=line,
-            round_key=ids.keys() if ids else scramble(line.astype(np.uint64) | np.uint64(self._file + 1 << 40)),
-            round_ids=lambda rows: [""] * len(rows),
-            player=player[keep],
-            dealer=dealer[keep],
-            stakes=np.stack([stake[keep] for stake in stakes.values()]).T,
-            folded=folded[keep],
-            net=net[keep],
-            credited=None if credited is None else credited[keep],
-            play=values["play"][keep] if "play" in values else None,
-            parts={lines: part[keep] for lines, part in parts.items()},
+            line=batch.line,
+            round_key=self.keys(batch, ids),
+            round_ids=Ids(ids),
+            player=player,
+            dealer=dealer,
+            stakes=np.stack(list(stakes.values())).T,
+            decision=decision,
+            folded=(stakes["ante"] != 0) & (decision == FOLDED),
+            net=net,
+            credited=credited,
+            play=values.get("play"),
+            parts=parts,
             account=extras.get("account"),
             seat=extras.get("seat"),
             balance=extras.get("balance_before"),
-            oldest_first=self._layout.oldest_first,
-            groups={
-                name: (read(batch.column(at).take(keep)), labels) for name, (at, read, labels) in self._groups.items()
-            },
+            oldest_first=layout.oldest_first,
+            currency=(currency + zeros).astype(np.uint8) if np.any(currency) else None,
+            currencies=self._notation.currencies.met,
+            groups={name: (read(batch.column(at)), labels) for name, (at, read, labels) in self._groups.items()},
+            gap=self._gaps(batch, stakes["ante"], decision),
+            **(self._transactions(batch, net, player, void, faults) if layout.is_wallet else _kinds(void)),
         )
-        return hands, ids
+        if not layout.is_wallet:
+            faults += [(rows & ~void, reason) for rows, reason in entries.omissions()]
+        return self._sifted(batch, entries, faults, counts, spoilt)
 
-    def _extra(self, role: str, cells: Cells) -> Array:
+    def _extra(self, role: str, cells: Cells, currency: Array | int) -> Array:
         if role == "account":
             return cells.cut(LONGEST_ID).trimmed().keys()
         if role == "seat":
-            seats = self._seats(cells)
-            return np.where((seats < MOST_SEATS) & (seats == np.rint(seats)), seats, -1).astype(np.int64)
-        balances = np.rint(self._balances(cells))
+            return self._reader_of(_seat)(cells)
+        balances = np.rint(self._notation.balances(cells, currency))
         return np.where(balances <= LARGEST, balances, -1).astype(np.int64)
 
-    def _column(self, batch: CellBatch, role: str, faults: Faults) -> Array:
-        cells, reader = batch.column(self._layout.roles[role]), self._readers[role]
+    def _column(
+        self,
+        batch: CellBatch,
+        role: str,
+        reader: Reader,
+        faults: Faults,
+        among: Array | None = None,
+    ) -> Array:
+        """Returns a column's values. If `among` marks some rows, only they can be at fault."""
+        cells = batch.column(self._layout.roles[role])
 
         def why(row: int) -> str:
             (text,) = cells.take(slice(row, row + 1)).texts()
@@ -141,14 +162,36 @@ class Rows:
         try:
             values = reader(cells)
         except Ambiguous:
-            for row, line in enumerate(batch.line.tolist()):
+            for row in np.unique(cells.distinct[1], return_index=True)[1].tolist():
                 try:
                     why(row)
                 except Ambiguous as error:
-                    raise self._layout.refusal(f"on line {line:,}, {error}") from None
+                    raise self._layout.refusal(f"on line {batch.line[row]:,}, {error}") from None
             raise
-        faults.append((values == REFUSED, why))
+        faults.append((values == REFUSED if among is None else among & (values == REFUSED), why))
         return values
+
+    def _amounts(self, batch: CellBatch, values: dict[str, Array], void: Array, faults: Faults) -> Array | int:
+        """Adds the columns of money to `values`, each row in its own currency's minor units, which it returns."""
+        layout, currencies = self._layout, self._notation.currencies
+        named = batch.column(layout.marks["currency"]) if "currency" in layout.marks else None
+        currency = currencies.of_rows(named, [batch.column(layout.roles[role]) for role in self._money])
+        if not isinstance(currency, int):
+            faults.append((currency == REFUSED, "Its currency cannot be read, or its amounts are in two."))
+            currency = np.maximum(currency, 0)
+        places = np.array(currencies.places or [2])[currency]
+        for role in self._money:
+            for count in np.unique(places).tolist() or [2]:
+                reader, among = self._notation.money(count, role != "net"), places == count
+                among = among & ~(void & self._is_blank(batch, role)) if role == "net" and void.any() else among
+                read = self._column(batch, role, reader, faults, None if among.all() else among)
+                values[role] = read if among.all() else np.where(among, read, values.get(role, 0))
+            if layout.roles[role] in layout.negated:
+                values[role] = -values[role]
+        return currency
+
+    def _is_blank(self, batch: CellBatch, role: str) -> Array:
+        return np.asarray(self._blank(batch.column(self._layout.roles[role])) == 1)
 
     def _hand(self, hand: str, values: dict[str, Array], zeros: Array, faults: Faults) -> Array:
         if hand in values or f"{hand}_1" not in values:
@@ -159,57 +202,117 @@ class Rows:
         faults.append(((first != second) | (first != third), f"Some of the {hand}'s cards are missing."))
         return cards
 
-    def _folded(self, values: dict[str, Array], anted: Array, faults: Faults) -> Array:
-        said = [values[role] for role in DECISIONS if role in values]
-        if not said:
-            return anted & (values["play"] == 0) if "play" in values else anted
-        faults.append((anted & (said[0] == _UNSAID), "There is an Ante but no decision."))
+    def _decision(self, values: dict[str, Array], anted: Array, faults: Faults) -> Array:
+        said = [values[role].astype(np.int8) for role in DECISIONS if role in values]
         for other in said[1:]:
-            faults.append((anted & (other != said[0]) & (other != _UNSAID), "Two columns disagree on the decision."))
-        return np.asarray(anted & (said[0] == _FOLDED))
+            faults.append((anted & (other != said[0]) & (other != UNSAID), "Two columns disagree on the decision."))
+        if said:
+            return said[0]
+        if "play" in values and not self._layout.is_wallet:
+            return np.where(values["play"] == 0, FOLDED, PLAYED).astype(np.int8)
+        return np.full(len(anted), UNSAID, np.int8)
 
     def _results(
-        self, values: dict[str, Array], stakes: dict[str, Array], folded: Array
+        self,
+        batch: CellBatch,
+        values: dict[str, Array],
+        stakes: dict[str, Array],
+        decision: Array,
+        void: Array,
+        faults: Faults,
     ) -> tuple[Array, Array | None, dict[tuple[str, ...], Array]]:
+        """Returns the net win, that by the total returned if both are given, and the net win by lines."""
+        layout = self._layout
+        if layout.is_wallet:
+            return values["amount"], None, {}
+
         def staked(line: str) -> Array | int:
             if line == "play":
-                return values["play"] if "play" in values else np.where(folded, 0, stakes["ante"])
+                return values["play"] if "play" in values else np.where(decision == PLAYED, stakes["ante"], 0)
             return stakes.get(line, 0)
 
+        for wager, stake in stakes.items():
+            if (role := f"{wager}_net") in values:
+                unpaid = self._is_blank(batch, role) & (stake != 0) & ~void
+                faults.append((unpaid, f"There is a stake but nothing under {layout.name(role)!r}."))
         parts = {
             lines: values[role] - sum(map(staked, lines)) if role.endswith("returned") else values[role]
-            for lines, role in self._layout.parts.items()
+            for lines, role in layout.parts.items()
         }
         credited = values["returned"] - sum(map(staked, (*WAGERS, "play"))) if "returned" in values else None
         if "net" in values:
             return values["net"], credited, parts
+        if credited is not None and void.any():
+            unsaid = void & (credited != 0) & self._is_blank(batch, "returned")
+            faults.append((unsaid, "It is marked void, but does not say what was returned."))
         return np.sum(list(parts.values()), axis=0) if credited is None else credited, None, parts
 
-    def _sift(self, batch: CellBatch, faults: Faults) -> Array | slice:
-        """Counts and lists the rows at fault, and picks the rest."""
+    def _gaps(self, batch: CellBatch, ante: Array, decision: Array) -> Array | None:
+        roles, gap = self._layout.roles, np.zeros(len(ante), np.uint8)
+        if "ante" in roles and roles.keys() & DECISIONS and not self._layout.is_wallet and not ante.all():
+            gap[(decision != UNSAID) & self._is_blank(batch, "ante")] = Gap.ANTE
+        if batch.open_column is not None and batch.open_column in (roles | self._layout.marks).values():
+            (text,) = batch.column(batch.open_column).take(slice(-1, None)).texts()
+            is_amount = any(roles[role] == batch.open_column for role in self._money)
+            if not (is_amount and _WHOLE_CENTS.search(text[-3:])):
+                gap[-1] = Gap.CUT
+        return gap if gap.any() else None
+
+    def _transactions(
+        self, batch: CellBatch, amount: Array, player: Array, void: Array, faults: Faults
+    ) -> dict[str, Any]:
+        layout = self._layout
+        types = batch.column(layout.marks["type"])
+        kind, bet = self._reader_of(transaction_in)(types).astype(np.uint8), None
+
+        def why(row: int) -> str:
+            (text,) = types.take(slice(row, row + 1)).texts()
+            return f"{text[:40]!r} is not a bet, a win or a refund. Leave such rows out with --where."
+
+        faults.append(((kind == Kind.OTHER) & ((amount != 0) | (player[:, 0] == HIDDEN)), why))
+        if not layout.roles.keys() & WAGERS:
+            bet = self._reader_of(bet_in)(types)
+            if "wager" in layout.marks:
+                bet = np.where(bet == NO_BET, self._reader_of(bet_in)(batch.column(layout.marks["wager"])), bet)
+                faults.append(((kind == Kind.BET) & (bet == NO_BET), "It does not name a wager of this game."))
+        return {"kind": kind, "marked_void": void, "bet": None if bet is None else bet.astype(np.int8)}
+
+    def _sifted(
+        self, batch: CellBatch, entries: Entries, faults: Faults, counts: RowCounts, spoilt: list[Array] | None
+    ) -> Entries:
         bad = np.logical_or.reduce([rows for rows, _ in faults])
         rows = np.flatnonzero(bad)
         if len(rows):
-            rows = rows[~self._not_rounds(batch, rows)]
-        self.unreadable += len(rows) + len(batch.broken)
-        if room := MOST_LISTED - len(self.listed):
-            found = batch.broken[:room]
-            for row in rows[:room].tolist():
-                reason = next(reason for at_fault, reason in faults if at_fault[row])
-                found.append((int(batch.line[row]), reason if isinstance(reason, str) else reason(row)))
-            self.listed += sorted(found)[:room]
-        return np.flatnonzero(~bad) if bad.any() else slice(None)
+            last = np.flatnonzero(~bad).max(initial=-1) if batch.closes else len(bad)
+            rows = rows[~_not_rounds(self._layout, batch, rows, rows > last, counts)]
+        counts.refuse(batch.line, rows, faults, batch.broken)
+        counts.read += len(bad) - int(bad.sum())
+        counts.remarks += batch.remarks
+        if spoilt is not None:
+            spoilt.append(entries.round_key[rows])
+        return entries.take(np.flatnonzero(~bad)) if bad.any() else entries
 
-    def _not_rounds(self, batch: CellBatch, rows: Array) -> Array:
-        """Returns a mask [len(rows)] of blank rows, repeats of the header, and totals."""
-        names, roles = self._layout.table.names, self._layout.roles
-        cards = batch.column(roles[self._layout.player_role]).take(rows).trimmed()
-        header = Cells.of([self._layout.name(self._layout.player_role)]).keys()
-        result = np.zeros(len(rows), bool)
-        suspects = np.flatnonzero((cards.size == 0) | (cards.keys() == header))
-        columns = [batch.column(place).take(rows[suspects]).texts() for place in range(len(names))]
-        for at, cells in zip(suspects.tolist(), zip(*columns, strict=True), strict=True):
-            first = next(filter(None, cells), None)
-            result[at] = first is None or list(cells) == names or plain(first) in _TOTALS
-            self.skipped += bool(first and result[at])
-        return result
+
+def _kinds(void: Array) -> dict[str, Any]:
+    return {"kind": (void * Kind.VOID).astype(np.uint8) if void.any() else None}
+
+
+def _not_rounds(layout: Layout, batch: CellBatch, rows: Array, at_end: Array, counts: RowCounts) -> Array:
+    """Returns a mask [len(rows)] of blank rows, repeats of the header, and footers."""
+    names, result = layout.table.names, np.zeros(len(rows), bool)
+    has_cards: Callable[[Cells], Array] = CellReader(lambda text: holds_cards([text]))
+    suspects = np.flatnonzero(has_cards(batch.column(layout.roles[layout.player_role]).take(rows)) == 0)
+    not_summed = [at for role, at in layout.roles.items() if not is_money(role)]
+    columns = [batch.column(place).take(rows[suspects]).texts() for place in range(len(names))]
+    for at, cells in zip(suspects.tolist(), zip(*columns, strict=True), strict=True):
+        is_total = at_end[at] and not any(cells[place] for place in not_summed)
+        result[at] = is_total or not any(cells) or list(cells) == names or is_footer(cells)
+        counts.remarks += bool(result[at] and any(cells))
+        if not result[at] and not cells[layout.roles[layout.player_role]].isdigit() and sum(map(_names, cells)) >= 3:
+            raise layout.refusal(
+                f"line {batch.line[rows[at]]:,} is a header with other names. Give each part as a file of its own"
+            )
+    return result
+
+
+_names = cache(lambda text: bool(text) and not text[0].isdigit() and is_known(text))

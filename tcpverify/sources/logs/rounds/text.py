@@ -6,28 +6,49 @@ from collections.abc import Iterator
 import numpy as np
 
 from tcpverify.sources.logs.source import LONGEST_LINE, TOO_LONG, ExportedFile
+from tcpverify.sources.logs.stored import Stored
 
-BLOCK = 1 << 20  # small enough for the work on one to stay in the processor's cache
+BLOCK = 1 << 22
 MOST_BYTES_A_LINE = 4 * LONGEST_LINE
 
 
 class TextFile(ExportedFile):
+    def __init__(self, stored: Stored) -> None:
+        super().__init__(stored.path)
+        self.name = stored.name
+        self.ended = False  # the run just given is the last
+        self.open_ended = False  # and its last line had no ending
+
+    def start(self, size: int) -> str:
+        """Returns the first characters, whatever the length of its lines."""
+        with self.unpacked() as stream:
+            return self._text(stream).read(size).lstrip("\ufeff")
+
     def runs(self) -> Iterator[bytes]:
         """Yields runs of about BLOCK bytes, in UTF-8 or Windows-1252, in which every line ends with a line feed."""
-        rest = b""
         with self.unpacked() as stream:
             text = self._text(stream)
-            while more := stream.read(BLOCK) if text.encoding == "utf-8" else text.read(BLOCK).encode():
-                data = rest + more
+
+            def read(size: int) -> bytes:
+                return stream.read(size) if text.encoding == "utf-8" else text.read(size).encode()
+
+            # The first is shorter, since it is read again to work out the layout.
+            rest, more = b"", read(BLOCK // 4)
+            while more:
+                coming = read(BLOCK)
+                if not coming:
+                    data = (rest + more).rstrip(b"\x1a")
+                    self.ended, self.open_ended = True, not data.endswith((b"\n", b"\r"))
+                    yield _tidied(data + b"\n" * self.open_ended)
                 # A carriage return at the very end may be half of a pair.
-                end = max(data.rfind(b"\n"), data.rfind(b"\r", 0, -1)) + 1
-                rest = data[end:]
+                elif end := max(feed := more.rfind(b"\n"), more.rfind(b"\r", max(feed, 0), -1)) + 1:
+                    yield _tidied(b"".join([rest, memoryview(more)[:end]]))
+                    rest = more[end:]
+                else:
+                    rest += more
                 if len(rest) > MOST_BYTES_A_LINE:
                     raise self.refusal(f"a line {TOO_LONG}")
-                if end:
-                    yield _tidied(data[:end])
-        if rest := rest.rstrip(b"\x1a"):
-            yield _tidied(rest + b"\n")
+                more = coming
 
 
 def _tidied(run: bytes) -> bytes:
