@@ -1,6 +1,6 @@
 """A certification suite for Three Card Poker. Only the names here are public."""
 
-from typing import TYPE_CHECKING
+TYPE_CHECKING = False  # `typing` is slow to import, and until this has loaded no signal is handled
 
 __version__ = "1.0.0"
 __all__ = ["InputError", "Result", "__version__", "audit"]

@@ -3,7 +3,8 @@
 import math
 import os
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal
 
@@ -13,6 +14,8 @@ from tcpverify.evidence.profiles import PROFILES
 from tcpverify.game.errors import InputError
 from tcpverify.game.loader import DEFAULT_SPEC, load_spec
 from tcpverify.game.values import Value
+from tcpverify.report.earlier import set_aside, waiting
+from tcpverify.report.files import lack_of_room
 from tcpverify.report.folder import prepare_folder, write_folder
 from tcpverify.report.seal import load_signing_key
 from tcpverify.result.model import Parties, Result
@@ -49,45 +52,59 @@ def audit(
     Writes the report only if `out` names a folder. Raises InputError for what cannot be used; a faulty
     engine is no exception, but a result whose verdict is not "pass".
     """
-    chosen = PROFILES[Value(profile, "profile").choice(list(PROFILES))]
-    areas = read_areas(Value(only if isinstance(only, str) else list(only), "only"))
-    if not 0 < timeout < math.inf:
-        raise InputError(f"timeout: cannot be {timeout}. Give a number of seconds above 0.")
-    if jobs is not None and jobs < 1:
-        raise InputError(f"jobs: cannot be {jobs}. Give 1 or more.")
-    if sign is not None and out is None:
-        raise InputError("`sign` needs `out`, the folder to be signed.")
-    # None would mean the reference engine, which must never stand in for a missing one.
-    named = os.fspath(engine) if isinstance(engine, str | os.PathLike) else _words(engine or ())
-    target = find_engine(
-        None if engine is None and api is not None else named,
-        os.fspath(spec),
-        timeout,
-        headers=_words(headers),
-        ca_bundle=None if ca_bundle is None else Path(ca_bundle),
-        api=None if api is None else Path(api),
-    )
-    spec_file = load_spec(os.fspath(spec))
-    key = None if sign is None else load_signing_key(Path(sign))
-    folder = None if out is None else prepare_folder(Path(out))
-    result = run_audit(
-        Audit(
-            spec=spec_file,
-            target=target,
-            profile=chosen,
-            only=areas,
-            black_box=black_box,
-            rounds=None if rounds is None else READERS["rounds"](Value(rounds, "rounds")),
-            seed=secrets.randbits(32) if seed is None else seed,
-            jobs=jobs or os.cpu_count() or 1,
-            folder=folder,
-            parties=Parties(tester=tester, customer=customer, authoriser=authoriser),
-            engine_files=tuple(map(Path, _words(engine_files))),
+    with _making_way(None if out is None else Path(out)) as kept:
+        chosen = PROFILES[Value(profile, "profile").choice(list(PROFILES))]
+        areas = read_areas(Value(only if isinstance(only, str) else list(only), "only"))
+        if not 0 < timeout < math.inf:
+            raise InputError(f"timeout: cannot be {timeout}. Give a number of seconds above 0.")
+        if jobs is not None and jobs < 1:
+            raise InputError(f"jobs: cannot be {jobs}. Give 1 or more.")
+        if sign is not None and out is None:
+            raise InputError("`sign` needs `out`, the folder to be signed.")
+        # None would mean the reference engine, which must never stand in for a missing one.
+        named = os.fspath(engine) if isinstance(engine, str | os.PathLike) else _words(engine or ())
+        target = find_engine(
+            None if engine is None and api is not None else named,
+            os.fspath(spec),
+            timeout,
+            headers=_words(headers),
+            ca_bundle=None if ca_bundle is None else Path(ca_bundle),
+            api=None if api is None else Path(api),
         )
-    )
-    if folder:
-        write_folder(result, folder, key)
+        spec_file = load_spec(os.fspath(spec))
+        key = None if sign is None else load_signing_key(Path(sign))
+        folder = None if out is None else prepare_folder(Path(out))
+        result = run_audit(
+            Audit(
+                spec=spec_file,
+                target=target,
+                profile=chosen,
+                only=areas,
+                black_box=black_box,
+                rounds=None if rounds is None else READERS["rounds"](Value(rounds, "rounds")),
+                seed=secrets.randbits(32) if seed is None else seed,
+                jobs=jobs or os.cpu_count() or 1,
+                folder=folder,
+                parties=Parties(tester=tester, customer=customer, authoriser=authoriser),
+                engine_files=tuple(map(Path, _words(engine_files))),
+            )
+        )
+        if folder:
+            result.notes += kept
+            write_folder(result, folder, key, result.notes.append)
     return result
+
+
+@contextmanager
+def _making_way(out: Path | None) -> Iterator[list[str]]:
+    """Sets earlier results aside before anything can go wrong. Gives the sentences that say where they are kept."""
+    kept = set_aside(out) if out else []
+    try:
+        yield kept
+    except (InputError, OSError) as error:
+        if not (why := str(error) if isinstance(error, InputError) else lack_of_room(error)):
+            raise
+        raise InputError(" ".join([why, *kept, *(waiting(out) if out else [])])) from None
 
 
 def _words(given: _Path | Sequence[_Path]) -> list[str]:

@@ -23,11 +23,14 @@ class AuditPlugin:
         from tcpverify.api import audit
         from tcpverify.game.errors import InputError
         from tcpverify.report import summary
+        from tcpverify.report.earlier import set_aside
         from tcpverify.report.junit import gate_cases
         from tcpverify.report.text import one_line, visible
-        from tcpverify.settings import read_settings
+        from tcpverify.settings import out_in_settings, read_settings
 
         try:
+            if out := self._flags.get("out") or out_in_settings():
+                self._summary += map(one_line, set_aside(Path(out)))
             file, settings = read_settings(other_engine="engine" in self._flags)
             if file:
                 self._summary.append(f"Using the settings in {file}.")

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
@@ -36,6 +37,16 @@ def read_settings(*, other_engine: bool = False) -> tuple[str, dict[str, Any]]:
     except InputError as error:
         # A line that is quoted back may hold a URL's credentials.
         raise InputError(f"{file}: {re.sub(r'://[^ ]*[@?][^ ]*', '://...', str(error))}") from None
+
+
+def out_in_settings() -> Path | None:
+    """Returns the folder that the settings name, even if another of them is wrong."""
+    with suppress(InputError):
+        own = os.path.lexists(OWN_FILE)
+        table = Value(document.parse(document.read_bytes(Path(OWN_FILE), "settings"))) if own else project_table(Path())
+        if table and isinstance(table.raw, dict):
+            return next((_path(Value(raw, key)) for key, raw in table.raw.items() if snake_case(key) == "out"), None)
+    return None
 
 
 def project_table(folder: Path) -> Value | None:

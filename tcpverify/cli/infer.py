@@ -1,5 +1,6 @@
 """tcpverify infer"""
 
+import os
 from pathlib import Path
 
 import click
@@ -11,6 +12,7 @@ from tcpverify.engines.messages import ProtocolError
 from tcpverify.evidence.profiles import PROFILES
 from tcpverify.game.errors import InputError
 from tcpverify.game.loader import load_spec
+from tcpverify.report.files import write_new
 from tcpverify.report.progress import live_progress
 from tcpverify.report.text import one_line
 
@@ -27,7 +29,7 @@ def command(*, spec: str, profile: str, out: Path | None, target: Target) -> Non
     from tcpverify.auditing.infer import infer
 
     start = load_spec(spec).spec
-    if out and out.exists():
+    if out and os.path.lexists(out):
         raise InputError(f"{out} exists, and infer overwrites nothing. Name a new file with --out.")
     try:
         with options.stopping_politely(target.interrupt), live_progress() as progress:
@@ -38,7 +40,7 @@ def command(*, spec: str, profile: str, out: Path | None, target: Target) -> Non
         click.echo(one_line(line), err=True)
     try:
         if out:
-            out.write_text(text, encoding="utf-8")
+            write_new(out, text.encode())
         else:
             click.echo(text.encode(), nl=False)
     except OSError as error:

@@ -5,6 +5,7 @@ import os
 import shlex
 from pathlib import Path
 from string import Template
+from threading import Event
 from typing import NamedTuple
 
 import click
@@ -59,7 +60,8 @@ def command(*, lang: str | None, api: bool, spec: str, folder: Path) -> None:
     engine = f"engine = {json.dumps(starter.command.split())}" if starter else f'api = "{_DESCRIPTION}"'
     files |= {_SPEC: _spec_bytes(loaded), OWN_FILE: _filled(OWN_FILE, engine=engine, spec=_SPEC)}
     _refuse_second_settings(folder)
-    _write_all(folder, files)
+    with options.stopping_politely(Event()):  # all or none
+        _write_all(folder, files)
     steps = [f"cd {shlex.quote(str(folder))}"] if folder != Path() else []
     steps += [starter.build] if starter and starter.build else []
     steps += ["tcpverify smoke", "tcpverify audit --require-engine"]

@@ -1,9 +1,11 @@
 """tcpverify keygen"""
 
 from pathlib import Path
+from threading import Event
 
 import click
 
+from tcpverify.cli.signals import stopping_politely
 from tcpverify.report.seal.keys import key_id, write_key_pair
 from tcpverify.report.text import visible
 
@@ -17,7 +19,8 @@ def command(*, private: Path) -> None:
     overwritten.
     """
     public = Path(f"{private}.pub")
-    key = write_key_pair(private, public)
+    with stopping_politely(Event()):  # both or neither
+        key = write_key_pair(private, public)
     click.echo(visible(f"Private key: {private} (for --sign; keep it secret, and out of version control)"))
     click.echo(visible(f"Public key:  {public} (for `tcpverify verify --key`; give it to your readers)"))
     click.echo(f"Key id:      {key_id(key)}")

@@ -1,6 +1,5 @@
 """tcpverify log"""
 
-import os
 from pathlib import Path
 from threading import Event
 
@@ -8,7 +7,6 @@ import click
 
 from tcpverify.cli import options
 from tcpverify.cli.log_reading import reading_flags, reading_options
-from tcpverify.game.errors import InputError
 from tcpverify.game.loader import load_spec
 from tcpverify.report.progress import live_progress
 from tcpverify.report.seal import SigningKey
@@ -40,18 +38,17 @@ def command(
     """
     from tcpverify.auditing.identity import identified
     from tcpverify.auditing.log import audit_log
-    from tcpverify.report.folder import LISTING, prepare_folder
+    from tcpverify.report.folder import prepare_folder
     from tcpverify.report.page import compile_meanwhile
     from tcpverify.sources.logs.rounds.log import RoundLog
 
     game = load_spec(spec)
     log = RoundLog(files, reading)
-    if out and os.path.realpath(out / LISTING) in map(os.path.realpath, files):
-        raise InputError(f"The results would replace the log {out / LISTING}. Name another folder with --out.")
     folder = prepare_folder(out)
     interrupt = Event()
     compile_meanwhile()
-    with options.stopping_politely(interrupt), live_progress() as progress:
-        result = audit_log(log, game, folder, progress, interrupt)
-    arguments = ["log", *files, "--spec", game.source, *reading_flags(reading)]
-    options.conclude(identified(result, parties, arguments), folder, key)
+    with options.stopping_politely(interrupt):
+        with live_progress() as progress:
+            result = audit_log(log, game, folder, progress, interrupt)
+        arguments = ["log", *files, "--spec", game.source, *reading_flags(reading)]
+        options.conclude(identified(result, parties, arguments), folder, key)

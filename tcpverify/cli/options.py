@@ -1,9 +1,7 @@
 """Options and endings that several commands share."""
 
 import os
-import signal
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import partial, wraps
 from pathlib import Path
 from threading import Event
@@ -11,10 +9,12 @@ from typing import Any, NoReturn
 
 import click
 
+from tcpverify.cli.signals import stopping_politely as stopping_politely
 from tcpverify.evidence.profiles import PROFILES
 from tcpverify.game.loader import DEFAULT_SPEC
 from tcpverify.game.spellings import NUMBERINGS
 from tcpverify.report.seal import SigningKey, load_signing_key
+from tcpverify.report.text import visible
 from tcpverify.result.model import EXIT_CODES, Parties, Result
 
 PATH = click.Path(path_type=Path)
@@ -62,28 +62,16 @@ def flags(**values: object) -> list[str]:
     return [word for name, value in values.items() if value is not None for word in (f"--{name}", str(value))]
 
 
-@contextmanager
-def stopping_politely(interrupt: Event) -> Iterator[None]:
-    """Ctrl-C or SIGTERM ends the asking, so that what was found is still written. A second Ctrl-C does not wait."""
-
-    def stop(number: int, frame: object) -> None:
-        if interrupt.is_set() and number == signal.SIGINT:
-            raise KeyboardInterrupt
-        interrupt.set()
-
-    before = {number: signal.signal(number, stop) for number in (signal.SIGINT, signal.SIGTERM)}
-    try:
-        yield
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)
-
-
 def conclude(result: Result, folder: Path, key: SigningKey | None) -> NoReturn:
     """Writes the folder, prints the summary and exits with the verdict's code."""
-    from tcpverify.report.folder import write_folder
-    from tcpverify.report.terminal import print_summary
+    with stopping_politely(Event()):  # there is nothing left to ask, so a signal need not cost the result
+        from tcpverify.report.folder import write_folder
+        from tcpverify.report.terminal import print_summary
 
-    write_folder(result, folder, key)
-    print_summary(result, folder)
+        write_folder(result, folder, key, tell)
+        print_summary(result, folder)
     raise SystemExit(EXIT_CODES[result.verdict])
+
+
+def tell(sentence: str) -> None:
+    click.echo(visible(sentence), err=True)

@@ -18,8 +18,8 @@ def command(*, source: Path, out: Path | None) -> None:
 
     Exits with the result's own code: 0 for pass, 1 for fail and 3 for incomplete; or 2 for bad usage.
     """
-    from tcpverify.report.folder import RECORD
-    from tcpverify.report.redraw import redraw
+    from tcpverify.report.ownership import RECORD
+    from tcpverify.report.redraw import as_stored, redraw
     from tcpverify.report.terminal import print_summary
     from tcpverify.result.model import EXIT_CODES, verdict_of
     from tcpverify.result.reading import read_result
@@ -28,5 +28,6 @@ def command(*, source: Path, out: Path | None) -> None:
     if result.verdict != (due := verdict_of(result)):
         why = "it has findings" if result.findings else f"its checks give {due}"
         raise InputError(f"{source}: its verdict is {result.verdict}, but {why}. It has been altered.")
-    print_summary(result, redraw(result, source / RECORD if source.is_dir() else source, out))
+    stored = as_stored(result, source / RECORD if source.is_dir() else source)
+    print_summary(stored.result, redraw(stored, out, options.tell))
     raise SystemExit(EXIT_CODES[result.verdict])

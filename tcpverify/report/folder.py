@@ -1,31 +1,33 @@
 """The output folder: result.json, the files drawn from it, and the seal over them."""
 
 import csv
+import hashlib
 import json
 import math
 import os
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
-from typing import TextIO
 
 import msgspec
 
 from tcpverify import __version__
 from tcpverify.engines.digests import sha256_of
 from tcpverify.game.errors import InputError
+from tcpverify.game.figures import listed
+from tcpverify.report.earlier import drop_waiting, set_aside
+from tcpverify.report.files import drafting, new_folder, write_new
 from tcpverify.report.junit import draw_junit
 from tcpverify.report.markdown import draw_markdown
+from tcpverify.report.ownership import RECORD, UNSEALED, contents_of, unsealed_listing
 from tcpverify.report.page import draw_page
 from tcpverify.report.seal import SigningKey, envelope, manifest
 from tcpverify.result.model import Result
 
-RECORD = "result.json"
 LISTING = "rounds.csv"
-_SEAL = (envelope.FILE_NAME, manifest.FILE_NAME)
 DRAWN = {"report.html": draw_page, "junit.xml": draw_junit, "summary.md": draw_markdown}
 
 
@@ -34,58 +36,84 @@ def prepare_folder(out: Path | None) -> Path:
     parent = Path("reports")
     try:
         (out or parent).mkdir(parents=True, exist_ok=True)
-        folder = out or _new_folder(parent)
+        folder = out or new_folder(parent, f"{datetime.now(UTC):%Y-%m-%d-%H%M%S}")
         tempfile.TemporaryFile(dir=folder).close()
-        for name in (RECORD, *DRAWN, *_SEAL):
-            if (folder / name).is_dir():
-                raise _unwritable(folder, f"{name} in it is a folder")
-        theirs = folder / manifest.FILE_NAME
-        if theirs.exists() and not (folder / RECORD).exists() and not manifest.digests_in(folder):
-            raise _unwritable(folder, f"{theirs.name} in it is not one that tcpverify wrote")
     except FileExistsError:
         raise _unwritable(out or parent, "it is a file, not a folder") from None
     except OSError as error:
         raise _unwritable(out or parent, error.strerror) from None
+    _refuse_theirs(folder)
     return folder
 
 
-def write_folder(result: Result, folder: Path, key: SigningKey | None = None) -> None:
-    record = _portable(msgspec.to_builtins(result, enc_hook=str))
-    # A log's audit has just written its listing or removed it. After any other, one that is there is stale.
-    listing = [LISTING] if result.profile == "log" and (folder / LISTING).is_file() else []
-    with writing_to(folder):
-        # If this is cut short, an earlier run's pass or signature must not stand beside the record.
-        for name in (*_SEAL, *DRAWN):
-            (folder / name).unlink(missing_ok=True)
-        write_text(folder / RECORD, json.dumps(record, indent=2) + "\n")
-        for name, draw in DRAWN.items():
-            write_text(folder / name, draw(result))
-        seal_folder(folder, result.id, [RECORD, *DRAWN, *listing], key)
+def write_folder(
+    result: Result, folder: Path, key: SigningKey | None = None, say: Callable[[str], object] = lambda sentence: None
+) -> None:
+    """`say` is told where any earlier files are kept. Raises InputError, which says what became of the result."""
+    record = (json.dumps(_portable(msgspec.to_builtins(result, enc_hook=str)), indent=2) + "\n").encode()
+    digests: dict[str, str] = {}
+
+    def write(name: str, data: bytes) -> None:
+        write_new(folder / name, data)
+        digests[name] = hashlib.sha256(data).hexdigest()
+
+    try:
+        with writing_to(folder):
+            for sentence in set_aside(folder):  # another run may have finished here meanwhile
+                say(sentence)
+            _refuse_theirs(folder)
+            write(RECORD, record)
+            for name, draw in DRAWN.items():
+                write(name, draw(result).encode())
+            if result.profile != "log":
+                _drop_unsealed_listing(folder)
+            elif listing := unsealed_listing(folder):
+                digests[listing] = sha256_of(folder / listing)
+            seal_folder(folder, result.id, digests, key)
+            (folder / UNSEALED).unlink(missing_ok=True)
+    except InputError as error:
+        saved = folder / RECORD if RECORD in digests else _save_elsewhere(record)
+        fate = f"is saved as {saved}, which `tcpverify report` can draw" if saved else "could not be saved"
+        raise InputError(f"{error} The result, whose verdict is {result.verdict}, {fate}.") from None
+    for sentence in drop_waiting(folder):
+        say(sentence)
 
 
 def listing_name(folder: Path) -> str:
-    """The name under which `write_listing` will list a log's rows in this folder."""
-    return LISTING
+    """The name under which `write_listing` will list a log's rows in this folder: the first that is not the user's."""
+    ours = {*contents_of(folder).ours, unsealed_listing(folder)}
+    names = chain([LISTING], (f"rounds-{number}.csv" for number in count(2)))
+    return next(name for name in names if name in ours or not os.path.lexists(folder / name))
 
 
 def write_listing(folder: Path, rows: Iterable[Sequence[object]] | None) -> None:
     """Writes the CSV of a log's rows in question, header first. None means that there are none."""
-    if rows is None:
-        (folder / LISTING).unlink(missing_ok=True)
-        return
-    with replacing(folder / LISTING, encoding="utf-8-sig") as file:  # the mark makes Excel read it as UTF-8
-        csv.writer(file).writerows(rows)
+    name = listing_name(folder)
+    with writing_to(folder):
+        _drop_unsealed_listing(folder)
+        if rows is None:
+            return
+        if os.path.lexists(folder / name):
+            set_aside(folder)
+        with drafting(folder / name) as draft:
+            with draft.open("w", encoding="utf-8-sig", newline="") as file:  # the mark makes Excel read it as UTF-8
+                csv.writer(file).writerows(rows)
+            write_new(folder / UNSEALED, f"{sha256_of(draft)}  {name}\n".encode())
 
 
-def seal_folder(folder: Path, report_id: str, names: Sequence[str], key: SigningKey | None = None) -> None:
-    digests = {name: sha256_of(folder / name) for name in sorted(names)}
-    listed = manifest.Manifest(
-        format=manifest.FORMAT, tool=f"tcpverify {__version__}", report=report_id, signed=bool(key), sha256=digests
+def seal_folder(folder: Path, report_id: str, digests: Mapping[str, str], key: SigningKey | None = None) -> None:
+    data = manifest.encode(
+        manifest.Manifest(
+            format=manifest.FORMAT,
+            tool=f"tcpverify {__version__}",
+            report=report_id,
+            signed=bool(key),
+            sha256=dict(sorted(digests.items())),
+        )
     )
-    data = manifest.encode(listed)
-    write_text(folder / manifest.FILE_NAME, data.decode())
+    write_new(folder / manifest.FILE_NAME, data)
     if key:
-        write_text(folder / envelope.FILE_NAME, manifest.encode(envelope.Envelope.sign(data, key)).decode())
+        write_new(folder / envelope.FILE_NAME, manifest.encode(envelope.Envelope.sign(data, key)))
 
 
 @contextmanager
@@ -96,34 +124,32 @@ def writing_to(folder: Path) -> Iterator[None]:
         raise _unwritable(folder, error.strerror) from None
 
 
-def _new_folder(parent: Path) -> Path:
-    stamp = f"{datetime.now(UTC):%Y-%m-%d-%H%M%S}"
-    folder, numbers = parent / stamp, count(2)
-    while True:
-        with suppress(FileExistsError):
-            folder.mkdir()
-            return folder
-        folder = parent / f"{stamp}-{next(numbers)}"
+def _refuse_theirs(folder: Path) -> None:
+    theirs = contents_of(folder).theirs
+    for name in theirs:
+        if (folder / name).is_symlink() or (folder / name).is_dir():
+            raise _unwritable(folder, f"{name} in it is a {'link' if (folder / name).is_symlink() else 'folder'}")
+    if theirs:
+        raise _unwritable(folder, f"that would replace {listed(theirs)}, which tcpverify did not write")
 
 
-@contextmanager
-def replacing(path: Path, encoding: str = "utf-8") -> Iterator[TextIO]:
-    """Opens a draft that becomes `path` on success, so that the file appears whole or not at all."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        with writing_to(path.parent):
-            with draft.open("w", encoding=encoding, newline="") as file:
-                yield file
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+def _drop_unsealed_listing(folder: Path) -> None:
+    """Deletes the listing of a run that was cut short."""
+    if name := unsealed_listing(folder):
+        (folder / name).unlink()
+    (folder / UNSEALED).unlink(missing_ok=True)
 
 
-def write_text(path: Path, text: str) -> None:
-    with replacing(path) as file:
-        file.write(text)
+def _save_elsewhere(record: bytes) -> Path | None:
+    """An audit may have taken hours, and the temporary folder may be on another disk."""
+    with suppress(OSError):
+        place = Path(tempfile.mkdtemp(prefix="tcpverify-"))
+        try:
+            write_new(place / RECORD, record)
+            return place / RECORD
+        except OSError:
+            place.rmdir()
+    return None
 
 
 def _portable(value: object) -> object:

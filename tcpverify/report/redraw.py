@@ -1,52 +1,95 @@
 """Draws a stored result again, without spoiling the evidence that is already in a folder."""
 
-import filecmp
 import hashlib
+import json
 import os
 import shutil
+from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
-from tcpverify.engines.digests import sha256_of
+from msgspec.structs import replace
+
+from tcpverify.game.decoding import decode_file
 from tcpverify.game.errors import InputError
-from tcpverify.report.folder import DRAWN, LISTING, RECORD, prepare_folder, seal_folder, write_text, writing_to
+from tcpverify.game.figures import listed
+from tcpverify.report.earlier import keep
+from tcpverify.report.files import drafting, write_new
+from tcpverify.report.folder import DRAWN, prepare_folder, seal_folder, writing_to
+from tcpverify.report.ownership import LISTINGS, RECORD, contents_of, digest_of
 from tcpverify.report.seal import envelope, manifest
+from tcpverify.report.seal.verifying import manifest_in
 from tcpverify.result.model import Result
 
 _ELSEWHERE = "Name another folder with --out."
+_ALTERED = (
+    "NOT VERIFIED: this was drawn from a result that does not match the manifest beside it. "
+    "One of the two has been changed since the run, so do not rely on this verdict."
+)
 
 
-def redraw(result: Result, record: Path, out: Path | None) -> Path:
-    """Draws `result`, which was read from the file `record`, and returns the folder written."""
+class Stored(NamedTuple):
+    result: Result  # with a caution, if it is not what its manifest lists
+    record: bytes
+    digest: str  # for a new manifest
+    listings: dict[Path, str]  # a log's listing cannot be drawn, so it goes along if the manifest ties it to this
+
+
+def as_stored(result: Result, record: Path) -> Stored:
+    """Holds `result`, which was read from the file `record`, against the manifest beside it."""
     if not record.is_file():
         raise InputError(f"{record} is not a plain file. Save the result first, so that it can be copied.")
+    data, beside = record.read_bytes(), manifest_in(record.parent)
+    if not beside or not (record.name == RECORD or beside.report == result.id):
+        return Stored(result, data, _digest(data), {})
+    if beside.sha256[RECORD] not in (_digest(data), _digest(_as_first_written(data))):
+        # The old digest goes on, so that drawing a changed result does not give it a clean manifest.
+        return Stored(replace(result, cautions=[_ALTERED, *result.cautions]), data, beside.sha256[RECORD], {})
+    listings = {record.with_name(name): digest for name, digest in beside.sha256.items() if LISTINGS.fullmatch(name)}
+    return Stored(result, data, _digest(data), {path: due for path, due in listings.items() if digest_of(path) == due})
+
+
+def redraw(stored: Stored, out: Path | None, say: Callable[[str], None]) -> Path:
+    """Returns the folder written. `say` is told of any file that was in the way."""
     try:
-        drawings = {name: draw(result) for name, draw in DRAWN.items()}
+        files = {RECORD: stored.record} | {name: draw(stored.result).encode() for name, draw in DRAWN.items()}
     except (ValueError, LookupError, ArithmeticError, TypeError) as error:
-        raise InputError(f"{record}: is damaged, and cannot be drawn ({error!r:.200}).") from None
+        raise InputError(f"The result is damaged, and cannot be drawn ({error!r:.200}).") from None
+    digests = {name: _digest(data) for name, data in files.items()} | {RECORD: stored.digest}
     folder = prepare_folder(out)
     with writing_to(folder):
-        if sealed := any(os.path.lexists(folder / name) for name in (manifest.FILE_NAME, envelope.FILE_NAME)):
-            digests = {name: hashlib.sha256(text.encode()).hexdigest() for name, text in drawings.items()}
-            if not (digests | {RECORD: sha256_of(record)}).items() <= manifest.digests_in(folder).items():
+        ours = contents_of(folder).ours
+        if sealed := manifest.FILE_NAME in ours or envelope.FILE_NAME in ours:
+            if not (seal := manifest_in(folder)) or not digests.items() <= seal.sha256.items():
                 raise InputError(f"{folder} is sealed, and this drawing would not match its manifest. {_ELSEWHERE}")
-        elif (folder / RECORD).exists() and not filecmp.cmp(record, folder / RECORD, shallow=False):
+        elif RECORD in ours and not stored.record.startswith((folder / RECORD).read_bytes()):  # it may be cut short
             raise InputError(f"{folder} holds another result. {_ELSEWHERE}")
-        # Copied, not written anew: the digest stays the same, and so do fields that a later version added.
-        copies = {RECORD: record} | _listing_beside(record)
-        for name, source in copies.items():
-            if not os.path.lexists(folder / name):
-                shutil.copyfile(source, folder / name)
-        for name, text in drawings.items():
-            write_text(folder / name, text)
+        differing = [name for name in files if name in ours and digest_of(folder / name) != _digest(files[name])]
+        if RECORD in differing and stored.digest != _digest(stored.record):
+            raise InputError(f"{folder} holds another result. {_ELSEWHERE}")
+        if differing:
+            place = keep(folder, differing, stored.result.id)
+            say(f"What was in {folder} as {listed(differing)} differs from this drawing, and is kept in {place}.")
+        for name, data in files.items():
+            if name in differing or name not in ours:
+                write_new(folder / name, data)
+        for source, digest in stored.listings.items():
+            if not os.path.lexists(copy := folder / source.name):
+                with drafting(copy) as draft:
+                    shutil.copyfile(source, draft)
+            if digest_of(copy) == digest:
+                digests[source.name] = digest
+            else:
+                say(f"{copy} is left as it is. The rows that this report speaks of are in {source}.")
         if not sealed:
-            same = [name for name, source in copies.items() if filecmp.cmp(source, folder / name, shallow=False)]
-            seal_folder(folder, result.id, [*same, *drawings])
+            seal_folder(folder, stored.result.id, digests)
     return folder
 
 
-def _listing_beside(record: Path) -> dict[str, Path]:
-    """A log's rounds.csv cannot be drawn, so it is taken along if the manifest ties it to this result."""
-    listing, listed = record.with_name(LISTING), manifest.digests_in(record.parent)
-    if LISTING not in listed or listing.is_symlink() or not listing.is_file():
-        return {}
-    return {LISTING: listing} if (listed[RECORD], listed[LISTING]) == (sha256_of(record), sha256_of(listing)) else {}
+def _as_first_written(data: bytes) -> bytes:
+    """Undoes what an editor or Git does in saving a record: another encoding, layout or line ending."""
+    return (json.dumps(json.loads(decode_file(data)), indent=2) + "\n").encode()
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterator
 from datetime import datetime
 from itertools import accumulate
 from pathlib import Path
@@ -14,7 +15,10 @@ from tcpverify.game.errors import InputError
 from tcpverify.game.spec import Spec
 from tcpverify.game.values import MAX_ODDS
 from tcpverify.game.wagers import PRIZE_LINES
-from tcpverify.result.model import Result
+from tcpverify.result.live import Split
+from tcpverify.result.model import Cost, PlayedReturn, Result, Return
+from tcpverify.result.observed import SituationSeen
+from tcpverify.result.par import CapEffect, ParOutcome, ParSheet, ParWager, ReturnRange, Strategy
 
 FORMAT = 1
 MAX_BYTES = 16 << 20
@@ -23,6 +27,21 @@ MAX_DEPTH = 32
 _WHICH_FILE = "Give the result.json that an audit wrote, or its folder."
 # The closing quote is optional, so that an unfinished string costs one pass and no more.
 _ALL_BUT_BRACKETS = re.compile(r'(?:"(?:[^"\\]++|\\.)*+"?|[^"\[\]{}]++)++', re.DOTALL)
+_FRACTION = re.compile(r"-?\d{1,1000}(/[1-9]\d{0,999}|\.\d{1,1000})?", re.ASCII)
+_FRACTIONS: dict[type, str] = {
+    CapEffect: "return_initial return_total cost",
+    Cost: "return_change",
+    ParOutcome: "probability share",
+    ParSheet: "confidence",
+    ParWager: "return_initial return_total house_edge_initial house_edge_total hit_frequency variance "
+    "top_award_probability",
+    PlayedReturn: "spec engine",
+    Return: "spec engine engine_best_play",
+    ReturnRange: "low high",
+    SituationSeen: "chance",
+    Split: "designed departures luck",
+    Strategy: "return_initial return_total cost",
+}
 
 
 def read_result(path: Path) -> Result:
@@ -70,6 +89,8 @@ def _result(record: object) -> Result:
             datetime.fromisoformat(moment)
     except (msgspec.ValidationError, ValueError) as error:
         raise InputError(f"is not a tcpverify result ({error!s:.200}). {_WHICH_FILE}") from None
+    if place := next(_damaged_fractions(result, ""), None):
+        raise InputError(f"is damaged at {place[1:]:.80}, which is not a fraction. {_WHICH_FILE}")
     if result.spec:
         _refuse_unplayable(result.spec.content)
     cases = [finding.counterexample for finding in result.findings]
@@ -78,6 +99,19 @@ def _result(record: object) -> Result:
         if named := re.match(r"cannot be paid: (\w+) = ", str(case.actual.get("error"))):
             case.unpayable = named[1]
     return result
+
+
+def _damaged_fractions(value: object, at: str, is_fraction: bool = False) -> Iterator[str]:
+    """Yields the places that should hold a fraction and do not. Python would take minutes to read "1e999999999"."""
+    if isinstance(value, msgspec.Struct):
+        fractions = _FRACTIONS.get(type(value), "").split()
+        for name in value.__struct_fields__:
+            yield from _damaged_fractions(getattr(value, name), f"{at}.{name}", name in fractions)
+    elif isinstance(value, list | dict):
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _damaged_fractions(item, f"{at}.{key}", is_fraction)
+    elif is_fraction and isinstance(value, str) and not _FRACTION.fullmatch(value):
+        yield at
 
 
 def _refuse_unplayable(spec: Spec) -> None:

@@ -1,14 +1,16 @@
 """Puts entries of the catalogue through the audit and judges what it made of them."""
 
+import signal
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass
 from difflib import get_close_matches
-from multiprocessing import get_context
+from multiprocessing import active_children, get_context
 
 from tcpverify.evidence.profiles import PROFILES, Progress
 from tcpverify.game.errors import InputError
+from tcpverify.report.files import lack_of_room
 from tcpverify.result.model import Result
 from tcpverify.selftest.catalogue.index import ENTRIES
 from tcpverify.selftest.entry import Entry
@@ -43,7 +45,13 @@ def run_entries(entries: Sequence[Entry], jobs: int, progress: Progress) -> list
         if (jobs := min(jobs, len(entries))) > 1:
             pool = ProcessPoolExecutor(jobs, get_context("spawn"))
             stack.callback(pool.shutdown, cancel_futures=True)
-            coming = pool.map(try_entry, entries)
+            stack.push(_end_workers_early)
+            # The workers inherit the mask, so Ctrl-C reaches only this process and none of them prints a traceback.
+            mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+            try:
+                coming = pool.map(try_entry, entries)
+            finally:
+                signal.pthread_sigmask(signal.SIG_SETMASK, mask)
         else:
             coming = map(try_entry, entries)
         for trial in coming:
@@ -52,10 +60,17 @@ def run_entries(entries: Sequence[Entry], jobs: int, progress: Progress) -> list
     return trials
 
 
+def _end_workers_early(error: type[BaseException] | None, *_: object) -> None:
+    for worker in active_children() if error else ():
+        worker.terminate()
+
+
 def try_entry(entry: Entry) -> EntryOutcome:
     try:
         result = entry.result()
     except Exception as error:  # one crash must not hide the rest of the matrix
+        if lack_of_room(error):  # which says nothing of the audit
+            raise
         return EntryOutcome(entry, False, "CRASHED", detail=f"{type(error).__name__}: {error}")
     if entry.catcher is None:
         as_expected = result.verdict == "pass"

@@ -1,8 +1,9 @@
 """Runs Hypothesis inside the product: quietly, by the seed alone, and leaving no files."""
 
+import os
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -53,7 +54,10 @@ def searching() -> Iterator[None]:
     """Keeps Hypothesis's files out of the user's folder, and its failure in: the caller has recorded what failed."""
     # What it finds in a checkout's modules is kept beside their bytecode, as finding it again takes a second.
     kept = _PACKAGE / "__pycache__" / "hypothesis" if (_PACKAGE.parent / "pyproject.toml").is_file() else None
-    with tempfile.TemporaryDirectory() as folder, suppress(Falsified, Flaky):
+    with ExitStack() as stack, suppress(Falsified, Flaky):
+        folder = os.devnull  # the files are only a cache, so a full temporary folder need not stop an audit
+        with suppress(OSError):
+            folder = stack.enter_context(tempfile.TemporaryDirectory())
         set_hypothesis_home_dir(kept or folder)
         try:
             yield

@@ -50,7 +50,7 @@ def test_a_drawing_that_breaks_leaves_the_record_and_no_earlier_pass(tmp_path):
     with pytest.raises(ValueError, match="isoformat"):
         write_folder(failing(finished="never"), tmp_path)
     assert record(tmp_path).verdict == "fail"
-    assert [path.name for path in tmp_path.iterdir()] == ["result.json"]
+    assert [path.name for path in tmp_path.glob("[!.]*")] == ["result.json"]
 
 
 def test_a_folder_that_has_gone_is_a_plain_error(tmp_path):

@@ -28,7 +28,7 @@ def run(*args):
 
 
 def contents(folder=OUT):
-    return {path.name: path.read_bytes() for path in folder.iterdir()}
+    return {path.name: path.read_bytes() for path in folder.iterdir() if path.is_file()}
 
 
 def rewrite(path, change):
@@ -211,9 +211,12 @@ def test_a_logs_listing_is_sealed_and_goes_with_its_report():
 
 def test_a_log_is_never_replaced_by_its_own_listing():
     log = "round_id,player,dealer,ante,decision,net\nr1,9c8d2h,QsTd3c,500,play,-1000\n"
-    Path("rounds.csv").write_text(log)
-    assert says(run("log", "rounds.csv", "--out", "."), 2, "would replace the log")
-    assert Path("rounds.csv").read_text() == log
+    Path("rounds.csv").write_text(log.replace("-1000", "1000"))
+    assert says(run("log", "rounds.csv", "--out", "."), 1, "listed in rounds-2.csv")
+    assert Path("rounds.csv").read_text() == log.replace("-1000", "1000")
+    before = contents(Path())
+    assert says(run("log", "rounds-2.csv", "--out", "."), 2, "would replace rounds-2.csv")
+    assert contents(Path()) == before
 
 
 def test_shuffle_signs_and_says_how_to_run_it_again():

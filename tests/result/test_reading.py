@@ -53,6 +53,7 @@ def test_a_result_saved_by_an_editor_is_the_same(record, encoding):
         (lambda data: data[:300], "cut short"),
         (lambda data: b"<!doctype html>", "not JSON"),
         (lambda data: b"\x81\x8d\x90", "not a text file"),
+        (lambda data: data.replace(b'"spec": "', b'"spec": "1e999999999", "was": "'), "returns.0.spec.*not a fraction"),
         (lambda data: b"[]", "not a tcpverify result"),
         (lambda data: b"9" * 5000, "thousands of digits"),
         (lambda data: b"[" * 100_000, "nested more than 32"),

@@ -40,14 +40,6 @@ def parse_manifest(data: bytes) -> Manifest:
     return manifest
 
 
-def digests_in(folder: Path) -> dict[str, str]:
-    """Returns the digests by file name that the folder's manifest lists, unchecked; none if it cannot be read."""
-    try:
-        return parse_manifest(read_small(folder / FILE_NAME)).sha256
-    except (OSError, ValueError):
-        return {}
-
-
 def read_small(path: Path) -> bytes:
     """Returns the bytes of a plain file of at most MAX_BYTES. Raises OSError or ValueError."""
     require_plain_file(path)

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -54,6 +54,16 @@ def verify_folder(folder: Path, key: PublicKey | None = None) -> Verification:
                 found.faults.append(f"{name} has changed.")
     found.uncovered = sorted(present - {*listing.sha256, manifest.FILE_NAME, envelope.FILE_NAME})
     return found
+
+
+def manifest_in(folder: Path) -> manifest.Manifest | None:
+    """Returns the manifest in the folder's envelope, or else its plain one, with no signature checked."""
+    with suppress(OSError, ValueError):
+        sealed = manifest.decode(manifest.read_small(folder / envelope.FILE_NAME), envelope.Envelope)
+        return manifest.parse_manifest(sealed.manifest())
+    with suppress(OSError, ValueError):
+        return manifest.parse_manifest(manifest.read_small(folder / manifest.FILE_NAME))
+    return None
 
 
 def _signed_manifest(folder: Path, key: PublicKey | None, found: Verification) -> bytes | None:

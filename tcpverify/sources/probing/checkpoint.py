@@ -45,6 +45,8 @@ class Checkpoint:
         self._path.unlink(missing_ok=True)
 
     def _read(self) -> Iterator[SweptHands]:
+        if self._path.is_symlink():  # progress would be added to whatever it leads to
+            raise self.refusal("the file")
         lines = self._path.read_bytes().splitlines() if self._path.is_file() else []
         if not lines:
             return

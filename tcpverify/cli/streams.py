@@ -1,0 +1,59 @@
+"""Standard output and error that a closed pipe or a full disk cannot turn into a verdict."""
+
+import os
+import select
+import sys
+from io import BufferedWriter, FileIO, TextIOWrapper
+from typing import Any
+
+from tcpverify.game.errors import InputError
+
+
+class ReaderGone(Exception):
+    """Nobody reads standard output any more, so there is no point in going on."""
+
+
+class _Stream(FileIO):
+    """Drops all that follows a failed write, so that the run goes on to its result."""
+
+    failed = False
+    is_product = False  # the command makes nothing else, so it must not seem to have worked
+    needs_reader = False
+
+    def write(self, data: Any, /) -> int:
+        try:
+            while not self.failed:
+                if (written := super().write(data)) is not None:
+                    return written
+                select.select([], [self], [])  # a parent has made the pipe non-blocking
+        except OSError as error:
+            self.failed = True
+            self._report(error)
+        return len(data)
+
+    def _report(self, error: OSError) -> None:
+        if isinstance(error, BrokenPipeError):  # the reader has seen all that it wants
+            if self.needs_reader:
+                raise ReaderGone from None
+        elif self.is_product:
+            raise InputError(f"Cannot write to standard output: {error.strerror}.") from None
+        elif self.fileno() == 1:
+            print(f"Cannot write to standard output: {error.strerror}. The exit code stands.", file=sys.stderr)
+
+
+def guard() -> None:
+    """Puts guarded streams in place of the process's own."""
+    for number, name in enumerate(("stdin", "stdout", "stderr")):
+        if (old := getattr(sys, name)) is None:  # closed, so the next file to be opened would take its number
+            os.dup2(os.open(os.devnull, os.O_RDWR), number)
+            old = open(number, "w" if number else "r", closefd=False)  # noqa: SIM115
+            setattr(sys, name, old)
+        if number and isinstance(old, TextIOWrapper):
+            buffer = BufferedWriter(_Stream(number, "w", closefd=False))
+            setattr(sys, name, TextIOWrapper(buffer, old.encoding, "backslashreplace", line_buffering=True))
+
+
+def insist_on_output(*, needs_reader: bool) -> None:
+    """Makes a failed write to standard output stop the command; a closed pipe too, if it `needs_reader`."""
+    if isinstance(stream := getattr(getattr(sys.stdout, "buffer", None), "raw", None), _Stream):
+        stream.is_product, stream.needs_reader = True, needs_reader
