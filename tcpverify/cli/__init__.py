@@ -5,9 +5,8 @@ This one imports next to nothing, since a signal is handled only once `main` has
 
 import gc
 import os
+import signal
 import sys
-
-from tcpverify.cli import signals
 
 
 def __getattr__(name: str) -> object:
@@ -19,7 +18,11 @@ def __getattr__(name: str) -> object:
 
 
 def main() -> None:
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+    from tcpverify.cli import signals
+
     signals.hold()
+    signal.pthread_sigmask(signal.SIG_SETMASK, mask)
     # Nothing here gains from threads in BLAS, and starting them slows every command.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imports and answers make many objects and few cycles, so the collector's default pace is wasted.

@@ -17,6 +17,9 @@ from tcpverify.game.errors import InputError
 
 _PIPE_BYTES = 1 << 20
 _EXIT_SECONDS = 1.0  # for an adapter to leave by itself once its input ends
+# A CI runner that cancels a job signals every process, and the engine may go first. That is no fault of the game's.
+_TOLD_TO_STOP = {status for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP) for status in (-stop, 128 + stop)}
+_SIGNAL_SECONDS = 0.2
 
 # Its input ends when we do, however that happens, so that not even SIGKILL leaves an engine behind.
 _WATCHDOG = 'read _; kill -KILL "-$0"'
@@ -149,13 +152,15 @@ class Process:
             )
         return EngineFault(f"The engine gave no reply within {timeout:g} s.", hung=True)
 
-    def _death(self) -> EngineFault:
+    def _death(self) -> Exception:
         try:
             status = self._child.wait(_EXIT_SECONDS)
         except TimeoutExpired:
             how = "closed its output"
         else:
             how = f"exited with status {status}" if status >= 0 else f"died ({signal.strsignal(-status)})"
+            if status in _TOLD_TO_STOP and self._interrupt.wait(_SIGNAL_SECONDS):
+                return Interrupted()
         self.output.add(bytes(self._partial))
         self._read_errors()
         return EngineFault(f"The engine {how}.")

@@ -6,11 +6,15 @@ import signal
 import subprocess
 import sys
 import tempfile
+from contextlib import closing
+from threading import Event, Timer
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tcpverify.engines.messages import Interrupted
+from tcpverify.engines.process import Process
 from tcpverify.report.folder import write_folder
 from tcpverify.sources import hypothesis_runs
 from tests.report.results import passing
@@ -76,6 +80,14 @@ def test_a_signal_at_start_up_leaves_no_old_pass(tmp_path, number, module, code)
     done = run(tmp_path, *AUDIT, start=("-c", SIGNALLED, str(number.value), module))
     assert (done.returncode, "Interrupted." in done.stderr) == (code, code == 3)
     assert os.listdir(tmp_path / "out") == [".tcpverify-earlier"]
+
+
+def test_an_engine_that_is_stopped_with_the_audit_has_not_failed():
+    interrupt = Event()
+    engine = Process(["sh", "-c", "read _; kill -TERM $$"], interrupt)
+    Timer(0.05, interrupt.set).start()
+    with closing(engine), pytest.raises(Interrupted):
+        engine.exchange(b"{}", 30, 100)
 
 
 def test_a_search_needs_no_temporary_folder(tmp_path, monkeypatch):
