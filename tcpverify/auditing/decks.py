@@ -46,6 +46,7 @@ def audit_decks(file: DeckFile, progress: Progress) -> Result:
     evidence = Evidence(spec=spec, areas=("shuffle",), subject=Subject.DECKS)
     evidence.cards = CardEvidence([count], unnamed_cards=lowest is not None)
     evidence.problems = _problems(file, sorted_hands)
+    evidence.dropped = file.unreadable.count + file.no_dealer.count * _too_few_folds(file)
     record(evidence.cards, [samples[op]], decision.FILE_RULE, {op: _as_in_file(samples[op].outcomes(), lowest)})
     if evidence.cards.summary and lowest is not None:
         evidence.cards.summary.residuals = []  # a heat map names its cards
@@ -91,12 +92,16 @@ def _unsound(file: DeckFile) -> Iterator[Counterexample]:
         yield Counterexample(op="shuffle", player=shown, note=note)
 
 
+def _too_few_folds(file: DeckFile) -> bool:
+    return 0 < file.no_dealer.count < _FEWEST_HIDDEN * file.rows
+
+
 def _problems(file: DeckFile, sorted_hands: str) -> list[str]:
     problems = []
     if (unreadable := file.unreadable).count:
         first = " ".join(f"Line {number} {why}." for number, why in unreadable.first[:_MOST_REASONS])
         problems.append(f"Could not read {unreadable}. {first} Correct the file or export it again.")
-    if 0 < file.no_dealer.count < _FEWEST_HIDDEN * file.rows:
+    if _too_few_folds(file):
         problems.append(f"The dealer's hand is missing only from {file.no_dealer}: too few to be folds.")
     if sorted_hands and file.layout.cards > DEAL:
         problems.append("The hands are sorted, so the cards after the sixth were not tested. Export them as dealt.")

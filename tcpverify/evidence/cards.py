@@ -1,5 +1,6 @@
 """What the cards of an engine, a log or a file of decks showed."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from tcpverify.oracle.hands import Array
@@ -24,6 +25,9 @@ PLACING, LOSS = "how the bets were placed", "a lost reply"
 OF_THE_BET = (STAKE, CHANGE, WAGER_SET, PLACING, DECISION, ASKED, LAST_DECISION)
 OF_THE_PLAY = (SEAT, STREAK, BALANCE, HOLD, AGE, LOSS)
 NOT_ALWAYS_DUE = (ASKED, PLACING, LOSS)  # a sample in which these do not vary lacks nothing
+
+# Given a number of missing rows: at least the largest p-value that a test could have with any so many put back.
+Restored = Callable[[int], float]
 
 
 @dataclass
@@ -71,6 +75,7 @@ class CardEvidence:
     fault: Counterexample | None = None  # the engine threw, died or hung
     problem: str = ""  # the adapter broke the protocol
     starts: Starts = field(default_factory=Starts)
+    restored: dict[tuple[str, str], Restored] = field(default_factory=dict)  # of a file's tests, by check and name
 
     @property
     def ops(self) -> list[str]:

@@ -160,6 +160,9 @@ def record(
         cards.whole_decks = any(
             isinstance(b, OrderedBattery) and len(b.positions.table) == 52 for b in batteries.values()
         )
+    if rule is decision.FILE_RULE:
+        tests = ((check, test) for found in outcomes.values() for check, own in found.items() for test in own)
+        cards.restored = {(check, test.name): test.restored for check, test in tests if test.restored}
     cards.attempts.append(attempt)
     if cards.summary:
         cards.summary.attempts.append(attempt)

@@ -3,13 +3,16 @@
 from functools import cached_property
 
 from tcpverify.evidence.observations import Source
-from tcpverify.evidence.record import Evidence
+from tcpverify.evidence.record import Evidence, Subject
 from tcpverify.game.figures import money
+from tcpverify.judge import dropped
 from tcpverify.judge.diagnosis.cause import Cause
 from tcpverify.judge.diagnosis.causes import diagnose
 from tcpverify.judge.situations import Situations
 from tcpverify.judge.standings import Standings
 from tcpverify.oracle.returns import Analysis
+from tcpverify.result.shuffle import Statistic
+from tcpverify.stats import decision
 
 
 class Review:
@@ -27,6 +30,18 @@ class Review:
     @cached_property
     def standings(self) -> Standings:
         return Standings(self.evidence, self.diagnosis, self.analysis)
+
+    @cached_property
+    def doubted(self) -> list[Statistic]:
+        return dropped.doubted(self.evidence)
+
+    @cached_property
+    def failures(self) -> list[Statistic]:
+        """The tests of chance that fail, strongest first."""
+        attempts = self.evidence.cards.attempts if self.evidence.cards else []
+        if self.evidence.subject is Subject.ENGINE or not attempts:
+            return decision.failures(attempts)
+        return [each for each in decision.file_failures(attempts[0]) if each not in self.doubted]
 
     @property
     def no_stakes(self) -> str:

@@ -10,6 +10,7 @@ from tcpverify.evidence.observations import Source
 from tcpverify.evidence.record import Evidence, Subject
 from tcpverify.game.figures import counted, listed, money
 from tcpverify.game.wagers import label
+from tcpverify.judge import dropped
 from tcpverify.judge.cautions import cautions
 from tcpverify.judge.checks import registry
 from tcpverify.judge.checks.base import Check, Ruling
@@ -34,7 +35,7 @@ _NAMED_WAGERS = 8
 def judge(review: Review, heading: Result) -> Result:
     """The heading, which says who ran what and when, filled in with all that the evidence shows."""
     evidence = review.evidence
-    rulings = _with_causes(registry.run_checks(review), evidence)
+    rulings = _with_causes(registry.run_checks(review), review)
     by_cause = _findings(rulings, review)
     findings = list(by_cause.values())
     checks = [_check_result(check, ruling, findings, evidence) for check, ruling in rulings]
@@ -42,13 +43,13 @@ def judge(review: Review, heading: Result) -> Result:
         heading,
         evidence="observed" if evidence.watched else "probed",
         observed=evidence.sighted,
-        problems=[*evidence.problems, *_doubts(evidence), *_absent(checks, evidence)],
+        problems=[*evidence.problems, *_doubts(review), *_absent(checks, evidence)],
         cautions=list(cautions(evidence, checks)),
         notes=[*_notes(review), *heading.notes],
         findings=findings or list(_unaccounted(review)),
         checks=checks,
         laws=evidence.laws,
-        shuffle=evidence.cards.summary if evidence.cards else None,
+        shuffle=dropped.summary(evidence, review.doubted),
         live=evidence.log.live,
     )
     result.verdict = verdict_of(result)
@@ -94,23 +95,28 @@ def _bears_on_scope(source: Source, evidence: Evidence) -> bool:
     return not source.chosen or source.area in evidence.areas or (source is Source.SETTLE and "rtp" in evidence.areas)
 
 
-def _doubts(evidence: Evidence) -> Iterator[str]:
+def _doubts(review: Review) -> Iterator[str]:
+    evidence = review.evidence
     attempts = evidence.cards.attempts if evidence.cards and evidence.subject is not Subject.ENGINE else []
-    if attempts and decision.alarms(attempts[0]) and not decision.file_failures(attempts[0]):
+    if not attempts or not attempts[0].alarm or review.failures:
+        return
+    if not review.doubted:
         yield (
             "A test raised an alarm, as up to 1 fair file in 100 does. "
             "Export a fresh sample, if possible three times as large, and test that alone."
         )
+    if evidence.dropped:
+        yield dropped.advice(evidence)
 
 
-def _with_causes(rulings: list[tuple[Check, Ruling]], evidence: Evidence) -> list[tuple[Check, Ruling]]:
+def _with_causes(rulings: list[tuple[Check, Ruling]], review: Review) -> list[tuple[Check, Ruling]]:
     """Gives a cause to each failure that has none: its own words, or the symptom of the shuffle that it follows."""
     bare = {check.id: ruling for check, ruling in rulings if ruling.status == "fail" and not ruling.causes}
     causes = {id: Cause(id, [own.detail], counterexamples=list(own.counterexamples[:1])) for id, own in bare.items()}
-    follows = first_symptom(bare, evidence.cards)
+    follows = first_symptom(bare, review)
     for first in set(follows.values()):
-        named = named_cause([check for check in follows if follows[check] == first], evidence.cards)
-        if named and not named_cause([first], evidence.cards):
+        named = named_cause([check for check in follows if follows[check] == first], review)
+        if named and not named_cause([first], review):
             causes[first].sentences.insert(0, named)
     causes |= {check: causes[first] for check, first in follows.items()}
     bare = {id: ruling._replace(causes=[causes[id]]) for id, ruling in bare.items()}

@@ -130,8 +130,9 @@ class OrderedBattery:
                 hands += self._showdowns.dealers_luck()
                 cards += suits_and_ranks(table[:6].sum(axis=0), 6, "in the first six cards")
                 sequence += self._showdowns.wins_in_a_row()
+        repeats = self._deals.finish(comb(self.rows, 2) / perm(52, 6), perm(52, 6))
         return {
-            DUPLICATES: self._decks.finish(self.known_cards) + self._deals.finish(comb(self.rows, 2) / perm(52, 6)),
+            DUPLICATES: self._decks.finish(self.known_cards) + repeats,
             CARD_POSITION: cards,
             DECK_ORDER: order,
             DEALT_HANDS: hands,
@@ -187,7 +188,9 @@ class BlindBattery:
         if self.rows:
             again, pairs = self._hands_again, self.rows - 1
             detail = f"the player got the same hand twice running {times(again)}; {about(pairs / HAND_COUNT)} expected"
-            sequence += [binomial("same hand again", again, pairs, 1 / HAND_COUNT, detail)] if pairs else []
+            sequence += (
+                [binomial("same hand again", again, pairs, 1 / HAND_COUNT, detail, of_pairs=True)] if pairs else []
+            )
             counts = card_counts(self.players)
             cards.append(worst_card("player's worst card", counts, self.rows, 3 / 52, "to the player"))
         if self.rows >= LEAST_FOR_APPROXIMATION:

@@ -8,7 +8,7 @@ player's hand, so the laws hold with sorted hands and however that hand decides 
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
-from math import isqrt, log
+from math import exp, isqrt, log
 from typing import NamedTuple
 
 import numpy as np
@@ -34,7 +34,7 @@ from tcpverify.stats.decision import ALARM, LIKELIHOOD_RATIO
 from tcpverify.stats.history import History
 from tcpverify.stats.laws import Outcome, about
 from tcpverify.stats.margins import Margins
-from tcpverify.stats.rigs import Rigs, dealer_rigs, player_rigs, redeals, six_card_rigs
+from tcpverify.stats.rigs import Rigs, dealer_rigs, least_log_ratios, player_rigs, redeals, six_card_rigs
 
 _UNSEEN = len(PLAYED)  # in place of an ending, where the dealer's hand was hidden
 _PATTERNS = 1_755
@@ -113,28 +113,37 @@ class Dependence:
         for circumstance in found:
             by_topic[circumstance.topic].append(circumstance)
 
-        def evidence(among: list[Circumstance], apart: bool) -> _Stretch:
+        @cache
+        def weakened(circumstance: Circumstance, missing: int) -> Array:
+            return (self._stretches(circumstance, missing) if missing else found[circumstance])[0]
+
+        def evidence(among: list[Circumstance], apart: bool, missing: int) -> _Stretch:
             """The mean e-value of the stretches that do, or do not, stand apart; with the bands of the strongest."""
             parts = []
             for each in among:
                 log_e, log_weight, ends = found[each]
-                log_e = log_e + log_weight
-                log_e[(log_e > max(overall, 0) + _BETTER_FIT) != apart] = -np.inf
+                counts = (log_e + log_weight > max(overall, 0) + _BETTER_FIT) == apart
+                log_e = np.where(counts, weakened(each, missing) + log_weight, -np.inf)
                 parts.append(_Stretch(float(np.logaddexp.reduce(log_e)), each, *ends[log_e.argmax()].tolist()))
             return _mean(parts)
+
+        def tested(name: str, *parts: tuple[list[Circumstance], bool]) -> Outcome:
+            def mean(missing: int) -> _Stretch:
+                return _mean([evidence(among, apart, missing) for among, apart in parts])
+
+            return self._outcome(name, mean(0))._replace(restored=lambda missing: exp(-max(0, mean(missing).log_e)))
 
         outcomes: Outcomes = {STAKES_AND_DECISIONS: [], CIRCUMSTANCES: []}
         self.uncompared = []
         for topic in (*OF_THE_BET, *OF_THE_PLAY):
             among = by_topic[topic]
-            test = self._outcome(f"cards by {topic}", evidence(among, True)) if among else None
+            test = tested(f"cards by {topic}", (among, True)) if among else None
             if test and (test.p < ALARM or any(map(self._varies, among))):
                 outcomes[STAKES_AND_DECISIONS if topic in OF_THE_BET else CIRCUMSTANCES].append(test)
             elif topic not in NOT_ALWAYS_DUE:
                 self.uncompared.append(topic)
-        whole = [evidence([_EVERY_ROUND], False), evidence(list(found), False)]
-        whole.append(evidence(by_topic[circumstances.HAND], True))
-        return outcomes | {DEALT_HANDS: [self._outcome("rigged rounds", _mean(whole)), *self._margins.finish()]}
+        whole = ([_EVERY_ROUND], False), (list(found), False), (by_topic[circumstances.HAND], True)
+        return outcomes | {DEALT_HANDS: [tested("rigged rounds", *whole), *self._margins.finish()]}
 
     def _varies(self, circumstance: Circumstance) -> bool:
         rounds = self._draws(circumstance, self._counts[circumstance][:-1])[-1][1].sum(axis=1)
@@ -166,8 +175,11 @@ class Dependence:
         weights = np.concatenate([weights for *_, weights in parts])
         return np.hstack(ratios), np.log(weights / max(1, weights.sum()))
 
-    def _stretches(self, circumstance: Circumstance) -> tuple[Array, Array, Array]:
-        """For each stretch of bands: its log e-value, the log of its weight, and its ends [stretch, 2]."""
+    def _stretches(self, circumstance: Circumstance, missing: int = 0) -> tuple[Array, Array, Array]:
+        """For each stretch of bands: its log e-value, the log of its weight, and its ends [stretch, 2].
+
+        Any `missing` rounds are taken to lie in the stretch, and to count against every rig.
+        """
         counts = self._counts[circumstance][:-1]
         filled = counts.any(axis=1)
         if not filled.any():
@@ -178,7 +190,7 @@ class Dependence:
         ends, weights = _stretches_of(circumstance.bands, circumstance.edges is not None)
         low, high = np.r_[0, np.cumsum(filled)][ends.T]
         _, firsts, same = np.unique(low * len(sums) + high, return_index=True, return_inverse=True)
-        terms = sums[high[firsts]] - sums[low[firsts]] + log_weights
+        terms = sums[high[firsts]] - sums[low[firsts]] + (log_weights + missing * least_log_ratios(len(log_weights)))
         top = terms.max(axis=1)
         log_e = top + np.log(np.exp(np.maximum(terms - top[:, None], -50), dtype=np.float32).sum(axis=1))
         return log_e, np.log(np.bincount(same, weights)), ends[firsts]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from tcpverify.oracle.hands import Array
-from tcpverify.stats.laws import Outcome, gamma_tails
+from tcpverify.stats.laws import Outcome, Spread, gamma_tails
 
 _FIRST_SIZE, _MOST_BLOCKS = 125, 16
 
@@ -33,15 +33,25 @@ class Drift:
                 return
             yield start, start + self._size, self.tables[index]
 
-    def finish(self, unevenness: Callable[[Array], tuple[float, int]], fault: str) -> list[Outcome]:
-        """Tests the most uneven block. `unevenness` gives a block's chi-square and its degrees of freedom."""
-        tested = []
-        for start, end, table in self._blocks():
-            (value, degrees), rows = unevenness(table), end - start
-            # In a small block the sum varies less than chi-square does, and is more skewed.
-            variance, third = 2 * degrees * (1 - 1 / rows), 8 * degrees * (rows - 1) * (rows + 23) / rows**2
-            tested.append((gamma_tails(value - degrees, variance, third)[1], -value, start, end))
+    def finish(self, unevenness: Callable[[Array], Spread], fault: str) -> list[Outcome]:
+        """Tests the most uneven block. `unevenness` gives a block's chi-square."""
+        blocks = [(unevenness(table), start, end) for start, end, table in self._blocks()]
+        tested = [
+            (_tail(each.value, each.degrees, end - start), -each.value, start, end) for each, start, end in blocks
+        ]
+
+        def restored(missing: int) -> float:
+            """All the missing rows may belong to one block."""
+            tails = (_tail(each.least(missing), each.degrees, each.rows + missing) for each, *_ in blocks)
+            return min(tails) * len(blocks)
+
         p, value, start, end = min(tested)
         law = f"shifted gamma for a block's chi-square, times {len(tested)} blocks"
         detail = f"in deals {start + 1:,} to {end:,}, taken alone, {fault}"
-        return [Outcome("drift", law, -value, min(1.0, p * len(tested)), detail)]
+        return [Outcome("drift", law, -value, min(1.0, p * len(tested)), detail, restored=restored)]
+
+
+def _tail(value: float, degrees: int, rows: float) -> float:
+    """In a small block the sum varies less than chi-square does, and is more skewed."""
+    variance, third = 2 * degrees * (1 - 1 / rows), 8 * degrees * (rows - 1) * (rows + 23) / rows**2
+    return gamma_tails(value - degrees, variance, third)[1]

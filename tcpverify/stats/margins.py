@@ -10,7 +10,7 @@ from tcpverify.oracle.hands import DEALER_HANDS, KIND, KIND_RANKS, Array, patter
 from tcpverify.oracle.settle import Game
 from tcpverify.stats.decision import LIKELIHOOD_RATIO
 from tcpverify.stats.laws import Outcome, about
-from tcpverify.stats.rigs import Event, Rigs
+from tcpverify.stats.rigs import Event, Rigs, least_log_ratios
 
 _WIDE, _EQUAL, _BY_THE_SECOND, _BY_THE_LAST = 0, 1, 2, 4  # the last two are the dealer's; add 1 for the player's
 _MARGINS = 6
@@ -58,4 +58,8 @@ class Margins:
         log_e, event = max(0.0, float(np.logaddexp.reduce(terms))), self._rigs.event(int(terms.argmax()))
         seen, due = self._rigs.seen_and_due(event, self._counts)
         detail = f"{event.words} {seen:,} times in {self._counts.sum():,}; {about(due)} expected"
-        return [Outcome("close showdowns", LIKELIHOOD_RATIO, log_e / log(10), float(np.exp(-log_e)), detail)]
+
+        def p_with(missing: int) -> float:
+            return float(np.exp(-max(0.0, np.logaddexp.reduce(terms + missing * least_log_ratios(len(terms))))))
+
+        return [Outcome("close showdowns", LIKELIHOOD_RATIO, log_e / log(10), p_with(0), detail, restored=p_with)]

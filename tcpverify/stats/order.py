@@ -3,7 +3,18 @@
 import numpy as np
 
 from tcpverify.oracle.hands import Array
-from tcpverify.stats.laws import LEAST_FOR_APPROXIMATION, Outcome, about, binomial, chi_square, normal, poisson, times
+from tcpverify.stats.laws import (
+    LEAST_FOR_APPROXIMATION,
+    Outcome,
+    Spread,
+    about,
+    binomial,
+    normal,
+    poisson,
+    poisson_tails,
+    spread_test,
+    times,
+)
 from tcpverify.stats.positions import Namer, unevenness
 
 _PLACES = np.arange(52)
@@ -86,9 +97,12 @@ class DeckOrder:
             f"position {new + 1} {times(int(self._moves[old, new]))}; {about(pairs / 52)} expected)"
         )
         things = "rising sequences of the deck before it"
+        # A deck put back makes two moves, and takes away the one that seemed to be made in their place.
+        spread = unevenness(self._moves)
+        spread = spread._replace(pull=2 * spread.pull + (self._moves.max(axis=1) * 52 / pairs - 1).sum())
         return [
-            chi_square("previous deck", *unevenness(self._moves), detail),
-            _falls("previous deck, rising sequences", self._falls_since_last, pairs, things),
+            spread_test("previous deck", spread, detail),
+            _falls("previous deck, rising sequences", self._falls_since_last, pairs, things, terms=3),
         ]
 
     def _successor(self) -> Outcome:
@@ -100,7 +114,9 @@ class DeckOrder:
             f"some cards tend to follow others (most of all, {self._name(follower)} came straight after "
             f"{self._name(card)} {times(int(self._successors[card, follower]))}; {about(self.rows / 51)} expected)"
         )
-        return chi_square("successor", 51 * (either_way + 50 / 52 * one_way) / self.rows, 2549, detail)
+        slopes = 51 * (excess + excess.T + 50 / 52 * (excess - excess.T)) / (2 * self.rows)
+        value = 51 * (either_way + 50 / 52 * one_way) / self.rows
+        return spread_test("successor", Spread(value, 2549, self.rows, -slopes.min(axis=1).sum()), detail)
 
     def _pairwise(self, before: Array) -> Outcome:
         lead = (before - before.T).astype(float)
@@ -112,12 +128,14 @@ class DeckOrder:
             f"some cards tend to come before others (most of all, {self._name(first)} came before "
             f"{self._name(second)} in {before[first, second]:,} of {self.rows:,} decks; half expected)"
         )
-        return chi_square("pairwise order", value, 1326, detail)
+        slopes = 3 / self.rows * (lead - (lead.sum(axis=1)[:, None] + lead.sum(axis=0)) / 53)
+        return spread_test("pairwise order", Spread(value, 1326, self.rows, np.abs(slopes).sum() / 2), detail)
 
 
-def _falls(name: str, falls: int, decks: int, things: str) -> Outcome:
+def _falls(name: str, falls: int, decks: int, things: str, terms: int = 1) -> Outcome:
+    """One more deck changes so many `terms` of the sum."""
     detail = f"a deck held {1 + falls / decks:.3f} {things} on average; 26.5 expected"
-    return normal(name, falls - 25.5 * decks, 53 / 12 * decks, detail)
+    return normal(name, falls - 25.5 * decks, 53 / 12 * decks, detail, reach=25.5 * terms, noise=53 / 12)
 
 
 def _against_start(suffix: str, table: Array, decks: int, pack: str) -> list[Outcome]:
@@ -126,7 +144,11 @@ def _against_start(suffix: str, table: Array, decks: int, pack: str) -> list[Out
     total = float(centred @ table @ centred / (centred @ centred))
     in_place = f"{stayed:,} cards stood where they stand in {pack}; {decks:,} expected"
     alike = f"the order of a deck had a correlation of {total / decks:.2g} with that of {pack}; 0 expected"
+
+    def restored(missing: int) -> float:
+        return poisson_tails(stayed, stayed + 52 * missing, decks + missing, decks + missing)
+
     return [
-        poisson(f"fixed points{suffix}", stayed, decks, in_place),
-        normal(f"rank correlation{suffix}", total, decks / 51, alike),
+        poisson(f"fixed points{suffix}", stayed, decks, in_place, restored),
+        normal(f"rank correlation{suffix}", total, decks / 51, alike, reach=1, noise=1 / 51),
     ]

@@ -1,6 +1,7 @@
 """Whether every card is as likely as any other in every place."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from scipy import special
@@ -9,7 +10,16 @@ from tcpverify.game.cards import RANK_NAMES, SUIT_NAMES, card_name
 from tcpverify.oracle.hands import Array
 from tcpverify.stats.decision import BEYOND_CHANCE
 from tcpverify.stats.drift import Drift
-from tcpverify.stats.laws import LEAST_FOR_APPROXIMATION, Outcome, about, chi_square, least_likely, times
+from tcpverify.stats.laws import (
+    LEAST_FOR_APPROXIMATION,
+    Outcome,
+    Spread,
+    about,
+    least_likely,
+    least_likely_with,
+    spread_test,
+    times,
+)
 
 Namer = Callable[[int], str]
 
@@ -72,20 +82,26 @@ class Positions:
         position, card = divmod(cell, 52)
         count = int(table[position, card])
         detail = _dealt(self._name(card), count, f"in position {position + 1}", self.rows / 52)
-        return Outcome("worst cell", _EXACT.format(table.size), float(count), p, detail)
+        restored = partial(least_likely_with, counts=table, trials=self.rows, chance=1 / 52)
+        return Outcome("worst cell", _EXACT.format(table.size), float(count), p, detail, restored=restored)
 
 
-def unevenness(table: Array) -> tuple[float, int]:
-    """Pearson's sum and its degrees of freedom, rescaled because a card in one position cannot be in another."""
+def unevenness(table: Array) -> Spread:
+    """Pearson's sum, rescaled because a card in one position cannot be in another."""
     width, totals = len(table), _pearson(table.sum(axis=0))
     value, degrees = 51 / 52 * (_pearson(table) - totals), 51 * (width - 1)
-    return (value, degrees) if width == 52 else (value + 51 / (52 - width) * totals, degrees + 51)
+    short = _shortfall(table.sum(axis=0))
+    pulls = 51 / 52 * (_shortfall(table) - short)
+    if width < 52:
+        value, degrees, pulls = value + 51 / (52 - width) * totals, degrees + 51, pulls + 51 / (52 - width) * short
+    return Spread(value, degrees, table[0].sum(), pulls.max(axis=1).sum())
 
 
-def hand_unevenness(counts: Array) -> tuple[float, int]:
+def hand_unevenness(counts: Array) -> Spread:
     """As `unevenness`, from counts [card] of how often each card of a pack was among three drawn from it."""
     pack = len(counts)
-    return (pack - 1) / (pack - 3) * _pearson(counts), pack - 1
+    scale = (pack - 1) / (pack - 3)
+    return Spread(scale * _pearson(counts), pack - 1, counts.sum() / 3, scale * np.sort(_shortfall(counts))[-3:].sum())
 
 
 def worst_card(
@@ -94,11 +110,12 @@ def worst_card(
     card, p = least_likely(counts, trials, chance)
     expected = float(np.broadcast_to(trials, 52)[card]) * chance
     detail = _dealt(namer(card), int(counts[card]), where, expected)
-    return Outcome(name, _EXACT.format(52), float(counts[card]), p, detail)
+    restored = partial(least_likely_with, counts=counts, trials=trials, chance=chance)
+    return Outcome(name, _EXACT.format(52), float(counts[card]), p, detail, restored=restored)
 
 
 def cards_in_hands(name: str, counts: Array, detail: str) -> Outcome:
-    return _evenness(name, *hand_unevenness(counts), detail)
+    return _evenness(name, hand_unevenness(counts), detail)
 
 
 def suits_and_ranks(counts: Array, drawn: int, where: str) -> list[Outcome]:
@@ -108,22 +125,29 @@ def suits_and_ranks(counts: Array, drawn: int, where: str) -> list[Outcome]:
         totals = counts.reshape(13, 4).sum(axis=axis)
         worst = int(np.abs(totals - totals.mean()).argmax())
         detail = _dealt(f"the {kind} {names[worst]}", int(totals[worst]), where, totals.mean())
-        found.append(chi_square(f"{kind} frequencies", 51 / (52 - drawn) * _pearson(totals), len(names) - 1, detail))
+        scale, pull = 51 / (52 - drawn), drawn * _shortfall(totals).max()
+        spread = Spread(scale * _pearson(totals), len(names) - 1, totals.sum() / drawn, scale * pull)
+        found.append(spread_test(f"{kind} frequencies", spread, detail))
     return found
 
 
 def _fit(name: str, table: Array, worst: Outcome) -> Outcome:
-    return _evenness(name, *unevenness(table), f"cards favour some positions (most of all, {worst.detail})")
+    return _evenness(name, unevenness(table), f"cards favour some positions (most of all, {worst.detail})")
 
 
-def _evenness(name: str, value: float, degrees: int, detail: str) -> Outcome:
-    outcome = chi_square(name, value, degrees, detail)
+def _evenness(name: str, spread: Spread, detail: str) -> Outcome:
+    outcome, value, degrees = spread_test(name, spread, detail), spread.value, spread.degrees
     if special.chdtr(degrees, value) >= BEYOND_CHANCE:
         return outcome
     return outcome._replace(
         outright=f"the cards are spread more evenly than chance allows ({name}: {value:,.1f}, "
-        f"where a fair shuffle gives about {degrees:,})"
+        f"where a fair shuffle gives about {degrees:,})",
+        restored=lambda missing: float(special.chdtr(degrees, spread.most(missing)) >= BEYOND_CHANCE),
     )
+
+
+def _shortfall(counts: Array) -> Array:
+    return np.asarray(1 - counts / counts.mean())
 
 
 def _pearson(counts: Array) -> float:

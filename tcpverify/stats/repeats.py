@@ -1,13 +1,13 @@
 """Cards, deals and decks that come twice. Only these keep anything for each row."""
 
 from collections import defaultdict
-from math import perm
+from math import comb, perm
 
 import numpy as np
 
 from tcpverify.game.cards import join_cards
-from tcpverify.oracle.hands import Array
-from tcpverify.stats.laws import Outcome, about, pairs_alike, poisson
+from tcpverify.oracle.hands import DEAL_COUNT, Array
+from tcpverify.stats.laws import Outcome, about, most_pairs_added, pairs_alike, poisson, poisson_tails
 
 _WORD_CARDS = 11  # as digits in base 52, so many fit in 64 bits
 _PLACES = 52 ** np.arange(_WORD_CARDS - 1, -1, -1, dtype=np.uint64)
@@ -84,7 +84,8 @@ class RepeatedDecks:
         if cause := _cause(len(first), len(first) - repeats, running, "decks"):
             detail = f"{cause} ({most_often})"
         p = len(first) * (len(first) - 1) / 2 / perm(52, 2 * _WORD_CARDS)
-        return [Outcome("repeated decks", law, float(repeats), p, detail, outright=detail, names_the_cause=bool(cause))]
+        outcome = Outcome("repeated decks", law, float(repeats), p, detail, detail, names_the_cause=bool(cause))
+        return [outcome._replace(restored=lambda missing: p)]  # leaving decks out makes none repeat
 
 
 class RepeatedDeals:
@@ -103,12 +104,20 @@ class RepeatedDeals:
         for index in range(top.max(initial=0) + 1):
             self._bins[index].extend(rest.compress(top == index).tobytes())
 
-    def finish(self, expected: float) -> list[Outcome]:
+    def finish(self, expected: float, different: int = DEAL_COUNT) -> list[Outcome]:
+        """`different` is the number of deals that the keys tell apart."""
         if not expected:
             return []
         counts = np.concatenate([_repeated(np.frombuffer(kept, np.uint32))[1] for kept in self._bins.values()])
         found, rows = pairs_alike(counts), sum(map(len, self._bins.values())) // 4
         detail = f"{found:,} pairs of deals were the same; {about(expected)} expected"
         cause = _cause(rows, rows - int((counts - 1).sum()), self._running, "deals") if found > 10 * expected else ""
-        outcome = poisson("repeated deals", found, expected, f"{cause} ({detail})" if cause else detail)
+        fullest = int(counts.max(initial=1))
+
+        def restored(missing: int) -> float:
+            """However rows are picked, they hold no more repeats than all the rows do."""
+            among_all = max(expected, comb(rows + missing, 2) / different)
+            return poisson_tails(found, found + most_pairs_added(missing, fullest), expected, among_all)
+
+        outcome = poisson("repeated deals", found, expected, f"{cause} ({detail})" if cause else detail, restored)
         return [outcome._replace(names_the_cause=bool(cause))]

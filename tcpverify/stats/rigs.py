@@ -53,6 +53,11 @@ class Rigs:
         return int((counts @ event.happens).sum()), float(counts.sum(axis=1) @ (self._chances @ event.happens))
 
 
+def least_log_ratios(rigs: int) -> Array:
+    """The most [rig] that one round can count against each: whatever it shows, it may be one that was not rigged."""
+    return np.resize(np.log1p(-SHARES), rigs)
+
+
 def _shift(chances: Array, wanted: Array, once: bool) -> Array:
     """The likelihood ratio less 1, [given, outcome], where every round is rigged to give a wanted outcome."""
     chance = (chances @ wanted)[:, None]

@@ -37,7 +37,9 @@ class SerialCorrelation:
             return []
         correlation = self._products / self._pairs / self._perfect
         detail = f"{self._things} had a correlation of {correlation:.2g} with those of the deal before; 0 expected"
-        return [normal("serial correlation", self._products, self._pairs * self._variance, detail)]
+        reach = 3 * len(self._last) * self._mean**2  # a deal put back changes three products of each score
+        variance = self._pairs * self._variance
+        return [normal("serial correlation", self._products, variance, detail, reach=reach, noise=self._variance)]
 
 
 @cache
@@ -70,10 +72,17 @@ class CouponCollector:
         if self._windows * _WINDOW < LEAST_FOR_APPROXIMATION:
             return []
         mean, variance, third = (self._windows * cumulant for cumulant in _wait_cumulants())
-        p = min(1.0, 2 * min(gamma_tails(self._waited - mean, variance, third, step=1)))
+        excess = self._waited - mean
+
+        def p_with(missing: int) -> float:
+            """Each missing deal would have stood in place of another, and so changes the wait in one window."""
+            reach = missing * _WINDOW
+            below, above = (gamma_tails(excess + moved, variance, third, step=1) for moved in (reach, -reach))
+            return min(1.0, 2 * min(below[0], above[1]))
+
         detail = (
             f"it took {1 + self._waited / self._windows:.2f} deals on average for the player to see "
             f"{self._coupons}; {1 + mean / self._windows:.2f} expected"
         )
         law = "shifted gamma for a sum of waits, two-sided"
-        return [Outcome("coupon collector", law, float(self._waited), p, detail)]
+        return [Outcome("coupon collector", law, float(self._waited), p_with(0), detail, restored=p_with)]

@@ -65,7 +65,8 @@ class Showdowns:
         detail = f"{seen:,.0f} cards came again in the very next deal; {about(due)} expected"
         if kept := bool(seen < due / 2):
             detail = f"only {detail}, as when one deck is kept and dealt on, and not made whole for each deal"
-        return [normal("overlap", seen - due, variance, detail)._replace(names_the_cause=kept)]
+        # A deal put back has two neighbours, and may share all six cards with each.
+        return [normal("overlap", seen - due, variance, detail, reach=12, noise=2)._replace(names_the_cause=kept)]
 
     def dealers_luck(self) -> list[Outcome]:
         seen, due, variance = self._wins
@@ -75,11 +76,12 @@ class Showdowns:
             f"the player outranked the dealer {seen:,.0f} times; "
             f"{about(due)} expected with the hands that the player held"
         )
-        return [normal(DEALERS_LUCK, seen - due, variance, detail)]
+        return [normal(DEALERS_LUCK, seen - due, variance, detail, reach=1, noise=1 / 4)]
 
     def wins_in_a_row(self) -> list[Outcome]:
         seen, _, variance = self._streaks
         if self._rows < LEAST_FOR_APPROXIMATION or not variance:
             return []
         detail = f"a win is {'more' if seen > 0 else 'less'} likely after a win than after a loss"
-        return [normal("wins in a row", seen, variance, detail)]
+        product = max(prospects()[2], 1 - prospects()[2]) ** 2  # the largest; a deal put back changes three
+        return [normal("wins in a row", seen, variance, detail, reach=3 * product, noise=2 * product**2)]

@@ -7,6 +7,7 @@ from tcpverify.evidence import table
 from tcpverify.evidence.cards import CardEvidence, Gaps, Starts
 from tcpverify.evidence.record import Subject
 from tcpverify.game.figures import listed
+from tcpverify.judge import dropped
 from tcpverify.judge.checks.base import Check, Ruling
 from tcpverify.judge.review import Review
 from tcpverify.judge.starts import FIRST_CARDS, repeat_among
@@ -43,8 +44,10 @@ def statistical(check: Check, review: Review, sources: Sequence[str], gap: str =
         every = (*ids.OF_A_BATTERY, check.id) if check.id == ids.REAL_DEAL else (check.id,)
         return [each for each in statistics if each.source in sources and each.check in every]
 
-    if failures := own(decision.failures(cards.attempts) if from_engine else decision.file_failures(first)):
+    if failures := own(review.failures):
         return Ruling("fail", decision.reasons(failures), cases)
+    if doubted := own(review.doubted):
+        return Ruling("error", dropped.in_doubt(review.evidence, doubted), cases)
     alarms = own(decision.alarms(first))
     if alarms and not from_engine:
         return Ruling("error", f"Too unlikely to pass, but not enough to fail. {decision.reasons(alarms)}", cases)
@@ -129,9 +132,9 @@ def _adding(ruling: Ruling, sentence: str) -> Ruling:
     return ruling._replace(detail=f"{ruling.detail} {sentence}".strip()) if ruling.status == "pass" else ruling
 
 
-def first_symptom(failed: Collection[str], cards: CardEvidence | None) -> dict[str, str]:
+def first_symptom(failed: Collection[str], review: Review) -> dict[str, str]:
     """One faulty shuffle trips many tests. For each check that fails only as a consequence, the one that it follows."""
-    statistics = [each for attempt in (cards.attempts if cards else []) for each in attempt.statistics]
+    statistics, cards = _undoubted(review), review.evidence.cards
     return {
         check: cause
         for area in ([("shuffle.", "table.")] if cards and cards.only_a_table else [("shuffle.",), ("table.",)])
@@ -139,10 +142,13 @@ def first_symptom(failed: Collection[str], cards: CardEvidence | None) -> dict[s
     }
 
 
-def named_cause(checks: Collection[str], cards: CardEvidence | None) -> str:
+def named_cause(checks: Collection[str], review: Review) -> str:
     """What the tests of these checks show to be wrong with the shuffle, if they do."""
-    statistics = (each for attempt in (cards.attempts if cards else []) for each in attempt.statistics)
-    return decision.reasons([each for each in statistics if each.names_the_cause and each.check in checks])
+    return decision.reasons([each for each in _undoubted(review) if each.names_the_cause and each.check in checks])
+
+
+def _undoubted(review: Review) -> list[Statistic]:
+    return [each for attempt in cards_of(review).attempts for each in attempt.statistics if each not in review.doubted]
 
 
 def _symptoms(failed: list[str], statistics: list[Statistic]) -> Iterator[tuple[str, str]]:
