@@ -54,7 +54,7 @@ def in_doubt(evidence: Evidence, statistics: list[Statistic]) -> str:
 def advice(evidence: Evidence) -> str:
     return (
         f"The tests of chance lack the cards of {counted(evidence.dropped, 'row')}. If which rows went depended on "
-        "their cards, that alone may be why the rest look biased, so the shuffle neither fails nor passes. "
+        "their cards, that alone may be why the rest look biased, so their alarm is left undecided. "
         + _CURES[evidence.subject]
     )
 
