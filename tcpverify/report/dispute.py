@@ -1,0 +1,180 @@
+"""A disputed round in words that can be sent to the player as they stand."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from decimal import Decimal
+
+from tcpverify.evidence.observations import TOTAL, WALLET
+from tcpverify.game.figures import listed
+from tcpverify.game.spec import Spec
+from tcpverify.game.wagers import LINES, RANKING, WAGER_OF, a_hand, label
+from tcpverify.judge.dispute import Due, Hand, Standing
+from tcpverify.report.showdown import Showdown, by_name
+from tcpverify.report.text import one_line
+
+_EITHER = "The rules allow that only if the game always does the same"
+_STANDINGS = {
+    Standing.AGAINST_THE_LOG: f"{_EITHER}, and more of the hands on record were paid the other way.",
+    Standing.SPLIT_LOG: f"{_EITHER}, and as many hands on record were paid the other way. So this is not settled.",
+    Standing.MAYBE_CAPPED: "That is less than the pay tables give. The cap may explain it, so this is not settled.",
+}
+
+
+def in_lines(hands: Sequence[Hand], spec: Spec, round_id: str = "") -> list[str]:
+    """Each hand's account stands by itself, since the seats of a round may be different players'."""
+    showdown, paragraphs = Showdown(spec), []
+    for number, hand in enumerate(hands, 1):
+        title = [spec.name, *[f"round {round_id}"] * bool(round_id), *[f"seat {hand.seat}"] * (hand.seat is not None)]
+        paragraphs.append([", ".join(title) + f" (record {number} of {len(hands)})" * (len(hands) > 1)])
+        paragraphs += map(list, _Account(hand, spec, showdown).paragraphs())
+    return [one_line(line) for lines in paragraphs if lines for line in ("", *lines)][1:]
+
+
+class _Account:
+    def __init__(self, hand: Hand, spec: Spec, showdown: Showdown) -> None:
+        self._hand, self._spec, self._showdown = hand, spec, showdown
+        self._spots = hand.bet.spots()
+        self._staked = sum(self._spots.values())
+
+    def paragraphs(self) -> list[Iterable[str]]:
+        if self._hand.voided:
+            return [self._void()]
+        if self._hand.flaws:
+            return [self._impossible()]
+        return [self._cards(), self._bets(), self._totals(), self._payment()]
+
+    def _money(self, amount: int) -> str:
+        code, places = self._hand.currency
+        return f"{amount if places is None else format(Decimal(amount).scaleb(-places), ',f')} {code}".rstrip()
+
+    def _net(self, won: int) -> str:
+        return f"a net {'win' if won > 0 else 'loss'} of {self._money(abs(won))}" if won else "no win and no loss"
+
+    def _as_recorded(self) -> Iterator[str]:
+        for holder, cards in (("player", self._hand.player), ("dealer", self._hand.dealer)):
+            yield from [f"The {holder}'s cards are recorded as {by_name(cards)}."] * bool(cards)
+        if stakes := [f"{label(wager)} {self._money(stake)}" for wager, stake in self._hand.bet.placed]:
+            yield f"Bets: {listed(stakes)}."
+
+    def _void(self) -> Iterator[str]:
+        yield from self._as_recorded()
+        yield "This is recorded as void, so every stake is due back and nothing is won or lost."
+        yield f"Recorded: {self._net(net := self._hand.paid[WALLET])}."
+        yield self._difference(net) if net else "That is right."
+
+    def _impossible(self) -> Iterator[str]:
+        yield from self._as_recorded()
+        yield f"Recorded: {self._net(self._hand.paid[WALLET])}."
+        yield " ".join(["As recorded, this hand cannot be settled.", *(flaw.value for flaw in self._hand.flaws)])
+
+    def _cards(self) -> Iterator[str]:
+        hand, showdown = self._hand, self._showdown
+        for holder, cards in (("player", hand.player), ("dealer", hand.dealer)):
+            if cards:
+                yield f"The {holder} has {by_name(cards)}: {showdown.hand(cards)}."
+            else:
+                yield f"The {holder}'s cards are not given."
+        yield from showdown.aces(hand.player, hand.dealer)
+        if hand.bet.decision is None:
+            yield "There is no Ante, so the hands are not compared."
+        elif hand.bet.decision == "fold":
+            yield "The player folds, so the hands are not compared."
+        else:
+            yield "The player plays, with a Play bet equal to the Ante."
+            yield from showdown.played(hand.player, hand.dealer) if hand.dealer else ()
+
+    def _bets(self) -> Iterator[str]:
+        outcomes = self._hand.outcomes
+        for line in outcomes[0]:
+            stake = self._money(self._hand.bet.stakes[WAGER_OF[line]])
+            name = f"{label(line)}, {stake if line in self._spots else f'on the {label(WAGER_OF[line])} of {stake}'}"
+            lost, paid = outcomes[0][line], outcomes[-1][line]
+            if not (lost and paid):
+                yield f"{name}: depends on the dealer's cards."
+            elif lost == paid:
+                yield f"{name}: {self._result(line, paid)}"
+            else:
+                yield (
+                    f"{name}: the rules do not say whether it is paid after a fold. If so, it "
+                    f"{self._result(line, paid)} If not, {'it loses' if lost.won else 'there is none'}."
+                )
+            if LINES[line].grading is not RANKING:
+                yield f"({LINES[line].paid_on})"
+
+    def _result(self, line: str, due: Due) -> str:
+        stake, table = self._spots.get(line, 0), self._spec.pays.get(line, {})
+        made = self._showdown.category(due.category) if LINES[line].grading is RANKING else a_hand(due.category)
+        categories = LINES[line].grading.categories
+        met = [name for name in categories[: categories.index(due.category) + 1] if name in table]
+        if due.forfeited:
+            return f"{'loses' if stake else 'none'}, as in this game it is not paid after a fold."
+        if table and not met:
+            least = next(name for name in categories if name in table)
+            better = " or better" * (least != categories[-1])
+            return f"{'loses' if stake else 'none'}, as it needs {a_hand(least)}{better}."
+        if due.odds < 0:
+            return "loses."
+        prize = f" for {made}" + f", paid as {a_hand(met[-1])}" * (a_hand(met[-1]) != made) if met else ""
+        if not due.odds:
+            if stake:
+                return f"neither wins nor loses{prize}. {self._money(stake)} is returned."
+            return f"none{prize}."
+        is_capped = due.won != due.odds * self._hand.bet.stakes[WAGER_OF[line]]
+        comes_to = "the game's cap on payouts cuts to" if is_capped else "is"
+        back = f" With the stake, {self._money(stake + due.won)} is returned." * bool(stake)
+        return f"wins {due.odds:,} to 1{prize}, which {comes_to} a win of {self._money(due.won)}.{back}"
+
+    def _totals(self) -> Iterator[str]:
+        hand = self._hand
+        yield f"Staked in all: {self._money(self._staked)}."
+        if hand.standing is Standing.UNSETTLED:
+            yield "Without the dealer's cards, this hand cannot be settled."
+        else:
+            nets = sorted({sum(due.won for due in each.values() if due) for each in hand.outcomes})
+            yield f"Due by the rules: {'either ' * (len(nets) > 1)}{'; or '.join(map(self._in_all, nets))}."
+        if hand.outside_limits:
+            yield "A stake is outside the game's limits. The amounts above take it as it was placed."
+        if hand.cap_unknown:
+            yield "The game caps its payouts, but the cap in this currency is not known, so none is applied above."
+        if hand.clashes:
+            yield "Another record of this round gives a player one of the same cards, so the records need checking."
+
+    def _in_all(self, net: int) -> str:
+        return f"{self._money(self._staked + net)} returned, {self._net(net)}"
+
+    def _payment(self) -> Iterator[str]:
+        hand = self._hand
+        if not hand.paid:
+            return
+        for column, won in hand.paid.items():
+            lines = [line for line in column.lines if line in hand.outcomes[0]]
+            if lines or (column.lines and won):
+                dues = sorted({sum(each[line] for line in lines) for each in hand.held_to})
+                instead = f", where the rules give {' or '.join(map(self._net, dues))}"
+                names = listed([label(line) for line in lines or column.lines])
+                yield f"Recorded for {names}: {self._net(won)}{instead * bool(dues and won not in dues)}."
+        net = hand.paid[WALLET]
+        if hand.paid.get(TOTAL, net) == net:
+            yield f"Recorded in all: {self._in_all(net)}."
+        else:
+            yield f"Recorded in all: {self._net(hand.paid[TOTAL])}, but also {self._in_all(net)}."
+        yield from self._conclusion(net)
+
+    def _conclusion(self, net: int) -> Iterator[str]:
+        hand = self._hand
+        if hand.standing is Standing.RIGHT:
+            yield "That is one of the results that the rules allow." if hand.outcomes[1:] else "That is right."
+        if hand.standing in _STANDINGS:
+            yield _STANDINGS[hand.standing]
+        if hand.verdict != "fail":
+            return
+        gaps = sorted({net - sum(each.values()) for each in hand.held_to})
+        if 0 in gaps:
+            yield "The total returned is one that the rules give, but the other recorded amounts do not agree with it."
+        else:
+            yield self._difference(*gaps)
+
+    def _difference(self, *gaps: int) -> str:
+        """Each gap is what was paid, less what one reading of the rules gives."""
+        told = " or ".join(f"{self._money(abs(gap))} too {'much' if gap > 0 else 'little'}" for gap in gaps)
+        aside = ", depending on how the rules are read" * (len(gaps) > 1) + ", before any cap" * self._hand.cap_unknown
+        return f"That is wrong: the player was paid {told}{aside}."
