@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from tcpverify.cli import options
-from tcpverify.cli.log_reading import reading_flags, reading_options
+from tcpverify.cli.log_reading import reading_options
 from tcpverify.game.errors import InputError
 from tcpverify.game.loader import load_spec
 from tcpverify.game.spec import Spec
@@ -69,7 +69,9 @@ def command(
     elif not (files and round_id and (round_id := round_id.strip())):
         raise InputError("Give a log and the round's id, as in: tcpverify explain play.csv --round 1001")
     else:
-        found = logged_round(RoundLog(files, reading), round_id, game)
+        log = RoundLog(files, reading)
+        log.expect(game)
+        found, files = logged_round(log, round_id, game), tuple(log.names)
     for line in in_lines(found.hands, game, round_id or ""):
         click.echo(line)
     for note in _notes(found, files) if files else ():
@@ -81,12 +83,13 @@ def _typed(given: dict[str, str], fold: bool, reading: LogOptions, spec: Spec) -
     from tcpverify.auditing.dispute import typed_round
     from tcpverify.evidence.logs import Currency
 
-    if unused := reading_flags(replace(reading, amounts=None, places=LogOptions.places)):
+    if unused := replace(reading, amounts=None, places=None).flags():
         raise InputError(f"{unused[0]} is for reading a log. Leave it out, or give a log and --round.")
     if "player" not in given:
         raise InputError('Give the cards and bets, as in --player "As Kd 2c" --ante 10; or a log and --round.')
     player, dealer = (Value(given[n], _flag(n)).hand() if n in given else "" for n in ("player", "dealer"))
-    places = 0 if reading.amounts == "minor" else reading.places
+    currency = Currency() if reading.places is None else Currency(places=reading.places)
+    places = 0 if reading.amounts == "minor" else currency.places or 0
     stakes = {wager: _amount(wager, given[wager], places, 0, MAX_STAKE) for wager in WAGERS if wager in given}
     if not any(stakes.values()):
         raise InputError(f"Give a stake, with any of {', '.join(map(_flag, spec.wagers))}.")
@@ -95,7 +98,7 @@ def _typed(given: dict[str, str], fold: bool, reading: LogOptions, spec: Spec) -
     least = {"net": -_MOST_PAID, "returned": 0}
     paid = {name: _amount(name, given[name], places, least[name], _MOST_PAID) for name in least if name in given}
     bet = Bet.of(stakes, "fold" if fold else "play")
-    return typed_round(player, dealer, bet, paid, Currency(places=reading.places), spec)
+    return typed_round(player, dealer, bet, paid, currency, spec)
 
 
 def _amount(name: str, text: str, places: int, least: int, most: int) -> int:

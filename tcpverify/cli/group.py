@@ -20,6 +20,7 @@ COMMANDS = (
     "infer",
     "shuffle",
     "log",
+    "explain",
     "simulate",
     "replay",
     "report",
@@ -28,7 +29,7 @@ COMMANDS = (
     "selftest",
 )
 _WRITE_A_FOLDER = ("audit", "shuffle", "log")
-_PRINT_THEIR_PRODUCT = ("rtp", "infer", "simulate", "selftest")
+_PRINT_THEIR_PRODUCT = ("rtp", "infer", "explain", "simulate", "selftest")
 
 
 class _Commands(click.Group):

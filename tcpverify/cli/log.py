@@ -6,7 +6,7 @@ from threading import Event
 import click
 
 from tcpverify.cli import options
-from tcpverify.cli.log_reading import reading_flags, reading_options
+from tcpverify.cli.log_reading import reading_options
 from tcpverify.game.loader import load_spec
 from tcpverify.report.progress import live_progress
 from tcpverify.report.seal import SigningKey
@@ -31,8 +31,8 @@ def command(
 ) -> None:
     """Audit real play from a log of rounds.
 
-    Each FILE is CSV, TSV, JSON Lines or Parquet, gzipped or not, with a row for each hand. The usual columns are
-    round_id, player, dealer, ante, pair_plus, decision and net.
+    Each FILE is CSV, TSV, JSON, Parquet or a workbook, plain, gzipped or zipped; - is standard input. A row is a hand
+    or a wallet transaction. The usual columns are round_id, player, dealer, ante, pair_plus, decision and net.
 
     Exits with 0 for pass, 1 for fail, 2 for a file that cannot be read and 3 for incomplete.
     """
@@ -50,5 +50,5 @@ def command(
     with options.stopping_politely(interrupt):
         with live_progress() as progress:
             result = audit_log(log, game, folder, progress, interrupt)
-        arguments = ["log", *files, "--spec", game.source, *reading_flags(reading)]
+        arguments = ["log", *files, "--spec", game.source, *reading.flags()]
         options.conclude(identified(result, parties, arguments), folder, key)

@@ -39,11 +39,6 @@ def _columns(map_file: Path | None, flags: tuple[str, ...]) -> tuple[tuple[str, 
     return columns
 
 
-def reading_flags(reading: LogOptions) -> list[str]:
-    """Returns the flags that give these options. A map file is spelt out, so that the command stands without it."""
-    return reading.flags()
-
-
 def reading_options(command: Callable[..., Any]) -> Callable[..., Any]:
     """Adds the options, which reach the command as `reading`."""
     many, one_of = partial(click.option, multiple=True), options.one_of

@@ -118,6 +118,10 @@ def _places(hands: LoggedHands, rows: Array | slice = slice(None)) -> list[Place
     return [(hands.file, line) for line in hands.line[rows].tolist()]
 
 
+def _quoted(texts: Iterable[str]) -> str:
+    return listed([repr(text[:40]) for text in texts])
+
+
 def _with(options: LogOptions, added: LogOptions) -> LogOptions:
     more: dict[str, Any] = {name: getattr(options, name) + value for name, value in vars(added).items() if value}
     return replace(options, **more)
@@ -188,16 +192,16 @@ def _of_ids(columns: _Columns) -> Iterator[_Reading]:
 
 
 def _of_every_row(columns: _Columns) -> Iterator[_Reading]:
-    roles, quoted = columns.layout.roles, lambda names: listed(list(map(repr, names)))
+    roles = columns.layout.roles
     stakes = columns.names([*WAGERS, "play"])
     results = tuple(name for name in columns.names(filter(is_money, roles)) if name not in stakes)
     for names in dict.fromkeys([results, stakes, *((name,) for name in results + stakes), stakes + results]):
         side = " (as the house sees them)" if names == results else " (as debits)" if names == stakes else ""
-        yield _Reading(f"the amounts under {quoted(names)} have the other sign{side}", LogOptions(negate=names))
+        yield _Reading(f"the amounts under {_quoted(names)} have the other sign{side}", LogOptions(negate=names))
     for said, meant, words in (("net", "returned", "includes"), ("returned", "net", "leaves out")):
         swapped = {role: role.removesuffix(said) + meant for role in roles if role.endswith(said)}
         pairs = [pair for old, new in swapped.items() for pair in ((old, ""), (new, columns.layout.name(old)))]
-        yield _Reading(f"{quoted(columns.names(swapped))} {words} the stakes", LogOptions(columns=tuple(pairs)))
+        yield _Reading(f"{_quoted(columns.names(swapped))} {words} the stakes", LogOptions(columns=tuple(pairs)))
     if len(hands := columns.names(CARD_ROLES)) == 2:
         pairs = list(zip(CARD_ROLES, hands[::-1], strict=True))
         yield _Reading(f"{hands[1]!r} holds the player's cards", LogOptions(columns=tuple(pairs)))
@@ -237,7 +241,7 @@ def _of_statuses(columns: _Columns) -> Iterator[_Reading]:
         odd = [text for text in faulty if faulty[text] > right[text] and 10 * right[text] < right.total()]
         odd = [text for text in odd if not (_OF_PLAY.search(text.lower()) or says_void(text))]
         unpaid = all(net == 0 for net, text in zip(nets, cells[0], strict=True) if text in odd)
-        is_status, rows = _STATUS.search(plain(name)), f"rows with {listed(list(map(repr, odd)))} under {name!r}"
+        is_status, rows = _STATUS.search(plain(name)), f"rows with {_quoted(odd)} under {name!r}"
         if odd and unpaid:
             void = tuple(f"{name}={text}" for text in odd)
             yield _Reading(f"{rows} are of voided rounds", LogOptions(void=void), 1 if is_status else 0.5)

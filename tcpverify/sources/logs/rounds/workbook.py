@@ -1,6 +1,7 @@
 """A spreadsheet's sheets: xlsx, xlsb, xls or ods."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from python_calamine import CalamineError, CalamineWorkbook
 
