@@ -1,6 +1,7 @@
 """Audits real play from an operator's round log."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 from threading import Event
 
@@ -14,100 +15,162 @@ from tcpverify.evidence.logs import LoggedHands, SharedRounds
 from tcpverify.evidence.profiles import Progress
 from tcpverify.evidence.record import Evidence, Subject
 from tcpverify.game.errors import InputError
-from tcpverify.game.figures import counted, money
+from tcpverify.game.figures import ANY_MINOR_UNIT, Unit, amounts_in, counted, money
 from tcpverify.game.spec import Spec, SpecFile
-from tcpverify.judge.checks.logs import POSSIBLE_ROUNDS
-from tcpverify.judge.compare import wrong
-from tcpverify.judge.log_statistics import LogStatistics
-from tcpverify.judge.possible_rounds import inspect
+from tcpverify.judge.checks.logs import POSSIBLE_ROUNDS, UNRETURNED, VOIDED_ROUNDS
+from tcpverify.judge.compare import reading_of, wrong
+from tcpverify.judge.log_census import Census
+from tcpverify.judge.log_limits import UnknownCaps, why_limits_cannot_hold, without_limits
+from tcpverify.judge.log_tally import LogTally
+from tcpverify.judge.possible_rounds import Flaw, inspect
 from tcpverify.judge.review import Review
-from tcpverify.judge.tally import Tally
 from tcpverify.judge.verdict import judge
+from tcpverify.oracle.settle import Game
 from tcpverify.report.folder import listing_name
-from tcpverify.result.model import Result
+from tcpverify.result.model import LogFacts, Result
 from tcpverify.sources.logs.round_index import RoundIndex
 from tcpverify.sources.logs.rounds.log import RoundLog
 
 _MOST_NAMED = 10  # unreadable rows, in the result; the CSV has more
 
-Chunks = Iterator[tuple[LoggedHands, SharedRounds | None]]
-
 
 def audit_log(log: RoundLog, spec: SpecFile, folder: Path, progress: Progress, interrupt: Event) -> Result:
     """Returns a log's result. The log is read once, again if rows share rounds, and again to list any faults."""
-    started, index = now(), RoundIndex(spec.spec.table.hands)
-    evidence = Evidence(spec=spec.spec, areas=("payouts", "rtp", "shuffle"), subject=Subject.LOG)
+    started, listing = now(), Listing([file.name for file in log.inputs()])
+    audit = _LogAudit(log, spec.spec, listing, progress, interrupt)
+    audit.read()
+    inputs, unreadable, facts = log.inputs(), log.unreadable(), audit.census.facts()
+    facts.where, facts.left_out = list(log._options.where), sum(file.left_out for file in inputs)
+    facts.limits_unchecked = why_limits_cannot_hold(spec.spec, audit.census.played)
+    audit.look_again(facts)
 
-    def first_reading() -> Chunks:
-        for hands in log.chunks():
-            if log.unit_is_assumed and not evidence.log.rows:
-                _refuse_a_doubtful_unit(hands, spec.spec)
-            index.add(hands)
-            yield hands, None
-            evidence.log.rows += len(hands)
-            progress("Reading", evidence.log.rows, 0)
-            if interrupt.is_set():
-                return
+    with amounts_in(_unit_of_sentences(list(audit.census.played))):
+        evidence, lost = audit.evidence(facts), sum(file.unreadable for file in inputs)
+        evidence.dropped += lost + facts.left_out + (facts.voids.count if facts.voids else 0)
+        audit.tally.statistics.finish(evidence)
+        review = Review(evidence)
+        audit.list_faults(review, facts)
+        facts.partial = interrupt.is_set()
+        listing.finish(review, facts)
+        evidence.problems += _problems(facts, lost, unreadable)
 
-    def again() -> Chunks:
-        done = 0
-        for hands in log.chunks():
-            yield hands, shared.part(done, len(hands)) if shared else None
-            progress("Reading again", done := done + len(hands), evidence.log.rows)
-            if done >= evidence.log.rows:  # where an interrupted first reading stopped
-                return
-
-    has_flaws = _observe(first_reading(), evidence)
-    inputs, unreadable = log.inputs(), log.unreadable()
-    if shared := index.finish():
-        has_flaws = _observe(again(), evidence)
-    if not evidence.log.rows:
-        evidence.problems.append("The log holds no round that could be read.")
-    if lost := sum(file.unreadable for file in inputs):
-        named = " ".join(f"{name}, line {line}: {why.rstrip('.')}." for name, line, why in unreadable[:_MOST_NAMED])
-        evidence.problems.append(f"{counted(lost, 'row')} could not be read. {named}")
-    if interrupt.is_set():
-        evidence.problems.append(str(Interrupted()))
-
-    review, blank = Review(evidence), heading(started, "log", evidence.areas, spec)
-    listing, blank.inputs = Listing([file.name for file in inputs], review.diagnosis.spec), inputs
-    if has_flaws or review.diagnosis.causes:
-        _list_faults(again(), review, listing)
-    if listing or unreadable:
-        blank.notes.append(f"The rows in question are listed in {listing_name(folder)}, beside this report.")
-    result = judge(review, blank)
+        blank = heading(started, "log", evidence.areas, spec)
+        blank.inputs, blank.log = inputs, facts
+        blank.notes += listing.notes(listing_name(folder), unreadable=bool(unreadable))
+        result = judge(review, blank)
     listing.write(folder, unreadable)
     return result
 
 
-def _observe(chunks: Chunks, evidence: Evidence) -> bool:
-    """Fills in the evidence. Returns whether some row is impossible, or cannot be settled."""
-    spec, has_flaws = evidence.spec, False
-    tally, statistics = Tally(spec, counts_situations=True), LogStatistics(spec)
-    for hands, shared in chunks:
-        found = inspect(hands, evidence.spec, shared)
-        has_flaws |= bool(found.flaws) or bool(found.unseen.any())
-        due = tally.add_dealt(hands.settlements, found.settled)
-        # In the statistics, a row exported twice would count as a second round.
-        statistics.feed(hands, found.settled & ~shared.repeated if shared else found.settled, due, shared)
-    evidence.observed = tally.observed()
-    any_stake = Betting.of(spec)
-    evidence.sighted = tally.sightings.summary(any_stake) if tally.sightings else None
-    statistics.finish(evidence)
-    return has_flaws
+class _LogAudit:
+    """The readings of one log. Each stops after its next chunk once the audit is interrupted."""
+
+    def __init__(self, log: RoundLog, spec: Spec, listing: Listing, progress: Progress, interrupt: Event) -> None:
+        self._log, self._spec, self._listing, self._progress, self._interrupt = log, spec, listing, progress, interrupt
+        self.census, self.tally = Census(spec), LogTally(spec)
+        self._shared: SharedRounds | None = None
+        self._caps: UnknownCaps | None = None  # in place of the spec's cap, where that cannot be held
+
+    def read(self) -> None:
+        index, census = RoundIndex(self._spec.table.hands), self.census
+        for hands in self._log.chunks():
+            census.add(hands)
+            if len(hands):
+                is_first = census.rows == len(hands)
+                if self._log.unit_is_assumed and is_first and not why_limits_cannot_hold(self._spec, census.played):
+                    _refuse_a_doubtful_unit(hands, self._spec)
+                index.add(hands)
+                self._listing.add_folded_winners(hands, self.tally.add(hands))
+            self._progress("Reading", census.rows, 0)
+            if self._interrupt.is_set():
+                break
+        self._shared = index.finish()
+
+    def _again(self) -> Iterator[tuple[LoggedHands, SharedRounds | None]]:
+        done = 0
+        for hands in islice(self._log.chunks(), self.census.chunks):
+            yield hands, self._shared.part(done, len(hands)) if self._shared else None
+            self._progress("Reading again", done := done + len(hands), self.census.rows)
+            if self._interrupt.is_set():
+                return
+
+    def look_again(self, facts: LogFacts) -> None:
+        """Judges the rows again if the first reading, which took each by itself and the cap as written, will not do."""
+        first, spec = self.tally, self._spec
+        if facts.limits_unchecked and spec.limits.max_payout and self._has_mispaid_rows():
+            spec, self._caps = without_limits(spec), UnknownCaps(spec)
+            for hands, shared in (chunk for chunk in self._again() if len(chunk[0])):
+                self._caps.learn(hands, inspect(hands, spec, shared).settled)
+        if not (self._shared or self._caps):
+            return
+        self.tally = second = LogTally(spec, self._caps)
+        for hands, shared in (chunk for chunk in self._again() if len(chunk[0])):
+            second.add(hands, shared)
+        if self._interrupt.is_set():  # what the first reading proved still stands
+            second.flaws |= first.flaws
+            second.unpayable |= first.unpayable
+            if not self._caps:
+                second.payouts, second.folds = first.payouts, first.folds
+            if self._shared:
+                marks = {Flaw.REPEATED_ID: self._shared.repeated, Flaw.CARD_TWICE: self._shared.clashing}
+                second.flaws.update(flaw for flaw, rows in marks.items() if rows.any())
+
+    def _has_mispaid_rows(self) -> bool:
+        kept = self.tally.payouts.observed().values()
+        game = Game.of(reading_of(self._spec, kept))
+        return any(wrong(seen, game).any() for seen in kept)
+
+    def evidence(self, facts: LogFacts) -> Evidence:
+        evidence = Evidence(spec=self._spec, areas=("payouts", "rtp", "shuffle"), subject=Subject.LOG)
+        evidence.log.rows, evidence.log.facts = facts.rows, facts
+        evidence.observed, evidence.dropped = self.tally.payouts.observed(), self.tally.statistics.impossible
+        if facts.limits_unchecked:
+            evidence.log.rules = without_limits(self._spec, keep_cap=not self._caps)
+        if sightings := self.tally.payouts.sightings:
+            evidence.sighted = sightings.summary(Betting.of(evidence.log.rules or self._spec))
+            if len(self.census.played) > 1:
+                evidence.sighted.stakes_won = None
+        facts.folded_winners = self.tally.folds.finish()
+        return evidence
+
+    def list_faults(self, review: Review, facts: LogFacts) -> None:
+        diagnosis, listing, tally = review.diagnosis, self._listing, self.tally
+        # Made before the reading, so that they stand even if it is cut short.
+        flaws = tally.flaws - ({Flaw.STAKE} if facts.limits_unchecked and not tally.unpayable else set())
+        causes = {flaw: diagnosis.cause(flaw, POSSIBLE_ROUNDS.id, flaw.value) for flaw in Flaw if flaw in flaws}
+        has_unreturned = facts.voids and facts.voids.unreturned
+        unreturned = diagnosis.cause(UNRETURNED, VOIDED_ROUNDS.id, UNRETURNED) if has_unreturned else None
+        for hands, shared in self._again() if diagnosis.causes or tally.unjudged else ():
+            if unreturned and hands.voided:
+                listing.add_voids(unreturned, hands.voided, np.flatnonzero(hands.voided.net))
+            if not len(hands):
+                continue
+            found = inspect(hands, diagnosis.spec, shared)
+            capped = found.settled & self._caps.may_explain(hands) if self._caps else np.zeros(len(hands), bool)
+            if len(mispaid := np.flatnonzero(wrong(hands.settlements, diagnosis.game) * (found.settled & ~capped))):
+                for cause, rows in diagnosis.causes_of(hands.settlements[mispaid]):
+                    listing.add(diagnosis, cause, hands, mispaid[rows], settled=True)
+            for flaw, rows in found.flaws.items():
+                listing.add(diagnosis, causes[flaw], hands, np.flatnonzero(rows))
+            listing.add_unjudged(hands, unseen=np.flatnonzero(found.unseen), capped=np.flatnonzero(capped))
 
 
-def _list_faults(chunks: Chunks, review: Review, listing: Listing) -> None:
-    diagnosis = review.diagnosis
-    for hands, shared in chunks:
-        found = inspect(hands, diagnosis.spec, shared)
-        if len(mispaid := np.flatnonzero(wrong(hands.settlements, diagnosis.game) * found.settled)):
-            for cause, rows in diagnosis.causes_of(hands.settlements[mispaid]):
-                listing.add(cause, hands, mispaid[rows], settled=True)
-        for flaw, rows in found.flaws.items():
-            listing.add(diagnosis.cause(flaw, POSSIBLE_ROUNDS.id, flaw.value), hands, np.flatnonzero(rows))
-        listing.add(None, hands, np.flatnonzero(found.unseen))
-    review.evidence.log.unsettled = listing.unsettled
+def _unit_of_sentences(currencies: Sequence[Unit]) -> Unit:
+    """A sentence about rows in several currencies can only count each one's own minor units."""
+    return ANY_MINOR_UNIT if len(currencies) > 1 else Unit(places=currencies[0].places) if currencies else Unit()
+
+
+def _problems(facts: LogFacts, lost: int, unreadable: Sequence[tuple[str, int, str]]) -> Iterator[str]:
+    if not facts.rows and not facts.partial:
+        if facts.voids:
+            yield "Every round that could be read was voided, so there is no play to judge."
+        else:
+            yield f"The log holds no round that could be read{' and that --where keeps' * bool(facts.left_out)}."
+    if lost:
+        named = " ".join(f"{name}, line {line}: {why.rstrip('.')}." for name, line, why in unreadable[:_MOST_NAMED])
+        yield f"{counted(lost, 'row')} could not be read. {named}"
+    if facts.partial:
+        yield str(Interrupted())
 
 
 def _refuse_a_doubtful_unit(hands: LoggedHands, spec: Spec) -> None:

@@ -1,88 +1,136 @@
-"""The rounds behind a log's findings: totals and the first few for the result, and all of them for a CSV."""
+"""The rounds behind a log's findings and cautions: totals and the first few for the result, and a CSV of them."""
 
-import csv
-import tempfile
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import IO
 
+import numpy as np
+
+from tcpverify.auditing.log_spool import COLUMNS, Spool, shown_cards
 from tcpverify.auditing.scrub import Scrubber
 from tcpverify.evidence.logs import LoggedHands
-from tcpverify.game.cards import join_cards
-from tcpverify.game.figures import plain_money
-from tcpverify.game.spec import Spec
+from tcpverify.evidence.observations import Source
+from tcpverify.game.figures import Unit, sentence_unit
 from tcpverify.game.wagers import WAGERS
 from tcpverify.judge.compare import counterexample, wrong
 from tcpverify.judge.diagnosis.cause import Cause
+from tcpverify.judge.diagnosis.causes import Diagnosis
 from tcpverify.judge.diagnosis.proof import showing
+from tcpverify.judge.review import Review
 from tcpverify.oracle.hands import Array
-from tcpverify.oracle.settle import Game, total
+from tcpverify.oracle.settle import total
 from tcpverify.report.folder import write_listing
 from tcpverify.report.text import spreadsheet_cell
-from tcpverify.result.model import LoggedRound, LoggedRounds
+from tcpverify.result.model import Counterexample, LogFacts, LoggedRounds
 
+# What stands in place of a cause, for rows that are no finding.
 _UNSETTLED = "It cannot be settled, because the dealer's hand is missing."
-_LISTED = 50
+_CAPPED = "It cannot be settled, because the payout cap in its currency is unknown."
+_FOLDED_WINNER = "A pair or better was folded. That is allowed, and is no finding."
+_MOST_FOLDED = 10_000  # careless players may fold millions
 
 
-class Listing(dict[Cause | None, IO[str]]):
-    """The rows of each cause, spooled to disk. Those under None could not be settled."""
-
-    def __init__(self, files: Sequence[str], spec: Spec) -> None:
-        self._files, self._spec, self._game, self.unsettled = files, spec, Game.of(spec), LoggedRounds()
+class Listing:
+    def __init__(self, files: Sequence[str]) -> None:
+        self._files, self._spools = files, defaultdict[Cause | str, Spool](lambda: Spool(files))
         self._shown: set[Cause] = set()  # those with an example that shows them and no other
 
-    def add(self, cause: Cause | None, hands: LoggedHands, rows: Array, *, settled: bool = False) -> None:
-        """Lists the rows, and counts them in the cause's `rounds`. If they were `settled`, with what was due."""
+    def add(
+        self, diagnosis: Diagnosis, cause: Cause, hands: LoggedHands, rows: Array, *, settled: bool = False
+    ) -> None:
+        """Lists the rows under their cause. If they were `settled`, with what was due."""
         if not len(rows):
             return
-        file, seen, ids = self._files[hands.file], hands.settlements[rows], hands.round_ids(rows)
-        if cause not in self:
-            self[cause] = tempfile.TemporaryFile("w+", encoding="utf-8", newline="")  # noqa: SIM115
-            if cause:
-                cause.rounds, cause.counterexamples = LoggedRounds(), []
-        if cause and cause not in self._shown:
-            marks = wrong(seen, self._game) if cause.suspects else None
-            alone = [0] if marks is None else showing(self._spec, seen, marks, cause.suspects).nonzero()[0].tolist()
-            if alone or not cause.counterexamples:
-                row = alone[0] if alone else 0
-                where = f"line {hands.line[rows[row]]} of {file}."
-                note = f"Round {ids[row][:100]}, on {where}" if ids[row] else f"L{where[1:]}"
-                example = counterexample(seen, row, self._game, note)
+        seen, game, is_new = hands.settlements[rows], diagnosis.game, cause not in self._spools
+        if cause not in self._shown:
+            alone = [0]
+            if cause.suspects:
+                alone = showing(diagnosis.spec, seen, wrong(seen, game), cause.suspects).nonzero()[0].tolist()
+            if alone or is_new:
+                example = counterexample(seen, row := alone[0] if alone else 0, game)
                 example.expected, example.actual = (example.expected, example.actual) if settled else ({}, {})
-                cause.counterexamples = [example]
+                cause.counterexamples = [self._placed(example, hands, rows[row])]
                 self._shown.update([cause] if alone else [])
-        writer, name = csv.writer(self[cause]), spreadsheet_cell(Scrubber().scrub(file))
-        tally = cause.rounds if cause and cause.rounds else self.unsettled
-        dues = total(self._game.settle(seen.deals)).tolist() if settled else [None] * len(rows)
-        columns = (hands.line[rows], seen.player, seen.dealer, hands.shown[rows], seen.stakes, seen.folded, seen.net)
-        for round_id, due, line, player, dealer, shown, stakes, folded, net in zip(
-            ids, dues, *(c.tolist() for c in columns), strict=True
-        ):
-            owed, overpaid = (0, 0) if due is None else (max(due - net, 0), max(net - due, 0))
-            cards = join_cards(player), join_cards(dealer) if shown else ""
-            decision = "" if not stakes[0] else "fold" if folded else "play"
-            amounts = [plain_money(net), *(["", "", ""] if due is None else map(plain_money, (due, owed, overpaid)))]
-            writer.writerow(
-                [name, line, spreadsheet_cell(round_id), *cards, *map(plain_money, stakes), decision, *amounts]
+        self._spools[cause].add(hands, rows, total(game.settle(seen.deals)) if settled else None)
+
+    def add_voids(self, cause: Cause, voided: LoggedHands, rows: Array) -> None:
+        """Lists voided rounds, each of which is due nothing but its stakes."""
+        if not len(rows):
+            return
+        if cause not in self._spools:
+            row = rows[0]
+            example = Counterexample(
+                op=Source.LOG.op,
+                player=shown_cards(voided.player[row].tolist()) or None,
+                dealer=shown_cards(voided.dealer[row].tolist()) or None,
+                bets={wager: stake for wager, stake in zip(WAGERS, voided.stakes[row].tolist(), strict=True) if stake},
+                expected={"net": 0},
+                actual={"net": int(voided.net[row])},
             )
-            tally.count, tally.owed, tally.overpaid = tally.count + 1, tally.owed + owed, tally.overpaid + overpaid
-            if len(tally.first) < _LISTED:
-                tally.first.append(LoggedRound(file=file, line=line, id=round_id[:100], net=net, due=due))
+            cause.counterexamples = [self._placed(example, voided, row)]
+        self._spools[cause].add(voided, rows, np.zeros(len(rows), np.int64), voided=True)
+
+    def add_unjudged(self, hands: LoggedHands, *, unseen: Array, capped: Array) -> None:
+        for why, rows in ((_UNSETTLED, unseen), (_CAPPED, capped)):
+            if len(rows):
+                self._spools[why].add(hands, rows)
+
+    def add_folded_winners(self, hands: LoggedHands, rows: Array) -> None:
+        if len(rows := rows[: _MOST_FOLDED - self._rounds(_FOLDED_WINNER).count]):
+            self._spools[_FOLDED_WINNER].add(hands, rows)
+
+    def _placed(self, example: Counterexample, hands: LoggedHands, row: int) -> Counterexample:
+        [round_id], where = hands.round_ids(np.array([row])), f"line {hands.line[row]} of {self._files[hands.file]}."
+        example.note = f"Round {round_id[:100]}, on {where}" if round_id else f"L{where[1:]}"
+        example.currency = Unit(*hands.currencies[0 if hands.currency is None else hands.currency[row]])
+        return example
+
+    def _rounds(self, key: Cause | str) -> LoggedRounds:
+        return self._spools[key].rounds if key in self._spools else LoggedRounds()
+
+    def finish(self, review: Review, facts: LogFacts) -> None:
+        """Gives each cause, and the evidence, the totals of their rows."""
+        for cause in review.diagnosis.causes:
+            for example in cause.counterexamples:  # one that the diagnosis chose has no row to ask
+                example.currency = example.currency or sentence_unit()
+            if cause in self._spools or facts.partial:
+                cause.rounds = rounds = self._rounds(cause)
+                rounds.partial = facts.partial
+                if len(facts.currencies) == 1 and rounds.by_currency:
+                    rounds.owed, rounds.overpaid = rounds.by_currency[0].owed, rounds.by_currency[0].overpaid
+        review.evidence.log.unsettled, review.evidence.log.capped = self._rounds(_UNSETTLED), self._rounds(_CAPPED)
+        if facts.folded_winners:
+            facts.folded_winners.first = self._rounds(_FOLDED_WINNER).first
+        # Programs read the listing of a failed log as its rows at fault, so nothing that is allowed goes among them.
+        if _FOLDED_WINNER in self._spools and (review.diagnosis.causes or not facts.folded_winners):
+            self._spools.pop(_FOLDED_WINNER).close()
+
+    def notes(self, name: str, *, unreadable: bool) -> Iterator[str]:
+        if self._spools.keys() - {_FOLDED_WINNER} or unreadable:
+            yield f"The rows in question are listed in {name}, beside this report."
+        if folded := self._rounds(_FOLDED_WINNER).count:
+            which = f"first {folded:,} " * (folded == _MOST_FOLDED)
+            yield f"The {which}folds of a pair or better are listed in {name}, beside this report."
 
     def write(self, folder: Path, unreadable: Sequence[tuple[str, int, str]]) -> None:
         """Writes the CSV in the order of the findings, once those have their numbers."""
-        write_listing(folder, self._rows(unreadable) if self or unreadable else None)
+        try:
+            write_listing(folder, self._rows(unreadable) if self._spools or unreadable else None)
+        finally:
+            for spool in self._spools.values():
+                spool.close()
 
     def _rows(self, unreadable: Sequence[tuple[str, int, str]]) -> Iterator[Sequence[object]]:
-        columns = ["round_id", "player", "dealer", *WAGERS, "decision", "net", "due", "owed_to_player", "overpaid"]
-        yield ["finding", "cause", "file", "line", *columns]
-        for cause in sorted(self, key=lambda cause: (not cause, cause and cause.finding.rjust(9))):
-            with self[cause] as spool:
-                spool.seek(0)
-                lead = [cause.finding, cause.sentence] if cause else ["", _UNSETTLED]
-                yield from ([*lead, *row] for row in csv.reader(spool))
+        yield ["finding", "cause", "file", "line", *COLUMNS]
+        causes = sorted((key for key in self._spools if isinstance(key, Cause)), key=lambda c: c.finding.rjust(9))
+        for key in list[Cause | str]((*causes, _UNSETTLED, _CAPPED)):
+            yield from self._spooled(key)
         scrub = Scrubber().scrub
         for name, line, why in unreadable:
             cells = spreadsheet_cell(f"Not read: {scrub(why)}"), spreadsheet_cell(scrub(name))
-            yield ["", *cells, line, *[""] * len(columns)]
+            yield ["", *cells, line, *[""] * len(COLUMNS)]
+        yield from self._spooled(_FOLDED_WINNER)
+
+    def _spooled(self, key: Cause | str) -> Iterator[list[str]]:
+        lead = [key.finding, key.sentence] if isinstance(key, Cause) else ["", key]
+        return ([*lead, *row] for row in (self._spools[key].lines() if key in self._spools else ()))

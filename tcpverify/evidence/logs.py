@@ -1,6 +1,6 @@
 """The rows of a round log, in columns, and what they came to. A row is one hand; a round may have several."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -9,10 +9,12 @@ import numpy as np
 
 from tcpverify.evidence.observations import TOTAL, WALLET, Column, Origin, Purpose, Settlements, Source, every_row
 from tcpverify.game.cards import HIDDEN
+from tcpverify.game.figures import Unit
+from tcpverify.game.spec import Spec
 from tcpverify.oracle.hands import Array
 from tcpverify.oracle.settle import Deals
 from tcpverify.result.live import LiveReturn
-from tcpverify.result.model import LoggedRounds
+from tcpverify.result.model import LogFacts, LoggedRounds
 
 
 class Currency(NamedTuple):
@@ -80,6 +82,18 @@ class LoggedHands:
     def deals(self) -> Deals:
         return self.settlements.deals
 
+    def by_currency(self, rows: Array | slice = slice(None)) -> Iterator[tuple[Unit, Array | slice]]:
+        """Each currency that some of these rows are in, with those rows."""
+        if not len(self.line[rows]):
+            return
+        places = np.zeros(1, np.intp) if self.currency is None else self.currency[rows]
+        if places.min() == places.max():
+            yield Unit(*self.currencies[places[0]]), rows
+            return
+        numbers = np.arange(*rows.indices(len(self))) if isinstance(rows, slice) else rows
+        for place in np.flatnonzero(np.bincount(places)).tolist():
+            yield Unit(*self.currencies[place]), numbers[places == place]
+
 
 class SharedRounds(NamedTuple):
     """How each row of a log stands to the others with its round id."""
@@ -100,3 +114,6 @@ class LogTotals:
     oldest_first: bool = True  # of every file
     live: LiveReturn | None = None
     unsettled: LoggedRounds = field(default_factory=LoggedRounds)  # for want of the dealer's hand
+    capped: LoggedRounds = field(default_factory=LoggedRounds)  # short by what a cap of unknown size may explain
+    facts: LogFacts = field(default_factory=lambda: LogFacts(rows=0))
+    rules: Spec | None = None  # the spec less the limits that cannot be held against this log, if there are any

@@ -1,7 +1,23 @@
 """Figures and lists as a reader sees them, worked out without floats."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from fractions import Fraction
+
+from msgspec import Struct
+
+
+class Unit(Struct, frozen=True):
+    """What amounts count. A spec names no currency, so by default there is no code."""
+
+    code: str = ""
+    places: int | None = 2  # None for whole numbers of an unknown unit, which are shown as written
+
+
+ANY_MINOR_UNIT = Unit("minor units", 0)  # for an amount that may be in any of several currencies
+_HUNDREDTHS = Unit()
+_SENTENCE_UNIT = ContextVar("unit", default=_HUNDREDTHS)
 
 
 def percent(fraction: Fraction, places: int = 2) -> str:
@@ -15,14 +31,40 @@ def fraction_text(fraction: Fraction) -> str:
     return f"{fraction.numerator}/{fraction.denominator}"
 
 
-def money(minor_units: int) -> str:
-    """123450 as '1,234.50'. A spec names no currency, so there is no symbol."""
-    return _decimal(minor_units, 2)
+def money(minor_units: int, unit: Unit | None = None) -> str:
+    """123450 as '1,234.50', or as '123,450 JPY'."""
+    unit = unit or sentence_unit()
+    return f"{_decimal(minor_units, unit.places or 0)} {unit.code}".rstrip()
 
 
-def plain_money(minor_units: int) -> str:
+def plain_money(minor_units: int, unit: Unit = _HUNDREDTHS) -> str:
     """123450 as '1234.50', for a CSV."""
-    return money(minor_units).replace(",", "")
+    return _decimal(minor_units, unit.places or 0).replace(",", "")
+
+
+def money_in_words(amounts: Mapping[Unit, int]) -> str:
+    """Amounts that cannot be added, within a sentence: '5.00 EUR and 300 JPY'."""
+
+    def aside(unit: Unit) -> str:
+        if unit.places is None:
+            return " in the log's own unit"
+        return " in no named currency" * (not unit.code and len(amounts) > 1)
+
+    return listed([money(amount, unit) + aside(unit) for unit, amount in amounts.items()])
+
+
+def sentence_unit() -> Unit:
+    return _SENTENCE_UNIT.get()
+
+
+@contextmanager
+def amounts_in(unit: Unit) -> Iterator[None]:
+    """Sets the unit of `money` where none is given, so that the judge words a log in that log's own unit."""
+    token = _SENTENCE_UNIT.set(unit)
+    try:
+        yield
+    finally:
+        _SENTENCE_UNIT.reset(token)
 
 
 def _decimal(units: int, places: int) -> str:

@@ -261,5 +261,6 @@ class _Catalogue:
             yield win("at a second stake", _STAKES, Count.ABOVE_THE_LEAST, (wager,))
         if len(amounts) > 1 and line != "ante" and len(spec.wagers) - len(spec.equal_to_ante) > 1:
             yield win("beside a wager of another amount", _STAKES, Count.UNEQUAL, spec.wagers)
-        if amounts and spec.limits.max and line == wager:
+        # A log that the limits cannot be held against has no top stake.
+        if amounts and amounts[-1] <= (spec.limits.max or 0) and line == wager:
             yield win(f"at the top stake, {money(amounts[-1])}", _STAKES, Count.AT_THE_TOP, (wager,))

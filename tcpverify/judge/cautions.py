@@ -1,18 +1,20 @@
-"""What a reader must know of the tests of fairness before trusting the verdict."""
+"""What a reader must know of the tests of fairness, or of a log, before trusting the verdict."""
 
 from collections.abc import Iterator, Sequence
 
 from tcpverify.evidence import cards as ids
 from tcpverify.evidence import table
 from tcpverify.evidence.record import Evidence, Subject
-from tcpverify.game.figures import counted, listed
-from tcpverify.result.model import CheckResult
+from tcpverify.game.figures import counted, listed, money_in_words
+from tcpverify.result.model import CheckResult, LogFacts
 from tcpverify.stats import decision
 
 _PATHS = {"shuffle": "the engine's shuffle", "rounds": "the engine's own rounds", "table": "the live table"}
 
 
 def cautions(evidence: Evidence, checks: Sequence[CheckResult]) -> Iterator[str]:
+    if evidence.subject is Subject.LOG:
+        yield from _of_a_log(evidence.log.facts)
     if evidence.subject is not Subject.ENGINE or not evidence.hello:
         return
     status = {check.id: check.status for check in checks}
@@ -35,4 +37,21 @@ def cautions(evidence: Evidence, checks: Sequence[CheckResult]) -> Iterator[str]
             f"The cards of {_PATHS[alarm.source]} raised an alarm (adjusted p = {alarm.adjusted_p:.1g}) that a larger, "
             f"fresh sample did not confirm. {decision.reasons([alarm])} "
             "Chance raises one in up to 1 audit in 100; if it comes again, look into it."
+        )
+
+
+def _of_a_log(facts: LogFacts) -> Iterator[str]:
+    at_least = "at least " * facts.partial
+    if facts.where:
+        kept = " ".join(f"--where {each}" for each in facts.where)
+        yield f"Only the rows that meet {kept} were audited, which left out {at_least}{counted(facts.left_out, 'row')}."
+    if facts.limits_unchecked:
+        yield f"The stake limits were not checked: the spec names no currency, and {facts.limits_unchecked}."
+    if facts.voids and facts.voids.suspicion:
+        yield f"The voided rounds would have won far more than chance allows. {facts.voids.suspicion} Ask why."
+    if folds := facts.folded_winners:
+        cost = money_in_words({each.currency: each.amount for each in folds.cost})
+        yield (
+            f"Players folded {at_least}{counted(folds.count, 'hand')} of a pair or better, at an expected cost to "
+            f"them of {at_least}{cost}. That is allowed, but a timeout or a broken button looks the same."
         )

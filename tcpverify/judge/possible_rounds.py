@@ -28,6 +28,7 @@ class Inspection(NamedTuple):
     flaws: dict[Flaw, Array]  # only those that some row has
     unseen: Array  # the pay depends on a dealer's hand that the log leaves out
     settled: Array  # what the rules pay is known
+    unpayable: Array  # a stake is wrong whatever the limits
 
 
 def inspect(hands: LoggedHands, spec: Spec, shared: SharedRounds | None = None) -> Inspection:
@@ -52,7 +53,8 @@ def inspect(hands: LoggedHands, spec: Spec, shared: SharedRounds | None = None) 
     flaws |= {Flaw.REPEATED_ID: shared.repeated} if shared else {}
     possible = ~(twice | wrong_play | unpayable)
     unseen = possible & lacks_dealer(hands)
-    return Inspection({flaw: rows for flaw, rows in flaws.items() if rows.any()}, unseen, possible & ~unseen)
+    found = {flaw: rows for flaw, rows in flaws.items() if rows.any()}
+    return Inspection(found, unseen, possible & ~unseen, unpayable)
 
 
 def lacks_dealer(hands: LoggedHands) -> Array:

@@ -2,21 +2,28 @@
 
 from fractions import Fraction
 
-from tcpverify.game.figures import money, percent
+from tcpverify.game.figures import Unit, money_in_words, percent
 from tcpverify.game.wagers import wager_label
-from tcpverify.result.model import Cost, Finding
+from tcpverify.result.model import Cost, Finding, LoggedRounds, Owing
 
 _ALL_DEALS = "407,170,400"
 _FAVOURS = {"player": "The player.", "house": "The house.", "neither": "Neither side overall."}
 
 
 def cost_rows(finding: Finding) -> dict[str, str]:
-    rows = {}
-    if rounds := finding.rounds:
-        rows["Rows of the log"] = f"{rounds.count:,}"
-        if rounds.first[0].due is not None:
-            rows |= {"Owed to players": money(rounds.owed), "Overpaid": money(rounds.overpaid)}
-    return rows | (_rows(finding.cost) if finding.cost else {})
+    return (logged_rows(finding.rounds) if finding.rounds else {}) | (_rows(finding.cost) if finding.cost else {})
+
+
+def logged_rows(rounds: LoggedRounds) -> dict[str, str]:
+    if not rounds.first:
+        return {"Rows of the log": "Not counted, as the audit was interrupted"}
+    rows = {"Rows of the log": f"{rounds.count:,}"}
+    if rounds.first[0].due is not None:
+        # The first release stored no currencies.
+        sums = rounds.by_currency or [Owing(currency=Unit(), owed=rounds.owed, overpaid=rounds.overpaid)]
+        rows["Owed to players"] = money_in_words({each.currency: each.owed for each in sums})
+        rows["Overpaid"] = money_in_words({each.currency: each.overpaid for each in sums})
+    return {name: f"At least {words} (partial)" if rounds.partial else words for name, words in rows.items()}
 
 
 def _rows(cost: Cost) -> dict[str, str]:

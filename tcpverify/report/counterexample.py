@@ -4,7 +4,7 @@ import json
 from typing import Any, NamedTuple
 
 from tcpverify.game.cards import CARD_NUMBERS, card_name, split_cards
-from tcpverify.game.figures import listed, money
+from tcpverify.game.figures import Unit, listed, money
 from tcpverify.game.wagers import CATEGORIES, LINES, label
 from tcpverify.result.model import Action, Counterexample
 
@@ -70,7 +70,8 @@ def faces(cards: str) -> list[Face]:
 
 
 def bets(case: Counterexample) -> str:
-    staked = listed([f"{label(wager)} {money(stake)}" for wager, stake in case.bets.items()])
+    staked = listed([f"{label(wager)} {money(stake, case.currency)}" for wager, stake in case.bets.items()])
+    staked += ", in the log's own unit" * bool(staked and case.currency and case.currency.places is None)
     sentences = [f"Bets: {staked}." if staked else "", f"The player {case.decision}s." if case.decision else ""]
     return " ".join(filter(None, sentences))
 
@@ -106,7 +107,7 @@ def rows(case: Counterexample) -> list[Row]:
     keys += [key for key in given if key not in (*keys, "error")]
     table = []
     for key in keys:
-        expected, actual = _cell(key, case.expected), _cell(key, case.actual)
+        expected, actual = _cell(key, case.expected, case.currency), _cell(key, case.actual, case.currency)
         differs = expected is not None and actual is not None and expected != actual
         name = _ROW_NAMES.get(key, listed([label(line) for line in key.split("+")]))
         table.append(Row(name, expected or "not given", actual or "not given", differs))
@@ -138,21 +139,21 @@ def in_brief(cases: list[Counterexample]) -> str:
     return "; ".join(brief(case) for case in cases if case.op == cases[-1].op) + "."
 
 
-def _cell(key: str, answer: dict[str, Any]) -> str | None:
+def _cell(key: str, answer: dict[str, Any], unit: Unit | None = None) -> str | None:
     if key in answer:
-        return _value(key, answer[key])
+        return _value(key, answer[key], unit)
     # A settlement that gives lines pays 0 on those it leaves out; one with only `net` says nothing of them.
-    return money(0) if key in LINES and not answer.keys().isdisjoint(LINES) else None
+    return money(0, unit) if key in LINES and not answer.keys().isdisjoint(LINES) else None
 
 
-def _value(key: str, value: object) -> str:
+def _value(key: str, value: object, unit: Unit | None) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     if key.partition("+")[0] in (*LINES, "net", "returned"):
         if isinstance(value, int):
-            return ("+" if value > 0 else "") + money(value)
+            return ("+" if value > 0 else "") + money(value, unit)
         if isinstance(value, float):
             return f"{value} minor units"
     if key == "balance" and isinstance(value, int):

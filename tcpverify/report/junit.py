@@ -6,6 +6,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from tcpverify.game.figures import counted
 from tcpverify.report import summary
+from tcpverify.report.cost import logged_rows
 from tcpverify.report.counterexample import in_lines
 from tcpverify.report.text import one_line, visible
 from tcpverify.result.model import CheckResult, Result
@@ -52,13 +53,10 @@ def draw_junit(result: Result) -> str:
 def _check_case(check: CheckResult, result: Result) -> GateCase:
     untested = "error" if summary.is_needed(check, result) else "skipped"
     outcome = {"pass": None, "fail": "failure", "error": "error", "not_tested": untested}[check.status]
-    findings = [
-        f"{finding.id}: {finding.sentence}"
-        for finding in result.findings
-        if finding.check == check.id or finding.id in check.caused_by
-    ]
     lines = [check.title, f"Rule: {check.rule}", f"Method: {check.method}", counted(check.cases, "case")]
-    lines += findings
+    for finding in (each for each in result.findings if each.check == check.id or each.id in check.caused_by):
+        lines.append(f"{finding.id}: {finding.sentence}")
+        lines += [f"{name}: {words}" for name, words in logged_rows(finding.rounds).items()] if finding.rounds else []
     for case in check.counterexamples:
         lines += ["", *in_lines(case)]
     message = f"{summary.STATUS_WORDS[check.status]}: {check.detail or check.title}"

@@ -4,11 +4,11 @@ from fractions import Fraction
 from math import ceil, floor, log10
 from typing import NamedTuple
 
-from tcpverify.game.figures import counted, money, percent
-from tcpverify.game.wagers import wager_label
+from tcpverify.game.figures import Unit, counted, listed, money, money_in_words, percent
 from tcpverify.result.live import Breakdown, LiveReturn, LiveWager, Split
 
 WIDTH, HEIGHT = 620, 170  # of the plot inside its axes
+MOST_IN_FULL = 12  # wagers with a plot and breakdowns, so that many currencies leave room for the findings
 _MOST_ROWS = 31
 
 
@@ -19,10 +19,10 @@ class Plot(NamedTuple):
     ticks: list[tuple[int, str]]
 
 
-def signed(amount: int | str) -> str:
+def signed(amount: int | str, unit: Unit) -> str:
     """Returns money with its sign, to the nearest minor unit."""
     units = round(Fraction(amount))
-    return f"{'+' * (units > 0)}{money(units)}"
+    return f"{'+' * (units > 0)}{money(units, unit)}"
 
 
 def as_return(net: int | str, split: Split) -> str:
@@ -33,30 +33,45 @@ def outside(split: Split) -> bool:
     return not split.luck_low <= Fraction(split.luck) <= split.luck_high
 
 
+def bare_unit(wager: LiveWager) -> Unit:
+    """For figures under a heading that names the currency."""
+    return Unit(places=wager.currency.places)
+
+
+def breakdowns(wager: LiveWager) -> list[Breakdown]:
+    """Returns those that have more than one part: by stake, by month, and then the rest."""
+    order = {"stake": 0, "month": 1}
+    return sorted((each for each in wager.breakdowns if len(each.splits) > 1), key=lambda each: order.get(each.by, 2))
+
+
 def shown(breakdown: Breakdown) -> list[Split]:
-    """Returns a breakdown's least likely parts, in their own order."""
-    splits = breakdown.splits
-    ranked = sorted(range(len(splits)), key=lambda at: (splits[at].p, -abs(splits[at].mispaid), -splits[at].hands))
-    return [splits[at] for at in sorted(ranked[:_MOST_ROWS])]
+    """Returns a breakdown's parts in their own order; or if they are many, the least likely, from the least."""
+    if len(breakdown.splits) <= _MOST_ROWS:
+        return breakdown.splits
+    return sorted(breakdown.splits, key=lambda split: split.likeliness)[:_MOST_ROWS]
 
 
 def in_lines(live: LiveReturn) -> list[str]:
     lines = []
     for wager in live.wagers:
         split = wager.overall
-        judged = "not tested" if wager.untested else f"tolerance {signed(split.luck_low)} to {signed(split.luck_high)}"
+        amounts = (split.mispaid, split.departures, split.luck, split.luck_low, split.luck_high)
+        mispaid, departures, luck, low, high = (signed(amount, bare_unit(wager)) for amount in amounts)
+        judged = "not tested" if wager.untested else f"tolerance {low} to {high}"
         lines.append(
-            f"{wager_label(wager.wager)}: actual {as_return(split.actual, split)}, "
+            f"{wager.name}: actual {as_return(split.actual, split)}, "
             f"designed {as_return(split.designed, split)}, over {counted(split.hands, 'hand')}\n"
-            f"mis-payment {signed(split.mispaid)}, departures from best play {signed(split.departures)}, "
-            f"luck {signed(split.luck)} ({judged})"
+            f"mis-payment {mispaid}, departures from best play {departures}, luck {luck} ({judged})"
         )
-    return lines + [mixed_words(live)] * bool(live.mispaid_mixed)
+    return lines + [words for words in [mixed_words(live)] if words]
 
 
 def mixed_words(live: LiveReturn) -> str:
-    amount = signed(live.mispaid_mixed)
-    return f"Mis-payment that the log does not assign to one wager, and so is in no return: {amount}"
+    """Returns nothing if every mis-payment has its wager."""
+    mixed = {each.currency: each.mispaid_mixed for each in live.totals} or {Unit(): live.mispaid_mixed}
+    amounts = ["+" * (amount > 0) + money_in_words({unit: amount}) for unit, amount in mixed.items() if amount]
+    words = "Mis-payment that the log does not assign to one wager, and so is in no wager's return"
+    return f"{words}: {listed(amounts)}" if amounts else ""
 
 
 def plot_words(wager: LiveWager) -> str:
@@ -64,7 +79,7 @@ def plot_words(wager: LiveWager) -> str:
     out = sum(not point.low <= point.actual <= point.high for point in points)
     where = f"outside its band at {out} of {len(points)} points" if out else "inside its band at every point plotted"
     return (
-        f"The running return on {wager_label(wager.wager)} ends at {as_return(split.actual, split)} after "
+        f"The running return on {wager.name} ends at {as_return(split.actual, split)} after "
         f"{counted(split.hands, 'hand')}, where the band is {as_return(points[-1].low, split)} to "
         f"{as_return(points[-1].high, split)}. It is {where}."
     )

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from tcpverify.report import summary
+from tcpverify.report import monitoring, summary
 from tcpverify.report.text import one_line
 from tcpverify.result.model import Result
 
@@ -13,7 +13,9 @@ _LONGEST_ITEM = 600
 
 def draw_markdown(result: Result) -> str:
     blocks = [f"## tcpverify: {_escaped(summary.headline(result))}", summary.meaning(result)]
-    blocks += [f"**{notice}**" for notice in summary.notices(result)]
+    # The cautions on a file may quote it, or the flags that it was read with.
+    theirs = result.cautions if result.inputs else []
+    blocks += [f"**{_quoted(notice) if notice in theirs else notice}**" for notice in summary.notices(result)]
     facts = summary.subject(result) | {"Report": result.id}
     blocks.append("\n".join(f"- {name}: {_quoted(fact)}" for name, fact in facts.items() if fact))
     for heading, items in _sections(result):
@@ -35,6 +37,7 @@ def _sections(result: Result) -> Iterator[tuple[str, list[str]]]:
     yield "The audit could not finish", result.problems
     for heading, reasons in summary.gaps(result).items():
         yield heading, [f"{why} ({', '.join(check.id for check in checks)})" for why, checks in reasons.items()]
+    yield "Turnover and return", [line.replace("\n", "; ") for line in monitoring.in_lines(result)]
     yield "Claims", [f"{claim.printed} {summary.claim_outcome(claim)}" for claim in result.claims]
     yield "Notes", result.notes
 

@@ -30,6 +30,7 @@ GENERAL_RULES = {
         "shuffle.round-results",
         "payouts.logged-rounds",
         "payouts.possible-rounds",
+        "payouts.voided-rounds",
     ),
     "The return is as designed": ("rtp.exact", "rtp.claim", "rtp.actual-return"),
     "The cards are random": (

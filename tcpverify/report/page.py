@@ -14,7 +14,7 @@ from tcpverify.game.cards import RANKS
 from tcpverify.game.figures import counted, listed, money
 from tcpverify.game.wagers import LINES, label, wager_label
 from tcpverify.game.wording import rules_in_words
-from tcpverify.report import clauses, counterexample, heat_map, live, par_terminal, summary
+from tcpverify.report import clauses, counterexample, heat_map, live, monitoring, par_terminal, summary
 from tcpverify.report.cost import cost_rows
 from tcpverify.report.matrix import checks_by_rule
 from tcpverify.report.text import visible
@@ -70,6 +70,7 @@ def _sections(result: Result) -> dict[str, str]:
         ("returns", "Return to player", result.returns or result.claims),
         ("par", "PAR sheet", result.par),
         ("live", "Actual against designed return", result.live),
+        ("folds", "Folded winners", result.log and result.log.folded_winners),
         ("shuffle", "Shuffle evidence", result.shuffle),
         ("clauses", "Standards", True),
         ("method", "Method and decision rule", True),
@@ -95,7 +96,7 @@ def _environment(longest: int, most: int) -> Environment:
     environment.globals.update(summary=summary, counterexample=counterexample, LINES=LINES)
     environment.globals.update(heat_map=heat_map, live=live, cost_rows=cost_rows, RANKS=RANKS)
     environment.globals.update(clauses=clauses, checks_by_rule=checks_by_rule, most=most)
-    environment.globals.update(par_text=par_terminal, rules_in_words=rules_in_words)
+    environment.globals.update(par_text=par_terminal, rules_in_words=rules_in_words, monitoring=monitoring)
     environment.filters.update(
         area=summary.area_of,
         area_name=lambda area: _AREA_NAMES.get(area, area),

@@ -103,7 +103,8 @@ def input_names(result: Result) -> str:
 
 
 def input_rows(file: InputFile) -> str:
-    return f"{counted(file.rows, 'row')} read, {file.unreadable:,} unreadable."
+    left_out = f", {file.left_out:,} left out by --where" * bool(file.left_out)
+    return f"{counted(file.rows, 'row')} read, {file.unreadable:,} unreadable{left_out}."
 
 
 def profile_aside(result: Result) -> str:

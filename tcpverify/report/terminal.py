@@ -9,7 +9,7 @@ from pathlib import Path
 
 import click
 
-from tcpverify.report import live, summary
+from tcpverify.report import live, monitoring, summary
 from tcpverify.report.cost import cost_rows
 from tcpverify.report.counterexample import in_lines
 from tcpverify.report.progress import is_terminal
@@ -32,7 +32,8 @@ def print_summary(result: Result, folder: Path) -> None:
     if terminal and not os.environ.get("NO_COLOR"):
         verdict = click.style(verdict, fg=_COLOURS[result.verdict], bold=True)
     report = one_line(str(folder / "report.html"))
-    blocks.append([f"{verdict}: {summary.meaning(result)}", *summary.notices(result), f"Report: {report}"])
+    notices = map(one_line, summary.notices(result))
+    blocks.append([f"{verdict}: {summary.meaning(result)}", *notices, f"Report: {report}"])
     text = "\n\n".join("\n".join(block) for block in blocks)
     encoding = sys.stdout.encoding or "utf-8"
     click.echo(text.encode(encoding, "backslashreplace").decode(encoding))
@@ -42,6 +43,7 @@ def _sections(result: Result) -> Iterator[tuple[str, list[str]]]:
     for file in result.inputs:
         yield f"How {one_line(file.name, _LONGEST_ITEM)} was read", [summary.input_rows(file), *file.understood]
     yield "Returns", [f"{wager}: rules {rules}, engine {own}" for wager, rules, own in summary.return_rows(result)]
+    yield "Turnover and return", monitoring.in_lines(result)
     yield "Actual against designed return", live.in_lines(result.live) if result.live else []
     yield "Claims", [f"{claim.printed} {summary.claim_outcome(claim)}" for claim in result.claims]
     yield "Notes", result.notes

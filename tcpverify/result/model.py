@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from msgspec import Struct, field
 
+from tcpverify.game.figures import Unit
 from tcpverify.game.spec import Rules, Spec
 from tcpverify.game.wagers import Basis, Decision
 from tcpverify.result.live import LiveReturn
@@ -52,6 +53,7 @@ class Counterexample(Struct, kw_only=True):
     unpayable: str = ""  # the line, or `net`, whose amount was no whole number of minor units
     actions: list[Action] = []  # for `table`: the steps that led to it
     recurs: bool = False  # those steps showed it again and again, on fresh cards
+    currency: Unit | None = None  # only for a round of a log
 
 
 class CheckResult(Struct, kw_only=True):
@@ -96,16 +98,69 @@ class LoggedRound(Struct, kw_only=True):
     line: int
     id: str
     net: int
-    due: int | None  # None for a round that could not have happened
+    due: int | None  # None for a round that could not have happened, or is no finding
+    currency: Unit = field(default_factory=Unit)
+
+
+class Owing(Struct, kw_only=True):
+    """Some rows of a log in one currency."""
+
+    currency: Unit
+    count: int = 0
+    owed: int = 0  # to players
+    overpaid: int = 0
 
 
 class LoggedRounds(Struct, kw_only=True):
     """The rows of a log that one finding covers. rounds.csv lists them all."""
 
     count: int = 0
-    owed: int = 0  # to players
+    owed: int = 0  # to players; this and the next are 0 for a log in several currencies
     overpaid: int = 0
     first: list[LoggedRound] = []
+    by_currency: list[Owing] = []
+    partial: bool = False  # the audit was interrupted, so there may be more
+
+
+class Amount(Struct, kw_only=True):
+    """What some rows in one currency come to."""
+
+    currency: Unit
+    count: int
+    amount: int
+
+
+class Voids(Struct, kw_only=True):
+    """The rounds of a log that were voided, cancelled or rolled back."""
+
+    count: int
+    unreturned: int  # those whose net was not 0
+    staked: list[Amount]
+    with_cards: int  # those that show the player's
+    suspicion: str = ""  # how those were far better than chance allows
+
+
+class FoldedWinners(Struct, kw_only=True):
+    """The hands of a pair or better that were folded."""
+
+    count: int
+    cost: list[Amount]  # to the players: what playing them would have added on average, to the nearest minor unit
+    first: list[LoggedRound] = []
+
+
+class LogFacts(Struct, kw_only=True):
+    """What a round log held."""
+
+    rows: int  # those that were read, kept by --where, and not voided
+    currencies: list[Unit] = []  # the most played first
+    period: tuple[str, str] | None = None  # the first and last day; or month, where there are too many days
+    undated: bool = False  # some rows have no date, and may lie outside it
+    where: list[str] = []
+    left_out: int = 0  # by --where
+    voids: Voids | None = None
+    folded_winners: FoldedWinners | None = None
+    limits_unchecked: str = ""  # why the spec's stake limits were not held against it
+    partial: bool = False  # the audit was interrupted, so any total may cover only part of it
 
 
 class Finding(Struct, kw_only=True):
@@ -235,6 +290,7 @@ class Result(Struct, kw_only=True):
     par: ParSheet | None = None
     shuffle: ShuffleEvidence | None = None
     live: LiveReturn | None = None  # only for a round log
+    log: LogFacts | None = None  # the same
     observed: Observed | None = None  # only for a black box or a round log
 
     def __post_init__(self) -> None:

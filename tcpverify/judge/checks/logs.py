@@ -1,20 +1,44 @@
 """The checks on each round of a log."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from tcpverify.evidence.observations import Source
 from tcpverify.evidence.record import Subject
-from tcpverify.game.figures import counted, money
+from tcpverify.game.figures import Unit, counted, money, money_in_words
 from tcpverify.judge.checks.base import Check, Ruling
 from tcpverify.judge.diagnosis.cause import Cause
 from tcpverify.judge.review import Review
+from tcpverify.result.model import Status
+
+UNRETURNED = "A voided round did not return exactly its stakes."
+_CUT_SHORT = "The audit was interrupted, so some rows may not have been judged."
 
 
 def money_at_stake(causes: Sequence[Cause]) -> str:
     """What the mis-paid rows of a log come to, or nothing if there are none."""
-    listed = [cause.rounds for cause in causes if cause.rounds and Source.LOG in cause.marks]
-    owed, overpaid = sum(each.owed for each in listed), sum(each.overpaid for each in listed)
-    return f"In all, {money(owed)} is owed to players and {money(overpaid)} was overpaid." if listed else ""
+    listed = [c.rounds for c in causes if c.rounds and (Source.LOG in c.marks or c.check == VOIDED_ROUNDS.id)]
+    owed, overpaid = Counter[Unit](), Counter[Unit]()
+    for sums in (sums for each in listed for sums in each.by_currency):
+        owed[sums.currency] += sums.owed
+        overpaid[sums.currency] += sums.overpaid
+    partial = any(each.partial for each in listed)
+    if not owed:
+        return "The audit was interrupted before the money was totalled." * partial
+    [unit, *others], aside = owed, ""
+    if others:
+        owing, excess = (money_in_words(+sums) or "nothing" for sums in (owed, overpaid))
+    else:
+        owing, excess = money(owed[unit], unit), money(overpaid[unit], unit)
+        aside = ", in the log's own unit" * (unit.places is None)
+    among = "Totals are partial: in the rows listed before the interruption" if partial else "In all"
+    return f"{among}, {owing} is owed to players and {excess} was overpaid{aside}."
+
+
+def _ruling(review: Review, causes: Sequence[Cause], detail: str, cases: int, *, unjudged: bool = False) -> Ruling:
+    partial = review.evidence.log.facts.partial
+    status: Status = "fail" if causes else "error" if unjudged or partial else "pass"
+    return Ruling(status, f"{detail} {_CUT_SHORT * (partial and not causes)}".strip(), cases, not partial, causes)
 
 
 def _paid(check: Check, review: Review) -> Ruling:
@@ -24,13 +48,26 @@ def _paid(check: Check, review: Review) -> Ruling:
     if unsettled.count:
         where, rows = f"line {unsettled.first[0].line} of {unsettled.first[0].file}", counted(unsettled.count, "row")
         detail += f" The dealer's hand is missing from {rows} whose pay depends on it, first on {where}."
+    if (capped := review.evidence.log.capped).count:
+        detail += (
+            f" A payout cap may explain why {counted(capped.count, 'row')} won less than the pay table gives, first on "
+            f"line {capped.first[0].line} of {capped.first[0].file}. The spec does not give the cap in that currency, "
+            "so the shortfall is no finding, though the return shows it as mis-payment. Audit each currency by "
+            "itself, with --where and a spec whose cap is in that currency's minor units."
+        )
     cases = int(seen.weight.sum()) if seen else 0
-    return Ruling("fail" if causes else "error" if detail else "pass", detail.strip(), cases, True, causes)
+    return _ruling(review, causes, detail, cases, unjudged=bool(unsettled.count or capped.count))
 
 
 def _possible(check: Check, review: Review) -> Ruling:
-    causes = review.own_causes(check.id)
-    return Ruling("fail" if causes else "pass", "", review.evidence.log.rows, True, causes)
+    log = review.evidence.log
+    detail = "The stakes were not checked against the limits." * bool(log.facts.limits_unchecked)
+    return _ruling(review, review.own_causes(check.id), detail, log.rows)
+
+
+def _voided(check: Check, review: Review) -> Ruling:
+    causes, voids = review.own_causes(check.id), review.evidence.log.facts.voids
+    return _ruling(review, causes, money_at_stake(causes), voids.count if voids else 0)
 
 
 LOGGED_ROUNDS = Check(
@@ -50,4 +87,13 @@ POSSIBLE_ROUNDS = Check(
     subjects=(Subject.LOG,),
     judge=_possible,
 )
-CHECKS = (LOGGED_ROUNDS, POSSIBLE_ROUNDS)
+VOIDED_ROUNDS = Check(
+    id="payouts.voided-rounds",
+    title="Every voided round returned its stakes",
+    rule="A round that was voided, cancelled or rolled back leaves the player neither up nor down.",
+    method="The net win of each such row must be 0. The check is listed only for a log that holds one.",
+    subjects=(Subject.LOG,),
+    applies=lambda evidence: bool(evidence.log.facts.voids),
+    judge=_voided,
+)
+CHECKS = (LOGGED_ROUNDS, POSSIBLE_ROUNDS, VOIDED_ROUNDS)

@@ -45,12 +45,13 @@ def diagnose(evidence: Evidence) -> "Diagnosis":
 
     In a total, another fault can look like a reading: a returned Ante equals a lost one beside a bonus of 1 to 1.
     """
-    best = Diagnosis(evidence, reading_of(evidence.spec, evidence.observed.values()))
+    spec = evidence.log.rules or evidence.spec
+    best = Diagnosis(evidence, reading_of(spec, evidence.observed.values()))
     wavering = best.wavering if len(best.causes) > 1 else set()
     for doubtful in [wavering] if wavering else [{line} for line in sorted(best.unexplained_folds())]:
-        fates = {line: best.spec.on_fold(line) for line in evidence.spec.unstated}
+        fates = {line: best.spec.on_fold(line) for line in spec.unstated}
         fates |= {line: "lost" if fates[line] == "paid" else "paid" for line in doubtful}
-        other = Diagnosis(evidence, evidence.spec.reading(fates))
+        other = Diagnosis(evidence, spec.reading(fates))
         best = min(best, other, key=_untidiness) if wavering or not other.wavering else best
     return best
 
