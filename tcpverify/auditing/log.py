@@ -19,6 +19,8 @@ from tcpverify.game.figures import ANY_MINOR_UNIT, Unit, amounts_in, counted, mo
 from tcpverify.game.spec import Spec, SpecFile
 from tcpverify.judge.checks.logs import POSSIBLE_ROUNDS, UNRETURNED, VOIDED_ROUNDS
 from tcpverify.judge.compare import reading_of, wrong
+from tcpverify.judge.diagnosis.cause import Cause
+from tcpverify.judge.diagnosis.causes import Diagnosis
 from tcpverify.judge.log_census import Census
 from tcpverify.judge.log_limits import UnknownCaps, why_limits_cannot_hold, without_limits
 from tcpverify.judge.log_tally import LogTally
@@ -137,7 +139,8 @@ class _LogAudit:
         diagnosis, listing, tally = review.diagnosis, self._listing, self.tally
         # Made before the reading, so that they stand even if it is cut short.
         flaws = tally.flaws - ({Flaw.STAKE} if facts.limits_unchecked and not tally.unpayable else set())
-        causes = {flaw: diagnosis.cause(flaw, POSSIBLE_ROUNDS.id, flaw.value) for flaw in Flaw if flaw in flaws}
+        for flaw in (flaw for flaw in Flaw if flaw in flaws):
+            _cause_of(flaw, diagnosis)
         has_unreturned = facts.voids and facts.voids.unreturned
         unreturned = diagnosis.cause(UNRETURNED, VOIDED_ROUNDS.id, UNRETURNED) if has_unreturned else None
         for hands, shared in self._again() if diagnosis.causes or tally.unjudged else ():
@@ -151,8 +154,12 @@ class _LogAudit:
                 for cause, rows in diagnosis.causes_of(hands.settlements[mispaid]):
                     listing.add(diagnosis, cause, hands, mispaid[rows], settled=True)
             for flaw, rows in found.flaws.items():
-                listing.add(diagnosis, causes[flaw], hands, np.flatnonzero(rows))
+                listing.add(diagnosis, _cause_of(flaw, diagnosis), hands, np.flatnonzero(rows))
             listing.add_unjudged(hands, unseen=np.flatnonzero(found.unseen), capped=np.flatnonzero(capped))
+
+
+def _cause_of(flaw: Flaw, diagnosis: Diagnosis) -> Cause:
+    return diagnosis.cause(flaw, POSSIBLE_ROUNDS.id, flaw.value)
 
 
 def _unit_of_sentences(currencies: Sequence[Unit]) -> Unit:
@@ -163,7 +170,7 @@ def _unit_of_sentences(currencies: Sequence[Unit]) -> Unit:
 def _problems(facts: LogFacts, lost: int, unreadable: Sequence[tuple[str, int, str]]) -> Iterator[str]:
     if not facts.rows and not facts.partial:
         if facts.voids:
-            yield "Every round that could be read was voided, so there is no play to judge."
+            yield "Every round that was audited was voided, so there is no play to judge."
         else:
             yield f"The log holds no round that could be read{' and that --where keeps' * bool(facts.left_out)}."
     if lost:

@@ -21,9 +21,14 @@ def logged_rows(rounds: LoggedRounds) -> dict[str, str]:
     if rounds.first[0].due is not None:
         # The first release stored no currencies.
         sums = rounds.by_currency or [Owing(currency=Unit(), owed=rounds.owed, overpaid=rounds.overpaid)]
-        rows["Owed to players"] = money_in_words({each.currency: each.owed for each in sums})
-        rows["Overpaid"] = money_in_words({each.currency: each.overpaid for each in sums})
+        rows["Owed to players"] = _in_words({each.currency: each.owed for each in sums})
+        rows["Overpaid"] = _in_words({each.currency: each.overpaid for each in sums})
     return {name: f"At least {words} (partial)" if rounds.partial else words for name, words in rows.items()}
+
+
+def _in_words(amounts: dict[Unit, int]) -> str:
+    """Beside other amounts, a currency with none is left out."""
+    return money_in_words({unit: amount for unit, amount in amounts.items() if amount} or amounts)
 
 
 def _rows(cost: Cost) -> dict[str, str]:

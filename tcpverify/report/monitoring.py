@@ -100,9 +100,10 @@ def in_lines(result: Result) -> list[str]:
     lines = [f"Period: {period(result.log)}"] * bool(result.log.period)
     for row in rows(result):
         gap = zip(("luck", "decisions", "mis-payment"), (row.luck, row.decisions, row.mispaid), strict=True)
+        parts = listed([f"{name} {part.share} ({part.amount})" for name, part in gap])
         lines.append(
             f"{row.currency}: turnover {row.turnover} over {counted(row.hands, 'hand')}, wins {row.wins.amount}, "
             f"return {row.wins.share} of all stakes\n"
-            f"designed {row.designed.share}; the gap in points is {listed([f'{n} {f.share}' for n, f in gap])}"
+            f"designed {row.designed.share}; the gap, in points and in money, is {parts}"
         )
     return asides(result) + lines if len(lines) > _FEW_LINES else lines + asides(result)

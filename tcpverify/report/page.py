@@ -15,7 +15,7 @@ from tcpverify.game.figures import counted, listed, money
 from tcpverify.game.wagers import LINES, label, wager_label
 from tcpverify.game.wording import rules_in_words
 from tcpverify.report import clauses, counterexample, heat_map, live, monitoring, par_terminal, summary
-from tcpverify.report.cost import cost_rows
+from tcpverify.report.cost import cost_rows, logged_rows
 from tcpverify.report.matrix import checks_by_rule
 from tcpverify.report.text import visible
 from tcpverify.result.model import AREAS, CheckResult, Result
@@ -96,7 +96,9 @@ def _environment(longest: int, most: int) -> Environment:
     environment.globals.update(summary=summary, counterexample=counterexample, LINES=LINES)
     environment.globals.update(heat_map=heat_map, live=live, cost_rows=cost_rows, RANKS=RANKS)
     environment.globals.update(clauses=clauses, checks_by_rule=checks_by_rule, most=most)
-    environment.globals.update(par_text=par_terminal, rules_in_words=rules_in_words, monitoring=monitoring)
+    environment.globals.update(
+        par_text=par_terminal, rules_in_words=rules_in_words, monitoring=monitoring, logged_rows=logged_rows
+    )
     environment.filters.update(
         area=summary.area_of,
         area_name=lambda area: _AREA_NAMES.get(area, area),

@@ -76,7 +76,7 @@ def test_a_void_that_is_logged_many_times_is_one_draw(tmp_path):
 def test_a_log_of_voids_alone_is_not_a_pass(tmp_path, capsys):
     result = audited(tmp_path, alone(voided(fair(50))))
     assert result.verdict == "incomplete"
-    assert "Every round that could be read was voided" in outputs(result, tmp_path, capsys).page_one
+    assert "Every round that was audited was voided" in outputs(result, tmp_path, capsys).page_one
 
 
 def test_rows_that_missed_the_card_tests_are_counted_and_a_filter_is_stated(tmp_path, capsys, monkeypatch):
