@@ -10,7 +10,8 @@ from tcpverify.game.figures import fraction_text, money
 from tcpverify.oracle.hands import DEALER_HANDS, Array
 from tcpverify.oracle.settle import Deals
 from tcpverify.result.live import Breakdown, LiveWager, Running, Split
-from tcpverify.stats.live_return_law import WagerLaw, chance_of, tolerance
+from tcpverify.stats.live_return_law import WagerLaw
+from tcpverify.stats.live_return_luck import HandClass, Luck, Lucks
 
 MOST_LABELS = 400  # in one grouping; later ones are pooled
 _MOST_LEVELS, _MOST_POINTS = 10, 128
@@ -21,7 +22,7 @@ Entries = list[tuple[int, Array | slice, Array]]  # a row of a ledger, some hand
 
 
 class _Ledger:
-    """By label: sums of money, and the hands in each class of stake and sharing."""
+    """By label: sums of money, and the hands in each class of stake, sharing and play."""
 
     def __init__(self, labels: int, law: WagerLaw) -> None:
         self.money = np.zeros((_OVER_CAP + len(law.odds), labels), np.int64)
@@ -48,7 +49,7 @@ class WagerReturn:
         self._groups: dict[str, _Ledger] = {}
         self._labels: dict[str, Sequence[str]] = {}
         self._least, self._most = np.full(_BANDS, np.iinfo(np.int64).max), np.zeros(_BANDS, np.int64)
-        self._class_of = np.zeros(0, np.intp)  # by sharing * _BANDS + band
+        self._class_of = np.zeros(0, np.intp)  # by (sharing * _BANDS + band) * 2 + boldness
         self._classes: list[int] = []
         self._reach = 0  # no sum is larger
 
@@ -67,14 +68,17 @@ class WagerReturn:
         bands = (stakes.astype(np.float64).view(np.int64) >> 48) - (1023 << 4)
         np.minimum.at(self._least, bands, stakes)
         np.maximum.at(self._most, bands, stakes)
-        classes = self._classify(bands + (_BANDS if sharing is None else _seats(sharing) * _BANDS))
 
         self._reach += count * top * (max(law.odds) + 4) * DEALER_HANDS
         self._reach += len(mispaid[1]) * int(np.abs(mispaid[1]).max(initial=0))
         if vast := self._reach >= 2**63:
             stakes = stakes.astype(object)
         entries: Entries = [(_STAKED, _ALL, stakes), (_DUE, _ALL, due), (_MISPAID, *mispaid)]
-        entries.append((_DEPARTURES, *law.departures(deals, stakes)))
+        departed, costs = law.departures(deals, stakes)
+        entries.append((_DEPARTURES, departed, costs))
+        keys = 2 * (bands + (_BANDS if sharing is None else _seats(sharing) * _BANDS))
+        keys[departed] += ~deals.folded[departed]
+        classes = self._classify(keys)
         for row, odds in enumerate(law.odds, _OVER_CAP):
             if law.cap is not None and odds * top > law.cap:
                 entries.append((row, _ALL, odds * stakes - law.win(odds, stakes)))
@@ -105,13 +109,12 @@ class WagerReturn:
 
     def finish(self) -> LiveWager:
         """Returns the wager's actual against designed return. Some hands must have been fed."""
-        classes = [divmod(key, _BANDS) for key in self._classes]
-        bounds = np.array([self.law.cumulants(int(self._least[b]), int(self._most[b]), k) for k, b in classes])
+        lucks = Lucks(self.law, [self._class(key) for key in self._classes])
 
         def split(label: str, ledger: _Ledger, among: Array | slice | list[int]) -> Split:
             hands = ledger.hands[:, among].sum(axis=1)
             sums = ledger.money[:, among].sum(axis=1).tolist()
-            return self._split(label, int(hands.sum()), sums, hands @ bounds[: len(hands)])
+            return self._split(label, int(hands.sum()), sums, lucks.of(hands))
 
         levels = [split(label, self._by_stake, bands) for label, bands in self._levels()]
         breakdowns = [Breakdown(by="stake", splits=levels)]
@@ -121,11 +124,15 @@ class WagerReturn:
             used.sort(key=lambda code: (code == MOST_LABELS, labels[code]))
             breakdowns.append(Breakdown(by=name, splits=[split(labels[code], ledger, [code]) for code in used]))
         overall = split("all hands", self._by_stake, _ALL)
-        return LiveWager(wager=self.law.wager, overall=overall, breakdowns=breakdowns, running=self._points(bounds))
+        return LiveWager(wager=self.law.wager, overall=overall, breakdowns=breakdowns, running=self._points(lucks))
 
-    def _split(self, label: str, hands: int, sums: list[int], cumulants: Array) -> Split:
+    def _class(self, key: int) -> HandClass:
+        seats, band = divmod(key // 2, _BANDS)
+        return HandClass(int(self._least[band]), int(self._most[band]), seats, bool(key % 2))
+
+    def _split(self, label: str, hands: int, sums: list[int], allowed: Luck) -> Split:
         designed, departures = self._expected(sums)
-        luck, (low, high) = sums[_DUE] - designed - departures, tolerance(cumulants)
+        luck, (low, high) = sums[_DUE] - designed - departures, allowed.tolerance()
         return Split(
             label=label,
             hands=hands,
@@ -137,7 +144,7 @@ class WagerReturn:
             luck=fraction_text(luck),
             luck_low=low,
             luck_high=high,
-            p=chance_of(luck, cumulants),
+            p=allowed.chance(luck),
         )
 
     def _expected(self, sums: list[int]) -> tuple[Fraction, Fraction]:
@@ -154,12 +161,12 @@ class WagerReturn:
             levels.append((money(least) if least == most else f"{money(least)} to {money(most)}", among))
         return levels
 
-    def _points(self, bounds: Array) -> list[Running]:
+    def _points(self, lucks: Lucks) -> list[Running]:
         used, points = -(-self.hands // self._step), []
         so_far = (table[:, :used].cumsum(axis=1).T for table in (self._running.hands, self._running.money))
         for hands, totals in zip(*so_far, strict=True):
             sums = totals.tolist()
-            expected, (low, high) = sum(self._expected(sums)), tolerance(hands @ bounds)
+            expected, (low, high) = sum(self._expected(sums)), lucks.of(hands).tolerance()
             low, high, actual = floor(expected) + low, ceil(expected) + high, sums[_DUE] + sums[_MISPAID]
             points.append(Running(hands=int(hands.sum()), staked=sums[_STAKED], actual=actual, low=low, high=high))
         return points

@@ -1,4 +1,4 @@
-"""What a wager is expected to win, and how far luck can take it.
+"""What a wager is expected to win, and a bound on its luck that holds however it is staked.
 
 A hand's luck is what it was due, less the designed win and less the expected cost of the decision taken. Its mean
 is zero whatever the strategy. With K(t) a bound on the sum of the hands' cumulant functions, exp(t * luck - K(t))
@@ -17,7 +17,9 @@ from tcpverify.oracle.counts import pattern_kind, pattern_size
 from tcpverify.oracle.hands import DEAL_COUNT, DEALER_HANDS, Array, patterns
 from tcpverify.oracle.returns import Analysis
 from tcpverify.oracle.settle import ALONE, FOLD, PLAYED, Deals
+from tcpverify.stats.live_return_rounds import RoundLaws
 
+LAW = "exact convolution of the hands' laws, widened by 15%, or a Chernoff bound; two-sided"
 CONFIDENCE = 0.99
 _RISING = 2 ** -np.arange(0, 40, 0.5)  # per minor unit; fixed, since a tilt fitted to the stakes could follow the luck
 TILTS = np.concatenate([_RISING, -_RISING])
@@ -45,6 +47,7 @@ class WagerLaw:
             # A fold may forfeit Pair Plus. That is the player's doing, so it is a departure and not luck.
             self.odds, self.deals = game.pays[wager][:, ALONE].tolist(), analysis.side_counts(wager)
         self.cumulants, self._unit_law = cache(self._cumulants), cache(self._luck_of_one)
+        self.rounds = RoundLaws(analysis, wager)
 
     def win(self, odds: int, stakes: Array) -> Array:
         return odds * stakes if self.cap is None else np.minimum(odds * stakes, self.cap)
@@ -102,7 +105,8 @@ class WagerLaw:
 def chance_of(luck: Fraction, cumulants: Array) -> float:
     """Returns at least the chance of luck so far from zero, either way."""
     evidence = float((TILTS * float(luck) - cumulants).max())
-    return min(1.0, len(TILTS) * exp(-max(0.0, evidence)))
+    bound = len(TILTS) * exp(-max(0.0, evidence))
+    return bound if bound <= 0.5 else 1 - 1 / (4 * bound)  # not cut off at 1, since splits are ranked by it
 
 
 def tolerance(cumulants: Array) -> tuple[int, int]:
