@@ -1,10 +1,15 @@
-"""A round log of an engine's own deals and payments. Nothing here settles a hand."""
+"""A round log of an engine's own deals and payments, under best play where it allows that. Nothing here settles a hand.
+
+No round is ever left out for its cards, so the log's cards are as fair as the engine's.
+"""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from random import Random
 
 import numpy as np
 
+from tcpverify.auditing.simulate_table import Seat
 from tcpverify.engines.answers import AnswerBook
 from tcpverify.engines.engine import Engine
 from tcpverify.engines.messages import EngineFault, ProtocolError
@@ -17,7 +22,9 @@ from tcpverify.game.errors import InputError
 from tcpverify.game.figures import plain_money
 from tcpverify.game.spec import Spec
 from tcpverify.game.wagers import WAGERS, Bet
-from tcpverify.oracle.hands import Array
+from tcpverify.oracle.hands import Array, hand_index, patterns
+from tcpverify.oracle.returns import Analysis
+from tcpverify.oracle.settle import Game
 from tcpverify.sources.dealing.reader import CardReader, DealtRounds
 
 _LEVELS = (1, 2, 5)  # times the lowest stake used
@@ -26,10 +33,22 @@ _LONGEST_SITTING = 100  # rounds on one set of terms, asked together
 _LEAST_SITTINGS = 100  # so that a short log is varied too
 
 
-def simulate(engine: Engine, spec: Spec, rounds: int, progress: Progress) -> Iterator[str]:
+@dataclass
+class Departures:
+    """The logged decisions that were not best play."""
+
+    engines_folds: int = 0  # of hands worth playing
+    blind_plays: int = 0  # of hands worth folding
+
+
+def simulate(
+    engine: Engine, spec: Spec, rounds: int, progress: Progress, departures: Departures | None = None
+) -> Iterator[str]:
     """Yields CSV text, a few lines at a time. Raises ProtocolError or EngineFault if a round cannot be logged."""
-    if not engine.offers("rounds"):
-        raise InputError("The engine does not offer `rounds`, so it cannot deal a log. docs/protocol.md describes it.")
+    if not (engine.offers("rounds") or engine.offers("table")):
+        raise InputError(
+            "The engine does not offer `rounds` or `table`, so it cannot deal a log. docs/protocol.md describes them."
+        )
     betting = Betting.allowed(spec, engine.hello)
     if not betting.wagers:
         raise InputError("No bet is allowed by both the engine and the spec. Compare their wagers and stake limits.")
@@ -38,13 +57,23 @@ def simulate(engine: Engine, spec: Spec, rounds: int, progress: Progress) -> Ite
     lines = [",".join(["round_id", "player", "dealer", *wagers, "decision", "net"]) + "\n"]
     reader, supervisor, choices, done = CardReader("rounds"), Supervisor(engine), Random(0), 0
     sitting = max(1, min(_LONGEST_SITTING, rounds // _LEAST_SITTINGS))
+    worth_playing, departures = Analysis(Game.of(spec)).best_play[patterns()[1]], departures or Departures()
+    seat = Seat(supervisor, spec, lambda hand: bool(worth_playing[hand_index(np.array([card_numbers(hand)]))[0]]))
+    # The table takes two requests a round, so it is used only where whole batches cannot give best play.
+    at_table = engine.offers("table") and not (engine.offers("rounds") and engine.offers("settle"))
     while done < rounds:
         bet = _choose_bet(betting, choices)
         stakes = ",".join(plain_money(bet.stakes.get(wager, 0)) for wager in wagers)
-        for batch in supervisor.draw("rounds", min(sitting, rounds - done), bet):
+        count = min(sitting, rounds - done)
+        for batch in [seat.rounds(count, bet)] if at_table else supervisor.draw("rounds", count, bet):
             dealt = reader.dealt(batch, bet)
             if reader.count.unsound:  # leaving it out would make the engine look sound
                 raise EngineFault(f"The engine dealt an impossible round. {reader.count.examples[0].note}")
+            if bet.decision:
+                weak = ~worth_playing[hand_index(dealt.cards[:, :3])]
+                dealt = _with_folds(dealt, weak) if engine.offers("settle") else dealt
+                departures.engines_folds += int(np.count_nonzero(dealt.folded & ~weak))
+                departures.blind_plays += int(np.count_nonzero(~dealt.folded & weak))
             for cards, folded, net in zip(
                 dealt.cards.tolist(), dealt.folded, _nets(supervisor, dealt, bet), strict=True
             ):
@@ -64,7 +93,13 @@ def _choose_bet(betting: Betting, choices: Random) -> Bet:
     if not wagers or (betting.wagers[0] == "ante" and (needs_dealer or betting.side_bets_need_ante)):
         wagers.append(betting.wagers[0])
     stakes = betting.legal({wager: betting.nearest(lowest * choices.choice(_LEVELS)) for wager in wagers})
-    return Bet.of(stakes, "fold" if not needs_dealer and choices.random() < 0.2 else "play")
+    return Bet.of(stakes, "play")
+
+
+def _with_folds(dealt: DealtRounds, weak: Array) -> DealtRounds:
+    """Folds the weak hands that were dealt as played. Their results go, so that `settle` is asked for the fold's."""
+    results = [None if redo else result for result, redo in zip(dealt.results, weak & ~dealt.folded, strict=True)]
+    return DealtRounds(dealt.cards, dealt.folded | weak, results)
 
 
 def _nets(supervisor: Supervisor, dealt: DealtRounds, bet: Bet) -> list[str]:

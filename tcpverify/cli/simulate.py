@@ -3,6 +3,7 @@
 import gzip
 import os
 import secrets
+import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -31,29 +32,33 @@ _EXISTS = "{} exists, and simulate overwrites nothing. Name a new file with --ou
 def command(*, spec: str, rounds: int, out: Path | None, target: Target) -> None:
     """Write a round log of an engine's deals and payments, for `tcpverify log`.
 
-    Stakes and wagers vary. Each decision is made before the cards are seen, so this is not best play.
-    Exits with 3 if the engine could not finish the log.
+    Stakes and wagers vary. Decisions follow the spec's best play, if the engine offers `settle` or `table`; otherwise
+    every hand is played. Exits with 3 if the engine could not finish the log.
     """
-    from tcpverify.auditing.simulate import simulate
+    from tcpverify.auditing.simulate import Departures, simulate
 
-    game = load_spec(spec).spec
+    game, departures = load_spec(spec).spec, Departures()
     if out and os.path.lexists(out):
         raise InputError(_EXISTS.format(out))
     try:
         with options.stopping_politely(target.interrupt), target.start() as engine:
             if out:
                 with live_progress() as progress:
-                    _save(simulate(engine, game, rounds, progress), out)
+                    _save(simulate(engine, game, rounds, progress, departures), out)
             else:
-                for text in simulate(engine, game, rounds, lambda stage, done, total: None):
+                for text in simulate(engine, game, rounds, lambda stage, done, total: None, departures):
                     click.echo(text.encode(), nl=False)
     except (ProtocolError, EngineFault) as error:
         give_up("No log was written." if out else "The log is unfinished.", error, target)
-    click.echo(
-        f"Rounds logged: {rounds:,}. The decisions were asked for before the cards were seen, "
-        "so expect less than the return of best play.",
-        err=True,
-    )
+    said = []
+    if departures.blind_plays:
+        said.append(
+            f"Played where best play folds: {departures.blind_plays:,}, "
+            "since without `settle` or `table` the decision is asked for before the cards are seen."
+        )
+    if departures.engines_folds:
+        said.append(f"Folded by the engine itself where best play plays: {departures.engines_folds:,}.")
+    click.echo(f"Rounds logged: {rounds:,}. {' '.join(said) or 'Every decision was best play.'}", err=True)
 
 
 def _save(texts: Iterable[str], out: Path) -> None:
@@ -64,8 +69,7 @@ def _save(texts: Iterable[str], out: Path) -> None:
         with draft.open("xb") as raw, gzip.GzipFile(out.name, "wb", 6, raw) if zipped else raw as file:
             for text in texts:
                 file.write(text.encode())
-        out.touch(exist_ok=False)  # it may have been made meanwhile
-        draft.replace(out)
+        _publish(draft, out)
     except FileExistsError:
         raise InputError(_EXISTS.format(out)) from None
     except OSError as error:
@@ -73,3 +77,17 @@ def _save(texts: Iterable[str], out: Path) -> None:
     finally:
         if os.path.lexists(draft):
             draft.unlink()
+
+
+def _publish(draft: Path, out: Path) -> None:
+    """Raises FileExistsError if the name was taken meanwhile. A rename would replace that file."""
+    try:
+        os.link(draft, out)
+    except OSError:  # the name is taken, which `open` finds too, or the file system has no hard links
+        file = out.open("xb")
+        try:
+            with file, draft.open("rb") as whole:
+                shutil.copyfileobj(whole, file)
+        except BaseException:
+            out.unlink()
+            raise
