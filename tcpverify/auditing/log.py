@@ -31,6 +31,7 @@ from tcpverify.oracle.settle import Game
 from tcpverify.report.folder import listing_name
 from tcpverify.result.model import LogFacts, Result
 from tcpverify.sources.logs.round_index import RoundIndex
+from tcpverify.sources.logs.rounds.doubts import doubt_the_reading
 from tcpverify.sources.logs.rounds.log import RoundLog
 
 _MOST_NAMED = 10  # unreadable rows, in the result; the CSV has more
@@ -40,9 +41,10 @@ def audit_log(log: RoundLog, spec: SpecFile, folder: Path, progress: Progress, i
     """Returns a log's result. The log is read once, again if rows share rounds, and again to list any faults."""
     started, listing = now(), Listing([file.name for file in log.inputs()])
     audit = _LogAudit(log, spec.spec, listing, progress, interrupt)
+    log.expect(spec.spec, interrupt)
     audit.read()
     inputs, unreadable, facts = log.inputs(), log.unreadable(), audit.census.facts()
-    facts.where, facts.left_out = list(log._options.where), sum(file.left_out for file in inputs)
+    facts.where, facts.left_out = list(log.options.where), sum(file.left_out for file in inputs)
     facts.limits_unchecked = why_limits_cannot_hold(spec.spec, audit.census.played)
     audit.look_again(facts)
 
@@ -51,6 +53,7 @@ def audit_log(log: RoundLog, spec: SpecFile, folder: Path, progress: Progress, i
         evidence.dropped += lost + facts.left_out + (facts.voids.count if facts.voids else 0)
         audit.tally.statistics.finish(evidence)
         review = Review(evidence)
+        audit.doubt_the_reading(review, facts)
         audit.list_faults(review, facts)
         facts.partial = interrupt.is_set()
         listing.finish(review, facts)
@@ -134,6 +137,11 @@ class _LogAudit:
                 evidence.sighted.stakes_won = None
         facts.folded_winners = self.tally.folds.finish()
         return evidence
+
+    def doubt_the_reading(self, review: Review, facts: LogFacts) -> None:
+        has_faults = review.diagnosis.causes or self.tally.flaws or (facts.voids and facts.voids.unreturned)
+        if has_faults and not self._log.options.as_read and not self._interrupt.is_set():
+            doubt_the_reading(self._log, self._spec, self._again())
 
     def list_faults(self, review: Review, facts: LogFacts) -> None:
         diagnosis, listing, tally = review.diagnosis, self._listing, self.tally

@@ -4,15 +4,17 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from fractions import Fraction
+from typing import Annotated
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 
 class Unit(Struct, frozen=True):
     """What amounts count. A spec names no currency, so by default there is no code."""
 
     code: str = ""
-    places: int | None = 2  # None for whole numbers of an unknown unit, which are shown as written
+    # None for whole numbers of an unknown unit, which are shown as written.
+    places: Annotated[int, Meta(ge=0, le=8)] | None = 2
 
 
 ANY_MINOR_UNIT = Unit("minor units", 0)  # for an amount that may be in any of several currencies

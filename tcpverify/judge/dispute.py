@@ -6,14 +6,15 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 import numpy as np
-from msgspec.structs import replace
 
 from tcpverify.evidence.logs import Currency, LoggedHands
 from tcpverify.evidence.observations import MISSING, WALLET, Column, Settlements
 from tcpverify.game.cards import HIDDEN
-from tcpverify.game.spec import Limits, Spec
+from tcpverify.game.figures import Unit
+from tcpverify.game.spec import Spec
 from tcpverify.game.wagers import LINES, WAGER_OF, WAGERS, Bet
 from tcpverify.judge.compare import wrong
+from tcpverify.judge.log_limits import why_limits_cannot_hold, without_limits
 from tcpverify.judge.possible_rounds import Flaw, inspect
 from tcpverify.oracle.hands import dealer_hands
 from tcpverify.oracle.settle import ALONE, Deals, Game
@@ -117,7 +118,7 @@ class Dispute:
             if possible := bool(found.settled[row] or found.unseen[row]):
                 hand.outside_limits = Flaw.STAKE in found.flaws and bool(found.flaws[Flaw.STAKE][row])
             else:  # the limits alone never keep a hand from being settled
-                others = inspect(hands, _without_limits(self._spec)).flaws
+                others = inspect(hands, without_limits(self._spec)).flaws
                 hand.flaws = [flaw for flaw, rows in others.items() if rows[row]]
             self._hands.append((hand, seen if possible else None))
 
@@ -129,8 +130,7 @@ class Dispute:
 
     def finish(self) -> list[Hand]:
         """The hands, judged, in the order of the log."""
-        # A spec's limits are hundredths of one currency, and it does not say which.
-        has_limits = len(self._currencies) <= 1 and all(each.places in (2, None) for each in self._currencies)
+        has_limits = not why_limits_cannot_hold(self._spec, [Unit(*each) for each in self._currencies])
         played = [hand for hand, _ in self._hands if not hand.voided]
         for hand, seen in self._hands:
             if seen is not None:
@@ -143,7 +143,7 @@ class Dispute:
 
     def _settle_with_no_cap(self, hand: Hand, seen: Settlements) -> None:
         """The cap in this currency is not known, but none is below a stake."""
-        self._settle(hand, seen, [Game.of(each) for each in _without_limits(self._spec).readings()])
+        self._settle(hand, seen, [Game.of(each) for each in without_limits(self._spec).readings()])
         top = max(hand.bet.stakes.values())
         ranges = [(sum(min(won, top) for won in each.values()), sum(each.values())) for each in hand.held_to]
         hand.cap_unknown = any(least < most for least, most in ranges)
@@ -178,10 +178,6 @@ class Dispute:
             hand.standing, hand.held_to = Standing.AGAINST_THE_LOG, [wins[best]]
         else:
             hand.standing, hand.held_to = Standing.SPLIT_LOG, [wins[own]]
-
-
-def _without_limits(spec: Spec) -> Spec:
-    return replace(spec, limits=Limits())
 
 
 def _due(game: Game, deals: Deals, lines: list[str]) -> dict[str, Due | None]:

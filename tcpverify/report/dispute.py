@@ -1,10 +1,9 @@
 """A disputed round in words that can be sent to the player as they stand."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from decimal import Decimal
 
 from tcpverify.evidence.observations import TOTAL, WALLET
-from tcpverify.game.figures import listed
+from tcpverify.game.figures import Unit, listed, money
 from tcpverify.game.spec import Spec
 from tcpverify.game.wagers import LINES, RANKING, WAGER_OF, a_hand, label
 from tcpverify.judge.dispute import Due, Hand, Standing
@@ -43,8 +42,7 @@ class _Account:
         return [self._cards(), self._bets(), self._totals(), self._payment()]
 
     def _money(self, amount: int) -> str:
-        code, places = self._hand.currency
-        return f"{amount if places is None else format(Decimal(amount).scaleb(-places), ',f')} {code}".rstrip()
+        return money(amount, Unit(*self._hand.currency))
 
     def _net(self, won: int) -> str:
         return f"a net {'win' if won > 0 else 'loss'} of {self._money(abs(won))}" if won else "no win and no loss"

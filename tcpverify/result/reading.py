@@ -15,7 +15,7 @@ from tcpverify.game.errors import InputError
 from tcpverify.game.spec import Spec
 from tcpverify.game.values import MAX_ODDS
 from tcpverify.game.wagers import PRIZE_LINES
-from tcpverify.result.live import Split
+from tcpverify.result.live import Split, Turnover
 from tcpverify.result.model import Cost, PlayedReturn, Result, Return
 from tcpverify.result.observed import SituationSeen
 from tcpverify.result.par import CapEffect, ParOutcome, ParSheet, ParWager, ReturnRange, Strategy
@@ -41,6 +41,7 @@ _FRACTIONS: dict[type, str] = {
     SituationSeen: "chance",
     Split: "designed departures luck",
     Strategy: "return_initial return_total cost",
+    Turnover: "designed luck departures",
 }
 
 

@@ -8,6 +8,7 @@ from tcpverify.evidence.logs import LoggedHands
 from tcpverify.game.spec import Spec
 from tcpverify.game.wagers import WAGERS, lines_of
 from tcpverify.judge.compare import wrong
+from tcpverify.judge.log_limits import without_limits
 from tcpverify.judge.possible_rounds import inspect
 from tcpverify.oracle.hands import Array
 from tcpverify.oracle.settle import Deals, Game, total
@@ -27,7 +28,8 @@ class Rules:
     """A spec, under every reading of what it leaves unstated."""
 
     def __init__(self, spec: Spec) -> None:
-        self.spec = spec
+        # The limits say nothing of how a file is to be read, and may be for another currency.
+        self.spec = without_limits(spec, keep_cap=True)
 
     @cached_property
     def _games(self) -> list[Game]:
