@@ -130,4 +130,4 @@ def _graded_by_dealer(grading: Grading) -> Array:
 
     if (deals := counted(_PAIRINGS[0])).sum(axis=0).tolist() == grader.counts():
         return deals
-    return np.vstack([deals, *map(counted, _PAIRINGS[1:])]) / len(_PAIRINGS)
+    return np.asarray(np.vstack([deals, *map(counted, _PAIRINGS[1:])]) / len(_PAIRINGS))
