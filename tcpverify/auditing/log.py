@@ -47,13 +47,13 @@ def audit_log(log: RoundLog, spec: SpecFile, folder: Path, progress: Progress, i
     facts.where, facts.left_out = list(log.options.where), sum(file.left_out for file in inputs)
     facts.limits_unchecked = why_limits_cannot_hold(spec.spec, audit.census.played)
     audit.look_again(facts)
+    audit.doubt_the_reading(facts)
 
     with amounts_in(_unit_of_sentences(list(audit.census.played))):
         evidence, lost = audit.evidence(facts), sum(file.unreadable for file in inputs)
         evidence.dropped += lost + facts.left_out + (facts.voids.count if facts.voids else 0)
         audit.tally.statistics.finish(evidence)
         review = Review(evidence)
-        audit.doubt_the_reading(review, facts)
         audit.list_faults(review, facts)
         facts.partial = interrupt.is_set()
         listing.finish(review, facts)
@@ -61,9 +61,13 @@ def audit_log(log: RoundLog, spec: SpecFile, folder: Path, progress: Progress, i
 
         blank = heading(started, "log", evidence.areas, spec)
         blank.inputs, blank.log = inputs, facts
-        blank.notes += listing.notes(listing_name(folder), unreadable=bool(unreadable))
         result = judge(review, blank)
-    listing.write(folder, unreadable)
+    try:
+        notes = list(listing.notes(listing_name(folder), unreadable=bool(unreadable)))
+        listing.write(folder, unreadable)
+        result.notes += notes
+    except InputError as error:  # the verdict and its totals stand without the list
+        result.cautions.append(f"The rows in question could not be listed. {error}")
     return result
 
 
@@ -138,8 +142,8 @@ class _LogAudit:
         facts.folded_winners = self.tally.folds.finish()
         return evidence
 
-    def doubt_the_reading(self, review: Review, facts: LogFacts) -> None:
-        has_faults = review.diagnosis.causes or self.tally.flaws or (facts.voids and facts.voids.unreturned)
+    def doubt_the_reading(self, facts: LogFacts) -> None:
+        has_faults = self.tally.flaws or (facts.voids and facts.voids.unreturned) or self._has_mispaid_rows()
         if has_faults and not self._log.options.as_read and not self._interrupt.is_set():
             doubt_the_reading(self._log, self._spec, self._again())
 

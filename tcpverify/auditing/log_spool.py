@@ -3,6 +3,7 @@
 import csv
 import tempfile
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cache, partial
 
 import numpy as np
@@ -18,16 +19,18 @@ from tcpverify.result.model import LoggedRound, LoggedRounds, Owing
 
 COLUMNS = ("round_id", "player", "dealer", *WAGERS, "decision", "net", "due", "owed_to_player", "overpaid", "currency")
 _LISTED = 50
+_IN_MEMORY = 1 << 20  # bytes
 
 
 class Spool:
     def __init__(self, files: Sequence[str]) -> None:
         self._files, self.rounds, self._owing = files, LoggedRounds(), dict[Unit, Owing]()
-        self._file = tempfile.TemporaryFile("w+", encoding="utf-8", newline="")  # noqa: SIM115
+        self._file = tempfile.SpooledTemporaryFile(_IN_MEMORY, "w+", encoding="utf-8", newline="")  # noqa: SIM115
+        self._lost: OSError | None = None  # the totals go on without the lines
 
     def add(self, hands: LoggedHands, rows: Array, due: Array | None = None, *, voided: bool = False) -> None:
         """Lists the rows. With what each was `due`, the difference is totalled."""
-        file, writer, first = self._files[hands.file], csv.writer(self._file), self.rounds.first
+        file, lines, first = self._files[hands.file], [], self.rounds.first
         name, units = spreadsheet_cell(Scrubber().scrub(file)), [Unit(*each) for each in hands.currencies]
         codes = [spreadsheet_cell(unit.code) for unit in units]
         written = [cache(partial(plain_money, unit=unit)) for unit in units]
@@ -43,21 +46,28 @@ class Spool:
             decision = "void" if voided else "" if not stakes[0] else "fold" if folded else "play"
             amounts = [text(net), *(["", "", ""] if own_due is None else map(text, (own_due, owed, overpaid)))]
             played = [shown_cards(player), shown_cards(dealer), *map(text, stakes), decision]
-            writer.writerow([name, line, _cell(round_id), *played, *amounts, codes[place]])
+            lines.append([name, line, _cell(round_id), *played, *amounts, codes[place]])
             sums = self._owing.get(unit) or self._owing.setdefault(unit, Owing(currency=unit))
             sums.count, sums.owed, sums.overpaid = sums.count + 1, sums.owed + owed, sums.overpaid + overpaid
             if len(first) < _LISTED:
                 first.append(LoggedRound(file=file, line=line, id=round_id[:100], net=net, due=own_due, currency=unit))
+        try:
+            csv.writer(self._file).writerows(() if self._lost else lines)
+        except OSError as error:
+            self._lost = error
         self.rounds.count += len(rows)
         self.rounds.by_currency = list(self._owing.values())
 
     def lines(self) -> Iterator[list[str]]:
         """Each row's file, line and COLUMNS."""
+        if self._lost:
+            raise OSError(self._lost.errno, f"{self._lost.strerror}, in the temporary folder")
         self._file.seek(0)
         return csv.reader(self._file)
 
     def close(self) -> None:
-        self._file.close()
+        with suppress(OSError):  # it tries to write what is buffered
+            self._file.close()
 
 
 def shown_cards(cards: Sequence[int]) -> str:

@@ -15,9 +15,8 @@ from tcpverify.oracle.settle import Deals, total
 from tcpverify.result.live import LiveReturn, LiveWager, Split, Turnover
 from tcpverify.stats.laws import Outcome
 from tcpverify.stats.live_return import WagerReturn
-from tcpverify.stats.live_return_law import CONFIDENCE, WagerLaw
+from tcpverify.stats.live_return_law import CONFIDENCE, LAW, WagerLaw
 
-_LAW = "Chernoff bound from the exact law of each hand, two-sided"
 _MOST_SPLITS = 15_000  # in a result, which must stay small enough to be read back
 
 
@@ -158,7 +157,7 @@ def _luck_test(name: str, where: str, split: Split, unit: Unit, parts: int) -> O
         f"hands, against {percent(1 + expected / split.staked)} expected with the decisions taken: "
         f"{money_in_words({unit: round(abs(luck))})} to the {'players' if luck > 0 else 'house'}"
     )
-    law = _LAW if parts == 1 else f"{_LAW}, times {parts} parts"
+    law = LAW if parts == 1 else f"{LAW}, times {parts} parts"
     return Outcome(name, law, float(100 * luck / split.staked), min(1.0, split.p * parts), detail)
 
 

@@ -129,5 +129,5 @@ def _graded_by_dealer(grading: Grading) -> Array:
         return np.asarray(np.array(counts) * pattern_size()[:, None])
 
     if (deals := counted(_PAIRINGS[0])).sum(axis=0).tolist() == grader.counts():
-        return deals
+        return np.asarray(deals)
     return np.asarray(np.vstack([deals, *map(counted, _PAIRINGS[1:])]) / len(_PAIRINGS))

@@ -36,10 +36,11 @@ class _Row:
     decision: Decision | None
     net: int
     six_card_bonus: int = 0
+    status: str = ""
 
     def text(self, six_cards: bool) -> str:
         ante, play, pair_plus, net = (Decimal(n).scaleb(-2) for n in (self.ante, self.play, self.pair_plus, self.net))
-        more = f",{Decimal(self.six_card_bonus).scaleb(-2)}" * six_cards
+        more = f",{Decimal(self.six_card_bonus).scaleb(-2)}" * six_cards + f",{self.status}" * bool(self.status)
         hands = f"{' '.join(self.player)},{' '.join(self.dealer)}"
         return f"R{self.round_id},{hands},{ante},{play},{pair_plus},{self.decision or ''},{net}{more}\n"
 
@@ -50,6 +51,7 @@ class Casino(Shuffling):
     game = "casino-table"  # it has table limits
     seats = 1
     bets_on_six_cards = False
+    has_status = False
 
     def __init__(self, spec: Spec) -> None:
         super().__init__(spec)
@@ -81,7 +83,8 @@ class Casino(Shuffling):
         return row
 
     def lines_of_log(self, rounds: int = _ROUNDS) -> Iterator[str]:
-        yield f"round_id,player,dealer,ante,play,pair_plus,decision,net{',six_card_bonus' * self.bets_on_six_cards}\n"
+        more = ",six_card_bonus" * self.bets_on_six_cards + ",status" * self.has_status
+        yield f"round_id,player,dealer,ante,play,pair_plus,decision,net{more}\n"
         while self.round_id < rounds:
             self.round_id += 1
             dealer, *players = self.hands()
@@ -99,7 +102,7 @@ class LogExport:
         return self.classes[0]
 
     def __call__(self, profile: Profile) -> Result:
-        from tcpverify.auditing.log import audit_log  # SciPy and DuckDB are slow to import
+        from tcpverify.auditing.log import audit_log  # SciPy and Arrow are slow to import
         from tcpverify.sources.logs.rounds.log import RoundLog
 
         spec_file = load_spec(self.casino.game)
@@ -196,6 +199,21 @@ class _FairCasinos(Casino):
 @plant(None, "A fair log in which five seats meet each dealer's hand")
 class SeveralSeats(Casino):
     seats = 5
+
+
+@plant(None, "A fair log in which one round in 50 is voided")
+class VoidedRounds(Casino):
+    has_status = True
+
+    def logged(self, row: _Row) -> _Row:
+        return replace(row, status="SETTLED") if row.round_id % 50 else replace(row, status="VOID", net=0)
+
+
+@plant("payouts.voided-rounds", "A log in which one voided round keeps the stakes")
+class VoidKeepsStakes(VoidedRounds):
+    def logged(self, row: _Row) -> _Row:
+        kept = replace(row, status="VOID", net=-row.ante - row.play - row.pair_plus)
+        return kept if row.round_id == _ODD_ROUND else super().logged(row)
 
 
 ENTRIES = shelf.entries

@@ -107,7 +107,7 @@ def store(path: str) -> Stored:
         return _copied(sys.stdin.buffer, "standard input")
     stored = Stored(path, path)
     if os.path.isdir(path):
-        raise stored.refusal("it is a folder. Name the files in it")
+        raise stored.refusal("give the files, not a folder")
     if os.path.isfile(path):
         return stored
     with stored._reading(), open(path, "rb") as pipe:

@@ -14,13 +14,18 @@ from tcpverify.sources.logs.rounds.remarks import holds_cards, is_footer, may_be
 
 MOST_TITLE_LINES = 100
 ROWS_FOR_WIDTH = 200
+_SURELY_A_HEADER = 5  # known names
 
 Row = tuple[int, list[str]]  # its line, and its cells
 
 
 def find_header(rows: Sequence[Row], headings: Headings) -> tuple[int, int]:
-    """Returns the best score among the first rows, and that row's place."""
-    scores = [headings.score(map(str.strip, cells)) for line, cells in rows if line <= MOST_TITLE_LINES]
+    """Returns the best score among the first rows, and that row's place. No round may be left above it."""
+    scores: list[int] = []
+    for line, cells in rows:
+        if line > MOST_TITLE_LINES or holds_cards(cells) or max(scores, default=0) >= _SURELY_A_HEADER:
+            break
+        scores.append(headings.score(map(str.strip, cells)))
     return (max(scores), scores.index(max(scores))) if scores else (0, 0)
 
 

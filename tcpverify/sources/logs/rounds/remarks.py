@@ -16,7 +16,7 @@ _FOOTER = re.compile(
 
 
 def holds_cards(cells: Sequence[str]) -> bool:
-    return any(cards_in(cell) for cell in cells if len(cell) <= 200)
+    return sum(len(cards_in(cell)) for cell in cells if len(cell) <= 200) >= 3
 
 
 def is_footer(cells: Sequence[str]) -> bool:

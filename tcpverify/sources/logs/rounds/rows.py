@@ -1,13 +1,13 @@
 """From the cells of one file to hands, stakes and results."""
 
 import re
-from collections.abc import Callable
 from functools import cache, partial
 from typing import Any
 
 import numpy as np
 
 from tcpverify.game.cards import HIDDEN
+from tcpverify.game.spellings import spells_cards
 from tcpverify.game.wagers import WAGERS
 from tcpverify.oracle.hands import Array
 from tcpverify.sources.logs.rounds.amounts import BLANKS, LARGEST, Ambiguous, size_of
@@ -17,7 +17,7 @@ from tcpverify.sources.logs.rounds.columns import CARD_ROLES, DECISIONS, is_know
 from tcpverify.sources.logs.rounds.entries import Entries, Faults, Gap, Ids, RowCounts
 from tcpverify.sources.logs.rounds.layout import MOST_SEATS, Layout
 from tcpverify.sources.logs.rounds.notation import Notation
-from tcpverify.sources.logs.rounds.remarks import holds_cards, is_footer
+from tcpverify.sources.logs.rounds.remarks import is_footer
 from tcpverify.sources.logs.rounds.words import (
     FOLDED,
     NO_BET,
@@ -300,7 +300,7 @@ def _kinds(void: Array) -> dict[str, Any]:
 def _not_rounds(layout: Layout, batch: CellBatch, rows: Array, at_end: Array, counts: RowCounts) -> Array:
     """Returns a mask [len(rows)] of blank rows, repeats of the header, and footers."""
     names, result = layout.table.names, np.zeros(len(rows), bool)
-    has_cards: Callable[[Cells], Array] = CellReader(lambda text: holds_cards([text]))
+    has_cards = CellReader(spells_cards)
     suspects = np.flatnonzero(has_cards(batch.column(layout.roles[layout.player_role]).take(rows)) == 0)
     not_summed = [at for role, at in layout.roles.items() if not is_money(role)]
     columns = [batch.column(place).take(rows[suspects]).texts() for place in range(len(names))]

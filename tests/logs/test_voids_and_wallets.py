@@ -1,0 +1,171 @@
+"""Rows that belong together are joined, wherever they stand."""
+
+import random
+from decimal import Decimal
+
+import pytest
+
+from tcpverify.sources.logs.rounds import text
+from tests.logs.back_office import (
+    as_csv,
+    audited,
+    expected,
+    hands_in,
+    owed,
+    play,
+    reasons,
+    saved,
+    staked,
+    voids_in,
+    without,
+)
+
+ROWS = play()
+SETTLED = [row | {"status": "SETTLED"} for row in ROWS]
+WON = next(row for row in SETTLED[5:] if row["net"] > 0 and row["net"] not in (staked(row), staked(row) - row["ante"]))
+OTHERS, ID = [row for row in SETTLED if row is not WON], WON["round_id"]
+NO_CARDS = {"player": "", "dealer": "", "decision": ""}
+BACK = WON | {"status": "ROLLBACK", "net": -WON["net"], "ante": -WON["ante"], "pair_plus": -WON["pair_plus"]}
+
+
+@pytest.mark.parametrize(
+    ("rows", "moved"),
+    [
+        ([WON | {"status": "Voided", "net": 0}], 0),
+        ([WON | NO_CARDS | {"status": "CANCELLED", "net": ""}], 0),
+        ([WON | {"status": "misdeal", "player": "As", "net": 0}], 0),
+        ([WON | {"decision": "void", "net": 0}], 0),
+        ([WON | {"status": "VOID", "net": Decimal("-5.01")}], -501),
+        ([WON, BACK], 0),
+        ([BACK, WON], 0),
+        ([WON, BACK | NO_CARDS], 0),
+        ([WON, WON | {"status": "reversed", "net": -WON["net"]}], 0),
+        ([WON | {"status": "VOID"}, BACK], 0),
+        ([WON, BACK | {"net": BACK["net"] - Decimal("0.01")}], -1),
+    ],
+)
+def test_a_voided_round_is_apart_with_all_that_it_moved(tmp_path, monkeypatch, rows, moved):
+    monkeypatch.setattr(text, "BLOCK", 2_000)
+    log = saved(tmp_path, rows[:1] + OTHERS[:30], OTHERS[30:] + rows[1:])
+    assert (hands_in(log), voids_in(log), log.unreadable()) == (expected(OTHERS), {ID: moved}, [])
+
+
+def test_a_round_settled_again_stands(tmp_path):
+    wrong = WON | {"net": WON["net"] + 1}
+    rows = [wrong, BACK | {"net": -wrong["net"]}, WON]
+    for order in (rows, rows[::-1]):
+        log = saved(tmp_path, order)
+        assert (hands_in(log), voids_in(log)) == (expected([WON]), {ID: 0})
+
+
+@pytest.mark.parametrize(
+    "rows", [[BACK], [WON, WON | {"status": "VOID"}], [WON, WON | {"status": "VOID", "net": 0}]], ids=str
+)
+def test_a_void_that_does_not_show_what_the_wallet_did_is_unreadable(tmp_path, rows):
+    log = saved(tmp_path, rows)
+    assert (voids_in(log), list(reasons(log))) == ({}, [1 + len(rows)])
+
+
+def test_a_flag_or_a_condition_marks_voids(tmp_path):
+    rows = [row | {"net": 0, "is_void": "Y", "code": "9"} if row is WON else row for row in SETTLED]
+    assert voids_in(saved(tmp_path, rows)) == {ID: 0}
+    assert voids_in(saved(tmp_path, [without(row, "is_void") for row in rows], void=("code=9",))) == {ID: 0}
+    assert voids_in(saved(tmp_path, [row | {"status": "NOT_CANCELLED"} for row in ROWS])) == {}
+
+
+def test_a_real_fault_among_voids_and_footers_is_found_to_the_cent(tmp_path):
+    rows = [*OTHERS[1:], OTHERS[0] | {"net": OTHERS[0]["net"] - Decimal("0.07")}, WON, BACK]
+    rows.append(WON | NO_CARDS | {"round_id": "7", "status": "VOID", "net": Decimal("-2.50")})
+    result = audited(tmp_path, as_csv(rows) + "Total,,,1.00,2.00,,3.00,\n(62 rows)\n")
+    assert (result.verdict, owed(result), result.log.voids.count) == ("fail", (257, 0), 2)
+
+
+def transactions(rows, *, debit=-1, credit=1, stakes=True):
+    for row in rows:
+        lead = without(row, "net", *(() if stakes else ("ante", "pair_plus")))
+        yield lead | {"type": "BET", "amount": debit * staked(row)}
+        if back := row["net"] + staked(row):
+            yield lead | {"type": "WIN", "amount": credit * back}
+
+
+def by_wager(rows):
+    for row in rows:
+        bets = {"ANTE": row["ante"], "PAIR_PLUS": row["pair_plus"], "PLAY": row["ante"] * (row["decision"] == "play")}
+        lead = {"round_id": row["round_id"], "player": "", "dealer": ""}
+        yield from (lead | {"type": "debit", "bet type": bet, "amount": stake} for bet, stake in bets.items() if stake)
+        shown = {"player": row["player"], "dealer": row["dealer"]}
+        yield lead | shown | {"type": "credit", "bet type": "", "amount": row["net"] + staked(row)}
+
+
+WALLET = list(transactions(ROWS))
+WALLETS = {
+    "signed": WALLET,
+    "unsigned": list(transactions(ROWS, debit=1)),
+    "the house's signs": list(transactions(ROWS, debit=1, credit=-1)),
+    "the amount as net": [without(row, "amount") | {"net": row["amount"]} for row in WALLET],
+    "all wins last": sorted(WALLET, key=lambda row: row["type"]),
+    "a row a wager": list(by_wager(ROWS)),
+}
+
+
+@pytest.mark.parametrize("form", WALLETS)
+def test_transactions_are_joined_across_files(tmp_path, form):
+    log = saved(
+        tmp_path, WALLETS[form][:41], WALLETS[form][41:], columns=(("type", "type"),) * (form == "all wins last")
+    )
+    assert (hands_in(log), log.unreadable()) == (expected(ROWS), [])
+
+
+def test_transactions_in_any_order(tmp_path):
+    assert sorted(hands_in(saved(tmp_path, random.Random(2).sample(WALLET, len(WALLET))))) == expected(ROWS)
+
+
+def test_seats_of_one_round_stay_apart(tmp_path):
+    seats = [row | {"round_id": "1"} for row in ROWS[:6]]
+    assert hands_in(saved(tmp_path, list(transactions(seats)))) == expected(seats)
+
+
+@pytest.mark.parametrize("debit", [-1, 1])
+@pytest.mark.parametrize(("short", "moved"), [(0, 0), (Decimal("0.50"), -50)])
+def test_a_refund_voids_its_round(tmp_path, debit, short, moved):
+    bet = next(transactions([WON], debit=debit)) | NO_CARDS
+    refund = bet | {"type": "REFUND", "amount": staked(WON) - short}
+    log = saved(tmp_path, [bet, *transactions(OTHERS, debit=debit), refund])
+    assert (hands_in(log), voids_in(log)) == (expected(OTHERS), {ID: moved})
+
+
+def without_win(rows):
+    return [row for row in transactions(rows) if (row["round_id"], row["type"]) != (ID, "WIN")]
+
+
+def test_a_win_never_credited_is_owed(tmp_path):
+    assert owed(audited(tmp_path, without_win(SETTLED))) == (100 * (WON["net"] + staked(WON)), 0)
+
+
+@pytest.mark.parametrize(
+    ("content", "why"),
+    [
+        (without_win([*OTHERS, WON]), "edge of the export"),
+        (list(transactions([WON, *OTHERS]))[1:], "no bet"),
+        (as_csv(without_win(SETTLED)) + "1000\x00\n", "may belong to it"),
+        (
+            [r | {"amount": "?"} if (r["round_id"], r["type"]) == (ID, "WIN") else r for r in WALLET],
+            "A row of its round",
+        ),
+    ],
+    ids=lambda value: value if isinstance(value, str) and len(value) < 40 else "",
+)
+def test_a_round_that_may_have_lost_a_transaction_is_not_judged(tmp_path, content, why):
+    log = saved(tmp_path, content)
+    assert hands_in(log) == expected(OTHERS)
+    assert any(why in reason for reason in reasons(log).values())
+
+
+def test_whole_bets_are_the_ante_unless_payments_show_side_bets(tmp_path):
+    alone = play(side_bets=[0])
+    assert hands_in(saved(tmp_path, list(transactions(alone, stakes=False)))) == expected(alone)
+    alone[20]["net"] += Decimal("0.03")
+    assert owed(audited(tmp_path, list(transactions(alone, stakes=False)))) == (0, 3)
+    result = audited(tmp_path, list(transactions(ROWS, stakes=False)))
+    assert (result.verdict, result.findings) == ("incomplete", [])
+    assert "Export each wager's stake" in result.problems[0]
