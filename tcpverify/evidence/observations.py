@@ -161,7 +161,7 @@ class Observations:
     @cached_property
     def deals(self) -> Deals:
         """A hand that is hidden, or holds a card twice, has the index -1."""
-        return Deals(hand_index(self.player), hand_index(np.minimum(self.dealer, 51)), self.stakes, self.folded)
+        return Deals(hand_index(self.player), hand_index(self.dealer), self.stakes, self.folded)
 
     @cached_property
     def answered(self) -> Array:

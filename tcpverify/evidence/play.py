@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 from enum import Enum
+from functools import cached_property
 from typing import NamedTuple
 
-from tcpverify.oracle.hands import Array
+from tcpverify.oracle.hands import Array, both_hands
+from tcpverify.oracle.settle import Deals
 
 
 class Placing(Enum):
@@ -41,6 +43,10 @@ class PlayedRounds:
 
     def __len__(self) -> int:
         return len(self.cards)
+
+    @cached_property
+    def deals(self) -> Deals:
+        return Deals(*both_hands(self.cards), self.stakes, self.folded)
 
 
 class LaterHands(NamedTuple):

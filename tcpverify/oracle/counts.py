@@ -40,7 +40,8 @@ def deals_by_kinds(among: Array | None = None) -> Array:
     """[player's kind, dealer's kind]: the deals, over all patterns or those marked in `among`."""
     size = pattern_size() if among is None else pattern_size() * among
     deals = np.zeros((KIND_COUNT, KIND_COUNT), np.int64)
-    np.add.at(deals, pattern_kind(), dealers_by_pattern() * size[:, None])
+    for kind, left, hands in zip(pattern_kind(), dealers_by_pattern(), size, strict=True):
+        deals[kind] += left * hands
     return deals
 
 

@@ -36,6 +36,11 @@ def group(keys: Array) -> tuple[Array, Array]:
     return order[starts], number
 
 
+def marked(values: Array, marks: Array) -> Array:
+    """As values[marks], but several times faster, and with no copy if all are marked."""
+    return values if marks.all() else values.T.compress(marks, axis=-1).T
+
+
 def rows_of_each(keys: Array, count: int, rng: "np.random.Generator") -> Array:
     """`count` rows for each distinct key, none twice until all of that key's rows are used."""
     return np.concatenate([np.resize(rng.permutation(np.flatnonzero(keys == key)), count) for key in np.unique(keys)])
@@ -79,9 +84,14 @@ def _hand_by_cards() -> Array:
 
 
 def hand_index(cards: Array) -> Array:
-    """The row of HANDS for each row of three cards in any order; -1 if a card is repeated."""
-    code = (cards[..., 0].astype(np.int32) * 52 + cards[..., 1]) * 52 + cards[..., 2]
-    return _hand_by_cards().take(code)
+    """The row of HANDS for each row of three cards in any order; -1 if a card is repeated, or the hand is hidden."""
+    code = (cards[..., 0].astype(np.int16) * 52 + cards[..., 1]).astype(np.int32) * 52 + cards[..., 2]
+    return _hand_by_cards().take(code, mode="clip")
+
+
+def both_hands(cards: Array) -> tuple[Array, Array]:
+    """The same, for the player and the dealer of each row of six cards; -1 if the dealer's are hidden."""
+    return hand_index(cards[:, :3]).astype(np.intp), hand_index(cards[:, 3:6]).astype(np.intp)
 
 
 def index_of(hand: str) -> int:

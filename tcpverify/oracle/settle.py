@@ -4,7 +4,7 @@ Each line of a settlement is its stake times one table entry, found by the categ
 looks at and by how the hand ended.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -59,8 +59,8 @@ class Deals:
     @cached_property
     def wager_set(self) -> Array:
         """The wagers placed on each deal, a bit for each."""
-        placed = [(stake != 0) * np.int32(1 << bit) for bit, stake in enumerate(self.stakes.T)]
-        return np.asarray(np.bitwise_or.reduce(placed))
+        bits = 1 << np.arange(len(WAGERS), dtype=np.min_scalar_type(2 ** len(WAGERS) - 1))
+        return np.asarray(np.bitwise_or.reduce((self.stakes.T != 0) * bits[:, None]), np.int32)
 
     def grades(self, grading: Grading) -> Array:
         if grading not in self._grades:
@@ -110,8 +110,8 @@ class Game:
 
     def showdown(self, player_kind: Array, dealer_kind: Array) -> Array:
         """How each hand ends if it is played."""
-        mine, theirs = self.strength[player_kind], self.strength[dealer_kind]
-        return np.asarray(self.qualifies[dealer_kind] * np.uint8(3) + (mine >= theirs) + (mine > theirs))
+        mine, theirs = self.strength.take(player_kind), self.strength.take(dealer_kind)
+        return np.asarray(self.qualifies.take(dealer_kind) * np.uint8(3) + (mine >= theirs) + (mine > theirs))
 
     def order(self, deals: Deals) -> Array:
         """1 where the player's hand is the better, 0 where they are equal, and -1 where it is the worse."""
@@ -120,23 +120,22 @@ class Game:
     def endings(self, deals: Deals) -> Array:
         ending = self.showdown(deals.player_kind, deals.dealer_kind)
         if not self.ignores_folds:
-            ending[deals.folded] = FOLD
-        ending[deals.stake("ante") == 0] = ALONE
-        return ending
+            ending = np.maximum(ending, deals.folded * np.uint8(FOLD))  # it is numbered after all that are played
+        return np.asarray(np.maximum(ending, (deals.stake("ante") == 0) * np.uint8(ALONE)))
 
     def categories(self, line: str, deals: Deals) -> Array:
         """The row of the line's table for each deal."""
         grading = LINES[line].grading
         return self.category.take(deals.player_kind) if grading is RANKING else deals.grades(grading)
 
-    def settle(self, deals: Deals, ending: int | None = None) -> dict[str, Array]:
-        """By line, the net win of each deal; or what it would be, had every hand come to this ending."""
+    def settle(self, deals: Deals, ending: Array | int | None = None) -> dict[str, Array]:
+        """By line, the net win of each deal; or what it would be, had the hands come to the ending given."""
         won = dict.fromkeys(LINES, np.broadcast_to(np.int64(0), len(deals)))
         endings, cells = self.endings(deals) if ending is None else ending, dict[Grading, Array]()
         for name, line in LINES.items():
             if (stake := deals.stake(name)).any():
                 if line.grading not in cells:
-                    cells[line.grading] = self.categories(name, deals).astype(np.intp) * ENDINGS + endings
+                    cells[line.grading] = self.categories(name, deals).astype(np.intp, copy=False) * ENDINGS + endings
                 multiple = self.pays[name].take(cells[line.grading])
                 uncapped = multiple * (
                     self.paid_on[name].stakes(deals, stake, multiple) if name in self.paid_on else stake
@@ -160,7 +159,12 @@ class Game:
 
 def on_six_cards(stakes: Array) -> Array:
     """Marks the rows of stakes [row, wager] that the dealer's cards decide even if no hand is played."""
-    return np.asarray((stakes[:, [wager.sees_dealer for wager in WAGERS.values()]] > 0).any(axis=1))
+    return any_staked(stakes, [name for name, wager in WAGERS.items() if wager.sees_dealer])
+
+
+def any_staked(stakes: Array, wagers: Iterable[str]) -> Array:
+    """Marks the rows of stakes [row, wager] with a bet on one of these wagers."""
+    return np.asarray(np.any([stakes[:, list(WAGERS).index(wager)] > 0 for wager in wagers], axis=0))
 
 
 def total(won: dict[str, Array], lines: tuple[str, ...] = ()) -> Array:

@@ -1,6 +1,7 @@
 import numpy as np
 
 from tcpverify.evidence.observations import WALLET, Answer, Purpose, Source, settlements
+from tcpverify.game.cards import HIDDEN
 from tcpverify.game.wagers import Bet
 from tcpverify.judge.compare import wrong
 from tcpverify.judge.tally import Tally
@@ -18,3 +19,10 @@ def test_dealt_hands_are_all_counted_and_few_are_kept_and_a_late_wrong_one_is_am
     seen = tally.of(Source.ROUNDS)
     mispaid = wrong(seen, Game.of(STUD)) > 0
     assert (seen.weight.sum(), seen.weight[mispaid].tolist(), len(seen)) == (4 * rows, [1], 1_001)
+
+
+def test_a_hidden_hand_is_no_hand_on_either_side():
+    # A diagnosis puts the dealer's cards in the player's place.
+    cards = np.array([[HIDDEN] * 3, [0, 1, 2]], np.uint8), np.array([[0, 1, 2], [HIDDEN] * 3], np.uint8)
+    deals = settlements(Source.LOG, Purpose.DEALT, cards, Bet.of({"ante": 100}), [Answer()], np.zeros(2, int)).deals
+    assert (deals.player.tolist(), deals.dealer.tolist()) == ([-1, 0], [0, -1])
