@@ -14,7 +14,7 @@ from tcpverify.game.spec import Spec
 from tcpverify.game.wagers import LINES, RANKING, WAGERS, Decision
 from tcpverify.judge.catalogue import Count, Situation, catalogue
 from tcpverify.judge.situations import Situations
-from tcpverify.oracle.hands import KIND_COUNT, Array
+from tcpverify.oracle.hands import KIND_COUNT, Array, marked
 from tcpverify.oracle.settle import ENDINGS, FOLD, Game
 from tcpverify.result.observed import Observed, SituationSeen
 
@@ -67,15 +67,15 @@ class Sightings:
         """Counts the rows marked that give an amount. `due` is what the rules give each row."""
         deals, ending = seen.deals, cases.ending
         among = among & seen.answered & np.logical_or.reduce([paid != MISSING for paid in seen.paid.values()])
-        self._enter(Count.WAGER_SETS, "", deals.wager_set[among])
-        self._enter(Count.SHOWDOWNS, "", (deals.player_kind * KIND_COUNT + deals.dealer_kind)[among & (ending < FOLD)])
+        self._enter(Count.WAGER_SETS, "", deals.wager_set, among)
+        self._enter(Count.SHOWDOWNS, "", deals.player_kind * KIND_COUNT + deals.dealer_kind, among & (ending < FOLD))
         by_kind = deals.player_kind * ENDINGS + ending
         for line, wins in self._wins.items():
             stake, grading = deals.stake(line), LINES[line].grading
             if not (staked := among & (stake > 0)).any():
                 continue
             cells = by_kind if grading is RANKING else deals.grades(grading).astype(np.intp) * ENDINGS + ending
-            self._enter(Count.HANDS, line, cells[staked])
+            self._enter(Count.HANDS, line, cells, staked)
             rows = np.flatnonzero(staked & (due[line] > 0))
             wins.add(won_on := stake[rows])
             found = {Count.BESIDE_ALL: deals.wager_set[rows] == self._every_wager}
@@ -85,15 +85,15 @@ class Sightings:
             if cap := self._game.cap:
                 odds = self._game.pays[line][self._game.categories(line, deals)[rows], ending[rows]]
                 found[Count.OVER_THE_CAP] = odds * won_on > cap
-            self._totals.update({(count, line): int(np.count_nonzero(marked)) for count, marked in found.items()})
+            self._totals.update({(count, line): int(np.count_nonzero(marks)) for count, marks in found.items()})
 
     def add_wrong(self, folded: Array) -> None:
         """Counts rounds that are wrong under every reading of the rules, given whether each was folded."""
         self._wrong["fold"] += int(np.count_nonzero(folded))
         self._wrong["play"] += int(np.count_nonzero(~folded))
 
-    def _enter(self, count: Count, line: str, cells: Array) -> None:
-        np.add.at(self._cells[count, line], cells, 1)
+    def _enter(self, count: Count, line: str, cells: Array, among: Array) -> None:
+        np.add.at(self._cells[count, line], marked(cells, among), 1)
 
     def _times(self, situation: Situation, betting: Betting) -> int:
         if (key := (situation.count, situation.line)) in self._cells:

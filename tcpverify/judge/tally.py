@@ -10,7 +10,7 @@ from tcpverify.game.spec import Spec
 from tcpverify.judge.compare import reading_of, wrong
 from tcpverify.judge.sightings import Sightings
 from tcpverify.judge.situations import Situations
-from tcpverify.oracle.hands import Array, group
+from tcpverify.oracle.hands import Array, group, marked
 from tcpverify.oracle.settle import Game
 
 _MOST_ALIKE = 1_000  # rows kept of one situation and outcome
@@ -43,7 +43,8 @@ class Tally:
     def add_dealt(self, seen: Settlements, among: Array) -> dict[str, Array]:
         """Adds the rows marked, and returns what every row is due under the reading that suits it best."""
         first, *others = self._games
-        due, situations = first.settle(seen.deals), Situations(seen, first)
+        situations = Situations(seen, first)
+        due = first.settle(seen.deals, situations.ending)
         if self.sightings:
             self.sightings.add(seen, among, situations, due)
         missed = (wrong(seen, first, due) > 0).view(np.uint8)  # a bit for each reading
@@ -67,12 +68,12 @@ class Tally:
         return due
 
     def _keep(self, seen: Settlements, among: Array, kinds: Array) -> None:
-        counts, sizes = self._counts[seen.source], np.bincount(kinds if among.all() else kinds[among])
+        counts, sizes = self._counts[seen.source], np.bincount(marked(kinds, among))
         room = np.zeros(len(sizes) + 1, np.int32)
         for kind in np.flatnonzero(sizes).tolist():
             room[kind] = _MOST_ALIKE - min(counts.get(kind, 0), _MOST_ALIKE)
             counts[kind] = counts.get(kind, 0) + int(sizes[kind])
-        rows = np.flatnonzero(room.take(kinds, mode="clip") * among)
+        rows = np.flatnonzero((room > 0).take(kinds, mode="clip") & among)
         rows = rows[np.argsort(kinds[rows], kind="stable")]
         place = np.arange(len(rows)) - np.searchsorted(kinds[rows], kinds[rows])
         if len(rows := np.sort(rows[place < room[kinds[rows]]])):

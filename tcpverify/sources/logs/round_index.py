@@ -5,7 +5,7 @@ import numpy as np
 from tcpverify.evidence.logs import LoggedHands, SharedRounds
 from tcpverify.oracle.hands import Array, card_bits
 
-_PART_BITS = 3  # ids are sorted an eighth at a time, so that memory grows by little more than what is kept
+_PARTS = 8  # ids are sorted an eighth at a time, so that memory grows by little more than what is kept
 
 
 class RoundIndex:
@@ -21,8 +21,8 @@ class RoundIndex:
     def finish(self) -> SharedRounds | None:
         """None if no id comes twice."""
         rounds, starts = None, np.cumsum([0, *(len(keys) for keys, _, _ in self._chunks)])
-        for part in range(1 << _PART_BITS if self._chunks else 0):
-            picks = [np.flatnonzero(keys.astype(np.uint8) % (1 << _PART_BITS) == part) for keys, _, _ in self._chunks]
+        for part in range(_PARTS if self._chunks else 0):
+            picks = [np.flatnonzero(keys.astype(np.uint8) & (_PARTS - 1) == part) for keys, _, _ in self._chunks]
             ordered = np.sort(self._column(0, picks))
             if (ordered[1:] == ordered[:-1]).any():
                 size = int(starts[-1])
