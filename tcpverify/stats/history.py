@@ -41,57 +41,69 @@ class History:
     def __init__(self) -> None:
         self._player = np.zeros((len(Totals._fields), _ACCOUNTS), np.int64)
         self._last = np.zeros((5, _ACCOUNTS), np.int64)  # the first five fields of Past
-        self._house = np.zeros((len(Totals._fields), 1), np.int64)
-        self._earlier = np.zeros((2, max(WINDOWS)), np.int64)  # the house's net and stakes before each late round
+        # The house's totals before each late round, and after the last.
+        self._house = np.zeros((len(Totals._fields), max(WINDOWS) + 1), np.int64)
         self._last_big_win = -1
 
     def before(self, rounds: PlayedRounds, category: Array) -> Past:
         """Returns what went before each of these rounds, and adds them to the record."""
-        own = np.stack([rounds.net, rounds.staked, rounds.play_bets, np.ones(len(rounds), np.int64)])
-        sums = np.cumsum(own, axis=1) + self._house
-        house, self._house = Totals(*(sums - own)), sums[:, -1:]
+        count, kept = len(rounds), max(WINDOWS)
+        own = Totals(rounds.net, rounds.staked, rounds.play_bets, np.broadcast_to(1, count))
+        trail = np.empty((len(own), kept + 1 + count), np.int64)
+        trail[:, : kept + 1] = self._house
+        for sums, amounts in zip(trail, own, strict=True):
+            sums[kept + 1 :] = amounts
+            np.cumsum(sums[kept:], out=sums[kept:])
+        house, self._house = Totals(*trail[:, kept:-1]), trail[:, count:]
+        back = {window: Totals(*trail[:, kept - window : -1 - window]) for window in WINDOWS}
+        recent = {window: (house.net - then.net, house.staked - then.staked) for window, then in back.items()}
 
-        trail = np.hstack([self._earlier, [house.net, house.staked]])
-        self._earlier = trail[:, -max(WINDOWS) :]
-        back = {window: trail[:, -window - len(rounds) : -window] for window in WINDOWS}
-        recent = {window: (house.net - net, house.staked - staked) for window, (net, staked) in back.items()}
-
-        wins = np.where(rounds.net >= BIG_WIN * rounds.staked, house.rounds, -1)
-        latest = np.maximum.accumulate(np.r_[self._last_big_win, wins])
-        self._last_big_win, latest = latest[-1], latest[:-1]
+        wins = np.flatnonzero(rounds.net >= BIG_WIN * rounds.staked)
+        latest = np.append(self._last_big_win, house.rounds[wins])
+        self._last_big_win, latest = latest[-1], latest.repeat(np.diff(wins, prepend=-1, append=count - 1))
         since = np.where(latest < 0, -1, house.rounds - latest)
 
-        last, player = self._by_account(rounds, own, category)
-        return Past(last[0], last[1], last[2], last[3], last[4], Totals(*player), house, recent, since)
+        accounts = _Accounts(np.zeros(count, np.uint16) if rounds.account is None else rounds.account.astype(np.uint16))
+        player = house if rounds.account is None else Totals(*map(accounts.sums, own, self._player))
+        last = list(map(accounts.previous, (rounds.staked, rounds.folded, rounds.net, category), self._last))
+        streak = accounts.streaks(np.sign(rounds.net).astype(np.int8), self._last[-1])
+        return Past(last[0], last[1], last[2], last[3], streak, player, house, recent, since)
 
-    def _by_account(self, rounds: PlayedRounds, own: Array, category: Array) -> tuple[Array, Array]:
-        """The first fields of Past [5, row] and the totals [4, row] of each round's own player."""
-        row = np.arange(len(rounds))
-        account = np.zeros(len(rounds), np.uint16) if rounds.account is None else rounds.account.astype(np.uint16)
-        order: Array | slice = slice(None)
+
+class _Accounts:
+    """Some rounds, by player. Each method gives what came before each row, and updates its `record` [account]."""
+
+    def __init__(self, account: Array) -> None:
+        self._order: Array | slice = slice(None)
+        self._back: Array | slice = slice(None)
         if (account[1:] < account[:-1]).any():
-            order = np.argsort(account, kind="stable")
-        account, own = account[order], own[:, order]
-        opens = np.r_[True, account[1:] != account[:-1]]
-        firsts = np.flatnonzero(opens)
-        lasts, accounts = np.r_[firsts[1:], len(row)] - 1, account[firsts]
-        sizes = lasts - firsts + 1
+            self._order, self._back = np.argsort(account, kind="stable"), np.empty(len(account), np.intp)
+            self._back[self._order] = np.arange(len(account))
+        account = account[self._order]
+        self._firsts = np.flatnonzero(np.append(True, account[1:] != account[:-1]))
+        self._lasts = np.append(self._firsts[1:], len(account)) - 1
+        self._accounts = account[self._firsts].astype(np.intp)
 
-        totals = np.cumsum(own, axis=1) - own
-        totals += np.repeat(self._player[:, accounts] - totals[:, firsts], sizes, axis=1)
-        self._player[:, accounts] = totals[:, lasts] + own[:, lasts]
+    def previous(self, values: Array, record: Array) -> Array:
+        return self._shifted(values[self._order], record)
 
-        sign, carried = np.sign(own[0]), self._last[-1, accounts]
-        began = np.where(opens | (sign != np.roll(sign, 1)), row, 0)
-        ahead = np.zeros(len(row), np.int64)  # of a run that began before these rounds
-        ahead[firsts] = np.abs(carried) * (np.sign(carried) == sign[firsts])
-        began = np.maximum.accumulate(began)
-        after = np.stack(
-            [own[1], rounds.folded[order], own[0], category[order], sign * (row - began + 1 + ahead[began])]
-        )
-        last = np.roll(after, 1, axis=1)
-        last[:, firsts], self._last[:, accounts] = self._last[:, accounts], after[:, lasts]
+    def sums(self, amounts: Array, record: Array) -> Array:
+        amounts, firsts, lasts = amounts[self._order], self._firsts, self._lasts
+        before = np.cumsum(amounts) - amounts
+        before += np.repeat(record[self._accounts] - before[firsts], lasts - firsts + 1)
+        record[self._accounts] = before[lasts] + amounts[lasts]
+        return np.asarray(before[self._back])
 
-        if not isinstance(order, slice):
-            last[:, order], totals[:, order] = last.copy(), totals.copy()
-        return last, totals
+    def streaks(self, signs: Array, record: Array) -> Array:
+        signs, firsts, carried = signs[self._order], self._firsts, record[self._accounts]
+        row, begins = np.arange(len(signs)), np.append(True, signs[1:] != signs[:-1])
+        begins[firsts] = True
+        began = np.maximum.accumulate(row * begins)
+        origin = row - 1  # of a run that begins at each row, or that began before these rounds
+        origin[firsts] -= np.abs(carried) * (np.sign(carried) == signs[firsts])
+        return self._shifted(signs * (row - origin.take(began)), record)
+
+    def _shifted(self, after: Array, record: Array) -> Array:
+        before = np.concatenate([after[:1], after[:-1]])
+        before[self._firsts], record[self._accounts] = record[self._accounts], after[self._lasts]
+        return np.asarray(before[self._back])
