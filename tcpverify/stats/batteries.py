@@ -13,7 +13,17 @@ from tcpverify.evidence.cards import CARD_POSITION, DEALT_HANDS, DECK_ORDER, DUP
 from tcpverify.game.cards import HIDDEN
 from tcpverify.game.wagers import CATEGORIES, label
 from tcpverify.oracle.counts import deals_by_kinds
-from tcpverify.oracle.hands import DEAL_COUNT, DEALER_HANDS, HAND_COUNT, HANDS, KIND, Array, hand_index
+from tcpverify.oracle.hands import (
+    DEAL_COUNT,
+    DEALER_HANDS,
+    HAND_COUNT,
+    HANDS,
+    KIND,
+    Array,
+    both_hands,
+    hand_index,
+    marked,
+)
 from tcpverify.oracle.ranking import STRAIGHT_FLUSH, ranking
 from tcpverify.stats.drift import Drift
 from tcpverify.stats.laws import LEAST_FOR_APPROXIMATION, Outcome, about, binomial, collisions, fit, pairs_alike, times
@@ -27,7 +37,7 @@ from tcpverify.stats.positions import (
     suits_and_ranks,
     worst_card,
 )
-from tcpverify.stats.repeats import RepeatedDeals, RepeatedDecks
+from tcpverify.stats.repeats import RepeatedDeals, RepeatedDecks, same_as_the_last
 from tcpverify.stats.serial import CouponCollector, SerialCorrelation
 from tcpverify.stats.showdowns import Showdowns
 
@@ -50,11 +60,6 @@ def _triple_index(cards: Array) -> Array:
     """Numbers the ordered triples of distinct cards from 0."""
     a, b, c = cards.T
     return np.asarray((a.astype(np.int64) * 51 + (b - (b > a))) * 50 + (c - (c > a) - (c > b)))
-
-
-def rows_where(cards: Array, marked: Array) -> Array:
-    """As cards[marked], but column by column, which is several times faster."""
-    return cards.T.compress(marked, axis=1).T
 
 
 def among_the_rest(dealer: Array, player: Array) -> Array:
@@ -165,20 +170,18 @@ class BlindBattery:
         if not len(cards):
             return
         shown = cards[:, 3] != HIDDEN
-        at, both = np.flatnonzero(shown), rows_where(cards, shown)
-        mine, theirs = both[:, :3], both[:, 3:]
-        player, dealer = hand_index(cards[:, :3]), np.zeros(len(cards), np.int16)
-        dealer[at] = facing = hand_index(theirs)
+        (player, dealer), both = both_hands(cards), marked(cards, shown)
+        mine, theirs = marked(player, shown), marked(dealer, shown)
         np.add.at(self.players, player, 1)
-        np.add.at(self.facing, player.take(at), 1)
-        np.add.at(self.dealers, facing, 1)
-        np.add.at(self._renumbered, hand_index(among_the_rest(theirs, mine)), 1)
-        self._deals.feed(player.take(at).astype(np.int64) * HAND_COUNT + facing)
+        np.add.at(self.facing, mine, 1)
+        np.add.at(self.dealers, theirs, 1)
+        np.add.at(self._renumbered, hand_index(among_the_rest(both[:, 3:], both[:, :3])).astype(np.intp), 1)
+        self._deals.feed(mine * HAND_COUNT + theirs)
         self._showdowns.feed(player, dealer, shown)
-        self._serial.feed(cards[:, :3].sum(axis=1)[None])
+        self._serial.feed(cards[:, :3].sum(axis=1, dtype=np.int16)[None])
         self._coupons.feed(player)
         self._drift.feed(cards[:, :3])
-        self._hands_again += int(np.count_nonzero(np.diff(player, prepend=self._last_hand) == 0))
+        self._hands_again += same_as_the_last(player, self._last_hand)
         self._last_hand = player[-1]
 
     def finish(self) -> Outcomes:

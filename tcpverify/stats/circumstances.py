@@ -42,13 +42,22 @@ class Circumstance:
 
     def band(self, values: Array, known: Array | None = None) -> tuple["Circumstance", Array]:
         """Itself, with each row's band: one past the last where the value is not known."""
-        if self.edges is None:
-            bands = values
-        elif (ends := self.edges.searchsorted([values.min(), values.max()], "right"))[0] == ends[1]:
-            bands = np.full(len(values), ends[0])
-        else:
-            bands = self.edges.searchsorted(values, "right")
-        return self, bands if known is None or known.all() else np.where(known, bands, self.bands)
+        dtype = np.min_scalar_type(self.bands)
+        bands = values.astype(dtype) if self.edges is None else _edges_reached(values, self.edges, dtype)
+        return self, bands if known is None else bands * known + ~known * dtype.type(self.bands)
+
+
+def _edges_reached(values: Array, edges: Array, dtype: np.dtype) -> Array:
+    """As edges.searchsorted(values, "right"). Few edges lie among the values, so comparing with each is far faster."""
+    least, most = values.min(), values.max()
+    low, high = edges.searchsorted([least, most], "right").tolist()
+    if low == high:
+        return np.full(len(values), low, dtype)
+    edges = edges[low:high]
+    if values.dtype.kind == "i":  # narrow integers compare fastest
+        narrow = np.min_scalar_type(min(least, -most - 1))
+        values, edges = values.astype(narrow), np.ceil(edges).astype(narrow)
+    return np.asarray((values >= edges[:, None]).view(np.uint8).sum(axis=0, dtype=dtype, initial=low))
 
 
 def _scale(topic: str, what: str, edges: Sequence[float], shown: Callable[..., str] = "{:,}".format) -> Circumstance:
@@ -155,7 +164,7 @@ def of_the_round(rounds: PlayedRounds, category: Array) -> Iterator[tuple[Circum
         yield _placed(wager).band(placed[wager])
         if placed[wager].any():
             yield _stake_on(wager).band(stakes[wager], placed[wager])
-    yield _wager_sets(tuple(WAGERS)).band(np.asarray(sum(marks << bit for bit, marks in enumerate(placed.values()))))
+    yield _wager_sets(tuple(WAGERS)).band(rounds.deals.wager_set)
     side_bets = sum(stake for wager, stake in stakes.items() if wager != "ante")
     yield _SIDE_BETS.band(np.sign(side_bets - stakes["ante"]) + 1, placed["ante"] & (side_bets > 0))
     yield _DECIDED.band(rounds.folded, placed["ante"])
@@ -176,10 +185,10 @@ def of_the_round(rounds: PlayedRounds, category: Array) -> Iterator[tuple[Circum
 
 def of_the_past(rounds: PlayedRounds, past: Past) -> Iterator[tuple[Circumstance, Array]]:
     """The same, for those that earlier rounds decide."""
-    later = past.last_staked > 0
-    yield _CHANGE.band(100 * (rounds.staked / np.maximum(past.last_staked, 1) - 1), later)
+    later, last_staked = past.last_staked > 0, _divisor(past.last_staked)
+    yield _CHANGE.band(100 * (rounds.staked / last_staked - 1), later)
     yield _LAST_DECISION.band(past.last_folded, later)
-    yield _LAST_WIN.band(past.last_net / np.maximum(past.last_staked, 1), later)
+    yield _LAST_WIN.band(past.last_net / last_staked, later)
     yield _LAST_HAND.band(past.last_category, later)
     yield _WINS.band(past.streak)
     yield _LOSSES.band(-past.streak)
@@ -201,4 +210,9 @@ def _holds(bases: Sequence[Circumstance], totals: Totals) -> Iterator[tuple[Circ
 
 
 def _hold(scale: Circumstance, net: Array, staked: Array) -> tuple[Circumstance, Array]:
-    return scale.band(net * -100.0 / np.maximum(staked, 1), staked > 0)
+    return scale.band(net * -100.0 / _divisor(staked), staked > 0)
+
+
+def _divisor(staked: Array) -> Array:
+    """With 1 in place of 0, which is there only until a round has been played."""
+    return staked if staked.min() > 0 else np.maximum(staked, 1)

@@ -25,8 +25,8 @@ from tcpverify.evidence.play import LaterHands, PlayedRounds
 from tcpverify.game.cards import HIDDEN
 from tcpverify.game.wagers import WAGERS, Grading
 from tcpverify.oracle.graders import GRADERS
-from tcpverify.oracle.hands import KIND, Array, hand_index, patterns
-from tcpverify.oracle.settle import PLAYED, Game
+from tcpverify.oracle.hands import KIND, Array, both_hands, marked, patterns
+from tcpverify.oracle.settle import PLAYED, Game, any_staked
 from tcpverify.stats import circumstances
 from tcpverify.stats.batteries import Outcomes
 from tcpverify.stats.circumstances import Circumstance
@@ -38,6 +38,7 @@ from tcpverify.stats.rigs import Rigs, dealer_rigs, least_log_ratios, player_rig
 
 _UNSEEN = len(PLAYED)  # in place of an ending, where the dealer's hand was hidden
 _PATTERNS = 1_755
+_BATCHES_AT_ONCE = 8  # so that each table of counts is seldom fetched into the processor's cache
 _LEAST_COMPARED = 100  # rounds outside a circumstance's commonest band
 _BETTER_FIT = log(20_000)  # by which some rounds must outdo all rounds, before the cards are said to depend on them
 _EVERY_ROUND = Circumstance("", 1, lambda low, high: "over all rounds")
@@ -61,52 +62,68 @@ class Dependence:
         sizes = [_PATTERNS * (_UNSEEN + 1), *(len(grading.categories) for grading in self._gradings)]
         self._starts = np.cumsum([0, *sizes])
         self._counts: dict[Circumstance, Array] = {}  # [band, cell]
+        self._waiting: dict[Circumstance, list[tuple[Array, Array]]] = defaultdict(list)  # bands and cells to count
         self._unseen = dict.fromkeys(self._gradings, 0)  # rounds that bet on six cards and did not show them
         self.uncompared: list[str] = []  # the topics that `finish` had too little to test
 
     def feed(self, rounds: PlayedRounds, history: History) -> None:
-        player, dealer, shown = _hands(rounds.cards)
-        self._margins.feed(player[shown], dealer[shown])
-        cells, six_cards = self._cells(player, dealer, shown), list(self._six_cards(rounds, player, dealer, shown))
-        banded = [_EVERY_ROUND.band(np.zeros(len(rounds), np.intp))]
-        category = self._game.category[KIND[player]]
+        deals, shown = rounds.deals, rounds.cards[:, 3] != HIDDEN
+        pattern, kinds = patterns()[1].take(deals.player), (deals.player_kind, deals.dealer_kind)
+        self._margins.feed(*(marked(each, shown) for each in (pattern, *kinds)))
+        banded = [_EVERY_ROUND.band(np.zeros(len(rounds), np.uint8))]
+        category = self._game.category.take(deals.player_kind)
         banded += circumstances.of_the_round(rounds, category)
         if rounds.in_order:
             banded += circumstances.of_the_past(rounds, history.before(rounds, category))
         if rounds.seat is not None:
             banded.append(self._seats.band(rounds.seat, rounds.seat >= 0))
-        for circumstance, bands in banded:
-            self._count(circumstance, bands, cells)
-            for rows, cell in six_cards:
-                self._count(circumstance, bands[rows], cell)
+        self._count(banded, self._cells(pattern, *kinds, shown))
+        for rows, cells in self._six_cards(rounds, shown):
+            self._count([(circumstance, bands.take(rows)) for circumstance, bands in banded], cells)
 
     def feed_later(self, hands: LaterHands) -> None:
         """Hands of one round are not independent, so these count only by seat, where no two meet."""
-        self._count(*self._seats.band(hands.seat, hands.seat >= 0), self._cells(*_hands(hands.cards)))
+        player, dealer = both_hands(hands.cards)
+        cells = self._cells(patterns()[1][player], KIND[player], KIND[dealer], hands.cards[:, 3] != HIDDEN)
+        self._count([self._seats.band(hands.seat, hands.seat >= 0)], cells)
 
-    def _cells(self, player: Array, dealer: Array, shown: Array) -> Array:
-        ending = np.where(shown, self._game.showdown(KIND[player], KIND[dealer]), _UNSEEN)
-        return np.asarray(patterns()[1][player] * (_UNSEEN + 1) + ending)
+    def _cells(self, pattern: Array, player_kind: Array, dealer_kind: Array, shown: Array) -> Array:
+        ending = np.maximum(self._game.showdown(player_kind, dealer_kind), ~shown * np.uint8(_UNSEEN))
+        return np.asarray(pattern * (_UNSEEN + 1) + ending)
 
-    def _six_cards(
-        self, rounds: PlayedRounds, player: Array, dealer: Array, shown: Array
-    ) -> Iterator[tuple[Array, Array]]:
+    def _six_cards(self, rounds: PlayedRounds, shown: Array) -> Iterator[tuple[Array, Array]]:
         """The rows that bet on each grading, with their cells. Only there must the dealer be shown on any cards."""
         for grading, start in zip(self._gradings, self._starts[1:], strict=False):
             staked = bets_on(grading, rounds)
             self._unseen[grading] += int(np.count_nonzero(staked & ~shown))
             if len(rows := np.flatnonzero(staked & shown)):
-                yield rows, start + GRADERS[grading].grade(player[rows], dealer[rows]).astype(np.intp)
+                player, dealer = rounds.deals.player[rows], rounds.deals.dealer[rows]
+                yield rows, start + GRADERS[grading].grade(player, dealer).astype(np.intp)
 
-    def _count(self, circumstance: Circumstance, bands: Array, cells: Array) -> None:
-        if circumstance not in self._counts:
-            self._counts[circumstance] = np.zeros((circumstance.bands + 1, self._starts[-1]), np.int32)
-        np.add.at(self._counts[circumstance].ravel(), bands * self._starts[-1] + cells, np.int32(1))
+    def _count(self, banded: list[tuple[Circumstance, Array]], cells: Array) -> None:
+        width, cells = self._starts[-1], cells.astype(np.int32)
+        by_cell = np.bincount(cells, minlength=width).astype(np.int32)
+        for circumstance, bands in banded:
+            if circumstance not in self._counts:
+                self._counts[circumstance] = np.zeros((circumstance.bands + 1, width), np.int32)
+            if bands.min() == bands.max():
+                self._counts[circumstance][bands[0]] += by_cell
+            else:
+                self._waiting[circumstance].append((bands, cells))
+                if len(self._waiting[circumstance]) == _BATCHES_AT_ONCE:
+                    self._count_waiting(circumstance)
+
+    def _count_waiting(self, circumstance: Circumstance) -> None:
+        counts, width = self._counts[circumstance].ravel(), np.int32(self._starts[-1])
+        for bands, cells in self._waiting.pop(circumstance):
+            np.add.at(counts, bands * width + cells, np.int32(1))
 
     def finish(self) -> Outcomes:
         """A test for each topic. What is no worse in some rounds than in all goes to a test of the whole deal."""
         if _EVERY_ROUND not in self._counts:
             return {}
+        for circumstance in list(self._waiting):
+            self._count_waiting(circumstance)
         found = {circumstance: self._stretches(circumstance) for circumstance in self._counts}
         overall = float(found[_EVERY_ROUND][0][0])
         by_topic: dict[str, list[Circumstance]] = defaultdict(list)
@@ -222,8 +239,7 @@ class Dependence:
 
 def bets_on(grading: Grading, rounds: PlayedRounds) -> Array:
     """Marks the rounds with a bet that this grading decides, which must then show the dealer."""
-    columns = [list(WAGERS).index(wager) for wager, own in _six_card_gradings().items() if own is grading]
-    staked = (rounds.stakes[:, columns] > 0).any(axis=1)
+    staked = any_staked(rounds.stakes, [wager for wager, own in _six_card_gradings().items() if own is grading])
     return np.asarray(staked if rounds.finished is None else staked & rounds.finished)
 
 
@@ -234,11 +250,6 @@ def is_fair_sample(shown: int, hidden: int) -> bool:
 
 def _six_card_gradings() -> dict[str, Grading]:
     return {name: wager.lines[0].grading for name, wager in WAGERS.items() if wager.sees_dealer}
-
-
-def _hands(cards: Array) -> tuple[Array, Array, Array]:
-    """The player's and the dealer's index into HANDS, and whether the latter means anything."""
-    return hand_index(cards[:, :3]).astype(np.intp), hand_index(np.minimum(cards[:, 3:], 51)), cards[:, 3] != HIDDEN
 
 
 def _mean(parts: list[_Stretch]) -> _Stretch:

@@ -6,7 +6,7 @@ from math import log
 import numpy as np
 
 from tcpverify.oracle.counts import dealers_by_pattern, pattern_kind
-from tcpverify.oracle.hands import DEALER_HANDS, KIND, KIND_RANKS, Array, patterns
+from tcpverify.oracle.hands import DEALER_HANDS, KIND_COUNT, KIND_RANKS, Array
 from tcpverify.oracle.settle import Game
 from tcpverify.stats.decision import LIKELIHOOD_RATIO
 from tcpverify.stats.laws import Outcome, about
@@ -47,9 +47,10 @@ class Margins:
         self._margin, self._rigs = _margins(game)
         self._counts = np.zeros(len(self._rigs.log_ratios), np.int64)
 
-    def feed(self, player: Array, dealer: Array) -> None:
-        """Takes the two hands of rounds that showed both, as indices into HANDS."""
-        np.add.at(self._counts, patterns()[1][player] * _MARGINS + self._margin[KIND[player], KIND[dealer]], 1)
+    def feed(self, pattern: Array, player_kind: Array, dealer_kind: Array) -> None:
+        """Takes rounds that showed both hands. `pattern` is the player's."""
+        margin = self._margin.take(player_kind * KIND_COUNT + dealer_kind)
+        self._counts += np.bincount(pattern * _MARGINS + margin, minlength=len(self._counts))
 
     def finish(self) -> list[Outcome]:
         if not self._counts.any():

@@ -9,7 +9,7 @@ from tcpverify.game.cards import HIDDEN
 from tcpverify.game.spec import Spec
 from tcpverify.game.wagers import LINES, RANKING, Grading, a_hand, label
 from tcpverify.oracle.graders import GRADERS, category_chances
-from tcpverify.oracle.hands import KIND, Array, hand_index
+from tcpverify.oracle.hands import KIND, Array, both_hands
 from tcpverify.oracle.settle import Game
 from tcpverify.stats.dependence import bets_on, is_fair_sample
 from tcpverify.stats.laws import Outcome, about, binomial, times
@@ -19,20 +19,21 @@ class Prizes:
     """The player's hands are counted by every category, since one that is paid as the line below is a prize too."""
 
     def __init__(self, spec: Spec, game: Game) -> None:
-        self._game = game
+        self._game, self._category = game, game.category.astype(np.uint8)[KIND]  # by hand
         self._lines = {LINES[name].grading: name for name in spec.pays if LINES[name].grading is not RANKING}
         self._counts = {each: np.zeros(len(each.categories), np.int64) for each in (RANKING, *self._lines)}
         self._hidden = dict.fromkeys(self._lines, 0)
 
     def feed(self, cards: Array, rounds: PlayedRounds | None = None) -> None:
         """Takes cards [row, 6]. If they are those of `rounds`, six cards count only where they were bet on."""
-        player, shown = hand_index(cards[:, :3]), cards[:, 3] != HIDDEN
-        self._add(RANKING, self._game.category.take(KIND.take(player)))
+        player, dealer = both_hands(cards) if rounds is None else (rounds.deals.player, rounds.deals.dealer)
+        shown = cards[:, 3] != HIDDEN
+        self._add(RANKING, self._category.take(player))
         for grading in self._lines:
             due = np.ones(len(cards), bool) if rounds is None else bets_on(grading, rounds)
             self._hidden[grading] += int(np.count_nonzero(due & ~shown))
             rows = np.flatnonzero(due & shown)
-            self._add(grading, GRADERS[grading].grade(player[rows], hand_index(cards[rows, 3:6])))
+            self._add(grading, GRADERS[grading].grade(player[rows], dealer[rows]))
 
     def _add(self, grading: Grading, categories: Array) -> None:
         self._counts[grading] += np.bincount(categories, minlength=len(grading.categories))

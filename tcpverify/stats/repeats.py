@@ -6,7 +6,7 @@ from math import comb, perm
 import numpy as np
 
 from tcpverify.game.cards import join_cards
-from tcpverify.oracle.hands import DEAL_COUNT, Array
+from tcpverify.oracle.hands import DEAL_COUNT, Array, marked
 from tcpverify.stats.laws import Outcome, about, most_pairs_added, pairs_alike, poisson, poisson_tails
 
 _WORD_CARDS = 11  # as digits in base 52, so many fit in 64 bits
@@ -20,6 +20,11 @@ def _repeated(keys: Array) -> tuple[Array, Array]:
     keys.sort()
     values, again = np.unique(keys[1:][keys[1:] == keys[:-1]], return_counts=True)
     return values, again + 1
+
+
+def same_as_the_last(keys: Array, last: int) -> int:
+    """How many keys equal the one before. `last` came before the first."""
+    return int(np.count_nonzero(keys[1:] == keys[:-1])) + int(keys[0] == last)
 
 
 def _word(columns: Array) -> Array:
@@ -98,11 +103,11 @@ class RepeatedDeals:
     def feed(self, keys: Array) -> None:
         """A bin keeps the low 32 bits of a key, and is chosen by the few bits above them."""
         if len(keys):
-            self._running += int(np.count_nonzero(np.diff(keys, prepend=self._last) == 0))
+            self._running += same_as_the_last(keys, self._last)
             self._last = keys[-1]
         top, rest = keys >> 32, keys.astype(np.uint32)
         for index in range(top.max(initial=0) + 1):
-            self._bins[index].extend(rest.compress(top == index).tobytes())
+            self._bins[index].extend(marked(rest, top == index).tobytes())
 
     def finish(self, expected: float, different: int = DEAL_COUNT) -> list[Outcome]:
         """`different` is the number of deals that the keys tell apart."""

@@ -9,7 +9,7 @@ from functools import cache
 import numpy as np
 
 from tcpverify.oracle.counts import dealers_by_pattern, pattern_kind
-from tcpverify.oracle.hands import DEALER_HANDS, KIND, Array, card_bits, patterns
+from tcpverify.oracle.hands import DEALER_HANDS, KIND, Array, card_bits, marked, patterns
 from tcpverify.oracle.ranking import ranking
 from tcpverify.stats.laws import LEAST_FOR_APPROXIMATION, LEAST_VARIANCE, Outcome, about, normal
 
@@ -22,7 +22,7 @@ def prospects() -> tuple[Array, Array, float]:
     strength = ranking().strength()
     beaten = (dealers_by_pattern() * (strength < strength[pattern_kind()][:, None])).sum(axis=1)
     chance = beaten[patterns()[1]] / DEALER_HANDS
-    return strength[KIND], chance, float(chance.mean())
+    return strength.astype(np.int16)[KIND], chance, float(chance.mean())
 
 
 class Showdowns:
@@ -35,11 +35,11 @@ class Showdowns:
 
     def feed(self, player: Array, dealer: Array, shown: Array) -> None:
         """Takes hands [deal] as indices into HANDS. Where `shown` [deal] is false the dealer's is ignored."""
-        player, dealer = player.astype(np.intp), dealer.astype(np.intp)  # once, not at each look-up
+        player, dealer = (hands.astype(np.intp, copy=False) for hands in (player, dealer))  # once, not at each look-up
         strength, chances, mean = prospects()
-        won, chance = strength[player] > strength[dealer], chances[player]
+        won, chance = strength.take(player) > strength.take(dealer), chances.take(player)
         self._rows += len(player)
-        faced = chance.compress(shown)
+        faced = marked(chance, shown)
         self._wins += np.count_nonzero(won & shown), faced.sum(), (faced * (1 - faced)).sum()
 
         fortune = np.concatenate([self._last_fortune, np.where(shown, won, chance) - mean])
@@ -50,7 +50,7 @@ class Showdowns:
         mine, theirs = card_bits()[player], card_bits()[dealer] * shown
         cards = np.concatenate([self._last_cards, mine | theirs])
         self._count_shared(cards[:-1], mine, 52)
-        self._count_shared((cards[:-1] & ~mine).compress(shown), theirs.compress(shown), 49)
+        self._count_shared(marked(cards[:-1] & ~mine, shown), marked(theirs, shown), 49)
         self._last_cards = cards[-1:]
 
     def _count_shared(self, earlier: Array, hands: Array, pack: int) -> None:

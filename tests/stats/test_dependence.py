@@ -124,3 +124,31 @@ def test_a_band_of_one_value_is_told_as_such():
     same, raised = change.band(np.array([0.0, 0.001]))[1]
     assert change.words(same, raised).endswith("at least 0% and at most 0%")
     assert change.words(raised, change.bands).endswith("over 0%")
+
+
+@pytest.mark.parametrize("scale", ["_STAKED", "_CHANGE", "_COVER", "_AHEAD", "_BALANCE", "_WINS", "_SHARE"])
+def test_bands_are_those_that_a_search_of_the_edges_gives(scale):
+    circumstance = getattr(circumstances, scale)
+    edges = circumstance.edges
+    near = np.r_[edges, np.nextafter(edges, -np.inf), np.nextafter(edges, np.inf), edges - 1, edges + 1]
+    for limit in (1, 127, 128, 129, 32_767, 32_768, 2**31, 2**62):
+        for least in (-limit, 0, limit):
+            for dtype in (float, np.int64):
+                values = np.r_[near, least, limit].clip(least, limit).astype(dtype)
+                known = np.arange(len(values)) % 5 > 0
+                due = np.where(known, edges.searchsorted(values, "right"), circumstance.bands)
+                assert circumstance.band(values, known)[1].tolist() == due.tolist()
+
+
+def test_the_outcomes_are_the_same_however_the_rounds_are_fed():
+    rng = np.random.default_rng(3)
+    cards, ante, net = as_logged(fair(rng, 3_000)), rng.choice([100, 500], 3_000), rng.choice([-100, 0, 900], 3_000)
+    cards[:300] = [0, 5, 14, 48, 49, 50]
+    found = []
+    for batches in (1, 21, 300):
+        tests, history = Dependence(GAME, 1), History()
+        for rows in np.array_split(np.arange(3_000), batches):
+            tests.feed(played(cards[rows], ante[rows], net[rows]), history)
+        found.append({test.name: (test.value, test.detail) for each in tests.finish().values() for test in each})
+    assert found[0] == found[1] == found[2]
+    assert found[0]["rigged rounds"][0] > 0
