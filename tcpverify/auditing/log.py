@@ -35,6 +35,10 @@ from tcpverify.sources.logs.rounds.doubts import doubt_the_reading
 from tcpverify.sources.logs.rounds.log import RoundLog
 
 _MOST_NAMED = 10  # unreadable rows, in the result; the CSV has more
+_UNIT_ASSUMED = (
+    "The log does not name its unit, and its whole numbers were taken as minor units: {} here is 1 as the log writes "
+    "it. If they are major units, run again with --amounts major."
+)
 
 
 def audit_log(log: RoundLog, spec: SpecFile, folder: Path, progress: Progress, interrupt: Event) -> Result:
@@ -62,6 +66,9 @@ def audit_log(log: RoundLog, spec: SpecFile, folder: Path, progress: Progress, i
         blank = heading(started, "log", evidence.areas, spec)
         blank.inputs, blank.log = inputs, facts
         result = judge(review, blank)
+    owing = [each for finding in result.findings if finding.rounds for each in finding.rounds.by_currency]
+    if log.unit_is_assumed and (sums := [each for each in owing if each.currency.places and each.owed + each.overpaid]):
+        result.cautions.append(_UNIT_ASSUMED.format(money(1, sums[0].currency)))
     try:
         notes = list(listing.notes(listing_name(folder), unreadable=bool(unreadable)))
         listing.write(folder, unreadable)
@@ -132,6 +139,7 @@ class _LogAudit:
     def evidence(self, facts: LogFacts) -> Evidence:
         evidence = Evidence(spec=self._spec, areas=("payouts", "rtp", "shuffle"), subject=Subject.LOG)
         evidence.log.rows, evidence.log.facts = facts.rows, facts
+        evidence.log.repeats_ids = Flaw.REPEATED_ID in self.tally.flaws
         evidence.observed, evidence.dropped = self.tally.payouts.observed(), self.tally.statistics.impossible
         if facts.limits_unchecked:
             evidence.log.rules = without_limits(self._spec, keep_cap=not self._caps)

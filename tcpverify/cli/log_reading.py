@@ -48,7 +48,7 @@ def reading_options(command: Callable[..., Any]) -> Callable[..., Any]:
     @many("--by", metavar="COLUMN", help="Also give the return for each value in this column.")
     @many("--where", metavar="COLUMN=VALUE", help="Take only these rows; with !=, leave them out.")
     @many("--void", metavar="COLUMN=VALUE", help="These rows are of rounds that were called off.")
-    @many("--negate", metavar="COLUMN", help="Turn the sign of the amounts in this column.")
+    @many("--negate", metavar="COLUMN", help="Turn the sign of this column's amounts; or, as COLUMN=VALUE, some rows'.")
     @many("--id-within", metavar="COLUMN", help="Round ids are unique only within each value of this column.")
     @click.option("--amounts", type=one_of("minor", "major"), help="Whether 5 is five cents or five dollars.")
     @click.option("--decimal", type=one_of("point", "comma"), help="The decimal mark.")

@@ -112,6 +112,7 @@ class LogTotals:
     rows: int = 0
     hands: int = 0  # those in the tests of the return
     oldest_first: bool = True  # of every file
+    repeats_ids: bool = False
     live: LiveReturn | None = None
     unsettled: LoggedRounds = field(default_factory=LoggedRounds)  # for want of the dealer's hand
     capped: LoggedRounds = field(default_factory=LoggedRounds)  # short by what a cap of unknown size may explain

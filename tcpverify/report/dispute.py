@@ -50,7 +50,7 @@ class _Account:
     def _as_recorded(self) -> Iterator[str]:
         for holder, cards in (("player", self._hand.player), ("dealer", self._hand.dealer)):
             yield from [f"The {holder}'s cards are recorded as {by_name(cards)}."] * bool(cards)
-        if stakes := [f"{label(wager)} {self._money(stake)}" for wager, stake in self._hand.bet.placed]:
+        if stakes := [f"{label(spot)} {self._money(stake)}" for spot, stake in self._spots.items() if stake]:
             yield f"Bets: {listed(stakes)}."
 
     def _void(self) -> Iterator[str]:
@@ -137,6 +137,8 @@ class _Account:
             yield "Another record of this round gives a player one of the same cards, so the records need checking."
 
     def _in_all(self, net: int) -> str:
+        if self._staked + net < 0:
+            return f"nothing returned and a further {self._money(-self._staked - net)} taken, {self._net(net)}"
         return f"{self._money(self._staked + net)} returned, {self._net(net)}"
 
     def _payment(self) -> Iterator[str]:

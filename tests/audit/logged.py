@@ -64,7 +64,10 @@ class Log:
 
     def __init__(self, *chunks, where=(), left_out=0, unreadable=0):
         self._chunks, self._lost, self.chunks_read = chunks, {"left_out": left_out, "unreadable": unreadable}, 0
-        self._options = self.options = LogOptions(where=where)
+        self.options = LogOptions(where=where, as_read=True)
+
+    def expect(self, spec, interrupt):
+        pass
 
     def chunks(self):
         for chunk in self._chunks:

@@ -27,11 +27,6 @@ WIN = "As Kd 7c,Ah Qs 3d,10.00,5.00,play"  # due 15.00
 FOLDED_STRAIGHT = "4s 5d 6c,,10.00,,fold"  # due -10.00, or 0.00 with the Ante Bonus
 
 
-@pytest.fixture(autouse=True)
-def registered(monkeypatch):
-    monkeypatch.setattr(cli, "COMMANDS", (*cli.COMMANDS, "explain"))
-
-
 def explain(*arguments):
     return CliRunner().invoke(cli.tcpverify, ["explain", *map(str, arguments)])
 

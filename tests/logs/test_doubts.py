@@ -74,6 +74,37 @@ def test_the_run_stops_and_its_flags_clear_the_log(run, tmp_path, flags):
     assert flags in result["reproduce"]
 
 
+def test_refunds_with_the_sign_of_their_bets(tmp_path):
+    rows = []
+    for at, row in enumerate(ROWS):
+        back = (
+            {"type": "Cancel", "net": -staked(row)} if at in ODD else {"type": "Win", "net": row["net"] + staked(row)}
+        )
+        rows += [row | {"type": "Bet", "net": -staked(row)}, row | back]
+    with pytest.raises(InputError, match="--negate type=Cancel"):
+        audited(tmp_path, rows)
+    result = audited(tmp_path, rows, negate=("type=Cancel",))
+    assert (result.findings, result.log.voids.count) == ([], 3)
+
+
+def test_files_that_overlap_are_not_held_against_the_game(tmp_path):
+    with pytest.raises(InputError, match=r"overlap: line 2 of .*export-1 is also in .*export-0"):
+        audited(tmp_path, ROWS[:35], ROWS[30:])
+
+
+def test_a_status_whose_rows_are_mostly_right_excuses_none(tmp_path):
+    rows = [row | {"status": "resettled" if at >= 480 else "done"} for at, row in enumerate(play(500))]
+    rows[-1]["net"] -= 1
+    assert owed(audited(tmp_path, rows)) == (100, 0)
+
+
+def test_seats_that_the_spec_lacks_are_named(tmp_path):
+    cards = {"round_id": 1, "dealer": "2c 2d 2h", "pair_plus": 0, "decision": "fold", "ante": 5, "net": -5}
+    rows = [cards | {"player": f"{rank}c {rank}d {rank}h", "user": rank} for rank in "34567"]
+    result = audited(tmp_path, rows)
+    assert "set table.hands" in next(check.detail for check in result.checks if check.id == "payouts.possible-rounds")
+
+
 def test_as_read_judges_the_log_all_the_same(run):
     assert run(MISREAD["--void code=9"], "--as-read").exit_code == 1
 
@@ -122,6 +153,11 @@ def test_whole_numbers_are_owed_in_the_logs_own_unit(tmp_path):
         tmp_path, each(lambda at, row: row | {n: int(row[n]) - 5 * (n == "net" and at == 9) for n in MONEY})
     )
     assert "In all, 5 is owed to players and 0 was overpaid, in the log's own unit." in result.notes
+
+
+def test_whole_numbers_that_look_like_cents_are_said_to_be_taken_so(tmp_path):
+    rows = each(lambda at, row: row | {n: int(100 * row[n]) - 5 * (n == "net" and at == 9) for n in MONEY})
+    assert "0.01 here is 1 as the log writes it" in audited(tmp_path, rows).cautions[-1]
 
 
 TABLES = each(lambda at, row: row | {"Table": ["A", "b", ""][at % 3], "date": f"2024-0{3 + at % 2}-01"})

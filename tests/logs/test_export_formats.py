@@ -14,7 +14,7 @@ import pytest
 import xlsxwriter
 
 from tcpverify.game.errors import InputError
-from tcpverify.sources.logs.rounds import json_document, text
+from tcpverify.sources.logs.rounds.formats import json_document, text
 from tcpverify.sources.logs.rounds.log import RoundLog
 from tests.logs.back_office import MONEY, as_csv, expected, hands_in, play, reasons, saved, without
 
@@ -63,6 +63,7 @@ FORMS = {
     "count": CSV + "(120 rows)\n",
     "labelled total": CSV + "Total (120 rounds),,,1500.00,600.00,,-35.00\n",
     "unlabelled total": CSV + ",,,1500.00,600.00,,-35.00\n\nGenerated on 1 April\n",
+    "units and a notice": CSV.replace("\n", "\n,,,EUR,EUR,,EUR\n", 1) + "Confidential\n",
     "SQL Server": CSV.replace("\n", "\n--------,------,------,----,---------,--------,---\n", 1)
     + "\n(120 rows affected)\n\nCompletion time: 2024-04-01T10:00:00\n",
     "parts in other orders": as_csv(ROWS[:50]) + as_csv(TURNED[50:]),
@@ -83,7 +84,9 @@ FORMS = {
     "a pretty array": json.dumps(FLOATS, indent=2),
     "a wrapped array": json.dumps({"date": "2024-04-01", "net": 0, "data": {"rounds": FLOATS}}),
     "pages": lines({"data": FLOATS[at : at + 60]} for at in (0, 60)),
-    "zip": zipped(**{"april/a.csv": CSV, "__MACOSX/._a.csv": b"\0", "readme.txt": "Exported by the cage"}),
+    "zip": zipped(
+        **{"april/a.csv": CSV, "__MACOSX/._a.csv": b"\0", "readme.txt": "From the cage", "n.json": '{"rows": 1}'}
+    ),
     "zip of two": zipped(a=as_csv(ROWS[:50]), b=gzip.compress(lines(FLOATS[50:]).encode())),
     "xlsx": workbook(Cover=[["Monthly report"]], Rounds=[["Rounds"], *cells(FLOATS), ["Total", "", "", 1500]]),
     "xlsx of two sheets in a zip": zipped(book=workbook(A=cells(FLOATS[:50]), B=cells(FLOATS[50:]))),
@@ -121,7 +124,7 @@ def test_standard_input_is_read_as_often_as_needed(monkeypatch):
 
 
 def test_what_an_archive_holds_besides_is_named(tmp_path):
-    assert "no rounds: 'readme.txt'." in " ".join(saved(tmp_path, FORMS["zip"]).inputs()[0].understood)
+    assert "no rounds: 'readme.txt' and 'n.json'." in " ".join(saved(tmp_path, FORMS["zip"]).inputs()[0].understood)
     assert [name[-2:] for name in saved(tmp_path, FORMS["zip of two"]).names] == ["/a", "/b"]
 
 
@@ -211,7 +214,7 @@ def test_a_document_past_the_limit_is_refused(tmp_path, monkeypatch):
 
 def test_each_currency_has_its_own_places(tmp_path):
     row = ROWS[0] | {"pair_plus": ""}
-    amounts = {"EUR": "5.50", "jpy": "1600", "KWD": "1.250", "BTC": "0.00000005", "FUN": "5"}
+    amounts = {"EUR": "5.50", "\uff4apy.": "1600", "KWD": "1.250", "BTC": "0.00000005", "FUN": "5"}
     rows = [row | {"ante": a, "net": a, "currency": code} for code, a in amounts.items()]
     (chunk,) = saved(tmp_path, rows).chunks()
     assert [chunk.currencies[at] for at in chunk.currency] == [

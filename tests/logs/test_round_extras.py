@@ -8,7 +8,7 @@ from click.testing import CliRunner
 
 from tcpverify.cli import tcpverify
 from tcpverify.game.errors import InputError
-from tcpverify.sources.logs.rounds import text
+from tcpverify.sources.logs.rounds.formats import text
 from tcpverify.sources.logs.rounds.log import LogOptions, RoundLog
 
 HAND = {"player_cards": "As2d3c", "dealer": "KhKd4s", "ante": "5", "decision": "play", "net": "15"}

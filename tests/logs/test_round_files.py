@@ -12,7 +12,7 @@ import pytest
 from tcpverify.game.cards import CARDS, join_cards
 from tcpverify.game.errors import InputError
 from tcpverify.sources.logs.rounds import log as log_module
-from tcpverify.sources.logs.rounds import text
+from tcpverify.sources.logs.rounds.formats import text
 from tcpverify.sources.logs.rounds.log import LogOptions, RoundLog
 
 HEADER = "round_id,player,dealer,ante,pair_plus,decision,net\n"

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 import pytest
 
-from tcpverify.sources.logs.rounds import text
+from tcpverify.sources.logs.rounds.formats import text
 from tests.logs.back_office import (
     as_csv,
     audited,
@@ -104,15 +104,16 @@ WALLETS = {
     "the house's signs": list(transactions(ROWS, debit=1, credit=-1)),
     "the amount as net": [without(row, "amount") | {"net": row["amount"]} for row in WALLET],
     "all wins last": sorted(WALLET, key=lambda row: row["type"]),
+    "debit and credit": [
+        without(row, "amount") | {"Debit" if row["type"] == "BET" else "Credit": abs(row["amount"])} for row in WALLET
+    ],
     "a row a wager": list(by_wager(ROWS)),
 }
 
 
 @pytest.mark.parametrize("form", WALLETS)
 def test_transactions_are_joined_across_files(tmp_path, form):
-    log = saved(
-        tmp_path, WALLETS[form][:41], WALLETS[form][41:], columns=(("type", "type"),) * (form == "all wins last")
-    )
+    log = saved(tmp_path, WALLETS[form][:41], WALLETS[form][41:])
     assert (hands_in(log), log.unreadable()) == (expected(ROWS), [])
 
 
@@ -169,3 +170,80 @@ def test_whole_bets_are_the_ante_unless_payments_show_side_bets(tmp_path):
     result = audited(tmp_path, list(transactions(ROWS, stakes=False)))
     assert (result.verdict, result.findings) == ("incomplete", [])
     assert "Export each wager's stake" in result.problems[0]
+
+
+PUSHED = ROWS[0] | {"player": "As Kd 7c", "dealer": "Jh 9s 4d", "ante": 5, "pair_plus": 0, "decision": "play", "net": 5}
+ANTE, PLAY, WIN = ("bet", "ante", -5), ("bet", "play", -5), ("win", "", 15)
+
+
+def round_of(*moves, signed=True):
+    """A round that the dealer does not qualify for, among others. A move is a type, a wager, an amount and more."""
+    lead = {"round_id": "7", "player": PUSHED["player"], "dealer": PUSHED["dealer"]}
+    own = [lead | dict(zip(("type", "bet type", "amount", "status", "txn id"), move, strict=False)) for move in moves]
+    rows = [row | {"amount": row["amount"] * (-1 if row["type"] == "debit" else 1)} for row in by_wager(ROWS)]
+    rows = [row | {"txn id": f"t{at}", "status": "OK"} for at, row in enumerate(rows)]
+    rows = [
+        *(row for row in rows if row["round_id"] < "100030"),
+        *own,
+        *(row for row in rows if row["round_id"] >= "100030"),
+    ]
+    return rows if signed else [row | {"amount": abs(row["amount"])} for row in rows]
+
+
+@pytest.mark.parametrize("signed", [True, False])
+@pytest.mark.parametrize(
+    ("moves", "net"),
+    [
+        ([ANTE, PLAY, ("win", "", 10), ("refund", "play", 5)], 500),
+        ([ANTE, ("rollback", "ante", 5), ANTE, PLAY, WIN], 500),
+        ([ANTE, ANTE, PLAY, WIN, ("refund", "ante", 5)], 500),
+        ([ANTE, PLAY, ("win", "", 20), ("rollback", "", -20), WIN], 500),
+        ([(*ANTE, "declined"), ANTE, PLAY, (*WIN, "failed"), WIN], 500),
+        ([ANTE, PLAY, (*WIN, "failed")], -1000),
+        ([ANTE, PLAY, ("win", "", 7), ("refund", "play", 5)], 200),
+    ],
+)
+def test_refunds_and_failures_within_a_round_that_stands(tmp_path, moves, net, signed):
+    log = saved(tmp_path, round_of(*moves, signed=signed))
+    assert [hand[-3:] for hand in hands_in(log) if hand[0] == "7"] == [(500, 0, net)]
+    assert (voids_in(log), log.unreadable()) == ({}, [])
+
+
+@pytest.mark.parametrize("signed", [True, False])
+@pytest.mark.parametrize(("backs", "moved"), [([-15, 5, 5], 0), ([-15, 10], 0), ([10], 1500), ([-15], -1000)], ids=str)
+def test_a_round_rolled_back_after_its_win(tmp_path, backs, moved, signed):
+    rows = round_of(ANTE, PLAY, WIN, *(("rollback", "", back) for back in backs), signed=signed)
+    assert voids_in(saved(tmp_path, rows)) == {"7": moved}
+
+
+@pytest.mark.parametrize(
+    ("moves", "why"),
+    [
+        ([ANTE, PLAY, ("bet", "pair plus", -1), ("bet", "pair plus", -1), WIN], "there twice"),
+        ([ANTE, PLAY, (*WIN, "OK", "w"), (*WIN, "OK", "w")], "there twice"),
+        ([ANTE, PLAY, (*WIN, "pending")], "not yet settled"),
+    ],
+)
+def test_a_transaction_in_doubt_is_never_passed(tmp_path, moves, why):
+    log = saved(tmp_path, round_of(*moves))
+    assert hands_in(log) == expected(ROWS)
+    assert why in " ".join(reasons(log).values())
+
+
+def test_deposits_and_rounds_that_never_began_are_passed_over(tmp_path):
+    log = saved(tmp_path, [*round_of((*ANTE, "insufficient funds")), {"type": "deposit", "amount": 50}])
+    assert (hands_in(log), log.unreadable()) == (expected(ROWS), [])
+    assert "such as deposits, were passed over: 1." in log.inputs()[0].understood[-1]
+
+
+def test_a_win_never_credited_is_owed_whatever_the_order_of_rows(tmp_path):
+    rows = play(200)
+    won = next(row for row in rows[100:] if row["net"] > 0)
+    kept = [row for row in transactions(rows) if (row["round_id"], row["type"]) != (won["round_id"], "WIN")]
+    log = saved(tmp_path, sorted(kept, key=lambda row: row["type"]))
+    assert hands_in(log) == expected([row | {"net": -staked(row)} if row is won else row for row in rows])
+
+
+def test_a_round_whose_status_says_it_is_unfinished_is_not_passed(tmp_path):
+    log = saved(tmp_path, [*OTHERS, WON | {"status": "Payment failed"}])
+    assert (hands_in(log), list(reasons(log))) == (expected(OTHERS), [61])

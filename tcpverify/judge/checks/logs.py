@@ -62,7 +62,10 @@ def _paid(check: Check, review: Review) -> Ruling:
 def _possible(check: Check, review: Review) -> Ruling:
     log = review.evidence.log
     detail = "The stakes were not checked against the limits." * bool(log.facts.limits_unchecked)
-    return _ruling(review, review.own_causes(check.id), detail, log.rows)
+    causes = review.own_causes(check.id)
+    if review.evidence.spec.table.hands == 1 and log.repeats_ids:
+        detail += " The spec allows one hand a round; for a game with more seats, set table.hands."
+    return _ruling(review, causes, detail.strip(), log.rows)
 
 
 def _voided(check: Check, review: Review) -> Ruling:

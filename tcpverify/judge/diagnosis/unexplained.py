@@ -104,6 +104,7 @@ def _by_amounts(wrong: Settlements, game: Game, marks: Array, names: list[Group 
     mixed = by_total & ~single & ~other_ending
     if mixed.any() and (alone := groups[by_total & single]).size:
         groups[mixed] = np.bincount(alone).argmax()
+        groups[mixed & ~bonus & (groups == names.index("ante_bonus"))] = names.index(Group.AMOUNTS)
     else:
         groups[mixed & ~deals.folded] = names.index(Group.AMOUNTS)
     for number in np.unique(groups):

@@ -114,8 +114,9 @@ class AmountReader:
         fractions, shown = any(_whole(size) is None for size, _ in readings), max((n for _, n in readings), default=0)
         stakes = [size for amount in _all_written(sample.stakes) if (size := self._likeliest(amount)[0])]
         # A float prints 1000 cents as 1000.0. Stakes below 100 are far likelier to be whole dollars.
-        may_be_cents = shown < 2 and not fractions and 2 * sum(size >= 100 for size in stakes) > len(stakes)
-        self.assumed = False
+        are_large = 2 * sum(size >= 100 for size in stakes) > len(stakes)
+        may_be_cents = shown < 2 and not fractions and are_large
+        self.assumed = self.as_written = False  # nothing names the unit; and nothing makes minor units likely
         if options.amounts:
             self.unit, self._why = options.amounts, "--amounts says so"
         elif "minor" in sample.named:
@@ -130,17 +131,18 @@ class AmountReader:
         elif (shown or sample.fractional) and not may_be_cents:
             self.unit, self._why = "major", "they are written with decimals" if shown else "their type has decimals"
         else:
-            self.unit, self._why, self.assumed = "minor", "", True
+            self.unit, self._why, self.assumed = "minor", "all are whole numbers; if not, say --amounts major", True
+            self.as_written = bool(shown or sample.fractional) or not are_large
 
     def understood(self) -> str:
         mark = {".": " The decimal mark is a point.", ",": " The decimal mark is a comma.", None: ""}[self._mark]
-        if self.assumed:
+        if self.as_written:
             return (
                 "Amounts are whole numbers of a unit that the log does not name, and are shown as written. A spec's "
                 "limits are held against them as minor units. Say which they are with --amounts minor or major."
             )
         unit = "minor units, such as cents" if self.unit == "minor" else "major units, such as dollars"
-        return f"Amounts are in {unit} ({self._why}).{mark}"
+        return f"Amounts are {'taken to be ' * self.assumed}in {unit} ({self._why}).{mark}"
 
     def is_ambiguous(self, text: str) -> bool:
         try:

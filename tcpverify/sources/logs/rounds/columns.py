@@ -55,7 +55,9 @@ MARKS = {
     "refunded isrefunded reversed isreversed",
     "type": "transactiontype txtype txntype trantype transtype entrytype eventtype type operation event kind",
     "wager": "bettype wagertype betname betspot wager",
+    "transaction_id": "transactionid txid txnid transid tranid transactionref transactionno",
 }
+_OF_A_TRANSACTION = ("amount", "debit", "credit")
 _AMOUNT = re.compile(
     r"(?:transaction|txn?)?(?:amount|amt|value|sum)(?:in)?(?:cents|pence|minor(?:units)?|usd|eur|gbp)?"
 )
@@ -79,7 +81,7 @@ def _roles_by_name(wagers: tuple[str, ...]) -> dict[str, str]:
 
 
 def all_roles() -> list[str]:
-    roles = dict.fromkeys([*_roles_by_name(tuple(WAGERS)).values(), "amount", *EXTRAS, *MARKS])
+    roles = dict.fromkeys([*_roles_by_name(tuple(WAGERS)).values(), *_OF_A_TRANSACTION, *EXTRAS, *MARKS])
     return [role for role in roles if not role.endswith("payout")]
 
 
@@ -105,7 +107,12 @@ def is_mark(name: str) -> str | None:
 
 
 def is_money(role: str) -> bool:
-    return role in LINES or role.endswith(("net", "returned", "amount"))
+    return role in LINES or role in _OF_A_TRANSACTION or role.endswith(("net", "returned"))
+
+
+def is_amount(name: str) -> bool:
+    """Whether a heading is that of a transaction's amount."""
+    return bool(_AMOUNT.fullmatch(plain(name)))
 
 
 def unit_named(name: str) -> str | None:
@@ -162,7 +169,7 @@ def assign(names: list[str], options: LogOptions, marks: dict[str, int]) -> dict
         roles[role] = places[0]
     if "type" in roles:
         roles = _of_a_wallet(roles, names)
-    elif "amount" in roles:
+    elif roles.keys() & _OF_A_TRANSACTION:
         raise InputError("an amount is that of a transaction. Say which are bets and wins with --column type=NAME")
     _require(roles, names, [names[places[0]] for role, places in found.items() if role.endswith("payout")])
     return roles | _extras(names, roles, given)
@@ -173,7 +180,10 @@ def _of_a_wallet(roles: dict[str, int], names: list[str]) -> dict[str, int]:
     results = {role: at for role, at in roles.items() if role.endswith(("net", "returned", "ante_bonus"))}
     roles = {role: at for role, at in roles.items() if role not in results}
     free = [at for at in range(len(names)) if at not in roles.values()]
-    named = [at for at in free if _AMOUNT.fullmatch(plain(names[at]))]
+    named = [at for at in free if is_amount(names[at])]
+    sides = {_stem(names[at]): at for at in free if _stem(names[at]) in ("debit", "credit")} | roles
+    if "amount" not in roles and {"debit", "credit"} <= sides.keys():
+        return sides
     places = named or [results[role] for role in ("net", "returned") if role in results][:1]
     return {"amount": places[0]} | roles if len(places) == 1 else roles
 
@@ -182,7 +192,8 @@ def _extras(names: list[str], roles: dict[str, int], given: dict[str, str]) -> d
     free = {_stem(names[at]): at for at in reversed(range(len(names))) if at not in roles.values()}
     if "player" not in roles or not plain(names[roles["player"]]).endswith("cards"):
         free.pop("player", None)  # it may be the kind of hand
-    wanted = EXTRAS | {role: MARKS[role] for role in ("currency", "status", "voided", *["wager"] * ("type" in roles))}
+    of_wallets = ("wager", "transaction_id") * ("type" in roles)
+    wanted = EXTRAS | {role: MARKS[role] for role in ("currency", "status", "voided", *of_wallets)}
     found = {role: [free[name] for name in known.split() if name in free] for role, known in wanted.items()}
     return {role: places[0] for role, places in found.items() if places and role not in given | roles}
 
@@ -198,9 +209,10 @@ def _require(roles: dict[str, int], names: list[str], payouts: list[str]) -> Non
         if hand not in roles and absent and (len(absent) < 3 or hand == "player" or "ante" in roles):
             raise missing(f"the {hand}'s cards", hand if len(absent) == 3 else absent[0])
     if "type" in roles:
-        for role, what in (("round_id", "the round of each transaction"), ("amount", "each transaction's amount")):
-            if role not in roles:
-                raise missing(what, role)
+        if "round_id" not in roles:
+            raise missing("the round of each transaction", "round_id")
+        if "amount" not in roles and not {"debit", "credit"} <= roles.keys():
+            raise missing("each transaction's amount", "amount")
     elif not roles.keys() & WAGERS:
         raise missing("a stake", "ante")
     if "ante" in roles and not roles.keys() & {*DECISIONS, "play"}:
@@ -208,7 +220,7 @@ def _require(roles: dict[str, int], names: list[str], payouts: list[str]) -> Non
     for bet in WAGERS:
         if bet not in roles and roles.keys() & {f"{bet}_net", f"{bet}_returned"}:
             raise missing(f"the stake on {bet}", bet)
-    if not roles.keys() & {"net", "returned", "amount"}:
+    if not roles.keys() & {"net", "returned", "type"}:
         unpaid = [bet for bet in WAGERS if bet in roles and not roles.keys() & {f"{bet}_net", f"{bet}_returned"}]
         if payouts and (unpaid or any(is_known(name) and names.index(name) not in roles.values() for name in payouts)):
             raise InputError(

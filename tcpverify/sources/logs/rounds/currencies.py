@@ -1,5 +1,6 @@
 """The currency of each row, from its own column or from the signs on its amounts."""
 
+import unicodedata
 from collections.abc import Sequence
 
 import numpy as np
@@ -13,7 +14,7 @@ MOST_CURRENCIES = 200
 LONGEST_CODE = 20
 
 # A bare $, ¥ or kr stands for several currencies, and so is kept as it is.
-_CODE_OF = {"€": "EUR", "£": "GBP", "₹": "INR", "US$": "USD", "R$": "BRL", "ZŁ": "PLN", "KČ": "CZK", "KR.": "KR"}
+_CODE_OF = {"€": "EUR", "£": "GBP", "₹": "INR", "US$": "USD", "R$": "BRL", "ZŁ": "PLN", "KČ": "CZK"}
 _NOT_IN_ISO_4217 = dict.fromkeys(("BTC", "XBT", "BCH", "LTC", "ETH", "DOGE"), 8)
 _UNSIGNED = -1
 
@@ -22,7 +23,7 @@ class Currencies:
     def __init__(self, amounts: AmountReader, places: int | None) -> None:
         self.met: list[Currency] = []
         self.places: list[int] = []  # with which each one's amounts are read
-        self._assumed, self._given = amounts.assumed, places
+        self._as_written, self._given = amounts.as_written, places
         self._names = CellReader(self._place)
         self._signs = CellReader(lambda text: self._place(sign) if (sign := sign_of(text)) else _UNSIGNED)
         # An amount with no sign is in the log's one currency, if it has only one.
@@ -51,12 +52,13 @@ class Currencies:
             raise Unreadable("is not a currency")
         places = _places(code) if self._given is None else self._given
         self.places.append(places)
-        self.met.append(Currency(code, None if self._assumed and places and self._given is None else places))
+        self.met.append(Currency(code, None if self._as_written and places and self._given is None else places))
         return len(self.met) - 1
 
 
 def _code(name: str) -> str:
-    return _CODE_OF.get(name.upper(), name.upper())
+    code = unicodedata.normalize("NFKC", name).upper().rstrip(".")
+    return _CODE_OF.get(code, code)
 
 
 def _places(code: str) -> int:

@@ -1,58 +1,23 @@
 """Before the game is blamed for a log's rows, tries whether another reading of the file would explain them."""
 
-import re
 import shlex
-from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from tcpverify.evidence.logs import LoggedHands, SharedRounds
 from tcpverify.game.errors import InputError
-from tcpverify.game.figures import counted, listed
+from tcpverify.game.figures import counted
 from tcpverify.game.spec import Spec
-from tcpverify.game.wagers import WAGERS, label
 from tcpverify.oracle.hands import Array
 from tcpverify.sources.logs.round_index import RoundIndex
-from tcpverify.sources.logs.rounds.amounts import size_of
-from tcpverify.sources.logs.rounds.columns import CARD_ROLES, is_money, plain
 from tcpverify.sources.logs.rounds.gaps import Rules
-from tcpverify.sources.logs.rounds.layout import ROUNDED_ID, Layout
+from tcpverify.sources.logs.rounds.layout import MOST_SEATS
 from tcpverify.sources.logs.rounds.log import RoundLog
 from tcpverify.sources.logs.rounds.options import LogOptions
-from tcpverify.sources.logs.rounds.words import Kind, says_void, transaction_in
-
-_ROUNDS = 400  # that are at fault, and as many from the top
-_MOST_COLUMNS = 60
-_MOST_STATUSES = 12
-_STATUS = re.compile(r"stat|type|kind|mode|flag|valid|complet|finish|settled|free|test|demo|bonus|promo|game$")
-_OF_PLAY = re.compile(r"win|won|los[est]|push|tie|draw|qualif|fold|play|dealer|pair|flush|straight|three|trips|high")
-_FIFTEEN_DIGITS = re.compile(r"\d{15}0+")
-
-Place = tuple[int, int]  # a file and a line
-
-
-@dataclass(frozen=True)
-class _Reading:
-    meaning: str  # follows "if"
-    added: LogOptions
-    leaves: float = 0.1  # the largest share of the faults that may remain, for it to count
-
-
-@dataclass
-class _Trial:
-    """What one reading makes of an excerpt."""
-
-    nets: dict[Place, int]  # of every hand
-    faulty: set[Place]
-    repeated: set[Place]  # among those
-    unreadable: int
-
-    @property
-    def faults(self) -> int:
-        return len(self.faulty) + self.unreadable
+from tcpverify.sources.logs.rounds.other_readings import ROUNDS_TRIED, Columns, Place, Trial, other_readings
 
 
 def doubt_the_reading(log: RoundLog, spec: Spec, chunks: Iterable[tuple[LoggedHands, SharedRounds | None]]) -> None:
@@ -66,7 +31,11 @@ def doubt_the_reading(log: RoundLog, spec: Spec, chunks: Iterable[tuple[LoggedHa
         as_read = _trial(excerpt := RoundLog((), options, tables), rules)
     except InputError:  # these rows alone leave open what the top of the log settled
         return
-    for reading in _readings(_Columns(excerpt.layouts, as_read), spec, widespread):
+    if as_read.repeated:
+        _doubt_an_overlap(excerpt, as_read)
+        # Rows that share a dealer are more seats than the spec allows, whatever tells them apart
+        as_read.repeated &= _trial(excerpt, rules, MOST_SEATS).repeated
+    for reading in other_readings(Columns(excerpt.layouts, as_read), log, spec, widespread):
         try:
             other = _trial(RoundLog((), _with(options, reading.added), tables), rules)
         except InputError:
@@ -80,15 +49,32 @@ def doubt_the_reading(log: RoundLog, spec: Spec, chunks: Iterable[tuple[LoggedHa
             )
 
 
+def _doubt_an_overlap(excerpt: RoundLog, as_read: Trial) -> None:
+    """Exports of periods that overlap hold the same rows, which is no fault of the game."""
+    first_met: dict[tuple[Any, ...], int] = {}
+    copies = []
+    for hands in excerpt.chunks():
+        rows = np.column_stack([hands.round_key.view(np.int64), hands.player, hands.dealer, hands.stakes, hands.net])
+        for place, row in zip(_places(hands), rows.tolist(), strict=True):
+            if (other := first_met.setdefault(tuple(row), hands.file)) != hands.file:
+                copies.append((*place, other))
+    if copies and 10 * len(as_read.repeated - {copy[:2] for copy in copies}) <= len(as_read.repeated):
+        file, line, other = copies[0]
+        raise InputError(
+            f"The files overlap: line {line:,} of {excerpt.names[file]} is also in {excerpt.names[other]}. Export "
+            "periods that do not, or take a part with --where. To judge the log as it was read, say --as-read."
+        )
+
+
 def _rounds_to_try(chunks: Iterable[tuple[LoggedHands, SharedRounds | None]], rules: Rules) -> tuple[Array, bool]:
     """Returns the keys of some rounds, none if no row is at fault; and whether a quarter of the rows are."""
     top, faulty, rows = np.zeros(0, np.uint64), np.zeros(0, np.uint64), 0
     for hands, shared in chunks:
-        top, rows = np.concatenate([top, hands.round_key[:_ROUNDS]])[:_ROUNDS], rows + len(hands)
+        top, rows = np.concatenate([top, hands.round_key[:ROUNDS_TRIED]])[:ROUNDS_TRIED], rows + len(hands)
         faulty = np.concatenate([faulty, *(each.round_key[marks] for each, marks in _at_fault(hands, shared, rules))])
-        if len(faulty) >= _ROUNDS:
+        if len(faulty) >= ROUNDS_TRIED:
             break
-    keys = np.concatenate([top, faulty[:_ROUNDS]]) if len(faulty) else faulty
+    keys = np.concatenate([top, faulty[:ROUNDS_TRIED]]) if len(faulty) else faulty
     return keys, len(faulty) >= 3 and 4 * len(faulty) >= rows
 
 
@@ -99,18 +85,18 @@ def _at_fault(hands: LoggedHands, shared: SharedRounds | None, rules: Rules) -> 
         yield hands.voided, hands.voided.net != 0
 
 
-def _trial(excerpt: RoundLog, rules: Rules) -> _Trial:
-    chunks, index = list(excerpt.chunks()), RoundIndex(rules.spec.table.hands)
+def _trial(excerpt: RoundLog, rules: Rules, seats: int = 0) -> Trial:
+    chunks, index = list(excerpt.chunks()), RoundIndex(seats or rules.spec.table.hands)
     for hands in chunks:
         index.add(hands)
     every, done = index.finish(), 0
-    trial = _Trial({}, set(), set(), sum(file.unreadable for file in excerpt.inputs()))
+    trial = Trial({}, set(), set(), sum(file.unreadable for file in excerpt.inputs()))
     for hands in chunks:
         shared, done = every and every.part(done, len(hands)), done + len(hands)
         for each, marks in _at_fault(hands, shared, rules):
             trial.nets |= dict(zip(_places(each), each.net.tolist(), strict=True))
             trial.faulty.update(_places(each, marks))
-        trial.repeated.update(_places(hands, shared.repeated | shared.clashing) if shared else ())
+        trial.repeated.update(_places(hands, shared.repeated) if shared else ())
     return trial
 
 
@@ -118,135 +104,6 @@ def _places(hands: LoggedHands, rows: Array | slice = slice(None)) -> list[Place
     return [(hands.file, line) for line in hands.line[rows].tolist()]
 
 
-def _quoted(texts: Iterable[str]) -> str:
-    return listed([repr(text[:40]) for text in texts])
-
-
 def _with(options: LogOptions, added: LogOptions) -> LogOptions:
     more: dict[str, Any] = {name: getattr(options, name) + value for name, value in vars(added).items() if value}
     return replace(options, **more)
-
-
-class _Columns:
-    """An excerpt's columns, by the names in the first of its files that has a row at fault."""
-
-    def __init__(self, layouts: list[Layout], trial: _Trial) -> None:
-        self.layout, self.trial, self._layouts = layouts[min(trial.faulty, default=(0, 0))[0]], trial, layouts
-        self.unused = [self.layout.table.names[at] for at in self.layout.unused[:_MOST_COLUMNS]]
-
-    def names(self, roles: Iterable[str]) -> tuple[str, ...]:
-        return tuple(self.layout.name(role) for role in roles if role in self.layout.roles)
-
-    def texts(self, name: str) -> tuple[list[str], list[str]]:
-        """Returns a column's cells on the rows at fault, and on the others."""
-        cells = {
-            (file, line): text
-            for file, layout in enumerate(self._layouts)
-            if name in layout.table.names
-            for batch in layout.table.batches()
-            for line, text in zip(
-                batch.line.tolist(), batch.column(layout.table.names.index(name)).texts(), strict=True
-            )
-        }
-        right = self.trial.nets.keys() - self.trial.faulty
-        return [cells.get(at, "") for at in sorted(self.trial.faulty)], [cells.get(at, "") for at in sorted(right)]
-
-
-def _readings(columns: _Columns, spec: Spec, widespread: bool) -> Iterator[_Reading]:
-    """The likeliest come first. One that would change every row is tried only if the faults are widespread."""
-    if not columns.trial.faulty:
-        return
-    if columns.trial.repeated:
-        yield from _of_ids(columns)
-    if widespread:
-        yield from _of_every_row(columns)
-    yield from _of_unused_amounts(columns, spec, widespread)
-    yield from _of_statuses(columns)
-
-
-def _of_ids(columns: _Columns) -> Iterator[_Reading]:
-    trial, rows = columns.trial, len(columns.trial.nets)
-    share = 1 - 0.9 * len(trial.repeated) / len(trial.faulty)
-    for name in columns.names(["round_id"]):
-        ids = [
-            text for at, text in zip(sorted(trial.faulty), columns.texts(name)[0], strict=True) if at in trial.repeated
-        ]
-        every = [text for texts in columns.texts(name) for text in texts if len(text) > 15]
-        if all(map(ROUNDED_ID.fullmatch, ids)) or (
-            set(ids) <= set(every) and all(map(_FIFTEEN_DIGITS.fullmatch, every))
-        ):
-            spoilt = f"a spreadsheet has spoilt the ids by rounding them, as in {ids[0]}, and they are not used"
-            yield _Reading(spoilt, LogOptions(columns=(("round_id", ""),)), share)
-    extras = [columns.layout.table.names[at] for role, at in columns.layout.extras.items() if role == "account"]
-    for name in (*columns.unused, *columns.names(["time"]), *extras):
-        values = {text for texts in columns.texts(name) for text in texts}
-        if {Kind.BET, Kind.WIN} <= set(map(transaction_in, values)):
-            yield _Reading(
-                f"each row is a transaction, of the kind under {name!r}", LogOptions(columns=(("type", name),))
-            )
-        # A column that seldom repeats would tell any two rows apart.
-        is_day = name in columns.names(["time"])
-        if len(trial.repeated) >= 3 and (is_day or 2 * len(values) <= rows):
-            within = "each day" if is_day else f"each value of {name!r}"
-            yield _Reading(f"round ids are unique only within {within}", LogOptions(id_within=(name,)), share)
-
-
-def _of_every_row(columns: _Columns) -> Iterator[_Reading]:
-    roles = columns.layout.roles
-    stakes = columns.names([*WAGERS, "play"])
-    results = tuple(name for name in columns.names(filter(is_money, roles)) if name not in stakes)
-    for names in dict.fromkeys([results, stakes, *((name,) for name in results + stakes), stakes + results]):
-        side = " (as the house sees them)" if names == results else " (as debits)" if names == stakes else ""
-        yield _Reading(f"the amounts under {_quoted(names)} have the other sign{side}", LogOptions(negate=names))
-    for said, meant, words in (("net", "returned", "includes"), ("returned", "net", "leaves out")):
-        swapped = {role: role.removesuffix(said) + meant for role in roles if role.endswith(said)}
-        pairs = [pair for old, new in swapped.items() for pair in ((old, ""), (new, columns.layout.name(old)))]
-        yield _Reading(f"{_quoted(columns.names(swapped))} {words} the stakes", LogOptions(columns=tuple(pairs)))
-    if len(hands := columns.names(CARD_ROLES)) == 2:
-        pairs = list(zip(CARD_ROLES, hands[::-1], strict=True))
-        yield _Reading(f"{hands[1]!r} holds the player's cards", LogOptions(columns=tuple(pairs)))
-    for role in (role for role in ("status", "voided") if role in columns.layout.marks):
-        name = columns.layout.table.names[columns.layout.marks[role]]
-        yield _Reading(f"{name!r} does not speak of the round", LogOptions(columns=((role, ""),)))
-
-
-def _of_unused_amounts(columns: _Columns, spec: Spec, widespread: bool) -> Iterator[_Reading]:
-    roles, apart = columns.layout.roles, []
-    bets = [bet for bet in (*spec.wagers, "play") if bet not in roles]
-    for name in columns.unused:
-        faulty, right = columns.texts(name)
-        sizes = {text: size_of(text) for text in {*faulty, *right}}
-        if 2 * sum(bool(sizes[text]) for text in faulty) <= len(faulty) * (not widespread) or not any(sizes.values()):
-            continue
-        for bet in bets:
-            yield _Reading(f"{name!r} is the stake on {label(bet)}", LogOptions(columns=((bet, name),)))
-        if "ante_bonus" not in roles and not roles.keys() & {"net", "returned"}:
-            yield _Reading(f"{name!r} is the Ante Bonus", LogOptions(columns=(("ante_bonus", name),)))
-        for role, other, words in (("net", "returned", "net win"), ("returned", "net", "total returned")) * widespread:
-            yield _Reading(f"{name!r} is the {words}", LogOptions(columns=((role, name), (other, ""))))
-        if right and 10 * sum(bool(sizes[text]) for text in right) <= len(faulty):
-            nothing = tuple(f"{name}={text}" for text in sorted(set(right)) if not sizes[text])[:3]
-            words = f"rows with an amount under {name!r} are left out, as holding a bet or a payment outside the spec"
-            apart.append(_Reading(words, LogOptions(where=nothing)))
-    yield from apart
-
-
-def _of_statuses(columns: _Columns) -> Iterator[_Reading]:
-    layout, trial = columns.layout, columns.trial
-    nets = [trial.nets[at] for at in sorted(trial.faulty)]
-    for name in (*(layout.table.names[at] for role, at in layout.marks.items() if role == "status"), *columns.unused):
-        faulty, right = map(Counter, cells := columns.texts(name))
-        if not right or len(faulty | right) > _MOST_STATUSES or 2 * max(right.values()) < right.total():
-            continue
-        odd = [text for text in faulty if faulty[text] > right[text] and 10 * right[text] < right.total()]
-        odd = [text for text in odd if not (_OF_PLAY.search(text.lower()) or says_void(text))]
-        unpaid = all(net == 0 for net, text in zip(nets, cells[0], strict=True) if text in odd)
-        is_status, rows = _STATUS.search(plain(name)), f"rows with {_quoted(odd)} under {name!r}"
-        if odd and unpaid:
-            void = tuple(f"{name}={text}" for text in odd)
-            yield _Reading(f"{rows} are of voided rounds", LogOptions(void=void), 1 if is_status else 0.5)
-        elif odd and is_status:
-            where = tuple(f"{name}!={text}" for text in odd)
-            yield _Reading(
-                f"{rows} are left out, as not being finished rounds of this game", LogOptions(where=where), 1
-            )

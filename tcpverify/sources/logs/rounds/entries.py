@@ -27,6 +27,8 @@ class Gap(IntEnum):
     EDGE = 3
     LOST_ROW = 4
     SPLIT = 5
+    REFUND = 6
+    TWICE = 7
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,7 @@ class Entries(LoggedHands):
     gap: Array | None = None  # Gap
     marked_void: Array | None = None  # in a wallet, by its status and not as a refund
     bet: Array | None = None  # in a wallet, as `bet_in` gives it
+    transaction: Array | None = None  # uint64, a hash of its id; 0 if that is blank
 
     def take(self, rows: Array | slice) -> "Entries":
         if isinstance(rows, slice) and rows == slice(None):
@@ -91,6 +94,7 @@ class RowCounts:
     read: int = 0
     unreadable: int = 0
     remarks: int = 0
+    not_play: int = 0
     left_out: int = 0
     listed: list[tuple[int, str]] = field(default_factory=list)  # the first that are unreadable: line and reason
 

@@ -19,6 +19,8 @@ _REASONS = {
     Gap.ANTE: "There is a decision but no Ante.",
     Gap.EDGE: "The round is at the edge of the export and its amounts do not fit, so a transaction may lie outside.",
     Gap.LOST_ROW: "The round's amounts do not fit, and one of the lines that could not be read may belong to it.",
+    Gap.REFUND: "The round's amounts do not fit, and the log does not show what its refund takes back.",
+    Gap.TWICE: "The round's amounts do not fit, and two files may hold the same transaction.",
     Gap.SPLIT: "The log gives only this round's whole bet, which was not all Ante and Play. Export each wager's stake, "
     "or name the column that says which wager a bet is on with --column wager=NAME.",
 }

@@ -15,9 +15,9 @@ from tcpverify.sources.logs.rounds.cards import numbers_in
 from tcpverify.sources.logs.rounds.cells import CellBatch
 from tcpverify.sources.logs.rounds.conditions import Conditions
 from tcpverify.sources.logs.rounds.entries import RowCounts
+from tcpverify.sources.logs.rounds.formats.tables import Opened
 from tcpverify.sources.logs.rounds.options import LogOptions
 from tcpverify.sources.logs.rounds.order import oldest_first
-from tcpverify.sources.logs.rounds.tables import Opened
 from tcpverify.sources.logs.rounds.words import NO, YES, Kind, says_void, transaction_in
 from tcpverify.sources.logs.source import MOST_LINES
 
@@ -42,7 +42,9 @@ class Layout:
         try:
             self.where, self.void = Conditions(options.where, names), Conditions(options.void, names)
             self.by = {name: columns.place_of(name, names) for name in options.by}
-            self.negated = [columns.place_of(name, names) for name in options.negate]
+            conditions = [text for text in options.negate if "=" in text and text not in names]
+            self.negated = [columns.place_of(name, names) for name in options.negate if name not in conditions]
+            self.negated_rows, self._negated_on = Conditions(conditions, names), conditions
             self.id_within = [columns.place_of(name, names) for name in options.id_within]
         except InputError as error:
             raise self.refusal(str(error).rstrip(".")) from None
@@ -117,10 +119,12 @@ class Layout:
             said.append("A hand with an Ante and no Play bet is taken as folded.")
         if self.negated:
             said.append(f"The sign is turned under {self._listed(self.negated)}.")
+        if self._negated_on:
+            said.append(f"The sign is turned on rows with {listed(self._negated_on)}.")
         if self.id_within:
             said.append(f"A round is known by its id together with {self._listed(self.id_within)}.")
         if self.is_wallet:
-            said.append("Each row is a transaction, and those of one round are added up.")
+            said.append("Each row is a transaction, and those of one round are added up, but for any that failed.")
             if not self.roles.keys() & WAGERS and "wager" not in self.marks:
                 said.append("A bet that names no wager is taken as the Ante, with its Play bet if the hand was played.")
         elif "net" not in self.roles:
@@ -150,8 +154,12 @@ class Layout:
         names, given = self.table.names, dict(options.columns)
         free = {columns.plain(name): at for at, name in enumerate(names) if name not in given.values()}
         marks: dict[str, int] = {}
+        results = {"net", "returned", "payout"} & {*map(columns.role_of, names), *given}
+        has_only_amounts = any(map(columns.is_amount, names)) and not results
         for name in (*columns.MARKS["type"].split(), "action") if "type" not in given else ():
-            if {Kind.BET, Kind.WIN} <= set(map(transaction_in, set(self._texts(free.get(name))))):
+            kinds = set(map(transaction_in, set(self._texts(free.get(name))))) & {Kind.BET, Kind.WIN}
+            # The bets and the wins may be in files of their own.
+            if len(kinds) == 2 or (kinds and name != "action" and has_only_amounts):
                 marks.setdefault("type", free[name])
         try:
             self.roles = columns.assign(names, options, marks)
@@ -171,7 +179,7 @@ class Layout:
 
     def _sample(self, options: LogOptions) -> None:
         top = self._texts
-        self.stakes = [text for role in (*WAGERS, "amount") for text in top(self.roles.get(role))[:500]]
+        self.stakes = [text for role in (*WAGERS, "amount", "debit") for text in top(self.roles.get(role))[:500]]
         tops = {role: top(place) for role, place in self.roles.items()}
         # Beside a date, the time of day may have its own column.
         clock = next((at for at, name in enumerate(self.table.names) if columns.plain(name) == "time"), None)

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, replace
 from threading import Event
@@ -17,14 +18,15 @@ from tcpverify.oracle.hands import Array
 from tcpverify.result.model import InputFile
 from tcpverify.sources.logs.rounds.cells import CellBatch
 from tcpverify.sources.logs.rounds.columns import is_money
+from tcpverify.sources.logs.rounds.conditions import Conditions
 from tcpverify.sources.logs.rounds.entries import MOST_LISTED, Entries, RowCounts, joined
+from tcpverify.sources.logs.rounds.formats.headings import Headings
+from tcpverify.sources.logs.rounds.formats.tables import Opened, open_tables
 from tcpverify.sources.logs.rounds.gaps import Rules
-from tcpverify.sources.logs.rounds.headings import Headings
 from tcpverify.sources.logs.rounds.layout import Layout
 from tcpverify.sources.logs.rounds.notation import Notation
 from tcpverify.sources.logs.rounds.options import LogOptions
 from tcpverify.sources.logs.rounds.rows import Rows
-from tcpverify.sources.logs.rounds.tables import Opened, open_tables
 from tcpverify.sources.logs.rounds.voids import Voids
 from tcpverify.sources.logs.rounds.wallet import MOST_TRANSACTIONS, Wallet
 from tcpverify.sources.logs.stored import store
@@ -93,6 +95,8 @@ class RoundLog:
                 said += self._notation.understood()
             if counts.remarks:
                 said.append(f"Totals, titles and repeats of the header were passed over: {counts.remarks:,}.")
+            if counts.not_play:
+                said.append(f"Transactions of no round, such as deposits, were passed over: {counts.not_play:,}.")
             if self.options.where:
                 said.append(f"Rows left out by --where {' --where '.join(self.options.where)}: {counts.left_out:,}.")
             files.append(
@@ -119,6 +123,16 @@ class RoundLog:
             kept = [replace(batch.held(len(layout.table.names)), end=0) for batch in batches if len(batch.line)]
             tables += [replace(layout.opened, table=_Held(layout.table.names, kept))] * bool(kept)
         return tables
+
+    def rounds_with(self, condition: str) -> int:
+        """Counts the rounds that have a row which meets a condition."""
+        keys = [np.zeros(0, np.uint64)]
+        for file, layout in enumerate(self.layouts):
+            with suppress(InputError):  # the file has no such column
+                test = Conditions([condition], layout.table.names)
+                batches = self._batches(file, RowCounts())
+                keys += [self._rows[file].keys(batch)[test.met(batch)[0]] for batch in batches]
+        return len(np.unique(np.concatenate(keys)))
 
     def _read(self) -> Iterator[tuple[int, Entries | None, RowCounts]]:
         """Yields each chunk with its file's counts so far, and None at the end of a file."""
@@ -168,7 +182,7 @@ class RoundLog:
         found = [np.zeros(0, np.uint64)]
         for file in (file for file in files if self.layouts[file].marks_voids):
             for batch in self._batches(file, RowCounts()):
-                if len(rows := np.flatnonzero(self._rows[file].voids(batch))):
+                if len(rows := np.flatnonzero(self._rows[file].kinds.voids(batch))):
                     found.append(self._rows[file].keys(batch.take(rows)))
         keys = np.concatenate(found)
         return Voids(

@@ -10,7 +10,8 @@ _FOOTER = re.compile(
     r"|\(?[\d,. ]+ (?:rows?|row\(s\)|records?|rounds?|hands?|results?)"
     r"(?: (?:affected|selected|returned|exported|found|retrieved|in set.*))?\)?\.?$"
     r"|(?:count|rows|records|rounds|row count|record count|number of \w+)\b\W*[\d,. ]*$"
-    r"|(?:report )?(?:generated|exported|printed|created)\b|completion time|page \d|\W*end of \w+\W*$",
+    r"|(?:report )?(?:generated|exported|printed|created)\b|completion time|page \d|\W*end of \w+\W*$"
+    r"|\W*(?:strictly )?confidential|(?:for )?internal use|copyright|©|source:",
     re.IGNORECASE,
 )
 

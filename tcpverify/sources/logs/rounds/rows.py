@@ -1,34 +1,26 @@
 """From the cells of one file to hands, stakes and results."""
 
 import re
-from functools import cache, partial
-from typing import Any
+from functools import partial
 
 import numpy as np
 
 from tcpverify.game.cards import HIDDEN
-from tcpverify.game.spellings import spells_cards
 from tcpverify.game.wagers import WAGERS
 from tcpverify.oracle.hands import Array
 from tcpverify.sources.logs.rounds.amounts import BLANKS, LARGEST, Ambiguous, size_of
 from tcpverify.sources.logs.rounds.cards import CardCellReader
 from tcpverify.sources.logs.rounds.cells import REFUSED, CellBatch, CellReader, Cells, Unreadable, scramble
-from tcpverify.sources.logs.rounds.columns import CARD_ROLES, DECISIONS, is_known, is_money
+from tcpverify.sources.logs.rounds.columns import CARD_ROLES, DECISIONS, is_money
 from tcpverify.sources.logs.rounds.entries import Entries, Faults, Gap, Ids, RowCounts
 from tcpverify.sources.logs.rounds.layout import MOST_SEATS, Layout
 from tcpverify.sources.logs.rounds.notation import Notation
-from tcpverify.sources.logs.rounds.remarks import is_footer
+from tcpverify.sources.logs.rounds.row_kinds import RowKinds
 from tcpverify.sources.logs.rounds.words import (
     FOLDED,
-    NO_BET,
     PLAYED,
     UNSAID,
-    Kind,
-    bet_in,
     decision_in,
-    says_void,
-    says_yes,
-    transaction_in,
 )
 
 LONGEST_ID = 200  # bytes
@@ -57,7 +49,7 @@ class Rows:
             elif role.startswith(tuple(CARD_ROLES)):
                 self._readers[role] = notation.cards[3 if role in CARD_ROLES else 1]
         self._money = [role for role in layout.roles if is_money(role)]
-        self._reader_of = cache(CellReader)
+        self.kinds, self._seats = RowKinds(layout), CellReader(_seat)
         self._blank = CellReader(lambda text: text.lower() in BLANKS)
 
     def keys(self, batch: CellBatch, ids: Cells | None = None) -> Array:
@@ -74,20 +66,10 @@ class Rows:
                 keys = scramble(keys) ^ cells.trimmed().cut(LONGEST_ID).keys()
         return keys
 
-    def voids(self, batch: CellBatch) -> Array:
-        """Marks the rows that say they are void."""
-        layout, void = self._layout, np.zeros(len(batch.line), bool)
-        for role, says in (("status", says_void), ("voided", says_yes), ("decision", says_void)):
-            if (place := (layout.roles | layout.marks).get(role)) is not None:
-                reader, cells = self._reader_of(says), batch.column(place)
-                if reader.of_distinct(cells).any():
-                    void |= reader(cells) == 1
-        return void | layout.void.met(batch).any(axis=0) if layout.void else void
-
     def entries(self, batch: CellBatch, counts: RowCounts, spoilt: list[Array] | None = None) -> Entries:
         """Returns the readable rows, and counts the others. `spoilt` gains the round keys of those."""
         layout, roles, faults = self._layout, self._layout.roles, Faults()
-        void, zeros = self.voids(batch), np.zeros(len(batch.line), np.int64)
+        void, zeros = self.kinds.voids(batch), np.zeros(len(batch.line), np.int64)
         values = {role: self._column(batch, role, reader, faults) for role, reader in self._readers.items()}
         player, dealer = (self._hand(hand, values, zeros, faults) for hand in CARD_ROLES)
         if void.any():  # what a round had come to when it was called off does not matter
@@ -103,6 +85,10 @@ class Rows:
             faults.append((ids.size == 0, "The round id is missing."))
             faults.append((ids.size > LONGEST_ID, f"The round id is over {LONGEST_ID} bytes long."))
         extras = {role: self._extra(role, batch.column(at), currency) for role, at in layout.extras.items()}
+        if layout.is_wallet:
+            kinds = self.kinds.of_transactions(batch, void, (net == 0) & (player[:, 0] != HIDDEN), faults)
+        else:
+            kinds = self.kinds.of_rounds(batch, void, faults)
         entries = Entries(
             file=self._file,
             line=batch.line,
@@ -125,7 +111,7 @@ class Rows:
             currencies=self._notation.currencies.met,
             groups={name: (read(batch.column(at)), labels) for name, (at, read, labels) in self._groups.items()},
             gap=self._gaps(batch, stakes["ante"], decision),
-            **(self._transactions(batch, net, player, void, faults) if layout.is_wallet else _kinds(void)),
+            **kinds,
         )
         if not layout.is_wallet:
             faults += [(rows & ~void, reason) for rows, reason in entries.omissions()]
@@ -135,7 +121,7 @@ class Rows:
         if role == "account":
             return cells.cut(LONGEST_ID).trimmed().keys()
         if role == "seat":
-            return self._reader_of(_seat)(cells)
+            return self._seats(cells)
         balances = np.rint(self._notation.balances(cells, currency))
         return np.where(balances <= LARGEST, balances, -1).astype(np.int64)
 
@@ -188,6 +174,8 @@ class Rows:
                 values[role] = read if among.all() else np.where(among, read, values.get(role, 0))
             if layout.roles[role] in layout.negated:
                 values[role] = -values[role]
+            if layout.negated_rows:
+                values[role] = np.where(layout.negated_rows.met(batch).any(axis=0), -values[role], values[role])
         return currency
 
     def _is_blank(self, batch: CellBatch, role: str) -> Array:
@@ -224,7 +212,8 @@ class Rows:
         """Returns the net win, that by the total returned if both are given, and the net win by lines."""
         layout = self._layout
         if layout.is_wallet:
-            return values["amount"], None, {}
+            moved = values["amount"] if "amount" in values else abs(values["credit"]) - abs(values["debit"])
+            return moved, None, {}
 
         def staked(line: str) -> Array | int:
             if line == "play":
@@ -258,25 +247,6 @@ class Rows:
                 gap[-1] = Gap.CUT
         return gap if gap.any() else None
 
-    def _transactions(
-        self, batch: CellBatch, amount: Array, player: Array, void: Array, faults: Faults
-    ) -> dict[str, Any]:
-        layout = self._layout
-        types = batch.column(layout.marks["type"])
-        kind, bet = self._reader_of(transaction_in)(types).astype(np.uint8), None
-
-        def why(row: int) -> str:
-            (text,) = types.take(slice(row, row + 1)).texts()
-            return f"{text[:40]!r} is not a bet, a win or a refund. Leave such rows out with --where."
-
-        faults.append(((kind == Kind.OTHER) & ((amount != 0) | (player[:, 0] == HIDDEN)), why))
-        if not layout.roles.keys() & WAGERS:
-            bet = self._reader_of(bet_in)(types)
-            if "wager" in layout.marks:
-                bet = np.where(bet == NO_BET, self._reader_of(bet_in)(batch.column(layout.marks["wager"])), bet)
-                faults.append(((kind == Kind.BET) & (bet == NO_BET), "It does not name a wager of this game."))
-        return {"kind": kind, "marked_void": void, "bet": None if bet is None else bet.astype(np.int8)}
-
     def _sifted(
         self, batch: CellBatch, entries: Entries, faults: Faults, counts: RowCounts, spoilt: list[Array] | None
     ) -> Entries:
@@ -284,35 +254,10 @@ class Rows:
         rows = np.flatnonzero(bad)
         if len(rows):
             last = np.flatnonzero(~bad).max(initial=-1) if batch.closes else len(bad)
-            rows = rows[~_not_rounds(self._layout, batch, rows, rows > last, counts)]
+            rows = rows[~self.kinds.not_play(batch, rows, rows > last, counts)]
         counts.refuse(batch.line, rows, faults, batch.broken)
         counts.read += len(bad) - int(bad.sum())
         counts.remarks += batch.remarks
         if spoilt is not None:
             spoilt.append(entries.round_key[rows])
         return entries.take(np.flatnonzero(~bad)) if bad.any() else entries
-
-
-def _kinds(void: Array) -> dict[str, Any]:
-    return {"kind": (void * Kind.VOID).astype(np.uint8) if void.any() else None}
-
-
-def _not_rounds(layout: Layout, batch: CellBatch, rows: Array, at_end: Array, counts: RowCounts) -> Array:
-    """Returns a mask [len(rows)] of blank rows, repeats of the header, and footers."""
-    names, result = layout.table.names, np.zeros(len(rows), bool)
-    has_cards = CellReader(spells_cards)
-    suspects = np.flatnonzero(has_cards(batch.column(layout.roles[layout.player_role]).take(rows)) == 0)
-    not_summed = [at for role, at in layout.roles.items() if not is_money(role)]
-    columns = [batch.column(place).take(rows[suspects]).texts() for place in range(len(names))]
-    for at, cells in zip(suspects.tolist(), zip(*columns, strict=True), strict=True):
-        is_total = at_end[at] and not any(cells[place] for place in not_summed)
-        result[at] = is_total or not any(cells) or list(cells) == names or is_footer(cells)
-        counts.remarks += bool(result[at] and any(cells))
-        if not result[at] and not cells[layout.roles[layout.player_role]].isdigit() and sum(map(_names, cells)) >= 3:
-            raise layout.refusal(
-                f"line {batch.line[rows[at]]:,} is a header with other names. Give each part as a file of its own"
-            )
-    return result
-
-
-_names = cache(lambda text: bool(text) and not text[0].isdigit() and is_known(text))

@@ -21,7 +21,9 @@ _ANSWERS = {
 }
 _VOID = re.compile(r"(?<!a)void|cancel|rollback|rolledback|refund|revers|abort|misdeal|annul|storn")
 _NOT_VOID = re.compile(r"^(?:not?|non|un|ir)|able|partial|fail|reject|declin|denied|request|pending")
-_WIN = re.compile(r"win|won|credit|pay(?:out|ment|off)|settle|result|prize|push|los[est]|return|bonus$")
+_FAILED = re.compile(r"(?<!no)(?:fail|error)|declin|reject|denied|insufficient|unsuccess")
+_PENDING = re.compile(r"pending|unsettled|notsettled|inprogress|processing|unfinished|incomplete|unpaid")
+_WIN = re.compile(r"win|won|credit|pay(?:out|ment|off)|settle|result|prize|push|los[est]|return|antebonus")
 _BET = re.compile(r"bet|debit|stake|wager")
 
 
@@ -31,6 +33,7 @@ class Kind(IntEnum):
     BET = 2
     WIN = 3
     OTHER = 4  # in a wallet
+    FAILED = 5  # a transaction that moved nothing
 
 
 def decision_in(role: str, text: str) -> int:
@@ -44,6 +47,14 @@ def decision_in(role: str, text: str) -> int:
 def says_void(text: str) -> bool:
     word = plain(text[:60])
     return bool(_VOID.search(word)) and not _NOT_VOID.search(word)
+
+
+def says_failed(text: str) -> bool:
+    return bool(_FAILED.search(plain(text[:60])))
+
+
+def says_pending(text: str) -> bool:
+    return bool(_PENDING.search(plain(text[:60])))
 
 
 def says_yes(text: str) -> bool:

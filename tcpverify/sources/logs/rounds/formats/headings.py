@@ -1,15 +1,26 @@
 """What a file's reader needs to know of the names of columns."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from tcpverify.game.errors import InputError
 from tcpverify.game.wagers import WAGERS
 from tcpverify.sources.logs.rounds.columns import EXTRAS, MARKS, is_known, is_mark, plain, role_of
 from tcpverify.sources.logs.rounds.options import LogOptions
+from tcpverify.sources.logs.rounds.remarks import holds_cards
 
 
 class NoRounds(InputError):
     """A file holds neither a header nor cards. Beside others in an archive or a workbook, it is passed over."""
+
+
+def no_rounds_in(file: str, start: str) -> InputError:
+    """For JSON that begins with this text, and has no keys that are known."""
+    kind = InputError if holds_cards(re.findall(r'"([^"]*)"', start[:20_000])) else NoRounds
+    return kind(
+        f"Cannot read {file}: it is JSON, but none of its objects has the keys of a round. "
+        "Name them with --column ROLE=NAME."
+    )
 
 
 class Headings:

@@ -11,9 +11,17 @@ import pyarrow.csv
 
 from tcpverify.game.decoding import decode_narrow
 from tcpverify.sources.logs.rounds.cells import CellBatch, Cells
-from tcpverify.sources.logs.rounds.grid import MOST_TITLE_LINES, ROWS_FOR_WIDTH, Grid, Part, Row, find_header, headless
-from tcpverify.sources.logs.rounds.headings import Headings
-from tcpverify.sources.logs.rounds.text import MOST_BYTES_A_LINE, TextFile
+from tcpverify.sources.logs.rounds.formats.grid import (
+    MOST_TITLE_LINES,
+    ROWS_FOR_WIDTH,
+    Grid,
+    Part,
+    Row,
+    find_header,
+    headless,
+)
+from tcpverify.sources.logs.rounds.formats.headings import Headings
+from tcpverify.sources.logs.rounds.formats.text import MOST_BYTES_A_LINE, TextFile
 from tcpverify.sources.logs.source import TOO_LONG
 from tcpverify.sources.logs.stored import Stored
 

@@ -11,8 +11,8 @@ import pyarrow.json
 from tcpverify.game.decoding import decode_narrow
 from tcpverify.oracle.hands import Array
 from tcpverify.sources.logs.rounds.cells import CellBatch, Unreadable
-from tcpverify.sources.logs.rounds.headings import Headings
-from tcpverify.sources.logs.rounds.records import (
+from tcpverify.sources.logs.rounds.formats.headings import Headings, no_rounds_in
+from tcpverify.sources.logs.rounds.formats.records import (
     DECODER,
     DEEPEST,
     Columns,
@@ -22,7 +22,7 @@ from tcpverify.sources.logs.rounds.records import (
     of_records,
     of_table,
 )
-from tcpverify.sources.logs.rounds.text import TextFile
+from tcpverify.sources.logs.rounds.formats.text import TextFile
 from tcpverify.sources.logs.stored import Stored
 
 _RECORDS_FOR_SHAPE = 2_000
@@ -46,8 +46,8 @@ class JsonLines:
         self._top_run = next(file.runs(), b"")
         self._top = self._line_by_line(self._top_run, 1)
         self.names = headings.with_promised(list(self._top[1]))
-        if not self.names:
-            raise file.refusal("it looks like JSON but holds no object")
+        if headings.score(self.names) < 2:
+            raise no_rounds_in(file.name, file.start(20_000))
         self.form = f"JSON Lines in {file.storage}"
 
     def batches(self) -> Iterator[CellBatch]:

@@ -9,8 +9,8 @@ import pyarrow.parquet
 
 from tcpverify.game.errors import InputError
 from tcpverify.sources.logs.rounds.cells import CellBatch, Unreadable
-from tcpverify.sources.logs.rounds.headings import Headings
-from tcpverify.sources.logs.rounds.records import Columns, named_batch, of_table
+from tcpverify.sources.logs.rounds.formats.headings import Headings
+from tcpverify.sources.logs.rounds.formats.records import Columns, named_batch, of_table
 from tcpverify.sources.logs.stored import Stored
 
 _ROWS = 100_000

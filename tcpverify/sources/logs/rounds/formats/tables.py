@@ -10,12 +10,12 @@ from typing import Protocol
 from tcpverify.game.errors import InputError
 from tcpverify.game.figures import listed
 from tcpverify.sources.logs.rounds.cells import CellBatch
-from tcpverify.sources.logs.rounds.delimited import Delimited
-from tcpverify.sources.logs.rounds.headings import Headings, NoRounds
-from tcpverify.sources.logs.rounds.json_document import JsonDocument, rounds_in
-from tcpverify.sources.logs.rounds.json_lines import JsonLines
-from tcpverify.sources.logs.rounds.records import DECODER
-from tcpverify.sources.logs.rounds.text import MOST_BYTES_A_LINE, TextFile
+from tcpverify.sources.logs.rounds.formats.delimited import Delimited
+from tcpverify.sources.logs.rounds.formats.headings import Headings, NoRounds
+from tcpverify.sources.logs.rounds.formats.json_document import JsonDocument, rounds_in
+from tcpverify.sources.logs.rounds.formats.json_lines import JsonLines
+from tcpverify.sources.logs.rounds.formats.records import DECODER
+from tcpverify.sources.logs.rounds.formats.text import MOST_BYTES_A_LINE, TextFile
 from tcpverify.sources.logs.stored import Stored
 
 _JSON = re.compile(r"[\s\[]*\{|\s*\[\s*\]\s*$")
@@ -53,7 +53,7 @@ def open_tables(stored: Stored, headings: Headings) -> list[Opened]:
     """Returns one table, or one for each log in an archive or a workbook."""
     start = stored.start()
     if start.startswith(b"PAR1"):
-        from tcpverify.sources.logs.rounds.parquet import Parquet  # slow to import
+        from tcpverify.sources.logs.rounds.formats.parquet import Parquet  # slow to import
 
         return [Opened(stored := stored.unpacked(), Parquet(stored, headings))]
     if not start.startswith((b"PK\x03\x04", b"PK\x05\x06", b"\xd0\xcf\x11\xe0")):
@@ -69,7 +69,7 @@ def open_tables(stored: Stored, headings: Headings) -> list[Opened]:
 
 
 def _sheets(stored: Stored, headings: Headings) -> Iterator[tuple[str, Callable[[], list[Opened]]]]:
-    from tcpverify.sources.logs.rounds.workbook import Sheet, sheets_of
+    from tcpverify.sources.logs.rounds.formats.workbook import Sheet, sheets_of
 
     for title, rows in sheets_of(stored):
         sheet = replace(stored, name=f"{stored.name}[{title}]")

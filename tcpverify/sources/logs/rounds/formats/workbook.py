@@ -6,9 +6,9 @@ from dataclasses import replace
 from python_calamine import CalamineError, CalamineWorkbook
 
 from tcpverify.sources.logs.rounds.cells import CellBatch, Cells
-from tcpverify.sources.logs.rounds.grid import Grid, Part, Row, find_header, headless
-from tcpverify.sources.logs.rounds.headings import Headings, NoRounds
-from tcpverify.sources.logs.rounds.records import Fractional
+from tcpverify.sources.logs.rounds.formats.grid import Grid, Part, Row, find_header, headless
+from tcpverify.sources.logs.rounds.formats.headings import Headings, NoRounds
+from tcpverify.sources.logs.rounds.formats.records import Fractional
 from tcpverify.sources.logs.stored import Stored
 
 _EXACT = 10**15  # a spreadsheet keeps 15 digits of a number

@@ -8,9 +8,9 @@ from dataclasses import replace
 from tcpverify.game.decoding import decode_file
 from tcpverify.game.errors import InputError
 from tcpverify.sources.logs.rounds.cells import CellBatch
-from tcpverify.sources.logs.rounds.headings import Headings, NoRounds
-from tcpverify.sources.logs.rounds.records import DECODER, DEEPEST, named_batch, of_records
-from tcpverify.sources.logs.rounds.text import TextFile
+from tcpverify.sources.logs.rounds.formats.headings import Headings, no_rounds_in
+from tcpverify.sources.logs.rounds.formats.records import DECODER, DEEPEST, named_batch, of_records
+from tcpverify.sources.logs.rounds.formats.text import TextFile
 from tcpverify.sources.logs.stored import Stored
 
 MOST_BYTES = 50_000_000  # it is held whole, in about 15 times its size
@@ -28,10 +28,7 @@ class JsonDocument:
         values = _values(decode_file(data, "replace"), file)
         records = [record for value in values for record in rounds_in(value, headings)]
         if not records and values != [[]]:
-            raise NoRounds(
-                f"Cannot read {file.name}: it is JSON, but none of its objects has the keys of a round. "
-                "Name them with --column ROLE=NAME."
-            )
+            raise no_rounds_in(file.name, file.start(20_000))
         line, columns, broken = of_records(enumerate(records, 1))
         self.names = headings.with_promised(list(columns))
         self._batch = replace(named_batch(self.names, line, columns, len(records), broken), closes=True)

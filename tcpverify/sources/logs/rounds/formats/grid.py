@@ -9,7 +9,7 @@ import numpy as np
 from tcpverify.game.errors import InputError
 from tcpverify.sources.logs.rounds.cells import CellBatch, Cells
 from tcpverify.sources.logs.rounds.columns import plain, role_of
-from tcpverify.sources.logs.rounds.headings import Headings, NoRounds
+from tcpverify.sources.logs.rounds.formats.headings import Headings, NoRounds
 from tcpverify.sources.logs.rounds.remarks import holds_cards, is_footer, may_be_title
 
 MOST_TITLE_LINES = 100

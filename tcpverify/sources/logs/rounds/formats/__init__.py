@@ -1,0 +1,1 @@
+"""Each format of a round log, as named columns of cells."""

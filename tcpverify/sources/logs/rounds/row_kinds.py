@@ -1,0 +1,111 @@
+"""What each row of a file is: a round, a void, a transaction, or no part of the play."""
+
+from collections.abc import Callable
+from functools import cache, lru_cache
+from typing import Any
+
+import numpy as np
+
+from tcpverify.game.spellings import spells_cards
+from tcpverify.game.wagers import WAGERS
+from tcpverify.oracle.hands import Array
+from tcpverify.sources.logs.rounds.cells import CellBatch, CellReader
+from tcpverify.sources.logs.rounds.columns import is_known, is_money
+from tcpverify.sources.logs.rounds.entries import Faults, RowCounts
+from tcpverify.sources.logs.rounds.layout import Layout
+from tcpverify.sources.logs.rounds.remarks import is_footer
+from tcpverify.sources.logs.rounds.words import (
+    NO_BET,
+    Kind,
+    bet_in,
+    says_failed,
+    says_pending,
+    says_void,
+    says_yes,
+    transaction_in,
+)
+
+_WHERE = ". To audit the other rows alone, use --where"
+
+
+class RowKinds:
+    def __init__(self, layout: Layout) -> None:
+        self._layout, self._places, self._reader_of = layout, layout.roles | layout.marks, cache(CellReader)
+
+    def voids(self, batch: CellBatch) -> Array:
+        """Marks the rows that say they are void."""
+        void = self._saying(batch, "status", says_void) | self._saying(batch, "decision", says_void)
+        void |= self._saying(batch, "voided", says_yes)
+        return void | self._layout.void.met(batch).any(axis=0) if self._layout.void else void
+
+    def of_rounds(self, batch: CellBatch, void: Array, faults: Faults) -> dict[str, Any]:
+        """Returns the fields of Entries that say what its rows are."""
+        unfinished = self._saying(batch, "status", says_pending) | self._saying(batch, "status", says_failed)
+        self._refuse(batch, "status", unfinished & ~void, "says that it was not settled" + _WHERE, faults)
+        return {"kind": (void * Kind.VOID).astype(np.uint8) if void.any() else None}
+
+    def of_transactions(self, batch: CellBatch, void: Array, idle: Array, faults: Faults) -> dict[str, Any]:
+        """The same for a wallet. `idle` marks the rows that show cards and move no money."""
+        kind, bet = (self._read(batch, "type", read) for read in (transaction_in, bet_in))
+        self._refuse(batch, "type", (kind == Kind.OTHER) & ~idle, "is not a bet, a win or a refund" + _WHERE, faults)
+        self._refuse(batch, "status", self._saying(batch, "status", says_pending), "is not yet settled", faults)
+        if "wager" in self._places and not self._places.keys() & WAGERS:
+            bet = np.where(bet == NO_BET, self._read(batch, "wager", bet_in), bet)
+            self._refuse(batch, "wager", (kind == Kind.BET) & (bet == NO_BET), "is not a wager of this game", faults)
+        kind[self._saying(batch, "status", says_failed)] = Kind.FAILED
+        ids = batch.column(self._places["transaction_id"]).trimmed() if "transaction_id" in self._places else None
+        transaction = None if ids is None else ids.cut(200).keys() * (ids.size > 0)
+        return {
+            "kind": kind.astype(np.uint8),
+            "marked_void": void,
+            "bet": bet.astype(np.int8),
+            "transaction": transaction,
+        }
+
+    def not_play(self, batch: CellBatch, rows: Array, at_end: Array, counts: RowCounts) -> Array:
+        """Of some rows that cannot be read as play, marks the blanks, headers, footers, deposits and the like."""
+        layout, names, result = self._layout, self._layout.table.names, np.zeros(len(rows), bool)
+        player = layout.roles[layout.player_role]
+        suspects = np.flatnonzero(self._reader_of(spells_cards)(batch.column(player).take(rows)) == 0)
+        not_summed = [at for role, at in layout.roles.items() if not is_money(role)]
+        columns = [batch.column(place).take(rows[suspects]).texts() for place in range(len(names))]
+        for at, cells in zip(suspects.tolist(), zip(*columns, strict=True), strict=True):
+            if self._is_outside_rounds(cells):
+                result[at], counts.not_play = True, counts.not_play + 1
+                continue
+            is_total = at_end[at] and not any(cells[place] for place in not_summed)
+            is_units = not (counts.read or counts.unreadable or rows[at] or any(map(str.isdigit, "".join(cells))))
+            result[at] = is_total or is_units or not any(cells) or list(cells) == names or is_footer(cells)
+            counts.remarks += bool(result[at] and any(cells))
+            if not result[at] and sum(map(_is_heading, cells)) >= 3:
+                raise layout.refusal(
+                    f"line {batch.line[rows[at]]:,} is a header with other names. Give each part as a file of its own"
+                )
+        return result
+
+    def _is_outside_rounds(self, cells: tuple[str, ...]) -> bool:
+        if not self._layout.is_wallet or cells[self._places["round_id"]]:
+            return False
+        return bool(text := cells[self._places["type"]]) and transaction_in(text) == Kind.OTHER
+
+    def _read(self, batch: CellBatch, role: str, read: Callable[[str], int]) -> Array:
+        return self._reader_of(read)(batch.column(self._places[role]))
+
+    def _saying(self, batch: CellBatch, role: str, says: Callable[[str], bool]) -> Array:
+        if role in self._places and self._reader_of(says).of_distinct(batch.column(self._places[role])).any():
+            return np.asarray(self._read(batch, role, says) == 1)
+        return np.zeros(len(batch.line), bool)
+
+    def _refuse(self, batch: CellBatch, role: str, rows: Array, reason: str, faults: Faults) -> None:
+        def why(row: int) -> str:
+            name, (text,) = self._layout.table.names[at], batch.column(at).take(slice(row, row + 1)).texts()
+            return f"Under {name[:40]!r}, {text[:40]!r} {reason}."
+
+        if rows.any():
+            at = self._places[role]
+            faults.insert(0, (rows, why))  # it accounts for whatever else the row lacks
+
+
+@lru_cache(1024)
+def _is_heading(text: str) -> bool:
+    return is_known(text) and text.lower() not in ("play", "fold", "win", "ante", "raise", "call", "payout")
