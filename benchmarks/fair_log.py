@@ -1,4 +1,4 @@
-"""Writes a large fair log quickly: `python -m benchmarks.fair_log clean|messy ROUNDS FILE`."""
+"""Writes a large fair log quickly: `python -m benchmarks.fair_log clean|messy|jsonl ROUNDS FILE`."""
 
 import sys
 from pathlib import Path
@@ -15,7 +15,9 @@ _CHUNK = 250_000
 _HEADINGS = {
     "clean": "round_id,player,dealer,ante,pair_plus,decision,net\n",
     "messy": "\ufeffThree Card Poker: rounds played\r\nRound ID;Player;Dealer;Ante;Pair Plus;Decision;Net\r\n",
+    "jsonl": "",
 }
+_RECORD = '{{"round_id":{},"player":"{}","dealer":"{}","ante":{},"pair_plus":{},"decision":"{}","net":{}}}'
 _SYMBOLS = str.maketrans({"T": "10", "c": "♣", "d": "♦", "h": "♥", "s": "♠"})
 _CONTINENTAL = str.maketrans(",.", ".,")
 
@@ -54,7 +56,10 @@ def write(style: str, rounds: int, path: Path) -> None:
                 decisions[deals.folded.astype(int)],
                 amounts(total(game.settle(deals)), messy),
             )
-            file.write(ending.join(map(separator.join, zip(*columns, strict=True))) + ending)
+            rows = (
+                map(_RECORD.format, *columns) if style == "jsonl" else map(separator.join, zip(*columns, strict=True))
+            )
+            file.write(ending.join(rows) + ending)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""`tcpverify log` beside DuckDB's typed read: `python -m benchmarks.log_speed [ROUNDS]`, from the checkout."""
+"""`tcpverify log` beside Arrow's typed read: `python -m benchmarks.log_speed [ROUNDS]`, from the checkout."""
 
 import argparse
 import sys
@@ -7,27 +7,14 @@ from pathlib import Path
 
 from benchmarks.audit_speed import TCPVERIFY, Command, Cost, cost, side_by_side
 
-GOALS = {"clean": 3, "messy": 6}  # times the typed read
+GOALS = {"clean": 2.5, "jsonl": 2.5, "messy": 6}  # times the typed read
 MOST_MEGABYTES = 1000
 MOST_BYTES_A_ROUND = 24
 LINEAR = 1.25  # the most that twice the rounds may slow each round, given the noise between runs
 
-# Two threads, as `tcpverify log` has: one reads while the other audits.
-_READ = "import duckdb, sys; duckdb.connect(config={'threads': 2}).execute(sys.argv[1], [sys.argv[2]])"
-_MONEY = ("ante", "pair_plus", "net")
-
 
 def typed_read(style: str, path: Path) -> Command:
-    """Every column parsed into a table, with the layout given and money as decimals."""
-    money = "DECIMAL(18, 2)" if style == "clean" else "VARCHAR"
-    columns = {"round_id": "BIGINT", "player": "VARCHAR", "dealer": "VARCHAR"}
-    columns |= {"ante": money, "pair_plus": money, "decision": "VARCHAR", "net": money}
-    source = f"read_csv(?, auto_detect = false, header = true, columns = {columns}"
-    query = f"SELECT * FROM {source})"
-    if style == "messy":
-        plain = "replace(replace(replace({0}, ' €', ''), '.', ''), ',', '.')::DECIMAL(18, 2) AS {0}"
-        query = f"SELECT * REPLACE ({', '.join(map(plain.format, _MONEY))}) FROM {source}, delim = ';', skip = 1)"
-    return [sys.executable, "-c", _READ, f"CREATE TABLE log AS {query}", path]
+    return [sys.executable, "-m", "benchmarks.typed_read", "arrow", style, path]
 
 
 def measure(style: str, rounds: int, turns: int) -> tuple[Cost, Cost]:

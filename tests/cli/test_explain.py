@@ -13,6 +13,7 @@ from tcpverify import cli
 from tcpverify.auditing.dispute import logged_round, typed_round
 from tcpverify.evidence.logs import Currency
 from tcpverify.game.cards import CARDS, HIDDEN
+from tcpverify.game.errors import InputError
 from tcpverify.game.loader import built_in_specs, load_spec
 from tcpverify.game.spec import Limits, WagerRules
 from tcpverify.game.wagers import Bet
@@ -180,9 +181,9 @@ def test_bad_input_is_refused(flags, said):
 
 
 def test_a_bet_that_the_game_does_not_take_is_refused():
-    with pytest.raises(cli.InputError, match="needs an Ante"):
+    with pytest.raises(InputError, match="needs an Ante"):
         told("AsKd2c", "", ruled(side_bets_need_ante=True), pair_plus=500)
-    with pytest.raises(cli.InputError, match="must equal the Ante"):
+    with pytest.raises(InputError, match="must equal the Ante"):
         told("AsKd2c", "", replace(STUD, wager_rules={"pair_plus": WagerRules("ante")}), ante=100, pair_plus=500)
 
 
@@ -239,7 +240,7 @@ def from_chunk(hands, spec=STUD):
 
 @pytest.mark.parametrize(
     ("currency", "said"),
-    [(Currency("JPY", 0), "1,000 JPY"), (Currency("KWD", 3), "1.000 KWD"), (Currency("", None), "1000")],
+    [(Currency("JPY", 0), "1,000 JPY"), (Currency("KWD", 3), "1.000 KWD"), (Currency("", None), "1,000")],
 )
 def test_amounts_are_in_the_rows_currency(tmp_path, currency, said):
     (hands,) = RoundLog([saved(tmp_path, f"6,{WIN},15.00", f"7,{WIN},5.00")]).chunks()

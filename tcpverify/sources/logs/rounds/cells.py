@@ -116,8 +116,10 @@ class Cells:
 
     def trimmed(self) -> Self:
         """Returns the cells without spaces and quotes at either end."""
-        text = self.binary.view(pa.string())
-        return replace(self, array=pc.ascii_rtrim(pc.ascii_ltrim(text, ' \t"='), ' \t"').view(pa.binary()))
+        if not any(mark in self.data for mark in b' \t"'):
+            return self
+        binary = pc.replace_substring_regex(self.binary, '^ *="', "") if b'="' in self.data else self.binary
+        return replace(self, array=pc.ascii_trim(binary.view(pa.string()), ' \t"').view(pa.binary()))
 
     def texts(self) -> list[str]:
         values, places = self.distinct
