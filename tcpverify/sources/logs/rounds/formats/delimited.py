@@ -99,7 +99,9 @@ class Delimited:
 
 def _has_sign(run: bytes, columns: Sequence[Cells], signs: Sequence[str]) -> bool:
     """Whether some cell is a name from the header."""
-    found = pa.array([name for sign in signs if (name := sign.encode()) in run], pa.binary())
+    # A byte is looked for far faster than a word, and most runs lack some byte of each name.
+    names = [name for name in map(str.encode, signs) if all(byte in run for byte in name) and name in run]
+    found = pa.array(names, pa.binary())
     return len(found) > 0 and any(pc.any(pc.is_in(cells.trimmed().binary, found)).as_py() for cells in columns)
 
 

@@ -26,6 +26,7 @@ from tcpverify.sources.logs.rounds.formats.text import TextFile
 from tcpverify.sources.logs.stored import Stored
 
 _RECORDS_FOR_SHAPE = 2_000
+_SPARE_BYTES = 65_536
 _TYPES = {
     frozenset([str]): pa.string(),
     frozenset([bool]): pa.bool_(),
@@ -75,7 +76,7 @@ class JsonLines:
         try:
             table = pyarrow.json.read_json(
                 pa.py_buffer(run),
-                pyarrow.json.ReadOptions(use_threads=False, block_size=len(run) + 1),
+                pyarrow.json.ReadOptions(block_size=len(run) // 2 + _SPARE_BYTES),  # two blocks, for two threads
                 pyarrow.json.ParseOptions(explicit_schema=self._schema),
             )
             return (first + filled, of_table(table), [], first + len(ends) - 1) if len(table) == len(filled) else None
