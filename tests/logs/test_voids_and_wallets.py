@@ -117,6 +117,13 @@ def test_transactions_are_joined_across_files(tmp_path, form):
     assert (hands_in(log), log.unreadable()) == (expected(ROWS), [])
 
 
+@pytest.mark.parametrize("form", WALLETS)
+def test_a_quiet_day_has_only_its_header(tmp_path, form):
+    header = as_csv(WALLETS[form]).splitlines(keepends=True)[0]
+    log = saved(tmp_path, header, WALLETS[form])
+    assert (hands_in(log), log.unreadable()) == (expected(ROWS), [])
+
+
 def test_transactions_in_any_order(tmp_path):
     assert sorted(hands_in(saved(tmp_path, random.Random(2).sample(WALLET, len(WALLET))))) == expected(ROWS)
 

@@ -158,8 +158,9 @@ class Layout:
         has_only_amounts = any(map(columns.is_amount, names)) and not results
         for name in (*columns.MARKS["type"].split(), "action") if "type" not in given else ():
             kinds = set(map(transaction_in, set(self._texts(free.get(name))))) & {Kind.BET, Kind.WIN}
-            # The bets and the wins may be in files of their own.
-            if len(kinds) == 2 or (kinds and name != "action" and has_only_amounts):
+            # The bets and the wins may be in files of their own, and a quiet day's file has neither.
+            is_quiet = name in free and not self._top and (has_only_amounts or {"debit", "credit"} <= free.keys())
+            if len(kinds) == 2 or (name != "action" and ((kinds and has_only_amounts) or is_quiet)):
                 marks.setdefault("type", free[name])
         try:
             self.roles = columns.assign(names, options, marks)
