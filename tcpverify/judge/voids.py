@@ -34,6 +34,7 @@ class VoidTally:
         for unit, rows in voided.by_currency():
             self._counts[unit] += len(stakes := voided.stakes[rows])
             self._staked[unit] += sum(stakes.sum(axis=1).tolist())
+            self._staked[unit] += 0 if voided.play is None else sum(voided.play[rows].tolist())
         player, dealer = _hand(voided.player), _hand(voided.dealer)
         dealer[~disjoint(player, dealer)] = -1
         self._shown.append((voided.round_key[player >= 0], player[player >= 0], dealer[player >= 0]))

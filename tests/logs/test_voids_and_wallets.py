@@ -208,6 +208,12 @@ def round_of(*moves, signed=True):
         ([(*ANTE, "declined"), ANTE, PLAY, (*WIN, "failed"), WIN], 500),
         ([ANTE, PLAY, (*WIN, "failed")], -1000),
         ([ANTE, PLAY, ("win", "", 7), ("refund", "play", 5)], 200),
+        ([("bet", "pair plus", -1), ("refund", "pair plus", 1), ANTE, PLAY, WIN], 500),
+        ([ANTE, PLAY, ("refund", "play", 5)], -500),
+        ([ANTE, PLAY, WIN, ("rollback", "", -15)], -1000),
+        ([ANTE, PLAY, WIN, ("refund", "ante", 5), ("refund", "play", 5)], 1500),
+        ([ANTE, PLAY, (*WIN, "error", "w"), (*WIN, "Completed", "w")], 500),
+        ([ANTE, PLAY, ("win", "", 10), ("refund", "play", 5, "failed"), ("refund", "play", 5)], 500),
     ],
 )
 def test_refunds_and_failures_within_a_round_that_stands(tmp_path, moves, net, signed):
@@ -217,7 +223,7 @@ def test_refunds_and_failures_within_a_round_that_stands(tmp_path, moves, net, s
 
 
 @pytest.mark.parametrize("signed", [True, False])
-@pytest.mark.parametrize(("backs", "moved"), [([-15, 5, 5], 0), ([-15, 10], 0), ([10], 1500), ([-15], -1000)], ids=str)
+@pytest.mark.parametrize(("backs", "moved"), [([-15, 5, 5], 0), ([-15, 10], 0), ([-15, 9], -100)], ids=str)
 def test_a_round_rolled_back_after_its_win(tmp_path, backs, moved, signed):
     rows = round_of(ANTE, PLAY, WIN, *(("rollback", "", back) for back in backs), signed=signed)
     assert voids_in(saved(tmp_path, rows)) == {"7": moved}
@@ -229,12 +235,109 @@ def test_a_round_rolled_back_after_its_win(tmp_path, backs, moved, signed):
         ([ANTE, PLAY, ("bet", "pair plus", -1), ("bet", "pair plus", -1), WIN], "there twice"),
         ([ANTE, PLAY, (*WIN, "OK", "w"), (*WIN, "OK", "w")], "there twice"),
         ([ANTE, PLAY, (*WIN, "pending")], "not yet settled"),
+        *(([ANTE, PLAY, (*WIN, status)], "whether the money moved") for status in ("timeout", "NOT_PAID", "500")),
+        ([ANTE, PLAY, (*WIN, "timeout"), WIN], "whether the money moved"),
+        ([ANTE, PLAY, (*WIN, "OK", "w"), (*WIN, "failed", "w")], "and then as failed"),
+        ([ANTE, PLAY, WIN, ("refund", "ante", 5, "failed")], "A refund in its round failed"),
+        ([ANTE, PLAY, (*WIN, "error"), ("rollback", "", 15)], "a transaction that failed"),
+        ([ANTE, PLAY, (*WIN, "error"), ("rollback", "", -15), WIN], "a transaction that failed"),
+        ([ANTE, PLAY, WIN, ("rollback", "", 0)], "has no amount"),
+        ([ANTE, ("bet", "pair plus", -1), ("refund", "pair plus", 1), PLAY, WIN], "what its refund takes back"),
     ],
 )
 def test_a_transaction_in_doubt_is_never_passed(tmp_path, moves, why):
     log = saved(tmp_path, round_of(*moves))
     assert hands_in(log) == expected(ROWS)
     assert why in " ".join(reasons(log).values())
+
+
+def test_a_rollback_with_no_sign_may_be_the_stakes_or_part_of_the_win(tmp_path):
+    log = saved(tmp_path, round_of(ANTE, PLAY, WIN, ("rollback", "", 10), signed=False))
+    assert (hands_in(log), voids_in(log), len(reasons(log))) == (expected(ROWS), {}, 1)
+
+
+def test_a_play_bet_rolled_back_leaves_a_fold(tmp_path):
+    rows = round_of(ANTE, PLAY, ("rollback", "play", 5))
+    log = saved(tmp_path, [row | {"decision": "fold"} if row["round_id"] == "7" else row for row in rows])
+    assert [hand[-4:] for hand in hands_in(log) if hand[0] == "7"] == [("fold", 500, 0, -500)]
+
+
+def on_the_win(rows, usual, odd):
+    return [row | (odd if (row["round_id"], row["type"]) == (ID, "WIN") else usual) for row in rows]
+
+
+def test_the_commonest_status_means_done_in_any_language(tmp_path):
+    log = saved(tmp_path, on_the_win(WALLET, {"status": "gebucht"}, {"status": "Gebucht"}))
+    assert (hands_in(log), log.unreadable()) == (expected(ROWS), [])
+
+
+@pytest.mark.parametrize(
+    ("name", "usual", "odd"),
+    [
+        ("payment_status", "ok", "failed"),
+        ("transaction_status", "ok", "timeout"),
+        ("wallet.status", "ok", "reversed"),
+        ("result", "ok", "error"),
+        ("success", "true", "false"),
+    ],
+)
+def test_a_second_status_that_disagrees_leaves_its_round_in_doubt(tmp_path, name, usual, odd):
+    rows = on_the_win([row | {"status": "closed"} for row in WALLET], {name: usual}, {name: odd})
+    log = saved(tmp_path, rows)
+    assert hands_in(log) == expected(OTHERS)
+    assert any(f"Under '{name}', '{odd}' may say" in why for why in reasons(log).values())
+    assert hands_in(saved(tmp_path, rows, columns=(("status", "status"),))) == expected(ROWS)
+
+
+def test_a_status_of_the_player_or_the_hand_is_not_one_of_the_money(tmp_path):
+    log = saved(tmp_path, [row | {"kyc_status": "pending", "outcome": "Dealer failed to qualify"} for row in ROWS])
+    assert (hands_in(log), log.unreadable()) == (expected(ROWS), [])
+
+
+def test_a_win_under_no_account_is_its_rounds_and_one_under_another_is_in_doubt(tmp_path):
+    assert hands_in(saved(tmp_path, on_the_win(WALLET, {"account": "a"}, {"account": ""}))) == expected(ROWS)
+    log = saved(tmp_path, on_the_win(WALLET, {"session_id": "a"}, {"session_id": "b"}))
+    assert hands_in(log) == expected(OTHERS)
+    assert any("under another account" in why for why in reasons(log).values())
+
+
+def test_a_round_that_where_cuts_in_two_is_not_judged(tmp_path):
+    log = saved(tmp_path, on_the_win(WALLET, {"month": "3"}, {"month": "4"}), where=("month=3",))
+    assert hands_in(log) == expected(OTHERS)
+    assert ["--where left out" in why for why in reasons(log).values()] == [True]
+
+
+@pytest.mark.parametrize(
+    ("decision", "debits"), [("play", [5, 5, 5]), ("play", [5, 5, 5, 5]), ("play", [5, 7]), ("fold", [5, 5])], ids=str
+)
+def test_a_debit_too_many_is_not_hidden_in_a_larger_ante(tmp_path, decision, debits):
+    alone, rows = play(side_bets=[0]), []
+    for row in transactions(alone, stakes=False):
+        halves = row["type"] == "BET" and row["decision"] == "play"
+        rows += [row | {"amount": row["amount"] / 2}] * 2 if halves else [row]
+    lost = {"round_id": "7", "player": "Qs 7d 2c", "dealer": "Ah As 4d", "decision": decision, "type": "BET"}
+    log = saved(tmp_path, [*rows, *(lost | {"amount": -debit} for debit in debits)])
+    assert (hands_in(log), len(reasons(log))) == (expected(alone), 1)
+
+
+@pytest.mark.parametrize(("name", "usual", "other"), [("currency", "EUR", "SEK"), ("account", "u4", "u77")])
+def test_a_round_is_not_taken_back_in_other_money(tmp_path, name, usual, other):
+    log = saved(tmp_path, [*(row | {name: usual} for row in SETTLED), BACK | {name: other}])
+    assert (hands_in(log), voids_in(log), list(reasons(log))) == (expected(ROWS), {}, [62])
+
+
+@pytest.mark.parametrize("net", [0, ""])
+def test_a_void_with_no_net_win_must_also_have_returned_its_stakes(tmp_path, net):
+    rows = [row | {"returned": row["net"] + staked(row)} for row in OTHERS]
+    void = WON | {"status": "VOID", "net": net}
+    assert list(reasons_after_reading(saved(tmp_path, [*rows, void | {"returned": 0}]))) == [61]
+    result = audited(tmp_path, [*rows, void | {"returned": staked(WON)}])
+    assert (result.findings, [each.amount for each in result.log.voids.staked]) == ([], [100 * staked(WON)])
+
+
+def reasons_after_reading(log):
+    hands_in(log)
+    return reasons(log)
 
 
 def test_deposits_and_rounds_that_never_began_are_passed_over(tmp_path):

@@ -50,7 +50,8 @@ EXTRAS = {
 # What kind of row it is, and what it counts. The best name comes first.
 MARKS = {
     "currency": "currency currencycode ccy playercurrency walletcurrency betcurrency cur curr",
-    "status": "roundstatus gamestatus betstatus status roundstate gamestate state transactionstatus",
+    "status": "roundstatus gamestatus betstatus status roundstate gamestate state transactionstatus "
+    "txstatus txnstatus walletstatus",
     "voided": "voided void isvoid isvoided cancelled canceled iscancelled iscanceled rolledback isrolledback "
     "refunded isrefunded reversed isreversed",
     "type": "transactiontype txtype txntype trantype transtype entrytype eventtype type operation event kind",

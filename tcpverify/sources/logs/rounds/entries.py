@@ -29,6 +29,8 @@ class Gap(IntEnum):
     SPLIT = 5
     REFUND = 6
     TWICE = 7
+    LEFT_OUT = 8
+    ELSEWHERE = 9
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,7 @@ class Entries(LoggedHands):
     kind: Array | None = None  # Kind; None if all are rounds
     gap: Array | None = None  # Gap
     marked_void: Array | None = None  # in a wallet, by its status and not as a refund
+    failed: Array | None = None  # in a wallet, by its status
     bet: Array | None = None  # in a wallet, as `bet_in` gives it
     transaction: Array | None = None  # uint64, a hash of its id; 0 if that is blank
 

@@ -21,8 +21,11 @@ _REASONS = {
     Gap.LOST_ROW: "The round's amounts do not fit, and one of the lines that could not be read may belong to it.",
     Gap.REFUND: "The round's amounts do not fit, and the log does not show what its refund takes back.",
     Gap.TWICE: "The round's amounts do not fit, and two files may hold the same transaction.",
-    Gap.SPLIT: "The log gives only this round's whole bet, which was not all Ante and Play. Export each wager's stake, "
-    "or name the column that says which wager a bet is on with --column wager=NAME.",
+    Gap.LEFT_OUT: "The round's amounts do not fit, and --where left out some of its transactions.",
+    Gap.ELSEWHERE: "The round's amounts do not fit, and a transaction with its id stands under another account, seat "
+    "or currency. If the account only seems to change, say --column account=.",
+    Gap.SPLIT: "The log gives only this round's whole bet, so it either held a side bet or was paid wrongly. Export "
+    "each wager's stake, or name the column that says which wager a bet is on with --column wager=NAME.",
 }
 
 

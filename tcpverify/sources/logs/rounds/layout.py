@@ -1,7 +1,8 @@
 """How one file is to be read, as its header and first rows show."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from tcpverify.sources.logs.rounds.entries import RowCounts
 from tcpverify.sources.logs.rounds.formats.tables import Opened
 from tcpverify.sources.logs.rounds.options import LogOptions
 from tcpverify.sources.logs.rounds.order import oldest_first
+from tcpverify.sources.logs.rounds.statuses import Test, second_status, strange_among
 from tcpverify.sources.logs.rounds.words import NO, YES, Kind, says_void, transaction_in
 from tcpverify.sources.logs.source import MOST_LINES
 
@@ -37,6 +39,8 @@ class Layout:
         self.samples: dict[str, list[str]] = {}  # by role, the different values near the top
         self.stakes: list[str] = []  # near the top, of each row
         self.oldest_first = self.fractional = self.marks_voids = False
+        self.second_statuses: dict[int, Test] = {}  # by place
+        self.is_strange_status = strange_among(())
         self.unmatched = ""  # what to say if no row meets --where
         options = options if names else LogOptions()
         try:
@@ -67,8 +71,8 @@ class Layout:
         taken = {*self.roles.values(), *self.extras.values(), *self.marks.values()}
         return [at for at, name in enumerate(self.table.names) if name and at not in taken]
 
-    def batches(self, counts: RowCounts) -> Iterator[CellBatch]:
-        """Yields the rows that meet --where, and counts the others."""
+    def batches(self, counts: RowCounts, leave: Callable[[CellBatch], None] | None = None) -> Iterator[CellBatch]:
+        """Yields the rows that meet --where. The others are counted, and given to `leave`."""
         last = 0
         for batch in self.table.batches():
             last = int(batch.line[-1]) if len(batch.line) else last
@@ -77,7 +81,9 @@ class Layout:
             if batch.end > MOST_LINES:
                 raise self.refusal(f"it has over {MOST_LINES:,} lines. Split it")
             if self.where and len(batch.line):
-                kept = np.flatnonzero(self.where.met(batch).all(axis=0))
+                kept = np.flatnonzero(met := self.where.met(batch).all(axis=0))
+                if leave and len(kept) < len(met):
+                    leave(batch.take(np.flatnonzero(~met)))
                 counts.left_out += len(batch.line) - len(kept)
                 self.unmatched = "" if len(kept) else self.unmatched or self._values_met(batch)
                 batch = batch.take(kept)
@@ -171,6 +177,10 @@ class Layout:
         for at in self.unused if "status" not in self.marks | given else ():
             if columns.plain(names[at]) in _MAY_SAY_VOID and any(map(says_void, set(self._texts(at)))):
                 self.marks.setdefault("status", at)
+        self.is_strange_status = strange_among(self._texts(self.marks.get("status")))
+        for at in self.unused if "status" not in given else ():
+            if test := second_status(names[at], partial(self._texts, at), of_a_wallet=self.is_wallet):
+                self.second_statuses[at] = test
         in_decision = any(map(says_void, set(self._texts(self.roles.get("decision")))))
         self.marks_voids = bool(self.void or self.marks.keys() & {"status", "voided"}) or in_decision
         amounts = [at for role, at in self.roles.items() if columns.is_money(role)]

@@ -1,11 +1,12 @@
 """The files of a round log, read as one."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, replace
+from functools import partial
 from threading import Event
 from typing import TypeVar
 
@@ -163,9 +164,11 @@ class RoundLog:
         if pieces:
             yield joined([piece for piece in pieces if len(piece)] or pieces[:1])
 
-    def _batches(self, file: int, counts: RowCounts) -> Iterator[CellBatch]:
+    def _batches(
+        self, file: int, counts: RowCounts, leave: Callable[[CellBatch], None] | None = None
+    ) -> Iterator[CellBatch]:
         layout = self.layouts[file]
-        for batch in layout.batches(counts):
+        for batch in layout.batches(counts, leave):
             if self._interrupt.is_set():
                 return
             yield batch
@@ -193,9 +196,13 @@ class RoundLog:
 
     def _join_transactions(self) -> tuple[Wallet | None, dict[int, RowCounts]]:
         counted = {file: RowCounts() for file, layout in enumerate(self.layouts) if layout.is_wallet}
-        parts, spoilt = [], [np.zeros(0, np.uint64)]
+        parts, spoilt, left_out = [], [np.zeros(0, np.uint64)], list[Array]()
+
+        def leave(file: int, batch: CellBatch) -> None:
+            left_out.append(np.unique(self._rows[file].keys(batch)))
+
         for file, counts in counted.items():
-            for batch in self._batches(file, counts):
+            for batch in self._batches(file, counts, partial(leave, file)):
                 parts.append(self._rows[file].entries(batch, counts, spoilt))
                 if sum(each.read for each in counted.values()) > MOST_TRANSACTIONS:
                     raise self.layouts[file].refusal(
@@ -206,7 +213,7 @@ class RoundLog:
         keys = np.concatenate(spoilt)
         known = np.isin(keys, np.concatenate([part.round_key for part in parts])).sum()
         lost = sum(counts.unreadable for counts in counted.values()) - int(known)
-        return Wallet(parts, keys, lost, self._rules), counted
+        return Wallet(parts, keys, lost, left_out, self._rules), counted
 
 
 @dataclass

@@ -1,5 +1,6 @@
 """What each row of a file is: a round, a void, a transaction, or no part of the play."""
 
+import shlex
 from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import Any
@@ -26,6 +27,7 @@ from tcpverify.sources.logs.rounds.words import (
 )
 
 _WHERE = ". To audit the other rows alone, use --where"
+_STRANGE = "does not say whether the money moved. If every transaction was made, say --column 'status='"
 
 
 class RowKinds:
@@ -42,6 +44,7 @@ class RowKinds:
         """Returns the fields of Entries that say what its rows are."""
         unfinished = self._saying(batch, "status", says_pending) | self._saying(batch, "status", says_failed)
         self._refuse(batch, "status", unfinished & ~void, "says that it was not settled" + _WHERE, faults)
+        self._heed_second_statuses(batch, ~void, faults)
         return {"kind": (void * Kind.VOID).astype(np.uint8) if void.any() else None}
 
     def of_transactions(self, batch: CellBatch, void: Array, idle: Array, faults: Faults) -> dict[str, Any]:
@@ -52,12 +55,16 @@ class RowKinds:
         if "wager" in self._places and not self._places.keys() & WAGERS:
             bet = np.where(bet == NO_BET, self._read(batch, "wager", bet_in), bet)
             self._refuse(batch, "wager", (kind == Kind.BET) & (bet == NO_BET), "is not a wager of this game", faults)
-        kind[self._saying(batch, "status", says_failed)] = Kind.FAILED
+        failed = self._saying(batch, "status", says_failed)
+        strange = self._saying(batch, "status", self._layout.is_strange_status) & ~void
+        self._refuse(batch, "status", strange, _STRANGE, faults)
+        self._heed_second_statuses(batch, ~void & ~failed, faults)
         ids = batch.column(self._places["transaction_id"]).trimmed() if "transaction_id" in self._places else None
         transaction = None if ids is None else ids.cut(200).keys() * (ids.size > 0)
         return {
             "kind": kind.astype(np.uint8),
             "marked_void": void,
+            "failed": failed,
             "bet": bet.astype(np.int8),
             "transaction": transaction,
         }
@@ -83,6 +90,19 @@ class RowKinds:
                 )
         return result
 
+    def _heed_second_statuses(self, batch: CellBatch, rows: Array, faults: Faults) -> None:
+        """Only the user can say which of two columns speaks of the money."""
+        names = self._layout.table.names
+        for place, says_undone in self._layout.second_statuses.items():
+            if self._reader_of(says_undone).of_distinct(cells := batch.column(place)).any():
+                this, other = (
+                    shlex.quote(f"status={'' if at is None else names[at][:200]}")
+                    for at in (place, self._places.get("status"))
+                )
+                use = f"say --column {this}" if says_undone("failed") else "leave such rows out with --where"
+                reason = f"may say that the money did not move. If so, {use}; if not, say --column {other}"
+                self._refuse_under(batch, place, rows & (self._reader_of(says_undone)(cells) == 1), reason, faults)
+
     def _is_outside_rounds(self, cells: tuple[str, ...]) -> bool:
         if not self._layout.is_wallet or cells[self._places["round_id"]]:
             return False
@@ -97,13 +117,15 @@ class RowKinds:
         return np.zeros(len(batch.line), bool)
 
     def _refuse(self, batch: CellBatch, role: str, rows: Array, reason: str, faults: Faults) -> None:
+        if rows.any():
+            self._refuse_under(batch, self._places[role], rows, reason, faults)
+
+    def _refuse_under(self, batch: CellBatch, at: int, rows: Array, reason: str, faults: Faults) -> None:
         def why(row: int) -> str:
             name, (text,) = self._layout.table.names[at], batch.column(at).take(slice(row, row + 1)).texts()
             return f"Under {name[:40]!r}, {text[:40]!r} {reason}."
 
-        if rows.any():
-            at = self._places[role]
-            faults.insert(0, (rows, why))  # it accounts for whatever else the row lacks
+        faults.insert(0, (rows, why))  # it accounts for whatever else the row lacks
 
 
 @lru_cache(1024)

@@ -230,6 +230,9 @@ class Rows:
         }
         credited = values["returned"] - sum(map(staked, (*WAGERS, "play"))) if "returned" in values else None
         if "net" in values:
+            if credited is not None and void.any():
+                kept = void & (values["net"] == 0) & (credited < 0) & ~self._is_blank(batch, "returned")
+                faults.append((kept, "It is marked void with no net win, but less than its stakes was returned."))
             return values["net"], credited, parts
         if credited is not None and void.any():
             unsaid = void & (credited != 0) & self._is_blank(batch, "returned")

@@ -9,11 +9,12 @@ import numpy as np
 from tcpverify.game.cards import HIDDEN
 from tcpverify.oracle.hands import Array
 from tcpverify.sources.logs.rounds.entries import Entries, RowCounts
-from tcpverify.sources.logs.rounds.words import Kind
+from tcpverify.sources.logs.rounds.words import PLAYED, Kind
 
 _NO_CARDS = (HIDDEN,) * 3
 _MOST_ROWS_AN_ID = 200  # beyond which the ids cannot be of rounds, and rows are not paired
 _NOT_HERE = "It takes back a round that is not in the log."
+_OTHER_MONEY = "It takes back a round of another account, or in another currency."
 _UNCLEAR = "It is marked void, but the log does not show whether its round's amounts were taken back."
 
 
@@ -21,9 +22,15 @@ class _Row(NamedTuple):
     place: tuple[int, int]  # its file and line
     void: bool
     cards: tuple[int, ...]
+    currency: int
+    account: int  # 0 if it is not given
     staked: int  # negative on a row that takes the stakes back
     ante: int
     net: int
+
+    def differs_from(self, other: "_Row") -> bool:
+        """Whether the two rows are of different money."""
+        return self.currency != other.currency or len({self.account, other.account} - {0}) > 1
 
 
 class Voids:
@@ -69,6 +76,10 @@ class Voids:
 
     def _pair(self, row: _Row, others: list[_Row]) -> None:
         reverses = row.staked < 0 or row.net != 0
+        if all(map(row.differs_from, others)) and any(row.net == -other.net != 0 for other in others):
+            self._fates[row.place] = _OTHER_MONEY
+            return
+        others = [other for other in others if not row.differs_from(other)]
         played = [other for other in others if not other.void]
         exact = [other for other in played + others if other.net == -row.net]
         if exact and (reverses or row.cards != _NO_CARDS):
@@ -86,12 +97,16 @@ class Voids:
 def as_voided(entries: Entries, moved: Array) -> Entries | None:
     if not len(entries):
         return None
-    return replace(entries, net=moved, stakes=np.abs(entries.stakes), credited=None, play=None, parts={})
+    stakes = np.abs(entries.stakes)
+    play = stakes[:, 0] * (entries.decision == PLAYED) if entries.play is None else np.abs(entries.play)
+    return replace(entries, net=moved, stakes=stakes, credited=None, play=play, parts={})
 
 
 def _rows(entries: Entries) -> Iterator[tuple[int, _Row]]:
     void = np.zeros(len(entries), bool) if entries.kind is None else entries.kind == Kind.VOID
     stakes = entries.stakes
-    columns = entries.round_key, entries.line, void, np.sort(entries.player), stakes.sum(1), stakes[:, 0], entries.net
-    for key, line, is_void, cards, *amounts in zip(*(column.tolist() for column in columns), strict=True):
-        yield key, _Row((entries.file, line), is_void, tuple(cards), *amounts)
+    whose = (np.zeros(len(entries), np.uint8) if each is None else each for each in (entries.currency, entries.account))
+    amounts = stakes.sum(1), stakes[:, 0], entries.net
+    columns = entries.round_key, entries.line, void, np.sort(entries.player), *whose, *amounts
+    for key, line, is_void, cards, *rest in zip(*(column.tolist() for column in columns), strict=True):
+        yield key, _Row((entries.file, line), is_void, tuple(cards), *rest)

@@ -10,7 +10,7 @@ from tcpverify.sources.logs.rounds.columns import plain, role_of
 
 YES, NO = frozenset(("y", "yes", "true", "t", "1")), frozenset(("n", "no", "false", "f", "0"))
 UNSAID, PLAYED, FOLDED = range(3)
-NO_BET = -1
+NO_BET, ON_ANTE, ON_PLAY = -1, 0, -2  # as `bet_in` gives them
 
 _DECISIONS = dict.fromkeys(("play", "played", "plays", "raise", "raised", "call", "called", "bet", "p"), PLAYED)
 _DECISIONS |= dict.fromkeys(("fold", "folded", "folds", "f"), FOLDED)
@@ -21,7 +21,12 @@ _ANSWERS = {
 }
 _VOID = re.compile(r"(?<!a)void|cancel|rollback|rolledback|refund|revers|abort|misdeal|annul|storn")
 _NOT_VOID = re.compile(r"^(?:not?|non|un|ir)|able|partial|fail|reject|declin|denied|request|pending")
-_FAILED = re.compile(r"(?<!no)(?:fail|error)|declin|reject|denied|insufficient|unsuccess")
+_FAILED = re.compile(r"(?<!no)(?:fail(?!.*qualif)|error)|declin|reject|denied|insufficient|unsuccess")
+_DONE = re.compile(
+    r"(?:tx|txn|transaction|round|bet|win)?(?:ok|success|succeed|complete|done|settled|closed|finished|confirmed|approved"
+    r"|accepted|processed|committed|paid|posted|booked|applied|credited|debited|final|ended|resolved|placed|valid"
+    r"|won|win|lost|los[es]|push|tie|fold|true|yes)(?:ed|d|ful|fully|successfully)?"
+)
 _PENDING = re.compile(r"pending|unsettled|notsettled|inprogress|processing|unfinished|incomplete|unpaid")
 _WIN = re.compile(r"win|won|credit|pay(?:out|ment|off)|settle|result|prize|push|los[est]|return|antebonus")
 _BET = re.compile(r"bet|debit|stake|wager")
@@ -33,7 +38,7 @@ class Kind(IntEnum):
     BET = 2
     WIN = 3
     OTHER = 4  # in a wallet
-    FAILED = 5  # a transaction that moved nothing
+    FAILED = 5  # a transaction that moved nothing, whatever it was
 
 
 def decision_in(role: str, text: str) -> int:
@@ -51,6 +56,10 @@ def says_void(text: str) -> bool:
 
 def says_failed(text: str) -> bool:
     return bool(_FAILED.search(plain(text[:60])))
+
+
+def says_done(text: str) -> bool:
+    return bool(_DONE.fullmatch(plain(text[:60])))
 
 
 def says_pending(text: str) -> bool:
@@ -71,6 +80,6 @@ def transaction_in(text: str) -> Kind:
 
 
 def bet_in(text: str) -> int:
-    """Returns the place in WAGERS of the bet that a transaction names; one past them for the Play bet."""
-    bets, role = [*WAGERS, "play"], role_of(text)
-    return bets.index(role) if role in bets else NO_BET
+    """Returns the place in WAGERS of the bet that a transaction names, or ON_PLAY."""
+    role = role_of(text)
+    return list(WAGERS).index(role) if role in WAGERS else ON_PLAY if role == "play" else NO_BET
