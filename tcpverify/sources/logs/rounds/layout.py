@@ -82,7 +82,7 @@ class Layout:
                 raise self.refusal(f"it has over {MOST_LINES:,} lines. Split it")
             if self.where and len(batch.line):
                 kept = np.flatnonzero(met := self.where.met(batch).all(axis=0))
-                if leave and len(kept) < len(met):
+                if leave and not met.all():
                     leave(batch.take(np.flatnonzero(~met)))
                 counts.left_out += len(batch.line) - len(kept)
                 self.unmatched = "" if len(kept) else self.unmatched or self._values_met(batch)
