@@ -38,7 +38,7 @@ _SYNONYMS = {
 }
 # Names that often mean something else, and so count only if no column has a better one.
 _LAST_RESORTS = {"round_id": "gameid handid id gameno handno gamenumber handnumber", "player": "cards hand"}
-# Only extra evidence, so no log is refused or read otherwise for their sake. The best name comes first.
+# Extra evidence, so no log is refused for their sake. The best name comes first.
 EXTRAS = {
     "account": "playerid accountid userid customerid memberid account accountno accountnumber username user "
     "playername customer player sessionid session",

@@ -14,6 +14,9 @@ from tcpverify.oracle.hands import Array
 from tcpverify.oracle.settle import Deals, Game, total
 from tcpverify.sources.logs.rounds.entries import Entries, Faults, Gap
 
+NAME_THE_WAGERS = (
+    "Export each wager's stake, or name the column that says which wager a bet is on with --column wager=NAME."
+)
 _REASONS = {
     Gap.CUT: "The file stops in this row with no line end, and its amounts do not fit, so it may be cut short.",
     Gap.ANTE: "There is a decision but no Ante.",
@@ -24,8 +27,8 @@ _REASONS = {
     Gap.LEFT_OUT: "The round's amounts do not fit, and --where left out some of its transactions.",
     Gap.ELSEWHERE: "The round's amounts do not fit, and a transaction with its id stands under another account, seat "
     "or currency. If the account only seems to change, say --column account=.",
-    Gap.SPLIT: "The log gives only this round's whole bet, so it either held a side bet or was paid wrongly. Export "
-    "each wager's stake, or name the column that says which wager a bet is on with --column wager=NAME.",
+    Gap.SPLIT: "The log gives only this round's whole bet, so it either held a side bet or was paid wrongly. "
+    + NAME_THE_WAGERS,
 }
 
 

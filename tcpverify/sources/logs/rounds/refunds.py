@@ -102,9 +102,11 @@ def _goes_on(returned: Transaction, other: Transaction, *, later: bool, after_re
 
 
 def _doubts(round_: list[Transaction], *, is_void: bool) -> Iterator[Doubt]:
+    made = set[tuple[int, int, int]]()
     for at, each in enumerate(round_):
-        alike = [other for other in round_[:at] if (other.kind, other.amount) == (each.kind, each.amount)]
-        if each.failed and each.id and any(other.id == each.id and not other.failed for other in alike):
+        if not each.failed:
+            made.add((each.id, each.kind, each.amount))
+        elif each.id and (each.id, each.kind, each.amount) in made:
             yield Doubt.DONE_THEN_FAILED
         if each.kind != Kind.VOID or is_void:
             continue

@@ -21,6 +21,7 @@ from tcpverify.sources.logs.rounds.words import (
     bet_in,
     says_failed,
     says_pending,
+    says_undone,
     says_void,
     says_yes,
     transaction_in,
@@ -33,31 +34,46 @@ _STRANGE = "does not say whether the money moved. If every transaction was made,
 class RowKinds:
     def __init__(self, layout: Layout) -> None:
         self._layout, self._places, self._reader_of = layout, layout.roles | layout.marks, cache(CellReader)
+        self._status = layout.marks.get("status")
 
     def voids(self, batch: CellBatch) -> Array:
         """Marks the rows that say they are void."""
-        void = self._saying(batch, "status", says_void) | self._saying(batch, "decision", says_void)
-        void |= self._saying(batch, "voided", says_yes)
+        void = self._saying(batch, self._status, says_void) | self._saying(
+            batch, self._places.get("decision"), says_void
+        )
+        void |= self._saying(batch, self._places.get("voided"), says_yes)
         return void | self._layout.void.met(batch).any(axis=0) if self._layout.void else void
 
     def of_rounds(self, batch: CellBatch, void: Array, faults: Faults) -> dict[str, Any]:
         """Returns the fields of Entries that say what its rows are."""
-        unfinished = self._saying(batch, "status", says_pending) | self._saying(batch, "status", says_failed)
-        self._refuse(batch, "status", unfinished & ~void, "says that it was not settled" + _WHERE, faults)
+        unfinished = self._saying(batch, self._status, says_undone)
+        self._refuse(batch, self._status, unfinished & ~void, "says that it was not settled" + _WHERE, faults)
         self._heed_second_statuses(batch, ~void, faults)
         return {"kind": (void * Kind.VOID).astype(np.uint8) if void.any() else None}
 
     def of_transactions(self, batch: CellBatch, void: Array, idle: Array, faults: Faults) -> dict[str, Any]:
         """The same for a wallet. `idle` marks the rows that show cards and move no money."""
         kind, bet = (self._read(batch, "type", read) for read in (transaction_in, bet_in))
-        self._refuse(batch, "type", (kind == Kind.OTHER) & ~idle, "is not a bet, a win or a refund" + _WHERE, faults)
-        self._refuse(batch, "status", self._saying(batch, "status", says_pending), "is not yet settled", faults)
+        self._refuse(
+            batch,
+            self._places["type"],
+            (kind == Kind.OTHER) & ~idle,
+            "is not a bet, a win or a refund" + _WHERE,
+            faults,
+        )
+        self._refuse(batch, self._status, self._saying(batch, self._status, says_pending), "is not yet settled", faults)
         if "wager" in self._places and not self._places.keys() & WAGERS:
             bet = np.where(bet == NO_BET, self._read(batch, "wager", bet_in), bet)
-            self._refuse(batch, "wager", (kind == Kind.BET) & (bet == NO_BET), "is not a wager of this game", faults)
-        failed = self._saying(batch, "status", says_failed)
-        strange = self._saying(batch, "status", self._layout.is_strange_status) & ~void
-        self._refuse(batch, "status", strange, _STRANGE, faults)
+            self._refuse(
+                batch,
+                self._places["wager"],
+                (kind == Kind.BET) & (bet == NO_BET),
+                "is not a wager of this game",
+                faults,
+            )
+        failed = self._saying(batch, self._status, says_failed)
+        strange = self._saying(batch, self._status, self._layout.is_strange_status) & ~void
+        self._refuse(batch, self._status, strange, _STRANGE, faults)
         self._heed_second_statuses(batch, ~void & ~failed, faults)
         ids = batch.column(self._places["transaction_id"]).trimmed() if "transaction_id" in self._places else None
         transaction = None if ids is None else ids.cut(200).keys() * (ids.size > 0)
@@ -93,15 +109,13 @@ class RowKinds:
     def _heed_second_statuses(self, batch: CellBatch, rows: Array, faults: Faults) -> None:
         """Only the user can say which of two columns speaks of the money."""
         names = self._layout.table.names
-        for place, says_undone in self._layout.second_statuses.items():
-            if self._reader_of(says_undone).of_distinct(cells := batch.column(place)).any():
-                this, other = (
-                    shlex.quote(f"status={'' if at is None else names[at][:200]}")
-                    for at in (place, self._places.get("status"))
-                )
-                use = f"say --column {this}" if says_undone("failed") else "leave such rows out with --where"
-                reason = f"may say that the money did not move. If so, {use}; if not, say --column {other}"
-                self._refuse_under(batch, place, rows & (self._reader_of(says_undone)(cells) == 1), reason, faults)
+        for place, went_wrong in self._layout.second_statuses.items():
+            this, other = (
+                shlex.quote(f"status={'' if at is None else names[at][:200]}") for at in (place, self._status)
+            )
+            use = f"say --column {this}" if went_wrong("failed") else "leave such rows out with --where"
+            reason = f"may say that the money did not move. If so, {use}; if not, say --column {other}"
+            self._refuse(batch, place, rows & self._saying(batch, place, went_wrong), reason, faults)
 
     def _is_outside_rounds(self, cells: tuple[str, ...]) -> bool:
         if not self._layout.is_wallet or cells[self._places["round_id"]]:
@@ -111,16 +125,15 @@ class RowKinds:
     def _read(self, batch: CellBatch, role: str, read: Callable[[str], int]) -> Array:
         return self._reader_of(read)(batch.column(self._places[role]))
 
-    def _saying(self, batch: CellBatch, role: str, says: Callable[[str], bool]) -> Array:
-        if role in self._places and self._reader_of(says).of_distinct(batch.column(self._places[role])).any():
-            return np.asarray(self._read(batch, role, says) == 1)
+    def _saying(self, batch: CellBatch, at: int | None, says: Callable[[str], bool]) -> Array:
+        if at is not None and self._reader_of(says).of_distinct(batch.column(at)).any():
+            return np.asarray(self._reader_of(says)(batch.column(at)) == 1)
         return np.zeros(len(batch.line), bool)
 
-    def _refuse(self, batch: CellBatch, role: str, rows: Array, reason: str, faults: Faults) -> None:
-        if rows.any():
-            self._refuse_under(batch, self._places[role], rows, reason, faults)
+    def _refuse(self, batch: CellBatch, at: int | None, rows: Array, reason: str, faults: Faults) -> None:
+        if at is None or not rows.any():
+            return
 
-    def _refuse_under(self, batch: CellBatch, at: int, rows: Array, reason: str, faults: Faults) -> None:
         def why(row: int) -> str:
             name, (text,) = self._layout.table.names[at], batch.column(at).take(slice(row, row + 1)).texts()
             return f"Under {name[:40]!r}, {text[:40]!r} {reason}."

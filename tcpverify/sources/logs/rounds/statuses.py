@@ -7,7 +7,7 @@ from functools import partial
 
 from tcpverify.sources.logs.rounds.amounts import BLANKS
 from tcpverify.sources.logs.rounds.columns import plain
-from tcpverify.sources.logs.rounds.words import NO, says_done, says_failed, says_pending, says_void
+from tcpverify.sources.logs.rounds.words import NO, says_done, says_undone, says_void
 
 Test = Callable[[str], bool]
 
@@ -26,20 +26,16 @@ def second_status(name: str, top: Callable[[], list[str]], *, of_a_wallet: bool)
         return lambda text: text.lower() in NO
     if of_a_wallet and _A_STATUS.search(name):
         is_strange = strange_among(top())
-        return lambda text: _says_undone(text) or says_void(text) or is_strange(text)
-    return _says_undone if _A_STATUS.search(name) or _MAY_BE_A_STATUS.search(name) else None
+        return lambda text: says_undone(text) or says_void(text) or is_strange(text)
+    return says_undone if _A_STATUS.search(name) or _MAY_BE_A_STATUS.search(name) else None
 
 
 def strange_among(statuses: Iterable[str]) -> Test:
     """Returns a test of a transaction's status that says nothing we know, and is not the commonest of `statuses`."""
-    usual = Counter(text.casefold() for text in statuses if not _says_undone(text)).most_common(1)
+    usual = Counter(text.casefold() for text in statuses if not says_undone(text)).most_common(1)
     return partial(_is_strange, usual[0][0] if usual else "")
 
 
 def _is_strange(usual: str, text: str) -> bool:
-    is_known = says_done(text) or says_void(text) or _says_undone(text)
+    is_known = says_done(text) or says_void(text) or says_undone(text)
     return not (is_known or text.casefold() == usual or text.lower() in BLANKS)
-
-
-def _says_undone(text: str) -> bool:
-    return says_failed(text) or says_pending(text)

@@ -12,7 +12,7 @@ from tcpverify.game.wagers import WAGERS
 from tcpverify.oracle.hands import Array
 from tcpverify.sources.logs.rounds.cells import Cells, scramble
 from tcpverify.sources.logs.rounds.entries import Entries, Faults, Gap, RowCounts, joined
-from tcpverify.sources.logs.rounds.gaps import Rules
+from tcpverify.sources.logs.rounds.gaps import NAME_THE_WAGERS, Rules
 from tcpverify.sources.logs.rounds.grouped import Grouped
 from tcpverify.sources.logs.rounds.refunds import DOUBTS, Transaction, refunded
 from tcpverify.sources.logs.rounds.voids import as_voided
@@ -22,7 +22,7 @@ MOST_TRANSACTIONS = 5_000_000  # all are held at once
 _ROUNDS_AT_ONCE = 100_000
 _ODDLY_DIVIDED = (
     "Its round's bets name no wager, and are not just an Ante and its Play bet: one is a side bet, or was taken in "
-    "error. Export each wager's stake, or name the column that says which wager a bet is on with --column wager=NAME."
+    f"error. {NAME_THE_WAGERS}"
 )
 
 
@@ -147,8 +147,9 @@ class _Join:
         if self._by_amounts:
             staked = np.abs(rows.net) * self._standing
             *stakes, play = (rounds.sum(staked * (self._bet == bet)) for bet in (*range(len(WAGERS)), ON_PLAY))
-            self._undivided = (unnamed := rounds.sum(staked * (self._bet == NO_BET))) > 0
-            self.faults.append((self._oddly_divided(staked * (self._bet == NO_BET), decision), _ODDLY_DIVIDED))
+            staked *= self._bet == NO_BET
+            self._undivided = (unnamed := rounds.sum(staked)) > 0
+            self.faults.append((self._oddly_divided(staked, unnamed, decision), _ODDLY_DIVIDED))
             half = unnamed // 2 * ((decision == PLAYED) & (play == 0))
             stakes[0], play = stakes[0] + unnamed - half, play + half
         if play is not None:  # no Play bet is a fold, unless the log cannot tell one bet from another
@@ -158,14 +159,14 @@ class _Join:
         hands = replace(rows.take(rounds.first), player=cards[0], dealer=cards[1], stakes=np.stack(stakes).T)
         return replace(hands, net=net, play=play, decision=decision, folded=folded)
 
-    def _oddly_divided(self, unnamed: Array, decision: Array) -> Array:
+    def _oddly_divided(self, unnamed: Array, in_all: Array, decision: Array) -> Array:
         """Marks the rounds whose bets cannot be just an Ante and its Play bet, as the rest of the log makes them."""
         rounds = self.rounds
         bets, odd = rounds.sum(unnamed > 0), np.zeros(len(decision), bool)
         for said in (PLAYED, FOLDED):
             if (alike := (decision == said) & (bets > 0)).any():
                 odd |= alike & (bets > min(int(np.bincount(bets[alike]).argmax()), 2 if said == PLAYED else 1))
-        return np.asarray(~self.void & (odd | ((bets == 2) & (2 * rounds.max(unnamed) != rounds.sum(unnamed)))))
+        return np.asarray(~self.void & (odd | ((bets == 2) & (2 * rounds.max(unnamed) != in_all))))
 
     def _twice(self, files: Array) -> tuple[Array, Array]:
         """Marks the rounds that surely hold one transaction twice, and those that may."""

@@ -66,6 +66,10 @@ def says_pending(text: str) -> bool:
     return bool(_PENDING.search(plain(text[:60])))
 
 
+def says_undone(text: str) -> bool:
+    return says_failed(text) or says_pending(text)
+
+
 def says_yes(text: str) -> bool:
     return text.lower() in YES or says_void(text)
 
