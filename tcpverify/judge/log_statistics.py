@@ -18,7 +18,7 @@ from tcpverify.oracle.settle import on_six_cards
 from tcpverify.stats import decision
 from tcpverify.stats.history import History
 
-_ROWS_AT_ONCE = 131_072  # fewer spend their time in calls, and more leave the processor's cache
+_ROWS_AT_ONCE = 131_072  # smaller steps spend their time in calls
 
 
 class LogStatistics:

@@ -326,18 +326,24 @@ def test_a_round_is_not_taken_back_in_other_money(tmp_path, name, usual, other):
     assert (hands_in(log), voids_in(log), list(reasons(log))) == (expected(ROWS), {}, [62])
 
 
+def test_a_void_under_another_account_does_not_clear_the_round_that_it_repeats(tmp_path):
+    again = WON | {"status": "VOID", "net": 0, "session": "b"}
+    log = saved(tmp_path, [*(row | {"session": "a"} for row in SETTLED), again])
+    assert (hands_in(log), voids_in(log), list(reasons(log))) == (expected(ROWS), {}, [62])
+    log = saved(tmp_path, [*(row | {"session": "a"} for row in SETTLED), again | NO_CARDS])
+    assert (voids_in(log), log.unreadable()) == ({ID: 0}, [])
+
+
 @pytest.mark.parametrize("net", [0, ""])
 def test_a_void_with_no_net_win_must_also_have_returned_its_stakes(tmp_path, net):
     rows = [row | {"returned": row["net"] + staked(row)} for row in OTHERS]
     void = WON | {"status": "VOID", "net": net}
-    assert list(reasons_after_reading(saved(tmp_path, [*rows, void | {"returned": 0}]))) == [61]
+    for returned in (0, staked(WON) + WON["ante"], 2 * staked(WON)):
+        log = saved(tmp_path, [*rows, void | {"returned": returned}])
+        assert (voids_in(log), list(reasons(log))) == ({}, [61])
+    assert voids_in(saved(tmp_path, [*rows, void | NO_CARDS | {"returned": staked(WON)}])) == {ID: 0}
     result = audited(tmp_path, [*rows, void | {"returned": staked(WON)}])
     assert (result.findings, [each.amount for each in result.log.voids.staked]) == ([], [100 * staked(WON)])
-
-
-def reasons_after_reading(log):
-    hands_in(log)
-    return reasons(log)
 
 
 def test_deposits_and_rounds_that_never_began_are_passed_over(tmp_path):

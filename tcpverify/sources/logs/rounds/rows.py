@@ -231,8 +231,11 @@ class Rows:
         credited = values["returned"] - sum(map(staked, (*WAGERS, "play"))) if "returned" in values else None
         if "net" in values:
             if credited is not None and void.any():
-                kept = void & (values["net"] == 0) & (credited < 0) & ~self._is_blank(batch, "returned")
-                faults.append((kept, "It is marked void with no net win, but less than its stakes was returned."))
+                # A void that gives no decision may also have returned a Play bet.
+                unseen_play = stakes["ante"] * (decision == UNSAID) * ("play" not in values)
+                differs = (credited != 0) & (credited != unseen_play) & ~self._is_blank(batch, "returned")
+                reason = "It is marked void with no net win, but what was returned is not its stakes."
+                faults.append((void & (values["net"] == 0) & differs, reason))
             return values["net"], credited, parts
         if credited is not None and void.any():
             unsaid = void & (credited != 0) & self._is_blank(batch, "returned")

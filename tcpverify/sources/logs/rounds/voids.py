@@ -76,7 +76,9 @@ class Voids:
 
     def _pair(self, row: _Row, others: list[_Row]) -> None:
         reverses = row.staked < 0 or row.net != 0
-        if all(map(row.differs_from, others)) and any(row.net == -other.net != 0 for other in others):
+        # With no cards and no amount to match, it may be another seat's own void.
+        is_theirs = any(row.cards != _NO_CARDS or row.net == -other.net != 0 for other in others)
+        if is_theirs and all(map(row.differs_from, others)):
             self._fates[row.place] = _OTHER_MONEY
             return
         others = [other for other in others if not row.differs_from(other)]
