@@ -7,9 +7,9 @@ or call `serve(adapter)` from a script of your own. An adapter is a module or ob
 
     classify(hand)        qualifies(hand)        shuffle()        play_round(bets, decision)
     compare(first, second), beats(first, second) or strength(hand)
-    settle(player, dealer, bets, decision) or settle_deck(deck, bets, decision)
+    settle(player, dealer, bets, decision) or settle_deck(deck, bets, decision), with set_meter(amount)
     open_table(balance), which gives an object with view() and a method for each action
-    deal(bets) and decide(round, decision), with open_session(balance) if needed; these may be async
+    deal(bets) and decide(round, decision), with open_session(balance) and stack(hands, dealer); these may be async
 
 and declarations of how its engine writes cards, results and money; docs/adapters.md lists them.
 The kit translates and holds no rule of the game. It is one file so that it can be copied.
@@ -45,14 +45,17 @@ __all__ = ["serve"]
 _PROTOCOL = 1
 _RANKS = "23456789TJQKA"
 _DECK = [rank + suit for rank in _RANKS for suit in "cdhs"]
-_WAGERS = ("ante", "pair_plus", "six_card_bonus", "prime")
+_WAGERS = ("ante", "pair_plus", "six_card_bonus", "prime", "progressive")
 _LINES = ("ante", "play", "ante_bonus", *_WAGERS[1:])
-_CATEGORIES = ("high_card", "pair", "flush", "straight", "three_of_a_kind", "straight_flush", "mini_royal")
+_TOP_HANDS = ("mini_royal", "spade_royal", "three_aces")
+_CATEGORIES = ("high_card", "pair", "flush", "straight", "three_of_a_kind", "straight_flush", *_TOP_HANDS)
 _WINNERS = {"first": 1, "tie": 0, "second": -1}
 _PAYOUT_FORMATS = ("net", "returned", "profit")
 _MOST_OUTCOMES = 64  # what a sweep's index can name
 _MOST_SCANNED = 16  # settlements that a sweep looks through, which for so few is quicker than hashing
-_SETTLEMENT_KEYS = (*_LINES, "net", "before", "after")
+_UNSTAKED = ("envy", "meter")  # amounts that no payout format changes
+_WALLET_KEYS = ("net", "before", "after")
+_SETTLEMENT_KEYS = (*_LINES, *_UNSTAKED, *_WALLET_KEYS)
 _ROUND_KEYS = ("player", "dealer", "decision", "result")
 _ACTIONS = {
     "chip": ("seat", "wager", "amount"),
@@ -66,12 +69,14 @@ _ACTIONS = {
     "double_and_deal": (),
     "new_bet": (),
     "void": (),
+    "stack": ("hands", "dealer"),
 }
 _NEEDED_ACTIONS = ("chip", "deal", "play", "fold")
-_VIEW_KEYS = ("balance", "seats", "dealer", "sent")
+_VIEW_KEYS = ("balance", "meter", "seats", "dealer", "sent")
 _SEAT_KEYS = ("bets", "cards", "result")
 _CHIPLESS_ACTIONS = ("deal", "play", "fold")
-_DECIDE_KEYS = ("dealer", "balance", "result", "sent", "refused")
+_STACK_KEYS = ("balance", "meter", "sent", "refused")
+_DECIDE_KEYS = ("dealer", "result", *_STACK_KEYS)
 _DEAL_KEYS = ("player", "round", *_DECIDE_KEYS)
 _TRIAL_BALANCE = 100_000  # of a table that is opened only to see which methods it has
 
@@ -252,6 +257,10 @@ class _Cards:
     def hand(self, text: str) -> list[Any]:
         return self.fresh(self.forms(text))
 
+    def stack(self, case: _Message) -> list[Any]:
+        """What `stack` is given: the seats' hands, and the dealer's."""
+        return [[self.hand(text) for text in case["hands"]], self.hand(case["dealer"])]
+
     def dealer_hands(self, player: str) -> Iterable[tuple[Any, ...]]:
         """The forms of each hand that the player's cards leave, in the order of a sweep."""
         hands = combinations([self._forms[card] for card in _cards_left(player)], 3)
@@ -343,6 +352,10 @@ class _Money:
     def minor(self, amount: Any) -> Any:
         return _json_number(self._minor(amount))
 
+    def shown(self, said: _Message) -> _Message:
+        """The amounts that a table shows beside its seats."""
+        return {key: self.minor(said[key]) for key in ("balance", "meter") if key in said}
+
     def seat_result(self, result: Any, stakes: dict[str, int]) -> _Message:
         if not any(stakes.values()):
             if set(self._payouts.values()) != {"net"}:
@@ -385,12 +398,15 @@ class _Money:
             if key not in _SETTLEMENT_KEYS:
                 _one_of("a key of the settlement", key, _SETTLEMENT_KEYS)
         amounts = {}
-        if not result or any(line in result for line in _LINES):
+        wallet = [key for key in _WALLET_KEYS if key in result]
+        if not wallet or any(line in result for line in _LINES):
             for line in _LINES:
                 if line in result or stakes.get(line):
                     paid = result.get(line)
                     amounts[line] = self._net(paid or 0, stakes.get(line, 0), self._payouts[line])
-        wallet = [key for key in ("net", "before", "after") if key in result]
+        for key in _UNSTAKED:
+            if result.get(key) is not None:
+                amounts[key] = self._minor(result[key])
         if wallet == ["net"]:
             amounts["net"] = self._minor(result["net"])
         elif wallet == ["before", "after"]:
@@ -464,7 +480,8 @@ class _Table:
         actions = adapter.typed("table_actions", (list, tuple), "a list such as ['chip', 'deal', 'play', 'fold']")
         if actions is None:
             trial = self._open(money.amount(_TRIAL_BALANCE))
-            actions = [action for action in _ACTIONS if callable(getattr(trial, action, None))]
+            # An engine may have a `stack` for its own use, so that one must be declared.
+            actions = [action for action in _ACTIONS if action != "stack" and callable(getattr(trial, action, None))]
         self._actions = [_one_of("an action in table_actions", action, _ACTIONS) for action in actions]
         missing = [action for action in _NEEDED_ACTIONS if action not in self._actions]
         if missing:
@@ -482,13 +499,18 @@ class _Table:
         elif self._table is None:
             raise ValueError("no table is open")
         else:
-            given = [self._money.amount(case[key]) if key == "amount" else case[key] for key in _ACTIONS[action]]
+            given = self._given(action, case)
             try:
                 refused = getattr(self._table, action)(*given) is False
             except self._refusals:
                 refused = True
         shown = {"refused": True, **self._view()} if refused else self._view()
         return self._cards.table_json(shown)
+
+    def _given(self, action: str, case: _Message) -> list[Any]:
+        if action == "stack":
+            return self._cards.stack(case)
+        return [self._money.amount(case[key]) if key == "amount" else case[key] for key in _ACTIONS[action]]
 
     def _opened(self, balance: int) -> Any:
         table = self._open(self._money.amount(balance))
@@ -501,7 +523,7 @@ class _Table:
         view = _fields("the table's view", self._table.view(), _VIEW_KEYS)
         if "balance" not in view or not isinstance(view.get("seats", []), (list, tuple)):
             raise _AdapterError("the table's view needs a 'balance', and its 'seats' as a list")
-        view["balance"] = self._money.minor(view["balance"])
+        view.update(self._money.shown(view))
         view["seats"] = [None if seat is None else self._seat(seat) for seat in view.get("seats", [])]
         view["dealer"] = self._cards.text(view.get("dealer", [])) or None
         return view
@@ -551,7 +573,7 @@ class _Loop:
 def _means_deal_and_decide(adapter: _Adapter, alone: bool) -> bool:
     """An engine may have a deal and a decide for its own use, so beside other functions they must be declared."""
     actions = adapter.get("table_actions")
-    if isinstance(actions, (list, tuple)) and sorted(map(str, actions)) == sorted(_CHIPLESS_ACTIONS):
+    if isinstance(actions, (list, tuple)) and {*map(str, actions)} - {"stack"} == {*_CHIPLESS_ACTIONS}:
         return True
     return alone and adapter.get("deal") is not None and adapter.get("decide") is not None
 
@@ -572,16 +594,25 @@ class _ChiplessTable:
         if self._deal is None or self._decide is None:
             raise _AdapterError("a table with no chips needs both deal and decide")
         self._open_session = adapter.function("open_session", "balance")
+        self._actions: tuple[str, ...] = _CHIPLESS_ACTIONS
+        declared = adapter.get("table_actions")
+        if isinstance(declared, (list, tuple)) and "stack" in declared:
+            self._actions += ("stack",)
+            self._stack = adapter.function("stack", "hands", "dealer")
+            if self._stack is None:
+                raise _AdapterError("table_actions lists stack, but there is no function stack(hands, dealer)")
         self._refusals = adapter.refusals()
         self._rounds: list[_Round] | None = None  # the session's last two, the latest first
-        self.hello = {"seats": 1, "actions": _CHIPLESS_ACTIONS, "bets": "with_deal"}
+        self.hello = {"seats": 1, "actions": self._actions, "bets": "with_deal"}
 
     def answer(self, case: _Message) -> str:
-        action = _one_of("the action", case.get("do"), ("open", *_CHIPLESS_ACTIONS))
+        action = _one_of("the action", case.get("do"), ("open", *self._actions))
         if action == "open":
             return self._shown(self._opened(case["balance"]))
         if self._rounds is None:
             raise ValueError("no table is open")
+        if action == "stack":
+            return self._shown(self._stacked(case))
         if action == "deal":
             said = self._said("what deal gave", _DEAL_KEYS, self._deal, self._money.bets(case["bets"]))
             if said.get("refused"):
@@ -610,6 +641,12 @@ class _ChiplessTable:
         self._rounds = []
         return {} if given is None or given is True else {"refused": True} if given is False else {"balance": given}
 
+    def _stacked(self, case: _Message) -> _Message:
+        reply = self._call(self._stack, *self._cards.stack(case))
+        if isinstance(reply, Mapping):
+            return _fields("what stack gave", reply, _STACK_KEYS)
+        return {"refused": reply is False}
+
     def _call(self, function: Any, *given: Any) -> Any:
         try:
             return self._loop.wait(function(*given))
@@ -622,8 +659,7 @@ class _ChiplessTable:
 
     def _shown(self, said: _Message, dealt: _Round | None = None) -> str:
         shown: _Message = {"refused": True} if said.get("refused") else {}
-        if "balance" in said:
-            shown["balance"] = self._money.minor(said["balance"])
+        shown.update(self._money.shown(said))
         if dealt:
             seat: _Message = {"cards": self._cards.text(said.get("player", []))}
             if "result" in said:
@@ -651,6 +687,9 @@ class _Server:
         self._play_round = adapter.function("play_round", "bets", "decision")
         open_table = adapter.function("open_table", "balance")
         settles = self._settle or self._settle_deck
+        # These two names are read only where they can be meant, since an engine may have them for its own use.
+        self._set_meter = adapter.function("set_meter", "amount") if "progressive" in self._money.wagers else None
+        self._decides = self._play_round and adapter.choice("decides", False, True)
         offered = {
             "classify": self._classify,
             "compare": self._compare,
@@ -681,6 +720,8 @@ class _Server:
             "wagers": self._money.wagers,
             **_stakes(adapter),
             **_max_batch(adapter),
+            **({"sets_meter": True} if self._set_meter else {}),
+            **({"decides": True} if self._decides else {}),
         }
         if open_table:
             self._table: _Table | _ChiplessTable = _Table(adapter, self._cards, self._money)
@@ -697,12 +738,24 @@ class _Server:
             if op == "hello":
                 return json.dumps({"id": number, **self._hello})
             answer = getattr(self, _one_of("op", op, self._ops))(request)
+            if op in ("settle", "sweep") and request.get("meter") is not None:
+                self._put_meter_at(request["meter"])
             cases = range(request["count"]) if op in ("shuffle", "rounds") else request["cases"]
             return f'{{"id":{json.dumps(number)},"results":[{",".join(_answer_each(answer, cases))}]}}'
         except _AdapterError as error:
             return json.dumps({"id": number, "error": str(error)})
         except (ValueError, KeyError, TypeError) as error:
             return json.dumps({"id": number, "error": f"the request cannot be read: {_describe(error)}"})
+
+    def _put_meter_at(self, minor: int) -> None:
+        if not self._set_meter:
+            raise _AdapterError("the request sets the meter, but the adapter has no set_meter")
+        try:
+            refused = self._set_meter(self._money.amount(minor)) is False
+        except (Exception, SystemExit) as error:  # a test hook that fails is no fault of the game
+            raise _AdapterError(f"set_meter failed at {minor} minor units: {_describe(error)}") from None
+        if refused:
+            raise _AdapterError(f"set_meter refused {minor} minor units")
 
     def classify(self, request: _Message) -> _Answer:
         @lru_cache(maxsize=None, typed=True)
@@ -774,6 +827,8 @@ class _Server:
 
     def rounds(self, request: _Message) -> _Answer:
         asked, text = request.get("decision"), self._cards.text
+        if asked == "auto" and not self._decides:
+            raise _AdapterError("the decision is 'auto', but the adapter does not declare decides")
         bets = self._money.bets(request["bets"])
         encoders = {taken: self._money.encoder(request["bets"], taken) for taken in (None, "play", "fold")}
 
@@ -790,6 +845,8 @@ class _Server:
             if taken is not None:
                 _one_of("the round's decision", taken, encoders)
                 reply += f',"decision":"{taken}"'
+            elif asked == "auto":
+                raise _AdapterError("asked for 'auto', play_round must give the 'decision' that the engine took")
             if "result" in dealt:
                 reply += f',"result":{encoders[taken or asked](dealt["result"])}'
             return reply + "}"
