@@ -51,13 +51,15 @@ public final class TcpverifyKit<H> {
     private static final int DECK = 52;
     private static final int DEALER_HANDS = 18_424;
     private static final int MOST_OUTCOMES = 64; // what a sweep's index can name
-    private static final List<String> CATEGORIES = List.of(
-            "high_card", "pair", "flush", "straight", "three_of_a_kind", "straight_flush", "mini_royal");
+    private static final List<String> CATEGORIES = List.of("high_card", "pair", "flush", "straight",
+            "three_of_a_kind", "straight_flush", "mini_royal", "spade_royal", "three_aces");
     private static final List<String> WINNERS = List.of("second", "tie", "first");
-    private static final Set<Line> WAGERS = EnumSet.of(Line.ANTE, Line.PAIR_PLUS, Line.SIX_CARD_BONUS, Line.PRIME);
-    private static final Set<Line> PAY_LINES = EnumSet.range(Line.ANTE, Line.PRIME);
+    private static final Set<Line> PAY_LINES = EnumSet.complementOf(EnumSet.range(Line.TOTAL, Line.METER));
+    private static final Set<Line> WAGERS = PAY_LINES.stream()
+            .filter(line -> line != Line.PLAY && line != Line.ANTE_BONUS)
+            .collect(Collectors.toCollection(() -> EnumSet.noneOf(Line.class)));
     private static final List<String> ACTIONS = List.of("chip", "undo", "clear", "deal", "play", "fold",
-            "repeat_bets", "rebet_and_deal", "double_and_deal", "new_bet", "void");
+            "repeat_bets", "rebet_and_deal", "double_and_deal", "new_bet", "void", "stack");
     private static final List<String> CHIPLESS_ACTIONS = List.of("deal", "play", "fold");
     private static final long TRIAL_BALANCE = 100_000; // of a table that is opened only to see which methods it has
     private static final Pattern LONE_SURROGATE = Pattern.compile("\\p{Cs}");
@@ -69,9 +71,15 @@ public final class TcpverifyKit<H> {
         System.setIn(InputStream.nullInputStream());
     }
 
-    /** What a settlement can give: the pay lines or one TOTAL, and the wallet as NET or BEFORE and AFTER. */
+    /**
+     * What a settlement can give: the pay lines or one TOTAL; the wallet as NET or BEFORE and AFTER; and, with no
+     * stake behind them, the ENVY won on other seats' hands and the METER at which the hand was paid.
+     */
     public enum Line {
-        ANTE, PLAY, ANTE_BONUS, PAIR_PLUS, SIX_CARD_BONUS, PRIME, TOTAL, NET, BEFORE, AFTER;
+        ANTE, PLAY, ANTE_BONUS, PAIR_PLUS, SIX_CARD_BONUS, PRIME, PROGRESSIVE, // a wager needs only its name here
+        TOTAL, NET, BEFORE, AFTER, ENVY, METER;
+
+        private static final int COUNT = values().length, TOTAL_PLACE = TOTAL.ordinal();
 
         private String key() {
             return name().toLowerCase(Locale.ROOT);
@@ -80,7 +88,7 @@ public final class TcpverifyKit<H> {
         /** The same as ordinal(), but the JIT can reduce this to a constant. */
         private int place() {
             return this == ANTE ? 0 : this == PLAY ? 1 : this == ANTE_BONUS ? 2 : this == PAIR_PLUS ? 3
-                    : this == TOTAL ? 6 : ordinal();
+                    : this == TOTAL ? TOTAL_PLACE : ordinal();
         }
 
         private int bit() {
@@ -105,6 +113,10 @@ public final class TcpverifyKit<H> {
         Settlement call(H deck, Bets bets, Settlement paid) throws Exception;
     }
 
+    public interface SetMeter {
+        void call(Amount meter) throws Exception;
+    }
+
     public interface PlayRound<H> {
         Round<H> call(Bets bets, Settlement paid) throws Exception;
     }
@@ -121,6 +133,11 @@ public final class TcpverifyKit<H> {
     /** The same for a decision, "play" or "fold", on the round whose handle deal gave. */
     public interface Decide<H> {
         boolean call(Object round, String decision, Reply<H> reply) throws Exception;
+    }
+
+    /** The same for a test hook: the next deal gives these hands to the player and the dealer. */
+    public interface StackHands<H> {
+        boolean call(List<H> hands, H dealer, Reply<H> reply) throws Exception;
     }
 
     /** Gives the balance, or null if the game did not say. */
@@ -170,6 +187,11 @@ public final class TcpverifyKit<H> {
             throw lacking("voidRound");
         }
 
+        /** A test hook, offered if tableActions lists it: the next deal gives these hands to the seats with a bet. */
+        default boolean stack(List<H> hands, H dealer) throws Exception {
+            throw lacking("stack");
+        }
+
         private Refusal lacking(String method) {
             return new Refusal("the table that openTable gave has no method " + method);
         }
@@ -199,8 +221,10 @@ public final class TcpverifyKit<H> {
     private OfHand<H, Boolean> qualifies;
     private Settle<H> settle;
     private SettleDeck<H> settleDeck;
+    private SetMeter setMeter;
     private Callable<? extends H> shuffle;
     private PlayRound<H> playRound;
+    private boolean decides;
     private OpenTable<H> openTable;
     private int tableSeats = 1;
     private String tableBets = "by_chip";
@@ -210,6 +234,7 @@ public final class TcpverifyKit<H> {
     private Deal<H> deal;
     private Decide<H> decide;
     private OpenSession openSession;
+    private StackHands<H> stack;
     private List<Dealt> dealt; // the session's last two rounds, the latest first
 
     private TcpverifyKit(Cards<H> cards) {
@@ -353,6 +378,12 @@ public final class TcpverifyKit<H> {
         return this;
     }
 
+    /** The engine has a strategy of its own, which playRound lets it follow when bets.auto() is true. */
+    public TcpverifyKit<H> decides() {
+        decides = true;
+        return this;
+    }
+
     // Functions
 
     /** Text or an enum constant that names a category is understood whatever its case or separators. */
@@ -419,6 +450,12 @@ public final class TcpverifyKit<H> {
         return this;
     }
 
+    /** Sets the progressive's jackpot, at which every hand is settled until the next call. */
+    public TcpverifyKit<H> setMeter(SetMeter function) {
+        setMeter = function;
+        return this;
+    }
+
     /** A fresh deck, or just the cards dealt from one (six or more). */
     public TcpverifyKit<H> shuffle(Callable<? extends H> function) {
         shuffle = function;
@@ -454,6 +491,12 @@ public final class TcpverifyKit<H> {
         return this;
     }
 
+    /** Optional beside deal and decide: chooses the cards of the next deal. */
+    public TcpverifyKit<H> stack(StackHands<H> function) {
+        stack = function;
+        return this;
+    }
+
     /** How many hands the table deals at once. By default 1. */
     public TcpverifyKit<H> tableSeats(int seats) {
         if (seats < 1) throw unusable("tableSeats must be 1 or more");
@@ -467,7 +510,7 @@ public final class TcpverifyKit<H> {
         return this;
     }
 
-    /** The actions offered, spelt as in the protocol. By default, those whose methods the table has. */
+    /** The actions offered, spelt as in the protocol. By default, those whose methods the table has, bar "stack". */
     public TcpverifyKit<H> tableActions(String... actions) {
         for (String action : actions) oneOf("an action in tableActions", action, ACTIONS);
         tableActions = List.of(actions);
@@ -486,11 +529,13 @@ public final class TcpverifyKit<H> {
 
     /** Answers the audit on standard input and output, and exits when the input ends. */
     public void serve() {
-        if (deal != null || decide != null || openSession != null) {
+        if (stack != null && openTable != null) throw unusable("with openTable, stack is a method of the table");
+        if (deal != null || decide != null || openSession != null || stack != null) {
             if (deal == null || decide == null) throw unusable("a table with no chips needs both deal and decide");
             if (openTable != null) throw unusable("give openTable, or deal and decide, but not both");
             tableSeats = 1;
-            tableActions = CHIPLESS_ACTIONS;
+            tableActions = new ArrayList<>(CHIPLESS_ACTIONS);
+            if (stack != null) tableActions.add("stack");
             tableBets = "with_deal";
         }
         if (ops().isEmpty()) {
@@ -518,15 +563,17 @@ public final class TcpverifyKit<H> {
     public static final class Bets {
         private static final long NOT_WHOLE = Long.MIN_VALUE;
 
-        private final long[] minor = new long[Line.values().length];
+        private final long[] minor = new long[Line.COUNT];
         private final long[] whole = new long[minor.length];
         private final BigDecimal[] decimals = new BigDecimal[minor.length];
         private final long minorUnits;
         private final boolean folded;
+        private final boolean auto;
 
-        private Bets(Map<Line, Long> stakes, boolean folded, long minorUnits) {
+        private Bets(Map<Line, Long> stakes, boolean folded, boolean auto, long minorUnits) {
             this.minorUnits = minorUnits;
             this.folded = folded;
+            this.auto = auto;
             for (Line line : Line.values()) {
                 long stake = stakes.getOrDefault(line == Line.PLAY && !folded ? Line.ANTE : line, 0L);
                 minor[line.place()] = stake;
@@ -553,13 +600,20 @@ public final class TcpverifyKit<H> {
         public boolean folded() {
             return folded;
         }
+
+        /** True when the engine is to decide by its own strategy. The Round must then say whether it folded. */
+        public boolean auto() {
+            return auto;
+        }
     }
 
     /** What the engine paid, in its own units and payout format. Once one line is set, a missing one is 0. */
     public static final class Settlement {
         private final long minorUnits;
-        // In minor units. Fields, not an array, so that the JIT can keep them in registers.
-        private long ante, play, anteBonus, pairPlus, sixCardBonus, prime, total, net, before, after;
+        // In minor units. The usual amounts are fields, so that the JIT can keep them in registers.
+        private long ante, play, anteBonus, pairPlus, total, net, before, after;
+        private final long[] others = new long[Line.COUNT]; // by place; those not in othersGiven are left over
+        private int othersGiven;
         private BigDecimal[] unusual; // amounts that no long can hold
         private int given;
         private int pushed;
@@ -591,7 +645,7 @@ public final class TcpverifyKit<H> {
                 return setMinor(line, exact.longValueExact());
             } catch (ArithmeticException fractionOrHuge) {
                 setMinor(line, 0);
-                if (unusual == null) unusual = new BigDecimal[Line.values().length];
+                if (unusual == null) unusual = new BigDecimal[Line.COUNT];
                 unusual[line.place()] = exact;
                 return this;
             }
@@ -610,12 +664,14 @@ public final class TcpverifyKit<H> {
             else if (line == Line.PLAY) play = amount;
             else if (line == Line.ANTE_BONUS) anteBonus = amount;
             else if (line == Line.PAIR_PLUS) pairPlus = amount;
-            else if (line == Line.SIX_CARD_BONUS) sixCardBonus = amount;
-            else if (line == Line.PRIME) prime = amount;
             else if (line == Line.TOTAL) total = amount;
             else if (line == Line.NET) net = amount;
             else if (line == Line.BEFORE) before = amount;
-            else after = amount;
+            else if (line == Line.AFTER) after = amount;
+            else {
+                others[line.place()] = amount;
+                othersGiven |= line.bit();
+            }
             given |= line.bit();
             return this;
         }
@@ -625,8 +681,17 @@ public final class TcpverifyKit<H> {
         }
 
         private long minor(Line line) {
-            long[] all = {ante, play, anteBonus, pairPlus, sixCardBonus, prime, total, net, before, after};
-            return all[line.place()];
+            switch (line) {
+                case ANTE: return ante;
+                case PLAY: return play;
+                case ANTE_BONUS: return anteBonus;
+                case PAIR_PLUS: return pairPlus;
+                case TOTAL: return total;
+                case NET: return net;
+                case BEFORE: return before;
+                case AFTER: return after;
+                default: return has(line) ? others[line.place()] : 0;
+            }
         }
 
         private BigDecimal amount(Line line) {
@@ -636,8 +701,8 @@ public final class TcpverifyKit<H> {
 
         private Settlement cleared() {
             if (unusual != null) unusual = null;
-            ante = play = anteBonus = pairPlus = sixCardBonus = prime = total = net = before = after = 0;
-            given = pushed = 0;
+            ante = play = anteBonus = pairPlus = total = net = before = after = 0;
+            given = othersGiven = pushed = 0;
             return this;
         }
 
@@ -647,15 +712,25 @@ public final class TcpverifyKit<H> {
         }
 
         private int slot() {
-            long mix = ante + 4 * play + 16 * anteBonus + 64 * pairPlus + sixCardBonus + prime + total + walletChange();
+            long mix = ante + 4 * play + 16 * anteBonus + 64 * pairPlus + total + walletChange();
+            for (int left = othersGiven; left != 0; left &= left - 1) {
+                mix = 31 * mix + others[Integer.numberOfTrailingZeros(left)];
+            }
             return (int) (mix * 0x9E3779B97F4A7C15L >>> 54);
         }
 
         private boolean same(Settlement other) {
             return ((ante ^ other.ante) | (play ^ other.play) | (anteBonus ^ other.anteBonus)
-                    | (pairPlus ^ other.pairPlus) | (sixCardBonus ^ other.sixCardBonus) | (prime ^ other.prime)
-                    | (total ^ other.total) | (walletChange() ^ other.walletChange())
-                    | (given ^ other.given) | (pushed ^ other.pushed)) == 0;
+                    | (pairPlus ^ other.pairPlus) | (total ^ other.total) | (walletChange() ^ other.walletChange())
+                    | (given ^ other.given) | (pushed ^ other.pushed)) == 0 && (othersGiven == 0 || sameOthers(other));
+        }
+
+        private boolean sameOthers(Settlement other) {
+            for (int left = othersGiven; left != 0; left &= left - 1) {
+                int place = Integer.numberOfTrailingZeros(left);
+                if (others[place] != other.others[place]) return false;
+            }
+            return true;
         }
 
         private Settlement copy() {
@@ -692,7 +767,7 @@ public final class TcpverifyKit<H> {
         }
     }
 
-    /** A chip or an opening balance, in the engine's units. A chip may be 0 or negative. */
+    /** A chip, a meter or an opening balance, in the engine's units. A chip may be 0 or negative. */
     public static final class Amount {
         private final long minor;
         private final long minorUnits;
@@ -724,6 +799,7 @@ public final class TcpverifyKit<H> {
         private final TreeMap<Integer, Seat<H>> seats = new TreeMap<>();
         private final long minorUnits;
         private BigDecimal balance;
+        private BigDecimal meter;
         private H dealer;
         private Object sent;
 
@@ -733,6 +809,12 @@ public final class TcpverifyKit<H> {
 
         public View<H> balance(Number amount) {
             balance = minor(amount);
+            return this;
+        }
+
+        /** The progressive's jackpot, as the table shows it; null if it does not. */
+        public View<H> meter(Number amount) {
+            meter = amount == null ? null : minor(amount);
             return this;
         }
 
@@ -806,6 +888,11 @@ public final class TcpverifyKit<H> {
 
         public Reply<H> balance(Number amount) {
             if (amount != null) view.balance(amount);
+            return this;
+        }
+
+        public Reply<H> meter(Number amount) {
+            view.meter(amount);
             return this;
         }
 
@@ -1111,7 +1198,7 @@ public final class TcpverifyKit<H> {
 
         /** Under the stakes that a seat shows, its Play bet among them. */
         Table(Seat<H> seat) {
-            bets = new Bets(Map.of(), true, minorUnits);
+            bets = new Bets(Map.of(), true, false, minorUnits);
             seat.bets.forEach((spot, stake) -> bets.minor[spot.place()] = stake.longValue());
         }
 
@@ -1179,11 +1266,16 @@ public final class TcpverifyKit<H> {
 
         private String encode(Settlement result) {
             StringJoiner json = new StringJoiner(",", "{", "}");
+            for (Line unstaked : List.of(Line.ENVY, Line.METER)) {
+                if (result.has(unstaked)) json.add(entry(unstaked, result.amount(unstaked)));
+            }
             if (result.has(Line.TOTAL)) {
-                if (result.given != Line.TOTAL.bit()) throw new Refusal("a settlement with a TOTAL has nothing else");
+                if ((result.given & ~Line.METER.bit()) != Line.TOTAL.bit()) {
+                    throw new Refusal("a settlement with a TOTAL has nothing else but a METER");
+                }
                 return json.add(entry(Line.NET, netOfTotal(result))).toString();
             }
-            if (result.given == 0 || PAY_LINES.stream().anyMatch(result::has)) {
+            if (!(result.has(Line.NET) || result.has(Line.AFTER)) || PAY_LINES.stream().anyMatch(result::has)) {
                 for (Line line : PAY_LINES) {
                     long stake = bets.minor[line.place()];
                     if (result.has(line) || stake != 0) json.add(entry(line, net(result, line, stake, payout(line))));
@@ -1226,7 +1318,7 @@ public final class TcpverifyKit<H> {
         Map<Line, Long> placed = new HashMap<>();
         Map<?, ?> given = field(request, "bets", Map.class);
         given.forEach((key, stake) -> placed.put(wager(key), ((BigDecimal) stake).longValueExact()));
-        return new Bets(placed, folded, minorUnits);
+        return new Bets(placed, folded, "auto".equals(request.get("decision")), minorUnits);
     }
 
     private Line wager(Object key) {
@@ -1255,7 +1347,8 @@ public final class TcpverifyKit<H> {
                     .filter(method -> method.getDeclaringClass() == LiveTable.class)
                     .map(method -> method.getName().replace("Round", "").replaceAll("[A-Z]", "_$0"))
                     .map(action -> action.toLowerCase(Locale.ROOT)).collect(Collectors.toSet());
-            return ACTIONS.stream().filter(action -> !lacking.contains(action)).collect(Collectors.toList());
+            return ACTIONS.stream().filter(action -> !action.equals("stack") && !lacking.contains(action))
+                    .collect(Collectors.toList());
         } catch (Exception | Refusal error) {
             throw unusable("openTable threw " + error);
         }
@@ -1278,6 +1371,7 @@ public final class TcpverifyKit<H> {
         StringJoiner seats = new StringJoiner(",", "[", "]");
         for (int seat = 0; view.seats.ceilingKey(seat) != null; seat++) seats.add(seatJson(view.seats.get(seat)));
         return (allowed ? "{" : "{\"refused\":true,") + "\"balance\":" + jsonNumber(view.balance)
+                + (view.meter == null ? "" : "," + entry(Line.METER, view.meter))
                 + ",\"seats\":" + seats + ",\"dealer\":" + handJson(view.dealer)
                 + (view.sent == null ? "" : ",\"sent\":" + opened(view.sent, 0)) + "}";
     }
@@ -1297,10 +1391,15 @@ public final class TcpverifyKit<H> {
         String action = String.valueOf(step.get("do"));
         Reply<H> reply = new Reply<>(minorUnits);
         if (action.equals("open")) return replyJson(startSession(amount(step, "balance"), reply), reply, null);
-        if (!CHIPLESS_ACTIONS.contains(action)) {
-            throw new Refusal("the action is '" + action + "'; use open or one of " + CHIPLESS_ACTIONS);
+        if (!tableActions.contains(action)) {
+            throw new Refusal("the action is '" + action + "'; use open or one of " + tableActions);
         }
         if (dealt == null) throw new IllegalStateException("no table is open");
+        if (action.equals("stack")) {
+            List<H> hands = stackedHands(step);
+            H dealer = hand(readHand(step.get("dealer")));
+            return replyJson(allowed(() -> stack.call(hands, dealer, reply)), reply, null);
+        }
         if (action.equals("deal")) {
             Bets bets = bets(step, false);
             if (!allowed(() -> deal.call(bets, reply))) return replyJson(false, reply, null);
@@ -1341,6 +1440,7 @@ public final class TcpverifyKit<H> {
         StringJoiner json = new StringJoiner(",", "{", "}");
         if (!allowed) json.add("\"refused\":true");
         if (reply.view.balance != null) json.add("\"balance\":" + jsonNumber(reply.view.balance));
+        if (reply.view.meter != null) json.add(entry(Line.METER, reply.view.meter));
         if (round != null) {
             StringJoiner seat = new StringJoiner(",", "\"seats\":[{", "}]").setEmptyValue("");
             String player = handJson(reply.player), dealer = handJson(reply.view.dealer);
@@ -1364,6 +1464,10 @@ public final class TcpverifyKit<H> {
                 Line wager = wager(step.get("wager"));
                 Amount amount = amount(step, "amount");
                 return () -> session.chip(seat, wager, amount);
+            case "stack":
+                List<H> hands = stackedHands(step);
+                H dealer = hand(readHand(step.get("dealer")));
+                return () -> session.stack(hands, dealer);
             case "play": return () -> session.play(seat);
             case "fold": return () -> session.fold(seat);
             case "undo": return session::undo;
@@ -1375,6 +1479,12 @@ public final class TcpverifyKit<H> {
             case "new_bet": return session::newBet;
             default: return session::voidRound;
         }
+    }
+
+    private List<H> stackedHands(Map<?, ?> step) {
+        List<H> hands = new ArrayList<>();
+        for (Object text : field(step, "hands", List.class)) hands.add(hand(readHand(text)));
+        return hands;
     }
 
     private Amount amount(Map<?, ?> step, String key) {
@@ -1496,6 +1606,9 @@ public final class TcpverifyKit<H> {
             if (op.equals("hello")) return "{\"id\":" + id + "," + hello() + "}";
             if (!ops().contains(op)) throw new Refusal("op is '" + op + "'; use one of " + ops());
             OfHand<Object, String> answer = answerer(op, request);
+            if ((op.equals("settle") || op.equals("sweep")) && request.get("meter") != null) {
+                putMeterAt(amount(request, "meter"));
+            }
             List<?> cases = op.equals("shuffle") || op.equals("rounds") ? null : field(request, "cases", List.class);
             int count = cases == null ? field(request, "count", BigDecimal.class).intValueExact() : cases.size();
             StringJoiner results = new StringJoiner(",", "{\"id\":" + id + ",\"results\":[", "]}");
@@ -1514,11 +1627,22 @@ public final class TcpverifyKit<H> {
         }
     }
 
+    private void putMeterAt(Amount meter) {
+        if (setMeter == null) throw new Refusal("the request sets the meter, but the adapter has no setMeter");
+        try {
+            setMeter.call(meter);
+        } catch (Exception | AssertionError | LinkageError error) { // a test hook that fails is no fault of the game
+            throw new Refusal("setMeter failed at " + meter.minor + " minor units: " + error);
+        }
+    }
+
     private String hello() {
         return "\"protocol\":1,\"name\":" + quote(name) + ",\"version\":" + quote(version)
                 + ",\"ops\":" + ops().stream().map(TcpverifyKit::quote).collect(Collectors.toList())
                 + ",\"wagers\":" + wagers.stream().map(wager -> quote(wager.key())).collect(Collectors.toList())
                 + stakes + (maxBatch == 0 ? "" : ",\"max_batch\":" + maxBatch)
+                + (setMeter != null && wagers.contains(Line.PROGRESSIVE) ? ",\"sets_meter\":true" : "")
+                + (decides && playRound != null ? ",\"decides\":true" : "")
                 + (!ops().contains("table") ? "" : ",\"table\":{\"seats\":" + tableSeats + ",\"actions\":"
                         + tableActions.stream().map(TcpverifyKit::quote).collect(Collectors.toList())
                         + (tableBets.equals("by_chip") ? "" : ",\"bets\":" + quote(tableBets)) + "}");
@@ -1543,6 +1667,9 @@ public final class TcpverifyKit<H> {
                 return deal == null ? this::step : this::chiplessStep;
             case "rounds":
                 Table playing = new Table(request, false), folding = new Table(request, true);
+                if (playing.bets.auto && !decides) {
+                    throw new Refusal("the decision is 'auto', but the adapter does not declare decides");
+                }
                 return nothing -> round(folded ? folding : playing, playing, folding);
             default:
                 Table table = new Table(request, folded);
@@ -1557,6 +1684,9 @@ public final class TcpverifyKit<H> {
     private String round(Table asked, Table playing, Table folding) throws Exception {
         Round<H> round = playRound.call(asked.bets, asked.paid.cleared());
         if (round == null) throw new Refusal("playRound must return a Round");
+        if (asked.bets.auto && round.folded == null) {
+            throw new Refusal("asked for 'auto', playRound must give the 'decision' that the engine took, by folded()");
+        }
         String json = "{\"player\":\"" + text(cards.read(round.player)) + "\",\"dealer\":"
                 + (round.dealer == null ? "null" : '"' + text(cards.read(round.dealer)) + '"');
         Table taken = round.folded == null ? asked : round.folded ? folding : playing;

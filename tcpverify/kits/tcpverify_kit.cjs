@@ -7,9 +7,9 @@
 //
 //   classify(hand)        qualifies(hand)        shuffle()        playRound(bets, decision)
 //   compare(first, second), beats(first, second) or strength(hand)
-//   settle(player, dealer, bets, decision) or settleDeck(deck, bets, decision)
+//   settle(player, dealer, bets, decision) or settleDeck(deck, bets, decision), with setMeter(amount)
 //   openTable(balance), which gives an object with view() and a method for each action
-//   deal(bets) and decide(round, decision), with openSession(balance) if needed
+//   deal(bets) and decide(round, decision), with openSession(balance) and stack(hands, dealer) if needed
 //
 // and declarations of how its engine writes cards, results and money; docs/adapters.md lists them.
 // The kit translates and holds no rule of the game. It is one file so that it can be copied.
@@ -23,18 +23,23 @@ const PROTOCOL = 1;
 const RANKS = "23456789TJQKA";
 const DECK = [...RANKS].flatMap((rank) => [..."cdhs"].map((suit) => rank + suit));
 const NUMBERS = new Map(DECK.map((card, number) => [card, number]));
-const WAGERS = ["ante", "pair_plus", "six_card_bonus", "prime"];
+const WAGERS = ["ante", "pair_plus", "six_card_bonus", "prime", "progressive"];
 const LINES = ["ante", "play", "ante_bonus", ...WAGERS.slice(1)];
 const WALLET = ["net", "before", "after"];
-const CATEGORIES = ["high_card", "pair", "flush", "straight", "three_of_a_kind", "straight_flush", "mini_royal"];
+const UNSTAKED = ["envy", "meter"]; // amounts that no payout format changes
+const SETTLEMENT_KEYS = [...LINES, ...UNSTAKED, ...WALLET];
+const TOP_HANDS = ["mini_royal", "spade_royal", "three_aces"];
+const CATEGORIES = ["high_card", "pair", "flush", "straight", "three_of_a_kind", "straight_flush", ...TOP_HANDS];
 const WINNERS = { first: 1, tie: 0, second: -1 };
 const ACTIONS = [
   ...["chip", "undo", "clear", "deal", "play", "fold"],
-  ...["repeat_bets", "rebet_and_deal", "double_and_deal", "new_bet", "void"],
+  ...["repeat_bets", "rebet_and_deal", "double_and_deal", "new_bet", "void", "stack"],
 ];
 const NEEDED_ACTIONS = ["chip", "deal", "play", "fold"];
 const CHIPLESS_ACTIONS = ["deal", "play", "fold"];
-const DECIDE_KEYS = ["dealer", "balance", "result", "sent", "refused"];
+const VIEW_KEYS = ["balance", "meter", "seats", "dealer", "sent"];
+const STACK_KEYS = ["balance", "meter", "sent", "refused"];
+const DECIDE_KEYS = ["dealer", "result", ...STACK_KEYS];
 const DEAL_KEYS = ["player", "round", ...DECIDE_KEYS];
 const TRIAL_BALANCE = 100_000; // of a table that is opened only to see which methods it has
 const DEALER_HANDS = 18424;
@@ -180,6 +185,12 @@ class Cards {
     return this.parse(text).map(this.card);
   }
 
+  /** What `stack` is given: the seats' hands, and the dealer's. */
+  stack({ hands, dealer }) {
+    if (!Array.isArray(hands)) throw new AdapterError(`${show(hands)} is not a list of hands`);
+    return [hands.map((text) => this.hand(text)), this.hand(dealer)];
+  }
+
   stackedDeck(player, dealer) {
     const piles = { p: [...player], d: dealer, x: [] };
     for (let card = 0; card < DECK.length; card++) {
@@ -237,15 +248,6 @@ function jsonNumber(amount) {
   return text;
 }
 
-/** A settlement's fields as a plain object, those behind getters included; undefined for a single total. */
-function fieldsOf(result) {
-  if (result instanceof Map) return Object.fromEntries(result);
-  if (!isObject(result) || Array.isArray(result)) return undefined;
-  const known = [...LINES, ...WALLET].filter((key) => key in result);
-  if (!known.length && result.constructor !== Object) return undefined;
-  return Object.fromEntries([...Object.keys(result), ...known].map((key) => [key, result[key]]));
-}
-
 /** Stakes to the engine's units, and its settlements to net wins in minor units. */
 class Money {
   constructor(adapter) {
@@ -263,6 +265,19 @@ class Money {
     const included = adapter.typed("anteIncludes", Array.isArray, "an array such as ['ante_bonus']", []);
     for (const line of included) oneOf("a line in anteIncludes", line, LINES.slice(1, 3));
     this.shape = included.length ? [`"ante_includes":${JSON.stringify(included)}`] : [];
+    this.hasMeter = this.wagers.includes("progressive");
+    // Without that wager, a getter with one of these names is the engine's own affair.
+    const unread = this.hasMeter ? [] : ["progressive", ...UNSTAKED];
+    this.getters = SETTLEMENT_KEYS.filter((key) => !unread.includes(key));
+  }
+
+  /** A settlement's fields as a plain object, those behind getters included; undefined for a single total. */
+  fieldsOf(result) {
+    if (result instanceof Map) return Object.fromEntries(result);
+    if (!isObject(result) || Array.isArray(result)) return undefined;
+    const known = this.getters.filter((key) => key in result);
+    if (!known.length && result.constructor !== Object) return undefined;
+    return Object.fromEntries([...Object.keys(result), ...known].map((key) => [key, result[key]]));
   }
 
   bets(bets) {
@@ -281,22 +296,22 @@ class Money {
     if (Object.values(this.payouts).some((payout) => payout !== "net")) {
       throw new AdapterError("under this payoutFormat a seat with a result must still show its bets");
     }
-    return this.settlement(fieldsOf(result) ?? { net: result }, stakes);
+    return this.settlement(this.fieldsOf(result) ?? { net: result }, stakes);
   }
 
   /** The JSON of a result. */
   settlement(result, stakes) {
-    const fields = fieldsOf(result);
+    const fields = this.fieldsOf(result);
     if (!fields) return `{"net":${jsonNumber(this.netOfTotal(result, stakes))}}`;
-    const keys = Object.keys(fields);
-    for (const key of keys) oneOf("a key of the settlement", key, [...LINES, ...WALLET]);
+    for (const key of Object.keys(fields)) oneOf("a key of the settlement", key, SETTLEMENT_KEYS);
     const amounts = [];
-    if (!keys.length || LINES.some((line) => line in fields)) {
+    const wallet = WALLET.filter((key) => key in fields).join();
+    if (!wallet || LINES.some((line) => line in fields)) {
       for (const line of LINES.filter((line) => line in fields || stakes[line])) {
         amounts.push([line, this.net(fields[line] ?? 0, stakes[line] ?? 0, this.payouts[line])]);
       }
     }
-    const wallet = WALLET.filter((key) => key in fields).join();
+    for (const key of UNSTAKED) if ((fields[key] ?? null) !== null) amounts.push([key, this.minor(fields[key])]);
     if (wallet === "net") amounts.push(["net", this.minor(fields.net)]);
     else if (wallet === "before,after") amounts.push(["net", this.minor(fields.after) - this.minor(fields.before)]);
     else if (wallet) throw new AdapterError("a settlement gives the wallet as 'net', or as both 'before' and 'after'");
@@ -361,7 +376,7 @@ class Outcomes {
 
   find(result) {
     const isTotal = typeof result !== "object" || result === null;
-    const fields = isTotal ? { total: result } : result.constructor === Object ? result : fieldsOf(result);
+    const fields = isTotal ? { total: result } : result.constructor === Object ? result : this.money.fieldsOf(result);
     if (fields === undefined) return outcome(this.money.settlement(result, this.stakes));
     // A running balance never repeats, but its change does.
     const { before } = fields;
@@ -374,7 +389,7 @@ class Outcomes {
       while (child !== null && (child.value !== value || child.key !== key)) child = child.sibling;
       if (child === null) {
         // An object may change behind the tree's back, so it is never kept.
-        if (typeof value === "object" || node.size === MOST_BRANCHES) {
+        if (isObject(value) || node.size === MOST_BRANCHES) {
           return outcome(this.money.settlement(result, this.stakes));
         }
         child = node.child = branch(key, value, node.child);
@@ -505,6 +520,11 @@ class AnyTable {
     return jsonNumber(this.money.minor(amount));
   }
 
+  /** The amounts that a table shows beside its seats. */
+  amounts({ balance, meter }) {
+    return { balance: balance !== undefined && this.minor(balance), meter: meter !== undefined && this.minor(meter) };
+  }
+
   hand(cards = []) {
     const text = this.cards.text(cards);
     return text && `"${text}"`;
@@ -536,7 +556,9 @@ class LiveTable extends AnyTable {
   async hello() {
     if (!this.actions) {
       const trial = new Adapter(await this.open(this.money.amount(TRIAL_BALANCE)));
-      this.actions = ACTIONS.filter((action) => typeof trial.get(camelCase(action)) === "function");
+      // An engine may have a `stack` for its own use, so that one must be declared.
+      const sought = ACTIONS.filter((action) => action !== "stack");
+      this.actions = sought.filter((action) => typeof trial.get(camelCase(action)) === "function");
     }
     for (const action of this.actions) oneOf("an action in tableActions", action, ACTIONS);
     const missing = NEEDED_ACTIONS.filter((action) => !this.actions.includes(action)).join(", ");
@@ -547,14 +569,14 @@ class LiveTable extends AnyTable {
   async answer(step) {
     const action = oneOf("the action", step?.do, ["open", ...this.actions]);
     const refused = action === "open" ? await this.start(step.balance) : await this.take(action, step);
-    const view = givenFields("the table's view", await this.methods.view(), ["balance", "seats", "dealer", "sent"]);
+    const view = givenFields("the table's view", await this.methods.view(), VIEW_KEYS);
     const { balance, seats = [], dealer, sent } = view;
     if (balance === undefined || !Array.isArray(seats)) {
       throw new AdapterError("the table's view needs a 'balance', and its 'seats' as an array");
     }
     return jsonObject({
       refused,
-      balance: this.minor(balance),
+      ...this.amounts(view),
       seats: `[${Array.from(seats, (seat) => ((seat ?? null) === null ? "null" : this.seat(seat)))}]`,
       dealer: this.hand(dealer) || "null",
       sent: JSON.stringify(sent, (_, value) => this.opened(value)),
@@ -573,10 +595,15 @@ class LiveTable extends AnyTable {
   }
 
   /** True if the table refuses. */
-  async take(action, { seat, wager, amount }) {
+  async take(action, step) {
     if (!this.methods) throw new Error("no table is open");
-    const given = action === "chip" ? [seat, wager, this.money.amount(amount)] : seat === undefined ? [] : [seat];
-    return (await this.call(this.methods[action], ...given)) === false;
+    return (await this.call(this.methods[action], ...this.given(action, step))) === false;
+  }
+
+  given(action, step) {
+    if (action === "stack") return this.cards.stack(step);
+    if (action === "chip") return [step.seat, step.wager, this.money.amount(step.amount)];
+    return step.seat === undefined ? [] : [step.seat];
   }
 
   seat(given) {
@@ -591,11 +618,16 @@ class LiveTable extends AnyTable {
   }
 }
 
-/** An engine may have a deal and a decide for its own use, so beside other functions they must be declared. */
-function meansDealAndDecide({ source }, alone) {
+function declaredActions({ source }) {
   const actions = source.tableActions ?? source.table_actions;
-  if (Array.isArray(actions) && [...actions].sort().join() === [...CHIPLESS_ACTIONS].sort().join()) return true;
-  return alone && Boolean(source.deal && source.decide);
+  return Array.isArray(actions) ? actions : [];
+}
+
+/** An engine may have a deal and a decide for its own use, so beside other functions they must be declared. */
+function meansDealAndDecide(adapter, alone) {
+  const actions = declaredActions(adapter).filter((action) => action !== "stack");
+  if (actions.sort().join() === [...CHIPLESS_ACTIONS].sort().join()) return true;
+  return alone && Boolean(adapter.source.deal && adapter.source.decide);
 }
 
 /** Passes each step to deal or decide, however wrong, and reports only what the game said to that step. */
@@ -604,17 +636,24 @@ class ChiplessTable extends AnyTable {
     super(adapter, cards, money);
     [this.deal, this.decide, this.openSession] = ["deal", "decide", "openSession"].map((name) => adapter.method(name));
     if (!this.deal || !this.decide) throw new AdapterError("a table with no chips needs both deal and decide");
+    this.actions = [...CHIPLESS_ACTIONS];
+    if (declaredActions(adapter).includes("stack")) {
+      this.actions.push("stack");
+      this.stack = adapter.method("stack");
+      if (!this.stack) throw new AdapterError("tableActions lists stack, but there is no stack(hands, dealer)");
+    }
     this.rounds = null; // the session's last two, the latest first
   }
 
   hello() {
-    return { seats: 1, actions: CHIPLESS_ACTIONS, bets: "with_deal" };
+    return { seats: 1, actions: this.actions, bets: "with_deal" };
   }
 
   async answer(step) {
-    const action = oneOf("the action", step?.do, ["open", ...CHIPLESS_ACTIONS]);
+    const action = oneOf("the action", step?.do, ["open", ...this.actions]);
     if (action === "open") return this.shown(await this.start(step.balance));
     if (!this.rounds) throw new Error("no table is open");
+    if (action === "stack") return this.shown(await this.stacked(step));
     if (action === "deal") {
       const said = await this.said("deal", DEAL_KEYS, this.money.bets(step.bets));
       if (said.refused) return this.shown(said);
@@ -638,17 +677,23 @@ class ChiplessTable extends AnyTable {
     return typeof given === "boolean" ? { refused: !given } : { balance: given ?? undefined };
   }
 
+  async stacked(step) {
+    const reply = await this.call(this.stack, ...this.cards.stack(step));
+    const isSaid = reply?.constructor === Object || reply instanceof Map;
+    return isSaid ? givenFields("what stack gave", reply, STACK_KEYS) : { refused: reply === false };
+  }
+
   async said(name, keys, ...given) {
     const reply = await this.call(this[name], ...given);
     return reply === false ? { refused: true } : givenFields(`what ${name} gave`, reply, keys);
   }
 
-  shown({ refused, balance, player, dealer, result, sent }, round) {
+  shown({ refused, player, dealer, result, sent, ...amounts }, round) {
     const settled = () => result !== undefined && this.money.settlement(result, stakesOf(round.bets, round.decision));
     const seat = round ? jsonObject({ cards: this.hand(player), result: settled() }) : "{}";
     return jsonObject({
       refused: Boolean(refused),
-      balance: balance !== undefined && this.minor(balance),
+      ...this.amounts(amounts),
       seats: seat !== "{}" && `[${seat}]`,
       dealer: round && this.hand(dealer),
       sent: JSON.stringify(sent, (_, value) => this.opened(value)),
@@ -745,6 +790,9 @@ class Server {
     }
     if (openTable) this.liveTable = new LiveTable(adapter, this.cards, this.money);
     if (chipless) this.liveTable = new ChiplessTable(adapter, this.cards, this.money);
+    // These two names are read only where they can be meant, since an engine may have them for its own use.
+    this.setMeter = this.money.hasMeter && adapter.method("setMeter");
+    this.decides = playRound && adapter.choice("decides", false, true);
     this.hello = {
       protocol: PROTOCOL,
       name: adapter.typed("name", isText, "text", basename(process.argv[1] ?? "adapter")),
@@ -753,6 +801,8 @@ class Server {
       wagers: this.money.wagers,
       stakes: declaredStakes(adapter),
       max_batch: adapter.typed("maxBatch", isCount, "a whole number of cases, 1 or more"),
+      sets_meter: this.setMeter ? true : undefined,
+      decides: this.decides || undefined,
     };
   }
 
@@ -763,12 +813,26 @@ class Server {
       id = request.id ?? null;
       if (request.op === "hello") return JSON.stringify({ id, ...this.hello });
       const answer = this[oneOf("op", request.op, this.ops)](request);
+      if (["settle", "sweep"].includes(request.op) && (request.meter ?? null) !== null) {
+        await this.putMeterAt(request.meter);
+      }
       const cases = ["shuffle", "rounds"].includes(request.op) ? range(request.count) : request.cases;
       return `{"id":${JSON.stringify(id)},"results":[${await answerEach(answer, cases)}]}`;
     } catch (error) {
       const cause = error instanceof AdapterError ? error.message : `the request cannot be read: ${describe(error)}`;
       return JSON.stringify({ id, error: cause });
     }
+  }
+
+  async putMeterAt(minor) {
+    if (!this.setMeter) throw new AdapterError("the request sets the meter, but the adapter has no setMeter");
+    try {
+      if ((await this.setMeter(this.money.amount(minor))) !== false) return;
+    } catch (error) {
+      // A test hook that fails is no fault of the game.
+      throw new AdapterError(`setMeter failed at ${minor} minor units: ${describe(error)}`);
+    }
+    throw new AdapterError(`setMeter refused ${minor} minor units`);
   }
 
   classify() {
@@ -801,6 +865,9 @@ class Server {
 
   rounds(request) {
     const [bets, asked] = [this.money.bets(request.bets), request.decision ?? null];
+    if (asked === "auto" && !this.decides) {
+      throw new AdapterError("the decision is 'auto', but the adapter does not declare decides");
+    }
     const decisions = [null, "play", "fold"];
     const outcomes = new Map(decisions.map((taken) => [taken, new Outcomes(this.money, request.bets, taken)]));
     const encode = (dealt) => {
@@ -810,6 +877,9 @@ class Server {
       let reply = `{"player":"${this.cards.text(dealt.player)}","dealer":${dealer}`;
       const taken = oneOf("the round's decision", dealt.decision ?? null, decisions);
       if (taken) reply += `,"decision":"${taken}"`;
+      else if (asked === "auto") {
+        throw new AdapterError("asked for 'auto', playRound must give the 'decision' that the engine took");
+      }
       if ("result" in dealt) reply += `,"result":${outcomes.get(taken ?? asked).of(dealt.result).json}`;
       return `${reply}}`;
     };

@@ -18,6 +18,7 @@ REQUEST, REPLY = (json.loads((ROOT / f"schemas/{name}.schema.json").read_text())
 requests, replies = Draft202012Validator(REQUEST), Draft202012Validator(REPLY)
 DEAL = ["9c8d7h", "QsTd3c"]
 CHIP = {"do": "chip", "seat": 0, "wager": "ante", "amount": -5}
+STACK = {"do": "stack", "hands": DEAL[:1], "dealer": DEAL[1]}
 
 
 def replies_to(op):
@@ -74,6 +75,11 @@ def test_a_real_audits_exchanges_fit(monkeypatch):
         ({"op": "table", "cases": [CHIP]}, {"cases": [CHIP | {"wager": "play"}]}),
         ({"op": "table", "cases": [{"do": "fold", "seat": 2}]}, {"cases": [{"do": "fold"}]}),
         ({"op": "table", "cases": [{"do": "void"}]}, {"cases": [{"do": "split"}]}),
+        ({"op": "table", "cases": [STACK]}, {"cases": [{"do": "stack", "hands": DEAL}]}),
+        ({"op": "table", "cases": [STACK]}, {"cases": [STACK | {"hands": DEAL[0]}]}),
+        ({"op": "settle", "bets": {"progressive": 100}, "meter": 5000, "cases": [DEAL]}, {"meter": 0.5}),
+        ({"op": "sweep", "bets": {"ante": 100}, "decision": "play", "cases": DEAL}, {"decision": "auto"}),
+        ({"op": "rounds", "bets": {"ante": 100}, "decision": "auto", "count": 1}, {"bets": {"prime": 100}}),
     ],
 )
 def test_a_bad_request_does_not_fit(good, slip):
@@ -86,11 +92,17 @@ def test_a_bad_request_does_not_fit(good, slip):
     [
         ("classify", "flush", "Flush"),
         ("classify", {"error": "boom"}, {"error": 5}),
+        ("classify", "spade_royal", "heart_royal"),
+        ("classify", "three_aces", "three_kings"),
         ("compare", -1, -2),
         ("compare", 1, True),
         ("qualifies", True, 1),
         ("settle", {"ante": 500.0}, {"ante": 500.5}),
         ("settle", {"net": -5}, {"net": "-5"}),
+        ("settle", {"progressive": -100, "envy": 2500}, {"progressive": -100, "envy": 0.5}),
+        ("settle", {"progressive": -100, "meter": 5000}, {"meter": "5000"}),
+        ("rounds", {"player": DEAL[0], "decision": "fold"}, {"player": DEAL[0], "decision": "auto"}),
+        ("table", {"meter": 5000, "seats": [{"bets": {"progressive": 100}}]}, {"seats": [{"bets": {"envy": 100}}]}),
         ("sweep", {"outcomes": [{}], "index": "0" * 18424}, {"outcomes": [{}], "index": "0" * 18423}),
         ("sweep", {"outcomes": [{}] * 64, "index": "o" * 18424}, {"outcomes": [{}] * 65, "index": "o" * 18424}),
         ("shuffle", "".join(DEAL), DEAL[0]),

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.kits.talk import talk
 from tests.tools import BRIEF_JVM, ROOT, need
 
 KITS = ROOT / "tcpverify" / "kits"
@@ -23,3 +24,11 @@ def kit(request, tmp_path_factory):
         [need("javac"), *(f"-J{flag}" for flag in BRIEF_JVM), "-encoding", "UTF-8", "-d", classes, *sources], check=True
     )
     return [need("java"), *BRIEF_JVM, "-cp", classes, "Scenarios"]
+
+
+@pytest.fixture
+def ask(kit):
+    """For each request, its results or the text of its refusal."""
+    return lambda scenario, *requests: [
+        reply.get("results", reply.get("error")) for reply in talk([*kit, scenario], *requests)
+    ]

@@ -41,14 +41,6 @@ class Refusal(Saying):
         return isinstance(other, str) and self.words in other
 
 
-@pytest.fixture
-def ask(kit):
-    """For each request, its results or the text of its refusal."""
-    return lambda scenario, *requests: [
-        reply.get("results", reply.get("error")) for reply in talk([*kit, scenario], *requests)
-    ]
-
-
 def about(op, *cases):
     return {"op": op, "cases": cases}
 
@@ -128,10 +120,10 @@ def test_ways_to_compare(ask, scenario):
 
 def test_categories(ask):
     """categories: the codes are 7 for three_of_a_kind and nothing (null) for high_card. classify gives in
-    turn "Straight Flush", MINI_ROYAL (an enum member), 7, nothing, and "trips"."""
-    assert ask("categories", about("classify", *[HAND] * 5)) == [
-        ["straight_flush", "mini_royal", "three_of_a_kind", "high_card", Saying("not a category")]
-    ]
+    turn "Straight Flush", MINI_ROYAL (an enum member), 7, nothing, "trips", "Spade Royal" and "THREE_ACES"."""
+    (named,) = ask("categories", about("classify", *[HAND] * 7))
+    assert named[:5] == ["straight_flush", "mini_royal", "three_of_a_kind", "high_card", Saying("not a category")]
+    assert named[5:] == ["spade_royal", "three_aces"]
 
 
 def lines(ante, play, pair_plus, **others):

@@ -127,6 +127,14 @@ public final class Scenarios {
             case "pair-and-table": return table().deal((bets, reply) -> false).decide((round, how, reply) -> false);
             case "pair-no-decide": return betting().deal(new EchoGame()::deal);
             case "pair-no-wagers": return pair();
+            case "jackpot": return Jackpot.engine().setMeter(Jackpot::setMeter).decides();
+            case "jackpot-fixed": return Jackpot.engine();
+            case "jackpot-table": return Jackpot.stackingTable();
+            case "jackpot-table-with-deal": return Jackpot.stackingTable().tableBets("with_deal");
+            case "jackpot-table-undeclared": return Jackpot.table();
+            case "jackpot-pair": return Jackpot.pair().stack((hands, dealer, reply) -> Jackpot.keep(hands, dealer));
+            case "jackpot-pair-unstacked": return Jackpot.pair();
+            case "own-names": return paying((bets, paid) -> paid.set(ANTE, 110)).setMeter(Jackpot::setMeter).decides();
             case "no-functions": return plain();
             case "no-wagers": return plain().settle((player, dealer, bets, paid) -> paid);
             case "same-suits": return objectCards((rank, suit) -> rank + "ccdd".substring(suit, suit + 1));
@@ -171,7 +179,8 @@ public final class Scenarios {
     }
 
     private static TcpverifyKit<?> categories() {
-        Iterator<Object> labels = Arrays.<Object>asList("Straight Flush", Kind.MINI_ROYAL, 7, null, "trips").iterator();
+        Iterator<Object> labels = Arrays.<Object>asList(
+                "Straight Flush", Kind.MINI_ROYAL, 7, null, "trips", "Spade Royal", "THREE_ACES").iterator();
         Map<Object, String> codes = new HashMap<>(Map.of(7, "three_of_a_kind"));
         codes.put(null, "high_card");
         return plain().classify(hand -> labels.next(), codes);

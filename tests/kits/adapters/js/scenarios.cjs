@@ -150,6 +150,87 @@ const pair = {
 };
 const noChips = ["deal", "play", "fold"];
 
+// The game that test_progressive.py describes.
+const pot = { meter: 7, hands: undefined };
+const jackpot = {
+  wagers: ["ante", "progressive"],
+  cardFormat: "10D",
+  moneyFormat: "decimal",
+  payoutFormat: "returned",
+  refusals: [RangeError],
+};
+
+async function setMeter(amount) {
+  await new Promise(setImmediate);
+  if (amount < 1) throw new Error("below the seed");
+  pot.meter = amount;
+}
+
+class JackpotWon {
+  get progressive() {
+    return pot.meter;
+  }
+
+  get envy() {
+    return null;
+  }
+
+  get meter() {
+    return pot.meter;
+  }
+}
+
+const jackpotEngine = {
+  ...jackpot,
+  settle(player, dealer) {
+    if (player[0] === "AS") return new JackpotWon();
+    if (player[0] === "KS") return { net: 24, meter: pot.meter };
+    return { envy: dealer[0] === "2C" ? "0.25" : 1 };
+  },
+  playRound: (bets, decision) => ({
+    player: ["AS", "KS", "QS"],
+    decision: decision === "auto" ? { 1: "play", 2: "fold" }[bets.ante] : null,
+    result: { ante: 0, meter: ++pot.meter },
+  }),
+};
+
+function stack(hands, dealer) {
+  if (hands.length > 2) throw new RangeError("too many hands");
+  pot.hands = [...hands, dealer];
+}
+
+const jackpotTable = {
+  ...jackpot,
+  openTable: () => ({
+    seats: [],
+    chip(seat, wager, amount) {
+      this.seats = [{ bets: { [wager]: amount }, result: { envy: 25, meter: 7 } }];
+    },
+    deal() {},
+    play() {},
+    fold() {},
+    stack,
+    view() {
+      return { balance: 1, meter: "7.25", seats: this.seats, sent: pot.hands };
+    },
+  }),
+};
+const stacking = ["chip", ...noChips, "stack"];
+
+const jackpotPair = {
+  ...jackpot,
+  deal: () => ({ player: pot.hands[0], meter: "7.25", sent: pot.hands }),
+  decide: () => ({ meter: 0, result: { envy: 25, meter: "7.25" } }),
+};
+
+class OwnResult {
+  ante = 110;
+
+  get meter() {
+    return "a gauge";
+  }
+}
+
 const scenarios = {
   hello: paying([], { name: "Café", version: "2", stakes: { min: 500 }, maxBatch: 9, strength: top }),
   "cards-Td": cards(["Td", "As", "2c"]),
@@ -176,7 +257,7 @@ const scenarios = {
   beats: { beats: (a, b) => top(a) > top(b) },
   "beats-dealer-first": { beats: (dealer, player) => top(player) > top(dealer), dealerFirst: true },
   categories: {
-    classify: inTurn("Straight Flush", Symbol("MINI_ROYAL"), 7, undefined, "trips"),
+    classify: inTurn("Straight Flush", Symbol("MINI_ROYAL"), 7, undefined, "trips", "Spade Royal", "THREE_ACES"),
     categoryCodes: { 7: "three_of_a_kind", null: "high_card" },
   },
   net: paying([
@@ -232,6 +313,14 @@ const scenarios = {
   "pair-and-table": { ...pair, ...table },
   "pair-no-decide": { ...pair, decide: undefined, tableActions: noChips },
   "pair-no-wagers": { ...pair, wagers: undefined },
+  jackpot: { ...jackpotEngine, setMeter, decides: true },
+  "jackpot-fixed": jackpotEngine,
+  "jackpot-table": { ...jackpotTable, tableActions: stacking },
+  "jackpot-table-with-deal": { ...jackpotTable, tableActions: stacking, tableBets: "with_deal" },
+  "jackpot-table-undeclared": jackpotTable,
+  "jackpot-pair": { ...jackpotPair, stack, tableActions: stacking.slice(1) },
+  "jackpot-pair-unstacked": jackpotPair,
+  "own-names": paying([new OwnResult()], { setMeter: 5, decides: "the dealer" }),
   "no-functions": {},
   "no-wagers": { settle: inTurn() },
   "same-suits": { classify: inTurn(), suitValues: "ccdd" },

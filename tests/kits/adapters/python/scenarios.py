@@ -176,6 +176,71 @@ PAIR = {
 }
 NO_CHIPS = ["deal", "play", "fold"]
 
+
+class Jackpot:
+    """The game that test_progressive.py describes."""
+
+    wagers = ("ante", "progressive")
+    card_format, money_format, payout_format = "10D", "decimal", "returned"
+    refusals = (LookupError,)
+    meter, hands = 7, None
+
+    def set_meter(self, amount):
+        if amount < 1:
+            raise ValueError("below the seed")
+        self.meter = amount
+
+    def settle(self, player, dealer, bets, decision):
+        if player[0] == "AS":
+            return {"progressive": self.meter, "envy": None, "meter": self.meter}
+        if player[0] == "KS":
+            return {"net": 24, "meter": self.meter}
+        return {"envy": Decimal("0.25") if dealer[0] == "2C" else 1}
+
+    def play_round(self, bets, decision):
+        self.meter += 1
+        taken = {1: "play", 2: "fold"}.get(bets["ante"]) if decision == "auto" else None
+        return {"player": ["AS", "KS", "QS"], "decision": taken, "result": {"ante": 0, "meter": self.meter}}
+
+    def stack(self, hands, dealer):
+        if len(hands) > 2:
+            raise LookupError("too many hands")
+        self.hands = [*hands, dealer]
+
+    def deal(self, bets):
+        return {"player": self.hands[0], "meter": Decimal("7.25"), "sent": self.hands}
+
+    def decide(self, handle, decision):
+        return {"meter": 0, "result": {"envy": 25, "meter": Decimal("7.25")}}
+
+
+class JackpotTable(Jackpot):
+    def __init__(self, balance):
+        self.seats = []
+
+    def chip(self, seat, wager, amount):
+        self.seats = [{"bets": {wager: amount}, "result": {"envy": 25, "meter": 7}}]
+
+    def deal(self):
+        pass
+
+    def play(self, seat):
+        pass
+
+    fold = play
+
+    def view(self):
+        return {"balance": 1, "meter": Decimal("7.25"), "seats": self.seats, "sent": self.hands}
+
+
+def jackpot(*functions, **declared):
+    game = Jackpot()
+    names = ("wagers", "card_format", "money_format", "payout_format", "refusals", *functions)
+    return {**{name: getattr(game, name) for name in names}, **declared}
+
+
+STACKING = ["chip", *NO_CHIPS, "stack"]
+
 CARD_OBJECTS = {
     "card_format": "rank_suit",
     "make_card": Card,
@@ -209,7 +274,7 @@ SCENARIOS = {
     "beats": {"beats": lambda a, b: top(a) > top(b)},
     "beats-dealer-first": {"beats": lambda dealer, player: top(player) > top(dealer), "dealer_first": True},
     "categories": {
-        "classify": in_turn("Straight Flush", Kind.MINI_ROYAL, 7, None, "trips"),
+        "classify": in_turn("Straight Flush", Kind.MINI_ROYAL, 7, None, "trips", "Spade Royal", "THREE_ACES"),
         "category_codes": {7: "three_of_a_kind", None: "high_card"},
     },
     "net": paying(
@@ -272,6 +337,14 @@ SCENARIOS = {
     "pair-and-table": {**PAIR, **TABLE},
     "pair-no-decide": {**PAIR, "decide": None, "table_actions": NO_CHIPS},
     "pair-no-wagers": {**PAIR, "wagers": None},
+    "jackpot": jackpot("settle", "set_meter", "play_round", decides=True),
+    "jackpot-fixed": jackpot("settle", "play_round"),
+    "jackpot-table": jackpot(open_table=JackpotTable, table_actions=STACKING),
+    "jackpot-table-with-deal": jackpot(open_table=JackpotTable, table_actions=STACKING, table_bets="with_deal"),
+    "jackpot-table-undeclared": jackpot(open_table=JackpotTable),
+    "jackpot-pair": jackpot("deal", "decide", "stack", table_actions=STACKING[1:]),
+    "jackpot-pair-unstacked": jackpot("deal", "decide"),
+    "own-names": paying({"ante": 110}, set_meter=5, decides="the dealer"),
     "no-functions": {},
     "no-wagers": {"settle": in_turn()},
     "same-suits": {"classify": in_turn(), "suit_values": "ccdd"},
