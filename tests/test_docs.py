@@ -206,7 +206,7 @@ def test_the_readme_lists_every_page():
 
 def test_checks_named_in_the_manual_exist():
     named = {name for page in PAGES for name in re.findall(rf"`((?:{'|'.join(model.AREAS)})\.[a-z-]+)`", prose(page))}
-    spec_keys = {"table.hands"}
+    spec_keys = {"table.hands", "table.strategy"}
     assert named - spec_keys - {check.id for check in all_checks()} == set()
 
 
