@@ -17,9 +17,10 @@ from tcpverify.game.loader import load_spec
 from tcpverify.game.wagers import WAGERS
 from tcpverify.judge.cards import CardSample
 from tcpverify.judge.table.model import TableModel
+from tcpverify.oracle.endings import LOSE
 from tcpverify.oracle.hands import KIND, Array, hand_index, patterns
 from tcpverify.oracle.returns import Analysis
-from tcpverify.oracle.settle import LOSE, Deals, Game, total
+from tcpverify.oracle.settle import Deals, Game, total
 from tcpverify.sources.dealing.blocks import blocks
 from tcpverify.sources.table.sittings import Deciding, Sittings
 from tcpverify.stats.history import History

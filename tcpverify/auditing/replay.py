@@ -159,13 +159,13 @@ def _bet(case: Counterexample, betting: Betting) -> Bet:
     if not case.bets or ("ante" in case.bets and not case.decision):
         raise _Unsendable("The stored case lacks its bets or its decision.")
     for wager, stake in case.bets.items():
-        if stake not in betting.amounts:
+        if wager in betting.ranges and stake not in betting.ranges[wager]:
             raise _Unsendable(f"The engine no longer takes a stake of {money(stake)}.")
         if wager not in betting.wagers:
             raise _Unsendable(f"The engine no longer takes the {label(wager)} wager.")
     if betting.legal(case.bets) != case.bets:
         raise _Unsendable("The stored case has a side bet that differs from its Ante, which the rules forbid.")
-    return Bet.of(case.bets, case.decision)
+    return Bet.of(case.bets, case.decision).at(case.meter)
 
 
 def _retrial(finding: Finding, before: Counterexample, answer: Observations, game: Game) -> Retrial:

@@ -12,7 +12,7 @@ from msgspec import Raw
 
 from tcpverify.engines.messages import EngineFault, ProtocolError, excerpt
 from tcpverify.evidence.observations import MAY_GO_WITH_THE_ANTE, WALLET, Answer, Origin, State, columns_with
-from tcpverify.game.wagers import CATEGORIES, LINES
+from tcpverify.game.wagers import CATEGORIES, LINES, RANKING
 from tcpverify.oracle.hands import Array
 
 LARGEST_AMOUNT = 2**60  # so that sums fit 64 bits; far above any prize at the stakes that we use
@@ -34,8 +34,8 @@ def read_answer(op: str, raw: bytes | EngineFault) -> Answer:
     value = _decoded(raw)
     if (error := error_in(value)) is not None:
         return Answer(State.THREW, origin=Origin(error))
-    if op == "classify" and value in CATEGORIES:
-        return Answer(value=CATEGORIES.index(value))
+    if op == "classify" and value in RANKING.categories:
+        return Answer(value=CATEGORIES.index(RANKING.paid_as(value, CATEGORIES)))
     if (op == "compare" and is_number(value) and value in (1, 0, -1)) or (op == "qualifies" and type(value) is bool):
         return Answer(value=int(value))
     if op == "settle" and isinstance(value, dict) and (answer := read_settlement(value)):
@@ -69,7 +69,7 @@ def is_payable(amount: int | Decimal) -> bool:
 
 def read_settlement(fields: dict[str, Any]) -> Answer | None:
     """Returns the settlement in a JSON object, or None if it is not one."""
-    names, included = (*LINES, "net"), fields.get("ante_includes") or []
+    names, included = (*LINES, "net", "envy", "meter"), fields.get("ante_includes") or []
     if not isinstance(included, list) or not all(line in MAY_GO_WITH_THE_ANTE for line in included):
         raise ProtocolError(f"A settlement's `ante_includes` must be a list of {' or '.join(MAY_GO_WITH_THE_ANTE)}.")
     # Passing over `anteBonus` would blame the game for a slip in the adapter.
@@ -77,14 +77,18 @@ def read_settlement(fields: dict[str, Any]) -> Answer | None:
         for meant in (name for name in names if name.replace("_", "") == re.sub("[^a-z]", "", key.lower())):
             raise ProtocolError(f"A settlement has the key {key!r:.40}. Hint: the protocol calls it `{meant}`.")
     amounts = {name: fields[name] for name in names if name in fields}
-    if (fields and not amounts) or not all(map(is_number, amounts.values())):
+    amounts = {name: each for name, each in amounts.items() if each is not None or name != "meter"}
+    if (fields and not amounts.keys() - {"meter"}) or not all(map(is_number, amounts.values())):
         return None
     for name, amount in amounts.items():
         if not is_payable(amount):
             return Answer(State.UNPAYABLE, origin=Origin(f"cannot be paid: {name} = {amount!s:.40}", unpayable=name))
+    meter, envy = amounts.pop("meter", None), amounts.pop("envy", 0)
     columns = columns_with(included) if list(amounts) != ["net"] else []
+    amounts["progressive"] = amounts.get("progressive", 0) + envy
     lines = [(column, sum(int(amounts.get(line, 0)) for line in column.lines or LINES)) for column in columns]
-    return Answer(paid=(*lines, *([(WALLET, int(amounts["net"]))] if "net" in amounts else [])))
+    wallet = [(WALLET, int(amounts["net"]))] if "net" in amounts else []
+    return Answer(paid=(*lines, *wallet), meter=int(meter) if meter and meter > 0 else None)
 
 
 class AnswerBook(dict[bytes | EngineFault, int]):

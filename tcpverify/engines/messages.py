@@ -91,4 +91,5 @@ def bet_fields(bet: Bet | None) -> dict[str, Any]:
     """Returns a bet as the fields of a request."""
     if bet is None:
         return {}
-    return {"bets": bet.stakes} | ({"decision": bet.decision} if bet.decision else {})
+    given = {"bets": bet.stakes, "decision": bet.decision, "meter": bet.meter}
+    return {name: value for name, value in given.items() if value is not None}

@@ -59,6 +59,8 @@ class Supervisor:
 
     def ask(self, op: str, cases: Array, bet: Bet | None = None) -> Iterator[Results]:
         """Yields the results of `encode_cases`, in order. If the engine cannot go on, they end but never raise."""
+        if bet and not self.engine.hello.sets_meter:
+            bet = bet._replace(meter=None)
 
         def fields(batch: range) -> dict[str, Any]:
             return {**bet_fields(bet), "cases": Raw(b"[" + cases[batch.start : batch.stop].tobytes()[:-1] + b"]")}

@@ -11,10 +11,11 @@ from numpy.typing import DTypeLike
 
 from tcpverify.game.wagers import LINES, WAGERS, Bet
 from tcpverify.oracle.hands import Array, hand_index
-from tcpverify.oracle.settle import Deals
+from tcpverify.oracle.settle import NOT_GIVEN, Deals
 from tcpverify.result.model import Action
 
 _FEW_ROWS = 256  # for which a copy is quicker than a view
+MOST_OTHERS = 15  # hands in a round, beside one
 MISSING = np.iinfo(np.int64).min  # in place of an amount that a row does not give
 
 
@@ -61,6 +62,7 @@ class Purpose(IntEnum):
     PAIRS = auto()  # every pair of strengths
     STAKES = auto()
     PRIZES = auto()  # deals made for the categories of a pay table
+    METERS = auto()  # a jackpot bet at other meters than the spec's
     PROPERTY = auto()
     SHRUNK = auto()  # the simplest example that Hypothesis found to break a law
     REPEAT = auto()
@@ -105,6 +107,7 @@ class Answer(NamedTuple):
     paid: tuple[tuple[Column, int], ...] = ()  # of a settlement
     value: int = 0  # of any other op
     origin: Origin = Origin()
+    meter: int | None = None  # at which it says that it was paid
 
     def won(self, *lines: str) -> int | None:
         """The net win on the lines named, if they are given; with none named, by the wallet or else by every line."""
@@ -133,6 +136,8 @@ class Observations:
     state: Array
     origin: Array  # of Origin
     weight: Array  # the deals that each row stands for
+    meter: Array | None = None  # the jackpot that was set or shown, or NOT_GIVEN
+    others: Array | None = None  # [row, MOST_OTHERS]: the round's other hands with a jackpot bet, or NOT_GIVEN
 
     def __len__(self) -> int:
         return len(self.state)
@@ -152,7 +157,13 @@ class Observations:
                 gaps = [every_row(MISSING, len(block), np.int64) for block in blocks]
                 columns = dict.fromkeys(column for part in parts for column in part)
                 return {c: whole([part.get(c, gap) for part, gap in zip(parts, gaps, strict=True)]) for c in columns}
-            return np.concatenate(parts) if isinstance(parts[0], np.ndarray) else parts[0]
+            if not isinstance(given := next((part for part in parts if part is not None), None), np.ndarray):
+                return given
+            shapes = [(len(block), *given.shape[1:]) for block in blocks]
+            filled = (
+                np.full(shapes[n], NOT_GIVEN, given.dtype) if each is None else each for n, each in enumerate(parts)
+            )
+            return np.concatenate(list(filled))
 
         if len(blocks) == 1:
             return blocks[0]
@@ -161,7 +172,9 @@ class Observations:
     @cached_property
     def deals(self) -> Deals:
         """A hand that is hidden, or holds a card twice, has the index -1."""
-        return Deals(hand_index(self.player), hand_index(self.dealer), self.stakes, self.folded)
+        return Deals(
+            hand_index(self.player), hand_index(self.dealer), self.stakes, self.folded, self.meter, self.others
+        )
 
     @cached_property
     def answered(self) -> Array:
@@ -176,7 +189,8 @@ class Observations:
         return np.isin(np.arange(len(Purpose)), purposes).take(self.purpose)
 
     def bet(self, row: int) -> Bet:
-        return Bet.of(dict(zip(WAGERS, self.stakes[row].tolist(), strict=True)), "fold" if self.folded[row] else "play")
+        bet = Bet.of(dict(zip(WAGERS, self.stakes[row].tolist(), strict=True)), "fold" if self.folded[row] else "play")
+        return bet if self.meter is None or self.meter[row] == NOT_GIVEN else bet.at(int(self.meter[row]))
 
     def on(self, bet: Bet) -> Array:
         """Marks the rows with these stakes and this decision."""
@@ -185,7 +199,8 @@ class Observations:
 
     def by_bet(self) -> dict[Bet, Array]:
         """The row numbers of each bet."""
-        _, firsts, bets = np.unique(np.c_[self.stakes, self.folded], axis=0, return_index=True, return_inverse=True)
+        columns = np.column_stack([each for each in (self.stakes, self.folded, self.meter) if each is not None])
+        _, firsts, bets = np.unique(columns, axis=0, return_index=True, return_inverse=True)
         return {self.bet(first): np.flatnonzero(bets == number) for number, first in enumerate(firsts)}
 
 
@@ -268,4 +283,6 @@ def settlements(
     given = [dict(answer.paid) for answer in answers]
     columns = dict.fromkeys(column for paid in given for column in paid)
     paid = {c: np.array([each.get(c, MISSING) for each in given], np.int64).take(code) for c in columns}
-    return Settlements(source=source, paid=paid, **_columns(purpose, cards, bet, answers, code))
+    meters = [bet.meter if source.chosen else answer.meter for answer in answers]
+    meter = np.array([each or NOT_GIVEN for each in meters], np.int64).take(code) if any(meters) else None
+    return Settlements(source=source, paid=paid, meter=meter, **_columns(purpose, cards, bet, answers, code))

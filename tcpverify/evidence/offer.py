@@ -27,3 +27,5 @@ class Hello(Struct, frozen=True):
     stakes: Stakes = Stakes()
     max_batch: Positive | None = None
     table: TableOffer | None = None
+    sets_meter: bool = False  # `settle` and `sweep` take the meter
+    decides: bool = False  # `rounds` can leave the decision to a built-in strategy

@@ -19,6 +19,12 @@ class BetClass(NamedTuple):
 NO_ANTE = BetClass("a side bet with no Ante", "if its rules ask for one, set `rules.side_bets_need_ante` in the spec")
 
 
+@cache
+def without_an_ante(wager: str) -> BetClass:
+    hint = f'if its rules ask for one, set `needs = "ante"` or "ante_or_pair_plus" under [wagers.{wager}] in the spec'
+    return BetClass(f"{label(wager)} with no Ante", hint)
+
+
 def any_bet_on(wager: str) -> BetClass:
     return BetClass(f"any bet on {label(wager)}", f"if it has no such wager, leave {wager} out of `wagers`")
 
@@ -30,4 +36,6 @@ def unequal(wager: str) -> BetClass:
 
 
 def of_stakes(words: str) -> BetClass:
-    return BetClass(words, "declare the engine's `stakes`, and give the spec any printed [limits]")
+    return BetClass(
+        words, "declare the engine's `stakes`, and give the spec any printed limits, in [limits] or [wagers.NAME]"
+    )

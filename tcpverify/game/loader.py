@@ -2,21 +2,26 @@
 
 import hashlib
 import os
+from collections.abc import Callable
 from pathlib import Path
-from typing import get_args
+from typing import Any, get_args
+
+from msgspec.structs import replace
 
 from tcpverify.game import document
 from tcpverify.game.cards import split_cards
 from tcpverify.game.errors import InputError
+from tcpverify.game.prizes import Direction
 from tcpverify.game.spec import (
     AceLow,
     Assumption,
+    BonusPaid,
     Claim,
     Control,
     DecisionOrder,
-    Equals,
     Example,
     Limits,
+    NotQualified,
     OnFold,
     PaidWhen,
     Rules,
@@ -24,14 +29,15 @@ from tcpverify.game.spec import (
     SpecFile,
     TableRules,
     Tie,
-    WagerRules,
 )
 from tcpverify.game.values import Section, Value, snake_case, suggest
-from tcpverify.game.wagers import LINES, PRIZE_LINES, WAGERS, Basis, Decision, label
+from tcpverify.game.wager_tables import read_pays, read_stakes, refuse_idle_rounding, require_wager
+from tcpverify.game.wagers import HAND_ORDER, LINES, PRIZE_LINES, WAGERS, Basis, Decision
 
 DEFAULT_SPEC = "three-card-stud"
 FORMAT = 1
 MAX_HANDS = 16  # with the dealer's, 51 cards
+MAX_ROUNDING_UNIT = 1_000_000
 
 _TOP_KEYS = ("format", *("wagers" if field == "wager_rules" else field for field in Spec.__struct_fields__))
 _ASSUMABLE = (
@@ -84,28 +90,25 @@ def _spec(raw: dict[str, object]) -> Spec:
     top = Value(raw).section(_TOP_KEYS)
     top.need("format", str(FORMAT))
     name = top.need("name", '"Three Card Stud"').text()
-    pays = _pays(top.section("pays", tuple(PRIZE_LINES)))
-    rules = _rules(top.section("rules", Rules.__struct_fields__), pays)
-    wagers = Spec(name, rules, pays).wagers
-    wager_rules = _wager_rules(top.section("wagers", tuple(WAGERS)), wagers)
-    game = Spec(name, rules, pays, wager_rules=wager_rules)
-    return Spec(
-        name=name,
+    tables = top.section("pays", tuple(PRIZE_LINES))
+    given_rules = top.section("rules", Rules.__struct_fields__)
+    game = Spec(name, _rules(given_rules, tables))
+    game = replace(game, pays=read_pays(tables, game))
+    game = read_stakes(top.section("limits", Limits.__struct_fields__), top.section("wagers", tuple(WAGERS)), game)
+    refuse_idle_rounding(given_rules, game)
+    return replace(
+        game,
         description=top.text("description"),
         inferred="inferred" in top and top["inferred"].flag(),
-        rules=rules,
-        pays=pays,
-        wager_rules=wager_rules,
-        claims=tuple(_claim(entry, wagers) for entry in top.entries("claims")),
+        claims=tuple(_claim(entry, game.wagers) for entry in top.entries("claims")),
         minimum_return=top["minimum_return"].percentage() if "minimum_return" in top else None,
-        limits=_limits(top.section("limits", Limits.__struct_fields__)),
         table=_table(top.section("table", TableRules.__struct_fields__)),
         examples=tuple(_example(entry, game) for entry in top.entries("examples")),
         assumptions=tuple(_assumption(entry) for entry in top.entries("assumptions")),
     )
 
 
-def _rules(rules: Section, pays: dict[str, dict[str, int]]) -> Rules:
+def _rules(rules: Section, pays: Section) -> Rules:
     def on_fold(table: str) -> OnFold:
         key = f"{table}_on_fold"
         if table not in pays and key not in rules:
@@ -113,47 +116,39 @@ def _rules(rules: Section, pays: dict[str, dict[str, int]]) -> Rules:
         choices: tuple[OnFold, ...] = get_args(OnFold)
         return rules.need(key, '"paid" (or "lost", "unstated")').choice(choices)
 
-    ace_low = rules.need("ace_low_straight", '"lowest" (or "second_highest", "none")')
+    ace_low = rules.need("ace_low_straight", '"lowest" (or "second_highest", "highest", "none")')
+    optional = {key: read(rules[key]) for key, read in _OPTIONAL_RULES.items() if key in rules}
+    # A bonus that needs a win cannot come on a fold.
+    needs_a_win = optional.get("ante_bonus_paid", "always") != "always"
+    if needs_a_win and "ante_bonus_on_fold" in rules and on_fold("ante_bonus") != "lost":
+        rules["ante_bonus_on_fold"].refuse('a folded hand wins nothing, and ante_bonus_paid needs a win. Write "lost".')
     return Rules(
-        dealer_qualifies=rules.need("dealer_qualifies", '"Q" (or another rank, "always")').qualifier(),
+        dealer_qualifies=rules.need("dealer_qualifies", '"Q" (or another rank, "Q-6-4", "always")').qualifier(),
         ace_low_straight=ace_low.choice(get_args(AceLow)),
         tie=rules.need("tie", '"push" (or "player", "dealer")').choice(get_args(Tie)),
         pair_plus_on_fold=on_fold("pair_plus"),
-        ante_bonus_on_fold=on_fold("ante_bonus"),
-        side_bets_need_ante="side_bets_need_ante" in rules and rules["side_bets_need_ante"].flag(),
+        ante_bonus_on_fold="lost" if needs_a_win else on_fold("ante_bonus"),
+        **optional,
     )
 
 
-def _pays(tables: Section) -> dict[str, dict[str, int]]:
-    return {name: _pay_table(tables[name], LINES[name].grading.categories[:0:-1]) for name in LINES if name in tables}
+def _hand_order(value: Value) -> tuple[str, ...]:
+    order = tuple(entry.choice(HAND_ORDER) for entry in value.items())
+    if sorted(order) != sorted(HAND_ORDER) or order[-1] != HAND_ORDER[-1]:
+        value.refuse(f"must list each of these once, best first, and high_card last: {', '.join(HAND_ORDER)}.")
+    return order
 
 
-def _pay_table(table: Value, best_first: tuple[str, ...]) -> dict[str, int]:
-    given = table.section(best_first)
-    odds = {line: given[line].odds() for line in best_first if line in given}
-    if not odds:
-        table.refuse(f"is empty. Remove it, or give odds for: {', '.join(best_first)}.")
-    lowest = list(odds)[-1]
-    for line in best_first[1 : best_first.index(lowest)]:
-        if line not in odds:
-            table.child(line).refuse(f"missing, though the lower line {lowest} is paid. Add its odds.")
-    return odds
-
-
-def _require_wager(value: Value, wager: str, wagers: tuple[str, ...]) -> None:
-    if wager not in wagers:
-        value.refuse(f"this spec has no {label(wager)} wager. Add [pays.{wager}], or remove this.")
-
-
-def _wager_rules(tables: Section, wagers: tuple[str, ...]) -> dict[str, WagerRules]:
-    found = {}
-    for wager, table in tables.items():
-        _require_wager(table, wager, wagers)
-        given = table.section(WagerRules.__struct_fields__)
-        if wager == "ante" and "equals" in given:
-            given["equals"].refuse("only a side bet can be tied to the Ante. Move it to one, as in [wagers.pair_plus].")
-        found[wager] = WagerRules(equals=given["equals"].choice(get_args(Equals)) if "equals" in given else None)
-    return found
+_OPTIONAL_RULES: dict[str, Callable[[Value], Any]] = {
+    "side_bets_need_ante": Value.flag,
+    "hand_order": _hand_order,
+    "best_three_of_a_kind": Value.rank,
+    "dealer_not_qualified": lambda value: value.choice(get_args(NotQualified)),
+    "ante_bonus_paid": lambda value: value.choice(get_args(BonusPaid)),
+    "progressive_on_fold": lambda value: value.choice(("paid", "lost")),
+    "rounding": lambda value: value.choice(get_args(Direction)),
+    "rounding_unit": lambda value: value.money_up_to(MAX_ROUNDING_UNIT),
+}
 
 
 def _claim(entry: Value, wagers: tuple[str, ...]) -> Claim:
@@ -165,19 +160,8 @@ def _claim(entry: Value, wagers: tuple[str, ...]) -> Claim:
             claim["basis"].refuse('a claim on the total staked must name its wager. Add wager = "ante".')
         return Claim(rtp, None, basis)
     wager = claim["wager"].choice((*WAGERS, "ante_and_play")).removesuffix("_and_play")
-    _require_wager(claim["wager"], wager, wagers)
+    require_wager(claim["wager"], wager, wagers)
     return Claim(rtp, wager, basis)
-
-
-def _limits(limits: Section) -> Limits:
-    given = Limits(**{key: value.stake() for key, value in limits.items()})
-    if given.min and given.max and given.min > given.max:
-        limits["min"].refuse(f"{given.min} is above the maximum, {given.max}. Swap or correct them.")
-    if given.max_payout and not given.max:
-        limits["max_payout"].refuse("a cap is measured at the top stake. Add limits.max.")
-    if given.max_payout and given.max and given.max_payout < given.max:
-        limits["max_payout"].refuse(f"it would not even pay the top stake, {given.max}, at 1 to 1. Raise it.")
-    return given
 
 
 def _table(table: Section) -> TableRules:
@@ -187,7 +171,10 @@ def _table(table: Section) -> TableRules:
     order: DecisionOrder = (
         table["decision_order"].choice(get_args(DecisionOrder)) if "decision_order" in table else "by_seat"
     )
-    return TableRules(hands, tuple(dict.fromkeys(controls)), paid, order)
+    least_played = None
+    if strategy := table.get("strategy"):
+        least_played = "best" if strategy.says("best", "best_play") else strategy.qualifier()
+    return TableRules(hands, tuple(dict.fromkeys(controls)), paid, order, least_played)
 
 
 def _example(entry: Value, game: Spec) -> Example:
@@ -201,7 +188,7 @@ def _example(entry: Value, game: Spec) -> Example:
     if not bets:
         example["bets"].refuse("is empty. Give a stake, such as { ante = 1000 }.")
     for wager, stake in bets.items():
-        _require_wager(stake, wager, game.wagers)
+        require_wager(stake, wager, game.wagers)
         if wager in game.equal_to_ante and "ante" in bets and stake.stake() != (ante := bets["ante"].stake()):
             stake.refuse(
                 f"{stake.stake()} is not the Ante's {ante}, as wagers.{wager}.equals requires. Make them equal."

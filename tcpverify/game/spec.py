@@ -1,46 +1,80 @@
 """A game's rules, pay tables and printed claims, as the loader leaves them. Money is in minor units."""
 
 from itertools import product
-from typing import Literal
+from math import lcm
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tcpverify.game.wagers import LINES, WAGERS, Basis, Decision
+from tcpverify.game.prizes import Direction, Entry, Prize, Rounding
+from tcpverify.game.wagers import HAND_ORDER, LINES, RANKING, WAGER_OF, WAGERS, Basis, Decision, Grading
 
-AceLow = Literal["lowest", "second_highest", "none"]
+AceLow = Literal["lowest", "second_highest", "highest", "none"]
 Tie = Literal["push", "player", "dealer"]
 OnFold = Literal["paid", "lost", "unstated"]
+NotQualified = Literal["ante_wins", "push", "ante_wins_if_higher", "ante_by_showdown"]
+BonusPaid = Literal["always", "win_or_not_qualified"]
 DecisionOrder = Literal["by_seat", "any"]
 Equals = Literal["ante"]
+Needs = Literal["none", "ante", "ante_or_pair_plus"]
 PaidWhen = Literal["deal", "round_end", "unstated"]
 Control = Literal["chip", "undo", "clear", "deal", "repeat_bets", "rebet_and_deal", "double_and_deal", "new_bet"]
 
 
 class Rules(Struct, frozen=True):
-    dealer_qualifies: str  # a rank from cards.RANKS, or "always"
+    dealer_qualifies: str  # a rank from cards.RANKS, a hand of mixed suits such as "Q-6-4", or "always"
     ace_low_straight: AceLow
     tie: Tie
     pair_plus_on_fold: OnFold
     ante_bonus_on_fold: OnFold
     side_bets_need_ante: bool = False
+    hand_order: tuple[str, ...] = HAND_ORDER  # best first; high cards are always last
+    best_three_of_a_kind: str = "A"  # the rank that beats all others
+    dealer_not_qualified: NotQualified = "ante_wins"
+    ante_bonus_paid: BonusPaid = "always"  # on a played hand
+    progressive_on_fold: Literal["paid", "lost"] = "paid"
+    rounding: Direction | None = None  # of a win at odds that are not whole
+    rounding_unit: int = 1
 
 
 FOLD_RULES = {rule.removesuffix("_on_fold"): rule for rule in Rules.__struct_fields__ if rule.endswith("_on_fold")}
 
 
 class Limits(Struct, frozen=True):
-    """The limits of each betting spot by itself."""
+    """The limits of each betting spot that has none of its own, and the caps on wins. No cap touches a jackpot line."""
 
     min: int | None = None
     max: int | None = None
-    max_payout: int | None = None  # the most that one line of one hand wins; never below `max`
+    max_payout: int | None = None  # the most that one line of one hand wins; never below a top stake
+    max_hand_payout: int | None = None  # the same for a hand's winning lines together
 
 
 class WagerRules(Struct, frozen=True):
-    """What one wager's stake must meet, besides the game's limits."""
+    """One wager's own table in the file. What it leaves out follows the game's rules and limits."""
 
-    equals: Equals | None = None  # only beside an Ante; `side_bets_need_ante` says if it may stand alone
+    equals: Equals | None = None  # only beside an Ante; `needs` says if it may stand alone
+    min: int | None = None
+    max: int | None = None
+    stake: int | None = None  # the only one
+    needs: Needs | None = None
+    # For a jackpot line.
+    meter: int | None = None  # at which returns are stated
+    seed: int | None = None  # to which the meter goes back
+    contribution: str | None = None  # the share of each stake that goes on the meter, as "70%"
+    envy: dict[str, int] = {}  # by category: what each other hand with this bet wins
+
+
+class StakeRule(NamedTuple):
+    """All that one wager's stake must meet."""
+
+    least: int | None
+    most: int | None
+    needs: tuple[str, ...]  # one of these wagers beside it, if there are any
+    fixed: bool
+
+    def allows(self, stake: int) -> bool:
+        return (self.least or stake) <= stake <= (self.most or stake)
 
 
 class TableRules(Struct, frozen=True):
@@ -48,6 +82,7 @@ class TableRules(Struct, frozen=True):
     controls: tuple[Control, ...] = ()
     pair_plus_paid: PaidWhen = "unstated"  # beside an Ante; alone, it is settled at the deal
     decision_order: DecisionOrder = "by_seat"
+    strategy: str | None = None  # by which the game decides for the player: "best", or as `dealer_qualifies`
 
     def when_paid(self, wager: str) -> str:
         return getattr(self, f"{wager}_paid", "unstated")
@@ -83,9 +118,8 @@ class Assumption(Struct, frozen=True):
 class Spec(Struct, frozen=True):
     name: str
     rules: Rules
-    # Table, then line, then odds "to 1". A table has no gaps, except that its top line
-    # (mini_royal, royal_flush, six_cards) may be absent and is then paid as the line below.
-    pays: dict[str, dict[str, int]] = {}
+    # By line and then by category. A table has no gaps, except for categories that are part of another.
+    pays: dict[str, dict[str, Entry]] = {}
     claims: tuple[Claim, ...] = ()
     minimum_return: str | None = None  # as a claim is written; the floor for every wager, on the initial basis
     limits: Limits = Limits()
@@ -102,6 +136,55 @@ class Spec(Struct, frozen=True):
 
     def rules_of(self, wager: str) -> WagerRules:
         return self.wager_rules.get(wager, WagerRules())
+
+    def stake_rule(self, wager: str) -> StakeRule:
+        own = self.rules_of(wager)
+        needs = own.needs or ("ante" if self.rules.side_bets_need_ante and wager != "ante" else "none")
+        least, most = own.stake or own.min or self.limits.min, own.stake or own.max or self.limits.max
+        return StakeRule(least, most, () if needs == "none" else tuple(needs.split("_or_")), own.stake is not None)
+
+    def prizes_on(self, wager: str) -> list[Prize]:
+        """Those of all its lines."""
+        return [prize for line in self.pays if WAGER_OF[line] == wager for prize in self.prizes(line).values()]
+
+    def has_fixed_prize(self, wager: str) -> bool:
+        """Whether its return depends on the stake, and so is stated at the least."""
+        return not all(prize.follows_the_stake for prize in self.prizes_on(wager))
+
+    def whole_step(self, wager: str) -> int:
+        """The stakes that are multiples of this win whole amounts at all its odds."""
+        return lcm(*(prize.odds.denominator for prize in self.prizes_on(wager)))
+
+    def best_first(self, line: str) -> tuple[str, ...]:
+        """The categories that the line's table may list."""
+        grading = LINES[line].grading
+        ranked = self.rules.hand_order if grading is RANKING else grading.common[::-1]
+        return tuple(part for each in ranked[:-1] if each not in grading.part_of for part in grading.with_parts(each))
+
+    def prizes(self, line: str) -> dict[str, Prize]:
+        """The line's table as it is printed, best first."""
+        table, for_one = self.pays.get(line, {}), LINES[line].jackpot
+        return {each: Prize.of(table[each], for_one=for_one) for each in self.best_first(line) if each in table}
+
+    def told_apart(self, grading: Grading) -> tuple[str, ...]:
+        """The grading's categories, without the special ones that this game has no word of."""
+        tables = (
+            table
+            for line in self.pays
+            if LINES[line].grading is grading
+            for table in (self.pays[line], self.rules_of(line).envy)
+        )
+        named = {category for table in tables for category in table}
+        return tuple(each for each in grading.categories if each in named or each not in grading.special)
+
+    @property
+    def rounding(self) -> Rounding | None:
+        return Rounding(self.rules.rounding, self.rules.rounding_unit) if self.rules.rounding else None
+
+    @property
+    def jackpot(self) -> WagerRules:
+        """The rules of the wager that may win the meter; empty ones if there is none."""
+        return next((self.rules_of(wager) for wager in self.wagers if LINES[wager].jackpot), WagerRules())
 
     @property
     def equal_to_ante(self) -> tuple[str, ...]:

@@ -6,19 +6,25 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from difflib import get_close_matches
+from fractions import Fraction
 from typing import NoReturn, TypeVar
 
 from tcpverify.game.cards import RANK_NAMES, RANKS, split_cards
 from tcpverify.game.document import Printed
 from tcpverify.game.errors import InputError
+from tcpverify.game.prizes import Odds, exactly
 from tcpverify.game.spellings import read_cards
 
 MAX_ODDS = 1_000_000
+MAX_DENOMINATOR = 1_000
 MAX_STAKE = 10**12  # at the longest odds, a win still fits in 64 bits
+MAX_PRIZE = 10**15
 MAX_ITEMS = 200
 
 _Word = TypeVar("_Word", bound=str)
-_ODDS = re.compile(r"(\d{1,3}(?:[, ]\d{3}){1,3}|\d{1,12})(?:\.0{1,2})?(?:[ -]?(:|/|-|to|for)[ -]?1)?")
+# Three decimal places are not read, as 1.000 may be a thousand.
+_ODDS = re.compile(r"(\d{1,3}(?:[, ]\d{3}){1,3}|\d{1,12})(?:[.,](\d{1,2}))?(?:[ -]?(:|/|-|to|for)[ -]?([1-9]\d{0,3}))?")
+_ODDS_WORDS = {"evens": 1, "even money": 1, "push": 0}
 _PERCENTAGE = re.compile(r"(\d{1,9})(?:[.,](\d{1,12}))? ?(%|per ?cent)?")
 _RANK_WORDS = {
     **{rank.lower(): rank for rank in RANKS},
@@ -135,18 +141,27 @@ class Value:
             self.refuse(f"money is in whole minor units, such as cents. For {self.shown} write {minor}.")
         return self.whole(least, most)
 
-    def odds(self) -> int:
+    def money_up_to(self, most: int) -> int:
+        return self._money(1, most)
+
+    def odds(self) -> Odds:
         """Returns the odds as so many 'to 1'. Odds 'for 1' count the stake as part of the win."""
-        if self._typed in ("evens", "even money"):
-            return 1
-        odds = _ODDS.fullmatch(self._typed)
-        to_one = int(re.sub("[, ]", "", odds[1])) - (odds[2] == "for") if odds else None
-        if to_one is None or not 0 <= to_one <= MAX_ODDS:
+        if self._typed in _ODDS_WORDS:
+            return _ODDS_WORDS[self._typed]
+        odds, to_one = _ODDS.fullmatch(self._typed), Fraction(-1)
+        if odds:
+            won = Fraction(f"{re.sub('[, ]', '', odds[1])}.{odds[2] or 0}")
+            to_one = won / int(odds[4] or 1) - (odds[3] == "for")
+        if not 0 <= to_one <= MAX_ODDS or to_one.denominator > MAX_DENOMINATOR:
             self.refuse(
-                f"cannot be {self.shown}. Odds are a whole number to 1, from 0 to {MAX_ODDS:,}: "
-                'write 40, "40:1", "40 to 1" or "41 for 1".'
+                f"cannot be {self.shown}. Odds run from 0 to {MAX_ODDS:,} to 1, with a denominator of at most "
+                f'{MAX_DENOMINATOR:,}: write 40, "40:1", "41 for 1", "3 to 2", 12.5 or "push". '
+                "For an amount, write { fixed = 100000 }."
             )
-        return to_one
+        return exactly(to_one)
+
+    def says(self, *words: str) -> bool:
+        return snake_case(self._typed) in words
 
     def percentage(self) -> str:
         figure = _PERCENTAGE.fullmatch(self._typed)
@@ -157,11 +172,25 @@ class Value:
             self.refuse(f'{self.shown} may be a share or a percentage. Did you mean "{number.scaleb(2):f}%"?')
         return f"{number:f}%"
 
+    def rank(self) -> str:
+        if (rank := _RANK_WORDS.get(self._typed, "always")) == "always":
+            self.refuse(f'cannot be {self.shown}. Write a rank, such as "3" or "A".')
+        return rank
+
     def qualifier(self) -> str:
-        word = re.sub("(_?high)?(_or_(better|higher))?$", "", snake_case(self._typed))
-        if word not in _RANK_WORDS:
-            self.refuse(f'cannot be {self.shown}. Write the lowest high card, such as "Q", or "always".')
-        return _RANK_WORDS[word]
+        """Returns a rank, "always", or three ranks from the highest, as "Q-6-4"."""
+        word = re.sub("(_?high)?(_or_(better|higher))?$", "", snake_case(self._typed.replace(",", " ")))
+        if word in _RANK_WORDS:
+            return _RANK_WORDS[word]
+        ranks = [
+            _RANK_WORDS.get(each, "always") for each in (word.split("_") if "_" in word else word.replace("10", "t"))
+        ]
+        if len(ranks) != 3 or "always" in ranks:
+            self.refuse(
+                f'cannot be {self.shown}. Write the lowest high card, such as "Q", '
+                'the lowest hand, such as "Q-6-4", or "always".'
+            )
+        return "-".join(sorted(ranks, key=RANKS.index, reverse=True))
 
     def hand(self) -> str:
         text = " ".join(item.text() for item in self.items())

@@ -4,7 +4,7 @@ A wager is a betting spot. It settles on one or more lines, and a line with a pa
 grading. Arrays have a column for each entry of WAGERS, or of LINES, in the order registered.
 """
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -18,21 +18,44 @@ MOST_LINES = 20  # the judge keeps a bit for each line
 class Grading:
     """A way of sorting deals into the categories that a pay table lists. The oracle holds the logic of each."""
 
-    categories: tuple[str, ...]  # from worst to best; the first never wins
+    common: tuple[str, ...]  # from worst to best; the first never wins
     sees_dealer: bool = False
     also_meets: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # the lesser categories within each
+    part_of: Mapping[str, str] = field(default_factory=dict)  # what each is paid as, by a table that leaves it out
+    special: tuple[str, ...] = ()  # parts that are spoken of only in a game that pays them apart
+
+    @property
+    def categories(self) -> tuple[str, ...]:
+        """The rows of a pay table."""
+        return (*self.common, *self.special)
+
+    def paid_as(self, category: str, listed: Collection[str]) -> str:
+        """The category itself if it is listed; or else the nearest that is, or the widest, of those that hold it."""
+        while category not in listed and category in self.part_of:
+            category = self.part_of[category]
+        return category
+
+    def with_parts(self, category: str) -> tuple[str, ...]:
+        """Its parts, the narrowest first, and then the category itself."""
+        parts = (part for part, whole in self.part_of.items() if whole == category)
+        return (*(each for part in parts for each in self.with_parts(part)), category)
 
 
 # A Mini Royal is a straight flush that a pay table may pay apart.
 CATEGORIES = ("high_card", "pair", "flush", "straight", "three_of_a_kind", "straight_flush", "mini_royal")
+HAND_ORDER = CATEGORIES[-2::-1]  # the usual one, best first
 _SUITED_RUN = ("straight", "flush")
 RANKING = Grading(
     CATEGORIES,
     also_meets={
+        "spade_royal": ("mini_royal", "straight_flush", *_SUITED_RUN),
         "mini_royal": ("straight_flush", *_SUITED_RUN),
         "straight_flush": _SUITED_RUN,
+        "three_aces": ("three_of_a_kind", "pair"),
         "three_of_a_kind": ("pair",),
     },
+    part_of={"spade_royal": "mini_royal", "mini_royal": "straight_flush", "three_aces": "three_of_a_kind"},
+    special=("three_aces", "spade_royal"),
 )
 BEST_OF_SIX = Grading(
     (
@@ -41,19 +64,28 @@ BEST_OF_SIX = Grading(
     ),
     sees_dealer=True,
     also_meets={
+        "diamond_super_royal": ("super_royal", "royal_flush", "straight_flush", *_SUITED_RUN),
+        "super_royal": ("royal_flush", "straight_flush", *_SUITED_RUN),
         "royal_flush": ("straight_flush", *_SUITED_RUN),
         "straight_flush": _SUITED_RUN,
         "four_of_a_kind": ("three_of_a_kind", "full_house"),
         "full_house": ("three_of_a_kind",),
         "flush": ("straight",),
     },
+    part_of={"diamond_super_royal": "super_royal", "super_royal": "royal_flush", "royal_flush": "straight_flush"},
+    special=("super_royal", "diamond_super_royal"),  # six cards of one suit from nine to ace
 )
-COLOURS = Grading(("nothing", "three_cards", "six_cards"), sees_dealer=True, also_meets={"six_cards": ("three_cards",)})
+COLOURS = Grading(
+    ("nothing", "three_cards", "six_cards"),
+    sees_dealer=True,
+    also_meets={"six_cards": ("three_cards",)},
+    part_of={"six_cards": "three_cards"},
+)
 
 
 @dataclass(frozen=True)
 class Line:
-    """One amount in a settlement. It is a multiple of its wager's stake."""
+    """One amount in a settlement, won on its wager's stake."""
 
     name: str
     label: str
@@ -62,6 +94,8 @@ class Line:
     grading: Grading = RANKING
     losing: int = -1  # the multiple won by a hand that the table does not list
     on_fold: Literal["paid", "lost"] = "paid"  # unless the spec's rules have a key `<name>_on_fold`
+    # Its stake is fixed and never comes back, a prize may be the meter, others may earn envy, and no cap touches it.
+    jackpot: bool = False
 
     @property
     def check(self) -> str:
@@ -117,14 +151,19 @@ _ON_SIX = "A bet on the best five-card hand among the player's and the dealer's 
 _ON_COLOUR = "A bet that the player's cards are one colour; six cards means the dealer's too."
 _ANTE_BONUS = Line("ante_bonus", "Ante Bonus", _ON_HAND, (0, 0, 1, 4, 5), losing=0)
 _SIX_CARD_BONUS = Line("six_card_bonus", "Six Card Bonus", _ON_SIX, (7, 10, 15, 20, 100, 200, 1000), BEST_OF_SIX)
+_PROGRESSIVE = Line("progressive", "Progressive", _ON_THREE, (0, 0, 0, 89, 99, 499), jackpot=True)
 
 register(Wager((Line("ante", "Ante"), Line("play", "Play"), _ANTE_BONUS), 500))
 register(Wager((Line("pair_plus", "Pair Plus", _ON_THREE, (1, 3, 6, 30, 40)),), 700, ("pairsplus", "pp")))
 register(Wager((_SIX_CARD_BONUS,), 1100, ("6cardbonus", "sixcard", "6card")))
 register(Wager((Line("prime", "Prime", _ON_COLOUR, (3, 4), COLOURS),), 1300))
+register(Wager((_PROGRESSIVE,), 100, ("jackpot", "progressivejackpot")))
 
 _CATEGORY_LABELS = {
     "mini_royal": "Mini Royal",
+    "spade_royal": "Mini Royal in spades",
+    "super_royal": "Super Royal",
+    "diamond_super_royal": "Super Royal in diamonds",
     "three_cards": "three cards of one colour",
     "six_cards": "six cards of one colour",
 }
@@ -143,7 +182,7 @@ def a_hand(category: str) -> str:
     """A category within a sentence: 'a flush', 'three of a kind'."""
     if category == "nothing":
         return "a losing hand"
-    return label(category) if category.endswith(("kind", "cards")) else f"a {label(category)}"
+    return label(category) if category.endswith(("kind", "cards", "three_aces")) else f"a {label(category)}"
 
 
 def wager_label(wager: str) -> str:
@@ -155,6 +194,7 @@ class Bet(NamedTuple):
 
     placed: tuple[tuple[str, int], ...] = ()
     decision: Decision | None = None
+    meter: int | None = None  # the jackpot at which to settle it, if that is not the spec's
 
     @classmethod
     def of(cls, stakes: Mapping[str, int], decision: Decision | None = "play") -> "Bet":
@@ -169,6 +209,11 @@ class Bet(NamedTuple):
     def row(self) -> list[int]:
         """A stake for each of WAGERS; 0 where it is not placed."""
         return [self.stakes.get(wager, 0) for wager in WAGERS]
+
+    def at(self, meter: int | None) -> "Bet":
+        """The bet with this meter, if it has none yet and one of its wagers can win one."""
+        can_win = self.meter is None and any(LINES[wager].jackpot for wager, _ in self.placed)
+        return self._replace(meter=meter) if can_win else self
 
     def spots(self) -> dict[str, int]:
         """The stakes with the Play bet, which equals the Ante on a played hand."""

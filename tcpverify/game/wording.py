@@ -7,6 +7,7 @@ from tcpverify.game.wagers import CATEGORIES, PRIZE_LINES, label, wager_label
 _ACE_LOW = {
     "lowest": "A-2-3 is the lowest straight.",
     "second_highest": "A-2-3 is the second-highest straight, below only A-K-Q.",
+    "highest": "A-2-3 is the highest straight, above A-K-Q.",
     "none": "A-2-3 is not a straight: the ace is only ever high.",
 }
 _TIE = {"push": "are returned", "player": "each win 1 to 1", "dealer": "are lost"}
@@ -63,18 +64,25 @@ def _wagers(spec: Spec) -> str:
     return f"{'; '.join(map(wager_label, spec.wagers))}. A side bet {need}.{tied}"
 
 
+def least_in_words(least: str) -> str:
+    """A rank or a whole hand, as a spec gives the least that qualifies: 'queen-high', 'Q-6-4'."""
+    return least if "-" in least else f"{RANK_NAMES[RANKS.index(least)]}-high"
+
+
 def _qualifying(rank: str) -> str:
     if rank == "always":
         return "The dealer always qualifies."
     return (
-        f"The dealer needs {RANK_NAMES[RANKS.index(rank)]}-high or better. Otherwise the Ante wins 1 to 1 "
+        f"The dealer needs {least_in_words(rank)} or better. Otherwise the Ante wins 1 to 1 "
         "and the Play bet is returned, whoever has the better hand."
     )
 
 
 def _pay_table(spec: Spec, table: str) -> str:
-    odds, line = spec.pays[table], PRIZE_LINES[table]
-    prizes = "; ".join(f"{label(name)} {odds[name]:,} to 1" for name in line.grading.categories[::-1] if name in odds)
+    line = PRIZE_LINES[table]
+    prizes = "; ".join(
+        f"{label(name)} {each.in_words(for_one=line.jackpot)}" for name, each in spec.prizes(table).items()
+    )
     otherwise = "Anything less loses." if line.losing else "Anything less earns no bonus."
     return f"{line.paid_on} It pays: {prizes}. {otherwise} {_ON_FOLD[spec.on_fold(table)]}"
 

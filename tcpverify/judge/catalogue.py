@@ -13,10 +13,11 @@ from tcpverify.evidence.betting import Betting
 from tcpverify.game.cards import RANKS
 from tcpverify.game.figures import listed, money
 from tcpverify.game.spec import Spec
-from tcpverify.game.wagers import CATEGORIES, LINES, RANKING, WAGER_OF, WAGERS, Decision, a_hand, label
+from tcpverify.game.wagers import LINES, RANKING, WAGER_OF, WAGERS, Decision, a_hand, label
 from tcpverify.oracle.counts import deals_by_kinds
-from tcpverify.oracle.graders import GRADERS
-from tcpverify.oracle.hands import DEAL_COUNT, KIND_COUNT, KIND_RANKS, KIND_SUITED, Array
+from tcpverify.oracle.endings import AHEAD, ALONE, BEHIND, ENDINGS, FOLD, LEVEL, LOSE, PLAYED, TIE, WIN
+from tcpverify.oracle.graders import GRADERS, among
+from tcpverify.oracle.hands import DEAL_COUNT, KIND, KIND_COUNT, KIND_RANKS, KIND_SUITED, PAY_KIND_HAND, Array
 from tcpverify.oracle.ranking import (
     ACE_TWO_THREE,
     FLUSH,
@@ -30,7 +31,7 @@ from tcpverify.oracle.ranking import (
     STRAIGHT_FLUSH,
     THREE_OF_A_KIND,
 )
-from tcpverify.oracle.settle import AHEAD, ALONE, BEHIND, ENDINGS, FOLD, LEVEL, LOSE, PLAYED, TIE, WIN, Game
+from tcpverify.oracle.settle import Game
 
 LEAST_REQUIRED = Fraction(1, 3_000)
 
@@ -45,13 +46,14 @@ _OCCASIONS = {
     (BEHIND, LEVEL, AHEAD): "the dealer does not qualify",
 }
 _EVERY_KIND = np.ones(KIND_COUNT, bool)
+_KIND_OF = KIND[PAY_KIND_HAND]  # by pay kind
 
 
 class Count(Enum):
     """What is counted as rounds come."""
 
     SHOWDOWNS = auto()  # played Antes [player's kind, dealer's kind]
-    HANDS = auto()  # on one line [the player's kind, or the category of another grading; ending]
+    HANDS = auto()  # on one line [the player's pay kind, or the category of another grading; ending]
     WAGER_SETS = auto()  # [a bit for each wager]
     # The rest are wins on one line.
     BESIDE_ALL = auto()  # with every wager placed
@@ -59,6 +61,7 @@ class Count(Enum):
     ABOVE_THE_LEAST = auto()  # of the stakes that have won
     AT_THE_TOP = auto()
     OVER_THE_CAP = auto()
+    ROUNDED = auto()
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,7 +98,7 @@ def catalogue(spec: Spec, game: Game, betting: Betting) -> list[Situation]:
 
 
 def _named(category: int) -> str:
-    return "a high-card hand" if category == HIGH_CARD else a_hand(CATEGORIES[category])
+    return "a high-card hand" if category == HIGH_CARD else a_hand(RANKING.categories[category])
 
 
 def _ranks(kind: int) -> str:
@@ -138,12 +141,12 @@ class _Catalogue:
                 cells = cells[~differs]
         mine, theirs = np.divmod(cells := self._meeting(of[PAIR], of[PAIR]), KIND_COUNT)
         by_pair, by_top = MIDDLE[mine] - MIDDLE[theirs], HIGH[mine] - HIGH[theirs]
-        for words, among in (
+        for words, some in (
             ("two pairs decided by the pair", by_pair != 0),
             ("two pairs, of which the lower has the highest card", by_pair * by_top < 0),
             ("two pairs decided by the odd card", by_pair == 0),
         ):
-            yield self._showdown(words, cells[among], _ORDERING)
+            yield self._showdown(words, cells[some], _ORDERING)
         for each in (STRAIGHT, THREE_OF_A_KIND, STRAIGHT_FLUSH):
             yield self._showdown(f"{_named(each)} against another", self._meeting(of[each], of[each]), _ORDERING)
 
@@ -164,7 +167,7 @@ class _Catalogue:
         yield self._showdown("a tie against a dealer who qualifies", ties, "payouts.ties", _WALLET)
         made = self._category[ties // KIND_COUNT] > HIGH_CARD
         yield self._showdown("a tie with a pair or better", ties[made], "payouts.ties")
-        folds = np.arange(KIND_COUNT) * ENDINGS + FOLD
+        folds = np.arange(len(_KIND_OF)) * ENDINGS + FOLD
         yield Situation("a fold", (_FOLD, _WALLET), DEAL_COUNT, ("ante",), "fold", Count.HANDS, "ante", folds)
 
     def qualifiers(self) -> Iterator[Situation]:
@@ -185,18 +188,18 @@ class _Catalogue:
 
     @cached_property
     def _by_kind(self) -> Array:
-        """Played deals [player's kind, ending]."""
-        deals, endings = self._deals.reshape(KIND_COUNT, -1), self._ending.reshape(KIND_COUNT, -1)
+        """Played deals [player's pay kind, ending]."""
+        deals, endings = deals_by_kinds(by_pay_kind=True), self._ending.reshape(KIND_COUNT, -1)[_KIND_OF]
         return np.stack([deals.sum(axis=1, where=endings == ending) for ending in range(ENDINGS)], axis=1)
 
     def _rows(self, line: str) -> tuple[Array, Array, Array]:
         """For each row of the line's count: its category, its deals, and its odds on a played hand."""
         grading = LINES[line].grading
         if grading is RANKING:
-            category, deals = self._game.category, self._by_kind.sum(axis=1)
+            category, deals = self._game.prize_category[PAY_KIND_HAND], self._by_kind.sum(axis=1)
         else:
             category, deals = np.arange(len(grading.categories)), np.array(GRADERS[grading].counts())
-        return category, deals, self._game.pays[line][category, WIN]
+        return among(grading, self._spec.told_apart(grading))[category], deals, self._game.pays[line][category, WIN]
 
     def on_a_line(self, name: str) -> Iterator[Situation]:
         line, (category, deals, odds) = LINES[name], self._rows(name)
@@ -218,16 +221,16 @@ class _Catalogue:
         if not by_ranking:
             yield held("a winning hand, folded", odds > 0, (FOLD,), _FOLD)
             return
-        for row in np.unique(self._category[odds > 0]).tolist():
-            yield held(f"{_named(row)}, folded", self._category == row, (FOLD,), _FOLD)
+        for row in np.unique(self._category[_KIND_OF][odds > 0]).tolist():
+            yield held(f"{_named(row)}, folded", self._category[_KIND_OF] == row, (FOLD,), _FOLD)
         for endings, when in _OCCASIONS.items():
             yield held(f"a winning hand when {when}", odds > 0, endings, line.check)
         for hand, kinds in (("A-2-3", ACE_TWO_THREE), ("K-A-2", KING_ACE_TWO)):
-            yield held(hand, kinds & ~KIND_SUITED, _NOT_FOLDED, _ACES, line.check)
-            yield held(f"{hand} of one suit", kinds & KIND_SUITED, _NOT_FOLDED, _ACES, line.check)
+            yield held(hand, (kinds & ~KIND_SUITED)[_KIND_OF], _NOT_FOLDED, _ACES, line.check)
+            yield held(f"{hand} of one suit", (kinds & KIND_SUITED)[_KIND_OF], _NOT_FOLDED, _ACES, line.check)
 
     def bets(self) -> Iterator[Situation]:
-        spec, amounts, several = self._spec, self._betting.amounts, len(self._spec.wagers) > 1
+        spec, several = self._spec, len(self._spec.wagers) > 1
         for wagers in self._betting.wager_sets if several else ():
             words = listed([label(wager) for wager in wagers]) + (" together" if wagers[1:] else " alone")
             bits = sum(1 << list(WAGERS).index(wager) for wager in wagers)
@@ -235,22 +238,41 @@ class _Catalogue:
             yield Situation(words, (_TOGETHER,), DEAL_COUNT, wagers, decision, Count.WAGER_SETS, cells=bits)
         for line in ("ante", *spec.pays):
             yield from self._wins(line)
-        if (cap := spec.limits.max_payout) and amounts:
-            # The line that meets the cap most often stands for all.
-            over = {line: self._winning(line, cap // amounts[-1]) for line in spec.pays}
-            if line := max(over, key=over.__getitem__, default=""):
-                words, needs = f"a win above the cap on {label(line)}", (WAGER_OF[line],)
-                yield Situation(words, ("payouts.cap",), over[line], needs, "play", Count.OVER_THE_CAP, line)
+        staked = [line for line in spec.pays if self._betting.ranges[WAGER_OF[line]]]
+        over = {line: self._over_the_cap(line) for line in staked if self._game.has_a_cap}
+        if line := max(over, key=over.__getitem__, default=""):  # the one that meets the cap most often stands for all
+            words, needs = f"a win above the cap on {label(line)}", (WAGER_OF[line],)
+            yield Situation(words, ("payouts.cap",), over[line], needs, "play", Count.OVER_THE_CAP, line)
+        for line in staked if spec.rounding else ():
+            words, needs = f"a win on {label(line)} that must be rounded", (WAGER_OF[line],)
+            yield Situation(words, ("payouts.rounding",), self._rounded(line), needs, "play", Count.ROUNDED, line)
 
-    def _winning(self, line: str, above: int = 0) -> int:
-        """The played deals on which a line pays more than these odds."""
+    def _over_the_cap(self, line: str) -> int:
+        """The played deals on which a cap cuts the line at its top stake."""
+        wager = WAGER_OF[line]
+        capped, uncapped = (each.at(wager, self._betting.most(wager)) for each in (self._game, self._game.uncapped))
+        category, deals, _ = self._rows(line)
+        return int(deals[(capped.pays[line] != uncapped.pays[line])[category, WIN]].sum())
+
+    def _rounded(self, line: str) -> int:
+        """The played deals whose win must be rounded at the least stake, or at the next."""
+        (category, deals, _), table = self._rows(line), self._game.tables[line]
+        cells, unit = category.astype(np.intp) * ENDINGS + WIN, self._spec.rules.rounding_unit
+        uneven = [
+            table.uneven(cells, np.full(len(cells), each), unit) for each in self._betting.ranges[WAGER_OF[line]][:2]
+        ]
+        return int(deals[np.any(uneven, axis=0)].sum())
+
+    def _winning(self, line: str) -> int:
+        """The played deals on which a line wins."""
         if line == "ante":
-            return int(self._by_kind[self._game.pays[line][self._game.category] > above].sum())
+            return int(self._by_kind[self._game.pays[line][self._game.category[_KIND_OF]] > 0].sum())
         _, deals, odds = self._rows(line)
-        return int(deals[odds > above].sum())
+        return int(deals[odds > 0].sum())
 
     def _wins(self, line: str) -> Iterator[Situation]:
-        spec, amounts, wager = self._spec, self._betting.amounts, WAGER_OF[line]
+        spec, wager = self._spec, WAGER_OF[line]
+        amounts = self._betting.ranges[wager]
 
         def win(words: str, check: str, count: Count, needs: tuple[str, ...]) -> Situation:
             return Situation(f"{label(line)} wins {words}", (check,), self._winning(line), needs, "play", count, line)
@@ -262,5 +284,6 @@ class _Catalogue:
         if len(amounts) > 1 and line != "ante" and len(spec.wagers) - len(spec.equal_to_ante) > 1:
             yield win("beside a wager of another amount", _STAKES, Count.UNEQUAL, spec.wagers)
         # A log that the limits cannot be held against has no top stake.
-        if amounts and amounts[-1] <= (spec.limits.max or 0) and line == wager:
+        rule = spec.stake_rule(wager)
+        if amounts and rule.most and not rule.fixed and line == wager:
             yield win(f"at the top stake, {money(amounts[-1])}", _STAKES, Count.AT_THE_TOP, (wager,))

@@ -14,6 +14,7 @@ from tcpverify.game.figures import money
 from tcpverify.game.spec import Spec
 from tcpverify.game.wagers import CATEGORIES, LINES, MOST_LINES, WAGER_OF, label
 from tcpverify.oracle.hands import Array
+from tcpverify.oracle.latitude import has_latitude, latitude
 from tcpverify.oracle.ranking import MINI_ROYAL, STRAIGHT_FLUSH
 from tcpverify.oracle.settle import Game, total
 from tcpverify.result.model import Counterexample
@@ -63,7 +64,40 @@ def wrong(seen: Observations, game: Game, due: dict[str, Array] | None = None) -
             if len(rows) and not column.lines:  # nor is a total that does
                 rows = rows[(paid != seen.sum_of_lines)[rows]]
         marks[rows[paid[rows] != MISSING]] |= np.uint32(marks_of(column.lines) if len(column.lines) == 1 else SUM)
+    if marks.any() and has_latitude(game, meter_is_stated=seen.source.chosen):
+        rows = np.flatnonzero(seen.by_round(marks > 0))
+        marks[rows] = _beyond_the_latitude(seen[rows], game, marks[rows])
     return np.asarray(marks * seen.answered)
+
+
+def _beyond_the_latitude(seen: Settlements, game: Game, marks: Array) -> Array:
+    """The marks again, for whole rounds, where the rules allow more than one amount.
+
+    Lines may show what was won before a cap on the hand, if the wallet shows the cap.
+    """
+    room, found = latitude(game, seen.deals, meter_is_stated=seen.source.chosen), np.zeros_like(marks)
+    wallet, shown, given = seen.amounts(WALLET), seen.shown, seen.shown != MISSING
+
+    def within(amounts: Array, least: Array, most: Array) -> Array:
+        return np.asarray((amounts == MISSING) | (least <= amounts) & (amounts <= most))
+
+    for column, paid in seen.paid.items():
+        if column.lines:
+            mark = marks_of(column.lines) if len(column.lines) == 1 else SUM
+            found |= ~within(paid, *room.of(column.lines)) * np.uint32(mark)
+    uncut = (wallet != MISSING) & (room.before_the_cap[1] > room.net[1]) & within(shown, *room.before_the_cap)
+    adds_up = within(seen.sum_of_lines, shown, shown) | within(seen.sum_of_lines, *room.before_the_cap) & (
+        room.before_the_cap[1] > room.net[1]
+    )
+    found |= ((found == 0) & ~((within(shown, *room.net) | uncut) & adds_up)) * np.uint32(SUM)
+    error = game.wallet_error(seen.deals)
+    # The wallet must follow what is shown; where that is not the last word, the rules.
+    by_the_rules = ~given | uncut & (found == 0)
+    least, most = (seen.by_round(np.where(by_the_rules, bound, shown) + error) for bound in room.net)
+    by_rules = within(wallet, *(seen.by_round(bound + error) for bound in room.net)) & (seen.by_round(found > 0) > 0)
+    found |= ~(within(wallet, least, most) | by_rules) * np.uint32(SUM)
+    is_open = np.any([room.least[line] != room.most[line] for line in LINES], axis=0)
+    return np.where(seen.by_round(is_open) > 0, found, marks)
 
 
 def at_fault(seen: Observations, game: Game) -> Array:
@@ -110,6 +144,7 @@ def counterexample(seen: Observations, row: int, game: Game, note: str = "") -> 
         dealer=None if one_hand else join_cards(seen.dealer[row]),
         bets=bet.stakes,
         decision=bet.decision,
+        meter=bet.meter,
         note=f"{'Found and shrunk by Hypothesis.' * (seen.purpose[row].item() == Purpose.SHRUNK)} {note}".strip(),
         unpayable=origin.unpayable,
         actions=list(origin.actions),

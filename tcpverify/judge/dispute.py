@@ -16,8 +16,9 @@ from tcpverify.game.wagers import LINES, WAGER_OF, WAGERS, Bet
 from tcpverify.judge.compare import wrong
 from tcpverify.judge.log_limits import why_limits_cannot_hold, without_limits
 from tcpverify.judge.possible_rounds import Flaw, inspect
+from tcpverify.oracle.endings import ALONE
 from tcpverify.oracle.hands import dealer_hands
-from tcpverify.oracle.settle import ALONE, Deals, Game
+from tcpverify.oracle.settle import Deals, Game
 from tcpverify.result.model import Verdict
 
 

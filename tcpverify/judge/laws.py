@@ -14,12 +14,15 @@ import numpy as np
 
 from tcpverify.evidence.betting import Betting
 from tcpverify.evidence.observations import MISSING, HandAnswers, Observations, Settlements, Source
+from tcpverify.game.prizes import Odds
 from tcpverify.game.spec import Spec
 from tcpverify.game.wagers import LINES, WAGER_OF, Bet
 from tcpverify.judge.diagnosis.pay_suspects import stacked_odds
+from tcpverify.judge.situations import Situations
+from tcpverify.oracle.endings import ALONE, TIE_PAYS
 from tcpverify.oracle.hands import KIND, ORDERS, Array, disjoint, equal_hands, spread
 from tcpverify.oracle.ranking import STRAIGHT_FLUSH, THREE_OF_A_KIND
-from tcpverify.oracle.settle import TIE_PAYS, Game
+from tcpverify.oracle.settle import Game
 
 _SUIT_NAMINGS = np.array(list(permutations(range(4))), np.uint8)
 
@@ -60,10 +63,10 @@ class Trial:
         """For each wager a chip value, an end of the range, a simple ratio to the first, or any amount at all."""
         betting, stakes = self.betting, dict[str, int]()
         for wager in wagers:
-            first = next(iter(stakes.values()), betting.amounts[0])
-            ratios = [betting.nearest(first * halves // 2) for halves in (2, 4, 6, 1, 10, 20)]
-            small = betting.amounts[: 10 ** (1 + self.number(len(str(len(betting.amounts)))))]
-            choices = (betting.chips or small, ratios, small, (betting.amounts[0], betting.amounts[-1]))[self.number(4)]
+            amounts = betting.ranges[wager]
+            ratios = [next(iter(stakes.values()), amounts[0]) * halves // 2 for halves in (2, 4, 6, 1, 10, 20)]
+            small = amounts[: 10 ** (1 + self.number(len(str(len(amounts)))))]
+            choices = (betting.chips_on(wager) or small, ratios, small, (amounts[0], amounts[-1]))[self.number(4)]
             stakes[wager] = choices[self.number(len(choices))]
         return betting.legal(stakes)
 
@@ -83,10 +86,13 @@ class Trial:
         seen = self.ask(Source.SETTLE, first, second, self.betting.alone("ante"))
         if not isinstance(seen, Settlements):
             return None
-        no_bonus = ~self.game.pays["ante_bonus"][self.game.category[seen.deals.player_kind]].any(axis=1)
+        no_bonus = ~(self.game.pays["ante_bonus"][self.game.categories("ante_bonus", seen.deals)] != 0).any(axis=1)
         by_wallet = np.where(no_bonus, seen.net // 2, MISSING)  # a bonus would hide the showdown
         ante, play = (np.where(seen.itemised, seen.line(line), by_wallet) for line in ("ante", "play"))
         plain = (ante == play) & np.isin(ante, np.arange(-1, 2) * self.betting.usual["ante"])
+        plain &= ~Situations(seen, self.game).over_cap
+        if self.spec.rules.dealer_not_qualified != "ante_wins":  # then a returned bet need not be a tie
+            plain &= self.game.qualifies[seen.deals.dealer_kind] & (ante != 0)
         return np.sign(ante) if plain.all() else None
 
     def orders(self, first: Array, second: Array) -> Iterator[tuple[Array, Array]]:
@@ -151,13 +157,27 @@ def _paid_as_a_tie(trial: Trial) -> bool | None:
     return None if won is None else bool((won == TIE_PAYS[trial.spec.rules.tie]).all())
 
 
+def _meets_the_hand_cap(trial: Trial, seen: Settlements) -> bool:
+    return trial.game.hand_cap is not None and bool(Situations(seen, trial.game).over_cap[0])
+
+
+def _in_proportion(trial: Trial, seen: Settlements) -> bool:
+    """Whether the rules pay a deal in proportion to its stakes, but for a cap on a line."""
+    game, lines = trial.game, [line for line in trial.spec.pays if not LINES[line].jackpot]
+    prizes = (game.tables[line].prizes.flat[game.cells(line, seen.deals)[0]] for line in lines)
+    plain = all(prize.follows_the_stake for prize in prizes) and not Situations(seen, game).rounded[0]
+    return plain and not _meets_the_hand_cap(trial, seen)
+
+
 def _linear(trial: Trial) -> bool | None:
     cards, bet = trial.cards(trial.hands(None, None)), trial.bet(trial.betting.wager_sets)
     if trial.chip:
         bet = trial.betting.together()
-    stakes = dict.fromkeys(bet.stakes, trial.chip) if trial.chip else trial.stakes(tuple(bet.stakes))
+    stakes = (
+        trial.betting.legal(dict.fromkeys(bet.stakes, trial.chip)) if trial.chip else trial.stakes(tuple(bet.stakes))
+    )
     one, other = trial.settled(cards, bet), trial.settled(cards, Bet.of(stakes, bet.decision))
-    if not one or not other:
+    if not one or not other or not all(_in_proportion(trial, each) for each in (one, other)):
         return None
     if one.itemised[0] and other.itemised[0]:
         wins = [(WAGER_OF[line], one.line(line), other.line(line)) for line in LINES if WAGER_OF[line] in stakes]
@@ -171,11 +191,14 @@ def _adds_up(trial: Trial) -> bool | None:
     if not (several := [wagers for wagers in trial.betting.wager_sets if len(wagers) > 1]):
         return None
     cards, bet = trial.cards(trial.hands(None, None)), trial.bet(several)
-    # After a fold, or where they need an Ante, side bets can only be tried beside it.
-    beside = {"ante": bet.stakes["ante"]} if bet.decision == "fold" or trial.betting.side_bets_need_ante else {}
+    # After a fold, or where they need another wager, side bets can only be tried beside the first.
+    first, needed = bet.placed[0], any(map(trial.betting.needs, bet.stakes))
+    beside = dict([first]) if bet.decision == "fold" or needed else {}
     parts = [Bet.of(beside | {wager: stake}, bet.decision) for wager, stake in bet.placed]
+    if not all(trial.betting.go_together(each.stakes) for each in parts):
+        return None
     whole, *apart = answers = [trial.settled(cards, each) for each in (bet, *parts)]
-    if whole is None or None in answers or bet in parts:
+    if whole is None or None in answers or bet in parts or _meets_the_hand_cap(trial, whole):
         return None
     wins = [int(each.net[0]) for each in apart if each]
     return int(whole.net[0]) == sum(wins) - (len(wins) - 1) * wins[0] * bool(beside)
@@ -183,17 +206,19 @@ def _adds_up(trial: Trial) -> bool | None:
 
 def _one_prize(trial: Trial) -> bool | None:
     cards = trial.cards(trial.hands(trial.game.category >= THREE_OF_A_KIND, None))
-    if not (seen := trial.settled(cards, bet := trial.bet(trial.betting.wager_sets))):
+    seen = trial.settled(cards, bet := trial.bet(trial.betting.wager_sets))
+    if not seen or not _in_proportion(trial, seen):
         return None
     prizes = [line for line in trial.spec.pays if WAGER_OF[line] in bet.stakes]
     won = {line: int(seen.line(line)[0]) for line in prizes if seen.itemised[0]}
     if not won and list(bet.stakes) == prizes:  # a lone side bet shows in the wallet
         won = {prizes[0]: int(seen.net[0])}
 
-    def sums(line: str) -> set[int]:
+    def sums(line: str) -> set[Odds]:
         categories = LINES[line].grading.categories
         stacked = {odds for category in categories for odds in stacked_odds(trial.spec, line, category)}
-        return {odds * bet.stakes[WAGER_OF[line]] for odds in stacked - set(trial.spec.pays[line].values())}
+        printed = set(trial.game.pays[line][:, ALONE].tolist())
+        return {odds * bet.stakes[WAGER_OF[line]] for odds in stacked - printed}
 
     return _all(amount not in sums(line) for line, amount in won.items() if amount != trial.game.cap)
 
@@ -220,7 +245,7 @@ LAWS = (
     Law("ties", "Equal hands are paid as a tie, whoever holds which.", "payouts.ties", _paid_as_a_tie, _AN_ANTE),
     Law(
         "linear",
-        "A line pays in proportion to its own stake, below any cap.",
+        "A line pays in proportion to its own stake, unless it is capped, rounded or fixed.",
         "payouts.stakes",
         _linear,
         "`settle`, with lines or no cap",

@@ -8,10 +8,11 @@ import numpy as np
 
 from tcpverify.evidence.observations import Purpose, Settlements, Source, State
 from tcpverify.evidence.record import Evidence
-from tcpverify.game.wagers import WAGERS, Bet, Decision, lines_of
-from tcpverify.oracle.counts import dealers_by_pattern, pattern_kind, pattern_size
-from tcpverify.oracle.hands import DEAL_COUNT, HAND_COUNT, KIND_COUNT, Array, patterns
-from tcpverify.oracle.returns import Analysis, Returns, ante_returns, top_odds
+from tcpverify.game.prizes import Odds
+from tcpverify.game.wagers import LINES, WAGER_OF, WAGERS, Bet, Decision, lines_of
+from tcpverify.oracle.counts import dealers_by_pattern, pattern_pay_kind, pattern_size
+from tcpverify.oracle.hands import DEAL_COUNT, HAND_COUNT, KIND_COUNT, PAY_KIND, PAY_KIND_HAND, Array, patterns
+from tcpverify.oracle.returns import Analysis, Returns, ante_returns
 from tcpverify.oracle.settle import Game, total
 
 _ON_DEALS = "Its settlements of every one of the 407,170,400 deals, under best play."
@@ -36,7 +37,7 @@ class EngineReturns:
     def set_ante(self, played: Array, folded: Array, size: Array, plays: Array, stake: int) -> None:
         """From each group of hands' winnings against all dealer hands, played and folded."""
 
-        def under(plays: Array) -> tuple[int, int]:
+        def under(plays: Array) -> tuple[Odds, int]:
             return exact_sum(np.where(plays, played, folded), size), int(size[plays].sum())
 
         (net, hands), (best, best_hands) = under(plays), under(played > folded)
@@ -55,9 +56,10 @@ def paid_on(wager: str, seen: Settlements, by_wallet: bool) -> Array:
     return seen.net if by_wallet else np.asarray(sum(map(seen.line, lines_of(wager))))
 
 
-def exact_sum(amounts: Array, weights: Array) -> int:
-    """The weighted sum, in Python's integers, which cannot overflow."""
-    return int(amounts.astype(object) @ weights.astype(object))
+def exact_sum(amounts: Array, weights: Array) -> Odds:
+    """The weighted sum, in Python's own numbers, which cannot overflow."""
+    whole: Odds = amounts.astype(object) @ weights.astype(object)
+    return whole
 
 
 def engine_returns(evidence: Evidence, game: Game, analysis: Analysis) -> EngineReturns:
@@ -67,9 +69,11 @@ def engine_returns(evidence: Evidence, game: Game, analysis: Analysis) -> Engine
     found, reader = EngineReturns(), _Winnings(evidence, game)
     betting, plays = evidence.betting, analysis.best_play
     rules = analysis.returns(evidence.spec.wagers)
-    # Where even the usual stake meets the cap, the engine's figure would not be the one that the rules print.
-    cap = game.cap
-    wagers = [wager for wager in betting.wagers if not cap or betting.usual[wager] * top_odds(game, wager) <= cap]
+    # Where even the usual stake is capped or rounded, the engine's figure would not be the one that the rules print.
+    wagers = [wager for wager in betting.wagers if game.pays_as_stated(wager, betting.usual[wager])]
+    capped = (line for wager in betting.wagers for line in lines_of(wager) if not LINES[line].jackpot)
+    if game.hand_cap and sum(game.uncapped.most_won(n, betting.usual[WAGER_OF[n]]) for n in capped) > game.hand_cap:
+        wagers = []
     if "ante" in wagers and (ante := reader.by_pattern("ante")):
         stake, pattern = betting.usual["ante"], patterns()[1]
         if over := reader.over_the_rules("ante", plays[pattern]):
@@ -134,8 +138,8 @@ class _Winnings:
         due = total(self._game.settle(seen.deals), () if self.by_wallet else lines_of(wager))
         np.add.at(excess, seen.deals.player, (paid_on(wager, seen, self.by_wallet) - due) * seen.weight.astype(object))
         if self.by_wallet and list(bet.stakes) != [wager]:
-            ante = self._excess("ante", decision)
-            return None if ante is None else excess - ante
+            beside = self._excess(next(iter(bet.stakes)), decision)
+            return None if beside is None else excess - beside
         return excess
 
     def won(self, wager: str, purpose: Purpose, bet: Bet) -> tuple[Settlements, Array] | None:
@@ -146,9 +150,10 @@ class _Winnings:
         paid = paid_on(wager, seen, self.by_wallet)
         if not self.by_wallet or list(bet.stakes) == [wager]:
             return seen, paid
-        ante = self.won("ante", purpose, self.betting.alone("ante", bet.decision or "play"))
-        if list(bet.stakes) == ["ante", wager] and ante and len(ante[1]) == len(paid):
-            return seen, paid - ante[1]
+        first, *others = bet.stakes
+        beside = self.won(first, purpose, self.betting.on((first,), bet.decision or "play"))
+        if others == [wager] and beside and len(beside[1]) == len(paid):
+            return seen, paid - beside[1]
         return None
 
     def by_pattern(self, wager: str) -> tuple[Array, Array] | None:
@@ -163,6 +168,6 @@ class _Winnings:
             return None
         seen, won = found
         fits = int(np.abs(won).max()) < 2**47
-        by_kinds = np.zeros((KIND_COUNT, KIND_COUNT), np.int64 if fits else object)
-        by_kinds[seen.deals.player_kind, seen.deals.dealer_kind] = won
-        return np.asarray((by_kinds[pattern_kind()] * dealers_by_pattern()).sum(axis=1))
+        by_kinds = np.zeros((len(PAY_KIND_HAND), KIND_COUNT), np.int64 if fits else object)
+        by_kinds[PAY_KIND[seen.deals.player], seen.deals.dealer_kind] = won
+        return np.asarray((by_kinds[pattern_pay_kind()] * dealers_by_pattern()).sum(axis=1))

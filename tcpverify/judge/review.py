@@ -46,7 +46,7 @@ class Review:
     @property
     def no_stakes(self) -> str:
         """Why no bet at all can be placed, if that is for want of a stake."""
-        if not (hello := self.evidence.hello) or self.evidence.betting.amounts:
+        if not (hello := self.evidence.hello) or any(self.evidence.betting.ranges.values()):
             return ""
         offered = f"from {money(hello.stakes.min)} to {money(hello.stakes.max)}"
         return f"The engine takes stakes {offered}, all outside the spec's limits."

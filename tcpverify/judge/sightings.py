@@ -11,11 +11,12 @@ from tcpverify.evidence.betting import Betting
 from tcpverify.evidence.observations import MISSING, Settlements
 from tcpverify.game.figures import fraction_text
 from tcpverify.game.spec import Spec
-from tcpverify.game.wagers import LINES, RANKING, WAGERS, Decision
+from tcpverify.game.wagers import LINES, RANKING, WAGER_OF, WAGERS, Decision
 from tcpverify.judge.catalogue import Count, Situation, catalogue
 from tcpverify.judge.situations import Situations
-from tcpverify.oracle.hands import KIND_COUNT, Array, marked
-from tcpverify.oracle.settle import ENDINGS, FOLD, Game
+from tcpverify.oracle.endings import ENDINGS, FOLD
+from tcpverify.oracle.hands import KIND_COUNT, PAY_KIND, PAY_KIND_HAND, Array, marked
+from tcpverify.oracle.settle import Game
 from tcpverify.result.observed import Observed, SituationSeen
 
 _MISSED = 0.01  # the chance of not meeting the rarest fault that is stated
@@ -56,7 +57,7 @@ class Sightings:
         self._cells = {
             (Count.SHOWDOWNS, ""): np.zeros(KIND_COUNT**2, np.int64),
             (Count.WAGER_SETS, ""): np.zeros(1 << len(WAGERS), np.int64),
-            **{(Count.HANDS, line): np.zeros(KIND_COUNT * ENDINGS, np.int64) for line in lines},
+            **{(Count.HANDS, line): np.zeros(len(PAY_KIND_HAND) * ENDINGS, np.int64) for line in lines},
         }
         self._wins, self._totals = {line: _Wins() for line in lines}, Counter[tuple[Count, str]]()
         self._awaited: dict[Betting, list[Situation]] = {}
@@ -69,7 +70,8 @@ class Sightings:
         among = among & seen.answered & np.logical_or.reduce([paid != MISSING for paid in seen.paid.values()])
         self._enter(Count.WAGER_SETS, "", deals.wager_set, among)
         self._enter(Count.SHOWDOWNS, "", deals.player_kind * KIND_COUNT + deals.dealer_kind, among & (ending < FOLD))
-        by_kind = deals.player_kind * ENDINGS + ending
+        by_kind = PAY_KIND.take(deals.player) * ENDINGS + ending
+        uneven = self._game.uneven(deals) if self._game.rounding else {}
         for line, wins in self._wins.items():
             stake, grading = deals.stake(line), LINES[line].grading
             if not (staked := among & (stake > 0)).any():
@@ -82,9 +84,10 @@ class Sightings:
             if line != "ante":
                 others = (deals.stake(wager)[rows] for wager in self._spec.wagers)
                 found[Count.UNEQUAL] = np.logical_or.reduce([(other > 0) & (other != won_on) for other in others])
-            if cap := self._game.cap:
-                odds = self._game.pays[line][self._game.categories(line, deals)[rows], ending[rows]]
-                found[Count.OVER_THE_CAP] = odds * won_on > cap
+            if self._game.has_a_cap:
+                found[Count.OVER_THE_CAP] = self._game.uncapped.settle(deals[rows])[line] > due[line][rows]
+            if line in uneven:
+                found[Count.ROUNDED] = uneven[line] & staked
             self._totals.update({(count, line): int(np.count_nonzero(marks)) for count, marks in found.items()})
 
     def add_wrong(self, folded: Array) -> None:
@@ -100,7 +103,7 @@ class Sightings:
             return int(self._cells[key][situation.cells].sum())
         wins = self._wins[situation.line]
         if situation.count is Count.AT_THE_TOP:
-            return wins.at_most if wins.most >= betting.amounts[-1] else 0
+            return wins.at_most if wins.most >= betting.most(WAGER_OF[situation.line]) else 0
         return wins.count - wins.at_least if situation.count is Count.ABOVE_THE_LEAST else self._totals[key]
 
     def wanted(self, betting: Betting) -> set[Decision]:

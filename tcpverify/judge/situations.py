@@ -1,6 +1,6 @@
 """What each row is a case of, by the rules: a tie, a straight that loses, a fold with a side bet."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -8,9 +8,10 @@ import numpy as np
 from tcpverify.evidence.observations import Observations
 from tcpverify.game.spec import Spec
 from tcpverify.game.wagers import LINES, RANKING, WAGERS
+from tcpverify.oracle.endings import ENDINGS
 from tcpverify.oracle.hands import Array
 from tcpverify.oracle.ranking import ACE_TWO_THREE, KING_ACE_TWO, STRAIGHT_FLUSH
-from tcpverify.oracle.settle import ENDINGS, Game
+from tcpverify.oracle.settle import Game, any_staked, total
 
 ACE_LOW = ACE_TWO_THREE | KING_ACE_TWO  # the kinds of hand in which an ace may be taken for low
 
@@ -32,6 +33,11 @@ class Situations:
         return self.game.category.take(self.seen.deals.player_kind)
 
     @cached_property
+    def prize_category(self) -> Array:
+        """The same, as a pay table tells hands apart."""
+        return self.game.prize_category.take(self.seen.deals.player)
+
+    @cached_property
     def dealer_category(self) -> Array:
         return self.game.category.take(self.seen.deals.dealer_kind)
 
@@ -46,10 +52,22 @@ class Situations:
 
     @cached_property
     def over_cap(self) -> Array:
-        if self.game.cap is None:
+        """A cap, on a line or on the hand, takes something off."""
+        if not self.game.has_a_cap:
             return np.zeros(len(self.seen), bool)
-        uncapped = replace(self.game, cap=None).settle(self.seen.deals)
-        return np.asarray(np.maximum.reduce(list(uncapped.values())) > self.game.cap)
+        capped, uncapped = (total(each.settle(self.seen.deals)) for each in (self.game, self.game.uncapped))
+        return np.asarray(uncapped > capped)
+
+    @cached_property
+    def rounded(self) -> Array:
+        """Some win is no whole number of units."""
+        return np.asarray(np.any([np.zeros(len(self.seen), bool), *self.game.uneven(self.seen.deals).values()], axis=0))
+
+    @cached_property
+    def envious(self) -> Array:
+        """Envy is due."""
+        jackpots = [name for name, line in LINES.items() if line.jackpot]
+        return np.asarray((self.game.envy(self.seen.deals) > 0) & any_staked(self.seen.stakes, jackpots))
 
     def every(self) -> Array:
         return np.ones(len(self.seen), bool)
@@ -67,7 +85,7 @@ class Situations:
 
     def cards_key(self, spec: Spec) -> Array:
         """A number for each row. Rows with the same number and stakes are paid alike by the rules."""
-        key = self.category.astype(np.int64) * ENDINGS + self.ending
+        key = self.prize_category.astype(np.int64) * ENDINGS + self.ending
         for line in (LINES[name] for name in spec.pays if LINES[name].grading is not RANKING):
             grades = self.seen.deals.grades(line.grading) * self.staked(line.name)
             key = key * len(line.grading.categories) + grades
@@ -76,4 +94,6 @@ class Situations:
     def key(self, spec: Spec) -> Array:
         """A number for each row, which is the same for rows that no check tells apart."""
         key = (self.cards_key(spec) << len(WAGERS) | self.seen.deals.wager_set) << 1 | self.ace_low
-        return np.asarray(key if self.game.cap is None else key << 1 | self.over_cap)
+        key = key << 1 | self.over_cap if self.game.has_a_cap else key
+        key = key << 1 | self.envious if self.game.jackpot.envy else key
+        return np.asarray(key << 1 | self.rounded if spec.rounding else key)

@@ -25,7 +25,7 @@ class Tally:
     """
 
     def __init__(self, spec: Spec, *, counts_situations: bool = False) -> None:
-        self._spec, self._games = spec, [Game.of(reading) for reading in spec.readings()]
+        self.spec, self._games = spec, [Game.of(reading) for reading in spec.readings()]
         self.sightings = Sightings(spec, self._games[0]) if counts_situations else None
         self._blocks: dict[Source, list[Observations]] = defaultdict(list)
         self._kinds: dict[Source, list[Array]] = defaultdict(list)  # of the rows kept
@@ -50,21 +50,21 @@ class Tally:
         missed = (wrong(seen, first, due) > 0).view(np.uint8)  # a bit for each reading
         for bit, game in enumerate(others, 1):
             # Only folds differ between readings, and only where the hand would have won.
-            differs = np.any([game.pays[line] != first.pays[line] for line in self._spec.unstated], axis=(0, 2))
-            rows = np.flatnonzero(seen.folded & differs.take(situations.category))
+            differs = np.any([game.pays[line] != first.pays[line] for line in self.spec.unstated], axis=(0, 2))
+            rows = np.flatnonzero(seen.folded & differs.take(situations.prize_category))
             missed |= (missed & 1) << bit
             if len(rows):
                 folds = seen[rows]
                 other = game.settle(folds.deals)
                 right = rows[(hit := wrong(folds, game, other) == 0)]
                 missed[rows] = missed[rows] & ~np.uint8(1 << bit) | ~hit * np.uint8(1 << bit)
-                for line in self._spec.unstated:
+                for line in self.spec.unstated:
                     due[line] = np.require(due[line], requirements="W")
                     due[line][right] = other[line][hit]
         if self.sightings:
             self.sightings.add_wrong(seen.folded[among & (missed == (1 << len(self._games)) - 1)])
         outcome = missed if seen.answered.all() else missed + (seen.state.astype(np.int64) << len(self._games))
-        self._keep(seen, among, situations.key(self._spec) * (len(State) << len(self._games)) + outcome)
+        self._keep(seen, among, situations.key(self.spec) * (len(State) << len(self._games)) + outcome)
         return due
 
     def _keep(self, seen: Settlements, among: Array, kinds: Array) -> None:
@@ -97,4 +97,4 @@ class Tally:
 
     def game_of(self, source: Source) -> Game:
         """The game under the reading of its `unstated` rules that one source has shown so far."""
-        return Game.of(reading_of(self._spec, filter(None, [self.of(source)])))
+        return Game.of(reading_of(self.spec, filter(None, [self.of(source)])))

@@ -7,7 +7,15 @@ import numpy as np
 
 from tcpverify.evidence.observations import MISSING, Settlements, Source, State, columns_with
 from tcpverify.evidence.record import Evidence
-from tcpverify.evidence.refusals import FEWEST_REFUSED, NO_ANTE, BetClass, any_bet_on, of_stakes, unequal
+from tcpverify.evidence.refusals import (
+    FEWEST_REFUSED,
+    NO_ANTE,
+    BetClass,
+    any_bet_on,
+    of_stakes,
+    unequal,
+    without_an_ante,
+)
 from tcpverify.game.figures import listed, money
 from tcpverify.game.wagers import LINES, WAGERS, label
 from tcpverify.judge.compare import reading_of, wrong
@@ -96,6 +104,8 @@ def _classes(bets: Array, taken: Array) -> Iterator[tuple[BetClass, Array]]:
         yield any_bet_on(wager), bets[:, at] > 0
     yield NO_ANTE, bets[:, 0] == 0
     for at, wager in list(enumerate(WAGERS))[1:]:
+        yield without_an_ante(wager), (bets[:, 0] == 0) & (bets[:, at] > 0)
+    for at, wager in list(enumerate(WAGERS))[1:]:
         yield unequal(wager), (bets[:, [0, at]] > 0).all(axis=1) & (bets[:, at] != bets[:, 0])
     placed = taken[taken > 0]
     least, most, step = int(placed.min()), int(placed.max()), int(np.gcd.reduce(placed))
@@ -103,6 +113,8 @@ def _classes(bets: Array, taken: Array) -> Iterator[tuple[BetClass, Array]]:
     for at, wager in enumerate(WAGERS):
         top = int(taken[:, at].max())
         yield of_stakes(f"every {label(wager)} stake tried above {money(top)}"), bets[:, at] > top
+        low = int(taken[:, at].min(where=taken[:, at] > 0, initial=top))
+        yield of_stakes(f"every {label(wager)} stake tried below {money(low)}"), (bets[:, at] > 0) & (bets[:, at] < low)
         above = unequal(wager)._replace(words=f"a {label(wager)} stake above the Ante")
         yield above, (bets[:, at] > bets[:, 0]) & (bets[:, 0] > 0)
     yield of_stakes(f"every stake tried below {money(least)}"), bets.min(axis=1, where=bets > 0, initial=least) < least

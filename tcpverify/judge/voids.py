@@ -12,9 +12,9 @@ from tcpverify.game.figures import Unit
 from tcpverify.game.spec import Spec
 from tcpverify.game.wagers import CATEGORIES, a_hand
 from tcpverify.judge.log_laws import laws_of
+from tcpverify.oracle.endings import UNQUALIFIED, WIN
 from tcpverify.oracle.hands import DEALER_HANDS, KIND, Array, disjoint, hand_index, patterns
 from tcpverify.oracle.ranking import PAIR, STRAIGHT_FLUSH
-from tcpverify.oracle.settle import UNQUALIFIED, WIN
 from tcpverify.result.model import Amount, Voids
 
 _BEYOND_CHANCE = 0.001  # for all the counts together

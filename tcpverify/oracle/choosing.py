@@ -4,22 +4,25 @@ import numpy as np
 from numpy.random import Generator
 
 from tcpverify.game.wagers import Grading
-from tcpverify.oracle.counts import pairs_that_meet
+from tcpverify.oracle.counts import pairs_that_meet, pay_kinds_that_meet
+from tcpverify.oracle.endings import ENDINGS
 from tcpverify.oracle.graders import GRADERS
 from tcpverify.oracle.hands import (
     HAND_COUNT,
     KIND,
     KIND_COUNT,
-    KIND_SIZE,
+    PAY_KIND,
+    PAY_KIND_HAND,
     Array,
+    dealer_hands,
     disjoint,
     group,
     hand_index,
     rows_of_each,
     spread,
 )
-from tcpverify.oracle.ranking import ACE_TWO_THREE
-from tcpverify.oracle.settle import ENDINGS, Game
+from tcpverify.oracle.ranking import ACE_TWO_THREE, MINI_ROYAL
+from tcpverify.oracle.settle import Game
 
 Hands = tuple[Array, Array]  # the player's and the dealer's
 ALL_HANDS = np.arange(HAND_COUNT)
@@ -46,19 +49,24 @@ def random_dealers(players: Array, rng: Generator) -> Array:
 
 
 def of_kinds(player_kinds: Array, dealer_kinds: Array, rng: Generator) -> Hands:
-    """One deal for each pair of kinds, drawn fairly among its suits."""
-    by_kind, first = np.argsort(KIND, kind="stable"), np.cumsum(KIND_SIZE) - KIND_SIZE
+    """One deal for each pair of kinds, drawn fairly among its suits. The player's are pay kinds."""
     players, dealers = np.zeros((2, len(player_kinds)), np.intp)
     clash = np.arange(len(player_kinds))
     while clash.size:
-        for hands, kinds in ((players, player_kinds[clash]), (dealers, dealer_kinds[clash])):
-            hands[clash] = by_kind[first[kinds] + rng.integers(KIND_SIZE[kinds])]
+        players[clash] = _any_of(PAY_KIND, player_kinds[clash], rng)
+        dealers[clash] = _any_of(KIND, dealer_kinds[clash], rng)
         clash = clash[~disjoint(players[clash], dealers[clash])]
     return players, dealers
 
 
+def _any_of(kind_by_hand: Array, kinds: Array, rng: Generator) -> Array:
+    by_kind, size = np.argsort(kind_by_hand, kind="stable"), np.bincount(kind_by_hand)
+    return np.asarray(by_kind[(np.cumsum(size) - size)[kinds] + rng.integers(size[kinds])])
+
+
 def all_pairs(rng: Generator) -> Hands:
-    player_kinds, dealer_kinds = np.nonzero(pairs_that_meet())
+    """One deal for each pay kind of the player's with each kind of the dealer's."""
+    player_kinds, dealer_kinds = np.nonzero(pay_kinds_that_meet())
     return of_kinds(player_kinds, dealer_kinds, rng)
 
 
@@ -88,15 +96,27 @@ def showdown_neighbours(game: Game, rng: Generator) -> Hands:
 
 
 def every_situation(game: Game, rng: Generator) -> Hands:
-    """One deal for each category of the player's hand, and for A-2-3, with each way that it can end."""
-    kinds = np.arange(KIND_COUNT)
-    players = np.concatenate([np.tile(kinds, 8), kinds, kinds])
-    stronger = np.argsort(game.strength)[np.minimum(game.strength + 1, KIND_COUNT - 1)]
-    dealers = np.concatenate([rng.integers(KIND_COUNT, size=8 * KIND_COUNT), kinds, stronger])
-    order = rng.permutation(np.flatnonzero(pairs_that_meet()[players, dealers]))
+    """One deal for each category that a pay table tells apart, and for A-2-3, with each way that it can end."""
+    pay_kinds, kinds = np.arange(len(PAY_KIND_HAND)), KIND[PAY_KIND_HAND]
+    players = np.tile(pay_kinds, 11)
+    weakest_first = np.argsort(game.strength)
+    stronger = weakest_first[np.minimum(game.strength[kinds] + 1, KIND_COUNT - 1)]
+    any_kinds, weakest = rng.integers(KIND_COUNT, size=8 * len(kinds)), np.full(len(kinds), weakest_first[0])
+    dealers = np.concatenate([any_kinds, kinds, stronger, weakest])
+    order = rng.permutation(np.flatnonzero(pay_kinds_that_meet()[players, dealers]))
     players, dealers = players[order], dealers[order]
-    chosen = group((game.category[players] * 2 + ACE_TWO_THREE[players]) * ENDINGS + game.showdown(players, dealers))[0]
+    held = game.prize_category[PAY_KIND_HAND[players]] * 2 + ACE_TWO_THREE[kinds[players]]
+    chosen = group(held * ENDINGS + game.showdown(kinds[players], dealers))[0]
     return of_kinds(players[chosen], dealers[chosen], rng)
+
+
+def rare_prizes(game: Game, rng: Generator, dealers: int) -> Hands:
+    """Each Mini Royal and three aces, against a dealer for each way that it can end, and so many more at random."""
+    players, chosen = np.flatnonzero(game.prize_category >= MINI_ROYAL), []
+    for player in players.tolist():
+        met = rng.permutation(dealer_hands(player))
+        chosen.append(np.r_[met[group(game.showdown(KIND[player], KIND[met]))[0]], met[:dealers]])
+    return np.repeat(players, list(map(len, chosen))), np.concatenate(chosen)
 
 
 def made_for(grading: Grading, rng: Generator, *, every: bool) -> tuple[Array, Array]:

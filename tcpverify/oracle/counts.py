@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from tcpverify.oracle.hands import HANDS, KIND, KIND_COUNT, KIND_SIZE, Array, patterns
+from tcpverify.oracle.hands import HANDS, KIND, KIND_COUNT, KIND_SIZE, PAY_KIND, PAY_KIND_HAND, Array, patterns
 
 
 @cache
@@ -36,11 +36,16 @@ def pattern_kind() -> Array:
     return np.asarray(KIND[patterns()[0]])
 
 
-def deals_by_kinds(among: Array | None = None) -> Array:
-    """[player's kind, dealer's kind]: the deals, over all patterns or those marked in `among`."""
+def pattern_pay_kind() -> Array:
+    return np.asarray(PAY_KIND[patterns()[0]])
+
+
+def deals_by_kinds(among: Array | None = None, *, by_pay_kind: bool = False) -> Array:
+    """[player's kind or pay kind, dealer's kind]: the deals, over all patterns or those marked in `among`."""
     size = pattern_size() if among is None else pattern_size() * among
-    deals = np.zeros((KIND_COUNT, KIND_COUNT), np.int64)
-    for kind, left, hands in zip(pattern_kind(), dealers_by_pattern(), size, strict=True):
+    kinds = pattern_pay_kind() if by_pay_kind else pattern_kind()
+    deals = np.zeros((kinds.max() + 1, KIND_COUNT), np.int64)
+    for kind, left, hands in zip(kinds, dealers_by_pattern(), size, strict=True):
         deals[kind] += left * hands
     return deals
 
@@ -52,3 +57,8 @@ def pairs_that_meet() -> Array:
     for kind, left in zip(pattern_kind(), dealers_by_pattern() > 0, strict=True):
         meet[kind] |= left
     return meet
+
+
+def pay_kinds_that_meet() -> Array:
+    """The same, by the player's pay kind."""
+    return np.asarray(pairs_that_meet()[KIND[PAY_KIND_HAND]])

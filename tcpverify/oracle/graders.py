@@ -1,13 +1,13 @@
 """The logic behind each grading but the ranking of hands, which a spec can change and so belongs to a Game."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 import numpy as np
 
 from tcpverify.game.wagers import BEST_OF_SIX, COLOURS, RANKING, Grading
 from tcpverify.oracle import six_cards
-from tcpverify.oracle.hands import DEAL_COUNT, HAND_COUNT, KIND_SIZE, Array
+from tcpverify.oracle.hands import DEALER_HANDS, Array
 
 
 class Grader(NamedTuple):
@@ -23,8 +23,13 @@ GRADERS: dict[Grading, Grader] = {
 }
 
 
-def category_chances(grading: Grading, category_by_kind: Array) -> Array:
-    """The chance of each category in one deal. `category_by_kind` is a Game's ranking of hands."""
+def category_counts(grading: Grading, by_hand: Array) -> list[int]:
+    """Of all deals, by category. `by_hand` is a Game's category for each hand."""
     if grading is RANKING:
-        return np.bincount(category_by_kind, KIND_SIZE, len(grading.categories)) / HAND_COUNT
-    return np.divide(GRADERS[grading].counts(), DEAL_COUNT)
+        return [hands * DEALER_HANDS for hands in np.bincount(by_hand, minlength=len(grading.categories)).tolist()]
+    return GRADERS[grading].counts()
+
+
+def among(grading: Grading, named: Collection[str]) -> Array:
+    """[category]: itself, or the one that holds it if it is not among those named."""
+    return np.array([grading.categories.index(grading.paid_as(each, named)) for each in grading.categories], np.uint8)

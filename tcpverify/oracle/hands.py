@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tcpverify.game.cards import CARD_NUMBERS
+from tcpverify.game.cards import CARD_NUMBERS, card_numbers
 
 Array = NDArray[Any]
 
@@ -57,6 +57,11 @@ KIND_RANKS = _RANKS[KIND_HAND].astype(np.int64)  # low to high
 KIND_SUITED = _SUITED[KIND_HAND]
 KIND_SIZE = np.bincount(KIND)
 
+# A pay table may tell one hand from the others of its kind. So it has a kind of its own here, after all the rest.
+SPADE_ROYAL_HAND = int(np.equal(HANDS, card_numbers("QsKsAs")).all(axis=1).argmax())
+PAY_KIND = np.where(np.arange(HAND_COUNT) == SPADE_ROYAL_HAND, KIND_COUNT, KIND)
+PAY_KIND_HAND = np.append(KIND_HAND, SPADE_ROYAL_HAND)
+
 
 @cache
 def card_bits() -> Array:
@@ -67,11 +72,12 @@ def card_bits() -> Array:
 
 @cache
 def patterns() -> tuple[Array, Array]:
-    """The 1,755 hands that differ by more than the names of suits: (one of each, each hand's)."""
+    """The 1,755 hands that differ by more than the names of suits, and A-K-Q of spades: (one of each, each hand's)."""
     same = [_SUITS[:, a] == _SUITS[:, b] for a, b in ((0, 1), (1, 2), (0, 2))]
     low_pair, high_pair = _RANKS[:, 0] == _RANKS[:, 1], _RANKS[:, 1] == _RANKS[:, 2]
     # Which card of a pair shares the odd card's suit makes no difference.
     layout = np.where(low_pair | high_pair, same[0] | same[1] | same[2], same[0] + 2 * same[1] + 4 * same[2])
+    layout[SPADE_ROYAL_HAND] -= 1  # no other hand has two pairs of cards alike in suit, and not the third
     return group((_RANK_CODE * 8 + layout).astype(np.int16))
 
 

@@ -1,18 +1,18 @@
 """The PAR sheet: all that the rules alone say about what each wager pays."""
 
 import math
-from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
 
 from tcpverify.game.figures import fraction_text, percent
+from tcpverify.game.prizes import Odds
 from tcpverify.game.spec import Limits, Spec
 from tcpverify.oracle.counts import pattern_kind, pattern_size
 from tcpverify.oracle.hands import DEAL_COUNT, Array
 from tcpverify.oracle.outcomes import WagerOutcome, distribution, outcomes, variance
 from tcpverify.oracle.ranges import net_range
-from tcpverify.oracle.ranking import HIGH_CARD, qualifying
+from tcpverify.oracle.ranking import HIGH_CARD
 from tcpverify.oracle.returns import Analysis, Returns, top_odds
 from tcpverify.result.par import CapEffect, ParOutcome, ParSheet, ParWager, ReturnRange, Strategy
 
@@ -42,9 +42,9 @@ def capped_returns(spec: Spec, analysis: Analysis) -> Returns:
     return {(wager, "initial"): Fraction(effect.return_initial) for wager, effect in effects.items() if effect}
 
 
-def _returns(rows: list[WagerOutcome], stake: int = 1) -> tuple[Fraction, Fraction]:
-    """Returns the return on the initial and the total basis, from the pays on `stake`."""
-    net = Fraction(sum(row.pay * row.deals for row in rows), stake)
+def _returns(rows: list[WagerOutcome]) -> tuple[Fraction, Fraction]:
+    """Returns the return on the initial and the total basis."""
+    net = Fraction(sum(row.pay * row.deals for row in rows))
     return 1 + net / DEAL_COUNT, 1 + net / _staked(rows)
 
 
@@ -69,7 +69,7 @@ def _wager(analysis: Analysis, wager: str, limits: Limits) -> ParWager:
         hit_frequency=_chance(sum(row.deals for row in rows if row.pay > 0)),
         variance=fraction_text(spread),
         standard_deviation=math.sqrt(spread),
-        top_award=top,
+        top_award=_stored(top),
         top_award_probability=_chance(deals_by_pay[top]),
         ranges=[_range(deals_by_pay, rounds) for rounds in ROUNDS],
         cap=_cap_effect(analysis, wager, limits, initial),
@@ -79,13 +79,23 @@ def _wager(analysis: Analysis, wager: str, limits: Limits) -> ParWager:
 def _outcome(row: WagerOutcome, all_staked: int) -> ParOutcome:
     share = fraction_text(Fraction((row.pay + row.staked) * row.deals, all_staked))
     return ParOutcome(
-        name=row.name, count=row.deals, probability=_chance(row.deals), pay=row.pay, staked=row.staked, share=share
+        name=row.name,
+        count=row.deals,
+        probability=_chance(row.deals),
+        pay=_stored(row.pay),
+        staked=row.staked,
+        share=share,
     )
 
 
-def _range(deals_by_pay: dict[int, int], rounds: int) -> ReturnRange:
-    nets = net_range(deals_by_pay, rounds, CONFIDENCE)
-    low, high = (fraction_text(1 + Fraction(net, rounds)) for net in (nets.low, nets.high))
+def _stored(pay: Odds) -> int | str:
+    return int(pay) if pay.denominator == 1 else fraction_text(Fraction(pay))
+
+
+def _range(deals_by_pay: dict[Odds, int], rounds: int) -> ReturnRange:
+    parts = math.lcm(*(pay.denominator for pay in deals_by_pay))
+    nets = net_range({int(pay * parts): deals for pay, deals in deals_by_pay.items()}, rounds, CONFIDENCE)
+    low, high = (fraction_text(1 + Fraction(net, rounds * parts)) for net in (nets.low, nets.high))
     return ReturnRange(rounds=rounds, low=low, high=high, widened=nets.widened)
 
 
@@ -93,10 +103,8 @@ def _cap_effect(analysis: Analysis, wager: str, limits: Limits, uncapped: Fracti
     game, cap, stake = analysis.game, limits.max_payout, limits.max
     if cap is None or stake is None:
         return None
-    # The same game with its tables in money. Python's integers, since the sums can pass 64 bits.
-    in_money = {line: np.minimum(table.astype(object) * stake, cap) for line, table in game.pays.items()}
-    capped = Analysis(replace(game, pays=in_money))
-    initial, total = _returns(outcomes(capped, wager), stake)
+    capped = Analysis(game.at(wager, stake))
+    initial, total = _returns(outcomes(capped, wager))
     return CapEffect(
         max_payout=cap,
         stake=stake,
@@ -113,7 +121,7 @@ def _strategies(analysis: Analysis) -> list[Strategy]:
     ways = {
         "best play": analysis.best_play,
         "always play": np.ones(len(kinds), bool),
-        **{f"{name}-high or better": qualifying(category, rank)[kinds] for rank, name in _HIGH_CARDS.items()},
+        **{f"{name}-high or better": analysis.played_under(rank) for rank, name in _HIGH_CARDS.items()},
         "a pair or better": category[kinds] > HIGH_CARD,
     }
     best = analysis.ante_returns(analysis.best_play)["ante", "initial"]

@@ -7,19 +7,22 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from tcpverify.game.cards import RANKS
-from tcpverify.game.wagers import CATEGORIES, LINES, RANKING, Basis, label, lines_of
+from tcpverify.game.prizes import Odds
+from tcpverify.game.wagers import CATEGORIES, LINES, Basis, label, lines_of
 from tcpverify.oracle.counts import dealers_by_pattern, pattern_kind, pattern_size
-from tcpverify.oracle.graders import GRADERS
-from tcpverify.oracle.hands import DEAL_COUNT, DEALER_HANDS, KIND_COUNT, KIND_RANKS, KIND_SIZE, Array
-from tcpverify.oracle.ranking import HIGH_CARD
-from tcpverify.oracle.settle import ALONE, ENDINGS, FOLD, PLAYED, Game
+from tcpverify.oracle.endings import ALONE, ENDINGS, FOLD, PLAYED
+from tcpverify.oracle.graders import category_counts
+from tcpverify.oracle.hands import DEAL_COUNT, DEALER_HANDS, KIND_COUNT, KIND_RANKS, KIND_SIZE, Array, patterns
+from tcpverify.oracle.ranking import HIGH_CARD, at_least
+from tcpverify.oracle.settle import Game
 
 Returns = dict[tuple[str, Basis], Fraction]
 
 
-def top_odds(game: Game, wager: str) -> int:
+def top_odds(game: Game, wager: str) -> Odds:
     """The most that any one of the wager's lines pays."""
-    return max(int(game.pays[line].max()) for line in lines_of(wager))
+    odds: list[Odds] = [each for line in lines_of(wager) for each in game.pays[line].ravel().tolist()]
+    return max(odds)
 
 
 def ante_returns(net: Fraction, hands_played: int) -> Returns:
@@ -60,9 +63,13 @@ class Analysis:
         return counts
 
     @cached_property
+    def prize_category(self) -> Array:
+        return self.game.prize_category.take(patterns()[0])
+
+    @cached_property
     def _ante_pays(self) -> Array:
         table = np.sum([self.game.pays[line] for line in lines_of("ante")], axis=0)
-        return np.asarray(table[self.game.category[pattern_kind()]])
+        return np.asarray(table[self.prize_category])
 
     @cached_property
     def if_played(self) -> Array:
@@ -73,10 +80,16 @@ class Analysis:
     def if_folded(self) -> Array:
         return self._ante_pays[:, FOLD] * DEALER_HANDS
 
-    @property
+    @cached_property
     def best_play(self) -> Array:
         """The patterns that gain by being played."""
-        return self.if_played > self.if_folded
+        return np.asarray(self.if_played > self.if_folded, bool)
+
+    def played_under(self, strategy: str) -> Array:
+        """The patterns that a strategy plays: "best", or the least hand as in `ranking.at_least`."""
+        if strategy == "best":
+            return self.best_play
+        return at_least(self.game.category, self.game.strength, strategy).take(pattern_kind())
 
     @cached_property
     def deals_by_ending(self) -> Array:
@@ -86,15 +99,12 @@ class Analysis:
         return deals
 
     def ante_returns(self, plays: Array) -> Returns:
-        net = int(np.where(plays, self.if_played, self.if_folded) @ pattern_size())
+        net = np.where(plays, self.if_played, self.if_folded).astype(object) @ pattern_size().astype(object)
         return ante_returns(Fraction(net), int(pattern_size()[plays].sum()))
 
     def side_counts(self, wager: str) -> list[int]:
         """Deals by the category that a side bet looks at."""
-        if (grading := LINES[wager].grading) is RANKING:
-            category = self.game.category
-            return [int(KIND_SIZE[category == row].sum()) * DEALER_HANDS for row in range(len(CATEGORIES))]
-        return GRADERS[grading].counts()
+        return category_counts(LINES[wager].grading, self.game.prize_category)
 
     def returns(self, wagers: tuple[str, ...]) -> Returns:
         figures = self.ante_returns(self.best_play)

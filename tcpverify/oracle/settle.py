@@ -1,30 +1,24 @@
-"""The game as tables, and what it pays on any deal.
+"""The game as tables, and what it pays on any deal."""
 
-Each line of a settlement is its stake times one table entry, found by the category that the line
-looks at and by how the hand ended.
-"""
-
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from tcpverify.game.cards import card_numbers
+from tcpverify.game.prizes import Prize, Rounding, exactly
 from tcpverify.game.spec import Spec
-from tcpverify.game.wagers import LINES, RANKING, WAGER_OF, WAGERS, Bet, Grading, Line
+from tcpverify.game.wagers import LINES, RANKING, WAGER_OF, WAGERS, Bet, Grading, lines_of
+from tcpverify.oracle.endings import ALONE, ENDINGS, FOLD
 from tcpverify.oracle.graders import GRADERS
 from tcpverify.oracle.hands import KIND, Array, hand_index
-from tcpverify.oracle.ranking import qualifying, ranking
+from tcpverify.oracle.pay_tables import PayTable, pay_tables
+from tcpverify.oracle.ranking import at_least, prize_categories, ranking_of
 
-# How a hand ends. In the first three the dealer does not qualify, and the player's hand is the
-# worse, equal or better; in the last there is no Ante.
-BEHIND, LEVEL, AHEAD, LOSE, TIE, WIN, FOLD, ALONE = range(8)
-ENDINGS = 8
-UNQUALIFIED = (BEHIND, LEVEL, AHEAD)
-PLAYED = (*UNQUALIFIED, LOSE, TIE, WIN)
-TIE_PAYS = {"dealer": -1, "push": 0, "player": 1}
+NOT_GIVEN = -1  # in place of a meter, or of another hand
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,18 +29,22 @@ class Deals:
     dealer: Array
     stakes: Array  # [row, wager]
     folded: Array
+    meter: Array | None = None  # the jackpot as it stood, or NOT_GIVEN for the one that the spec states
+    others: Array | None = None  # [row, any]: the round's other hands with a jackpot bet, or NOT_GIVEN
     _grades: dict[Grading, Array] = field(default_factory=dict)
 
     @classmethod
     def on(cls, player: Array, dealer: Array, bet: Bet) -> "Deals":
         stakes = np.broadcast_to(np.array(bet.row, np.int64), (len(player), len(WAGERS)))
-        return cls(player, dealer, stakes, np.full(len(player), bet.decision == "fold"))
+        meter = None if bet.meter is None else np.full(len(player), bet.meter)
+        return cls(player, dealer, stakes, np.full(len(player), bet.decision == "fold"), meter)
 
     def __len__(self) -> int:
         return len(self.player)
 
     def __getitem__(self, rows: Array | slice) -> "Deals":
-        return Deals(self.player[rows], self.dealer[rows], self.stakes[rows], self.folded[rows])
+        meter, others = (None if each is None else each[rows] for each in (self.meter, self.others))
+        return Deals(self.player[rows], self.dealer[rows], self.stakes[rows], self.folded[rows], meter, others)
 
     @cached_property
     def player_kind(self) -> Array:
@@ -88,25 +86,84 @@ class PaidOn(NamedTuple):
         return np.where(applies, chips.sum(axis=0), own)
 
 
-@dataclass(frozen=True, eq=False)
+class Jackpot(NamedTuple):
+    meter: int = 0  # as the spec states it
+    seed: int = 0
+    envy: tuple[int, ...] = ()  # by the category of another's hand
+
+
+# What the wallet gains over a line, from the line's win and the chips behind it.
+WalletError = Callable[[Array, Array], Array]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Game:
     category: Array  # by kind of hand, as are the next two
     strength: Array
     qualifies: Array
-    pays: dict[str, Array]  # by line: [category, ending], net win per unit staked
+    tables: dict[str, PayTable]  # by line
     cap: int | None = None  # the most that one line wins
+    hand_cap: int | None = None  # the most that a hand's winning lines come to
+    rounding: Rounding | None = None
+    jackpot: Jackpot = field(default_factory=Jackpot)
+    stated_at: Mapping[str, int] = field(default_factory=dict)  # by wager: the stake at which its return is stated
     # No spec sets these; they let a diagnosis describe a faulty engine as a game.
     ignores_folds: bool = False
-    wallet_errors: dict[str, Array] = field(default_factory=dict)  # as `pays`: what the wallet gains over the line
+    wallet_errors: dict[str, list[WalletError]] = field(default_factory=dict)  # by line
     paid_on: dict[str, PaidOn] = field(default_factory=dict)  # by line
     altered: dict[str, Callable[[Array], Array]] = field(default_factory=dict)  # by line: what becomes of its wins
 
     @classmethod
     def of(cls, spec: Spec) -> "Game":
         """The game that a spec describes. What it leaves `unstated` after a fold is taken as lost."""
-        ranks = ranking(spec.rules.ace_low_straight)
-        qualifies = qualifying(ranks.category, spec.rules.dealer_qualifies)
-        return cls(ranks.category, ranks.strength(), qualifies, pay_tables(spec), spec.limits.max_payout)
+        ranks, jackpot = ranking_of(spec.rules), spec.jackpot
+        envy = (jackpot.envy.get(RANKING.paid_as(each, jackpot.envy), 0) for each in RANKING.categories)
+        return cls(
+            category=ranks.category,
+            strength=(strength := ranks.strength()),
+            qualifies=at_least(ranks.category, strength, spec.rules.dealer_qualifies),
+            tables=pay_tables(spec),
+            cap=spec.limits.max_payout,
+            hand_cap=spec.limits.max_hand_payout,
+            rounding=spec.rounding,
+            jackpot=Jackpot(jackpot.meter or 0, jackpot.seed or 0, tuple(envy) if jackpot.envy else ()),
+            stated_at={wager: least for wager in spec.wagers if (least := spec.stake_rule(wager).least)},
+        )
+
+    @cached_property
+    def pays(self) -> dict[str, Array]:
+        """By line, [category, ending]: the exact net win for each unit staked, before any rounding or cap.
+
+        A fixed prize is counted at the stake, and a jackpot at the meter, that the spec states.
+        """
+        stakes = {line: self.stated_at.get(WAGER_OF[line], 1) for line in self.tables}
+        return {line: table.multiples(stakes[line], self.jackpot.meter) for line, table in self.tables.items()}
+
+    @cached_property
+    def prize_category(self) -> Array:
+        """By hand: its row in a pay table that looks at the ranking."""
+        return prize_categories(self.category)
+
+    def at(self, wager: str, stake: int) -> "Game":
+        """The game in which a wager's odds are what it really wins by itself at one stake, rounded and capped."""
+        won = {}
+        for line in lines_of(wager):
+            cells = np.arange(self.tables[line].prizes.size)
+            won[line] = self.tables[line].wins(cells, np.full(len(cells), stake), self.jackpot.meter, self.rounding)
+        tables = dict(self.tables)
+        for line, amounts in self._capped(won).items():
+            prizes = [Prize(exactly(Fraction(each, stake))) for each in amounts.tolist()]
+            tables[line] = PayTable(np.array(prizes, object).reshape(-1, ENDINGS))
+        return replace(self, tables=tables)
+
+    def most_won(self, line: str, stake: int) -> int:
+        """By one line at this stake."""
+        return int(max(self.at(WAGER_OF[line], stake).pays[line].ravel().tolist()) * stake)
+
+    def pays_as_stated(self, wager: str, stake: int) -> bool:
+        """Whether no cap, rounding or fixed prize sets the wager's return at this stake apart from the stated one."""
+        there = self.at(wager, stake).pays
+        return all(np.array_equal(there[line], self.pays[line]) for line in lines_of(wager))
 
     def showdown(self, player_kind: Array, dealer_kind: Array) -> Array:
         """How each hand ends if it is played."""
@@ -126,29 +183,71 @@ class Game:
     def categories(self, line: str, deals: Deals) -> Array:
         """The row of the line's table for each deal."""
         grading = LINES[line].grading
-        return self.category.take(deals.player_kind) if grading is RANKING else deals.grades(grading)
+        return self.prize_category.take(deals.player) if grading is RANKING else deals.grades(grading)
+
+    def cells(self, line: str, deals: Deals, endings: Array | int | None = None) -> Array:
+        endings = self.endings(deals) if endings is None else endings
+        return np.asarray(self.categories(line, deals).astype(np.intp, copy=False) * ENDINGS + endings)
 
     def settle(self, deals: Deals, ending: Array | int | None = None) -> dict[str, Array]:
         """By line, the net win of each deal; or what it would be, had the hands come to the ending given."""
-        won = dict.fromkeys(LINES, np.broadcast_to(np.int64(0), len(deals)))
+        won, meter = {}, self._meter(deals)
         endings, cells = self.endings(deals) if ending is None else ending, dict[Grading, Array]()
         for name, line in LINES.items():
             if (stake := deals.stake(name)).any():
                 if line.grading not in cells:
-                    cells[line.grading] = self.categories(name, deals).astype(np.intp, copy=False) * ENDINGS + endings
-                multiple = self.pays[name].take(cells[line.grading])
-                uncapped = multiple * (
-                    self.paid_on[name].stakes(deals, stake, multiple) if name in self.paid_on else stake
-                )
-                won[name] = uncapped if self.cap is None else np.minimum(uncapped, self.cap)
-                if name in self.altered:
-                    won[name] = np.where(won[name] > 0, self.altered[name](won[name]), won[name])
+                    cells[line.grading] = self.cells(name, deals, endings)
+                if name in self.paid_on:
+                    stake = self.paid_on[name].stakes(deals, stake, self.pays[name].take(cells[line.grading]))
+                won[name] = self.tables[name].wins(cells[line.grading], stake, meter, self.rounding)
+                if line.jackpot and self.jackpot.envy:
+                    won[name] = won[name] + self.envy(deals) * (stake > 0)
+        won = self._capped(won)
+        for name in self.altered.keys() & won.keys():
+            won[name] = np.where(won[name] > 0, self.altered[name](won[name]), won[name])
+        return dict.fromkeys(LINES, np.broadcast_to(np.int64(0), len(deals))) | won
+
+    def _meter(self, deals: Deals) -> Array | int:
+        stated = self.jackpot.meter
+        return stated if deals.meter is None else np.where(deals.meter == NOT_GIVEN, stated, deals.meter)
+
+    def envy(self, deals: Deals) -> Array:
+        """What a jackpot bet on each deal would win for the round's other hands."""
+        if deals.others is None or not self.jackpot.envy:
+            return np.zeros(len(deals), np.int64)
+        earned = np.take(self.jackpot.envy, self.prize_category.take(deals.others))
+        return np.asarray(earned.sum(axis=1, where=deals.others != NOT_GIVEN))
+
+    def _capped(self, won: dict[str, Array]) -> dict[str, Array]:
+        """Under a cap on the hand, the earlier lines are paid first. An engine may choose otherwise."""
+        won = dict(won)
+        room: Array | int | None = self.hand_cap
+        for name in (name for name in won if not LINES[name].jackpot):
+            if self.cap is not None:
+                won[name] = np.minimum(won[name], self.cap)
+            if room is not None:
+                won[name] = np.minimum(won[name], room)
+                room = room - np.maximum(won[name], 0)
         return won
+
+    @property
+    def has_a_cap(self) -> bool:
+        return self.cap is not None or self.hand_cap is not None
+
+    @cached_property
+    def uncapped(self) -> "Game":
+        return replace(self, cap=None, hand_cap=None)
+
+    def uneven(self, deals: Deals) -> dict[str, Array]:
+        """By line with fractional odds: marks the wins that must be rounded."""
+        unit, tables = self.rounding.unit if self.rounding else 1, self.tables.items()
+        return {n: each.uneven(self.cells(n, deals), deals.stake(n), unit) for n, each in tables if each.has_fractions}
 
     def wallet_error(self, deals: Deals, lines: tuple[str, ...] = ()) -> Array | int:
         """What the wallet gains over the given lines, or over all of them."""
-        errors = ((line, table) for line, table in self.wallet_errors.items() if not lines or line in lines)
-        return sum(table[self.categories(n, deals), self.endings(deals)] * deals.stake(n) for n, table in errors)
+        errors = [(n, error) for n, errors in self.wallet_errors.items() if not lines or n in lines for error in errors]
+        won = self.settle(deals) if errors else {}
+        return sum(error(won[line], deals.on_spot(line)) for line, error in errors)
 
     def settle_one(self, player: str, dealer: str, bet: Bet) -> dict[str, int]:
         """The net win on each line that has a stake, for one deal in protocol text."""
@@ -171,23 +270,3 @@ def total(won: dict[str, Array], lines: tuple[str, ...] = ()) -> Array:
     """The sum over the given lines of what `Game.settle` returned, or over all of them."""
     first, *others = (won[line] for line in lines or won)
     return np.asarray(sum((each for each in others if each.strides[0]), first))  # a line with no stake has no stride
-
-
-def pay_tables(spec: Spec) -> dict[str, Array]:
-    return {name: _pays(spec, line) for name, line in LINES.items()}
-
-
-def _pays(spec: Spec, line: Line) -> Array:
-    table = np.zeros((len(line.grading.categories), ENDINGS), np.int64)
-    if not line.paid_on:
-        table[:, [LOSE, TIE, WIN]] = -1, TIE_PAYS[spec.rules.tie], 1
-        if line.name == "ante":
-            table[:, [*UNQUALIFIED, FOLD]] = 1, 1, 1, -1
-        return table
-    odds = line.losing
-    for row, category in enumerate(line.grading.categories):
-        odds = spec.pays.get(line.name, {}).get(category, odds)
-        table[row] = odds
-    if spec.on_fold(line.name) != "paid":
-        table[:, FOLD] = line.losing
-    return table

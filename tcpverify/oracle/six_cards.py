@@ -6,6 +6,7 @@ from math import comb
 
 import numpy as np
 
+from tcpverify.game.cards import SUITS
 from tcpverify.game.wagers import BEST_OF_SIX
 from tcpverify.oracle.hands import (
     DEAL_COUNT,
@@ -21,7 +22,9 @@ from tcpverify.oracle.hands import (
 )
 
 NOTHING, TRIPS, STRAIGHT, FLUSH, FULL_HOUSE, QUADS, STRAIGHT_FLUSH, ROYAL_FLUSH = range(8)
-_ROYAL = 0b11111 << 8
+SUPER_ROYAL, DIAMOND_SUPER_ROYAL = range(8, 10)
+_DIAMONDS = SUITS.index("d")
+_ROYAL, _SUPER_ROYAL = 0b11111 << 8, 0b111111 << 7
 _RUNS = [0b11111 << low for low in range(9)] + [1 << 12 | 0b1111]
 _SETS_OF_A_SHAPE = 40
 SPLITS = comb(6, 3)  # the deals that one set of six cards makes
@@ -35,8 +38,8 @@ def _holds_run(ranks: Array) -> Array:
 def _by_suit() -> Array:
     """The category that one suit makes, by the set of its ranks."""
     ranks = np.arange(1 << 13)
-    found = [ranks & _ROYAL == _ROYAL, _holds_run(ranks), np.bitwise_count(ranks) >= 5]
-    return np.select(found, [ROYAL_FLUSH, STRAIGHT_FLUSH, FLUSH], NOTHING).astype(np.uint8)
+    found = [ranks == _SUPER_ROYAL, ranks & _ROYAL == _ROYAL, _holds_run(ranks), np.bitwise_count(ranks) >= 5]
+    return np.select(found, [SUPER_ROYAL, ROYAL_FLUSH, STRAIGHT_FLUSH, FLUSH], NOTHING).astype(np.uint8)
 
 
 @cache
@@ -59,7 +62,7 @@ def six_card_category(player: Array, dealer: Array) -> Array:
     best = _by_ranks()[KIND[player], KIND[dealer]]
     for suit in range(4):
         best = np.maximum(best, suits[suit::4])
-    return np.asarray(best)
+    return np.asarray(best + (suits[_DIAMONDS::4] == SUPER_ROYAL))
 
 
 @cache
@@ -103,6 +106,7 @@ def six_card_counts() -> list[int]:
     first, second = hand_index(club_flushes()[:, :3]), hand_index(club_flushes()[:, 3:])
     np.add.at(counts, _by_ranks()[KIND[first], KIND[second]], -4)
     np.add.at(counts, six_card_category(first, second), 4)
+    counts[[SUPER_ROYAL, DIAMOND_SUPER_ROYAL]] += -1, 1  # clubs stood for every suit
     return [SPLITS * count for count in counts.tolist()]
 
 
@@ -129,7 +133,11 @@ def six_card_examples(rng: "np.random.Generator", every_set: bool) -> Array:
     sample = sets[rows_of_each(shapes, _SETS_OF_A_SHAPE, rng)]
     sets = np.concatenate([sets, sample]) if every_set else sample
     names = rng.permuted(np.tile(np.arange(4, dtype=np.uint8), (len(sets), 1)), axis=1)
-    return rng.permuted((sets >> 2) * 4 + np.take_along_axis(names, sets & 3, axis=1), axis=1)
+    named = (sets >> 2) * 4 + np.take_along_axis(names, sets & 3, axis=1)
+    super_royals = np.tile(
+        np.arange(28, 52, dtype=np.uint8).reshape(6, 4).T, (_SETS_OF_A_SHAPE // 4, 1)
+    )  # in each suit
+    return rng.permuted(np.concatenate([named, super_royals]), axis=1)
 
 
 def every_suit_pattern(rng: "np.random.Generator", every_set: bool) -> Array:

@@ -6,13 +6,15 @@ Each rule is one small method, so that a subclass can change one rule and keep t
 import math
 import secrets
 from collections.abc import Sequence
+from fractions import Fraction
 from functools import cache
 from typing import NamedTuple
 
 from tcpverify import __version__
 from tcpverify.game.cards import CARDS
+from tcpverify.game.prizes import METER, Entry, Fixed
 from tcpverify.game.spec import Spec
-from tcpverify.game.wagers import CATEGORIES, Decision
+from tcpverify.game.wagers import Decision
 from tcpverify.reference.ranks import ACE, RANK_VALUES, prime_category, ranks_of, six_card_category
 
 Cards = Sequence[str]
@@ -21,7 +23,15 @@ Money = dict[str, int]
 DECK_ORDERS = math.factorial(len(CARDS))
 ACE_TWO_THREE = [ACE, 3, 2]
 ACE_KING_QUEEN = [ACE, ACE - 1, ACE - 2]
-TOP_LINES = {"mini_royal": "straight_flush", "royal_flush": "straight_flush", "six_cards": "three_cards"}
+PAID_AS = {  # by a table that lacks the line
+    "spade_royal": "mini_royal",
+    "mini_royal": "straight_flush",
+    "three_aces": "three_of_a_kind",
+    "diamond_super_royal": "super_royal",
+    "super_royal": "royal_flush",
+    "royal_flush": "straight_flush",
+    "six_cards": "three_cards",
+}
 
 
 class Hand(NamedTuple):
@@ -46,8 +56,16 @@ class ReferenceEngine:
         self.wagers = spec.wagers
         self.equal_to_ante = spec.equal_to_ante
         self.max_payout = spec.limits.max_payout
-        least = spec.limits.min or 1
-        self.stakes = {"min": least, "max": spec.limits.max or max(1_000_000, 100 * least)}
+        self.max_hand_payout = spec.limits.max_hand_payout
+        self.needs = {wager: spec.stake_rule(wager).needs for wager in spec.wagers}
+        self.meter = spec.jackpot.meter or 0
+        self.strategy = spec.table.strategy
+        limits = [spec.stake_rule(wager) for wager in spec.wagers]
+        least = min(rule.least or 1 for rule in limits)
+        self.stakes = {
+            "min": least,
+            "max": max(rule.most or max(1_000_000, 100 * (rule.least or 1)) for rule in limits),
+        }
         self._read = cache(self.read)
 
     # Hands
@@ -70,7 +88,7 @@ class ReferenceEngine:
         return {1: "three_of_a_kind", 2: "pair", 3: "high_card"}[different_ranks]
 
     def category_rank(self, category: str) -> int:
-        return CATEGORIES.index(category)
+        return self.rules.hand_order[::-1].index(category)
 
     def tie_breakers(self, cards: Cards, category: str) -> list[int]:
         """The ranks that order hands of one category, the weightiest first."""
@@ -80,6 +98,10 @@ class ReferenceEngine:
         is_straight = category in ("straight", "straight_flush")
         if is_straight and ranks == ACE_TWO_THREE and self.rules.ace_low_straight == "lowest":
             return [3, 2, 1]
+        if is_straight and ranks == ACE_TWO_THREE and self.rules.ace_low_straight == "highest":
+            return [ACE + 1, 0, 0]
+        if category == "three_of_a_kind" and high == RANK_VALUES[self.rules.best_three_of_a_kind] != ACE:
+            return [ACE + 1] * 3
         # With its ace left high, A-3-2 falls between A-K-Q and K-Q-J: the second highest straight.
         return ranks
 
@@ -88,15 +110,22 @@ class ReferenceEngine:
         return (self.category_rank(category), *self.tie_breakers(cards, category))
 
     def qualifies(self, cards: Cards) -> bool:
-        least = self.rules.dealer_qualifies
+        return self.reaches(cards, self.rules.dealer_qualifies)
+
+    def reaches(self, cards: Cards, least: str) -> bool:
+        """Whether a hand is as good as a high card, "Q", or as a whole hand, "Q-6-4"."""
+        if "-" in least:
+            mixed = [rank + suit for rank, suit in zip(least.split("-"), "cdh", strict=True)]
+            return self.strength(cards) >= self.strength(mixed)
         if least == "always" or self.category(cards) != "high_card":
             return True
         return ranks_of(cards)[0] >= RANK_VALUES[least]
 
     def pay_line(self, cards: Cards) -> str:
         category = self.category(cards)
-        is_royal = category == "straight_flush" and ranks_of(cards) == ACE_KING_QUEEN
-        return "mini_royal" if is_royal else category
+        if category == "straight_flush" and ranks_of(cards) == ACE_KING_QUEEN:
+            return "spade_royal" if cards[0][1] == "s" else "mini_royal"
+        return "three_aces" if category == "three_of_a_kind" and cards[0][0] == "A" else category
 
     def read(self, cards: tuple[str, ...]) -> Hand:
         """Called once for each hand in each card order; the answer is kept."""
@@ -122,17 +151,45 @@ class ReferenceEngine:
             return self.rules.tie
         return "player" if order > 0 else "dealer"
 
-    def odds(self, table: str, line: str) -> int | None:
+    def odds(self, table: str, line: str) -> Entry | None:
         """The one line that a table pays, or None. A top line that it lacks is paid as the line below."""
         pays = self.pays.get(table, {})
-        if line not in pays and line in TOP_LINES:
-            line = TOP_LINES[line]
+        while line not in pays and line in PAID_AS:
+            line = PAID_AS[line]
         return pays.get(line)
+
+    def prize(self, stake: int, entry: Entry) -> int:
+        if isinstance(entry, int):
+            return stake * entry
+        if isinstance(entry, Fixed):
+            return entry.fixed
+        won, staked = entry.split(" to ")
+        return self.rounded(Fraction(stake * int(won), int(staked)))
+
+    def rounded(self, win: Fraction) -> int:
+        unit = self.rules.rounding_unit
+        match self.rules.rounding:
+            case "up":
+                return math.ceil(win / unit) * unit
+            case "nearest":
+                return math.floor(win / unit + Fraction(1, 2)) * unit
+            case "nearest_even":
+                return round(win / unit) * unit
+        return math.floor(win / unit) * unit
 
     def ante(self, stake: int, outcome: str) -> int:
         if outcome in ("player", "no_qualify"):
             return stake
         return 0 if outcome == "push" else -stake
+
+    def unqualified_ante(self, stake: int, player: Hand, dealer: Hand) -> int:
+        """The Ante against a dealer who does not qualify."""
+        if (rule := self.rules.dealer_not_qualified) == "ante_wins":
+            return self.ante(stake, "no_qualify")
+        outcome = {1: "player", 0: self.rules.tie, -1: "dealer"}[self.order(player, dealer)]
+        if rule == "ante_by_showdown":
+            return self.ante(stake, outcome)
+        return stake if rule == "ante_wins_if_higher" and self.order(player, dealer) > 0 else 0
 
     def play(self, stake: int, outcome: str) -> int:
         if outcome == "player":
@@ -142,11 +199,16 @@ class ReferenceEngine:
     def ante_bonus(self, stake: int, player: Hand, outcome: str) -> int:
         if outcome == "fold" and self.rules.ante_bonus_on_fold != "paid":
             return 0
-        return stake * (self.odds("ante_bonus", player.pay_line) or 0)
+        return self.prize(stake, self.odds("ante_bonus", player.pay_line) or 0)
+
+    def earns_bonus(self, player: Hand, dealer: Hand, outcome: str) -> bool:
+        if self.rules.ante_bonus_paid == "always":
+            return True
+        return outcome == "no_qualify" or (outcome == "player" and self.order(player, dealer) > 0)
 
     def side_bet(self, wager: str, stake: int, line: str) -> int:
         odds = self.odds(wager, line)
-        return -stake if odds is None else stake * odds
+        return -stake if odds is None else self.prize(stake, odds)
 
     def pair_plus(self, stake: int, player: Hand, outcome: str | None) -> int:
         if outcome == "fold" and self.rules.pair_plus_on_fold != "paid":
@@ -159,6 +221,18 @@ class ReferenceEngine:
     def prime(self, stake: int, player: Hand, dealer: Hand, outcome: str | None) -> int:
         return self.side_bet("prime", stake, prime_category(player.cards, dealer.cards))
 
+    def progressive(self, stake: int, player: Hand, outcome: str | None) -> int:
+        """The stake never comes back beside the meter or a fixed prize."""
+        entry = self.odds("progressive", player.pay_line)
+        if entry is None or (outcome == "fold" and self.rules.progressive_on_fold != "paid"):
+            return -stake
+        if entry == METER:
+            return self.meter - stake
+        return self.prize(stake, entry) - stake * isinstance(entry, Fixed)
+
+    def set_meter(self, amount: int) -> None:
+        self.meter = amount
+
     def lines(self, player: Hand, dealer: Hand, bets: Money, decision: Decision | None) -> Money:
         """Each line's method is told the outcome: the showdown's, "fold", or None with no Ante."""
         lines = {}
@@ -168,21 +242,37 @@ class ReferenceEngine:
                 if bets.get(wager) and bets[wager] != stake:
                     raise ValueError(f"this game takes {wager} only at the Ante's stake")
             outcome = "fold" if decision == "fold" else self.showdown(player, dealer)
-            lines["ante"] = self.ante(stake, outcome)
+            qualified = outcome != "no_qualify"
+            lines["ante"] = self.ante(stake, outcome) if qualified else self.unqualified_ante(stake, player, dealer)
             lines["play"] = self.play(stake, outcome)
-            lines["ante_bonus"] = self.ante_bonus(stake, player, outcome)
-        elif self.rules.side_bets_need_ante:
-            raise ValueError("this game takes no side bet without an Ante")
+            lines["ante_bonus"] = self.ante_bonus(stake, player, outcome) * self.earns_bonus(player, dealer, outcome)
+        for wager, needs in self.needs.items():
+            if needs and bets.get(wager) and not any(map(bets.get, needs)):
+                raise ValueError(f"this game takes {wager} only beside {' or '.join(needs)}")
         if stake := bets.get("pair_plus"):
             lines["pair_plus"] = self.pair_plus(stake, player, outcome)
         if stake := bets.get("six_card_bonus"):
             lines["six_card_bonus"] = self.six_card_bonus(stake, player, dealer, outcome)
         if stake := bets.get("prime"):
             lines["prime"] = self.prime(stake, player, dealer, outcome)
-        return lines if self.max_payout is None else self.capped(lines, self.max_payout)
+        if self.max_payout is not None:
+            lines = self.capped(lines, self.max_payout)
+        if self.max_hand_payout is not None:
+            lines = self.capped_together(lines, self.max_hand_payout)
+        if stake := bets.get("progressive"):
+            lines["progressive"] = self.progressive(stake, player, outcome)
+        return lines
 
     def capped(self, lines: Money, most: int) -> Money:
         return {line: min(won, most) for line, won in lines.items()}
+
+    def capped_together(self, lines: Money, most: int) -> Money:
+        """What the wins come to above the cap is taken off the largest first."""
+        over, lines = sum(won for won in lines.values() if won > 0) - most, dict(lines)
+        for line in sorted(lines, key=lines.__getitem__, reverse=True):
+            taken = max(0, min(over, lines[line]))
+            lines[line], over = lines[line] - taken, over - taken
+        return lines
 
     # The wallet
 

@@ -31,6 +31,8 @@ def six_card_category(cards: Sequence[str]) -> str:
     most, next_most, *_ = sorted(map(ranks.count, set(ranks)), reverse=True)
     flush = [card for card in cards if suits.count(card[1]) >= 5]
     if flush and (top := _straight_top(flush)):
+        if ranks_of(flush) == [*range(ACE, 8, -1)]:
+            return "diamond_super_royal" if flush[0][1] == "d" else "super_royal"
         return "royal_flush" if top == ACE else "straight_flush"
     if most == 4:
         return "four_of_a_kind"

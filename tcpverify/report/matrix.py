@@ -20,7 +20,7 @@ SPEC_RULES = {
     "Dealer qualifies": ("payouts.dealer-qualifies",),
     "Ties": ("payouts.ties",),
     "Highest winner only": ("payouts.highest-only",),
-    "Limits": ("table.limits", "payouts.cap"),
+    "Limits": ("table.limits", "payouts.cap", "payouts.rounding"),
     "Least return": ("rtp.floor",),
 }
 GENERAL_RULES = {

@@ -6,6 +6,7 @@ from functools import partial
 from textwrap import wrap
 
 from tcpverify.game.figures import money
+from tcpverify.game.prizes import odds_in_words
 from tcpverify.game.wagers import wager_label
 from tcpverify.report.summary import as_percent
 from tcpverify.result.par import CapEffect, ParSheet, ParWager
@@ -43,9 +44,17 @@ def both_bases(wager: ParWager, initial: str, total: str) -> str:
     return f"{_percent(initial)} per Ante, {_percent(total)} per total staked"
 
 
+def _pay(pay: int | str) -> str:
+    return f"{pay:,}" if isinstance(pay, int) else pay
+
+
+def top_award(wager: ParWager) -> str:
+    return odds_in_words(Fraction(wager.top_award))
+
+
 def outcome_rows(wager: ParWager) -> list[tuple[str, ...]]:
     return [
-        (row.name, f"{row.count:,}", _percent(row.probability, places=6), f"{row.pay:,}", _percent(row.share))
+        (row.name, f"{row.count:,}", _percent(row.probability, places=6), _pay(row.pay), _percent(row.share))
         for row in wager.outcomes
     ]
 
@@ -58,7 +67,7 @@ def _wager(wager: ParWager) -> Iterator[str]:
     yield f"House edge          {both_bases(wager, wager.house_edge_initial, wager.house_edge_total)}"
     yield f"Hit frequency       {_percent(wager.hit_frequency)} of rounds end in a net win"
     yield f"Standard deviation  {wager.standard_deviation:.4f} initial bets a round"
-    yield f"Top award           {wager.top_award:,} to 1, once in {one_in:,} rounds"
+    yield f"Top award           {top_award(wager)}, once in {one_in:,} rounds"
     if wager.cap:
         yield from _cap(wager, wager.cap)
 

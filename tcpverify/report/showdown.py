@@ -8,7 +8,7 @@ from tcpverify.game.cards import RANK_NAMES, RANKS, card_name
 from tcpverify.game.figures import listed
 from tcpverify.game.spec import Spec
 from tcpverify.game.wagers import CATEGORIES, a_hand
-from tcpverify.game.wording import rules_in_words
+from tcpverify.game.wording import least_in_words, rules_in_words
 from tcpverify.oracle.hands import KIND, hand_index
 from tcpverify.oracle.ranking import (
     ACE_TWO_THREE,
@@ -57,7 +57,7 @@ class Showdown:
         if least == "always":
             yield "In this game the dealer always qualifies."
         else:
-            needs = f"The dealer needs {RANK_NAMES[RANKS.index(least)]}-high or better to qualify"
+            needs = f"The dealer needs {least_in_words(least)} or better to qualify"
             if not self._game.qualifies[_kind(dealer)]:
                 yield f"{needs}, and does not. So it does not matter which hand is better."
                 return

@@ -5,6 +5,7 @@ from typing import Any, Literal
 from msgspec import Struct, field
 
 from tcpverify.game.figures import Unit
+from tcpverify.game.prizes import Entry
 from tcpverify.game.spec import Rules, Spec
 from tcpverify.game.wagers import Basis, Decision
 from tcpverify.result.live import LiveReturn
@@ -29,6 +30,8 @@ class Action(Struct, frozen=True, omit_defaults=True):
     wager: str | None = None
     amount: int | None = None
     balance: int | None = None
+    hands: tuple[str, ...] | None = None  # to `stack`, with the dealer's
+    dealer: str | None = None
     # For a table that has no chips.
     bets: dict[str, int] | None = None
     earlier: bool = False  # the decision is on the round before the latest
@@ -47,6 +50,7 @@ class Counterexample(Struct, kw_only=True):
     dealer: str | None = None
     bets: dict[str, int] = {}
     decision: Decision | None = None
+    meter: int | None = None  # the jackpot that was set or shown
     expected: dict[str, Any] = {}
     actual: dict[str, Any] = {}
     note: str = ""
@@ -190,7 +194,7 @@ class Played(Struct, kw_only=True):
     sentence: str
     built_in: str | None  # the built-in game that they are, if not the one audited
     rules: Rules
-    pays: dict[str, dict[str, int]]
+    pays: dict[str, dict[str, Entry]]
     unexplained: list[str]  # faults that no spec can describe
     returns: list[PlayedReturn] = []
 

@@ -7,7 +7,7 @@ class ParOutcome(Struct, kw_only=True):
     name: str
     count: int  # of the sheet's deals
     probability: str
-    pay: int
+    pay: int | str  # a fraction unless it is whole, as is `top_award`
     staked: int  # 2 where a Play bet joins the Ante
     share: str  # of all that is staked, what comes back this way; these add up to `return_total`
 
@@ -43,7 +43,7 @@ class ParWager(Struct, kw_only=True):
     hit_frequency: str  # rounds that end in a net win
     variance: str
     standard_deviation: float  # of one round, in initial bets
-    top_award: int
+    top_award: int | str
     top_award_probability: str
     ranges: list[ReturnRange]
     cap: CapEffect | None = None

@@ -12,9 +12,10 @@ import msgspec
 from tcpverify.game.cards import RANKS
 from tcpverify.game.decoding import decode_file
 from tcpverify.game.errors import InputError
+from tcpverify.game.prizes import Entry, Prize
 from tcpverify.game.spec import Spec
-from tcpverify.game.values import MAX_ODDS
-from tcpverify.game.wagers import PRIZE_LINES
+from tcpverify.game.values import MAX_ODDS, MAX_PRIZE, MAX_STAKE
+from tcpverify.game.wagers import HAND_ORDER, PRIZE_LINES
 from tcpverify.result.live import Split, Turnover
 from tcpverify.result.model import Cost, PlayedReturn, Result, Return
 from tcpverify.result.observed import SituationSeen
@@ -31,10 +32,10 @@ _FRACTION = re.compile(r"-?\d{1,1000}(/[1-9]\d{0,999}|\.\d{1,1000})?", re.ASCII)
 _FRACTIONS: dict[type, str] = {
     CapEffect: "return_initial return_total cost",
     Cost: "return_change",
-    ParOutcome: "probability share",
+    ParOutcome: "probability share pay",
     ParSheet: "confidence",
     ParWager: "return_initial return_total house_edge_initial house_edge_total hit_frequency variance "
-    "top_award_probability",
+    "top_award top_award_probability",
     PlayedReturn: "spec engine",
     Return: "spec engine engine_best_play",
     ReturnRange: "low high",
@@ -117,13 +118,28 @@ def _damaged_fractions(value: object, at: str, is_fraction: bool = False) -> Ite
 
 def _refuse_unplayable(spec: Spec) -> None:
     """Raises InputError for a spec whose types are right but which the oracle could not play."""
-    flaws = [
-        f"pays.{table}.{line}"
-        for table, pays in spec.pays.items()
-        for line, odds in pays.items()
-        if table not in PRIZE_LINES or line not in PRIZE_LINES[table].grading.categories or not 0 <= odds <= MAX_ODDS
-    ]
-    if spec.rules.dealer_qualifies not in (*RANKS, "always"):
-        flaws.append("rules.dealer_qualifies")
-    if flaws:
-        raise InputError(f"its spec is damaged at {flaws[0]:.80}. {_WHICH_FILE}")
+    rules, hand = spec.rules, re.compile(f"always|[{RANKS}]((-[{RANKS}]){{2}})?")
+    sound = {
+        **{
+            f"pays.{line}.{row}": _is_a_prize(line, row, each)
+            for line in spec.pays
+            for row, each in spec.pays[line].items()
+        },
+        "rules.dealer_qualifies": hand.fullmatch(rules.dealer_qualifies),
+        "rules.hand_order": sorted(rules.hand_order) == sorted(HAND_ORDER),
+        "rules.best_three_of_a_kind": rules.best_three_of_a_kind in tuple(RANKS),
+        "rules.rounding_unit": 0 < rules.rounding_unit <= MAX_STAKE,
+        "table.strategy": spec.table.strategy in (None, "best") or hand.fullmatch(spec.table.strategy or ""),
+    }
+    if flaw := next((key for key in sound if not sound[key]), None):
+        raise InputError(f"its spec is damaged at {flaw:.80}. {_WHICH_FILE}")
+
+
+def _is_a_prize(line: str, category: str, entry: Entry) -> bool:
+    if line not in PRIZE_LINES or category not in PRIZE_LINES[line].grading.categories:
+        return False
+    try:
+        prize = Prize.of(entry)
+    except ValueError:
+        return False
+    return prize.meter or (0 <= prize.odds <= MAX_ODDS and 0 <= prize.amount <= MAX_PRIZE)

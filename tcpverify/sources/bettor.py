@@ -56,7 +56,7 @@ class Bettor:
 
     def stakes(self, wagers: Sequence[str]) -> Stakes:
         if next(self._equal):
-            return dict.fromkeys(wagers, self.amount())
+            return self.betting.legal(dict.fromkeys(wagers, self.amount()))
         return self.betting.legal({wager: self.amount() for wager in wagers})
 
     def progression(self, first: Stakes, staking: Staking) -> Iterator[Stakes]:
@@ -74,4 +74,5 @@ class Bettor:
                 wager: self.nearest(stake / step if staking is Staking.FALLING else max(stake * step, stake + grain))
                 for wager, stake in stakes.items()
             }
+            moved = self.betting.legal(moved)
             stakes = first if moved == stakes else moved

@@ -24,9 +24,10 @@ from tcpverify.evidence.cards import (
 from tcpverify.evidence.play import LaterHands, PlayedRounds
 from tcpverify.game.cards import HIDDEN
 from tcpverify.game.wagers import WAGERS, Grading
-from tcpverify.oracle.graders import GRADERS
+from tcpverify.oracle.endings import PLAYED
+from tcpverify.oracle.graders import GRADERS, among
 from tcpverify.oracle.hands import KIND, Array, both_hands, marked, patterns
-from tcpverify.oracle.settle import PLAYED, Game, any_staked
+from tcpverify.oracle.settle import Game, any_staked
 from tcpverify.stats import circumstances
 from tcpverify.stats.batteries import Outcomes
 from tcpverify.stats.circumstances import Circumstance
@@ -59,7 +60,7 @@ class Dependence:
         self._margins = Margins(game)
         self._gradings = list(dict.fromkeys(_six_card_gradings().values()))
         # A row of counts holds each pattern of hand by ending, and then the categories of each grading of six cards.
-        sizes = [_PATTERNS * (_UNSEEN + 1), *(len(grading.categories) for grading in self._gradings)]
+        sizes = [_PATTERNS * (_UNSEEN + 1), *(len(grading.common) for grading in self._gradings)]
         self._starts = np.cumsum([0, *sizes])
         self._counts: dict[Circumstance, Array] = {}  # [band, cell]
         self._waiting: dict[Circumstance, list[tuple[Array, Array]]] = defaultdict(list)  # bands and cells to count
@@ -98,7 +99,10 @@ class Dependence:
             self._unseen[grading] += int(np.count_nonzero(staked & ~shown))
             if len(rows := np.flatnonzero(staked & shown)):
                 player, dealer = rounds.deals.player[rows], rounds.deals.dealer[rows]
-                yield rows, start + GRADERS[grading].grade(player, dealer).astype(np.intp)
+                yield (
+                    rows,
+                    start + among(grading, grading.common).take(GRADERS[grading].grade(player, dealer)).astype(np.intp),
+                )
 
     def _count(self, banded: list[tuple[Circumstance, Array]], cells: Array) -> None:
         width, cells = self._starts[-1], cells.astype(np.int32)

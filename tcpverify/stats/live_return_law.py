@@ -13,10 +13,11 @@ from math import ceil, exp, floor, log
 import numpy as np
 
 from tcpverify.game.wagers import lines_of
-from tcpverify.oracle.counts import pattern_kind, pattern_size
+from tcpverify.oracle.counts import pattern_size
+from tcpverify.oracle.endings import ALONE, FOLD, PLAYED
 from tcpverify.oracle.hands import DEAL_COUNT, DEALER_HANDS, Array, patterns
 from tcpverify.oracle.returns import Analysis
-from tcpverify.oracle.settle import ALONE, FOLD, PLAYED, Deals
+from tcpverify.oracle.settle import Deals
 from tcpverify.stats.live_return_rounds import RoundLaws
 
 LAW = "exact convolution of the hands' laws, widened by 15%, or a Chernoff bound; two-sided"
@@ -35,7 +36,7 @@ class WagerLaw:
         self.wager, self.cap, self._analysis = wager, game.cap, analysis
         if wager == "ante":
             # [line, pattern, ending]
-            self._pays = np.array([game.pays[line][game.category[pattern_kind()]] for line in lines_of("ante")])
+            self._pays = np.array([game.pays[line][analysis.prize_category] for line in lines_of("ante")])
             self.odds: list[int] = np.unique(self._pays).tolist()
             lines = np.array([(self._pays == odds).sum(axis=0) for odds in self.odds])
             played, folded = (lines * analysis.endings).sum(axis=2), lines[:, :, FOLD] * DEALER_HANDS

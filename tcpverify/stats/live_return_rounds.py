@@ -5,14 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tcpverify.game.wagers import CATEGORIES, LINES, WAGERS, Grading, lines_of
+from tcpverify.game.wagers import LINES, RANKING, WAGERS, Grading, lines_of
 from tcpverify.oracle.counts import dealers_by_pattern, pattern_kind, pattern_size
-from tcpverify.oracle.graders import GRADERS
+from tcpverify.oracle.endings import ALONE, ENDINGS, FOLD
+from tcpverify.oracle.graders import GRADERS, among
 from tcpverify.oracle.hands import (
     DEAL_COUNT,
     HAND_COUNT,
     HANDS,
     KIND_COUNT,
+    KIND_HAND,
     KIND_SIZE,
     Array,
     dealer_hands,
@@ -20,10 +22,13 @@ from tcpverify.oracle.hands import (
     patterns,
 )
 from tcpverify.oracle.returns import Analysis
-from tcpverify.oracle.settle import ALONE, ENDINGS, FOLD
 
 _DEALER_GROUPS = 24  # by what a hand can expect against them; more would add under 1% to a round's variance
-_ANTE_CELLS = (2, len(CATEGORIES), ENDINGS)  # whether best play folds the hand, its category, and its end if played
+_ANTE_CELLS = (
+    2,
+    len(RANKING.categories),
+    ENDINGS,
+)  # whether best play folds the hand, its category, and its end if played
 _PAIRINGS = ((0, 1, 2, 3), (0, 2, 3, 1), (0, 3, 1, 2))  # namings of the suits: the three ways to pair them by colour
 
 
@@ -99,7 +104,7 @@ class RoundLaws:
         if self._wager != "ante":
             return np.array(analysis.side_counts(self._wager))
         deals, weak = np.zeros(_ANTE_CELLS, np.int64), (~analysis.best_play).astype(np.intp)
-        np.add.at(deals, (weak, analysis.game.category[pattern_kind()]), analysis.endings * pattern_size()[:, None])
+        np.add.at(deals, (weak, analysis.prize_category), analysis.endings * pattern_size()[:, None])
         return deals.ravel()
 
     @cached_property
@@ -107,9 +112,10 @@ class RoundLaws:
         """[dealer's pattern, cell]"""
         if self._wager != "ante":
             return _graded_by_dealer(LINES[self._wager].grading)
-        game, size = self._analysis.game, len(CATEGORIES) * ENDINGS
+        game, size = self._analysis.game, len(RANKING.categories) * ENDINGS
         endings = game.showdown(np.arange(KIND_COUNT), pattern_kind()[:, None])
-        cells = (np.arange(len(endings))[:, None] * size + game.category.astype(np.intp) * ENDINGS + endings).ravel()
+        category = game.prize_category.take(KIND_HAND).astype(np.intp)
+        cells = (np.arange(len(endings))[:, None] * size + category * ENDINGS + endings).ravel()
         deals = dealers_by_pattern() * pattern_size()[:, None]
         # Where suits decide the play of a kind of hand, it is folded in that share of its deals.
         weak = np.bincount(pattern_kind(), pattern_size() * ~self._analysis.best_play) / KIND_SIZE
@@ -128,6 +134,7 @@ def _graded_by_dealer(grading: Grading) -> Array:
         counts = [np.bincount(each, minlength=len(grading.categories)) for each in grades]
         return np.asarray(np.array(counts) * pattern_size()[:, None])
 
-    if (deals := counted(_PAIRINGS[0])).sum(axis=0).tolist() == grader.counts():
+    deals, common = counted(_PAIRINGS[0]), among(grading, grading.common)
+    if np.array_equal(np.bincount(common, deals.sum(axis=0)), np.bincount(common, grader.counts())):
         return np.asarray(deals)
     return np.asarray(np.vstack([deals, *map(counted, _PAIRINGS[1:])]) / len(_PAIRINGS))

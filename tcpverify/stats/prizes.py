@@ -1,6 +1,7 @@
 """Whether each line of each pay table is dealt as often as it should be."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
@@ -8,8 +9,8 @@ from tcpverify.evidence.play import PlayedRounds
 from tcpverify.game.cards import HIDDEN
 from tcpverify.game.spec import Spec
 from tcpverify.game.wagers import LINES, RANKING, Grading, a_hand, label
-from tcpverify.oracle.graders import GRADERS, category_chances
-from tcpverify.oracle.hands import KIND, Array, both_hands
+from tcpverify.oracle.graders import GRADERS, among, category_counts
+from tcpverify.oracle.hands import DEAL_COUNT, Array, both_hands
 from tcpverify.oracle.settle import Game
 from tcpverify.stats.dependence import bets_on, is_fair_sample
 from tcpverify.stats.laws import Outcome, about, binomial, times
@@ -19,7 +20,7 @@ class Prizes:
     """The player's hands are counted by every category, since one that is paid as the line below is a prize too."""
 
     def __init__(self, spec: Spec, game: Game) -> None:
-        self._game, self._category = game, game.category.astype(np.uint8)[KIND]  # by hand
+        self._spec, self._category = spec, game.prize_category.astype(np.uint8)  # by hand
         self._lines = {LINES[name].grading: name for name in spec.pays if LINES[name].grading is not RANKING}
         self._counts = {each: np.zeros(len(each.categories), np.int64) for each in (RANKING, *self._lines)}
         self._hidden = dict.fromkeys(self._lines, 0)
@@ -50,12 +51,16 @@ class Prizes:
         return [test for grading in self._counts if self._sampled(grading) for test in self._tests(grading)]
 
     def _tests(self, grading: Grading) -> Iterator[Outcome]:
-        counts = self._counts[grading].tolist()
-        chances, holder, table = category_chances(grading, self._game.category), "the player held", ""
+        named, holder, table = self._spec.told_apart(grading), "the player held", ""
+        merged = partial(np.bincount, among(grading, named), minlength=len(grading.categories))
+        counts = merged(weights=self._counts[grading]).astype(np.int64).tolist()
+        chances = merged(weights=category_counts(grading, self._category)) / DEAL_COUNT
         if grading is not RANKING:
             holder, table = "the six cards made", f" for {label(self._lines[grading])}"
         rows = sum(counts)
         for name, count, chance in list(zip(grading.categories, counts, chances.tolist(), strict=True))[1:]:
+            if name not in named:
+                continue
             due = f"{about(rows * chance)} expected"
             detail = f"{holder} {a_hand(name)} {times(count)} in {rows:,} deals; {due}"
             test = binomial(label(name) + table, count, rows, chance, detail)

@@ -15,10 +15,11 @@ import numpy as np
 from tcpverify.game.cards import RANK_NAMES
 from tcpverify.game.wagers import CATEGORIES, Grading, a_hand
 from tcpverify.oracle.counts import pattern_kind, pattern_size
-from tcpverify.oracle.graders import GRADERS
+from tcpverify.oracle.endings import BEHIND, LOSE, PLAYED, UNQUALIFIED, WIN
+from tcpverify.oracle.graders import GRADERS, among
 from tcpverify.oracle.hands import DEAL_COUNT, DEALER_HANDS, HAND_COUNT, KIND_RANKS, Array
 from tcpverify.oracle.returns import Analysis
-from tcpverify.oracle.settle import BEHIND, LOSE, PLAYED, UNQUALIFIED, WIN, Game
+from tcpverify.oracle.settle import Game
 
 # The first stops short of 1, so that one fair round among rigged ones does not hide them all.
 SHARES = np.array([0.98, 0.7, 0.4, 0.2, 0.1, 0.05, 0.025, 0.012, 0.006, 0.003, 0.0015])
@@ -100,12 +101,13 @@ def player_rigs(game: Game) -> Rigs:
 @lru_cache
 def six_card_rigs(grading: Grading) -> Rigs:
     """The outcome is the category that the player's and the dealer's cards make together."""
-    category = np.arange(len(grading.categories))
+    category = np.arange(len(grading.common))
     events = [
         Event(f"the six cards made {a_hand(name)} or better", category >= number, prevented=3)
-        for number, name in enumerate(grading.categories[1:], 1)
+        for number, name in enumerate(grading.common[1:], 1)
     ]
-    return Rigs(np.array([GRADERS[grading].counts()]) / DEAL_COUNT, events, 0.05)
+    counts = np.bincount(among(grading, grading.common), GRADERS[grading].counts())
+    return Rigs(counts[None] / DEAL_COUNT, events, 0.05)
 
 
 @lru_cache(maxsize=4)

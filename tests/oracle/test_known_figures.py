@@ -10,9 +10,10 @@ from tcpverify.game.figures import percent
 from tcpverify.game.loader import load_spec
 from tcpverify.game.wagers import LINES, Bet
 from tcpverify.oracle.counts import dealers_by_pattern, deals_by_kinds, pairs_that_meet, pattern_kind
+from tcpverify.oracle.endings import LOSE, TIE, UNQUALIFIED, WIN
 from tcpverify.oracle.hands import DEAL_COUNT, KIND, KIND_COUNT, KIND_SIZE, dealer_hands, patterns
 from tcpverify.oracle.returns import Analysis
-from tcpverify.oracle.settle import LOSE, TIE, UNQUALIFIED, WIN, Game
+from tcpverify.oracle.settle import Game
 from tcpverify.oracle.six_cards import six_card_counts
 
 STUD = load_spec().spec

@@ -37,13 +37,13 @@ class Dealt:
 
 class Server:
     def __init__(self, description: Description, headers: Sequence[str], ca_bundle: Path | None) -> None:
-        self.description, stakes = description, description.stakes
+        self.description = description
         self.endpoint = Endpoint(description.url, headers, ca_bundle)
         self.endpoint.keep_secret(description.environment.values())
         self.hidden = Hidden(self.endpoint.secrets)
         self.pace = Pace(description.requests_per_second)
-        # The bets that are surely lawful. The trial, which knows the spec, says better.
-        self.betting = Betting(range(stakes.min, stakes.max + 1, stakes.step), description.wagers, True)
+        # The bets that are lawful, once the trial, which knows the spec, has said.
+        self.betting: Betting | None = None
         self.abandoned: deque[Dealt] = deque(maxlen=_MOST_ABANDONED)  # open rounds that could not be folded yet
         self.lost_a_deal = False  # so a round may be open that cannot be named
         self.silences = 0  # in a row
@@ -51,10 +51,8 @@ class Server:
         self.watch: Callable[[str, Request, Response | None], None] | None = None
 
     def is_lawful(self, bets: dict[str, int]) -> bool:
-        betting = self.betting
-        return (
-            bool(bets)
-            and all(wager in betting.wagers and stake in betting.amounts for wager, stake in bets.items())
-            and ("ante" in bets or not betting.side_bets_need_ante)
-            and betting.legal(bets) == bets
-        )
+        if self.betting:
+            return self.betting.takes(bets)
+        stakes = self.description.stakes
+        offered = range(stakes.min, stakes.max + 1, stakes.step)
+        return "ante" in bets and all(wager in self.description.wagers and bets[wager] in offered for wager in bets)

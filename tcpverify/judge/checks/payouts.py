@@ -5,10 +5,11 @@ from functools import partial
 
 import numpy as np
 
+from tcpverify.evidence.betting import Betting
 from tcpverify.evidence.observations import MISSING, WALLET, Purpose, Settlements, Source
 from tcpverify.evidence.record import Evidence, Subject
 from tcpverify.game.figures import money
-from tcpverify.game.wagers import PRIZE_LINES, RANKING, Line, a_hand
+from tcpverify.game.wagers import LINES, PRIZE_LINES, RANKING, Line, a_hand, lines_of
 from tcpverify.judge import compare
 from tcpverify.judge.checks import watched
 from tcpverify.judge.checks.base import Ruling
@@ -16,8 +17,8 @@ from tcpverify.judge.checks.rules import RuleCheck
 from tcpverify.judge.compare import ANY_BET, ANY_LINE, EVERY_LINE, HAND, SHOWDOWN, SUM, marks_of
 from tcpverify.judge.review import Review
 from tcpverify.judge.situations import Situations
+from tcpverify.oracle.endings import FOLD, LOSE, PLAYED, TIE, WIN
 from tcpverify.oracle.hands import Array
-from tcpverify.oracle.settle import FOLD, LOSE, PLAYED, TIE, WIN
 
 _NEEDS_ANTE = "`settle` with an Ante"
 _NEEDS_EVERY_WAGER = "`settle` with every wager in the spec"
@@ -32,11 +33,12 @@ def _lacks_a_wager(review: Review) -> Ruling | None:
 
 
 def _lacks_stakes(review: Review) -> Ruling | None:
-    if not (betting := review.evidence.betting).amounts:
+    if not (betting := review.evidence.betting).wagers:
         return None
-    if shortfall := betting.shortfall(review.evidence.spec.limits):
+    if shortfall := betting.shortfall():
         return Ruling("not_tested", shortfall)
-    return Ruling("not_tested", "Only one stake can be placed.", optional=True) if len(betting.amounts) == 1 else None
+    only_one = all(len(betting.ranges[wager]) == 1 for wager in betting.wagers)
+    return Ruling("not_tested", "Only one stake can be placed.", optional=True) if only_one else None
 
 
 def _lacks_the_wallet(review: Review) -> Ruling | None:
@@ -73,8 +75,40 @@ def _meets_two_prizes(cases: Situations) -> Array:
 
 
 def _can_meet_the_cap(evidence: Evidence) -> bool:
-    top, limits = max((max(table.values()) for table in evidence.spec.pays.values()), default=1), evidence.spec.limits
-    return limits.max_payout is not None and top * (limits.max or 0) > limits.max_payout
+    if not (game := evidence.game).has_a_cap:
+        return False
+    top = Betting.of(evidence.spec)
+    wins = [
+        game.uncapped.most_won(line, top.most(wager))
+        for wager in top.wagers
+        for line in lines_of(wager)
+        if not LINES[line].jackpot
+    ]
+    return max(wins) > (game.cap or max(wins)) or sum(wins) > (game.hand_cap or sum(wins))
+
+
+def _can_round(evidence: Evidence) -> bool:
+    """Whether the engine, or in a log the spec, takes some stake whose win must be rounded."""
+    if not (rounding := evidence.spec.rounding):
+        return False
+    betting = evidence.betting if evidence.hello else Betting.of(evidence.spec)
+    stakes = ((wager, stake) for wager in betting.wagers for stake in betting.ranges[wager][:2])
+    wins = (
+        stake * each.odds for w, stake in stakes for each in evidence.spec.prizes_on(w) if each.odds.denominator > 1
+    )
+    return any(won % rounding.unit for won in wins)
+
+
+def _other_meters(review: Review) -> str:
+    evidence = review.evidence
+    if not evidence.spec.jackpot.meter or evidence.watched:
+        return ""
+    seen = evidence.observed[Source.SETTLE]
+    if seen.meter is None:
+        return (
+            f"The meter was tried only at {money(evidence.spec.jackpot.meter)}, as the engine does not let it be set."
+        )
+    return f"The meter was tried from {money(int(seen.meter[seen.meter > 0].min()))} to {money(int(seen.meter.max()))}."
 
 
 def _pay_table(line: Line) -> RuleCheck:
@@ -93,7 +127,7 @@ def _pay_table(line: Line) -> RuleCheck:
     return RuleCheck(
         id=line.check,
         title=f"{line.label} pays by its table",
-        rule=f"{line.paid_on} It pays the odds that the spec prints, and nothing on any other hand.",
+        rule=f"{line.paid_on} It pays the prizes that the spec prints, and nothing on any other hand.",
         method=f"{made}; a sample beside every set of the other wagers.",
         watching="Each round seen with the wager. They must include each category, losing or winning, unless rare.",
         applies=lambda evidence: line.name in evidence.spec.pays,
@@ -101,6 +135,7 @@ def _pay_table(line: Line) -> RuleCheck:
         broken_by=marks_of([line.name]),
         needs=_NEEDS_ANTE if line.name == "ante_bonus" else f"`settle` with {line.label}",
         gap=lacks_a_prize,
+        remark=_other_meters if line.jackpot else lambda review: "",
         enumerated=line.grading is RANKING,
     )
 
@@ -120,8 +155,8 @@ def checks() -> Iterator[RuleCheck]:
     yield _AnteCheck(
         id="payouts.dealer-qualifies",
         title="The dealer must qualify",
-        rule="The dealer qualifies with just the hands that the spec says. Otherwise the Ante wins and "
-        "the Play bet is returned, whoever holds the better hand.",
+        rule="The dealer qualifies with just the hands that the spec says. Otherwise the Play bet is returned, "
+        "and the Ante is settled as the spec says.",
         method=f"All 22,100 hands in the dealer's seat; {_ENUMERATED}.",
         watching="Each played round seen. They must include the dealer's hands on both sides of the line, low pairs, "
         "flushes and straights, and a dealer who does not qualify with the better hand and with the worse.",
@@ -177,7 +212,7 @@ def checks() -> Iterator[RuleCheck]:
     yield _AnySettlementCheck(
         id="payouts.stakes",
         title="Payouts follow the stake",
-        rule="Every line is in exact proportion to its own stake.",
+        rule="Every line is in exact proportion to its own stake, unless the spec fixes, rounds or caps it.",
         method="The law of proportion, and a deal for every category and ending at each usual chip value, in simple "
         "ratios, and at odd, unequal, least and greatest stakes, as far as the rules allow them.",
         watching="Each round seen. They must include wins at several stakes, at unequal stakes, and at any maximum "
@@ -192,14 +227,29 @@ def checks() -> Iterator[RuleCheck]:
     yield RuleCheck(
         id="payouts.cap",
         title="Payouts stop at the cap",
-        rule="A line that would win more than the spec's cap wins just the cap.",
+        rule="A line, or a hand's winning lines together, that would win more than the spec's cap win just the cap.",
         method="A deal for every prize, at the top stake and on either side of the stake that meets the cap.",
-        watching="Each round seen in which a line would have won more than the cap.",
+        watching="Each round seen in which a line or a hand would have won more than the cap.",
         required=False,
         applies=_can_meet_the_cap,
         settled=lambda cases: cases.over_cap,
         broken_by=marks_of(PRIZE_LINES),
+        doubted_by=ANY_LINE | SUM,
         needs="`settle`, at a stake that meets the cap",
+        enumerated=False,
+    )
+    yield RuleCheck(
+        id="payouts.rounding",
+        title="Wins are rounded by the rule",
+        rule="A win at odds that are not whole is rounded in the way, and to the unit, that the spec says.",
+        method="A deal for every prize at awkward stakes, low and high: where the win is just off a whole unit, just "
+        "off a half, and on a half.",
+        watching="Each round seen in which a win had to be rounded.",
+        applies=_can_round,
+        settled=lambda cases: cases.rounded,
+        broken_by=compare.STAKE | compare.FRACTION,
+        doubted_by=ANY_LINE | marks_of(PRIZE_LINES),
+        needs="`settle`, at a stake whose win must be rounded",
         enumerated=False,
     )
     yield _AnySettlementCheck(

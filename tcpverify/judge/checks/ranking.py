@@ -11,9 +11,9 @@ from tcpverify.judge.checks.rules import RuleCheck
 from tcpverify.judge.compare import EVERY_LINE, HAND, NO_ANSWER, ORDER, SHOWDOWN, SUM, WAVERS
 from tcpverify.judge.review import Review
 from tcpverify.judge.situations import Situations
+from tcpverify.oracle.endings import ALONE, LOSE, PLAYED, TIE, WIN
 from tcpverify.oracle.hands import Array
 from tcpverify.oracle.ranking import ACE_TWO_THREE, KING_ACE_TWO
-from tcpverify.oracle.settle import ALONE, LOSE, PLAYED, TIE, WIN
 
 _NEEDS_ORDER = "`compare`, or `settle` with an Ante"
 _SHOW_ORDER, _HAND_OPS = (Source.COMPARE, Source.SETTLE), (Source.CLASSIFY, Source.COMPARE)

@@ -70,6 +70,7 @@ def _judge_rule(check: "RuleCheck", review: Review) -> Ruling:
     if watches:
         said = [check.reach(review), watched.rarer_unseen(check.id, review), detail]
         return Ruling("pass", " ".join(filter(None, said)), cases, cites=others)
+    detail = " ".join(filter(None, [check.remark(review), detail]))
     return Ruling("pass", detail, cases, check.enumerated and evidence.profile.enumerates, cites=others)
 
 
@@ -87,6 +88,7 @@ class RuleCheck(Check):
     gap: Callable[[Review], Ruling | None] = lambda review: None  # what else keeps it from passing
     watching_gap: Callable[[Review], Ruling | None] = lambda review: None  # the same, beside unseen situations
     reach: Callable[[Review], str] = lambda review: ""  # how far a pass on watched play goes
+    remark: Callable[[Review], str] = lambda review: ""  # the same, on chosen cases
     subjects: tuple[Subject, ...] = (Subject.ENGINE, Subject.LOG)
     enumerated: bool = True  # whether a profile that enumerates exhausts its cases
     judge: Callable[["RuleCheck", Review], Ruling] = judge_rule

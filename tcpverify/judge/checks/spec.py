@@ -6,13 +6,17 @@ import numpy as np
 from msgspec.structs import replace
 
 from tcpverify.game.cards import card_numbers, join_cards
+from tcpverify.game.prizes import Prize
 from tcpverify.game.spec import Example, Spec
-from tcpverify.game.wagers import LINES, Bet, label
+from tcpverify.game.wagers import LINES, WAGER_OF, Bet, label
 from tcpverify.judge.checks.base import Check, Ruling
 from tcpverify.judge.review import Review
+from tcpverify.oracle.endings import LOSE, TIE, WIN
 from tcpverify.oracle.hands import HANDS, dealer_hands, hand_index
-from tcpverify.oracle.settle import LOSE, TIE, WIN, Deals, Game, total
+from tcpverify.oracle.settle import Deals, Game, total
 from tcpverify.result.model import Counterexample
+
+_SHOWDOWN = (("a loss", LOSE), ("a tie", TIE), ("a win", WIN))
 
 
 def _examples(check: Check, review: Review) -> Ruling:
@@ -41,10 +45,13 @@ def _case(example: Example, note: str) -> Counterexample:
 
 
 def _forbidden_bet(spec: Spec, example: Example) -> Counterexample | None:
-    if spec.rules.side_bets_need_ante and "ante" not in example.bets:
-        return _case(example, "has no Ante, which the rules require beside a side bet")
     for wager, stake in example.bets.items():
-        if not (spec.limits.min or stake) <= stake <= (spec.limits.max or stake):
+        rule = spec.stake_rule(wager)
+        if rule.needs and not example.bets.keys() & set(rule.needs):
+            return _case(
+                example, f"has no {' or '.join(map(label, rule.needs))}, which the rules require beside {label(wager)}"
+            )
+        if not rule.allows(stake):
             return _case(example, f"stakes {stake} on {label(wager)}, outside the spec's limits")
     return None
 
@@ -79,15 +86,23 @@ def _index(hand: str) -> int:
 
 def _pay_tables(check: Check, review: Review) -> Ruling:
     spec = review.evidence.spec
-    ante = Game.of(spec).pays["ante"][0]
-    ladders = {"ante": [("a loss", int(ante[LOSE])), ("a tie", int(ante[TIE])), ("a win", int(ante[WIN]))]}
-    for table, odds in spec.pays.items():
-        ladders[table] = [(label(line), odds[line]) for line in LINES[table].grading.categories if line in odds]
-    steps = [(table, *step) for table, ladder in ladders.items() for step in pairwise(ladder)]
+    game = Game.of(spec)
+    ante = game.tables["ante"].prizes[0]
+    steps = [("ante", (worse, ante[low]), (better, ante[high])) for (worse, low), (better, high) in pairwise(_SHOWDOWN)]
+    for table in spec.pays:
+        steps += [
+            (table, worse, better) for better, worse in pairwise((label(n), p) for n, p in spec.prizes(table).items())
+        ]
+
+    def pays_less(table: str, better: Prize, worse: Prize) -> bool:
+        """At the least stake, where a fixed prize is worth most, and at the stated meter."""
+        stake, meter = game.stated_at.get(WAGER_OF[table], 1), game.jackpot.meter
+        return better.multiple(stake, meter) < worse.multiple(stake, meter)
+
     wrong = [
-        f"{label(table)} pays {high:,} to 1 on {better} but {low:,} to 1 on {worse}, a worse hand."
+        f"{label(table)} pays {high.in_words()} on {better} but {low.in_words()} on {worse}, a worse hand."
         for table, (worse, low), (better, high) in steps
-        if high < low
+        if pays_less(table, high, low)
     ]
     detail = " ".join(wrong) or "No line pays less than the one below it."
     return Ruling("fail" if wrong else "pass", detail, len(steps), exhaustive=True)

@@ -162,7 +162,7 @@ def _gap(check: Check, play: TablePlay, evidence: Evidence) -> str:
         return f"The rules allow {spec.table.hands} hands, and the engine's table seats {play.seats}."
     if check.id in (ids.WALLET, ids.LIMITS) and betting.wagers != spec.wagers:
         return "The engine does not take every wager in the spec."
-    return betting.shortfall(spec.limits) if check.id == ids.LIMITS else ""
+    return betting.shortfall() if check.id == ids.LIMITS else ""
 
 
 def _if_offered(has_a_rule: Callable[[Spec], object] = bool) -> Callable[[Evidence], bool]:

@@ -50,7 +50,7 @@ def ace_low_readings(spec: Spec) -> Iterator[Suspect]:
         scope = marking(ORDER, lambda cases: cases.holding(ACE_TWO_THREE))
     for reading in (reading for reading in ACE_LOW_WORDS if reading not in (right, "none")):
         sentence = f"A-2-3 counts as {ACE_LOW_WORDS[reading]}; the rules make it {ACE_LOW_WORDS[right]}."
-        placed, setting = ((_RUN, _ABOVE_ALL), None) if reading == "highest" else (ranking(reading), reading)
+        placed, setting = ranking(reading)[:2], reading
         apply, check = _placing(ACE_TWO_THREE, *placed), "hands.ace-low-straight"
         yield Suspect(cause_of(ACE_TWO_THREE), check, Stage.CATEGORY, sentence, apply, scope, _ACE_LOW_RULE, setting)
 

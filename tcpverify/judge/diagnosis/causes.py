@@ -30,8 +30,9 @@ from tcpverify.judge.diagnosis.rowless import NO_ANSWERS, add_rowless_causes, br
 from tcpverify.judge.diagnosis.theory import Suspect, game_with
 from tcpverify.judge.diagnosis.unexplained import OF_THE_SHOWDOWN, Group, check_of, grouped
 from tcpverify.judge.situations import Situations
+from tcpverify.oracle.endings import ALONE, PLAYED, UNQUALIFIED
 from tcpverify.oracle.hands import Array
-from tcpverify.oracle.settle import ALONE, PLAYED, UNQUALIFIED, Game
+from tcpverify.oracle.settle import Game
 from tcpverify.result.model import Counterexample
 
 # A later source tries first what an earlier one showed.

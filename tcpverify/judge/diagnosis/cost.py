@@ -18,8 +18,9 @@ from tcpverify.judge.diagnosis.theory import Suspect, game_with
 from tcpverify.judge.returns import exact_sum, paid_on, pays_by_wallet
 from tcpverify.judge.review import Review
 from tcpverify.oracle.counts import deals_by_kinds, pairs_that_meet
+from tcpverify.oracle.endings import ALONE
 from tcpverify.oracle.hands import DEAL_COUNT, DEALER_HANDS, HAND_COUNT, KIND_HAND, Array, patterns
-from tcpverify.oracle.settle import ALONE, Deals, Game, total
+from tcpverify.oracle.settle import Deals, Game, total
 from tcpverify.result.model import Cost, Favours
 
 _DECISIONS: tuple[Decision, ...] = ("play", "fold")
@@ -229,7 +230,12 @@ class Costing:
 
     def _add_by_table(self, sums: _Sums, wager: str, right: Game, faulty: Game) -> bool:
         """Adds a wager that the ranking does not decide, taking the ending as independent. Returns if it is exact."""
-        excess = faulty.pays[wager] + faulty.wallet_errors.get(wager, 0) - right.pays[wager]
+        odds = faulty.pays[wager]
+        excess = (
+            odds
+            + sum(error(odds, np.ones_like(odds)) for error in faulty.wallet_errors.get(wager, ()))
+            - right.pays[wager]
+        )
         if not excess.any():
             return True
         analysis = self.review.analysis

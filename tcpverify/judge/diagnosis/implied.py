@@ -5,8 +5,9 @@ import numpy as np
 from tcpverify.evidence.observations import MISSING, HandAnswers, Observations, Settlements, Source
 from tcpverify.game.wagers import LINES
 from tcpverify.judge.compare import HAND, ORDER, QUALIFYING, SHOWDOWN, SUM, marks_of, wrong
+from tcpverify.oracle.endings import LOSE, PLAYED
 from tcpverify.oracle.hands import Array
-from tcpverify.oracle.settle import LOSE, PLAYED, Game, total
+from tcpverify.oracle.settle import Game, total
 
 _ABOUT = {Source.CLASSIFY: HAND, Source.QUALIFIES: QUALIFYING, Source.COMPARE: ORDER}
 

@@ -17,9 +17,10 @@ from tcpverify.judge.diagnosis.qualifier_suspects import qualifying_lines, usual
 from tcpverify.judge.diagnosis.stake_suspects import cap_suspects, cut_wins, stake_suspects
 from tcpverify.judge.diagnosis.theory import Suspect
 from tcpverify.judge.situations import Situations
+from tcpverify.oracle.endings import ALONE, ENDINGS, FOLD
 from tcpverify.oracle.hands import KIND_COUNT, Array, group
 from tcpverify.oracle.ranking import STRAIGHT_FLUSH
-from tcpverify.oracle.settle import ALONE, ENDINGS, FOLD, Game
+from tcpverify.oracle.settle import Game
 
 _MOST_AMOUNTS = 60
 _MOST_READ = 20_000  # wrong rows, and as many others; more would only repeat them
@@ -51,7 +52,7 @@ class LineUp:
         if seen.source is Source.SEATS:  # its rounds cannot be split
             return np.arange(len(seen))
         cases = Situations(seen, game)
-        situation = (cases.category * len(CATEGORIES) + cases.dealer_category) * ENDINGS + cases.ending
+        situation = (cases.prize_category * len(CATEGORIES) + cases.dealer_category) * ENDINGS + cases.ending
         situation = ((situation * 2 + cases.ace_low) << len(WAGERS) | seen.deals.wager_set) * 2 * HAND + left
         rows = np.random.default_rng(0).permutation(np.flatnonzero(seen.answered))
         rows = rows[np.argsort(situation[rows])]

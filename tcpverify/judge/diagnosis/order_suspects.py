@@ -140,7 +140,7 @@ def _keys_by_cards() -> dict[str, Array]:
 
 
 def _orders_within() -> Iterator[Suspect]:
-    category, within = ranking()
+    category, within, _ = ranking()
     by_cards = _keys_by_cards()
     by_pair = {
         "without their odd card": rank_key(MIDDLE),

@@ -1,31 +1,21 @@
 """Ways of paying an ending or a prize wrongly. Amounts are read from the engine's own answers."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import combinations
 
 import numpy as np
 
+from tcpverify.game.prizes import Odds, Prize
 from tcpverify.game.spec import FOLD_RULES, Spec
 from tcpverify.game.wagers import LINES, a_hand, label
 from tcpverify.judge.diagnosis.hand_names import opening
 from tcpverify.judge.diagnosis.scopes import Scope, of_lines
 from tcpverify.judge.diagnosis.theory import Change, Draft, Stage, Suspect, assigning
 from tcpverify.judge.situations import Situations
+from tcpverify.oracle.endings import AHEAD, ALONE, BEHIND, ENDINGS, FOLD, LEVEL, LOSE, PLAYED, TIE, UNQUALIFIED, WIN
 from tcpverify.oracle.hands import Array
-from tcpverify.oracle.settle import (
-    AHEAD,
-    ALONE,
-    BEHIND,
-    ENDINGS,
-    FOLD,
-    LEVEL,
-    LOSE,
-    PLAYED,
-    TIE,
-    UNQUALIFIED,
-    WIN,
-    pay_tables,
-)
+from tcpverify.oracle.pay_tables import pay_tables, settled_by_table
 
 _NOT_QUALIFIED = "when the dealer does not qualify"
 _SHOWDOWNS = {
@@ -76,7 +66,7 @@ def showdown_suspects(spec: Spec, ending: int, ante: int, play: int, *, apart: b
     for endings, (cause, check, when) in _SHOWDOWNS.items():
         if ending not in endings:
             continue
-        due = int(tables["ante"][0, ending]), int(tables["play"][0, ending])
+        due = int(tables["ante"].prizes[0, ending].odds), int(tables["play"].prizes[0, ending].odds)
         found, right = _both(ante, play, ending), _both(*due, ending)
         if not apart and ending != FOLD:
             found, right = f"the Ante and the Play bet together {_in_sum(ante + play)}", f"they {_in_sum(sum(due))}"
@@ -86,7 +76,8 @@ def showdown_suspects(spec: Spec, ending: int, ante: int, play: int, *, apart: b
             sentence = f"Ties {_TIE_WORDS[tie][0]}; the rules {_TIE_WORDS[spec.rules.tie][1]}."
 
         def apply(draft: Draft, endings: Sequence[int] = endings) -> None:
-            draft.pays["ante"][:, endings], draft.pays["play"][:, endings] = ante, play
+            for line, odds in (("ante", ante), ("play", play)):
+                _replacing(line, endings, partial(_always, Prize(odds)))(draft)
 
         about = "rules.tie" if ending == TIE else ""
         yield Suspect(cause, check, Stage.ENDING, sentence, apply, _when(("ante", "play"), endings), about, tie)
@@ -94,14 +85,22 @@ def showdown_suspects(spec: Spec, ending: int, ante: int, play: int, *, apart: b
 
 def odds_suspects(spec: Spec, line: str, row: int, odds: int) -> Iterator[Suspect]:
     """One line of a pay table paid these odds."""
-    names, printed, table = LINES[line].grading.categories, spec.pays.get(line, {}), pay_tables(spec)[line]
-    top, endings = len(names) - 1, settled_by_table(spec, line)
-    # An absent top line is paid as the one below, and so goes wrong with it, or else by itself.
-    together = [[top - 1, top]] if row >= top - 1 and names[top] not in printed else []
-    for rows in [*together, [row]]:
-        name, right = names[rows[0]], int(table[rows[0], ALONE])
+    grading, printed, table = LINES[line].grading, spec.pays.get(line, {}), pay_tables(spec)[line]
+    names, endings = grading.categories, settled_by_table(spec, line)
+    # A part that the table lacks is paid as its whole, and so goes wrong with it, or else by itself.
+    whole = grading.paid_as(names[row], printed)
+    for name, apart in dict.fromkeys(
+        [(whole, ()), (names[row], ()), (names[row], tuple(grading.with_parts(names[row])[:-1]))]
+    ):
+        rows = [n for n, each in enumerate(names) if grading.paid_as(each, [*printed, name, *apart]) == name]
+        right, left_out = (
+            table.prizes[names.index(name), ALONE].odds,
+            [each for each in apart[-1:] if each not in printed],
+        )
+        if apart and not left_out:
+            continue
         stacked = odds in stacked_odds(spec, line, name)
-        hand = a_hand(name) + f" short of {a_hand(names[top])}" * bool(together and rows == [top - 1])
+        hand = a_hand(name) + "".join(f" short of {a_hand(each)}" for each in left_out)
         sentence = f"{label(line)} {_odds(line, odds)} on {hand}; under the rules it {_odds(line, right)}."
         if stacked:
             sentence = (
@@ -110,38 +109,34 @@ def odds_suspects(spec: Spec, line: str, row: int, odds: int) -> Iterator[Suspec
             )
 
         def apply(draft: Draft, rows: list[int] = rows) -> None:
-            draft.pays[line][np.ix_(rows, endings)] = odds
+            draft.tables[line] = draft.tables[line].changed(lambda *_: Prize(odds), rows, endings)
 
         def where(cases: Situations, rows: list[int] = rows) -> Array:
             held = cases.game.categories(line, cases.seen.deals)
-            return np.asarray(cases.ends(*endings) & (held >= rows[0]) & (held <= rows[-1]))
+            return np.asarray(cases.ends(*endings) & np.isin(held, rows))
 
         cause, check = ("stacked", "payouts.highest-only") if stacked else (f"odds {line}", LINES[line].check)
         yield Suspect(cause, check, Stage.ODDS, sentence, apply, of_lines([line], where), f"pays.{line}.{name}")
 
 
-def settled_by_table(spec: Spec, line: str) -> tuple[int, ...]:
-    """The endings on which the line's pay table applies."""
-    return (*PLAYED, ALONE, *([FOLD] if spec.on_fold(line) == "paid" else []))
-
-
-def stacked_odds(spec: Spec, line: str, category: str) -> set[int]:
+def stacked_odds(spec: Spec, line: str, category: str) -> set[Odds]:
     """What a category would pay if it also collected lesser prizes that it meets, with or without their stakes."""
-    grading, printed = LINES[line].grading, spec.pays.get(line, {})
-    right = int(pay_tables(spec)[line][grading.categories.index(category), ALONE])
+    grading, prizes = LINES[line].grading, spec.prizes(line)
+    printed = {name: prize.odds for name, prize in prizes.items() if prize.follows_the_stake}
+    right = printed.get(grading.paid_as(category, prizes), 0)
     lesser = [printed[other] for other in grading.also_meets.get(category, ()) if printed.get(other)]
     extras = [each for count in range(len(lesser)) for each in combinations(lesser, count + 1) if right > 0]
     return {right + sum(each) + stakes for each in extras for stakes in (0, len(each))}
 
 
-def _odds(line: str, odds: int) -> str:
+def _odds(line: str, odds: Odds) -> str:
     if odds == LINES[line].losing == 0:
         return "pays nothing"
     return f"pays {odds} to 1" if odds > 0 else fate(odds)
 
 
-def fate(multiple: int) -> str:
-    words = {1: "wins", 0: "is returned", -1: "is lost"}
+def fate(multiple: Odds) -> str:
+    words: dict[Odds, str] = {1: "wins", 0: "is returned", -1: "is lost"}
     return words.get(multiple, f"wins {multiple} to 1" if multiple > 0 else f"is lost {-multiple} times over")
 
 
@@ -160,10 +155,15 @@ def _both(ante: int, play: int, ending: int) -> str:
     return f"the Ante {fate(ante)} and the Play bet {fate(play)}"
 
 
-def _replacing(line: str, endings: Sequence[int], new: Callable[[Array], Array | int]) -> Change:
+def _always(prize: Prize, _: Prize) -> Prize:
+    return prize
+
+
+def _replacing(line: str, endings: Sequence[int], new: Callable[[Prize], Prize]) -> Change:
+    """`new` is given the prize that the table lists."""
+
     def apply(draft: Draft) -> None:
-        table = draft.pays[line]
-        table[:, endings] = np.reshape(new(table[:, ALONE]), (-1, 1))
+        draft.tables[line] = draft.tables[line].changed(lambda _, listed: new(listed), endings=endings)
 
     return apply
 
@@ -176,7 +176,7 @@ def fold_rule(spec: Spec, line: str) -> Suspect:
         check="payouts.fold",
         sentence=f"{label(line)} is {found} after a fold; the rules {right}.",
         stage=Stage.ENDING,
-        apply=_replacing(line, [FOLD], lambda odds: LINES[line].losing if paid else odds),
+        apply=_replacing(line, [FOLD], lambda prize: Prize(LINES[line].losing) if paid else prize),
         scope=_when([line], [FOLD]),
         about=f"rules.{rule}" if rule else "",
         setting=found if rule else None,
@@ -185,13 +185,13 @@ def fold_rule(spec: Spec, line: str) -> Suspect:
 
 
 def _occasions(line: str) -> Iterator[Suspect]:
-    fates: dict[str, Callable[[Array], Array | int]] = {"is not paid": lambda odds: 0}
+    fates: dict[str, Callable[[Prize], Prize]] = {"is not paid": lambda prize: Prize(0)}
     if LINES[line].losing:
         fates = {
-            "is lost, even with a winning hand,": lambda odds: -1,
-            "is returned unsettled": lambda odds: 0,
-            "is returned in place of its prize": lambda odds: np.minimum(odds, 0),
-            "is not collected from a losing hand": lambda odds: np.maximum(odds, 0),
+            "is lost, even with a winning hand,": lambda prize: Prize(-1),
+            "is returned unsettled": lambda prize: Prize(0),
+            "is returned in place of its prize": lambda prize: prize if prize == Prize(-1) else Prize(0),
+            "is not collected from a losing hand": lambda prize: Prize(0) if prize == Prize(-1) else prize,
         }
     for endings, when in _OCCASIONS.items():
         check = "payouts.fold" if endings == (FOLD,) else LINES[line].check

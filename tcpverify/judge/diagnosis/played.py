@@ -10,18 +10,21 @@ from tcpverify.evidence.record import Evidence
 from tcpverify.game.cards import RANK_NAMES, RANKS
 from tcpverify.game.figures import counted, listed
 from tcpverify.game.loader import built_in_specs, load_spec
+from tcpverify.game.prizes import Entry, Prize
 from tcpverify.game.spec import Rules, Spec
 from tcpverify.game.values import MAX_ODDS
 from tcpverify.game.wagers import LINES, PRIZE_LINES, WAGER_OF, a_hand, label
 from tcpverify.judge.diagnosis.causes import Diagnosis
 from tcpverify.judge.diagnosis.theory import Suspect, game_with
-from tcpverify.oracle.settle import ALONE, WIN, Game
+from tcpverify.oracle.endings import ALONE, WIN
+from tcpverify.oracle.settle import Game
 from tcpverify.result.model import Played
 
 _RULE_WORDS = {
     "ace_low_straight": {
         "lowest": "A-2-3 is the lowest straight",
         "second_highest": "A-2-3 is the second-highest straight",
+        "highest": "A-2-3 is the highest straight",
         "none": "A-2-3 is no straight",
     },
     "dealer_qualifies": {"always": "the dealer always qualifies"}
@@ -69,7 +72,7 @@ def game_played(evidence: Evidence, diagnosis: Diagnosis) -> Played:
 def _is_a_setting(spec: Spec, suspects: list[Suspect]) -> bool:
     """Whether some spec describes just the game that these suspects make."""
     one, other = game_with(spec, suspects), Game.of(_fitted(spec, suspects))
-    alike = [np.array_equal(one.pays[line], other.pays[line]) for line in LINES]
+    alike = [np.array_equal(one.tables[line].prizes, other.tables[line].prizes) for line in LINES]
     alike += [
         np.array_equal(getattr(one, name), getattr(other, name)) for name in ("category", "strength", "qualifies")
     ]
@@ -82,21 +85,24 @@ def _fitted(spec: Spec, theory: list[Suspect]) -> Spec:
     settings = {suspect.about.removeprefix("rules."): suspect.setting for suspect in of_rules}
     game = game_with(spec, theory)
     tables = dict.fromkeys(["ante_bonus", *spec.pays])
-    pays = {table: _pay_table(table, game, spec.pays.get(table, {})) for table in tables}
+    pays = {table: _pay_table(table, game, spec) for table in tables}
     return replace(spec, rules=replace(spec.rules, **settings), pays={k: odds for k, odds in pays.items() if odds})
 
 
-def _pay_table(table: str, game: Game, printed: dict[str, int]) -> dict[str, int]:
+def _pay_table(table: str, game: Game, spec: Spec) -> dict[str, Entry]:
     """The table as paid; or as printed, if what is paid cannot be written as a table."""
-    losing, best_first = LINES[table].losing, LINES[table].grading.categories[:0:-1]
-    column = game.pays[table][:, WIN if WAGER_OF[table] == "ante" else ALONE].tolist()
-    odds = dict(zip(best_first, column[:0:-1], strict=True))
-    while odds and next(reversed(odds.values())) == losing:
-        odds.popitem()
-    top, *below = best_first
-    if top not in printed and below and odds.get(top) == odds.get(below[0]):
-        odds.pop(top, None)
-    return odds if (odds or losing == 0) and all(0 <= each <= MAX_ODDS for each in odds.values()) else printed
+    grading, losing, printed = LINES[table].grading, Prize(LINES[table].losing), spec.pays.get(table, {})
+    column = dict(
+        zip(grading.categories, game.tables[table].prizes[:, WIN if WAGER_OF[table] == "ante" else ALONE], strict=True)
+    )
+    prizes = {category: column[category] for category in spec.best_first(table)}
+    while prizes and next(reversed(prizes.values())) == losing:
+        prizes.popitem()
+    for part, whole in grading.part_of.items():
+        if part not in printed and column[part] == column[whole]:
+            prizes.pop(part, None)
+    sayable = all(0 <= each.odds <= MAX_ODDS or not each.follows_the_stake for each in prizes.values())
+    return {name: each.entry for name, each in prizes.items()} if (prizes or not losing.odds) and sayable else printed
 
 
 def _differences(printed: Spec, fitted: Spec) -> Iterator[str]:
@@ -106,7 +112,7 @@ def _differences(printed: Spec, fitted: Spec) -> Iterator[str]:
         if (table in printed.pays) != (table in fitted.pays):
             yield f"there is {'a' if table in fitted.pays else 'no'} {label(table)}"
             continue
-        for row in range(len(names) - 1, 0, -1):
+        for row in map(names.index, printed.best_first(table)):
             was, now = int(before[table][row, ALONE]), int(after[table][row, ALONE])
             listed = names[row] in printed.pays.get(table, ()) or names[row] in fitted.pays.get(table, ())
             if was != now and listed:

@@ -8,15 +8,17 @@ from itertools import combinations, product
 import numpy as np
 
 from tcpverify.game.figures import listed, money
+from tcpverify.game.prizes import Prize
 from tcpverify.game.spec import Spec
 from tcpverify.game.wagers import LINES, WAGER_OF, label
 from tcpverify.judge.diagnosis.hand_names import opening
-from tcpverify.judge.diagnosis.pay_suspects import settled_by_table
 from tcpverify.judge.diagnosis.scopes import of_lines, of_the_wallet
 from tcpverify.judge.diagnosis.theory import Change, Draft, Stage, Suspect, assigning
 from tcpverify.judge.situations import Situations
+from tcpverify.oracle.endings import ENDINGS, FOLD
 from tcpverify.oracle.hands import Array
-from tcpverify.oracle.settle import ENDINGS, FOLD, PaidOn
+from tcpverify.oracle.pay_tables import settled_by_table
+from tcpverify.oracle.settle import PaidOn, WalletError
 
 _UNITS = (5, 10, 25, 50, 100, 500, 1_000)  # coins and chips
 _NAMES = {"ante": "the Ante", "play": "the Play bet"}
@@ -88,15 +90,21 @@ def _adding(lines: Sequence[str], step: int, least: int) -> Change:
 
     def apply(draft: Draft) -> None:
         for line in lines:
-            table = draft.pays[line]
-            table += step * ((table >= (least if LINES[line].losing else 1)) & _has_a_stake(line))
+
+            def shifted(prize: Prize, _: Prize, line: str = line) -> Prize:
+                counts = not prize.follows_the_stake or prize.odds > (least - 1 if LINES[line].losing else 0)
+                return replace(prize, odds=prize.odds + step) if counts else prize
+
+            draft.tables[line] = draft.tables[line].changed(
+                shifted, endings=np.flatnonzero(_has_a_stake(line)).tolist()
+            )
 
     return apply
 
 
 def _winning(spec: Spec, line: str) -> Callable[[Situations], Array]:
-    prizes = np.isin(LINES[line].grading.categories, list(spec.pays[line]))
-    prizes[-1] |= prizes[-2]  # an absent top line is paid as the one below
+    grading, printed = LINES[line].grading, spec.pays[line]
+    prizes = np.array([grading.paid_as(category, printed) in printed for category in grading.categories])
     endings = settled_by_table(spec, line)
     return lambda cases: prizes.take(cases.game.categories(line, cases.seen.deals)) & cases.ends(*endings)
 
@@ -121,29 +129,26 @@ def _counted_as_winnings(spec: Spec) -> Iterator[Suspect]:
 
 
 def _missed_by_the_wallet(spec: Spec) -> Iterator[Suspect]:
-    def suspect(sentence: str, lines: Sequence[str], error: Callable[[Array], Array | int]) -> Suspect:
-        """`error` gives the stakes that the wallet gains, from the multiples that a line wins."""
-
+    def suspect(sentence: str, lines: Sequence[str], error: WalletError) -> Suspect:
         def apply(draft: Draft) -> None:
             for line in lines:
-                gained = np.broadcast_to(error(draft.pays[line]), draft.pays[line].shape) * _has_a_stake(line)
-                draft.wallet_errors[line] = draft.wallet_errors.get(line, 0) + gained
+                draft.wallet_errors.setdefault(line, []).append(error)
 
         cause = f"wallet {WAGER_OF[lines[0]]}"
         return Suspect(cause, "payouts.wallet", Stage.ACCOUNTING, sentence, apply, of_the_wallet(lines[0]))
 
     for spot in _spots(spec):
         stake = "The Ante" if spot == "ante" else f"The {label(spot)} stake"
-        yield suspect(f"{stake} is never taken from the wallet.", [spot], lambda won: 1)
-        yield suspect(f"{stake} is taken from the wallet twice.", [spot], lambda won: -1)
+        yield suspect(f"{stake} is never taken from the wallet.", [spot], lambda won, chips: chips)
+        yield suspect(f"{stake} is taken from the wallet twice.", [spot], lambda won, chips: -chips)
     for lines in (("ante", "play"), *((spot,) for spot in _spots(spec))):
         stake = f"The wallet does not get back the stake on {listed([line_name(line) for line in lines])}"
         it = "it" if len(lines) == 1 else "each"
-        yield suspect(f"{stake} when {it} wins.", lines, lambda won: -1 * (won > 0))
-        yield suspect(f"{stake} when {it} pushes.", lines, lambda won: -1 * (won == 0))
+        yield suspect(f"{stake} when {it} wins.", lines, lambda won, chips: -chips * (won > 0))
+        yield suspect(f"{stake} when {it} pushes.", lines, lambda won, chips: -chips * (won == 0))
     for line in spec.pays:
-        yield suspect(f"{label(line)} prizes never reach the wallet.", [line], lambda won: -np.maximum(won, 0))
-        yield suspect(f"{label(line)} prizes reach the wallet twice.", [line], lambda won: np.maximum(won, 0))
+        yield suspect(f"{label(line)} prizes never reach the wallet.", [line], lambda won, chips: -np.maximum(won, 0))
+        yield suspect(f"{label(line)} prizes reach the wallet twice.", [line], lambda won, chips: np.maximum(won, 0))
 
 
 def _paid_on_other_spots(spec: Spec, line: str) -> Iterator[Suspect]:

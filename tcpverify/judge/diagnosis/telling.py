@@ -21,8 +21,9 @@ from tcpverify.judge.compare import HAND, ORDER, QUALIFYING, SHOWDOWN, SUM, expe
 from tcpverify.oracle import choosing
 from tcpverify.oracle.choosing import Hands
 from tcpverify.oracle.counts import pairs_that_meet
+from tcpverify.oracle.endings import ENDINGS
 from tcpverify.oracle.hands import KIND, KIND_COUNT, KIND_HAND, Array, group, hand_index, rows_of_each
-from tcpverify.oracle.settle import ENDINGS, Game, total
+from tcpverify.oracle.settle import Game, total
 
 _OF_EACH_KIND = 12  # hands, in various suits and orders
 _OF_EACH_GRADE = 12  # deals, which end in several ways
@@ -94,7 +95,7 @@ class Telling:
                 deals.append(hand_index(cards[rows_of_each(grades, _OF_EACH_GRADE, rng)].reshape(-1, 2, 3)))
         player, dealer = np.concatenate(deals).T
         bets = [betting.on(wagers, decision) for wagers in betting.wager_sets for decision in betting.decisions]
-        bets.append(Bet.of(dict.fromkeys(betting.wagers, betting.amounts[-1])))
+        bets.append(Bet.of(betting.legal({wager: betting.most(wager) for wager in betting.wagers})))
         return self._cases(((player, dealer), bet) for bet in dict.fromkeys(bets))
 
     def _other_endings(self, rival: Game) -> Hands:

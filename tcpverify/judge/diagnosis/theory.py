@@ -1,7 +1,7 @@
 """A theory of what an engine plays: the spec, changed by some suspected departures from it."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -10,8 +10,9 @@ import numpy as np
 from tcpverify.game.spec import Spec
 from tcpverify.judge.diagnosis.scopes import Scope
 from tcpverify.oracle.hands import Array, group
-from tcpverify.oracle.ranking import Ranking, qualifying, ranking
-from tcpverify.oracle.settle import Game, PaidOn, pay_tables
+from tcpverify.oracle.pay_tables import PayTable
+from tcpverify.oracle.ranking import Ranking, at_least, ranking_of
+from tcpverify.oracle.settle import Game, PaidOn, WalletError
 
 
 class Move(NamedTuple):
@@ -29,13 +30,13 @@ class Draft:
     category: Array
     within: Array
     qualifier: str
-    pays: dict[str, Array]
+    order: tuple[int, ...]
+    tables: dict[str, PayTable]
     cap: int | None
-    order: tuple[int, ...] = (0, 1, 2, 3, 4, 5, 5)
     moves: list[Move] = field(default_factory=list)
     requalified: list[tuple[Array, Array | bool]] = field(default_factory=list)  # kinds, and whether they qualify
     ignores_folds: bool = False
-    wallet_errors: dict[str, Array] = field(default_factory=dict)
+    wallet_errors: dict[str, list[WalletError]] = field(default_factory=dict)
     paid_on: dict[str, PaidOn] = field(default_factory=dict)
     altered: dict[str, Callable[[Array], Array]] = field(default_factory=dict)
 
@@ -85,17 +86,17 @@ class Suspect:
 
 
 def game_with(spec: Spec, suspects: Iterable[Suspect]) -> Game:
-    category, within = ranking(spec.rules.ace_low_straight)
-    draft = Draft(category.copy(), within.copy(), spec.rules.dealer_qualifies, pay_tables(spec), spec.limits.max_payout)
+    (category, within, order), game = ranking_of(spec.rules), Game.of(spec)
+    draft = Draft(category.copy(), within.copy(), spec.rules.dealer_qualifies, order, dict(game.tables), game.cap)
     for suspect in sorted(suspects, key=lambda suspect: suspect.stage):
         suspect.apply(draft)
-    strength = Ranking(draft.category, draft.within).strength(draft.order)
+    strength = Ranking(draft.category, draft.within, draft.order).strength()
     for kind, beside, side in draft.moves:
         strength = strength * 2
         strength[kind] = strength[beside] + side
         strength = group(strength)[1]
-    qualifies = qualifying(draft.category, draft.qualifier)
+    qualifies = at_least(draft.category, strength, draft.qualifier)
     for kinds, does in draft.requalified:
         qualifies = np.where(kinds, does, qualifies)
-    faults = draft.ignores_folds, draft.wallet_errors, draft.paid_on, draft.altered
-    return Game(draft.category, strength, qualifies, draft.pays, draft.cap, *faults)
+    changed = ("category", "tables", "cap", "ignores_folds", "wallet_errors", "paid_on", "altered")
+    return replace(game, strength=strength, qualifies=qualifies, **{name: getattr(draft, name) for name in changed})

@@ -15,9 +15,10 @@ from tcpverify.game.wagers import CATEGORIES, PRIZE_LINES, RANKING, WAGERS, Grad
 from tcpverify.judge.diagnosis.hand_names import TRIPLE, hands_named
 from tcpverify.judge.diagnosis.scopes import Where
 from tcpverify.judge.situations import Situations
+from tcpverify.oracle.endings import ALONE, FOLD, LOSE, PLAYED, TIE, UNQUALIFIED, WIN
 from tcpverify.oracle.hands import HAND_COUNT, HANDS, KIND, KIND_COUNT, KIND_SUITED, Array
 from tcpverify.oracle.ranking import STRAIGHT_FLUSH
-from tcpverify.oracle.settle import ALONE, FOLD, LOSE, PLAYED, TIE, UNQUALIFIED, WIN, total
+from tcpverify.oracle.settle import total
 
 _MOST_TRAITS, _MOST_LISTED = 4, 3
 _BY_CHANCE = 1e-4  # of a trait that so many cases could share by chance, nothing is said

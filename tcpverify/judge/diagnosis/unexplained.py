@@ -12,8 +12,9 @@ from tcpverify.judge import compare
 from tcpverify.judge.compare import marks_of
 from tcpverify.judge.diagnosis.implied import ante_and_play
 from tcpverify.judge.situations import Situations
+from tcpverify.oracle.endings import ALONE, TIE, UNQUALIFIED
 from tcpverify.oracle.hands import Array
-from tcpverify.oracle.settle import ALONE, TIE, UNQUALIFIED, Game
+from tcpverify.oracle.settle import Game
 
 _ENOUGH_FOR_A_PATTERN = 12  # distinct hands; fewer share a suit, an order or a stake by chance
 

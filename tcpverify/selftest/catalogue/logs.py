@@ -10,6 +10,7 @@ from threading import Event
 from tcpverify.evidence.profiles import Profile
 from tcpverify.game.cards import CARD_NUMBERS, CARDS
 from tcpverify.game.loader import load_spec
+from tcpverify.game.prizes import Entry
 from tcpverify.game.spec import Spec
 from tcpverify.game.wagers import Decision
 from tcpverify.reference.engine import Cards, Hand, Money
@@ -123,9 +124,9 @@ class _FaultyCasinos(Casino):
         return super().showdown(player, dealer).replace("push", "dealer")  # about one played hand in 1,000
 
     @swap("odds", _PAID, "A log in which Pair Plus pays a flush one stake too little")
-    def short_flush(self, table: str, line: str) -> int | None:
+    def short_flush(self, table: str, line: str) -> Entry | None:
         odds = super().odds(table, line)
-        return odds - 1 if odds and (table, line) == ("pair_plus", "flush") else odds
+        return odds - 1 if isinstance(odds, int) and (table, line) == ("pair_plus", "flush") else odds
 
     @swap("logged", _PAID, "A log with one round paid 0.01 too little")
     def one_round_short(self, row: _Row) -> _Row:

@@ -2,6 +2,7 @@
 
 import os
 
+from tcpverify.game.prizes import Entry
 from tcpverify.game.wagers import Decision
 from tcpverify.reference.engine import Cards, Hand, Money, ReferenceEngine
 from tcpverify.reference.ranks import RANK_VALUES, prime_category, ranks_of, six_card_category
@@ -41,10 +42,11 @@ class StakesAsWinnings(ReferenceEngine):
 
 
 class _PayFaults(ReferenceEngine):
-    def stacked(self, table: str, line: str) -> int | None:
+    def stacked(self, table: str, line: str) -> Entry | None:
         odds = super().odds(table, line)
-        lesser = sum(self.pays[table].get(lower, 0) for lower in _ALSO_MEETS.get(line, ()))
-        return None if odds is None else odds + lesser
+        met = _ALSO_MEETS.get({"spade_royal": "mini_royal", "three_aces": "three_of_a_kind"}.get(line, line), ())
+        lesser = sum(self.prize(1, self.pays[table].get(lower, 0)) for lower in met)
+        return None if odds is None else self.prize(1, odds) + lesser
 
     @swap("qualifies", "payouts.dealer-qualifies", "The dealer qualifies with jack-high")
     def jack_qualifies(self, cards: Cards) -> bool:
@@ -87,15 +89,15 @@ class _PayFaults(ReferenceEngine):
         return 0
 
     @swap("odds", "payouts.highest-only", "Pair Plus pays every line that a hand meets")
-    def pair_plus_stacks(self, table: str, line: str) -> int | None:
+    def pair_plus_stacks(self, table: str, line: str) -> Entry | None:
         return self.stacked(table, line) if table == "pair_plus" else super().odds(table, line)
 
     @swap("odds", "payouts.highest-only", "A straight flush also collects the Ante Bonus for a straight")
-    def bonus_stacks(self, table: str, line: str) -> int | None:
+    def bonus_stacks(self, table: str, line: str) -> Entry | None:
         return self.stacked(table, line) if table == "ante_bonus" else super().odds(table, line)
 
     @swap("odds", "payouts.pair-plus", "Pair Plus pays a flush 4 to 1, not 3")
-    def flush_pays_four(self, table: str, line: str) -> int | None:
+    def flush_pays_four(self, table: str, line: str) -> Entry | None:
         return 4 if (table, line) == ("pair_plus", "flush") else super().odds(table, line)
 
     @swap("pair_plus", "payouts.pair-plus", "A winning Pair Plus is unpaid when the dealer does not qualify")

@@ -1,5 +1,6 @@
 """Faults in what is printed, and in the return."""
 
+from tcpverify.game.prizes import Entry
 from tcpverify.game.spec import Claim, Example
 from tcpverify.reference.engine import ReferenceEngine
 from tcpverify.selftest.planted import Edited, Shelf
@@ -19,5 +20,5 @@ shelf.add(
 
 @shelf.plant("rtp.exact", "Pair Plus pays a straight 5 to 1, not 6; only the return is audited", areas=("rtp",))
 class StraightPaysFive(ReferenceEngine):
-    def odds(self, table: str, line: str) -> int | None:
+    def odds(self, table: str, line: str) -> Entry | None:
         return 5 if (table, line) == ("pair_plus", "straight") else super().odds(table, line)

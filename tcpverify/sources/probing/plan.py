@@ -9,7 +9,7 @@ from numpy.random import Generator
 
 from tcpverify.evidence.observations import Cards, Observations, Purpose, Settlements, Source
 from tcpverify.evidence.record import Evidence
-from tcpverify.game.wagers import RANKING, WAGERS, Bet
+from tcpverify.game.wagers import LINES, RANKING, WAGERS, Bet
 from tcpverify.judge.compare import wrong
 from tcpverify.judge.returns import pays_by_wallet
 from tcpverify.oracle import choosing
@@ -22,6 +22,7 @@ from tcpverify.sources.probing.sweep import Sweeper, plan_sweeps
 
 _REPEATS = 1000
 _OF_EACH_PRIZE = 16  # deals, on each set of wagers
+_OF_EACH_TOP_PRIZE = 2  # dealer hands, beside one for each ending
 
 
 def probe(prober: Prober, evidence: Evidence, seed: int, sweeper: Sweeper) -> None:
@@ -45,7 +46,8 @@ def probe(prober: Prober, evidence: Evidence, seed: int, sweeper: Sweeper) -> No
     if betting.wagers:
         plan = [equals._replace(bet=betting.together()), *_wager_sets(evidence, random.cards, rng)]
         plan += [pairs._replace(bet=betting.together(decision)) for decision in betting.decisions]
-        prober.ask_all(Source.SETTLE, [*plan, *_prizes_and_stakes(evidence, game, rng)], "Settling deals")
+        plan += [*_prizes_and_stakes(evidence, game, rng), *_top_prizes(evidence, game, rng)]
+        prober.ask_all(Source.SETTLE, plan, "Settling deals")
     settled = tally.of(Source.SETTLE)
     by_wallet = isinstance(settled, Settlements) and pays_by_wallet(settled)
     del settled
@@ -76,7 +78,7 @@ def _wager_sets(evidence: Evidence, random: Cards, rng: Generator) -> Iterator[Q
     betting = evidence.betting
     whole = [betting.together(decision) for decision in betting.decisions]
     whole += [betting.alone(wager) for wager in betting.wagers if wager != "ante" and WAGERS[wager].by_ranking]
-    whole += [betting.alone("ante")] * betting.side_bets_need_ante
+    whole += [betting.on(betting.needs(wager)[:1]) for wager in betting.wagers]
     if evidence.profile.enumerates:
         whole += [betting.alone(wager, decision) for wager in betting.wagers for decision in betting.decisions]
     some = rows_of_each(KIND, 2, rng)
@@ -102,10 +104,27 @@ def _prizes_and_stakes(evidence: Evidence, game: Game, rng: Generator) -> Iterat
                 some = cards if bet in whole else few
                 yield Questions(Purpose.PRIZES, (some[:, :3], some[:, 3:]), bet)
     cards, varied = np.concatenate(kinds), betting.varied(rng, evidence.profile.stake_bands)
+    varied += [betting.legal(betting.usual | {w: stake}) for w in betting.wagers for stake in betting.awkward(w)]
     singles = [{name: stakes[name] for name in betting.alone(wager).stakes} for stakes in varied for wager in stakes]
     together = [Bet.of(stakes, decision) for stakes in varied for decision in betting.decisions]
     for bet in dict.fromkeys([*together, *map(Bet.of, singles)]):
         yield Questions(Purpose.STAKES, (cards[:, :3], cards[:, 3:]), bet)
+
+
+def _top_prizes(evidence: Evidence, game: Game, rng: Generator) -> Iterator[Questions]:
+    """The rarest hands in every card order, on every bet; and where the meter can be set, at many meters."""
+    cards = choosing.in_every_order(choosing.rare_prizes(game, rng, _OF_EACH_TOP_PRIZE), rng)
+    yield from (Questions(Purpose.PRIZES, cards, bet) for bet in _every_bet(evidence))
+    betting, jackpot = evidence.betting, game.jackpot
+    if jackpot.meter and evidence.hello and evidence.hello.sets_meter:
+        least = jackpot.seed or jackpot.meter
+        odd = (least + rng.integers(1, 10**power) for power in range(2, 12))
+        # Past the ends of a 32-bit float and of a 32-bit integer.
+        meters = sorted({least, least + 1, *map(int, odd), *(max(least, 2**bits + 1) for bits in (24, 31, 32))})
+        few = choosing.in_any_order(choosing.every_situation(game, rng), rng)
+        for wager in (wager for wager in betting.wagers if LINES[wager].jackpot):
+            for bet in dict.fromkeys([betting.alone(wager), *map(betting.together, betting.decisions)]):
+                yield from (Questions(Purpose.METERS, few, bet.at(meter)) for meter in meters)
 
 
 def _ask_again(prober: Prober, seen: Observations, game: Game, rng: Generator) -> Array:

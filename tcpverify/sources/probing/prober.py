@@ -40,8 +40,9 @@ class Prober:
         one_hand = source in (Source.CLASSIFY, Source.QUALIFIES)
         cards, cases = ((cards[0], cards[0]), encode_cases(cards[0])) if one_hand else (cards, encode_cases(*cards))
         book, code, done = AnswerBook(source.op), np.zeros(len(cases), np.int32), 0
+        sent = bet.at(self.tally.spec.jackpot.meter)
         try:
-            for results in self.supervisor.ask(source.op, cases, bet if source is Source.SETTLE else None):
+            for results in self.supervisor.ask(source.op, cases, sent if source is Source.SETTLE else None):
                 numbers = book.read(results)
                 code[done : done + len(numbers)] = numbers
                 done += len(numbers)

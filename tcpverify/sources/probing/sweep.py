@@ -151,10 +151,13 @@ class _Worker:
         except ProtocolError as error:
             self._supervisor.complain(error)
 
+    def _sent(self, sweep: Sweep) -> Bet:
+        return sweep.bet.at(self._game.jackpot.meter or None)
+
     def _in_sweeps(self, sweep: Sweep, hands: Array) -> Iterator[tuple[list[int], list[WrongDeals]]]:
         reader, waiting = self._readers[sweep.bet], iter(hands.tolist())
         threw: list[tuple[int, str]] = []
-        for results in self._supervisor.ask("sweep", encode_cases(_swept_cards(hands, hands)[0]), sweep.bet):
+        for results in self._supervisor.ask("sweep", encode_cases(_swept_cards(hands, hands)[0]), self._sent(sweep)):
             if isinstance(results, EngineFault):
                 threw.append((next(waiting), str(results)))
                 continue
@@ -175,7 +178,7 @@ class _Worker:
         """What is wrong in one hand's deals, put to `settle`; None if some were never answered."""
         dealers, book = np.flatnonzero(dealers_left(hand)), AnswerBook("settle")
         cases = encode_cases(*_swept_cards(np.full(DEALER_HANDS, hand), dealers))
-        code = [book.read(results) for results in self._supervisor.ask("settle", cases, sweep.bet)]
+        code = [book.read(results) for results in self._supervisor.ask("settle", cases, self._sent(sweep))]
         if sum(map(len, code)) == DEALER_HANDS:
             return self._readers[sweep.bet].settled(hand, np.concatenate(code), book.answers.__getitem__)
         for error in [answer.origin.error for answer in book.answers if answer.origin.error][:1]:

@@ -1,7 +1,7 @@
 """Reads one hand's 18,424 settlements, and has the judge look at one deal of each kind among them."""
 
 from collections.abc import Callable, Sequence
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 
 import msgspec
 import numpy as np
@@ -13,8 +13,9 @@ from tcpverify.evidence.observations import Answer, Purpose, Source, settlements
 from tcpverify.evidence.sweeps import WrongDeals
 from tcpverify.game.wagers import RANKING, WAGERS, Bet
 from tcpverify.judge.compare import at_fault
-from tcpverify.oracle.hands import DEALER_HANDS, HANDS, KIND, KIND_HAND, Array
-from tcpverify.oracle.settle import ENDINGS, Deals, Game
+from tcpverify.oracle.endings import ENDINGS
+from tcpverify.oracle.hands import DEALER_HANDS, HANDS, KIND, KIND_HAND, PAY_KIND, PAY_KIND_HAND, Array
+from tcpverify.oracle.settle import Deals, Game
 
 MOST_OUTCOMES = 64
 _FIRST_MARK = 48
@@ -42,6 +43,10 @@ def dealers_left(hand: int) -> Array:
     a, b, c = HANDS[hand].tolist()
     without = _without_card()
     return np.asarray(without[a] & without[b] & without[c])
+
+
+def _first_ending_so(endings: bytes, ending: int, place: int) -> int:
+    return endings.find(ending)
 
 
 def read_sweep(text: bytes) -> tuple[list[Raw], Array] | str:
@@ -81,7 +86,7 @@ class SweepReader:
         cut = len(text) - DEALER_HANDS - len(_INDEX_END)
         # Most results are right, and then the index can be foretold from the outcomes before it.
         if not self._gradings and cut > 0 and text.endswith(_INDEX_END):
-            marks = self._marks(int(KIND[hand]), text[:cut])
+            marks = self._marks(int(PAY_KIND[hand]), text[:cut])
             if marks is not None and text.startswith(marks[dealers_left(hand)].data, cut):
                 return ()
         if isinstance(swept := read_sweep(text), str):
@@ -91,7 +96,7 @@ class SweepReader:
     def settled(self, hand: int, code: Array, answer_of: Callable[[int], Answer]) -> list[WrongDeals]:
         """What is wrong in one hand's answers. `code` has the number of an answer for each dealer hand in turn."""
         left = dealers_left(hand)
-        dealers, situation = np.flatnonzero(left), self._endings(int(KIND[hand]))[left].astype(np.int64)
+        dealers, situation = np.flatnonzero(left), self._endings(int(PAY_KIND[hand]))[left].astype(np.int64)
         deals = Deals.on(np.full(DEALER_HANDS, hand), dealers, self._bet)
         for grading in self._gradings:
             situation = situation * len(grading.categories) + deals.grades(grading)
@@ -114,7 +119,7 @@ class SweepReader:
         """Whether each answer is right in its situation. `dealer_of` gives a dealer's hand for a place in the list."""
         if len(self._right) > _MOST_REMEMBERED:
             self._right.clear()
-        keys = [(int(self._game.category[KIND[hand]]), *case) for case in cases]
+        keys = [(int(self._game.prize_category[hand]), *case) for case in cases]
         if new := [place for place, key in enumerate(keys) if key not in self._right]:
             cards = HANDS[[hand] * len(new)], HANDS[[*map(dealer_of, new)]]
             answers = [cases[place][1] for place in new]
@@ -123,8 +128,9 @@ class SweepReader:
         return [self._right[key] for key in keys]
 
     def _find_endings(self, kind: int) -> Array:
-        """How a hand of this kind ends against each of the 22,100 hands."""
-        return self._game.endings(Deals.on(np.full(len(KIND_HAND), KIND_HAND[kind]), KIND_HAND, self._bet)).take(KIND)
+        """How a hand of this pay kind ends against each of the 22,100 hands."""
+        deals = Deals.on(np.full(len(KIND_HAND), PAY_KIND_HAND[kind]), KIND_HAND, self._bet)
+        return self._game.endings(deals).take(KIND)
 
     def _find_marks(self, kind: int, head: bytes) -> Array | None:
         """The right index character against each of the 22,100 hands, given all that precedes the index."""
@@ -139,6 +145,6 @@ class SweepReader:
         table = bytearray(256)  # no index holds a zero byte
         for ending in (ending for ending in range(ENDINGS) if ending in endings):
             cases = [(ending, answer) for answer in answers]
-            right = self._are_right(int(KIND_HAND[kind]), cases, lambda _, ending=ending: endings.find(ending))  # type: ignore[misc]
+            right = self._are_right(int(PAY_KIND_HAND[kind]), cases, partial(_first_ending_so, endings, ending))
             table[ending] = _FIRST_MARK + right.index(True) if any(right) else 0
         return np.frombuffer(endings.translate(table), np.uint8)
