@@ -9,11 +9,12 @@ from tcpverify.evidence.record import Evidence
 from tcpverify.judge.cards import CardSample, record
 from tcpverify.judge.tally import Tally
 from tcpverify.sources.dealing.draw import Drawing
+from tcpverify.sources.dealing.strategy import watch_strategy
 from tcpverify.stats import decision
 
 
 class Dealing:
-    """Call `draw`, `play` or both, in either order, and then `decide`."""
+    """Call `draw`, `play` or both, in either order, and then `decide`. Rounds that show a strategy join no sample."""
 
     def __init__(self, target: Target, evidence: Evidence, tally: Tally, seed: int, progress: Progress) -> None:
         self._target, self._evidence, self._tally, self._seed, self._progress = target, evidence, tally, seed, progress
@@ -27,6 +28,9 @@ class Dealing:
         """Samples `shuffle` and `rounds`."""
         if ops := self._drawing.ops:
             self._drawn = self._drawing.sample(ops, self._evidence.profile.decks, self._progress)
+
+    def watch_strategy(self) -> None:
+        watch_strategy(self._target, self._evidence, self._tally, self._seed, self._progress)
 
     def play(self) -> None:
         from tcpverify.sources.table.play import TableVisit  # Hypothesis is slow to import

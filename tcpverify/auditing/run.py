@@ -140,6 +140,8 @@ def _gather(audit: Audit, engine: Engine, evidence: Evidence, tally: Tally) -> l
                 drawing.result()
             elif draws:
                 dealing().draw()
+            if "payouts" in audit.areas and evidence.spec.table.strategy:
+                dealing().watch_strategy()
             if plays and not table_first:
                 dealing().play()
         except BaseException:

@@ -91,5 +91,5 @@ def bet_fields(bet: Bet | None) -> dict[str, Any]:
     """Returns a bet as the fields of a request."""
     if bet is None:
         return {}
-    given = {"bets": bet.stakes, "decision": bet.decision, "meter": bet.meter}
+    given = {"bets": bet.stakes, "decision": "auto" if bet.auto else bet.decision, "meter": bet.meter}
     return {name: value for name, value in given.items() if value is not None}

@@ -117,6 +117,9 @@ class Betting:
             near |= dict.fromkeys(["ante", *tied], snapped(stakes["ante"], shared))
         return near
 
+    def at_the_top(self, wagers: Collection[str]) -> dict[str, int]:
+        return self.legal(dict.fromkeys(wagers, MAX_STAKE))
+
     def takes(self, stakes: Mapping[str, int]) -> bool:
         """Whether these bets on one hand are lawful for both the spec and the engine."""
         return self.go_together(stakes) and self.legal(stakes) == stakes

@@ -19,6 +19,7 @@ class Profile(NamedTuple):
     table_seconds: float  # after which a slow engine is let off the rest
     most_rounds: int  # to which a black box is played on, while a required situation is unseen
     searched_rounds: int  # for leaks, at most; each takes about 15 KB while the search runs
+    strategy_rounds: int  # that an engine with a built-in strategy decides for itself
 
     def with_rounds(self, rounds: int | None) -> "Profile":
         """The profile with the rounds that the user asked for, however long they take."""
@@ -30,8 +31,8 @@ class Profile(NamedTuple):
 PROFILES = {
     profile.name: profile
     for profile in (
-        Profile("quick", False, False, 24, 20, 10_000, 2_000, 180, 50_000, 2_500),
-        Profile("standard", True, False, 200, 100, 300_000, 50_000, 1_800, 50_000, 5_000),
-        Profile("full", True, True, 200, 300, 3_000_000, 500_000, 18_000, 500_000, 20_000),
+        Profile("quick", False, False, 24, 20, 10_000, 2_000, 180, 50_000, 2_500, 20_000),
+        Profile("standard", True, False, 200, 100, 300_000, 50_000, 1_800, 50_000, 5_000, 200_000),
+        Profile("full", True, True, 200, 300, 3_000_000, 500_000, 18_000, 500_000, 20_000, 1_000_000),
     )
 }

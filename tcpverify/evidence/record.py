@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from tcpverify.evidence.betting import Betting
 from tcpverify.evidence.cards import CardEvidence
+from tcpverify.evidence.decisions import Decisions
 from tcpverify.evidence.logs import LogTotals
 from tcpverify.evidence.observations import Observations, Settlements, Source
 from tcpverify.evidence.offer import Hello
@@ -49,6 +50,7 @@ class Evidence:
     stoppages: list[Stoppage] = field(default_factory=list)
     laws: list[LawResult] = field(default_factory=list)
     sweeps: Sweeps | None = None
+    decisions: Decisions | None = None  # where the game decides for the player
     cards: CardEvidence | None = None
     table: TablePlay | None = None
     dropped: int = 0  # rows of a file that its cards were not taken from, perhaps because of what they were

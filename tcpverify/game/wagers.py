@@ -195,6 +195,7 @@ class Bet(NamedTuple):
     placed: tuple[tuple[str, int], ...] = ()
     decision: Decision | None = None
     meter: int | None = None  # the jackpot at which to settle it, if that is not the spec's
+    auto: bool = False  # the engine is to take the decision itself
 
     @classmethod
     def of(cls, stakes: Mapping[str, int], decision: Decision | None = "play") -> "Bet":

@@ -6,9 +6,11 @@ from tcpverify.evidence import cards as ids
 from tcpverify.evidence import table
 from tcpverify.evidence.record import Evidence, Subject
 from tcpverify.game.figures import counted, listed, money_in_words
+from tcpverify.game.wagers import WAGERS, label
 from tcpverify.result.model import CheckResult, LogFacts
 from tcpverify.stats import decision
 
+_NAMED_WAGERS = 8
 _PATHS = {"shuffle": "the engine's shuffle", "rounds": "the engine's own rounds", "table": "the live table"}
 
 
@@ -17,13 +19,21 @@ def cautions(evidence: Evidence, checks: Sequence[CheckResult]) -> Iterator[str]
         yield from _of_a_log(evidence.log.facts)
     if evidence.subject is not Subject.ENGINE or not evidence.hello:
         return
+    offered = dict.fromkeys(evidence.hello.wagers if {"settle", "rounds", "table"} & set(evidence.hello.ops) else ())
+    if others := [
+        f"{label(wager)} ({wager})" if wager in WAGERS else f"{wager!r:.40}"
+        for wager in offered
+        if wager not in evidence.spec.wagers
+    ]:
+        named = listed(others[:_NAMED_WAGERS] + ["more"] * (len(others) > _NAMED_WAGERS))
+        yield f"Not tested: the engine also takes {named}, which the spec lacks. The verdict does not cover that."
     status = {check.id: check.status for check in checks}
     fairness = {"shuffle": ids.DEALT_HANDS, "rounds": ids.REAL_DEAL, "table": table.FAIR_DEAL}
     fairness |= {"table": ids.REAL_DEAL} if evidence.only_a_table else {}
     attempts = evidence.cards.attempts if evidence.cards else []
     failed = {each.source for each in decision.failures(attempts)}
-    offered = [op for op in _PATHS if op in evidence.hello.ops and op not in failed]
-    if untested := [_PATHS[op] for op in offered if status.get(fairness[op]) not in ("pass", "fail")]:
+    paths = [op for op in _PATHS if op in evidence.hello.ops and op not in failed]
+    if untested := [_PATHS[op] for op in paths if status.get(fairness[op]) not in ("pass", "fail")]:
         yield f"Not tested for fairness: the cards of {listed(untested)}."
     if (play := evidence.table) and play.stopped and play.rounds < evidence.profile.table_rounds:
         asked = counted(evidence.profile.table_rounds, "round")

@@ -29,7 +29,6 @@ from tcpverify.result.model import CheckResult, Cost, Finding, Result, verdict_o
 from tcpverify.stats import decision
 
 _MOST_COUNTEREXAMPLES = 3  # enough to see a pattern, few enough to read
-_NAMED_WAGERS = 8
 
 
 def judge(review: Review, heading: Result) -> Result:
@@ -203,11 +202,6 @@ def _unused(evidence: Evidence, ops: Sequence[str]) -> Iterator[str]:
 def _notes(review: Review) -> Iterator[str]:
     evidence, reading, areas = review.evidence, review.diagnosis.spec, review.evidence.areas
     ops = evidence.hello.ops if evidence.hello else ()
-    if evidence.hello and {"settle", "rounds", "table"} & set(ops):
-        offered = dict.fromkeys(evidence.hello.wagers)
-        if others := [f"`{wager:.40}`" for wager in offered if wager not in evidence.spec.wagers]:
-            named = listed(others[:_NAMED_WAGERS] + ["more"] * (len(others) > _NAMED_WAGERS))
-            yield f"Not tested: the engine also takes {named}, which the spec lacks. The verdict does not cover that."
     yield from filter(None, [review.no_stakes, money_at_stake(review.diagnosis.causes)])
     for cause in review.diagnosis.causes:
         if not cause.finding:

@@ -165,6 +165,10 @@ class Game:
         there = self.at(wager, stake).pays
         return all(np.array_equal(there[line], self.pays[line]) for line in lines_of(wager))
 
+    def or_better(self, category: int) -> Array:
+        """Marks the kinds of hand in this category, or in one that beats it."""
+        return np.asarray(self.strength >= self.strength[self.category == category].min(initial=len(self.strength)))
+
     def showdown(self, player_kind: Array, dealer_kind: Array) -> Array:
         """How each hand ends if it is played."""
         mine, theirs = self.strength.take(player_kind), self.strength.take(dealer_kind)

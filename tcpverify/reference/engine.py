@@ -7,7 +7,7 @@ import math
 import secrets
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from tcpverify import __version__
@@ -15,6 +15,7 @@ from tcpverify.game.cards import CARDS
 from tcpverify.game.prizes import METER, Entry, Fixed
 from tcpverify.game.spec import Spec
 from tcpverify.game.wagers import Decision
+from tcpverify.reference.best_play import BestPlay
 from tcpverify.reference.ranks import ACE, RANK_VALUES, prime_category, ranks_of, six_card_category
 
 Cards = Sequence[str]
@@ -59,7 +60,8 @@ class ReferenceEngine:
         self.max_hand_payout = spec.limits.max_hand_payout
         self.needs = {wager: spec.stake_rule(wager).needs for wager in spec.wagers}
         self.meter = spec.jackpot.meter or 0
-        self.strategy = spec.table.strategy
+        self.strategy, self.decides = spec.table.strategy, spec.table.strategy is not None
+        self._plain_ante = spec.whole_step("ante") * spec.rules.rounding_unit
         limits = [spec.stake_rule(wager) for wager in spec.wagers]
         least = min(rule.least or 1 for rule in limits)
         self.stakes = {
@@ -293,6 +295,22 @@ class ReferenceEngine:
         lines["net"] = self.wallet(bets, decision, lines)
         return lines
 
+    # Deciding for the player
+
+    def decision_on(self, cards: Cards) -> Decision:
+        plays = (
+            self._best_play.plays(cards) if self.strategy == "best" else self.reaches(cards, self.strategy or "always")
+        )
+        return "play" if plays else "fold"
+
+    @cached_property
+    def _best_play(self) -> BestPlay:
+        def gain(player: Cards, dealer: Cards) -> int:
+            bets = {"ante": self._plain_ante}
+            return self.settle(player, dealer, bets, "play")["net"] - self.settle(player, dealer, bets, "fold")["net"]
+
+        return BestPlay(self.strength, gain)
+
     # Dealing
 
     def shuffle(self) -> list[str]:
@@ -309,5 +327,13 @@ class ReferenceEngine:
         return deck[:3], deck[3:6]
 
     def play_round(self, bets: Money, decision: Decision | None) -> dict[str, object]:
+        """The kit passes "auto" as the decision where it is to be the engine's own."""
         player, dealer = self.deal()
-        return {"player": player, "dealer": dealer, "result": self.settle(player, dealer, bets, decision)}
+        own = {"decision": (decision := self.decision_on(player))} if str(decision) == "auto" else {}
+        meter = {"meter": self.meter} if self.meter and bets.get("progressive") else {}
+        return {
+            "player": player,
+            "dealer": dealer,
+            "result": self.settle(player, dealer, bets, decision) | meter,
+            **own,
+        }

@@ -160,7 +160,7 @@ def _value(key: str, value: object, unit: Unit | None) -> str:
         return money(value)
     if key == "comparison" and isinstance(value, int) and value in _COMPARISONS:
         return _COMPARISONS[value]
-    if isinstance(value, str) and value in CATEGORIES:
-        return label(value)
+    if isinstance(value, str) and value in (*CATEGORIES, "play", "fold"):
+        return value if key == "decision" else label(value)
     # Quoted, so that a misspelt answer cannot look like the right one.
     return json.dumps(value, ensure_ascii=False, default=str)

@@ -16,7 +16,7 @@ SPEC_RULES = {
     "Hand ranking": ("hands.classify", "hands.ordering"),
     "Aces": ("hands.ace-low-straight",),
     "Wagers": ("payouts.wagers-together", "payouts.stakes", "table.timing"),
-    "Ante and Play": ("payouts.showdown", "payouts.fold", "table.play-bet"),
+    "Ante and Play": ("payouts.showdown", "payouts.fold", "payouts.strategy", "table.play-bet"),
     "Dealer qualifies": ("payouts.dealer-qualifies",),
     "Ties": ("payouts.ties",),
     "Highest winner only": ("payouts.highest-only",),

@@ -12,7 +12,7 @@ from tcpverify.game.spec import Spec
 from tcpverify.kits.tcpverify_kit import serve
 from tcpverify.reference.table import ReferenceTable, TableEngine
 
-_DECLARATIONS = ("version", "wagers", "stakes", "refusals", "table_seats", "table_actions", "table_bets")
+_DECLARATIONS = ("version", "wagers", "stakes", "refusals", "decides", "table_seats", "table_actions", "table_bets")
 
 
 def _engine_class(planted: tuple[type, ...]) -> type:

@@ -1,6 +1,6 @@
 """Whether each line of each pay table is dealt as often as it should be."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 import numpy as np
@@ -24,12 +24,16 @@ class Prizes:
         self._lines = {LINES[name].grading: name for name in spec.pays if LINES[name].grading is not RANKING}
         self._counts = {each: np.zeros(len(each.categories), np.int64) for each in (RANKING, *self._lines)}
         self._hidden = dict.fromkeys(self._lines, 0)
+        # A game can withhold a jackpot only from those who bet on it, and rounds without the bet would hide that.
+        self._with_a_bet = {n: np.zeros(len(RANKING.categories), np.int64) for n in spec.pays if LINES[n].jackpot}
 
     def feed(self, cards: Array, rounds: PlayedRounds | None = None) -> None:
         """Takes cards [row, 6]. If they are those of `rounds`, six cards count only where they were bet on."""
         player, dealer = both_hands(cards) if rounds is None else (rounds.deals.player, rounds.deals.dealer)
         shown = cards[:, 3] != HIDDEN
         self._add(RANKING, self._category.take(player))
+        for line, counts in self._with_a_bet.items() if rounds is not None else ():
+            counts += np.bincount(self._category.take(player[rounds.deals.stake(line) > 0]), minlength=len(counts))
         for grading in self._lines:
             due = np.ones(len(cards), bool) if rounds is None else bets_on(grading, rounds)
             self._hidden[grading] += int(np.count_nonzero(due & ~shown))
@@ -48,20 +52,26 @@ class Prizes:
         return is_fair_sample(int(self._counts[grading].sum()), self._hidden.get(grading, 0))
 
     def finish(self) -> list[Outcome]:
-        return [test for grading in self._counts if self._sampled(grading) for test in self._tests(grading)]
+        tests: list[Outcome] = []
+        for grading in filter(self._sampled, self._counts):
+            holder, table = "the player held", ""
+            if grading is not RANKING:
+                holder, table = "the six cards made", f" for {label(self._lines[grading])}"
+            tests += self._tests(grading, self._counts[grading], self._spec.told_apart(grading)[1:], holder, table)
+        for line, counts in self._with_a_bet.items():
+            if counts.any():
+                bet = f"with a {label(line)} bet"
+                tests += self._tests(RANKING, counts, list(self._spec.pays[line]), f"{bet} the player held", f" {bet}")
+        return tests
 
-    def _tests(self, grading: Grading) -> Iterator[Outcome]:
-        named, holder, table = self._spec.told_apart(grading), "the player held", ""
+    def _tests(self, grading: Grading, seen: Array, named: Sequence[str], holder: str, table: str) -> Iterator[Outcome]:
+        """A test for each category named, which also counts its parts that are not."""
         merged = partial(np.bincount, among(grading, named), minlength=len(grading.categories))
-        counts = merged(weights=self._counts[grading]).astype(np.int64).tolist()
-        chances = merged(weights=category_counts(grading, self._category)) / DEAL_COUNT
-        if grading is not RANKING:
-            holder, table = "the six cards made", f" for {label(self._lines[grading])}"
-        rows = sum(counts)
-        for name, count, chance in list(zip(grading.categories, counts, chances.tolist(), strict=True))[1:]:
-            if name not in named:
-                continue
-            due = f"{about(rows * chance)} expected"
-            detail = f"{holder} {a_hand(name)} {times(count)} in {rows:,} deals; {due}"
-            test = binomial(label(name) + table, count, rows, chance, detail)
-            yield test._replace(law=f"{test.law}; {due}", p_if_absent=2 * (1 - chance) ** rows)
+        counts, rows = merged(weights=seen).astype(np.int64).tolist(), int(seen.sum())
+        chances = (merged(weights=category_counts(grading, self._category)) / DEAL_COUNT).tolist()
+        for name, count, chance in zip(grading.categories, counts, chances, strict=True):
+            if name in named:
+                due = f"{about(rows * chance)} expected"
+                detail = f"{holder} {a_hand(name)} {times(count)} in {rows:,} deals; {due}"
+                test = binomial(label(name) + table, count, rows, chance, detail)
+                yield test._replace(law=f"{test.law}; {due}", p_if_absent=2 * (1 - chance) ** rows)

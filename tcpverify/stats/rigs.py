@@ -88,10 +88,10 @@ def dealer_rigs(game: Game) -> Rigs:
 def player_rigs(game: Game) -> Rigs:
     """The outcome is the pattern of the player's hand."""
     kind = pattern_kind()
-    category, ranks = game.category[kind], KIND_RANKS[kind]
+    ranks = KIND_RANKS[kind]
     events = [Event("the player's hand was worth playing", Analysis.of(game).best_play, 2, 2)]
     events += [
-        Event(f"the player held {a_hand(name)} or better", category >= number, prevented=3)
+        Event(f"the player held {a_hand(name)} or better", game.or_better(number)[kind], prevented=3)
         for number, name in enumerate(CATEGORIES[1:-1], 1)
     ]
     events += [Event(f"the player held at least one {RANK_NAMES[n]}", (ranks == n).any(axis=1)) for n in (10, 11, 12)]

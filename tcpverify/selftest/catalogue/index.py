@@ -3,6 +3,7 @@
 from tcpverify.selftest.catalogue import (
     correct,
     correct_tables,
+    dealt_games,
     every_deal,
     files,
     live_play,
@@ -28,6 +29,7 @@ ENTRIES = (
     *every_deal.shelf.entries,
     *shuffle.shelf.entries,
     *rounds.shelf.entries,
+    *dealt_games.shelf.entries,
     *table.shelf.entries,
     *live_play.shelf.entries,
     *servers.shelf.entries,

@@ -34,7 +34,7 @@ def steered(
     yield from blocks(betting, dealt := min(size, ceil(budget * _UNSTEERED)), rng)
     bettor, at_the_top = Bettor(betting, rng), in_turn(rng, [True, False, False])
     while dealt < budget and (decisions := wanted()):
-        stakes = dict.fromkeys(betting.wagers, bettor.most) if next(at_the_top) else bettor.stakes(betting.wagers)
+        stakes = betting.at_the_top(betting.wagers) if next(at_the_top) else bettor.stakes(betting.wagers)
         for decision in sorted(decisions, reverse=True):
             if count := min(_STEERED_BLOCK, budget - dealt):
                 yield Bet.of(stakes, decision), count
@@ -45,10 +45,13 @@ def steered(
 
 def climb(betting: Betting, most_rounds: int) -> list[tuple[Bet, int]]:
     """The Ante alone, always played, which holds the least for the house, at stakes from the least to the most."""
-    bettor = Bettor(betting, Random(0))
-    rounds = min(most_rounds, round(_ROUNDS_TO_DOUBLE * (1 + log2(bettor.most / bettor.least))))
-    stakes = (bettor.climbing(step / _OPENING_STEPS) for step in range(1, _OPENING_STEPS + 1))
-    return [(Bet.of(dict.fromkeys(betting.wager_sets[0], stake)), rounds // _OPENING_STEPS) for stake in stakes]
+    least, most = (end(betting.wager_sets[0][0]) for end in (betting.least, betting.most))
+    rounds = min(most_rounds, round(_ROUNDS_TO_DOUBLE * (1 + log2(most / least))))
+    stakes = (round(least * (most / least) ** (step / _OPENING_STEPS)) for step in range(1, _OPENING_STEPS + 1))
+    return [
+        (Bet.of(betting.legal(dict.fromkeys(betting.wager_sets[0], stake))), rounds // _OPENING_STEPS)
+        for stake in stakes
+    ]
 
 
 def _endless(bettor: Bettor, size: int, rng: Random) -> Iterator[tuple[Bet, int]]:
@@ -61,7 +64,7 @@ def _endless(bettor: Bettor, size: int, rng: Random) -> Iterator[tuple[Bet, int]
     at_the_top = in_turn(rng, [True, *[False] * 5])
     while True:
         wagers, decision = next(bettor.wager_sets), next(decisions)
-        first = dict.fromkeys(wagers, bettor.most) if next(at_the_top) else bettor.stakes(wagers)
+        first = bettor.betting.at_the_top(wagers) if next(at_the_top) else bettor.stakes(wagers)
         yield Bet.of(first, decision), round(length * rng.uniform(0.5, 1.5))
         for stakes in islice(bettor.progression(first, next(stakings)), 1, 1 + _SHORT_BLOCKS):
             yield Bet.of(stakes, rng.choice(_DECISIONS)), rng.randint(1, 2)

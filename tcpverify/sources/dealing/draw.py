@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
+from operator import attrgetter
 from random import Random
 
 from tcpverify.engines.engine import Engine, Target
@@ -27,6 +28,8 @@ from tcpverify.stats.decision import RETEST_FACTOR
 _OVERLAPPED = 1 / 8  # of a sample: so many more are drawn from a server, over all its connections
 _CLIMBED = 1 / 30  # of a sample: so many more rounds at most, from each fresh start
 _MOST_OVERLAPPED, _REQUESTS = 5_000, 25  # on each connection
+
+_CARDS = attrgetter("cards")
 
 Samples = dict[str, CardSample]  # by op
 
@@ -144,7 +147,7 @@ class Drawing:
                     opening, rest = (decks(engine, reader, counts) for counts in ([FIRST_CARDS], later_decks))
                 else:
                     bets = ([(self._least_bet, FIRST_CARDS)], later_rounds)
-                    opening, rest = (rounds(engine, reader, on, ledger) for on in bets)
+                    opening, rest = (map(_CARDS, rounds(engine, reader, on, ledger)) for on in bets)
                 first[op] = joined(list(opening))
                 every[op] = joined([first[op], *rest])
             return every

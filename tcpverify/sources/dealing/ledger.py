@@ -34,13 +34,11 @@ class RoundsLedger:
     def __exit__(self, *error: object) -> None:
         self.flush()
 
-    def enter(self, dealt: DealtRounds, bet: Bet) -> Array:
-        """Returns the batch's cards."""
+    def enter(self, dealt: DealtRounds, bet: Bet) -> None:
         self._batches.append((dealt, bet))
         self._waiting += len(dealt.cards)
         if self._waiting >= _ROUNDS_AT_ONCE and not self._patient:
             self.flush()
-        return dealt.cards
 
     def flush(self) -> None:
         batches, waiting, self._batches, self._waiting = self._batches, self._waiting, [], 0

@@ -81,6 +81,8 @@ class CardReader:
             rounds = [self._round(raw) for raw in results]
         if (threw := next((r for r in rounds if r.error is not None), None)) is not None:
             raise self._threw(threw.error)
+        if bet.auto and not all(r.decision for r in rounds):
+            raise ProtocolError('A round that the engine decided for itself must say how. Hint: add its "decision".')
         folded = np.array([(r.decision or bet.decision) == "fold" for r in rounds]) & bool(bet.decision)
         hidden = np.array([r.dealer is None for r in rounds])
         if bet.decision and (hidden & ~folded).any():

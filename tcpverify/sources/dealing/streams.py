@@ -10,7 +10,7 @@ from tcpverify.engines.recovery import Supervisor
 from tcpverify.game.wagers import Bet
 from tcpverify.oracle.hands import Array
 from tcpverify.sources.dealing.ledger import RoundsLedger
-from tcpverify.sources.dealing.reader import CardReader
+from tcpverify.sources.dealing.reader import CardReader, DealtRounds
 from tcpverify.sources.dealing.refusals import refusal_of
 
 _MOST_UNSOUND = 200  # past this the engine has failed, and the rows left are no fair sample
@@ -21,7 +21,9 @@ def decks(engine: Engine, reader: CardReader, counts: Iterable[int]) -> Iterator
         yield reader.decks(results)
 
 
-def rounds(engine: Engine, reader: CardReader, on: Iterable[tuple[Bet, int]], ledger: RoundsLedger) -> Iterator[Array]:
+def rounds(
+    engine: Engine, reader: CardReader, on: Iterable[tuple[Bet, int]], ledger: RoundsLedger
+) -> Iterator[DealtRounds]:
     """The rounds are also entered in the ledger."""
     for bet, results in _batches(engine, reader, on):
         try:
@@ -30,7 +32,8 @@ def rounds(engine: Engine, reader: CardReader, on: Iterable[tuple[Bet, int]], le
             if refusal := refusal_of(Supervisor(engine), bet):
                 raise ProtocolError(refusal) from None
             raise
-        yield ledger.enter(dealt, bet)
+        ledger.enter(dealt, bet)
+        yield dealt
 
 
 def _batches(engine: Engine, reader: CardReader, on: Iterable[tuple[Bet, int]]) -> Iterator[tuple[Bet, list[Raw]]]:
