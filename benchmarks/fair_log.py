@@ -8,6 +8,7 @@ import numpy as np
 from tcpverify.game.cards import CARDS, card_numbers
 from tcpverify.game.figures import money
 from tcpverify.game.loader import load_spec
+from tcpverify.game.wagers import WAGERS
 from tcpverify.oracle.hands import HAND_COUNT, HANDS, KIND, ORDERS, Array, disjoint, hand_index
 from tcpverify.oracle.settle import Deals, Game, total
 
@@ -26,7 +27,7 @@ def best_play(game: Game, rng: np.random.Generator, count: int) -> Deals:
     player, dealer = rng.integers(HAND_COUNT, size=(2, count))
     while (clash := np.flatnonzero(~disjoint(player, dealer))).size:
         dealer[clash] = rng.integers(HAND_COUNT, size=clash.size)
-    stakes = np.zeros((count, 4), np.int64)
+    stakes = np.zeros((count, len(WAGERS)), np.int64)
     stakes[:, 0], stakes[:, 1] = rng.choice([500, 1000, 2500], count), rng.choice([0, 500, 1000], count)
     weakest = KIND[hand_index(np.array([card_numbers("Qc6d4h")]))]
     return Deals(player, dealer, stakes, game.strength[KIND[player]] < game.strength[weakest])

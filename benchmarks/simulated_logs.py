@@ -9,7 +9,7 @@ from tcpverify.evidence.logs import LoggedHands, SharedRounds
 from tcpverify.evidence.record import Evidence, Subject
 from tcpverify.game.cards import HIDDEN
 from tcpverify.game.spec import Spec
-from tcpverify.game.wagers import LINES
+from tcpverify.game.wagers import LINES, WAGERS, Bet
 from tcpverify.judge.log_statistics import LogStatistics
 from tcpverify.judge.review import Review
 from tcpverify.judge.verdict import judge
@@ -64,7 +64,7 @@ def simulate(analysis: Analysis, play: Play, rng: np.random.Generator) -> Log:
         return by_line(game, Deals(hand_index(player), hand_index(dealer).repeat(seats), stakes, folded))
 
     def ante_results() -> Array:
-        return settle(np.tile([1, 0, 0, 0], (rows, 1)))[::seats, :2].sum(axis=1)
+        return settle(np.tile(Bet.of({"ante": 1}).row, (rows, 1)))[::seats, :2].sum(axis=1)
 
     if play.redraws:
         again = (ante_results() > 0) & (rng.random(play.rounds) < play.redraws)
@@ -76,7 +76,7 @@ def simulate(analysis: Analysis, play: Play, rng: np.random.Generator) -> Log:
         number = np.arange(play.rounds)
         losses = number - np.maximum.accumulate(np.where(ante_results() < 0, -1, number))
         size = (100 << np.minimum(np.append(0, losses[:-1]), 6)).repeat(seats)
-    stakes = size[:, None] * np.array(play.bets)
+    stakes = size[:, None] * np.pad(play.bets, (0, len(WAGERS) - len(play.bets)))
     due = settle(stakes)
     needed = ((~folded & (play.bets[0] > 0)) | any(play.bets[2:])).reshape(-1, seats).any(axis=1)
     number = np.arange(rows) // seats

@@ -134,9 +134,7 @@ def six_card_examples(rng: "np.random.Generator", every_set: bool) -> Array:
     sets = np.concatenate([sets, sample]) if every_set else sample
     names = rng.permuted(np.tile(np.arange(4, dtype=np.uint8), (len(sets), 1)), axis=1)
     named = (sets >> 2) * 4 + np.take_along_axis(names, sets & 3, axis=1)
-    super_royals = np.tile(
-        np.arange(28, 52, dtype=np.uint8).reshape(6, 4).T, (_SETS_OF_A_SHAPE // 4, 1)
-    )  # in each suit
+    super_royals = np.tile(np.arange(28, 52, dtype=np.uint8).reshape(6, 4).T, (_SETS_OF_A_SHAPE, 1))  # in each suit
     return rng.permuted(np.concatenate([named, super_royals]), axis=1)
 
 

@@ -38,7 +38,7 @@ from tcpverify.stats.margins import Margins
 from tcpverify.stats.rigs import Rigs, dealer_rigs, least_log_ratios, player_rigs, redeals, six_card_rigs
 
 _UNSEEN = len(PLAYED)  # in place of an ending, where the dealer's hand was hidden
-_PATTERNS = 1_755
+_PATTERNS = len(patterns()[0])
 _BATCHES_AT_ONCE = 4  # so that each table of counts is seldom fetched into the processor's cache
 _LEAST_COMPARED = 100  # rounds outside a circumstance's commonest band
 _BETTER_FIT = log(20_000)  # by which some rounds must outdo all rounds, before the cards are said to depend on them

@@ -32,8 +32,9 @@ class Prizes:
         player, dealer = both_hands(cards) if rounds is None else (rounds.deals.player, rounds.deals.dealer)
         shown = cards[:, 3] != HIDDEN
         self._add(RANKING, self._category.take(player))
-        for line, counts in self._with_a_bet.items() if rounds is not None else ():
-            counts += np.bincount(self._category.take(player[rounds.deals.stake(line) > 0]), minlength=len(counts))
+        for line, counts in self._with_a_bet.items():
+            if rounds is not None:
+                counts += np.bincount(self._category.take(player[rounds.deals.stake(line) > 0]), minlength=len(counts))
         for grading in self._lines:
             due = np.ones(len(cards), bool) if rounds is None else bets_on(grading, rounds)
             self._hidden[grading] += int(np.count_nonzero(due & ~shown))

@@ -86,7 +86,7 @@ def test_a_departure_is_what_all_the_dealers_hands_would_have_paid(cards):
     spec = msgspec.structs.replace(SPEC, rules=rules, limits=Limits(max_payout=250))
     game, player = Game.of(spec), hand_index(np.array([cards]))
     dealers = dealer_hands(player[0])
-    stakes = np.tile([100, 100, 0, 0], (len(dealers), 1))
+    stakes = np.tile([100, 100, 0, 0, 0], (len(dealers), 1))
     means, found = [], []
     for folded in (np.zeros(len(dealers), bool), np.ones(len(dealers), bool)):
         due = by_line(game, Deals(player.repeat(len(dealers)), dealers, stakes, folded))
@@ -102,7 +102,7 @@ def test_the_designed_return_honours_the_cap():
     spec = msgspec.structs.replace(SPEC, limits=Limits(max_payout=1_000))
     game = Game.of(spec)
     every = np.arange(len(HANDS))
-    due = by_line(game, Deals(every, every, np.tile([0, 100, 0, 0], (len(every), 1)), np.zeros(len(every), bool)))
+    due = by_line(game, Deals(every, every, np.tile([0, 100, 0, 0, 0], (len(every), 1)), np.zeros(len(every), bool)))
     [wager] = judged(spec, dealt(Play(len(every), (0, 1, 0, 0)), Analysis(game))).live.wagers
     assert Fraction(wager.overall.designed) == due.sum()
 

@@ -23,7 +23,7 @@ def variant(rules=None, **tables):
     """Odds are given from the top line down; a leading None skips that line."""
     pays = dict(STUD.pays)
     for table, odds in tables.items():
-        pays[table] = {line: pay for line, pay in zip(LINES[table].grading.categories[::-1], odds, strict=False) if pay}
+        pays[table] = {line: pay for line, pay in zip(LINES[table].grading.common[::-1], odds, strict=False) if pay}
     return replace(STUD, rules=replace(STUD.rules, **rules or {}), pays=pays)
 
 
@@ -34,7 +34,8 @@ def test_counts():
     assert KIND_SIZE[game.qualifies].sum() == 15_380
     assert pairs_that_meet().sum() == 548_756
     assert deals_by_kinds().sum() == DEAL_COUNT == 407_170_400
-    assert [deals // 20 for deals in six_card_counts()[:0:-1]] == [188, 1656, 14664, 165984, 205792, 361620, 732160]
+    sets = [deals // 20 for deals in six_card_counts()[:0:-1]]
+    assert (sets[:3], sets[3:]) == ([1, 3, 188 - 4], [1656, 14664, 165984, 205792, 361620, 732160])
 
 
 def test_inclusion_and_exclusion_agrees_with_plain_counting():

@@ -69,7 +69,7 @@ def test_the_one_wrong_deal_is_found(tmp_path, bet, through, fault):
 
 
 def test_a_wallet_alone_needs_each_wager_swept_by_itself():
-    betting, game = Betting(range(100, 10_001), ("ante", "pair_plus"), False), Game.of(load_spec().spec)
+    betting, game = Betting.of(load_spec().spec), Game.of(load_spec().spec)
     planned = [(list(each.bet.stakes), each.bet.decision, len(each.hands)) for each in plan_sweeps(betting, game, True)]
     assert planned == [
         (["ante", "pair_plus"], "play", 22_100),

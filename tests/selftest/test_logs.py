@@ -28,7 +28,7 @@ def mispaid(name):
     )
     money = np.array([[int(Decimal(row[key]) * 100) for key in ("ante", "pair_plus", "net")] for row in rows])
     folded = np.array([row["decision"] == "fold" for row in rows])
-    deals = Deals(player, dealer, np.pad(money[:, :2], ((0, 0), (0, 2))), folded)
+    deals = Deals(player, dealer, np.pad(money[:, :2], ((0, 0), (0, 3))), folded)
     return int((total(Game.of(load_spec(CASINOS[name].game).spec).settle(deals)) != money[:, 2]).sum())
 
 

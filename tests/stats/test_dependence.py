@@ -7,7 +7,7 @@ from benchmarks.live_play import CHEATS
 from benchmarks.simulated_play import GAME, Cheat, plan, sample
 from tcpverify.evidence.cards import CIRCUMSTANCES, DEALT_HANDS, STAKES_AND_DECISIONS
 from tcpverify.evidence.play import PlayedRounds
-from tcpverify.game.wagers import BEST_OF_SIX, COLOURS
+from tcpverify.game.wagers import BEST_OF_SIX, COLOURS, WAGERS
 from tcpverify.stats import circumstances, dependence, margins, rigs
 from tcpverify.stats.dependence import Dependence
 from tcpverify.stats.history import History
@@ -18,7 +18,7 @@ LATE = Cheat(lambda plan, _: np.arange(len(plan.staked)) >= 5_000)
 
 
 def played(cards, ante=100, net=0, **more):
-    stakes = np.zeros((len(cards), 4), np.int64)
+    stakes = np.zeros((len(cards), len(WAGERS)), np.int64)
     stakes[:, 0] = ante
     net, folded = np.broadcast_to(net, len(cards)), cards[:, 3] == 255
     staked = stakes[:, 0]
@@ -50,7 +50,7 @@ def test_every_likelihood_ratio_has_a_mean_of_one(draw):
 
 
 def test_so_has_that_of_dealing_both_hands_again_whichever_hands_hide_the_dealer():
-    ratios, endings = np.exp(rigs.redeals(GAME)[0]).reshape(1_755, 7, -1), rigs.dealer_rigs(GAME)._chances
+    ratios, endings = np.exp(rigs.redeals(GAME)[0]).reshape(1_756, 7, -1), rigs.dealer_rigs(GAME)._chances
     assert np.allclose((endings[:, :, None] * ratios[:, :6]).sum(axis=1), ratios[:, 6])
     assert np.allclose(rigs.player_rigs(GAME)._chances @ ratios[:, 6], 1)
 

@@ -7,7 +7,7 @@ from tcpverify.selftest.shuffling import Shuffling
 
 shelf = Shelf(areas=("payouts",), offers=("settle", "play_round"), printed=Edited(table={"strategy": "Q-6-4"}))
 swap = shelf.swap
-_PROGRESSIVE = {"printed": Edited("progressive-table"), "areas": ("shuffle",), "offers": ("play_round",)}
+_TABLE = Edited("progressive-table")
 
 
 class _StrategyFaults(Shuffling):
@@ -16,7 +16,13 @@ class _StrategyFaults(Shuffling):
         return "play" if self.reaches(cards, "Q-6-5") else "fold"
 
 
-@shelf.plant("shuffle.prizes", "No progressive bet is ever dealt a prize", **_PROGRESSIVE)
+@shelf.plant(
+    "shuffle.prizes",
+    "No progressive bet is ever dealt a prize",
+    printed=_TABLE,
+    areas=("shuffle",),
+    offers=("play_round",),
+)
 class ProgressivePrizesWithheld(Shuffling):
     bets_on_it = False
 
