@@ -2,7 +2,9 @@
 
 import json
 import os
+import re
 import shlex
+from math import gcd
 from pathlib import Path
 from string import Template
 from threading import Event
@@ -15,6 +17,7 @@ from tcpverify.game.errors import InputError
 from tcpverify.game.figures import listed
 from tcpverify.game.loader import built_in_specs, load_spec
 from tcpverify.game.spec import Spec, SpecFile
+from tcpverify.game.wagers import lines_of
 from tcpverify.report.text import visible
 from tcpverify.settings import OWN_FILE, PROJECT_FILE, project_table
 
@@ -56,9 +59,9 @@ def command(*, lang: str | None, api: bool, spec: str, folder: Path) -> None:
     if bool(lang) == api:
         raise click.UsageError(f"Give one of --lang ({', '.join(_STARTERS)}) and --api.")
     starter, loaded = _STARTERS[lang] if lang else None, load_spec(spec)
-    files = _adapter_files(starter, loaded.spec) if starter else {_DESCRIPTION: _description(loaded.spec)}
+    files = _adapter_files(starter, loaded.spec) if starter else {_DESCRIPTION: description_for(loaded.spec)}
     engine = f"engine = {json.dumps(starter.command.split())}" if starter else f'api = "{_DESCRIPTION}"'
-    files |= {_SPEC: _spec_bytes(loaded), OWN_FILE: _filled(OWN_FILE, engine=engine, spec=_SPEC)}
+    files |= {_SPEC: _spec_bytes(loaded), OWN_FILE: _filled(OWN_FILE, loaded.spec, engine=engine, spec=_SPEC)}
     _refuse_second_settings(folder)
     with options.stopping_politely(Event()):  # all or none
         _write_all(folder, files)
@@ -71,8 +74,12 @@ def command(*, lang: str | None, api: bool, spec: str, folder: Path) -> None:
     click.echo(visible("\n".join(f"  {step}" for step in steps)))
 
 
-def _filled(starter: str, **values: object) -> bytes:
-    return Template((_KITS / "starters" / f"{starter}.txt").read_text(encoding="utf-8")).substitute(values).encode()
+def _filled(starter: str, game: Spec, **values: object) -> bytes:
+    """A line that starts with `?jackpot ` or `?strategy ` is only for a game that has one."""
+    has = {"jackpot": bool(game.jackpot.meter), "strategy": bool(game.table.strategy)}
+    text = (_KITS / "starters" / f"{starter}.txt").read_text(encoding="utf-8")
+    text = re.sub(r"^\?(\w+) ?(.*\n)", lambda line: line[2] * has[line[1]], text, flags=re.MULTILINE)
+    return Template(text).substitute(values).encode()
 
 
 def _quoted(wagers: tuple[str, ...]) -> str:
@@ -80,16 +87,31 @@ def _quoted(wagers: tuple[str, ...]) -> str:
 
 
 def _adapter_files(starter: _Starter, spec: Spec) -> dict[str, bytes]:
-    adapter = _filled(starter.adapter, wagers=_quoted(spec.wagers), wager_constants=", ".join(spec.wagers).upper())
+    lines = [line for wager in spec.wagers for line in lines_of(wager)]
+    adapter = _filled(
+        starter.adapter,
+        spec,
+        wagers=_quoted(spec.wagers),
+        wager_constants=", ".join(spec.wagers).upper(),
+        lines=", ".join(lines),
+        **_stakes(spec, 1_000_000),
+    )
     return {starter.kit: (_KITS / starter.kit).read_bytes(), starter.adapter: adapter}
 
 
-def _description(spec: Spec) -> bytes:
+def description_for(spec: Spec) -> bytes:
     camel_case = {wager: wager[0] + wager.title().replace("_", "")[1:] for wager in spec.wagers}
     bets = ", ".join(f'{name} = "{{{wager}}}"' for wager, name in camel_case.items())
-    least = spec.limits.min or min(100, spec.limits.max or 100)
-    most = spec.limits.max or 500 * least
-    return _filled(_DESCRIPTION, wagers=_quoted(spec.wagers), bets=bets, least=least, most=most, step=min(least, 100))
+    return _filled(_DESCRIPTION, spec, wagers=_quoted(spec.wagers), bets=bets, **_stakes(spec, 50_000))
+
+
+def _stakes(spec: Spec, usual_most: int) -> dict[str, int]:
+    """One range that holds every wager's limits, in steps that meet them all. A fixed stake need not lie in it."""
+    rules = [spec.stake_rule(wager) for wager in spec.wagers]
+    rules = [rule for rule in rules if not rule.fixed] or rules
+    leasts = [rule.least or min(100, rule.most or 100) for rule in rules]
+    mosts = [rule.most or max(usual_most, 500 * least) for rule, least in zip(rules, leasts, strict=True)]
+    return {"least": min(leasts), "most": max(mosts), "step": gcd(100, *leasts, *mosts)}
 
 
 def _spec_bytes(loaded: SpecFile) -> bytes:

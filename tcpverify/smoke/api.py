@@ -7,7 +7,7 @@ from tcpverify.engines.api.session import Session
 from tcpverify.engines.engine import Target
 from tcpverify.engines.messages import ProtocolError, excerpt
 from tcpverify.evidence.betting import Betting
-from tcpverify.game.figures import counted
+from tcpverify.game.figures import counted, money
 from tcpverify.game.spec import Spec
 from tcpverify.smoke.run import Step
 from tcpverify.smoke.slips import Slip
@@ -62,4 +62,8 @@ def look_at(target: Target, spec: Spec) -> Look:
         look.slips.append(Slip("game", f"A card was dealt twice in {counted(unsound, 'round')}."))
     else:
         look.notes.append(f"{counted(len(rounds), 'round')} were read, and none disagrees with the rules.")
+    if meters := [each.meter for each in rounds if each.meter is not None]:
+        look.notes.append(f"The meter was read as {money(int(meters[0]))}, and last as {money(int(meters[-1]))}.")
+    elif "progressive" in rounds[0].bets:
+        look.notes.append("No step reads the `meter`, so neither its growth nor the size of a jackpot can be checked.")
     return look

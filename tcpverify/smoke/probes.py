@@ -1,6 +1,7 @@
 """A few questions for each op."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import repeat
 from random import Random
 
@@ -23,18 +24,21 @@ from tcpverify.evidence.observations import (
     settlements,
 )
 from tcpverify.evidence.table import settlements_of
-from tcpverify.game.cards import HIDDEN, card_numbers, join_cards
+from tcpverify.game.cards import HIDDEN, card_numbers, join_cards, split_cards
 from tcpverify.game.spec import Spec
-from tcpverify.game.wagers import Bet
+from tcpverify.game.wagers import Bet, Decision
 from tcpverify.judge.table.model import TableModel, unplayable
-from tcpverify.oracle.hands import HANDS, Array, dealer_hands, hand_index
+from tcpverify.oracle.hands import HANDS, Array, dealer_hands, hand_index, patterns
+from tcpverify.oracle.returns import Analysis
 from tcpverify.oracle.settle import Game
+from tcpverify.result.model import Action
 from tcpverify.smoke import cases
 from tcpverify.smoke.cases import Deal
-from tcpverify.smoke.slips import Slip
+from tcpverify.smoke.slips import Slip, meter_slips
 from tcpverify.sources.dealing.reader import CardReader, paid_rounds
 from tcpverify.sources.probing.sweep_reader import read_sweep
 from tcpverify.sources.table.chipless_player import player_at
+from tcpverify.sources.table.player import Player
 from tcpverify.sources.table.sitting import sit
 from tcpverify.sources.table.sittings import Deciding, Kind, Sitting
 
@@ -51,6 +55,7 @@ class Probes:
     def __init__(self, engine: Engine, spec: Spec) -> None:
         self._engine, self._spec = engine, spec
         self.betting = Betting.allowed(spec, engine.hello)
+        self._game = Game.of(spec)
         self.answers: Observations | None = None  # to the latest op
 
     def classify(self) -> list[Slip]:
@@ -63,15 +68,35 @@ class Probes:
         return self._about_hands(Source.QUALIFIES, cases.HANDS)
 
     def settle(self) -> list[Slip]:
-        results = {
-            bet: self._ask("settle", cases.DEALS, bet) for bet in map(self.betting.together, self.betting.decisions)
-        }
-        names = [f"{' against '.join(deal)} ({bet.decision or 'no Ante'})" for bet in results for deal in cases.DEALS]
+        deals = [deal for deal in cases.DEALS if deal not in self.jackpots]
+        return self._settle(deals, list(map(self._chosen_bet, self.betting.decisions)))
+
+    @cached_property
+    def jackpots(self) -> list[Deal]:
+        """The deals that win the meter."""
+        low, high = (self.betting.together().at(meter) for meter in (1, 2))
+        return [deal for deal in cases.DEALS if self._game.settle_one(*deal, low) != self._game.settle_one(*deal, high)]
+
+    def meter(self) -> list[Slip]:
+        """It comes after `settle` has proved right, so that only the jackpot can be at fault."""
+        stated, sets = self._game.jackpot.meter, self._engine.hello.sets_meter
+        bets = [self.betting.together().at(stated * times + 37) for times in (2, 5)] if sets else [self._chosen_bet()]
+        slips = self._settle(self.jackpots, bets)
+        seen, self.answers = self.answers, None
+        return slips or (meter_slips(seen, self._spec, is_set=sets) if isinstance(seen, Settlements) else [])
+
+    def _chosen_bet(self, decision: Decision = "play") -> Bet:
+        bet = self.betting.together(decision)
+        return bet.at(self._game.jackpot.meter) if self._engine.hello.sets_meter else bet
+
+    def _settle(self, deals: Sequence[Deal], bets: Sequence[Bet]) -> list[Slip]:
+        results = {bet: self._ask("settle", deals, bet) for bet in bets}
+        names = [f"{' against '.join(deal)} ({bet.decision or 'no Ante'})" for bet in results for deal in deals]
         _refuse_errors([raw for each in results.values() for raw in each], names)
-        return self._about_money([_settled(cases.DEALS, bet, each) for bet, each in results.items()])
+        return self._about_money([_settled(deals, bet, each) for bet, each in results.items()])
 
     def sweep(self) -> list[Slip]:
-        bet, player = self.betting.together(), cases.SWEPT_HAND
+        bet, player = self._chosen_bet(), cases.SWEPT_HAND
         [result] = self._ask("sweep", [player], bet)
         if isinstance(sweep := read_sweep(bytes(result)), str):
             raise _every_case_threw(sweep)
@@ -112,14 +137,27 @@ class Probes:
             return [Slip("game", f"The same deal came more than once in {len(deals)} rounds.", _DEAL_AFRESH)]
         return self._about_money([seen[seen.dealer[:, 0] != HIDDEN] for seen in paid]) if paid and shown else []
 
+    def decides(self) -> list[Slip]:
+        bet, strategy = self.betting.together()._replace(auto=True), self._spec.table.strategy or ""
+        dealt = CardReader("rounds").dealt(self._drawn("rounds", cases.DECISIONS, bet), bet)
+        analysis, hands = Analysis.of(self._game), dealt.cards[:, :3]
+        pattern = patterns()[1][hand_index(hands)]
+        either = (analysis.if_played == analysis.if_folded)[pattern] & (strategy == "best")
+        if not len(rows := np.flatnonzero((analysis.played_under(strategy)[pattern] == dealt.folded) & ~either)):
+            return []
+        if len(rows) == len(hands):
+            return [Slip("adapter", "Every decision is the opposite of the strategy's.", "Exchange the two words.")]
+        first = f"{join_cards(hands[rows[0]])} was {'folded' if dealt.folded[rows[0]] else 'played'}"
+        what = f"{len(rows)} of {len(hands)} decisions are not those of the spec's strategy ({strategy}). {first}."
+        return [Slip("game", what, 'Check that on "auto" the adapter leaves the decision to the engine.')]
+
     def table(self) -> list[Slip]:
         if fix := unplayable(self._engine.hello.table):
             return [Slip("adapter", "The table lacks actions that it needs.", fix)]
-        assert self._engine.hello.table
         if "ante" not in self.betting.wagers:
             return [Slip("adapter", "The table is played with an Ante, and none suits both the spec and the engine.")]
-        model = TableModel(self._spec, self.betting, self._engine.hello.table, Game.of(self._spec))
-        player = player_at(Supervisor(self._engine), model)
+        player = self._player()
+        model = player.model
         bets = repeat({0: model.stakes})
         for deciding in (Deciding.PLAY, Deciding.FOLD):
             sit(player, Sitting(Kind.REGULAR, model.plenty, cases.TABLE_ROUNDS, deciding, bets), Random(0))
@@ -132,6 +170,34 @@ class Probes:
         if not paid:
             return [Slip("adapter", "No round could be played to its end.", "Check that the test wallet has money.")]
         return self._about_money(paid)
+
+    def stack(self) -> list[Slip]:
+        player, (hand, dealer) = self._player(), cases.STACKED
+        model, stack = player.model, Action("stack", hands=(hand,), dealer=dealer)
+        chips = [Action("chip", seat=0, wager=wager, amount=stake) for wager, stake in model.stakes.items()]
+        deal = [Action("deal", bets=model.stakes)] if model.chipless else [*chips, Action("deal")]
+        actions = [Action("open", balance=model.plenty), stack, *deal, Action("play", seat=0)]
+        views = list(map(player.view_of, player.supervisor.play(actions)[-1]))
+        player.leave()
+        fix = (
+            "Have the next deal give `hands` to the seats with a bet, and `dealer` to the dealer. Check the deal order."
+        )
+        for action, view in zip(actions, views, strict=False):
+            if view.error or view.refused:
+                what = f"On a stacked deal, `{action.do}` {f'failed: {view.error}' if view.error else 'was refused.'}"
+                return [Slip("adapter", what, fix)]
+        if len(views) < len(actions):
+            return [Slip("adapter", "The session was lost during a stacked deal.", fix)]
+        given = views[-2].cards.get(0, ""), str(views[-1].dealer)
+        if [set(split_cards(each)) for each in given] != [set(split_cards(each)) for each in cases.STACKED]:
+            what = f"`stack` asked for {hand} against {dealer}, and the next deal gave {' against '.join(given)}."
+            return [Slip("adapter", what, fix)]
+        return []
+
+    def _player(self) -> Player:
+        assert self._engine.hello.table
+        model = TableModel(self._spec, self.betting, self._engine.hello.table, self._game)
+        return player_at(Supervisor(self._engine), model)
 
     def _about_hands(self, source: Source, asked: Sequence[str | Deal]) -> list[Slip]:
         results, book = self._ask(source.op, asked), AnswerBook(source.op)
@@ -159,11 +225,14 @@ class Probes:
             results += self._engine.request(op, {**bet_fields(bet), "cases": batch}, len(batch))
         return results
 
-    def _draw(self, op: str, count: int, bet: Bet | None = None) -> tuple[Array, list[Settlements]]:
-        """Returns the cards [row, card], and what was paid on them."""
+    def _drawn(self, op: str, count: int, bet: Bet | None) -> list[Raw]:
         results = [raw for batch in Supervisor(self._engine).draw(op, count, bet) for raw in batch]
         _refuse_errors(results, [f"call {number + 1}" for number in range(count)])
-        reader, paid = CardReader(op), list[Settlements]()
+        return results
+
+    def _draw(self, op: str, count: int, bet: Bet | None = None) -> tuple[Array, list[Settlements]]:
+        """Returns the cards [row, card], and what was paid on them."""
+        results, reader, paid = self._drawn(op, count, bet), CardReader(op), list[Settlements]()
         if bet:
             cards = (dealt := reader.dealt(results, bet)).cards
             paid += filter(None, [paid_rounds(dealt, np.tile(bet.row, (len(cards), 1)))])

@@ -13,6 +13,7 @@ from tcpverify.smoke.transport import Unflushed, WatchedTransport
 _SHOWN = 200  # characters of a message
 _OPS = (*OPS, "table")
 _BETTING_OPS = ("settle", "sweep", "rounds", "table")
+_MEND_FIRST = "`{}` must be mended first"
 _NO_FLUSH = Slip(
     "adapter",
     "No flush: the reply comes only once the adapter's input has ended.",
@@ -38,7 +39,7 @@ def blamed(steps: list[Step]) -> Blame | None:
 
 
 def smoke(target: Target, spec: Spec) -> Iterator[Step]:
-    """Yields a step for hello, and then one for each op."""
+    """Yields a step for hello, one for each op, and one for each extra that the engine or the spec calls for."""
     step = Step("hello")
 
     def record(sent: bytes, received: bytes) -> None:
@@ -58,18 +59,38 @@ def smoke(target: Target, spec: Spec) -> Iterator[Step]:
         stopped, steps, answers = "", {}, {}
         for op in _OPS:
             step = steps[op] = Step(op, untested=stopped or _why_untested(op, engine, probes))
-            try:
-                step.slips += [] if step.untested else getattr(probes, op)()
-            except FatalSlip as found:
-                step.slips += found.args
-            except (ProtocolError, EngineFault) as error:
-                step.slips.append(_slip(error))
-                stopped = f"`{op}` must be mended first"
+            stopped = _take(step, probes) or stopped
             if probes.answers:
                 answers[op], probes.answers = probes.answers, None
-    for op, slips in slips_among(answers, spec).items():
-        steps[op].slips += slips
+        for op, slips in slips_among(answers, spec).items():
+            steps[op].slips += slips
+        for extra, op in _extras(engine, spec, probes):
+            if not steps[op].untested:
+                step = steps[extra] = Step(extra, untested=stopped or _MEND_FIRST.format(op) * bool(steps[op].slips))
+                stopped = _take(step, probes) or stopped
     yield from steps.values()
+
+
+def _take(step: Step, probes: Probes) -> str:
+    """Returns why nothing more can be asked, if that is so."""
+    try:
+        step.slips += [] if step.untested else getattr(probes, step.op)()
+    except FatalSlip as found:
+        step.slips += found.args
+    except (ProtocolError, EngineFault) as error:
+        step.slips.append(_slip(error))
+        return _MEND_FIRST.format(step.op)
+    return ""
+
+
+def _extras(engine: Engine, spec: Spec, probes: Probes) -> Iterator[tuple[str, str]]:
+    """Yields each with the op that it goes through. The meter is last, as setting it may move the table's."""
+    if engine.hello.table and "stack" in engine.hello.table.actions:
+        yield "stack", "table"
+    if engine.hello.decides and spec.table.strategy and "ante" in probes.betting.wagers:
+        yield "decides", "rounds"
+    if probes.jackpots:
+        yield "meter", "settle"
 
 
 def _why_untested(op: str, engine: Engine, probes: Probes) -> str:

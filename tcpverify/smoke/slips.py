@@ -8,11 +8,12 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from tcpverify.evidence.observations import MISSING, Column, HandAnswers, Observations, Settlements
+from tcpverify.game.figures import money
 from tcpverify.game.spec import Spec
 from tcpverify.judge.compare import counterexample, reading_of, wrong
 from tcpverify.judge.undeclared import included_in_the_ante, missing_shape, regrouped
 from tcpverify.oracle.hands import Array
-from tcpverify.oracle.settle import Game
+from tcpverify.oracle.settle import Game, total
 
 Blame = Literal["adapter", "game"]
 
@@ -98,6 +99,35 @@ def slips_among(answers: Mapping[str, Observations], spec: Spec) -> dict[str, li
     return {op: [_of_the_game(seen, spec, games)] for op, seen in answers.items() if as_sent[op] != []}
 
 
+def meter_slips(seen: Settlements, spec: Spec, *, is_set: bool) -> list[Slip]:
+    """For hands that win the meter, from an engine that pays all else rightly."""
+    game = Game.of(spec)
+    if not wrong(seen, game).any():
+        return []
+    asked = seen.meter if seen.meter is not None else np.full(len(seen), game.jackpot.meter)
+    taken = asked + seen.net - total(game.settle(seen.deals))  # the meter at which each would be right
+    # A jackpot that is out by its stake is the game's own mistake.
+    stake = seen.deals.stake("progressive")
+    if (
+        (seen.net != MISSING).all()
+        and (taken != asked + stake).any()
+        and not wrong(replace(seen, meter=taken), game).any()
+    ):
+        paid, stated = money(int(taken[0])), money(int(asked[0]))
+        if not is_set:
+            what = f"The jackpot is paid as if the meter stood at {paid}, and the spec states {stated}."
+            fix = "Have the engine settle at the spec's meter, or let it be set: in a kit, write `set_meter`."
+            return [Slip("adapter", what, f"{fix} If it does stand there, the game pays it wrongly.")]
+        if len(set(taken.tolist())) == 1:
+            what = f"Setting the meter changes nothing: the jackpot is always paid as if it stood at {paid}."
+            fix = "Pass the request's `meter` on to the engine; in a kit, from `set_meter`."
+            return [Slip("adapter", what, f"{fix} If it is passed on, the game pays the jackpot wrongly.")]
+        if (taken == asked * 100).all() or (abs(taken * 100 - asked) < 100).all():
+            what = f"The meter is set in the wrong unit: set to {stated}, it is paid as {paid}."
+            return [Slip("adapter", what, "`meter` is in minor units, like the stakes. Convert it as they are.")]
+    return [_of_the_game(seen, spec, [game])]
+
+
 def _other_slips(seen: Observations, games: list[Game]) -> list[Slip] | None:
     """Returns those that explain one op's answers, with its cards read rightly; or None if none do."""
     if isinstance(seen, HandAnswers):
@@ -130,14 +160,18 @@ def _of_the_game(seen: Observations, spec: Spec, games: list[Game]) -> Slip:
 def _money_slips(seen: Settlements, game: Game) -> list[Slip] | None:
     """Returns the slips that turn the right amounts into those given, column by column; or None if none do."""
     columns: dict[Slip, list[str]] = {}
+    meant: dict[Column, Array] = {}
     for column, paid in seen.paid.items():
         stakes = _staked(seen, column)
         undone = ((slip, np.where(paid == MISSING, MISSING, undo(paid, stakes))) for slip, undo in _MONEY_SLIPS.items())
-        fitting = [slip for slip, won in undone if not wrong(replace(seen, paid={column: won}), game).any()]
+        fitting = [(slip, won) for slip, won in undone if not wrong(replace(seen, paid={column: won}), game).any()]
         if not fitting:
             return None
-        if fitting[0]:
-            columns.setdefault(fitting[0], []).append(column.lines[0] if column.lines else "net")
+        slip, meant[column] = fitting[0]
+        if slip:
+            columns.setdefault(slip, []).append(column.lines[0] if column.lines else "net")
+    if wrong(replace(seen, paid=meant), game).any():  # lines that are each allowed may together break a cap
+        return None
     return [slip._replace(what=f"{slip.what} Seen in: {', '.join(names)}.") for slip, names in columns.items()]
 
 

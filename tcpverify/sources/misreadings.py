@@ -14,6 +14,7 @@ from tcpverify.game.cards import any_other_hand, card_numbers, join_cards
 from tcpverify.game.spellings import NUMBERINGS
 from tcpverify.game.wagers import LINES, WAGER_OF, label
 from tcpverify.oracle.settle import Game
+from tcpverify.sources.meter_misreadings import feeds_the_meter
 from tcpverify.sources.trial_rounds import Tried, disagreements
 
 _EXPLAINS = 5  # times fewer wrong rounds; not none, as the game may have a real fault too
@@ -49,7 +50,7 @@ def mistake_in(description: Description, tried: Sequence[Tried], games: Sequence
                 break
         return still if 3 * read > len(rounds) else found
 
-    known = [each for each in _misreadings(description, games[0]) if each.fewest <= found]
+    known = [each for each in _misreadings(description, tried, games[0]) if each.fewest <= found]
     tries: list[Sequence[Misreading]] = [(each,) for each in known]
     counts = [left(tried, each) for each in tries]
     if min(counts) * _EXPLAINS > found > len(tried) // 4:
@@ -85,9 +86,9 @@ def plain_mistake_in(description: Description, tried: Sequence[Tried]) -> str | 
     return None
 
 
-def _misreadings(description: Description, game: Game) -> Iterator[Misreading]:
+def _misreadings(description: Description, tried: Sequence[Tried], game: Game) -> Iterator[Misreading]:
     yield from _of_cards(description)
-    yield from _of_wagers(description)
+    yield from _of_wagers(description, tried)
     yield from _of_scale(description)
     if any(step.payouts for step in description.steps.values()):
         yield from _of_payouts(description, game)
@@ -128,7 +129,7 @@ def _of_cards(description: Description) -> Iterator[Misreading]:
             yield Misreading("cards", fix, partial(as_meant, [(card + shift) % 52 for card in range(52)]))
 
 
-def _of_wagers(description: Description) -> Iterator[Misreading]:
+def _of_wagers(description: Description, tried: Sequence[Tried]) -> Iterator[Misreading]:
     def without(wager: str, each: Tried) -> Tried | None:
         bets = {name: stake for name, stake in each.bets.items() if name != wager}
         return replace(each, bets=bets) if bets else None
@@ -138,7 +139,7 @@ def _of_wagers(description: Description) -> Iterator[Misreading]:
         return replace(each, bets=bets) if ("ante" in bets) == ("ante" in each.bets) else None
 
     for wager in description.wagers:
-        if wager != "ante":
+        if wager != "ante" and not feeds_the_meter(tried, wager):  # or it was heard, and is the game's to answer for
             fix = f"deal: the server seems to ignore {{{wager}}}, which is never staked or paid. Check its name there."
             yield Misreading("wagers", fix, partial(without, wager))
     for one, other in combinations(description.wagers, 2):
@@ -194,18 +195,19 @@ def _of_payouts(description: Description, game: Game) -> Iterator[Misreading]:
         return None if each.moved is None else replace(each, paid={})
 
     totals = [step.payouts for step in description.steps.values() if isinstance(step.payouts, Expression)]
-    for main, side in product(PAYOUT_FORMATS, repeat=2):
-        if totals and (main != side or main == "profit"):  # which a total cannot be written in
+    for formats in _payout_formats(description.wagers):
+        used = {line: formats[line] for line in LINES if WAGER_OF[line] in description.wagers}
+        first, *others = set(used.values())
+        if totals and (others or first == "profit"):  # which a total cannot be written in
             continue
-        formats = {line: main if WAGER_OF[line] == "ante" else side for line in LINES}
-        lines = ", ".join(f'{line} = "{formats[line]}"' for line in LINES if WAGER_OF[line] in description.wagers)
-        written = f'"{main}"' if main == side or description.wagers == ("ante",) else f"{{ {lines} }}"
+        lines = ", ".join(f'{line} = "{each}"' for line, each in used.items())
+        written = f"{{ {lines} }}" if others else f'"{first}"'
         fix = f"payout_format: the payouts fit payout_format = {written}. Write that."
         yield Misreading("format", fix, partial(in_formats, formats))
     fix = "play.payouts: these are winnings alone, which do not tell a loss from a push. Use `balance` in their place."
     yield Misreading("format", fix, wins_alone, fewest=_FEWEST)
     if (play := description.steps.get("play")) and isinstance(paths := play.payouts, dict):
-        for one, other in combinations(paths, 2):
+        for one, other in combinations([line for line in paths if line in LINES], 2):
             fix = f"play.payouts: the rounds fit the paths of {one} and {other} being swapped. Exchange them."
             yield Misreading("lines", fix, partial(swapped, {one: other, other: one}), fewest=_FEWEST)
         for line in ("play", "ante_bonus"):
@@ -223,6 +225,16 @@ def _of_payouts(description: Description, game: Game) -> Iterator[Misreading]:
         "leave `payouts` out to have the wallet alone judged."
     )
     yield Misreading("lines", fix, by_the_wallet)
+
+
+def _payout_formats(wagers: Sequence[str]) -> Iterator[dict[str, str]]:
+    """One for the Ante's lines and one for side bets; and then a jackpot's own, as its prizes are quoted "for 1"."""
+    jackpots = [wager for wager in wagers if LINES[wager].jackpot]
+    for own in (None, *(PAYOUT_FORMATS if jackpots else ())):
+        for main, side in product(PAYOUT_FORMATS, repeat=2):
+            if own != side:
+                usual = {line: main if WAGER_OF[line] == "ante" else side for line in LINES}
+                yield usual | dict.fromkeys(jackpots, own or side)
 
 
 def _due(each: Tried, game: Game) -> dict[str, int]:

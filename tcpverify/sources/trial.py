@@ -17,11 +17,13 @@ from tcpverify.engines.engine import Engine
 from tcpverify.engines.messages import EngineFault, ProtocolError, SessionLost
 from tcpverify.evidence.betting import Betting
 from tcpverify.evidence.table import Round
+from tcpverify.game.cards import split_cards
 from tcpverify.game.figures import listed, money
 from tcpverify.game.spec import Spec
 from tcpverify.game.wagers import WAGERS, Bet, label
 from tcpverify.oracle.settle import Game
 from tcpverify.result.model import Action
+from tcpverify.sources.meter_misreadings import meter_mistake_in
 from tcpverify.sources.misreadings import mistake_in, plain_mistake_in
 from tcpverify.sources.trial_rounds import Tried, disagreements, games_of
 
@@ -30,8 +32,12 @@ _ROUNDS_ALONE = 2  # of each wager by itself
 _ROUNDS_A_SESSION = 36
 _TRIES = 3  # since a server may fail now and then, which is for the audit to judge
 _WALLET = 2_000  # least stakes
+# Winning hands that chance seldom brings, and that take no jackpot. They hold every suit, a ten and an ace.
+_STACKED = (("9cTcJc", "Ah7d2s"), ("8d8h8s", "Kc5d3h"))
 _HINTS = {
-    "deal": "Check the request and the names in it, `stakes`, `money_format`, and that the wallet holds enough.",
+    "stack": "Check the request and `card_format`, and that the hook is switched on; or leave [stack] out.",
+    "deal": "Check the request and the names in it, `stakes`, the spec's limits, `money_format`, and that the wallet "
+    "holds enough.",
     "play": "Check the request, and that the deal sends {ante} under the name that the server expects.",
     "fold": "Check the request.",
 }
@@ -51,7 +57,11 @@ class TrialCutShort(ProtocolError):
 
 def try_out(engine: Engine, spec: Spec, betting: Betting) -> list[Round]:
     """Returns the rounds played, right or wrong. Raises ProtocolError, naming the key, if the file is at fault."""
-    return [each.as_round() for each in play_trial(engine, spec, betting)]
+    return _dealt_by_chance(play_trial(engine, spec, betting))
+
+
+def _dealt_by_chance(tried: Sequence[Tried]) -> list[Round]:
+    return [each.as_round() for each in tried if not each.stacked]
 
 
 def play_trial(engine: Engine, spec: Spec, betting: Betting) -> list[Tried]:
@@ -83,6 +93,13 @@ def play_trial(engine: Engine, spec: Spec, betting: Betting) -> list[Tried]:
             play(alone, max(FEW_ROUNDS, MOST_ROUNDS - so_far))
         if right or plain_mistake_in(description, tried):
             look_for_mistakes()
+        if fix := meter_mistake_in(description, tried, spec):
+            raise Misfit(fix)
+        if "stack" in description.steps:
+            right = not disagreements(tried, games)
+            tried += [player.play(together[0], deal) for deal in _STACKED]
+            if right:
+                look_for_mistakes()
     except AllowanceSpent as spent:
         raise AllowanceSpent(f"limits.total_stake: is too low even to try the description out. {spent}") from None
     except Misfit:
@@ -91,13 +108,16 @@ def play_trial(engine: Engine, spec: Spec, betting: Betting) -> list[Tried]:
         if len(tried) < FEW_ROUNDS:  # too few to clear the description
             raise
         look_for_mistakes()
-        raise TrialCutShort(str(error), [each.as_round() for each in tried]) from None
+        raise TrialCutShort(str(error), _dealt_by_chance(tried)) from None
     return tried
 
 
 def _bets(betting: Betting, wagers: Sequence[str] | dict[str, int]) -> list[Bet]:
     """Two plays and a fold, on small stakes in which a total shows each wager's part."""
-    stakes = {wager: betting.nearest(betting.amounts[0] * (2 * number + 1)) for number, wager in enumerate(wagers)}
+    stakes: dict[str, int] = {}
+    for number, wager in enumerate(wagers):
+        near = [betting.nearest(betting.least(wager) * (2 * times + 1), wager) for times in (number, number + 1, 0)]
+        stakes[wager] = next((stake for stake in near if stake not in stakes.values()), near[0])
     return [Bet.of(betting.legal(stakes), decision) for decision in ("play", "fold", "play")]
 
 
@@ -106,7 +126,7 @@ class _Player:
         assert isinstance(engine.transport, Session)
         server = engine.transport.server
         self.engine, self.description, server.betting = engine, server.description, betting
-        self._wish = _WALLET * betting.amounts[0]
+        self._wish = _WALLET * max(map(betting.least, betting.wagers))
         self._session, self._rounds = 0, _ROUNDS_A_SESSION
         self._wallet: Amount | None = None
 
@@ -126,17 +146,27 @@ class _Player:
             raise Misfit(f"{result['why']} Check the request.")
         self._session, self._rounds, self._wallet = self._session + 1, 0, _amount(result.get("balance"))
 
-    def play(self, bet: Bet) -> Tried:
+    def play(self, bet: Bet, stacked: tuple[str, str] | None = None) -> Tried:
         failures = []
         for _ in range(_TRIES):
             try:
                 if self._rounds >= _ROUNDS_A_SESSION:
                     self._open()
-                return self._play_once(bet)
+                return self._play_stacked(bet, *stacked) if stacked else self._play_once(bet)
             except _NotTaken as failure:
                 failures.append(failure)
                 self._rounds = _ROUNDS_A_SESSION
         raise Misfit(str(failures[0]))  # the later ones may only follow from it
+
+    def _play_stacked(self, bet: Bet, player: str, dealer: str) -> Tried:
+        self._take(Action("stack", hands=(player,), dealer=dealer))
+        tried = self._play_once(bet)
+        for whose, asked, dealt in (("player", player, tried.player), ("dealer", dealer, tried.dealer)):
+            if dealt and set(split_cards(dealt)) != set(split_cards(asked)):
+                raise Misfit(
+                    f"stack: the {whose} was to get {asked}, and the next deal gave {dealt}. {_HINTS['stack']}"
+                )
+        return replace(tried, stacked=True)
 
     def _play_once(self, bet: Bet) -> Tried:
         dealt = last = self._take(Action("deal", bets=bet.stakes))
@@ -163,6 +193,7 @@ class _Player:
             after=_amount(last.get("balance")),
             paid={},
             formats=self.description.money.payouts,
+            meter=_amount(last.get("meter", dealt.get("meter"))),
         )
         paid = {line: as_paid(_exact(won), *tried.terms(line)) for line, won in _result_in(last)}
         self._rounds, self._wallet = self._rounds + 1, tried.after
@@ -182,7 +213,7 @@ class _Player:
         result: dict[str, Any] = decode_exactly(raw)
         if result.get("refused") or "error" in result:
             bets = listed([f"{label(wager)} {money(stake)}" for wager, stake in (action.bets or {}).items()])
-            what = f"a lawful deal ({bets})" if bets else "a decision that was due"
+            what = f"a lawful deal ({bets})" if bets else "the hook" if action.hands else "a decision that was due"
             said = result.get("why") or result["error"]
             raise _NotTaken(f"{action.do}: the server answered {what} with {said.rstrip('.')}. {_HINTS[action.do]}")
         return result

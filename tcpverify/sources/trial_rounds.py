@@ -27,6 +27,8 @@ class Tried:
     after: Amount | None
     paid: Mapping[str, Amount | None]  # as the server wrote them, by line or as `net`; None is "push"
     formats: Mapping[str, str]  # by line
+    meter: Amount | None = None  # as last shown in the round
+    stacked: bool = False
 
     @cached_property
     def bet(self) -> Bet:

@@ -1,11 +1,14 @@
 import shlex
 import subprocess
+import tomllib
 
 import pytest
 from click.testing import CliRunner
 
 from tcpverify.cli import tcpverify
+from tcpverify.cli.init import description_for
 from tcpverify.game.loader import load_spec
+from tests import games
 from tests.brief import brief_audit
 from tests.tools import BRIEF_JVM, need
 
@@ -57,3 +60,25 @@ def test_a_bad_spec_or_folder_writes_nothing(tmp_path):
     assert run("init", "--lang", "js", "--spec", "no-such-game", tmp_path / "new").exit_code == 2
     assert "not a folder" in run("init", "--lang", "js", tmp_path / "file").output
     assert [path.name for path in tmp_path.iterdir()] == ["file"]
+
+
+@pytest.mark.parametrize("kind", ["--lang=python", "--lang=js", "--lang=java", "--api"])
+def test_starters_speak_of_a_meter_only_to_a_game_that_has_one(tmp_path, kind):
+    for spec in ("progressive-table", "three-card-brag"):
+        assert run("init", kind, "--spec", spec, tmp_path / spec).exit_code == 0
+        (starter,) = (tmp_path / spec).glob("[Aa][dp]*")
+        text = starter.read_text()
+        assert ("meter" in text) == ("progressive" in text.lower()) == (spec == "progressive-table")
+        assert "\n?" not in text
+
+
+@pytest.mark.parametrize(
+    ("name", "stakes"),
+    [
+        ("own-limits", {"min": 100, "max": 50_000, "step": 100}),
+        ("progressive-table", {"min": 500, "max": 50_000, "step": 100}),
+        ("rounded", {"min": 110, "max": 55_000, "step": 10}),
+    ],
+)
+def test_the_described_stakes_reach_every_wagers_limits(name, stakes):
+    assert tomllib.loads(description_for(games.game(name)).decode())["stakes"] == stakes

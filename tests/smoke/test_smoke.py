@@ -23,7 +23,8 @@ def smoke(tmp_path, monkeypatch):
 def test_a_right_engine_shows_every_op_and_is_not_called_audited(smoke, spec):
     done = smoke("--spec", spec, "--", sys.executable, "-m", "tcpverify.reference", spec)
     assert done.exit_code == 0, done.output
-    assert done.output.count(": ok\n  > {") == 9
+    assert done.output.count(": ok\n  > {") == done.output.count("\n  > {") >= 9
+    assert "not tested" not in done.output
     assert "not an audit" in done.output
 
 
@@ -52,7 +53,7 @@ def test_a_right_engine_shows_every_op_and_is_not_called_audited(smoke, spec):
         ("no-low-straight reversed", 1, ["compare: WRONG"]),
         ("one-figure", 3, ['declare `ante_includes` as ["play", "ante_bonus"]']),
         ("worse-wins", 1, ["the worse hand wins"]),
-        ("fold-throws", 1, ["41 of 82 legal cases threw", r"no \x1b[2Jfolding"]),
+        ("fold-throws", 1, ["49 of 98 legal cases threw", r"no \x1b[2Jfolding"]),
         ("fold-dies", 1, ["exited with status 7", "shuffle: not tested"]),
     ],
 )

@@ -7,7 +7,7 @@ from itertools import combinations
 from pathlib import Path
 
 from tcpverify.engines.api.expressions import Expression
-from tcpverify.engines.api.notation import DECLARATIONS, Cards, Money
+from tcpverify.engines.api.notation import DECLARATIONS, STACKED, Cards, Money
 from tcpverify.engines.api.steps import STEPS, Step, read_headers, read_number, read_step
 from tcpverify.engines.api.templates import Text, fill_json, texts_in
 from tcpverify.evidence.offer import Stakes
@@ -60,9 +60,11 @@ def read_description(path: Path) -> Description:
     _check_names([url], (), requests)
     _check_order(steps, requests)
     _check_round(steps, wagers, money)
+    if "stack" in steps:
+        _check_stack(steps["stack"], cards, requests)
     environment = _environment([url, *(text for step in requests for text in step.texts)])
     kept = {name for step in requests for name in step.keep}
-    of_the_session = {name for step in ("open", "top_up") if step in steps for name in steps[step].keep}
+    of_the_session = {name for step in ("open", "top_up", "stack") if step in steps for name in steps[step].keep}
     in_headers = texts_in([[step.headers, step.cookies] for step in requests])
     limits = top.section("limits", ("requests_per_second", "total_stake", "sessions"))
     rate = limits.get("requests_per_second")
@@ -131,6 +133,7 @@ def _check_order(steps: dict[str, Step], requests: list[Step]) -> None:
     known = {
         "open": ["balance"],
         "top_up": [*kept("open"), "amount", "balance"],
+        "stack": [*kept("open"), *STACKED],
         "deal": in_a_round,
         **{decision: [*in_a_round, *kept("deal")] for decision in ("play", "fold")},
     }
@@ -172,6 +175,19 @@ def _check_round(steps: dict[str, Step], wagers: tuple[str, ...], money: Money) 
             for (one, path), (other, same) in combinations(step.payouts.items(), 2):
                 if path.text == same.text and not path.text.startswith("`"):
                     raise InputError(f"{same.key}: is the same as {one}. Give {other} its own path, or leave it out.")
+
+
+def _check_stack(stack: Step, cards: Cards, requests: list[Step]) -> None:
+    for who in ("player", "dealer"):
+        whole, *each = (name for name in STACKED if name.startswith(who))
+        if whole not in stack.names and not stack.names.issuperset(each):
+            raise InputError(f"stack: never sends the {who}'s hand. Put {{{whole}}} in the request, or each card.")
+    for step in requests:
+        for name, path in step.keep.items():
+            if name in STACKED:
+                raise InputError(f"{path.key}: {{{name}}} has a meaning in [stack]. Keep the value under another name.")
+    if not cards.can_be_written:
+        raise InputError('card_fields: [stack] must write cards, so give each part plain keys, such as "suit.name".')
 
 
 def _request(step: Step) -> object:

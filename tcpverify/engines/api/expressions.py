@@ -46,7 +46,7 @@ class Expression:
     def __init__(self, value: Value) -> None:
         value.text()
         self.key, self.text = value.key, str(value.raw).strip()
-        self.has_matched = False
+        self.has_matched = self.was_tried = False
         self._missed_in: Any = None
         if len(self.text) > _LONGEST:
             value.refuse(f"is over {_LONGEST} characters long. Shorten it.")
@@ -63,6 +63,7 @@ class Expression:
 
     def find(self, reply: Any) -> Any:
         """Returns what matches, or None."""
+        self.was_tried = True
         try:
             found = self._parsed.search(reply, _OPTIONS)
         except (ValueError, TypeError, ArithmeticError):  # a function that was given a null, or the wrong type

@@ -5,25 +5,28 @@ from contextlib import suppress
 from decimal import Context, Decimal
 from fractions import Fraction
 from functools import lru_cache
+from itertools import permutations
 from types import SimpleNamespace
 from typing import Any
 
 from tcpverify.engines.api.expressions import Expression
-from tcpverify.game.cards import RANKS, SUITS, join_cards
+from tcpverify.game.cards import RANKS, SUITS, join_cards, split_cards
 from tcpverify.game.errors import InputError
 from tcpverify.game.spellings import NUMBERINGS, cards_in
 from tcpverify.game.values import Section, Value, snake_case
 from tcpverify.game.wagers import LINES
-from tcpverify.kits.tcpverify_kit import _Adapter, _AdapterError, _Cards, _Money
+from tcpverify.kits.tcpverify_kit import _Adapter, _AdapterError, _card_format, _Cards, _Money
 
 DECLARATIONS = (
     *("card_format", "card_fields", "rank_values", "suit_values"),
-    *("money_format", "minor_units", "payout_format"),
+    *("money_format", "minor_units", "payout_format", "meter_format"),
 )
+STACKED = tuple(f"{who}_{part}" for who in ("player", "dealer") for part in ("cards", 1, 2, 3))  # placeholders
 PAYOUT_FORMATS = ("net", "returned", "profit")
 Amount = int | Fraction  # in minor units
 
 _NUMBER = re.compile(r"[+-]?\d{1,30}(\.\d{1,40})?([eE][+-]?\d{1,2})?", re.ASCII)
+_KEYS = re.compile(r"\w+(\.\w+)*")
 _MONEY_FORMATS, _WAYS = ("minor", "decimal", "float"), ("sent", "read")
 _LONGEST_HAND = 200  # characters
 _EXACT = Context(prec=200)
@@ -55,6 +58,8 @@ class Cards:
             dict(zip(map(str, values or ()), letters, strict=False))
             for values, letters in ((ranks, RANKS), (suits, SUITS))
         )
+        usual_ranks, usual_suits, _ = _card_format(self.format)
+        self._parts = dict(zip(RANKS + SUITS, (*(ranks or usual_ranks), *(suits or usual_suits)), strict=True))
         self.declares_values = bool(ranks or suits)
         self._in_parts = bool(self._fields) or self.format == "rank_suit"
         forms = sorted((str(form) for form in self._kit._forms.values()), key=len, reverse=True)
@@ -93,6 +98,29 @@ class Cards:
             return self._kit.text([int(card) if self.numbered else card])
         return ""
 
+    @property
+    def can_be_written(self) -> bool:
+        """Whether the fields of a card are plain keys, so that one can be built."""
+        paths = [field.text for field in self._fields]
+        nested = any(f"{one}.".startswith(f"{other}.") for one, other in permutations(paths, 2))
+        return all(map(_KEYS.fullmatch, paths)) and not nested
+
+    def stacked(self, player: str, dealer: str) -> dict[str, Any]:
+        """Returns the value of each placeholder in STACKED."""
+        hands = [[self._written(card) for card in split_cards(hand)] for hand in (player, dealer)]
+        return dict(zip(STACKED, (value for cards in hands for value in (cards, *cards)), strict=True))
+
+    def _written(self, card: str) -> Any:
+        if not self._fields:
+            return self._kit._forms[card]
+        written: dict[str, Any] = {}
+        for field, letter in zip(self._fields, card, strict=True):
+            (*outer, key), inner = field.text.split("."), written
+            for each in outer:
+                inner = inner.setdefault(each, {})
+            inner[key] = self._parts[letter]
+        return written
+
     def hint(self, found: Any) -> str:
         """Returns what to change for a hand that cannot be read."""
         if not isinstance(found, str) and not (isinstance(found, list) and len(found) == 3):
@@ -107,11 +135,27 @@ class Cards:
         return f"Check card_format, which is {self.format}. Numbers from 0 to 51 need one of: {', '.join(NUMBERINGS)}."
 
 
-class Money(_Money):
+class Unit(_Money):
+    """One way of writing amounts in a reply."""
+
+    def __init__(self, money_format: str, units: int) -> None:
+        self.format = money_format
+        super().__init__(_Adapter(SimpleNamespace(money_format=money_format, minor_units=units)))
+
+    def read(self, found: Any) -> Amount | None:
+        """Returns a number or its text in minor units, or None if it is neither."""
+        if type(found) is int:
+            return self._minor(found)
+        if not isinstance(found, str | Decimal) or not _NUMBER.fullmatch(text := str(found).strip()):
+            return None
+        return self._minor(float(text) if self.format == "float" else Decimal(text))
+
+
+class Money(Unit):
     def __init__(self, top: Section) -> None:
         given = top.get("money_format", Value("minor"))
         ways = given.section(_WAYS) if isinstance(given.raw, dict) else None
-        self._sent, self._read = (
+        self._sent, read = (
             (ways.need(way, '"minor"') if ways is not None else given).choice(_MONEY_FORMATS) for way in _WAYS
         )
         self.units = units = top["minor_units"].whole(1, 10**12) if "minor_units" in top else 100
@@ -121,7 +165,8 @@ class Money(_Money):
         payouts = top.get("payout_format", Value("net"))
         by_line = payouts.section(list(LINES)) if isinstance(payouts.raw, dict) else dict.fromkeys(LINES, payouts)
         self.payouts = {line: by_line[line].choice(PAYOUT_FORMATS) if line in by_line else "net" for line in LINES}
-        super().__init__(_Adapter(SimpleNamespace(money_format=self._read, minor_units=units)))
+        self.meter = Unit(top["meter_format"].choice(_MONEY_FORMATS) if "meter_format" in top else read, units)
+        super().__init__(read, units)
 
     def written(self, minor: int) -> int | str | Decimal:
         """Returns an amount as the server takes it: 550, "5.50" or 5.50."""
@@ -129,14 +174,6 @@ class Money(_Money):
             return minor
         major = Decimal(minor).scaleb(-self._places, _EXACT)
         return f"{major:f}" if self._sent == "decimal" else major
-
-    def read(self, found: Any) -> Amount | None:
-        """Returns a number or its text in minor units, or None if it is neither."""
-        if type(found) is int:
-            return self._minor(found)
-        if not isinstance(found, str | Decimal) or not _NUMBER.fullmatch(text := str(found).strip()):
-            return None
-        return self._minor(float(text) if self._read == "float" else Decimal(text))
 
     def net(self, line: str, found: Any, stake: int) -> Amount | None:
         """Returns the net win of a payout as the server writes it, or None if it is no amount."""

@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import Any
 
 from tcpverify.engines.api.expressions import Expression
-from tcpverify.engines.api.notation import Amount, Cards, Money, as_number
+from tcpverify.engines.api.notation import Amount, Cards, Money, Unit, as_number
 from tcpverify.game.wagers import WAGER_OF, lines_of
 
 _NO_MONEY = "which is not an amount of money."
@@ -24,14 +24,19 @@ def read_hand(cards: Cards, where: Expression | None, reply: Any, *, needed: boo
     return hand
 
 
-def read_balance(money: Money, where: Expression | None, reply: Any, *, needed: bool) -> int | Decimal | None:
+def read_amount(unit: Unit, where: Expression | None, reply: Any, *, needed: bool) -> int | Decimal | None:
     if where is None:
         return None
     found = where.need(reply) if needed else where.find(reply)
-    balance = money.read(found)
-    if needed and balance is None:
+    amount = unit.read(found)
+    if needed and amount is None:
         where.refuse(found, _NO_MONEY)
-    return None if balance is None else as_number(balance)
+    return None if amount is None else as_number(amount)
+
+
+def read_meter(money: Money, where: Expression | None, reply: Any) -> int | Decimal | None:
+    """A server need not show it in every reply, but what it shows must be money."""
+    return read_amount(money.meter, where, reply, needed=bool(where and where.find(reply) is not None))
 
 
 def read_result(
@@ -56,7 +61,13 @@ def read_result(
         stakes["ante"] += stakes.pop("play")
     if not stakes.keys() <= where.keys():
         return None
-    given = {line: net(path, line, stakes.get(line, 0)) for line, path in where.items()}
+    given = {line: net(path, line, stakes.get(line, 0)) for line, path in where.items() if line != "envy"}
+    if envy := where.get("envy"):  # it has no stake, so no payout format changes it
+        found, line = envy.find(reply), "progressive"
+        if (earned := 0 if found is None else money.read(found)) is None and needed:
+            envy.refuse(found, _NO_MONEY)
+        own = given.get(line, 0)
+        given[line] = None if earned is None or own is None else own + earned
     won = {line: amount for line, amount in given.items() if amount or (amount == 0 and WAGER_OF[line] in spots)}
     if None in given.values():
         return None

@@ -12,6 +12,7 @@ from tcpverify.engines.api.hidden import Hidden
 from tcpverify.engines.api.pace import Pace
 from tcpverify.engines.endpoint import Endpoint
 from tcpverify.evidence.betting import Betting
+from tcpverify.game.wagers import LINES
 
 _MOST_ABANDONED = 64
 
@@ -55,4 +56,5 @@ class Server:
             return self.betting.takes(bets)
         stakes = self.description.stakes
         offered = range(stakes.min, stakes.max + 1, stakes.step)
-        return "ante" in bets and all(wager in self.description.wagers and bets[wager] in offered for wager in bets)
+        within = all(bets[wager] in offered for wager in bets if wager in LINES and not LINES[wager].jackpot)
+        return "ante" in bets and set(bets) <= set(self.description.wagers) and within

@@ -11,7 +11,7 @@ from msgspec import Raw
 
 from tcpverify.engines.api.client import NOT_LOGGED_IN, Answer, Client
 from tcpverify.engines.api.expressions import Misfit
-from tcpverify.engines.api.reading import read_balance, read_hand, read_result
+from tcpverify.engines.api.reading import read_amount, read_hand, read_meter, read_result
 from tcpverify.engines.api.server import Dealt, Login, Server
 from tcpverify.engines.api.steps import Step
 from tcpverify.engines.api.templates import encode_json
@@ -76,7 +76,7 @@ class Session:
                 "wagers": description.wagers,
                 "stakes": description.stakes,
                 "max_batch": 1,
-                "table": TableOffer(1, ("deal", "play", "fold"), "with_deal"),
+                "table": TableOffer(1, ("deal", "play", "fold", *["stack"] * ("stack" in self._steps)), "with_deal"),
             }
         )
 
@@ -87,6 +87,8 @@ class Session:
             result = self._deal(action.bets or {})
         elif action.do in ("play", "fold"):
             result = self._decide(action)
+        elif action.do == "stack" and "stack" in self._steps:
+            return _given(self._stack(action))
         else:
             return _unsent(f"the description has no step for `{action.do}`")
         if result.get("balance") is not None or not result.get("refused"):
@@ -114,18 +116,37 @@ class Session:
                 return result | {"why": self._client.told(step, self._login, answer)}
             if answer.status == 500:
                 raise Setback(self._client.told(step, self._login, answer))
-            result = self._wallet_shown(step, answer)
+            result = {"meter": result.get("meter")} | self._wallet_shown(step, answer)
         return result
 
     def _wallet_shown(self, step: Step, answer: Answer) -> Result:
         self._need_json(step, answer, needed=bool(step.keep or step.balance))
         self._keep(step, answer, {}, needed=True)
-        return {"balance": read_balance(self._money, step.balance, answer.data, needed=True), "sent": answer.sent}
+        balance = read_amount(self._money, step.balance, answer.data, needed=True)
+        return {"balance": balance, "sent": answer.sent} | self._meter_shown(step, answer)
+
+    def _meter_shown(self, step: Step, answer: Answer) -> Result:
+        return _given({"meter": read_meter(self._money, step.meter, answer.data)})
+
+    def _need_session(self) -> None:
+        if "open" in self._steps and not self._steps["open"].keep.keys() <= self._login.kept.keys():
+            raise SessionLost("No session is open.")
+
+    def _stack(self, action: Action) -> Result:
+        if not (action.hands and len(action.hands) == 1 and action.dealer):
+            return _unsent("a described server has one seat")
+        self._need_session()
+        step = self._steps["stack"]
+        answer = self._send(step, self.server.description.cards.stacked(action.hands[0], action.dealer))
+        if answer.status == 500:
+            return {"error": self._client.why(self._login, answer)}
+        if answer.refused:
+            return self._refusal(step, answer, honest=False)
+        return self._wallet_shown(step, answer) | {"sent": None}  # a hook may echo the cards, and no player sees it
 
     def _deal(self, bets: dict[str, int]) -> Result:
         step, server, allowance = self._steps["deal"], self.server, self._target.allowance
-        if "open" in self._steps and not self._steps["open"].keep.keys() <= self._login.kept.keys():
-            raise SessionLost("No session is open.")
+        self._need_session()
         stakes = {wager: self._money.written(bets.get(wager, 0)) for wager in WAGERS}
         dealt = Dealt(self._login, bets, stakes | {f"{wager}?": stakes[wager] for wager in bets if wager in stakes})
         cost = sum(max(0, stake) for stake in (*bets.values(), bets.get("ante", 0)))
@@ -177,17 +198,19 @@ class Session:
         for each, answer in zip(step.with_poll, (first, last), strict=False):
             self._keep(each, answer, dealt.values, needed=goes_on and lawful)
         seat: Result = {"cards": dealt.cards}
-        dealer, balance, payouts = step.dealer, step.balance, step.payouts
+        dealer, balance, payouts, meter = step.dealer, step.balance, step.payouts, step.meter
         if not goes_on and (play := self._steps.get("play")):  # the round has ended, so it may look as after a play
             dealer, balance, payouts = dealer or play.dealer, balance or play.balance, payouts or play.payouts
+            meter = meter or play.meter
         result = {
-            "balance": read_balance(self._money, balance, reply, needed=False),
+            "balance": read_amount(self._money, balance, reply, needed=False),
             "seats": [seat],
             "dealer": read_hand(cards, dealer, reply, needed=False),
             "sent": _sent(first, last),
+            "meter": read_meter(self._money, meter, reply),
         }
         if not goes_on:
-            read_balance(self._money, step.balance, reply, needed=lawful)
+            read_amount(self._money, step.balance, reply, needed=lawful)
             spots = {wager: stake for wager, stake in dealt.bets.items() if stake}
             if won := read_result(self._money, payouts, reply, spots, needed=lawful and bool(step.payouts)):
                 seat["result"] = won
@@ -275,9 +298,11 @@ class Session:
         spots |= {"play": spots["ante"]} if dealt.decision == "play" else {}
         cards, dealer = self.server.description.cards, step.dealer or self._steps["play"].dealer
         hand = read_hand(cards, dealer, last.data, needed=needed and decision == "play")
-        balance = read_balance(self._money, step.balance, last.data, needed=needed)
+        balance = read_amount(self._money, step.balance, last.data, needed=needed)
         won = read_result(self._money, step.payouts, last.data, spots, needed=needed)
-        return {"balance": balance, "seats": won and [{"result": won}], "dealer": hand, "sent": _sent(first, last)}
+        result = {"balance": balance, "seats": won and [{"result": won}], "dealer": hand, "sent": _sent(first, last)}
+        # A reply that is given again may hold the meter as it stood the first time.
+        return result | (self._meter_shown(step, last) if needed else {})
 
     def _end(self, dealt: Dealt, decision: str) -> None:
         self._forget(dealt)
@@ -292,7 +317,7 @@ class Session:
             self._target.replies.lost += in_round  # too many such could hide the rounds that a server would lose
             raise SessionLost(self._client.told(step, self._login, answer))
         self._keep(step, answer, {}, needed=False)
-        balance = read_balance(self._money, step.balance, answer.data, needed=False)
+        balance = read_amount(self._money, step.balance, answer.data, needed=False)
         return {"refused": True, "why": self._client.why(self._login, answer), "balance": balance, "sent": answer.sent}
 
     def _affords(self, amount: int) -> bool:

@@ -15,16 +15,18 @@ from tcpverify.game.wagers import LINES, WAGERS
 OWN_NAMES = ("request_id", "balance", "amount")
 _METHODS = ("get", "post", "put", "patch", "delete")
 _REQUEST = (*_METHODS, "query", "headers", "cookies", "json", "form", "keep")
-_ENDING = ("dealer", "balance", "payouts", "refused", "poll")
+_ANY_REPLY = ("balance", "meter", "refused")
+_ENDING = ("dealer", "payouts", *_ANY_REPLY, "poll")
 _READS = {
-    "open": ("balance", "refused"),
-    "top_up": ("balance", "refused"),
+    "open": _ANY_REPLY,
+    "top_up": _ANY_REPLY,
+    "stack": _ANY_REPLY,
     "deal": ("player", *_ENDING),
     "play": _ENDING,
     "fold": _ENDING,
     "poll": ("until", "every"),
 }
-STEPS = ("open", "top_up", "deal", "play", "fold")
+STEPS = ("open", "top_up", "stack", "deal", "play", "fold")
 _POLL_SECONDS = 0.05
 
 
@@ -42,7 +44,8 @@ class Step:
     player: Expression | None
     dealer: Expression | None
     balance: Expression | None
-    payouts: dict[str, Expression] | Expression | None
+    meter: Expression | None
+    payouts: dict[str, Expression] | Expression | None  # a table may have `envy` beside its lines
     refused: Expression | None
     until: Expression | None
     every: float
@@ -88,6 +91,7 @@ def read_step(value: Value, kind: str) -> Step:
         player=expression("player"),
         dealer=expression("dealer"),
         balance=expression("balance"),
+        meter=expression("meter"),
         payouts=_payouts(step["payouts"]) if "payouts" in step else None,
         refused=expression("refused"),
         until=expression("until"),
@@ -172,4 +176,4 @@ def _keep(step: Section) -> dict[str, Expression]:
 def _payouts(value: Value) -> dict[str, Expression] | Expression:
     if not isinstance(value.raw, dict):
         return Expression(value)
-    return {line: Expression(path) for line, path in value.section(list(LINES)).items()}
+    return {line: Expression(path) for line, path in value.section([*LINES, "envy"]).items()}

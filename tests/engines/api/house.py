@@ -49,6 +49,8 @@ headers = { X-Session = "{token}" }
 dealer = "round.dealer"
 balance = "wallet.balance"
 """
+NAMES = {"ante": "ante", "pair_plus": "pairPlus", "six_card_bonus": "sixCardBonus"}
+NAMES |= {"prime": "prime", "progressive": "progressive"}
 DROP = "drop"  # in place of a reply
 
 
@@ -100,20 +102,25 @@ class House:
         return self.settle(account, name, decision)
 
     def deal(self, account, given):
-        names = {"ante": "ante", "pair_plus": "pairPlus"}
-        bets = {wager: int(Decimal(str(given.get(name, 0))) * self.scale) for wager, name in names.items()}
+        bets = {wager: int(Decimal(str(given.get(name, 0))) * self.scale) for wager, name in NAMES.items()}
         bets = {wager: stake for wager, stake in bets.items() if stake}
         if account.round:
             return 409, {"error": "a round is open"}
-        if not bets or min(bets.values()) < 1 or sum(bets.values()) > account.balance:
+        if not self.takes(bets) or sum(bets.values()) > account.balance:
             return 422, {"error": "bad bet"}
-        name, cards = f"r{len(self.rounds)}", self.random.sample(CARDS, 6)
+        name, cards = f"r{len(self.rounds)}", self.draw(account, bets)
         self.rounds[name], account.round = (bets, cards[:3], cards[3:]), name
         account.balance -= sum(bets.values()) * (not self.debits_late)
         if "ante" not in bets:
             return self.settle(account, name, None)
         shown = {"id": name, "hand": self.hand(map(self.card, cards[:3])), "dealer": ["??"] * 3}
         return 200, {"round": shown, "wallet": {"balance": self.money(account.balance)}}
+
+    def takes(self, bets):
+        return bets and min(bets.values()) > 0
+
+    def draw(self, account, bets):
+        return self.random.sample(CARDS, 6)
 
     def settle(self, account, name, decision):
         (bets, player, dealer), before = self.rounds[name], account.balance
