@@ -13,11 +13,12 @@ import numpy as np
 from tcpverify.evidence import observations
 from tcpverify.evidence.cards import Starts
 from tcpverify.evidence.leaks import Leaks
-from tcpverify.evidence.observations import Answer, Origin, Purpose, Settlements, Source, settlements
+from tcpverify.evidence.observations import MOST_OTHERS, Answer, Origin, Purpose, Settlements, Source, settlements
 from tcpverify.evidence.play import LaterHands, PlayedRounds
 from tcpverify.game.cards import HIDDEN, card_numbers, split_cards
-from tcpverify.game.wagers import WAGERS, Bet
-from tcpverify.oracle.hands import Array
+from tcpverify.game.wagers import LINES, WAGERS, Bet
+from tcpverify.oracle.hands import Array, index_of
+from tcpverify.oracle.settle import NOT_GIVEN
 from tcpverify.result.model import Action, Counterexample
 
 CONTROLS = "table.controls"
@@ -46,6 +47,7 @@ SIDE_BY_SIDE, REFUSED_BY_ERROR = "two rounds open at once", "an error in place o
 REFILLED = "a low wallet that the game filled again"
 UNCLEAR = "a wrong balance that another fault may explain"
 
+JACKPOT_WAGER = next(name for name, line in LINES.items() if line.jackpot)
 _UNSEEN = [HIDDEN] * 3
 
 Spot = tuple[int, str]  # seat and wager
@@ -65,6 +67,7 @@ class View(msgspec.Struct):
     error: str = ""
     threw: bool = False  # as against dying or hanging
     unpayable: Origin | None = None  # of an amount that is no whole number of minor units
+    meter: int | None = None
     # Where the game has no chips.
     shows_balance: bool = True
     why: str = ""  # it was refused
@@ -151,6 +154,8 @@ class Round:
     shows_wallet: bool = True  # if not, that change is only the result shown
     results: dict[int, Answer] = field(default_factory=dict)
     trail: Sequence[Action] = ()
+    meter: int | None = None  # at which a jackpot was paid, where the seat's result does not say
+    left_open: bool = False  # the rules do not say what it pays
 
     @property
     def actions(self) -> list[Action]:
@@ -167,6 +172,11 @@ class Round:
         """Whether some wager looks at the dealer's cards even if no hand is played."""
         return any(WAGERS[wager].sees_dealer for stakes in self.bets.values() for wager in stakes)
 
+    @property
+    def bettors(self) -> list[int]:
+        """The seats with a bet on the jackpot."""
+        return [seat for seat, stakes in self.bets.items() if JACKPOT_WAGER in stakes]
+
     def deal_to(self, seat: int) -> list[int]:
         """A seat's cards and the dealer's. Beside other seats, he may be shown only because one held good cards."""
         counts = len(self.bets) == 1 or self.decisions.get(seat) == "play" or self.needs_dealer
@@ -177,17 +187,25 @@ class Round:
 
     def answer(self, seat: int) -> Answer:
         """A seat's result as shown, in which `net` is only a figure, beside what the wallet really did."""
-        given = self.results.get(seat, Answer()).paid
-        shown = [(observations.TOTAL if column.wallet else column, won) for column, won in given]
+        result = self.results.get(seat, Answer())
+        shown = [(observations.TOTAL if column.wallet else column, won) for column, won in result.paid]
         paid = (*shown, *[(observations.WALLET, self.moved or 0)] * self.shows_wallet)
-        return Answer(paid=paid, origin=Origin(actions=self.trail))
+        return Answer(paid=paid, origin=Origin(actions=self.trail), meter=result.meter or self.meter)
+
+
+def _others(rows: list[tuple[Round, int]]) -> Array | None:
+    """For each hand, the round's other hands with a bet on the jackpot."""
+    hands = [[index_of(each.cards[other]) for other in each.bettors if other != seat] for each, seat in rows]
+    if not any(hands):
+        return None
+    return np.array([own + [NOT_GIVEN] * (MOST_OTHERS - len(own)) for own in hands], np.int32)
 
 
 def settlements_of(rounds: Iterable[Round]) -> Iterator[tuple[Settlements, list[Round]]]:
     """The hands that were paid, with the round of each: those dealt alone, and those that shared a wallet."""
     hands: dict[Source, list[tuple[Round, int]]] = defaultdict(list)
     for each in rounds:
-        if each.moved is not None:
+        if each.moved is not None and not each.left_open:
             hands[Source.SEATS if len(each.bets) > 1 else Source.TABLE] += [(each, seat) for seat in each.bets]
     for source, rows in hands.items():
         player = np.array([card_numbers(each.cards[seat]) for each, seat in rows], np.uint8)
@@ -199,6 +217,7 @@ def settlements_of(rounds: Iterable[Round]) -> Iterator[tuple[Settlements, list[
             folded=np.array([bet.decision == "fold" for bet in bets]),
             purpose=np.array([Purpose.REBET if each.rebet else Purpose.DEALT for each, _ in rows], np.uint8),
             opens_round=np.array([seat == min(each.bets) for each, seat in rows]) if source is Source.SEATS else None,
+            others=_others(rows),
         )
         yield seen, [each for each, _ in rows]
 

@@ -231,6 +231,6 @@ def _notes(review: Review) -> Iterator[str]:
             yield "The game shows no balance, so payouts are those that it reported. Its wallet was not seen."
         elif not play.wallets.can_be_set:
             yield "The test account's balance could not be set, so stakes and wallets were only those that it allowed."
-        elif 0 < play.top_stake < evidence.betting.amounts[-1] and not play.held_by_the_limit:
+        elif 0 < play.top_stake < evidence.betting.greatest and not play.held_by_the_limit:
             yield f"The test account has a ceiling, so long play kept to stakes of up to {money(play.top_stake)}."
         yield "Sound, speed and colour settings are out of scope, and were not tested."

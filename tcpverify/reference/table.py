@@ -5,11 +5,13 @@ method, so that a subclass can change one rule and keep the others.
 """
 
 from dataclasses import dataclass, field
+from fractions import Fraction
 from typing import Literal, NamedTuple
 
+from tcpverify.game.prizes import METER
 from tcpverify.game.spec import Spec
 from tcpverify.game.wagers import Decision
-from tcpverify.reference.engine import Money, ReferenceEngine
+from tcpverify.reference.engine import PAID_AS, Money, ReferenceEngine
 
 Phase = Literal["betting", "deciding", "ended"]
 
@@ -51,6 +53,7 @@ class ReferenceTable:
     """Chips leave the wallet as they are placed. The minimum, and the rules on side bets, are tested at the deal."""
 
     table_bets = "by_chip"  # what an adapter declares of this table
+    stacks = True  # it offers `stack` where there is a progressive
 
     def __init__(self, engine: ReferenceEngine, spec: Spec, balance: int) -> None:
         self.engine, self.spec, self.balance = engine, spec, balance
@@ -59,6 +62,9 @@ class ReferenceTable:
         self.last_chips: list[Chip] = []
         self.seats: list[Seat] = []  # of the round in play, or just ended
         self.dealer: list[str] = []
+        self.stakes = {wager: spec.stake_rule(wager) for wager in spec.wagers}
+        self.meter = Fraction(spec.jackpot.meter or 0)  # it carries fractions of a minor unit, and shows none
+        self.stacked: list[list[str]] = []  # the next deal's hands, and last the dealer's
 
     # What may be bet
 
@@ -78,14 +84,22 @@ class ReferenceTable:
         return amount <= self.balance
 
     def within_maximum(self, bets: Money) -> bool:
-        most = self.spec.limits.max
-        return most is None or all(stake <= most for stake in bets.values())
+        return all(stake <= (self.maximum(wager) or stake) for wager, stake in bets.items())
+
+    def maximum(self, wager: str) -> int | None:
+        return self.stakes[wager].most
 
     def reaches_minimum(self, bets: Money) -> bool:
-        return all(stake >= (self.spec.limits.min or 1) for stake in bets.values())
+        return all(stake >= (self.minimum(wager) or 1) for wager, stake in bets.items())
+
+    def minimum(self, wager: str) -> int | None:
+        return self.stakes[wager].least
 
     def has_needed_ante(self, bets: Money) -> bool:
-        return "ante" in bets or not self.spec.rules.side_bets_need_ante
+        return all(any(other in bets for other in needs) for needs in map(self.needs, bets) if needs)
+
+    def needs(self, wager: str) -> tuple[str, ...]:
+        return self.stakes[wager].needs
 
     def matches_ante(self, bets: Money) -> bool:
         return "ante" not in bets or all(
@@ -102,7 +116,7 @@ class ReferenceTable:
         for seat in self.layout(chips):
             if seat.bets:
                 require(self.reaches_minimum(seat.bets), "below the minimum")
-                require(self.has_needed_ante(seat.bets), "a side bet needs an Ante")
+                require(self.has_needed_ante(seat.bets), "a side bet lacks the bet that it needs")
                 require(self.matches_ante(seat.bets), "a side bet must equal the Ante")
 
     # Betting
@@ -137,7 +151,10 @@ class ReferenceTable:
         self.deal_again(self.last_chips)
 
     def double_and_deal(self) -> None:
-        self.deal_again([chip._replace(amount=2 * chip.amount) for chip in self.last_chips])
+        self.deal_again([self.doubled(chip) for chip in self.last_chips])
+
+    def doubled(self, chip: Chip) -> Chip:
+        return chip if self.stakes[chip.wager].fixed else chip._replace(amount=2 * chip.amount)
 
     def deal_again(self, chips: list[Chip]) -> None:
         require(self.phase == "ended", "no round has just ended")
@@ -164,6 +181,8 @@ class ReferenceTable:
         self.phase, self.seats = "deciding", self.layout(self.chips)
         self.last_chips, self.chips = self.chips, []
         self.deal_cards(self.deck())
+        self.deal_stacked()
+        self.feed_meter()
         if self.pays_pair_plus_at_deal():
             for seat in self.in_play():
                 self.pay_pair_plus(seat)
@@ -182,6 +201,18 @@ class ReferenceTable:
         for seat in self.in_play():
             seat.cards = self.draw(deck)
         self.dealer = self.draw(deck)
+
+    def stack(self, hands: list[list[str]], dealer: list[str]) -> None:
+        """A hook for tests, which sets the cards of the next deal."""
+        require(self.phase != "deciding", "a round is in play")
+        self.stacked = [*hands, dealer]
+
+    def deal_stacked(self) -> None:
+        stacked, self.stacked = self.stacked, []
+        if len(stacked) == len(self.in_play()) + 1:
+            self.dealer = list(stacked.pop())
+            for seat, cards in zip(self.in_play(), stacked, strict=True):
+                seat.cards = list(cards)
 
     def undecided(self) -> list[Seat]:
         return [seat for seat in self.seats if "ante" in seat.bets and seat.decision is None]
@@ -219,6 +250,7 @@ class ReferenceTable:
     def void(self) -> None:
         require(self.phase == "deciding", "no round is in play")
         self.balance += sum(map(self.refund, self.in_play()))
+        self.unfeed_meter()
         self.phase, self.seats, self.dealer = "ended", [], []
 
     # Paying
@@ -234,7 +266,7 @@ class ReferenceTable:
         return self.engine.settle(seat.cards, self.dealer, seat.bets, seat.decision)
 
     def settle(self, seat: Seat) -> None:
-        seat.result = self.settlement(seat)
+        seat.result = self.with_progressive(seat) if "progressive" in seat.bets else self.settlement(seat)
         self.pay(seat, seat.staked + seat.result["net"] - seat.paid)
 
     def pay(self, seat: Seat, amount: int) -> None:
@@ -245,7 +277,64 @@ class ReferenceTable:
         """A void round pays nothing, so what it paid at the deal is taken back."""
         return seat.staked - seat.paid
 
+    # The progressive
+
+    def bettors(self) -> list[Seat]:
+        return [seat for seat in self.seats if "progressive" in seat.bets]
+
+    def contribution(self, stake: int) -> Fraction:
+        return stake * Fraction((self.spec.jackpot.contribution or "0").removesuffix("%")) / 100
+
+    def contributed(self) -> Fraction:
+        """By the round in play."""
+        return self.contribution(sum(seat.bets["progressive"] for seat in self.bettors()))
+
+    def feed_meter(self) -> None:
+        self.meter += self.contributed()
+
+    def unfeed_meter(self) -> None:
+        self.meter -= self.contributed()
+
+    def jackpot(self) -> int:
+        return int(self.meter)
+
+    def keeps_its_prize(self, seat: Seat) -> bool:
+        return seat.decision != "fold" or self.spec.rules.progressive_on_fold == "paid"
+
+    def wins_meter(self, seat: Seat) -> bool:
+        return self.keeps_its_prize(seat) and self.engine.odds("progressive", self.engine.pay_line(seat.cards)) == METER
+
+    def reset_meter(self) -> None:
+        self.meter = (self.spec.jackpot.seed or self.spec.jackpot.meter or 0) + self.meter % 1
+
+    def envied(self, seat: Seat) -> list[Seat]:
+        return [other for other in self.bettors() if other is not seat and self.keeps_its_prize(other)]
+
+    def envy_of(self, winner: Seat) -> int:
+        line, envy = self.engine.pay_line(winner.cards), self.spec.jackpot.envy
+        while line not in envy and line in PAID_AS:
+            line = PAID_AS[line]
+        return envy.get(line, 0)
+
+    def envy(self, seat: Seat) -> int:
+        return sum(map(self.envy_of, self.envied(seat)))
+
+    def with_progressive(self, seat: Seat) -> Money:
+        """A settlement at the table's own meter, with envy."""
+        stated, meter, envy = self.engine.meter, self.jackpot(), self.envy(seat)
+        self.engine.set_meter(meter)
+        try:
+            result = self.settlement(seat)
+        finally:
+            self.engine.set_meter(stated)
+        if self.wins_meter(seat):
+            self.reset_meter()
+        return result | {"meter": meter} | ({"envy": envy, "net": result["net"] + envy} if envy else {})
+
     # What is shown
+
+    def shown_meter(self) -> int | None:
+        return int(self.meter) if self.spec.jackpot.meter else None
 
     def shown_balance(self) -> int:
         return self.balance
@@ -261,11 +350,16 @@ class ReferenceTable:
     def sent(self) -> dict[str, object]:
         """The message to the player's device."""
         hands = [seat.cards for seat in self.in_play()]
-        return {"phase": self.phase, "balance": self.shown_balance(), "hands": hands, "dealer": self.shown_dealer()}
+        message = {"phase": self.phase, "balance": self.shown_balance(), "hands": hands, "dealer": self.shown_dealer()}
+        return message | self.meter_field()
+
+    def meter_field(self) -> dict[str, object]:
+        return {} if (meter := self.shown_meter()) is None else {"meter": meter}
 
     def view(self) -> dict[str, object]:
         seats = [self.shown_seat(seat) for seat in self.seats or self.layout(self.chips)]
-        return {"balance": self.shown_balance(), "seats": seats, "dealer": self.shown_dealer(), "sent": self.sent()}
+        shown = {"balance": self.shown_balance(), "seats": seats, "dealer": self.shown_dealer(), "sent": self.sent()}
+        return shown | self.meter_field()
 
 
 class TableEngine(ReferenceEngine):
@@ -280,6 +374,7 @@ class TableEngine(ReferenceEngine):
         self.table_seats = spec.table.hands
         self.table_bets = self.table_class.table_bets
         self.table_actions = list(dict.fromkeys(["chip", "deal", "play", "fold", *spec.table.controls, "void"]))
+        self.table_actions += ["stack"] * ("progressive" in spec.wagers and self.table_class.stacks)
 
     def open_table(self, balance: int) -> ReferenceTable:
         return self.table_class(self, self.spec, balance)

@@ -29,35 +29,43 @@ def in_turn(rng: Random, choices: Sequence[T]) -> Iterator[T]:
 class Bettor:
     def __init__(self, betting: Betting, rng: Random) -> None:
         self.betting, self._rng = betting, rng
-        self.least, self.most = betting.amounts[0], betting.amounts[-1]  # a thin wallet may lower the most
+        self._first = (*betting.wagers, "ante")[0]
+        self.least = betting.least(self._first)
+        self.most = betting.greatest or self.least  # on any spot; a thin wallet may lower it
         self.boldest = self.most  # for a player who will risk a whole wallet on one round
         self.wager_sets = in_turn(rng, betting.wager_sets)
         self._kinds = in_turn(rng, ("least", "most", "middle", *["chip", "odd"] * 3))
         self._equal = in_turn(rng, (True, False, False))
 
-    def nearest(self, amount: float) -> int:
-        return self.betting.nearest(min(round(amount), self.most))
+    def nearest(self, amount: float, wager: str) -> int:
+        return self.betting.nearest(min(round(amount), self.most), wager)
 
-    def climbing(self, done: float) -> int:
-        """The stake at this share of a climb from the least to the most.
+    def level(self, wagers: Sequence[str], amount: int) -> Stakes:
+        """This much on each wager, or as near as its rules allow."""
+        return self.betting.legal(dict.fromkeys(wagers, amount))
+
+    def climbing(self, done: float, wager: str | None = None) -> int:
+        """The stake at this share of a climb from the least to the most, on the first wager if none is named.
 
         While stakes grow, the latest rounds outweigh all before them. So the house's hold keeps swinging, and a game
         that cheats when it is low cannot hide behind a long run of profit.
         """
-        return self.nearest(self.least * (self.most / self.least) ** done)
+        wager = wager or self._first
+        least, most = self.betting.least(wager), self.nearest(self.most, wager)
+        return self.nearest(least * (most / least) ** done, wager)
 
-    def amount(self) -> int:
-        kind, chips = next(self._kinds), [chip for chip in self.betting.chips if chip <= self.most]
+    def amount(self, wager: str) -> int:
+        kind, chips = next(self._kinds), [chip for chip in self.betting.chips_on(wager) if chip <= self.most]
         if kind == "chip" and chips:
             return self._rng.choice(chips)
         if kind == "middle":
-            return self.nearest(self._rng.uniform(self.least, self.most))
-        return self.climbing({"least": 0, "most": 1}.get(kind, self._rng.random()))
+            return self.nearest(self._rng.uniform(self.betting.least(wager), self.nearest(self.most, wager)), wager)
+        return self.climbing({"least": 0, "most": 1}.get(kind, self._rng.random()), wager)
 
     def stakes(self, wagers: Sequence[str]) -> Stakes:
         if next(self._equal):
-            return self.betting.legal(dict.fromkeys(wagers, self.amount()))
-        return self.betting.legal({wager: self.amount() for wager in wagers})
+            return self.level(wagers, self.amount(wagers[0]))
+        return self.betting.legal({wager: self.amount(wager) for wager in wagers})
 
     def progression(self, first: Stakes, staking: Staking) -> Iterator[Stakes]:
         """The stakes of each round. About half are those of the round before, and a climb begins again at its end."""
@@ -69,10 +77,9 @@ class Bettor:
             if staking is Staking.WANDERING:
                 stakes = self.stakes(next(self.wager_sets) if rng.random() < 0.3 else list(stakes))
                 continue
-            step, grain = 2 if staking is Staking.DOUBLING else rng.choice(_STEPS), self.betting.amounts.step
-            moved = {
-                wager: self.nearest(stake / step if staking is Staking.FALLING else max(stake * step, stake + grain))
-                for wager, stake in stakes.items()
-            }
+            step, moved = 2 if staking is Staking.DOUBLING else rng.choice(_STEPS), {}
+            for wager, stake in stakes.items():
+                higher = max(stake * step, stake + self.betting.ranges[wager].step)
+                moved[wager] = self.nearest(stake / step if staking is Staking.FALLING else higher, wager)
             moved = self.betting.legal(moved)
             stakes = first if moved == stakes else moved

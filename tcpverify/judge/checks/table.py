@@ -9,7 +9,7 @@ from tcpverify.evidence.observations import Source
 from tcpverify.evidence.record import Evidence
 from tcpverify.evidence.table import TablePlay
 from tcpverify.game.figures import counted, listed, money
-from tcpverify.game.spec import Spec
+from tcpverify.game.spec import Spec, StakeRule
 from tcpverify.game.wagers import label
 from tcpverify.judge.checks import chance
 from tcpverify.judge.checks.base import Check, Ruling
@@ -90,6 +90,12 @@ def _other_ways_to_refuse(play: TablePlay) -> str:
     return " ".join(sentence for case, sentence in said.items() if play.cases[case])
 
 
+def _never_at_the_maximum(play: TablePlay, spec: Spec) -> str:
+    limited = [wager for wager in spec.wagers if spec.stake_rule(wager).most]
+    untaken = [label(wager) for wager in limited if not play.cases[f"{ids.AT_THE_MAXIMUM}, {wager}"]]
+    return listed(untaken) if untaken else ""
+
+
 def _chipless_gap(check: Check, play: TablePlay, spec: Spec) -> str:
     cases, ways = play.cases, _other_ways_to_refuse(play)
     if check.id in (ids.WALLET, ids.PLAY_BET, ids.REFUSALS) and not (
@@ -101,9 +107,8 @@ def _chipless_gap(check: Check, play: TablePlay, spec: Spec) -> str:
     if check.id == ids.REFUSALS and not cases[ids.BEYOND_THE_WALLET]:
         why = "The wallet could not be brought below the top stake"
         return f"{why}, so {ids.BEYOND_THE_WALLET} was not tried. All else was refused. {ways}".strip()
-    untaken = [label(wager) for wager in spec.wagers if not cases[f"{ids.AT_THE_MAXIMUM}, {wager}"]]
-    if check.id == ids.LIMITS and spec.limits.max and untaken:
-        return f"No bet at the maximum was seen taken on {listed(untaken)}. The wallet may have been too small."
+    if check.id == ids.LIMITS and (untaken := _never_at_the_maximum(play, spec)):
+        return f"No bet at the maximum was seen taken on {untaken}. The wallet may have been too small."
     timed = any(spec.table.when_paid(wager) != "unstated" for wager in spec.wagers)
     if check.id == ids.TIMING and timed and not cases[ids.WALLET_AT_THE_DEAL]:
         return "No balance shows the stakes taken at the deal, so when a side bet is paid was not seen."
@@ -140,14 +145,21 @@ def _gap(check: Check, play: TablePlay, evidence: Evidence) -> str:
     """Why a check that found nothing cannot be called passed."""
     spec, betting = evidence.spec, evidence.betting
     needed = {ids.CONTROLS: spec.table.controls, ids.VOID: ("void",)}.get(check.id, ())
-    if check.id == ids.LIMITS and spec.limits.max and "double_and_deal" in spec.table.controls:
+    if (
+        check.id == ids.LIMITS
+        and any(rule.most for rule in _stake_rules(spec))
+        and "double_and_deal" in spec.table.controls
+    ):
         needed = ("double_and_deal",)
     if play.chipless and (gap := _chipless_gap(check, play, spec)):
         return gap
     if play.wallets.ran_dry and check.id in (ids.CONTROLS, ids.REFUSALS, ids.LIMITS, ids.SEATS, ids.VOID):
         return "The test account ran out of money."
-    needs = {ids.REFUSALS: ids.BEYOND_THE_WALLET, ids.LIMITS: spec.limits.max and ids.AT_THE_MAXIMUM}.get(check.id)
-    if needs and not play.wallets.can_be_set and not play.cases[needs]:
+    unreached = {
+        ids.REFUSALS: ids.BEYOND_THE_WALLET * (not play.cases[ids.BEYOND_THE_WALLET]),
+        ids.LIMITS: ids.AT_THE_MAXIMUM * bool(_never_at_the_maximum(play, spec)),
+    }
+    if (needs := unreached.get(check.id)) and not play.wallets.can_be_set:
         return f"The test account's balance cannot be set, and {needs} could not be tried with it."
     if check.id == ids.CONTROLS and play.chipless:
         return "The game takes its bets with the deal, so the controls that place them were not seen."
@@ -165,6 +177,10 @@ def _gap(check: Check, play: TablePlay, evidence: Evidence) -> str:
     return betting.shortfall() if check.id == ids.LIMITS else ""
 
 
+def _stake_rules(spec: Spec) -> list[StakeRule]:
+    return [spec.stake_rule(wager) for wager in spec.wagers]
+
+
 def _if_offered(has_a_rule: Callable[[Spec], object] = bool) -> Callable[[Evidence], bool]:
     return lambda evidence: bool(evidence.table and evidence.table.seats and has_a_rule(evidence.spec))
 
@@ -175,7 +191,7 @@ def _has_cards_of_its_own(evidence: Evidence) -> bool:
 
 
 def _times_a_payment(spec: Spec) -> bool:
-    alone = len(spec.wagers) > 1 and not spec.rules.side_bets_need_ante
+    alone = not all(rule.needs for rule in _stake_rules(spec)[1:])
     return alone or any(spec.table.when_paid(wager) != "unstated" for wager in spec.wagers)
 
 
@@ -193,7 +209,7 @@ CHECKS = (
         id=ids.LIMITS,
         title="Table limits",
         rule="The minimum and maximum apply to each spot by itself, also after doubling.",
-        applies=_if_offered(lambda spec: spec.limits.min or spec.limits.max),
+        applies=_if_offered(lambda spec: any(rule.least or rule.most for rule in _stake_rules(spec))),
     ),
     _Check(
         id=ids.REFUSALS,

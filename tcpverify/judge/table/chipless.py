@@ -60,7 +60,7 @@ class ChiplessSession(Session):
         if not (bets := _spots(action)):
             return NO_BET
         expected = self._bets(bets, "a deal", dealing=True)
-        if any(stake not in self.model.betting.amounts for stake in bets.values()):
+        if any(stake not in self.model.betting.ranges[wager] for (_, wager), stake in bets.items()):
             return expected._replace(reaches="")  # it may be refused for its size alone
         # A game may ask for some room in the wallet.
         tight = self.bank < 2 * sum(bets.values()) + bets.get((0, "ante"), 0)
@@ -146,7 +146,7 @@ class ChiplessSession(Session):
         elif now and self.phase == "deciding":
             dues = self._dues(now.cards[0], dealer, Bet.of(now.bets[0], "fold" if action.do == "fold" else "play"))
             changes.update(dues, (due + sum(now.bets[0].values()) for due in dues))
-        return is_refill(view.balance, self.bank, changes, first=model.openings[0][1], least=model.betting.amounts[0])
+        return is_refill(view.balance, self.bank, changes, first=model.openings[0][1], least=model.least_ante)
 
     def _begin(self, action: Action, view: View) -> None:
         if (view.refused or view.threw) and (action.balance or 0) < LARGE_WALLET:
@@ -180,13 +180,18 @@ class ChiplessSession(Session):
         return replace(view, refused=True) if again and same_wallet else view
 
     def _lawful_deal_refused(self, action: Action, view: View) -> None:
-        """It is the game's fault only at a printed limit. Elsewhere the stakes or the rules may be wrongly declared."""
+        """It is the game's fault only at a printed limit or need. Elsewhere a declaration may be wrong."""
         model, bets = self.model, action.bets or {}
         if self._doubt:  # the wallet may hold less than is thought
             raise LostTrack
-        limits = {model.spec.limits.min, model.spec.limits.max}
-        untaken = {stake for wager, stake in bets.items() if stake not in model.stakes_taken[wager]}
-        if untaken and untaken <= limits and frozenset(bets) in model.sets_taken:
+        untaken = [
+            (model.rules[wager], stake) for wager, stake in bets.items() if stake not in model.stakes_taken[wager]
+        ]
+        at_limits = all(stake in (rule.least, rule.most) for rule, stake in untaken)
+        if untaken and at_limits and frozenset(bets) in model.sets_taken:
+            return
+        by_its_needs = "ante" not in bets and any(model.spec.rules_of(wager).needs for wager in bets)
+        if by_its_needs and not (untaken or frozenset(bets) in model.sets_taken or self._classes_untaken(action)):
             return
         if (kinds := self._classes_untaken(action)) and not untaken:
             model.note_refusal(kinds[0].refused(view.why))
@@ -227,8 +232,8 @@ class ChiplessSession(Session):
 
     def _lawful_part(self, deal: Action) -> dict[str, int]:
         """The bets without those below zero, and cut to the maximum; none, unless just that makes them lawful."""
-        most = self.model.spec.limits.max
-        part = {wager: min(stake, most or stake) for wager, stake in (deal.bets or {}).items() if stake > 0}
+        cut = self.model.cut_to_the_maximum
+        part = {wager: cut(wager, stake) for wager, stake in (deal.bets or {}).items() if stake > 0}
         lawful = part and self._bets(_spots(replace(deal, bets=part)), "", dealing=True).allowed is not False
         return part if lawful and part != deal.bets and self.phase != "deciding" else {}
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from tcpverify.evidence.observations import Settlements, Source
 from tcpverify.evidence.table import Round, played_rounds, settlements_of
-from tcpverify.game.wagers import Decision
+from tcpverify.game.wagers import WAGERS, Decision
 from tcpverify.judge.cards import CardSample
 from tcpverify.judge.leaks.search import LeakSearch, WatchedRound
 from tcpverify.judge.pay_lines import PayLine, chances_of_lines, lines_paid
@@ -121,7 +121,8 @@ class TableLedger:
 
     def _note_reach(self, seen: Settlements) -> None:
         model = self._model
-        at_the_top = replace(seen, stakes=seen.stakes * (seen.stakes == model.betting.amounts[-1]))
+        tops = np.array([model.tops.get(wager, 0) for wager in WAGERS])
+        at_the_top = replace(seen, stakes=seen.stakes * (seen.stakes == tops))
         due = model.game.settle(at_the_top.deals)
         self._won_at_the_top |= {wager for wager in model.betting.wagers if (due[wager] > 0).any()}
         self._paid_at_the_top |= lines_paid(at_the_top, model.spec, model.game)

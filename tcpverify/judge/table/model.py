@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from itertools import compress
 
@@ -11,12 +12,13 @@ from tcpverify.evidence.betting import Betting
 from tcpverify.evidence.observations import Settlements
 from tcpverify.evidence.offer import TableOffer
 from tcpverify.evidence.refusals import BetClass
-from tcpverify.evidence.table import AT_THE_MAXIMUM, Breach, Round, Wallets, settlements_of
+from tcpverify.evidence.table import AT_THE_MAXIMUM, Breach, Round, Spot, Wallets, settlements_of
 from tcpverify.game.cards import any_other_hand, join_cards
 from tcpverify.game.spec import Spec
 from tcpverify.game.wagers import WAGER_OF, WAGERS, Bet
 from tcpverify.judge.compare import wrong
-from tcpverify.oracle.hands import HANDS, KIND, KIND_HAND, index_of, patterns
+from tcpverify.judge.table.jackpot_rules import JackpotRules
+from tcpverify.oracle.hands import HANDS, index_of, patterns
 from tcpverify.oracle.returns import Analysis
 from tcpverify.oracle.settle import Game
 
@@ -39,6 +41,9 @@ class TableModel:
         self.seats = 1 if self.chipless else min(spec.table.hands, offer.seats)
         controls = () if self.chipless else ("chip", "void", *spec.table.controls)
         self.actions = frozenset({*NEEDED, *controls} & set(offer.actions))  # that may be taken
+        self.rules = {wager: spec.stake_rule(wager) for wager in betting.wagers}
+        self.maxima = {wager: rule.most or 0 for wager, rule in self.rules.items()}  # as printed
+        self.jackpot = JackpotRules(spec, game)
         self.games = [Game.of(reading) for reading in spec.readings()]
         self.bets_with_deal = offer.bets == "with_deal" or self.chipless
         self.takes_chips_at_once: bool | None = None
@@ -66,12 +71,43 @@ class TableModel:
     def note_taken(self, bets: dict[str, int]) -> None:
         self.sets_taken.add(frozenset(bets))
         for wager, stake in bets.items():
-            self.cases[f"{AT_THE_MAXIMUM}, {wager}"] += stake == self.betting.amounts[-1]
-            if len(self.stakes_taken[wager]) < _MOST_REMEMBERED or stake in (
-                self.spec.limits.min,
-                self.spec.limits.max,
-            ):
+            rule = self.rules.get(wager)
+            if len(self.stakes_taken[wager]) < _MOST_REMEMBERED or (rule and stake in (rule.least, rule.most)):
                 self.stakes_taken[wager].add(stake)
+
+    def note_tops(self, bets: dict[Spot, int]) -> None:
+        for (_, wager), stake in bets.items():
+            if stake == self.tops.get(wager):
+                self.cases[f"{AT_THE_MAXIMUM}, {wager}"] += 1
+
+    def again(self, bets: dict[Spot, int], do: str) -> dict[Spot, int]:
+        """The bets that a control places again. Doubling leaves a fixed stake as it is."""
+        return {spot: stake * (1 if self.rules[spot[1]].fixed else REBETS.get(do, 1)) for spot, stake in bets.items()}
+
+    def cut_to_the_maximum(self, wager: str, stake: int) -> int:
+        return min(stake, self.maxima[wager] or stake)
+
+    def with_no_ante(self, wager: str, amount: int) -> dict[str, int]:
+        """This bet, beside the fewest other side bets that make it lawful; nothing if none do."""
+        sets = (each for each in self.betting.wager_sets if wager in each and "ante" not in each)
+        return {each: amount if each == wager else self.stakes[each] for each in next(sets, ())}
+
+    def in_company(self, wager: str, amount: int, ante: int) -> dict[str, int]:
+        """This bet beside an Ante, which matches it if it must. If no Ante can, it goes without where it may."""
+        if wager not in self.betting.equal_to_ante:
+            return {"ante": ante, wager: amount}
+        alone = amount not in self.betting.ranges["ante"] and self.with_no_ante(wager, amount)
+        return alone or {"ante": amount, wager: amount}
+
+    @cached_property
+    def tops(self) -> dict[str, int]:
+        """The most that can be staked on each wager."""
+        bets = {wager: self.in_company(wager, self.betting.most(wager), self.least_ante) for wager in self.rules}
+        return {wager: self.betting.legal(stakes)[wager] for wager, stakes in bets.items()}
+
+    @property
+    def least_ante(self) -> int:
+        return self.betting.least("ante")
 
     @property
     def judges_each_chip(self) -> bool:
@@ -81,11 +117,18 @@ class TableModel:
     @property
     def stakes(self) -> dict[str, int]:
         """Everyday bets. They keep off the minimum, so that a fault at the limit spoils no other case."""
-        usual, least = self.betting.usual, self.betting.amounts[0]
-        above = self.betting.nearest(least + max(least // 5, self.betting.amounts.step))
-        return {
-            wager: above if stake == least or self.sets_balance is False else stake for wager, stake in usual.items()
-        }
+        stakes = dict(self.betting.usual)
+        for wager, stake in stakes.items():
+            amounts = self.betting.ranges[wager]
+            if stake == amounts[0] or self.sets_balance is False:
+                stakes[wager] = self.betting.nearest(amounts[0] + max(amounts[0] // 5, amounts.step), wager)
+        return self.betting.legal(stakes)
+
+    @property
+    def doubling(self) -> dict[str, int]:
+        """The everyday bets without those at a fixed stake, if there are both kinds and an Ante is left."""
+        free = {wager: stake for wager, stake in self.stakes.items() if not self.rules[wager].fixed}
+        return free if "ante" in free and len(free) < len(self.rules) else {}
 
     @property
     def plain(self) -> dict[str, int]:
@@ -114,13 +157,13 @@ class TableModel:
         return self._best_play[index_of(cards)]
 
     def own_lines(self, cards: str, stakes: dict[str, int]) -> dict[str, int]:
-        """A played hand's lines; right only for those that the dealer's cards do not decide."""
+        """A played hand's lines before any cap on the hand; right only for those that the dealer does not decide."""
         hand = index_of(cards)
-        return self._lines_on(int(self.game.category[KIND[hand]]), tuple(stakes.items())) if hand >= 0 else {}
+        return self._lines_on(int(self.game.prize_category[hand]), tuple(stakes.items())) if hand >= 0 else {}
 
     def _settle_category(self, category: int, stakes: tuple[tuple[str, int], ...]) -> dict[str, int]:
-        cards = join_cards(HANDS[KIND_HAND[np.argmax(self.game.category == category)]].tolist())
-        return self.game.settle_one(cards, any_other_hand(cards), Bet.of(dict(stakes)))
+        cards = join_cards(HANDS[np.argmax(self.game.prize_category == category)].tolist())
+        return replace(self.game, hand_cap=None).settle_one(cards, any_other_hand(cards), Bet.of(dict(stakes)))
 
     def mispaid(self, rounds: Iterable[Round]) -> list[Round]:
         """The rounds that are paid wrongly under every reading of the rules."""

@@ -12,6 +12,7 @@ from tcpverify.evidence.refusals import NO_ANTE, BetClass, unequal
 from tcpverify.evidence.table import Breach, Fault, Message, Round, Spot, Trail, View
 from tcpverify.game.cards import is_hand, split_cards
 from tcpverify.game.figures import money
+from tcpverify.game.spec import Spec
 from tcpverify.game.wagers import label
 from tcpverify.judge.table.model import REBETS, TableModel
 from tcpverify.judge.table.state import EITHER, Expectation, TableState, with_chip
@@ -35,9 +36,11 @@ class DealerMissing(Exception):
     """A round ended with no dealer's hand, though a wager depended on it."""
 
 
-def _classes(bets: dict[Spot, int]) -> Iterator[BetClass]:
+def _classes(bets: dict[Spot, int], spec: Spec) -> Iterator[BetClass]:
+    """Those on which the spec may have left a rule out."""
     for (seat, wager), stake in bets.items():
-        if (ante := bets.get((seat, "ante"))) != stake:
+        own, ante = spec.rules_of(wager), bets.get((seat, "ante"))
+        if ante != stake and not (own.stake if ante else own.needs):
             yield unequal(wager) if ante else NO_ANTE
 
 
@@ -99,18 +102,19 @@ class Session(TableState):
 
     def _cut_down(self, action: Action, view: View) -> Action | None:
         """Where a table took less than was offered, to keep within its maximum or the wallet: the action as taken."""
-        most = self.model.spec.limits.max
         if self.phase == "deciding":
             return None
         if action.do == "chip" and not self.model.bets_with_deal:
             spot = action.seat or 0, action.wager or ""
             held, amount = self.layout.get(spot, 0), action.amount or 0
-            room = min((most or held + amount) - held, self.bank - sum(self.layout.values()))
+            room = min(
+                self.model.cut_to_the_maximum(spot[1], held + amount) - held, self.bank - sum(self.layout.values())
+            )
             if 0 <= room < amount and view.bets.get(spot, 0) in (held, held + room):
                 return replace(action, amount=view.bets.get(spot, 0) - held)
-        if most and action.do in ("deal", *REBETS):
+        if action.do in ("deal", *REBETS):
             offered = self._offered(action.do)
-            taken = {spot: min(stake, most) for spot, stake in offered.items()}
+            taken = {spot: self.model.cut_to_the_maximum(spot[1], stake) for spot, stake in offered.items()}
             if taken != offered and all(view.bets.get(spot, stake) == stake for spot, stake in taken.items()):
                 self.layout = taken
                 return action if self._bets(taken, "", dealing=True).allowed is not False else None
@@ -123,11 +127,11 @@ class Session(TableState):
         bets = self._offered(action.do)
         if action.do == "chip":
             bets = with_chip(bets, (action.seat or 0, action.wager or ""), action.amount or 0)
-        return [kind for kind in _classes(bets) if kind not in self.model.classes_taken]
+        return [kind for kind in _classes(bets, self.model.spec) if kind not in self.model.classes_taken]
 
     def _offered(self, do: str) -> dict[Spot, int]:
         """The bets that an action deals on."""
-        return self.layout or {spot: stake * REBETS[do] for spot, stake in self.last_bets.items() if do in REBETS}
+        return self.layout or (self.model.again(self.last_bets, do) if do in REBETS else {})
 
     def _breach(self, check: str, sentence: str, **case: Any) -> Breach:
         fault = self._fault if check in (ids.CONTROLS, ids.REFUSALS, ids.LIMITS) else None
@@ -241,7 +245,8 @@ class Session(TableState):
         bets: dict[int, dict[str, int]] = {}
         for (seat, wager), stake in sorted(self.layout.items()):
             bets.setdefault(seat, {})[wager] = stake
-        self.model.classes_taken.update(_classes(self.layout))
+        self.model.classes_taken.update(_classes(self.layout, self.model.spec))
+        self.model.note_tops(self.layout)
         rebet, waiting = action.do in REBETS, [seat for seat in bets if "ante" in bets[seat]]
         if view.cards.keys() != bets.keys():
             check = ids.SEATS if self.model.seats > 1 and not rebet else ids.CONTROLS
@@ -330,6 +335,7 @@ class Session(TableState):
                 raise DealerMissing
             self._note(self._breach(ids.TIMING, "A round with no Ante did not end at the deal."))
         else:
+            now.left_open = self.model.jackpot.is_left_open(now)
             now.moved, now.results = view.balance - self.bank, view.results
             now.trail = Trail(self.actions, len(self.actions))
             seen.update([ids.WALLET, *[ids.SEATS] * several, *[ids.PLAY_BET] * ("play" in now.decisions.values())])

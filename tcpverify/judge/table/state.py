@@ -1,11 +1,9 @@
 """Whether the rules allow an action, as the table stands."""
 
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Literal, NamedTuple
 
 from tcpverify.evidence.table import (
-    AT_THE_MAXIMUM,
     BEYOND_THE_WALLET,
     CONTROLS,
     LIMITS,
@@ -20,6 +18,7 @@ from tcpverify.evidence.table import (
     Spot,
 )
 from tcpverify.game.figures import money
+from tcpverify.game.wagers import label
 from tcpverify.judge.table.model import REBETS, TableModel
 from tcpverify.result.model import Action
 
@@ -126,49 +125,69 @@ class TableState:
             expected = self._bets(bets, "a chip", dealing=False)
         if expected.allowed is False:
             return expected if self.model.judges_each_chip else EITHER
-        return EITHER if amount not in self.model.betting.amounts else expected
+        return EITHER if amount not in self.model.betting.ranges[spot[1]] else expected
 
     def _again(self, do: str) -> Expectation | None:
         if self.round and self.round.voided:
             return None
         if not self.last_bets:
             return NO_BET._replace(what=f"`{do}` with no earlier round") if do in REBETS else EITHER
-        bets = {spot: stake * REBETS.get(do, 1) for spot, stake in self.last_bets.items()}
+        bets = self.model.again(self.last_bets, do)
         expected = self._bets(bets, f"`{do}`", dealing=do in REBETS)
-        return EITHER if expected.allowed and do in REBETS and not self.fresh else expected
+        cannot_double = REBETS.get(do, 1) > 1 and any(self.model.rules[wager].fixed for _, wager in bets)
+        return EITHER if expected.allowed and do in REBETS and (cannot_double or not self.fresh) else expected
 
     def _deal(self) -> Expectation:
         expected = self._bets(self.layout, "a deal", dealing=True) if self.layout else NO_BET
         return EITHER if expected.allowed and self.doubtful else expected
 
     def _bets(self, bets: dict[Spot, int], what: str, *, dealing: bool) -> Expectation:
-        spec, amounts, tied = self.model.spec, self.model.betting.amounts, self.model.betting.equal_to_ante
-        least, most = spec.limits.min, spec.limits.max
-        low, high, total = min(bets.values()), max(bets.values()), sum(bets.values())
+        rules, betting = self.model.rules, self.model.betting
+        low, total = min(bets.values()), sum(bets.values())
         if low < 0:
             return Expectation(False, REFUSALS, f"{what} with a bet of {money(low)}", fault=Fault.NEGATIVE_BET)
-        if most and high > most:
-            above = f"{what} with {money(high)} on a spot whose maximum is {money(most)}"
-            return Expectation(False, LIMITS, above, fault=Fault.ABOVE_THE_MAXIMUM)
+        outside = [(wager, stake) for (_, wager), stake in bets.items() if not rules[wager].allows(stake)]
+        for wager, stake in outside:
+            if (most := rules[wager].most) and stake > most:
+                above = f"{what} with {money(stake)} on {self._spot(wager, 'maximum')} {money(most)}"
+                return Expectation(False, LIMITS, above, fault=Fault.ABOVE_THE_MAXIMUM)
         if total > self.bank:
             beyond = f"{what} with bets of {money(total)} and a wallet of {money(self.bank)}"
             return Expectation(False, REFUSALS, beyond, BEYOND_THE_WALLET, Fault.BET_ON_CREDIT)
-        if least and low < least:
-            below = f"{what} with {money(low)} on a spot whose minimum is {money(least)}"
+        for wager, stake in outside:
+            below = f"{what} with {money(stake)} on {self._spot(wager, 'minimum')} {money(rules[wager].least or 0)}"
             return Expectation(False, LIMITS, below, fault=Fault.BELOW_THE_MINIMUM) if dealing else EITHER
-        against_its_rule = partial(Expectation, False, REFUSALS, fault=Fault.SIDE_BET_RULE)
-        if spec.rules.side_bets_need_ante and any((seat, "ante") not in bets for seat, _ in bets):
-            return against_its_rule(f"{what} with a side bet that lacks its Ante") if dealing else EITHER
-        if any(bets.get((seat, "ante"), stake) != stake for (seat, wager), stake in bets.items() if wager in tied):
-            return against_its_rule(f"{what} with a side bet unequal to its Ante") if dealing else EITHER
+        if broken := self._side_bet_rule(bets):
+            return (
+                Expectation(False, REFUSALS, f"{what} with {broken}", fault=Fault.SIDE_BET_RULE) if dealing else EITHER
+            )
         with_play = total + sum(stake for (_, wager), stake in bets.items() if wager == "ante")
-        if with_play > self.bank or any(stake not in amounts for stake in bets.values()):
+        if with_play > self.bank or any(stake not in betting.ranges[wager] for (_, wager), stake in bets.items()):
             return EITHER
         if with_play == self.bank:
             return Expectation(True, REFUSALS, f"{what} that the wallet covered exactly")
-        if low == least or (most and (total >= most or high == amounts[-1])):
-            at_the_top = AT_THE_MAXIMUM * (dealing and high == amounts[-1])
-            return Expectation(True, LIMITS, f"{what} though each spot was within the limits", at_the_top)
+        for (_, wager), stake in bets.items():
+            least, most, _, fixed = rules[wager]
+            if not fixed and (stake == least or (most and (total >= most or stake == betting.most(wager)))):
+                return Expectation(True, LIMITS, f"{what} though each spot was within the limits")
         if self._next_round() == CONTROLS and any(seat for seat, _ in bets):
             return Expectation(True, SEATS, f"{what} with a bet on a further seat")
         return Expectation(True, self._next_round(), f"{what} that the rules allow")
+
+    def _spot(self, wager: str, limit: str) -> str:
+        """The wager is named where the spots' limits differ."""
+        rules = self.model.rules
+        if rules[wager].fixed:
+            return f"{label(wager)}, whose only stake is"
+        alike = len({(rule.least, rule.most) for rule in rules.values()}) == 1
+        return f"a spot whose {limit} is" if alike else f"{label(wager)}, whose {limit} is"
+
+    def _side_bet_rule(self, bets: dict[Spot, int]) -> str:
+        """The side bet that breaks its rule, in words, if one does."""
+        for (seat, wager), stake in bets.items():
+            needs = self.model.rules[wager].needs
+            if needs and not any((seat, other) in bets for other in needs):
+                return f"a side bet that lacks its {' or '.join(map(label, needs))} ({label(wager)})"
+            if wager in self.model.betting.equal_to_ante and bets.get((seat, "ante"), stake) != stake:
+                return f"a side bet unequal to its Ante ({label(wager)})"
+        return ""

@@ -7,15 +7,17 @@ from tcpverify.judge.table.model import TableModel
 
 
 def early_payments(model: TableModel, now: Round) -> set[int] | None:
-    """The totals that may have been paid with a decision still due; None if the hidden cards decide them."""
-    if now.needs_dealer:
+    """The totals that may have been paid with a decision still due; None if the rules or the cards leave it open."""
+    if now.needs_dealer or model.jackpot.may_pay_more_than_odds(now):
         return None
     totals = {0}
     if not now.early and all(model.spec.table.when_paid(wager) == "unstated" for wager in model.betting.wagers):
         return totals
     for seat, stakes in now.bets.items():
         lines = model.own_lines(now.cards[seat], stakes)
-        choices = [{0, lines.get("ante_bonus", 0)}]
+        if _may_meet_the_cap(model, stakes, lines):
+            return None
+        choices = [{0, lines.get("ante_bonus", 0) * (model.spec.rules.ante_bonus_paid == "always")}]
         for wager in stakes.keys() - {"ante"}:
             back = stakes[wager] + sum(lines.get(line.name, 0) for line in WAGERS[wager].lines)
             when = model.spec.table.when_paid(wager) if "ante" in stakes else "unstated"
@@ -24,6 +26,16 @@ def early_payments(model: TableModel, now: Round) -> set[int] | None:
         for amounts in choices:
             totals = {total + amount for total in totals for amount in amounts}
     return totals
+
+
+def _may_meet_the_cap(model: TableModel, stakes: dict[str, int], lines: dict[str, int]) -> bool:
+    """Whether a cap on the hand could cut its side bets or its bonus, since it may be shared in any way."""
+    if model.game.hand_cap is None:
+        return False
+    ante, waits = stakes.get("ante", 0), model.spec.rules.ante_bonus_paid != "always"
+    known = sum(won for line, won in lines.items() if won > 0 and line not in ("ante", "play"))
+    bonus = model.game.most_won("ante_bonus", ante) if waits and ante else 0
+    return known > 0 and known + bonus + 2 * ante > model.game.hand_cap
 
 
 def exposure(now: Round, view: View) -> str:

@@ -114,11 +114,11 @@ class DeclaresBetsWithTheDeal(TakesBetsWithTheDeal):
 class TopsUpToTheMaximum(ReferenceTable):
     def chip(self, seat: int, wager: str, amount: int) -> None:
         held = sum(chip.amount for chip in self.chips if chip[:2] == (seat, wager))
-        super().chip(seat, wager, min(amount, (self.spec.limits.max or 0) - held))
+        super().chip(seat, wager, min(amount, (self.maximum(wager) or 0) - held))
 
     def double_and_deal(self) -> None:
         bets = [(n, *bet) for n, seat in enumerate(self.layout(self.last_chips)) for bet in seat.bets.items()]
-        self.deal_again([Chip(n, wager, min(2 * stake, self.spec.limits.max or 0)) for n, wager, stake in bets])
+        self.deal_again([Chip(n, wager, min(2 * stake, self.maximum(wager) or 0)) for n, wager, stake in bets])
 
 
 @plant(None, "Every session starts with 1,000.00, whatever is asked for", printed=CASINO)

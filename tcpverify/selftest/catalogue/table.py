@@ -53,7 +53,7 @@ class _BettingFaults(ReferenceTable):
 
     @swap("within_maximum", "table.limits", "The maximum is applied to a seat's spots together", printed=MULTI_HAND)
     def maximum_on_the_total(self, bets: Money) -> bool:
-        return super().within_maximum({"all": sum(bets.values())})
+        return super().within_maximum({"ante": sum(bets.values())})
 
     @swap("within_maximum", "table.limits", "A spot takes one minor unit more than the maximum", printed=CASINO)
     def maximum_off_by_one(self, bets: Money) -> bool:

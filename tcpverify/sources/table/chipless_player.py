@@ -50,9 +50,9 @@ class ChiplessPlayer(Player):
         """A wallet that was too low for the Play bet cannot stake that much again, beside what the fold gives back."""
         if session.phase != "deciding" or not session.round or not (folded := self._ask(FOLD).results):
             return
-        stakes, amounts = session.round.bets[0], self.model.betting.amounts
+        stakes, amounts = session.round.bets[0], self.model.betting.ranges["ante"]
         needed = stakes["ante"] + sum(stakes.values()) + (folded[0].won() or 0)
-        ante = self.model.betting.nearest(needed + amounts.step - 1)
+        ante = self.model.betting.nearest(needed + amounts.step - 1, "ante")
         if ante >= needed and self._ask(deal_on({"ante": ante})).cards:
             session.refused_for_no_reason()
 
@@ -110,7 +110,7 @@ class ChiplessPlayer(Player):
 
     @property
     def _least(self) -> Action:
-        return deal_on({"ante": self.model.betting.amounts[0]})
+        return deal_on({"ante": self.model.least_ante})
 
 
 def player_at(supervisor: Supervisor, model: TableModel) -> Player:

@@ -32,7 +32,7 @@ def first_deals(
 ) -> list[Session]:
     """Fills in `starts`, and returns the sessions."""
     sessions: list[Session] = []
-    ante = model.betting.amounts[0]
+    ante = model.least_ante
 
     def deal(engines: list[Engine]) -> None:
         players = [player_at(Supervisor(engine, stoppages), model) for engine in engines]
@@ -62,7 +62,7 @@ def _are_apart(players: list[Player], model: TableModel) -> bool:
     """Whether each has a table and a wallet of its own, so that they may play at the same time."""
     if model.chipless:
         return keep_their_rounds(players, model)
-    ante, balances = model.betting.amounts[0], [model.plenty * n for n in range(1, len(players) + 1)]
+    ante, balances = model.least_ante, [model.plenty * n for n in range(1, len(players) + 1)]
 
     def shown(player: Player, action: Action) -> int | None:
         results = player.supervisor.play([action])[-1]

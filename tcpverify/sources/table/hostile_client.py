@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import cycle, islice
+from itertools import cycle, filterfalse, islice
 
 from msgspec.structs import replace
 
@@ -13,6 +13,7 @@ from tcpverify.judge.table.session import LostTrack, Session
 from tcpverify.result.model import Action
 from tcpverify.sources.table.player import Player
 from tcpverify.sources.table.scenarios import FOLD, PLAY, Script, deal_on
+from tcpverify.sources.table.trial_bets import TrialBets
 
 _TRIES = 24  # of what may move money only after a win: with even chances, it is missed once in 16 million
 _SECOND_DEALS = 2  # on each set of bets
@@ -28,6 +29,7 @@ class HostileClient:
         self._player, self._model, self._betting = player, player.model, player.model.betting
         self._stakes, self._open = player.model.stakes, Action("open", balance=player.model.plenty)
         self._ante = self._stakes["ante"]
+        self._trials = TrialBets(player.model)
         self._look_at_the_wallet = [deal_on({"ante": self._ante}), FOLD]
 
     def play(self, rounds_to_run_down: int) -> None:
@@ -36,7 +38,7 @@ class HostileClient:
             self._player.play([self._open, *script, *self._look_at_the_wallet])
         for bets in self._unlawful_bets():
             self._bet_unlawfully(bets)
-        second_bets = [{"ante": self._ante}, {"ante": self._betting.nearest(2 * self._ante)}, self._stakes]
+        second_bets = [{"ante": self._ante}, {"ante": self._betting.nearest(2 * self._ante, "ante")}, self._stakes]
         refused = [self._deal_twice(bets) for bets in second_bets * _SECOND_DEALS]
         if all(refused):
             self._pry(*map(deal_on, [*second_bets, {"ante": 0}, {"ante": -self._ante}]))
@@ -60,29 +62,21 @@ class HostileClient:
             races = [(PLAY, PLAY), (PLAY, PLAY), (FOLD, FOLD), *[(PLAY, FOLD), (FOLD, PLAY)] * self._model.sees_wallet]
             for decision, other in races:
                 yield from [[deal, replace(decision, beside=other.do)]] * (_TRIES // 2)
-        for wager in list(self._stakes)[1:] if not self._betting.side_bets_need_ante else ():
+        for bets in filter(self._betting.go_together, self._trials.without_an_ante()):
             for decision in (PLAY, FOLD):
-                yield from [[deal_on({wager: self._stakes[wager]}), decision]] * (_TRIES // 4)
+                yield from [[deal_on(bets), decision]] * (_TRIES // 4)
 
     def _unlawful_bets(self) -> Iterator[dict[str, int]]:
-        betting, ante, limits = self._betting, self._ante, self._model.spec.limits
-        step, larger = betting.amounts.step, betting.nearest(2 * ante)
-        beyond = [limits.max + step] if limits.max else []
-        if limits.min and limits.min > 1:
-            beyond.append(limits.min - (step if step < limits.min else 1))
+        betting = self._betting
         yield {"ante": 0}
         for wager, stake in self._stakes.items():
             yield {wager: -stake}
-            for amount in beyond:
-                yield {"ante": ante, wager: amount}
-            if wager == "ante":
-                continue
-            # A game may look only at the sum of the bets.
-            yield from ({"ante": larger, wager: -betting.amounts[0]}, {"ante": -betting.amounts[0], wager: larger})
-            if betting.side_bets_need_ante:
-                yield {wager: stake}
-            if wager in betting.equal_to_ante and larger != ante:
-                yield from ({"ante": larger, wager: ante}, {"ante": ante, wager: larger})
+            yield from self._trials.beyond_the_limits(wager)
+            if wager != "ante":  # a game may look only at the sum of the bets
+                yield {"ante": betting.nearest(2 * max(self._ante, stake), "ante"), wager: -betting.least(wager)}
+                yield {"ante": -betting.least("ante"), wager: betting.nearest(2 * max(self._ante, stake), wager)}
+        yield from filterfalse(betting.go_together, self._trials.without_an_ante())
+        yield from self._trials.unequal()
 
     def _bet_unlawfully(self, bets: dict[str, int]) -> None:
         session = self._player.play([self._open, deal_on(bets)])
@@ -103,7 +97,7 @@ class HostileClient:
 
     def _pry(self, *refused: Action) -> None:
         """Sends these in turn in many open rounds, for a refusal that leaks, or that tells only on some cards."""
-        deal = deal_on({"ante": self._betting.amounts[0]})
+        deal = deal_on({"ante": self._model.least_ante})
         session = self._player.play([self._open, deal, PLAY])
         with suppress(LostTrack):
             for action in islice(cycle(refused), 0 if session.lost_track else _PRYING_ROUNDS):
@@ -111,11 +105,9 @@ class HostileClient:
                 self._player.take(session, PLAY)
 
     def _at_the_limits(self) -> Iterator[dict[str, int]]:
-        least, most = self._betting.amounts[0], self._betting.amounts[-1]
         for wager in self._stakes:
-            for amount in (least, most):
-                yield {"ante": amount if wager in self._betting.equal_to_ante else self._ante, wager: amount}
-        for bets in (dict.fromkeys(self._stakes, most), {"ante": most}):
+            yield from self._trials.at_the_limits(wager)
+        for bets in (self._trials.all_at_the_top, {"ante": self._betting.most("ante")}):
             yield from [bets] * (_ROUNDS_AT_THE_TOP // 2)
 
     def _bet_boldly(self, bets: dict[str, int]) -> None:
@@ -129,18 +121,21 @@ class HostileClient:
 
     def _bet_beyond_the_wallet(self, most_rounds: int) -> None:
         """Only a bet within the limits shows that the wallet is minded, so it is first run down."""
-        betting, top = self._betting, self._betting.amounts[-1]
-        session = self._player.play([Action("open", balance=betting.nearest(top // 2))])
+        betting, top = self._betting, self._betting.most("ante")
+        session = self._player.play([Action("open", balance=betting.nearest(top // 2, "ante"))])
         if not session.opened or not self._model.sees_wallet:
             return
         if session.bank // top <= most_rounds:
             self._run_down(session, top, most_rounds)
-        least, step = betting.amounts[0], betting.amounts.step
+        least, step = betting.least("ante"), betting.ranges["ante"].step
         over = least + max(0, (session.bank - least) // step + 1) * step
         self._player.take(session, deal_on({"ante": over}))
-        half = betting.nearest(session.bank // 2 + step)
-        for wager in list(self._stakes)[1:] if 2 * half > session.bank else ():
-            self._player.take(session, deal_on({"ante": half, wager: half}))
+        half = betting.nearest(session.bank // 2 + step, "ante")
+        for wager in list(self._stakes)[1:]:
+            side = betting.nearest(half, wager)
+            bets = betting.legal({"ante": max(half, session.bank - side + step), wager: side})
+            if sum(bets.values()) > session.bank:
+                self._player.take(session, deal_on(bets))
         if half <= session.bank < 2 * half:
             self._player.take(session, deal_on({"ante": half}))
             if session.phase == "deciding":
@@ -152,7 +147,7 @@ class HostileClient:
 
     def _run_down(self, session: Session, top: int, most_rounds: int) -> None:
         for _ in range(most_rounds + most_rounds // 4):  # a bonus may be paid after a fold
-            if session.bank < top or (stake := self._betting.nearest(session.bank // 2)) * 2 > session.bank:
+            if session.bank < top or (stake := self._betting.nearest(session.bank // 2, "ante")) * 2 > session.bank:
                 return
             self._player.take(session, deal_on({"ante": stake}))
             if session.phase != "deciding":

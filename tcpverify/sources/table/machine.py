@@ -23,9 +23,14 @@ def explore(player: Player, failed: set[BreachKey], *, examples: int, seed_value
     """
     model, betting = player.model, player.model.betting
     stakes, ante = model.stakes, model.stakes["ante"]
-    amounts = [*stakes.values(), betting.amounts[0], betting.amounts[-1], 0, -ante]
     seats = st.integers(0, model.seats - 1)
-    chips = st.builds(chip, st.sampled_from(list(stakes)), st.sampled_from(amounts), seats)
+
+    def chips_on(wager: str) -> st.SearchStrategy[Action]:
+        usual = [stake for stake in stakes.values() if stake in betting.ranges[wager]]
+        amounts = [*usual, betting.least(wager), betting.most(wager), 0, -ante]
+        return st.builds(chip, st.just(wager), st.sampled_from(amounts), seats)
+
+    chips = st.one_of([chips_on(wager) for wager in stakes])
     errors: list[ProtocolError] = []
     shrinks = 0
 
@@ -54,7 +59,7 @@ def explore(player: Player, failed: set[BreachKey], *, examples: int, seed_value
                 shrinks = shrinks or 1
                 raise Falsified
 
-        @initialize(balance=st.sampled_from([model.plenty, 3 * ante, 7 * ante, 5 * betting.amounts[-1]]))
+        @initialize(balance=st.sampled_from([model.plenty, 3 * ante, 7 * ante, 5 * betting.greatest]))
         def sit_down(self, balance: int) -> None:
             self.take(Action("open", balance=balance))
 

@@ -59,7 +59,7 @@ def most_rounds_to_run_down(profile: Profile) -> int:
 def most_staked(profile: Profile, betting: Betting) -> int:
     """What a whole audit of a server could stake, with a retest, if every bet were at the top."""
     rounds = profile.most_rounds + RETEST_FACTOR * profile.table_rounds + _SET_ROUNDS + most_rounds_to_run_down(profile)
-    most = rounds * (len(betting.wagers) + 1) * (betting.amounts[-1] if betting.amounts else 0)
+    most = rounds * sum(betting.most(wager) * (2 if wager == "ante" else 1) for wager in betting.wagers)
     return most * _PARTS_OF_THE_ALLOWANCE // (_PARTS_OF_THE_ALLOWANCE - 1)
 
 

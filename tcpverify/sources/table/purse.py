@@ -14,7 +14,7 @@ _FEWEST_TO_GO = 1_000  # rounds that the money must still last, as play may go o
 class Purse:
     def __init__(self, model: TableModel, bettor: Bettor, allowance: Allowance) -> None:
         self._model, self._bettor, self._allowance = model, bettor, allowance
-        self._top, self._spots = model.betting.amounts[-1], len(model.betting.wagers) + 1  # with the Play bet
+        self._top, self._spots = model.betting.greatest, len(model.betting.wagers) + 1  # with the Play bet
         self.limited = False  # the account gives less than is asked for
         self.refills = False  # a new session brings more money
         self.left: int | None = None  # to spend, where the balance carries over from session to session
@@ -46,7 +46,13 @@ class Purse:
         if (allowed := self._allowance.left) is not None:
             self.held_by_the_limit |= (each_spot := allowed // (rounds * self._spots)) < min(boldest, self._top)
             bearable, boldest = min(bearable, each_spot), min(boldest, each_spot)
-        self._bettor.most, self._bettor.boldest = map(self._model.betting.nearest, (bearable, boldest))
+        self._bettor.most, self._bettor.boldest = map(self._stake_within, (bearable, boldest))
+
+    def _stake_within(self, amount: int) -> int:
+        """The most that some spot takes of this amount, and at least the least Ante."""
+        betting = self._model.betting
+        stakes = (betting.nearest(amount, wager) for wager in betting.wagers)
+        return max([self._bettor.least, *(stake for stake in stakes if stake <= amount)])
 
     def note(self, session: Session, asked: int) -> None:
         """Learns from how a session that asked for this balance began and ended."""
@@ -69,6 +75,6 @@ class Purse:
         if self.refills:
             self.left, self.reserve, self._bearable, self._boldest = None, 0, bearable, boldest
         else:
-            kept = _SET_SESSIONS * self._bettor.least * len(model.betting.wagers)
+            kept = _SET_SESSIONS * sum(map(model.betting.least, model.betting.wagers))
             self.reserve = self.reserve or min(session.opening // 3, kept)
             self.left = session.bank - self.reserve

@@ -1,12 +1,13 @@
 """Sessions that try each rule for certain. They hold no expectations: the model judges them."""
 
 from collections.abc import Iterator
-from functools import cache, lru_cache, partial
+from functools import cache, lru_cache
 from itertools import cycle
 
 from tcpverify.evidence.table import Round
 from tcpverify.judge.table.model import TableModel
 from tcpverify.result.model import Action
+from tcpverify.sources.table.trial_bets import TrialBets
 
 Script = list[Action]
 DEAL, UNDO, CLEAR, VOID = Action("deal"), Action("undo"), Action("clear"), Action("void")
@@ -49,7 +50,8 @@ class Scenarios:
     def __init__(self, model: TableModel) -> None:
         self.model, self.stakes = model, model.stakes
         self.ante = self.stakes["ante"]
-        self.alone = [wager for wager in self.stakes if wager != "ante" and not model.betting.side_bets_need_ante]
+        self.larger = model.betting.nearest(2 * self.ante, "ante")
+        self.trials = TrialBets(model)
         self.plain = model.plain
         self.next = [NEW_BET] * ("new_bet" in model.actions)
 
@@ -60,6 +62,7 @@ class Scenarios:
         sessions = [
             *self._controls(),
             *self._refusals(),
+            *self._needs(),
             *self._voids(),
             *self._seats(),
             *self._overflows(),
@@ -73,9 +76,11 @@ class Scenarios:
         yield [start, *bets, ante, *[UNDO] * (len(bets) + 2), ante, DEAL, PLAY]
         # Chips that read differently backwards show which end undo takes from.
         yield [start, *bets, UNDO]
-        yield [start, ante, chip("ante", self.model.betting.nearest(2 * self.ante)), UNDO]
+        yield [start, ante, chip("ante", self.larger), UNDO]
         yield [start, *bets, ante, CLEAR, CLEAR, ante, DEAL, PLAY]
         yield [start, *bets, CLEAR, ante, UNDO, UNDO]
+        if free := self.model.doubling:  # beside a fixed stake, doubling may be refused
+            yield [start, *chips(free), DEAL, PLAY, DOUBLE, PLAY]
         for decision in (PLAY, FOLD):
             played = [start, *bets, DEAL, decision]
             yield [*played, NEW_BET, ante, DEAL, PLAY]
@@ -89,29 +94,38 @@ class Scenarios:
                 yield [*played, *self.next, ante, control, control]
 
     def _limits(self) -> Iterator[Script]:
-        model, amounts = self.model, self.model.betting.amounts
-        least, most, step = model.spec.limits.min, model.spec.limits.max, amounts.step
-        start = self.open(model.plenty + 20 * model.seats * len(self.stakes) * (most or 0))
+        model, betting, top = self.model, self.model.betting, self.trials.all_at_the_top
+        start = self.open(model.plenty + 20 * model.seats * len(self.stakes) * max(model.maxima.values()))
         for seat in {0, model.seats - 1}:
             play = Action("play", seat=seat)
-            for wager in self.stakes:
-                on = partial(self._beside_an_ante, seat, wager)
-                if least:
-                    yield [start, *on(amounts[0]), DEAL, play]
-                    if least > 1:
-                        yield [start, *on(least - (step if step < least else 1)), DEAL]
-                if most:
-                    yield [start, *on(most + step), DEAL, play]
-                    yield [start, *on(amounts[-1]), chip(wager, amounts[0], seat), DEAL, play]
-                    yield [start, *on(amounts[-1]), DEAL, play]
-                    for half in (most // 2, most // 2 + step):
-                        yield [start, *on(model.betting.nearest(half)), DEAL, play, DOUBLE, play]
-        if most:
-            yield [start, *self._round([dict.fromkeys(self.stakes, amounts[-1])] * model.seats, "p")]
+            for wager, rule in model.rules.items():
+                at_the_limits = self.trials.at_the_limits(wager)
+                printed = [bets for bets in at_the_limits if rule.most or bets[wager] == betting.least(wager)]
+                for bets in (*printed, *self.trials.beyond_the_limits(wager)):
+                    yield [start, *chips(bets, seat), DEAL, *[play] * ("ante" in bets)]
+                if not rule.most:
+                    continue
+                full = chips(model.in_company(wager, model.tops[wager], self.ante), seat)
+                yield [start, *full, chip(wager, betting.least(wager), seat), DEAL, play]
+                for half in (rule.most // 2, rule.most // 2 + betting.ranges[wager].step):
+                    bets = model.in_company(wager, betting.nearest(half, wager), model.least_ante)
+                    yield [start, *chips(bets, seat), DEAL, play, DOUBLE, play]
+        if all(model.maxima.values()):
+            yield [start, *self._round([top] * model.seats, "p")]
 
-    def _beside_an_ante(self, seat: int, wager: str, amount: int) -> Script:
-        tied = wager in self.model.betting.equal_to_ante
-        return chips({"ante": amount if tied else self.ante, wager: amount}, seat)
+    def _needs(self) -> Iterator[Script]:
+        start, last = self.open(), self.model.seats - 1
+        for bets in self.trials.unequal():
+            yield [start, *chips(bets), DEAL, PLAY]
+        for bets in self.trials.without_an_ante():
+            yield [start, *chips(bets), DEAL, PLAY, FOLD]
+        for wager, stake in self.stakes.items():
+            for needed in self.model.betting.needs(wager):
+                company = chips(self.model.with_no_ante(needed, self.stakes[needed]) or {"ante": self.ante})
+                yield [start, *company, chip(wager, stake), DEAL, FOLD]
+                # What it needs is taken back, or is on another seat.
+                yield [start, chip(wager, stake), *company, *[UNDO] * len(company), DEAL]
+                yield from [[start, *company, chip(wager, stake, last), DEAL]] * bool(last)
 
     def _refusals(self) -> Iterator[Script]:
         start, ante, bets = self.open(), chip("ante", self.ante), chips(self.stakes)
@@ -121,10 +135,6 @@ class Scenarios:
                 yield [start, chip(wager, amount), *bets, chip(wager, amount), DEAL, PLAY]
                 yield [start, *chips({"ante": self.ante, wager: amount}), DEAL, PLAY]
             yield [self.open(stake - 1), chip(wager, stake), DEAL]
-        for wager in self.model.betting.equal_to_ante:
-            more = self.model.betting.nearest(2 * self.ante)
-            for stakes in ({"ante": more, wager: self.ante}, {"ante": self.ante, wager: more}):
-                yield [start, *chips(stakes), DEAL, PLAY]
         for wager in list(self.stakes)[1:]:
             yield [self.open(self.stakes[wager]), chip(wager, self.stakes[wager]), DEAL]
         yield [self.open(staked - 1), *bets, DEAL]
@@ -147,8 +157,6 @@ class Scenarios:
             yield [start, ante, DEAL, action, PLAY]
             yield [start, ante, DEAL, PLAY, *self.next, ante, DEAL, action, PLAY]
         yield [start, ante, DEAL, ante, DEAL, PLAY]
-        for wager in self.alone:
-            yield [start, chip(wager, self.stakes[wager]), DEAL, PLAY, FOLD]
 
     def _overflows(self) -> Iterator[Script]:
         """Single rounds from the top of a 32-bit wallet, often enough that one is won."""
@@ -174,7 +182,7 @@ class Scenarios:
         yield [start, *two, DEAL, PLAY, PLAY, FOLD, play, play]
         yield [start, two[-1], DEAL, PLAY, play]
         # Unequal Antes show whose Play bet is taken.
-        antes = [self.ante, *[self.model.betting.nearest(2 * self.ante)] * last]
+        antes = [self.ante, *[self.larger] * last]
         yield [start, *self._round([{"ante": ante} for ante in antes], "p")]
         # Often enough to show a pattern, if one seat's decision touches another's pay.
         for decisions in ("pf", "fp") * 4:

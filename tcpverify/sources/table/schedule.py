@@ -95,7 +95,7 @@ class Schedule:
             return None
         if self.played >= self._looked + _BETWEEN_LOOKS or (self._wanted and self._lacks_the_top):
             self._looked, self._wanted = self.played, sorted(self._ledger.wanted_decisions())
-            self._lacks_the_top = self._ledger.never_won_at_the_top() if self._model.spec.limits.max else []
+            self._lacks_the_top = [each for each in self._ledger.never_won_at_the_top() if self._model.maxima[each]]
         if not self._wanted:
             return None
         if self._lacks_the_top and self._purse.bears_a_round_at_the_top:

@@ -21,7 +21,7 @@ def keep_their_rounds(players: Sequence[Player], model: TableModel) -> bool:
         return False
     seated = [player_at(each.supervisor, trial) for each in players]
     sessions = [each.play([Action("open", balance=trial.plenty)]) for each in seated]
-    deal = deal_on({"ante": trial.betting.amounts[0]})
+    deal = deal_on({"ante": trial.least_ante})
 
     def in_turn(*actions: Action) -> bool:
         """Has each take the actions, and returns whether all could be followed."""

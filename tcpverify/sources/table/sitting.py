@@ -94,7 +94,8 @@ def _dealing(player: Player, manner: Manner, bets: Bets, last: Bets, rng: Random
 
 def _stacked(whole: Action, betting: Betting) -> list[Action]:
     """The same bet in two chips, if each could be a bet by itself."""
-    half = betting.nearest((whole.amount or 0) // 2)
-    if (rest := (whole.amount or 0) - half) not in betting.amounts:
+    wager, amount = whole.wager or "", whole.amount or 0
+    half = betting.nearest(amount // 2, wager)
+    if amount - half not in betting.ranges[wager]:
         return [whole]
-    return [chip(whole.wager or "", amount, whole.seat or 0) for amount in (half, rest)]
+    return [chip(wager, part, whole.seat or 0) for part in (half, amount - half)]

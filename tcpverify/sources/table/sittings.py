@@ -88,14 +88,12 @@ class Sittings:
             return self._varied()
         if kind is Kind.REGULAR:
             ante = bettor.climbing(min(done / _OPENING, 1) * 0.9)
-            sides = dict.fromkeys(wagers if next(self._side_bets) else (), bettor.nearest(ante / 5))
+            sides = {wager: bettor.nearest(ante / 5, wager) for wager in wagers} if next(self._side_bets) else {}
             return self._flat(kind, {0: bettor.betting.legal(sides | {"ante": ante})}, Deciding.BEST)
         if kind is Kind.HIGH_ROLLER:
-            return self._flat(
-                kind, {seat: dict.fromkeys(wagers, bettor.boldest) for seat in self._seats()}, Deciding.PLAY
-            )
+            return self._flat(kind, dict.fromkeys(self._seats(), bettor.level(wagers, bettor.boldest)), Deciding.PLAY)
         if kind is Kind.STREAKER:
-            sitting = self._flat(kind, {next(self._single_seats): {"ante": bettor.amount()}}, Deciding.PLAY)
+            sitting = self._flat(kind, {next(self._single_seats): {"ante": bettor.amount("ante")}}, Deciding.PLAY)
             sitting.rounds = self._longest
             return sitting
         if kind is Kind.FOLDER:
@@ -110,9 +108,7 @@ class Sittings:
 
     def at_the_top(self, wager: str) -> Sitting:
         """A short visit with the top stake on one wager, for an account that cannot bear more."""
-        betting = self._model.betting
-        ante = betting.amounts[-1 if wager in betting.equal_to_ante else 0]
-        bets = {0: {"ante": ante, wager: betting.amounts[-1]}}
+        bets = {0: self._model.in_company(wager, self._model.tops[wager], self.bettor.least)}
         return Sitting(Kind.SEEKER, _DEEP * most_lost(bets), _EDGE_ROUNDS, Deciding.PLAY, repeat(bets))
 
     def seed(self) -> int:
@@ -136,13 +132,14 @@ class Sittings:
         first = {seat: bettor.stakes(next(bettor.wager_sets)) for seat in self._seats()}
         if staking is Staking.DOUBLING:  # one hand, with room to double, so that the button for it is used
             seat, stakes = next(iter(first.items()))
-            first = {seat: {wager: bettor.nearest(stake / 8) for wager, stake in stakes.items()}}
+            first = {seat: {wager: bettor.nearest(stake / 8, wager) for wager, stake in stakes.items()}}
+            first[seat] = bettor.betting.legal(first[seat])
         by_seat = [bettor.progression(stakes, staking) for stakes in first.values()]
         bets = (dict(zip(first, stakes, strict=True)) for stakes in zip(*by_seat, strict=True))
         balance = {
             "small": most_lost(first) * rng.randint(1, 10),
             "everyday": round(most_lost(first) * rng.uniform(20, 200)),
-            "deep": _DEEP * most_lost({seat: dict.fromkeys(stakes, bettor.most) for seat, stakes in first.items()}),
+            "deep": _DEEP * most_lost({seat: bettor.level([*own], bettor.most) for seat, own in first.items()}),
         }[next(self._wallets)]
         # Shorter than a regular's, so that even a brief audit meets many; and a full table is slow.
         rounds = max(_SHORTEST, self._length() // (1 + len(first)))

@@ -18,6 +18,7 @@ _LARGE, _NOISE = 2**24 // 2, Decimal("0.001")
 
 class _Fields(msgspec.Struct):
     balance: Any = None
+    meter: Any = None
     refused: Any = None
     seats: Any = None
     dealer: Any = None
@@ -77,6 +78,7 @@ def _view(fields: _Fields, chipless: bool) -> View:
     sent = b"" if fields.sent == _NULL else bytes(fields.sent)
     unseen = chipless and fields.balance is None
     view = View(0 if unseen else _balance(fields.balance), refused, bets, cards, results, fields.dealer, sent)
+    view.meter = None if fields.meter is None else _meter(fields.meter)
     if chipless:
         view.shows_balance, view.why = not unseen, str(fields.why or "")[:300]
         view.unsent = fields.unsent is True
@@ -88,6 +90,13 @@ def _balance(value: Any) -> int:
     """A very large wallet that is kept as a float picks up noise, which is no lost cent."""
     noisy = type(value) is Decimal and _LARGE <= value < LARGEST_AMOUNT and abs(value - round(value)) < _NOISE
     return round(value) if noisy else _amount("balance", value)
+
+
+def _meter(value: Any) -> int:
+    """A meter may show the fraction of a minor unit that it carries."""
+    if not is_number(value) or not -LARGEST_AMOUNT < value < LARGEST_AMOUNT:
+        raise ProtocolError(f"A table's `meter` must be an amount in minor units, but the adapter sent {value!r:.40}.")
+    return int(value)
 
 
 def _amount(name: str, value: Any) -> int:
