@@ -24,6 +24,6 @@ def heading(started: datetime, profile: str, scope: Sequence[str], spec: SpecFil
         profile=profile,
         scope=list(scope),
         narrowed=not set(AREAS) - {"table"} <= set(scope),
-        spec=SpecInfo(source=spec.source, sha256=spec.sha256, content=spec.spec) if spec else None,
+        spec=SpecInfo(source=spec.source, sha256=spec.sha256, content=spec.spec, files=spec.files) if spec else None,
         checks=[],
     )

@@ -118,6 +118,8 @@ def _spec_bytes(loaded: SpecFile) -> bytes:
     path = built_in_specs().get(loaded.source, Path(loaded.source))
     if not path.is_file():
         raise InputError(f"{loaded.source} cannot be copied. Save the spec in an ordinary file first.")
+    if loaded.files and loaded.files[1].source not in built_in_specs():
+        raise InputError(f"{loaded.source} extends {loaded.files[1].source}, which a copy would lose. Start from that.")
     return path.read_bytes()
 
 

@@ -3,44 +3,44 @@
 import click
 import msgspec
 
-from tcpverify.cli import options
-from tcpverify.game.loader import load_spec
+from tcpverify.game.loader import DEFAULT_SPEC, load_spec
+from tcpverify.report.text import visible
 
 
 @click.command("rtp")
-@options.spec_option
+@click.option(
+    "--spec",
+    "specs",
+    metavar="NAME|FILE",
+    multiple=True,
+    help=f"A built-in game or a spec file. Repeat it to compare several.  [default: {DEFAULT_SPEC}]",
+)
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 @click.option("--csv", "as_csv", is_flag=True, help="Print CSV, one figure a row.")
-def command(spec: str, as_json: bool, as_csv: bool) -> None:
-    """Print a game's PAR sheet: its exact returns and odds, with no engine."""
-    from fractions import Fraction
+@click.option("--check", is_flag=True, help="Exit with 1 if a claim or the floor fails, and 3 if that is not known.")
+@click.argument("more", metavar="[SPEC]...", nargs=-1)
+def command(*, specs: tuple[str, ...], more: tuple[str, ...], as_json: bool, as_csv: bool, check: bool) -> None:
+    """Print a game's PAR sheet: its exact returns and odds, with no engine.
 
-    from tcpverify.game.figures import percent
-    from tcpverify.game.wagers import wager_label
-    from tcpverify.judge.claims import judge_claim, return_rows
-    from tcpverify.oracle.par import par_sheet
-    from tcpverify.oracle.returns import Analysis
-    from tcpverify.oracle.settle import Game
-    from tcpverify.report.par_terminal import par_lines
-    from tcpverify.report.text import one_line
+    Several specs, given by --spec or as arguments, are compared side by side.
+    """
+    from tcpverify.report.rtp_sheet import RtpSheet, side_by_side
 
     if as_json and as_csv:
         raise click.UsageError("Give --json or --csv, not both.")
-    game = load_spec(spec).spec
-    analysis = Analysis(Game.of(game))
-    figures = analysis.returns(game.wagers)
-    rows, claims = return_rows(figures, {}, {}, {}), [judge_claim(claim, figures) for claim in game.claims]
-    best_play, par = analysis.best_play_in_words(), par_sheet(game, analysis)
+    files = [load_spec(spec) for spec in (*specs, *more) or [DEFAULT_SPEC]]
+    sheets = {file.source: RtpSheet.of(file.spec) for file in files}
+    first, *others = sheets.values()
     if as_json:
-        sheet = {"format": 1, "game": game.name, "returns": rows, "best_play": best_play, "claims": claims, "par": par}
-        click.echo(msgspec.json.format(msgspec.json.encode(sheet)))
+        games = [{"spec": visible(source), **msgspec.structs.asdict(sheet)} for source, sheet in sheets.items()]
+        click.echo(msgspec.json.format(msgspec.json.encode({"format": 1, "games": games} if others else first)))
     elif as_csv:
         from tcpverify.report.par_csv import par_csv
 
         # As bytes, so that no platform changes the encoding or the line ends.
-        click.echo(par_csv(game.name, best_play, par, claims).encode(), nl=False)
+        click.echo(par_csv(sheets).encode(), nl=False)
     else:
-        click.echo(one_line(game.name))
-        for row in rows:
-            click.echo(f"{wager_label(row.wager)} ({row.basis}): {percent(Fraction(row.spec), 4)} = {row.spec}")
-        click.echo("\n".join([best_play, *(claim.explanation for claim in claims), "", *par_lines(par)]))
+        click.echo("\n".join(side_by_side(sheets) if others else first.lines()))
+    outcomes = {holds for sheet in sheets.values() for holds, _ in sheet.statements()}
+    if check and outcomes - {True}:
+        raise SystemExit(1 if False in outcomes else 3)

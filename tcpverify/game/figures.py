@@ -28,6 +28,11 @@ def percent(fraction: Fraction, places: int = 2) -> str:
     return _decimal(-units if fraction < 0 else units, places) + "%"
 
 
+def share_of(percentage: str) -> Fraction:
+    """'92.72%' as 1159/1250."""
+    return Fraction(percentage.removesuffix("%")) / 100
+
+
 def fraction_text(fraction: Fraction) -> str:
     """Returns a fraction as a result stores it, always with a denominator."""
     return f"{fraction.numerator}/{fraction.denominator}"

@@ -1,14 +1,11 @@
-"""Finds a spec by name or path and reads it. Whatever it does not understand, it refuses."""
+"""Reads a spec, given its name or path. Whatever it does not understand, it refuses."""
 
 import hashlib
-import os
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, get_args
 
 from msgspec.structs import replace
 
-from tcpverify.game import document
 from tcpverify.game.cards import split_cards
 from tcpverify.game.errors import InputError
 from tcpverify.game.prizes import Direction
@@ -30,16 +27,21 @@ from tcpverify.game.spec import (
     TableRules,
     Tie,
 )
-from tcpverify.game.values import Section, Value, snake_case, suggest
+from tcpverify.game.spec_files import FORMAT as FORMAT
+from tcpverify.game.spec_files import built_in_specs as built_in_specs
+from tcpverify.game.spec_files import find, read
+from tcpverify.game.values import Section, Value
 from tcpverify.game.wager_tables import read_pays, read_stakes, refuse_idle_rounding, require_wager
 from tcpverify.game.wagers import HAND_ORDER, LINES, PRIZE_LINES, WAGERS, Basis, Decision
 
 DEFAULT_SPEC = "three-card-stud"
-FORMAT = 1
 MAX_HANDS = 16  # with the dealer's, 51 cards
 MAX_ROUNDING_UNIT = 1_000_000
 
-_TOP_KEYS = ("format", *("wagers" if field == "wager_rules" else field for field in Spec.__struct_fields__))
+_TOP_KEYS = (
+    *("format", "extends", "remove"),
+    *("wagers" if field == "wager_rules" else field for field in Spec.__struct_fields__),
+)
 _ASSUMABLE = (
     *("rules", "pays", "wagers", "limits", "table", "claims", "examples"),
     *(f"rules.{key}" for key in Rules.__struct_fields__),
@@ -48,46 +50,31 @@ _ASSUMABLE = (
 )
 
 
-def built_in_specs() -> dict[str, Path]:
-    package = Path(__file__).resolve().parents[1]
-    folder = package / "specs" if (package / "specs").is_dir() else package.parent / "specs"
-    return {path.stem: path for path in sorted(folder.glob("*.toml"))}
-
-
 def load_spec(name_or_path: str = DEFAULT_SPEC) -> SpecFile:
-    source, path = _find(name_or_path)
+    source, path = find(name_or_path)
     try:
-        data = document.read_bytes(path)
-        spec = _spec(document.parse(data))
+        merged, files = read(source, path)
+        spec = _spec_or_refusal(Value(merged))
     except InputError as error:
         raise InputError(f"{source}: {error}") from None
-    return SpecFile(spec, source, hashlib.sha256(data).hexdigest())
+    if len(files) == 1:
+        return SpecFile(spec, source, files[0].sha256)
+    digests = "".join(f"{file.sha256}\n" for file in files)
+    return SpecFile(spec, source, hashlib.sha256(digests.encode()).hexdigest(), files)
 
 
-def _find(name_or_path: str) -> tuple[str, Path]:
-    built_in = built_in_specs()
-    name = snake_case(name_or_path).replace("_", "-")
-    if name not in built_in:
-        if os.path.exists(name_or_path):
-            return name_or_path, Path(name_or_path)
-        raise InputError(
-            f"{name_or_path or 'An empty name'}: no such spec file or built-in spec. "
-            f"{suggest(name, built_in)} Or give the path of a TOML file."
-        )
-    if os.path.isfile(name_or_path):
-        raise InputError(
-            f"{name_or_path}: both a built-in spec and a file here. "
-            f"Write ./{name_or_path} for the file, or rename it to use the built-in spec."
-        )
-    return name, built_in[name]
+def _spec_or_refusal(document: Value) -> Spec:
+    try:
+        return _spec(document.section(_TOP_KEYS))
+    except InputError:
+        # Only here, so that no word that it looks for can cost a sound spec its loading.
+        from tcpverify.game.other_games import refuse_other_games
+
+        refuse_other_games(document)
+        raise
 
 
-def _spec(raw: dict[str, object]) -> Spec:
-    # First, since a later format's new keys are not misspellings.
-    for key, version in raw.items():
-        if snake_case(key) == "format" and (number := Value(version, key).whole(1, 9999)) > FORMAT:
-            raise InputError(f"{key}: this tcpverify reads format {FORMAT}, not {number}. Upgrade tcpverify.")
-    top = Value(raw).section(_TOP_KEYS)
+def _spec(top: Section) -> Spec:
     top.need("format", str(FORMAT))
     name = top.need("name", '"Three Card Stud"').text()
     tables = top.section("pays", tuple(PRIZE_LINES))
@@ -117,7 +104,7 @@ def _rules(rules: Section, pays: Section) -> Rules:
         return rules.need(key, '"paid" (or "lost", "unstated")').choice(choices)
 
     ace_low = rules.need("ace_low_straight", '"lowest" (or "second_highest", "highest", "none")')
-    optional = {key: read(rules[key]) for key, read in _OPTIONAL_RULES.items() if key in rules}
+    optional = {key: reader(rules[key]) for key, reader in _OPTIONAL_RULES.items() if key in rules}
     # A bonus that needs a win cannot come on a fold.
     needs_a_win = optional.get("ante_bonus_paid", "always") != "always"
     if needs_a_win and "ante_bonus_on_fold" in rules and on_fold("ante_bonus") != "lost":
@@ -153,15 +140,18 @@ _OPTIONAL_RULES: dict[str, Callable[[Value], Any]] = {
 
 def _claim(entry: Value, wagers: tuple[str, ...]) -> Claim:
     claim = entry.section(Claim.__struct_fields__)
-    rtp = claim.need("rtp", '"92.72%"').percentage()
+    if "rtp" in claim and "house_edge" in claim:
+        claim["house_edge"].refuse("a claim is a return or a house edge. Give each in a [[claims]] of its own.")
+    edge = claim["house_edge"].percentages() if "house_edge" in claim else ""
+    rtp = "" if edge else claim.need("rtp", '"92.72%" (or house_edge = "7.28%")').percentages()
     basis: Basis | None = claim["basis"].choice(get_args(Basis)) if "basis" in claim else None
     if "wager" not in claim:
         if basis == "total":
             claim["basis"].refuse('a claim on the total staked must name its wager. Add wager = "ante".')
-        return Claim(rtp, None, basis)
+        return Claim(rtp, None, basis, edge)
     wager = claim["wager"].choice((*WAGERS, "ante_and_play")).removesuffix("_and_play")
     require_wager(claim["wager"], wager, wagers)
-    return Claim(rtp, wager, basis)
+    return Claim(rtp, wager, basis, edge)
 
 
 def _table(table: Section) -> TableRules:

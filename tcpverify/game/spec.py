@@ -89,9 +89,16 @@ class TableRules(Struct, frozen=True):
 
 
 class Claim(Struct, frozen=True):
-    rtp: str  # always as "92.72%", with the digits that were printed
+    """A printed return or house edge: "92.72%" or a range such as "92.72% - 97.99%", with the digits as printed."""
+
+    rtp: str = ""
     wager: str | None = None
     basis: Basis | None = None
+    house_edge: str = ""  # in place of `rtp`
+
+    @property
+    def printed(self) -> str:
+        return self.rtp or f"{self.house_edge} house edge"
 
 
 class Example(Struct, frozen=True):
@@ -210,7 +217,15 @@ class Spec(Struct, frozen=True):
         return [self.reading(dict(zip(self.unstated, choice, strict=True))) for choice in choices]
 
 
+class SpecPart(Struct, frozen=True):
+    """One of the files that a spec is merged from."""
+
+    source: str
+    sha256: str  # of its bytes
+
+
 class SpecFile(Struct, frozen=True):
     spec: Spec
     source: str  # a built-in name, or the path as it was given
-    sha256: str  # of the file's bytes
+    sha256: str  # of the file's bytes; or, if it has `files`, of their digests, one a line
+    files: tuple[SpecPart, ...] = ()  # if it extends another: its own, and then each base

@@ -26,6 +26,7 @@ _Word = TypeVar("_Word", bound=str)
 _ODDS = re.compile(r"(\d{1,3}(?:[, ]\d{3}){1,3}|\d{1,12})(?:[.,](\d{1,2}))?(?:[ -]?(:|/|-|to|for)[ -]?([1-9]\d{0,3}))?")
 _ODDS_WORDS = {"evens": 1, "even money": 1, "push": 0}
 _PERCENTAGE = re.compile(r"(\d{1,9})(?:[.,](\d{1,12}))? ?(%|per ?cent)?")
+_RANGE = re.compile(r"(\d[^-]{0,40}?) ?([-\u2010-\u2014\u2212]|to) ?(\d.{0,40})")
 _RANK_WORDS = {
     **{rank.lower(): rank for rank in RANKS},
     **dict(zip(RANK_NAMES, RANKS, strict=True)),
@@ -49,15 +50,27 @@ def _cut(text: str) -> str:
     return repr(text if len(text) <= 60 else text[:60] + "...")
 
 
+class Inherited(str):
+    """A key that comes from a spec's base, and knows which file holds it."""
+
+    source: str
+
+    def __new__(cls, key: str, source: str) -> "Inherited":
+        marked = super().__new__(cls, key)
+        marked.source = source
+        return marked
+
+
 @dataclass(frozen=True)
 class Value:
     """What a TOML file holds under one key, such as examples[2].bets.ante. Its methods read that or refuse it."""
 
     raw: object
     key: str = ""
+    base: str = ""  # the file that holds it, if it is inherited
 
     def refuse(self, problem: str) -> NoReturn:
-        raise InputError(f"{self.key}: {problem}")
+        raise InputError(f"from {self.base}: " * bool(self.base) + f"{self.key}: {problem}")
 
     @property
     def shown(self) -> str:
@@ -85,13 +98,17 @@ class Value:
     def child(self, name: str, raw: object = None) -> "Value":
         return Value(raw, f"{self.key}.{name}" if self.key else name)
 
+    def under(self, typed: str, raw: object) -> "Value":
+        """One of a table's own entries."""
+        key = self.child(typed if typed.isprintable() and 0 < len(typed) <= 60 else _cut(typed)).key
+        return Value(raw, key, typed.source if isinstance(typed, Inherited) else "")
+
     def section(self, known: Sequence[str]) -> "Section":
         if not isinstance(self.raw, dict):
             self.refuse(f"{self.shown} is not a table. Write a table with keys from: {', '.join(known)}.")
         found = Section(self)
         for typed, raw in self.raw.items():
-            name = snake_case(typed)
-            value = self.child(typed if typed.isprintable() and 0 < len(typed) <= 60 else _cut(typed), raw)
+            name, value = snake_case(typed), self.under(typed, raw)
             if name not in known:
                 value.refuse(f"unknown key. {suggest(name, known)}")
             if name in found:
@@ -105,7 +122,7 @@ class Value:
             return [self]
         if len(self.raw) > MAX_ITEMS:
             self.refuse(f"has {len(self.raw):,} entries. Keep at most {MAX_ITEMS}.")
-        return [Value(raw, f"{self.key}[{number}]") for number, raw in enumerate(self.raw, 1)]
+        return [Value(raw, f"{self.key}[{number}]", self.base) for number, raw in enumerate(self.raw, 1)]
 
     def text(self) -> str:
         if not isinstance(self.raw, str) or not self.raw.strip():
@@ -171,6 +188,14 @@ class Value:
         if number < 2 and not figure[3]:
             self.refuse(f'{self.shown} may be a share or a percentage. Did you mean "{number.scaleb(2):f}%"?')
         return f"{number:f}%"
+
+    def percentages(self) -> str:
+        """Returns one percentage, or a range of two with the mark that was printed between them."""
+        if not (ends := _RANGE.fullmatch(self._typed)):
+            return self.percentage()
+        first = ends[1] + "%" * (not ends[1].endswith(("%", "cent")) and ends[3].endswith(("%", "cent")))
+        low, high = (Value(end, self.key, self.base).percentage() for end in (first, ends[3]))
+        return f"{low} {ends[2]} {high}"
 
     def rank(self) -> str:
         if (rank := _RANK_WORDS.get(self._typed, "always")) == "always":

@@ -1,16 +1,18 @@
 """Reads what a spec says of its wagers: [pays.*], [limits] and [wagers.*]."""
 
 from collections.abc import Callable
-from fractions import Fraction
 from typing import Any, get_args
 
 from msgspec.structs import replace
 
+from tcpverify.game.figures import share_of
 from tcpverify.game.prizes import METER, Entry, Fixed, Prize
 from tcpverify.game.spec import Equals, Limits, Needs, Spec, WagerRules
 from tcpverify.game.values import MAX_PRIZE, Section, Value
 from tcpverify.game.wagers import LINES, label
 
+_THE_METER: tuple[str, ...] = (METER, "the_meter", "jackpot", "the_jackpot")
+_THE_METER += ("100%", "100_%", *(f"100%_of_{words}" for words in _THE_METER))
 _OF_A_JACKPOT = ("meter", "seed", "contribution", "envy")
 
 
@@ -38,7 +40,7 @@ def _pay_table(table: Value, line: str, best_first: tuple[str, ...]) -> dict[str
 def _entry(value: Value, line: str) -> Entry:
     if isinstance(value.raw, dict):
         return Fixed(_amount(value.section(Fixed.__struct_fields__).need("fixed", "100000")))
-    if not value.says(METER):
+    if not value.says(*_THE_METER):
         return Prize(value.odds()).entry
     if not LINES[line].jackpot:
         value.refuse(f"{label(line)} has no meter. Give odds, or move the prize to [pays.progressive].")
@@ -116,7 +118,7 @@ def _needs(value: Value, wager: str, game: Spec) -> str:
 
 def _contribution(value: Value) -> str:
     share = value.percentage()
-    if Fraction(share.removesuffix("%")) > 100:
+    if share_of(share) > 1:
         value.refuse(f'cannot be {value.shown}. Write the share of each stake that goes on the meter, such as "70%".')
     return share
 

@@ -1,91 +1,171 @@
 """Printed returns against exact ones."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
+from typing import NamedTuple
 
-from tcpverify.game.figures import fraction_text, percent
+from tcpverify.game.figures import fraction_text, percent, share_of
 from tcpverify.game.spec import Claim
-from tcpverify.game.wagers import Basis, wager_label
+from tcpverify.game.wagers import LINES, Basis, wager_label
+from tcpverify.oracle.cases import Case, lasting
 from tcpverify.oracle.returns import Returns
 from tcpverify.result.model import ClaimResult, Return
 
-Key = tuple[str, Basis]
+Reading = tuple[Case, ...]  # what a claim may be about: one case, or a range's lowest and highest return
 
 
-def gives(claim: Claim, figure: Fraction) -> bool:
-    """Whether the figure, rounded or cut off at the printed precision, is the printed one."""
-    digits = claim.rtp.removesuffix("%")
-    step = Fraction(1, 100 * 10 ** _places(claim))
-    return -step / 2 <= figure - Fraction(digits) / 100 < step
+class _Printed(NamedTuple):
+    figures: list[str]  # from the lowest return to the highest
+    is_edge: bool
+
+    @classmethod
+    def of(cls, claim: Claim) -> "_Printed":
+        figures = re.findall(r"[\d.]+%", claim.printed)
+        return cls(sorted(figures, key=share_of, reverse=not claim.rtp), not claim.rtp)
+
+    def fits(self, reading: Reading) -> bool:
+        return all(map(self.gives, self.figures, reading))
+
+    def gives(self, printed: str, case: Case) -> bool:
+        """Whether the case's figure, rounded or cut off at the printed precision, is the printed one."""
+        step = Fraction(1, 100 * 10 ** _places(printed))
+        return -step / 2 <= self._as_printed(case) - share_of(printed) < step
+
+    def shown(self, case: Case) -> str:
+        return percent(self._as_printed(case), max(2, *map(_places, self.figures)))
+
+    def name(self, case: Case) -> str:
+        per = {"initial": " per Ante", "total": " per total staked"}[case.basis] if case.wager == "ante" else ""
+        return f"{wager_label(case.wager)} {'house edge' if self.is_edge else 'return'}{per} {case.where}".strip()
+
+    @property
+    def extreme(self) -> str:
+        """What the figure of the wager that returns least is."""
+        return "highest" if self.is_edge else "lowest"
+
+    def span(self, reading: Reading) -> str:
+        low, high = (f"{self.shown(case)} (the {self.name(case)})" for case in reading[:: -1 if self.is_edge else 1])
+        return f"from {low} to {high}"
+
+    def _as_printed(self, case: Case) -> Fraction:
+        return 1 - case.figure if self.is_edge else case.figure
 
 
-def claimed(claim: Claim, figures: Returns) -> Key:
-    """The figure that the claim is about."""
+def _places(printed: str) -> int:
+    return len(printed.removesuffix("%").partition(".")[2])
+
+
+def _figure(case: Case) -> Fraction:
+    return case.figure
+
+
+def _on(basis: Basis | None, cases: list[Case]) -> list[Case]:
+    """A side bet has one stake, so both its bases are the same figure."""
+    return [case for case in cases if case.wager != "ante" or basis in (None, case.basis)]
+
+
+def _readings(claim: Claim, cases: list[Case]) -> list[Reading]:
+    """All that the claim would be true of, the plainest first."""
+    is_range, uncut = len(_Printed.of(claim).figures) > 1, [case for case in cases if case.kind != "cut"]
     if claim.wager is None:
-        keys = [_key(wager, claim.basis or "initial") for wager, _ in figures]
-        return min(keys, key=figures.__getitem__)
-    bases: tuple[Basis, ...] = (claim.basis,) if claim.basis else ("initial", "total")
-    keys = [_key(claim.wager, basis) for basis in bases]
-    return next((key for key in keys if gives(claim, figures[key])), keys[0])
+        lowest = list(_lowest(_on("initial", uncut)))
+        return [(low, high) for low in lowest for high in _highest(claim, uncut)] if is_range else list(zip(lowest))
+    own = _on(claim.basis, [case for case in cases if case.wager == claim.wager and case.exact])
+    if not is_range:
+        return [(case,) for case in own if case.kind != "cut"]
+    spans = ([case for case in own if case.kind not in left_out] for left_out in (("cut", "long_run"), ("cut",), ()))
+    return [(min(span, key=_figure), max(span, key=_figure)) for span in spans]
 
 
-def judge_claim(claim: Claim, spec: Returns, engine: Returns | None = None) -> ClaimResult:
-    """`engine` needs a figure for every wager that bears on the claim."""
-    key, places = claimed(claim, spec), max(2, _places(claim))
-    holds = gives(claim, spec[key])
-    lowest = " and the lowest on the table" if claim.wager is None else ""
-    if holds:
-        sentences = [f"The printed {claim.rtp} holds for the rules: it is the {_name(key)}{lowest}."]
-    else:
-        sentences = [
-            f"The printed {claim.rtp} does not hold for the rules: the {_name(key)}"
-            f"{', the lowest on the table,' if lowest else ''} is {percent(spec[key], places)}.",
-            _matches(claim, spec),
-        ]
+def _lowest(cases: list[Case]) -> Iterator[Case]:
+    """A jackpot at a meter that it only passes through may be called the lowest, but cannot hide a lower return."""
+    lowest = min(lasting(cases), key=_figure)
+    yield lowest
+    yield from (case for case in cases if case.figure < lowest.figure)
+
+
+def _highest(claim: Claim, cases: list[Case]) -> Iterator[Case]:
+    """On each basis, and with a jackpot at each of its figures."""
+    meters = [case for case in cases if LINES[case.wager].jackpot]
+    bases: tuple[Basis, ...] = (claim.basis,) if claim.basis else ("total", "initial")
+    for basis in bases:
+        best = max((case for case in _on(basis, cases) if case not in meters), key=_figure)
+        yield from (max(best, meter, key=_figure) for meter in meters or [best])
+
+
+def _claimed(claim: Claim, cases: list[Case]) -> Reading:
+    readings = _readings(claim, cases)
+    return next(filter(_Printed.of(claim).fits, readings), readings[0])
+
+
+def judge_claim(claim: Claim, cases: list[Case], engine: Returns | None = None) -> ClaimResult:
+    """`engine` has the stated figures, on both bases, of each wager whose return in the engine is not the rules'."""
+    printed, reading = _Printed.of(claim), _claimed(claim, cases)
+    holds = printed.fits(reading)
+    said = f"The printed {claim.printed} {'holds' if holds else 'does not hold'} for the rules"
+    sentences = [f"{said}: {_of_the_rules(claim, reading, cases)}"]
     if claim.wager is None:
         sentences.append("The claim names no wager.")
-        if key[0] != "ante":
-            initial, total = (percent(spec["ante", basis]) for basis in ("initial", "total"))
-            sentences.append(f"Ante and Play return {initial} per Ante and {total} per total staked.")
-    holds_for_engine = None
-    if engine is not None:
-        theirs = claimed(claim, engine) if claim.wager is None else key
-        holds_for_engine = gives(claim, engine[theirs])
-        if not holds_for_engine:
-            if theirs != key and not gives(claim, engine[key]):
-                sentences.append(f"The engine's {_name(key)} is {percent(engine[key], places)}.")
-            sentences.append(
-                f"It does not hold for the engine, whose {_name(theirs)}"
-                f"{', its lowest,' if lowest else ''} is {percent(engine[theirs], places)}."
-            )
+        if reading[0].wager != "ante":
+            ante = {case.basis: case for case in cases if (case.wager, case.kind) == ("ante", "stated")}
+            initial, total = (percent(ante[basis].figure) for basis in ("initial", "total"))
+            where = f" {ante['initial'].where}".rstrip()
+            sentences.append(f"Ante and Play return {initial} per Ante and {total} per total staked{where}.")
+    for_engine, words = (None, "") if engine is None else _of_the_engine(claim, reading, cases, engine)
     return ClaimResult(
-        printed=claim.rtp,
+        printed=claim.printed,
         wager=claim.wager,
         basis=claim.basis,
         holds_for_spec=holds,
-        holds_for_engine=holds_for_engine,
-        explanation=" ".join(sentences),
+        holds_for_engine=for_engine,
+        explanation=" ".join([*sentences, words]).strip(),
     )
 
 
-def _places(claim: Claim) -> int:
-    return len(claim.rtp.removesuffix("%").partition(".")[2])
+def _of_the_rules(claim: Claim, reading: Reading, cases: list[Case]) -> str:
+    printed, case = _Printed.of(claim), reading[0]
+    if len(reading) > 1:
+        whose = "the wager's" if claim.wager else "the table's"
+        if reading[0] == reading[1]:
+            return f"the {printed.name(case)} is {printed.shown(case)}, and does not vary."
+        ends = " Each end of a range must be one of its extremes." * (not printed.fits(reading))
+        return f"{whose} {'house edges' if printed.is_edge else 'returns'} run {printed.span(reading)}.{ends}"
+    if printed.fits(reading):
+        return f"it is the {printed.name(case)}{f' and the {printed.extreme} on the table' * (not claim.wager)}."
+    words = f"the {printed.name(case)}{f', the {printed.extreme} on the table,' * (not claim.wager)}"
+    others = [each for (each,) in _readings(claim, cases) if claim.wager and each.kind != "stated"]
+    words += f" is {printed.shown(case)}" + "".join(f"; the {printed.name(c)} is {printed.shown(c)}" for c in others)
+    names = [printed.name(each) for each in cases if each.kind != "cut" and printed.fits((each,))]
+    matches = f"It matches the {' and the '.join(names)}." if names else "It matches no wager on either basis."
+    return f"{words}. {matches}"
 
 
-def _key(wager: str, basis: Basis) -> Key:
-    """A side bet has one stake, so both its bases are the same figure."""
-    return wager, basis if wager == "ante" else "initial"
+def _of_the_engine(claim: Claim, ours: Reading, cases: list[Case], engine: Returns) -> tuple[bool | None, str]:
+    """A wager that departs from the rules is measured only as stated, so no other case of it is known."""
+    printed, departs = _Printed.of(claim), {wager for wager, _ in engine}
+    if any(case.wager in departs and (case.kind != "stated" or case.by_strategy) for case in ours):
+        return None, "The engine's return there was not measured, and where it was, it is not the rules'."
 
+    def measured(case: Case) -> Case:
+        if case.wager not in departs:
+            return case
+        where = "under best play" if case.by_strategy else case.where
+        return case._replace(figure=engine[case.wager, case.basis], where=where)
 
-def _name(key: Key) -> str:
-    wager, basis = key
-    per = {"initial": " per Ante", "total": " per total staked"}[basis] if wager == "ante" else ""
-    return f"{wager_label(wager)} return{per}"
-
-
-def _matches(claim: Claim, figures: Returns) -> str:
-    names = [_name(key) for key, figure in figures.items() if gives(claim, figure)]
-    return f"It matches the {' and the '.join(names)}." if names else "It matches no wager on either basis."
+    theirs = [measured(case) for case in cases if case.wager not in departs or case.kind == "stated"]
+    same = tuple(map(measured, ours))
+    reading = same if claim.wager and len(ours) == 1 else _claimed(claim, theirs)
+    if printed.fits(reading):
+        return True, ""
+    if len(reading) > 1:
+        return False, f"It does not hold for the engine, whose figures run {printed.span(reading)}."
+    (case,), (ours_there,) = reading, same
+    aside = f"The engine's {printed.name(ours_there)} is {printed.shown(ours_there)}. "
+    return False, (
+        f"{aside * (case != ours_there and not printed.fits(same))}It does not hold for the engine, whose "
+        f"{printed.name(case)}{f', its {printed.extreme},' * (not claim.wager)} is {printed.shown(case)}."
+    )
 
 
 def return_rows(rules: Returns, engine: Returns, with_best_play: Returns, rests_on: Mapping[str, str]) -> list[Return]:

@@ -15,8 +15,9 @@ from tcpverify.judge.compare import SUM, marks_of
 from tcpverify.judge.diagnosis.cause import Cause
 from tcpverify.judge.diagnosis.causes import Diagnosis
 from tcpverify.judge.returns import engine_returns
+from tcpverify.oracle.cases import every_case
 from tcpverify.oracle.hands import Array
-from tcpverify.oracle.returns import Analysis
+from tcpverify.oracle.returns import Analysis, Returns
 from tcpverify.result.model import ClaimResult, Status
 from tcpverify.result.observed import in_brief
 
@@ -38,9 +39,16 @@ class Standings:
     def __init__(self, evidence: Evidence, diagnosis: Diagnosis, analysis: Analysis) -> None:
         self._evidence, self._diagnosis = evidence, diagnosis
         self.rules = analysis.returns(evidence.spec.wagers)
+        self.cases = every_case(evidence.spec, analysis)
         self.engine = engine_returns(evidence, diagnosis.game, analysis)
         self.wagers = {wager: self._standing(wager) for wager in evidence.spec.wagers}
         self.claims = [self._claim(claim) for claim in evidence.spec.claims]
+
+    @property
+    def departures(self) -> Returns:
+        """The engine's figures for each wager whose return is not the rules'."""
+        differ = {key[0] for key, figure in self.engine.figures.items() if figure != self.rules[key]}
+        return {key: figure for key, figure in self.engine.figures.items() if key[0] in differ}
 
     def about(self, wager: str | None = None) -> list[Standing]:
         """The standing of one wager, or with none named, of all."""
@@ -119,8 +127,7 @@ class Standings:
 
     def _claim(self, claim: Claim) -> ClaimResult:
         about = self.about(claim.wager)
-        engine = self.rules | self.engine.figures if any(each.exact for each in about) else None
-        judged = judge_claim(claim, self.rules, engine)
+        judged = judge_claim(claim, self.cases, self.departures if any(each.exact for each in about) else None)
         if judged.holds_for_engine and not all(each.known for each in about):
             judged.holds_for_engine = None
         judged.consistent = judged.holds_for_spec and self.consistent(claim.wager)

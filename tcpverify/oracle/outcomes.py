@@ -7,21 +7,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tcpverify.game.prizes import Odds, exactly
+from tcpverify.game.prizes import Odds, Prize, exactly
 from tcpverify.game.wagers import LINES, RANKING, label, lines_of
-from tcpverify.oracle.counts import pattern_size
-from tcpverify.oracle.endings import ALONE, FOLD, LOSE, TIE, UNQUALIFIED, WIN
-from tcpverify.oracle.hands import DEALER_HANDS, Array
+from tcpverify.oracle.endings import AHEAD, ALONE, BEHIND, FOLD, LEVEL, LOSE, TIE, UNQUALIFIED, WIN
+from tcpverify.oracle.hands import Array
 from tcpverify.oracle.returns import Analysis
 from tcpverify.oracle.settle import Game
 
 _ENDING_NAMES = {
     WIN: "beats the dealer",
-    **dict.fromkeys(UNQUALIFIED, "dealer does not qualify"),
+    **dict.fromkeys(UNQUALIFIED[::-1], "dealer does not qualify"),
     TIE: "ties with the dealer",
     LOSE: "loses to the dealer",
     FOLD: "folded",
 }
+_WHEN_UNQUALIFIED = {AHEAD: "higher hand", LEVEL: "equal hand", BEHIND: "lower hand"}
 
 
 class WagerOutcome(NamedTuple):
@@ -29,6 +29,7 @@ class WagerOutcome(NamedTuple):
     pay: Odds  # the net win on an initial bet of 1
     staked: int
     deals: int
+    prize: str = ""  # as the pay table prints it, unless that is whole odds to 1
 
 
 def outcomes(analysis: Analysis, wager: str, plays: Array | None = None) -> list[WagerOutcome]:
@@ -37,10 +38,10 @@ def outcomes(analysis: Analysis, wager: str, plays: Array | None = None) -> list
         rows = _ante_outcomes(analysis, analysis.best_play if plays is None else plays)
     else:
         rows = _side_outcomes(analysis, wager)
-    merged: Counter[tuple[str, Odds, int]] = Counter()
+    merged: Counter[WagerOutcome] = Counter()
     for row in rows:
-        merged[row.name, row.pay, row.staked] += row.deals
-    return [WagerOutcome(*key, deals) for key, deals in merged.items() if deals]
+        merged[row._replace(deals=0)] += row.deals
+    return [row._replace(deals=deals) for row, deals in merged.items() if deals]
 
 
 def distribution(analysis: Analysis, wager: str, plays: Array | None = None) -> dict[Odds, int]:
@@ -57,27 +58,32 @@ def variance(deals_by_pay: Mapping[Odds, int]) -> Fraction:
 
 
 def _ante_outcomes(analysis: Analysis, plays: Array) -> Iterable[WagerOutcome]:
-    game = analysis.game
-    by_pattern = analysis.endings * plays[:, None]
-    by_pattern[:, FOLD] = DEALER_HANDS * ~plays
-    categories, bonus = analysis.prize_category, game.pays["ante_bonus"]
-    pays = np.sum([game.pays[line] for line in lines_of("ante")], axis=0)
+    game, deals = analysis.game, analysis.deals_by_cell("ante", plays)
+    bonus, pays = game.pays["ante_bonus"], np.sum([game.pays[line] for line in lines_of("ante")], axis=0)
+    names = _ENDING_NAMES
+    if len({game.pays["ante"][0, ending] for ending in UNQUALIFIED}) > 1:
+        names = names | {ending: f"{names[ending]}, {words}" for ending, words in _WHEN_UNQUALIFIED.items()}
     for row in _best_first(game, "ante_bonus"):
-        deals = (pattern_size() * (categories == row)) @ by_pattern
-        hand = _line_name("ante_bonus", bonus, row) if bonus[row, WIN] else "no bonus" if bonus.any() else ""
-        for ending, words in _ENDING_NAMES.items():
-            name = f"{hand}, {words}" if hand else words
-            yield WagerOutcome(
-                name, exactly(pays[row].tolist()[ending]), 1 if ending == FOLD else 2, int(deals[ending])
-            )
+        hand = _line_name(game, "ante_bonus", row) if bonus[row, WIN] else "no bonus" if bonus.any() else ""
+        for ending, words in names.items():
+            name, pay = f"{hand}, {words}" if hand else words, exactly(pays[row].tolist()[ending])
+            prize = _printed("ante_bonus", game.tables["ante_bonus"].prizes[row, ending])
+            yield WagerOutcome(name, pay, 1 if ending == FOLD else 2, int(deals[row, ending]), prize)
 
 
 def _side_outcomes(analysis: Analysis, wager: str) -> Iterable[WagerOutcome]:
-    table = analysis.game.pays[wager]
-    counts = analysis.side_counts(wager)
-    for row in _best_first(analysis.game, wager):
-        pay = table[row].tolist()[ALONE]
-        yield WagerOutcome("any other hand" if pay == -1 else _line_name(wager, table, row), pay, 1, counts[row])
+    game, counts = analysis.game, analysis.side_counts(wager)
+    for row in _best_first(game, wager):
+        pay, prize = game.pays[wager][row].tolist()[ALONE], game.tables[wager].prizes[row, ALONE]
+        if pay == -1:
+            yield WagerOutcome("any other hand", pay, 1, counts[row])
+        else:
+            yield WagerOutcome(_line_name(game, wager, row), pay, 1, counts[row], _printed(wager, prize))
+
+
+def _printed(line: str, prize: Prize) -> str:
+    for_one = LINES[line].jackpot
+    return "" if isinstance(prize.entry, int) and not for_one else prize.in_words(for_one=for_one)
 
 
 def _best_first(game: Game, line: str) -> list[int]:
@@ -90,9 +96,9 @@ def _best_first(game: Game, line: str) -> list[int]:
     return list(map(grading.categories.index, parts))
 
 
-def _line_name(line: str, table: Array, row: int) -> str:
+def _line_name(game: Game, line: str, row: int) -> str:
     """Returns the name of a table's row. A Mini Royal is only a straight flush unless it is paid apart."""
-    grading = LINES[line].grading
+    grading, table = LINES[line].grading, game.tables[line].prizes
     name, pays = grading.categories[row], dict(zip(grading.categories, table[:, WIN].tolist(), strict=True))
     while (name in grading.special or name == "mini_royal") and pays[name] == pays[grading.part_of[name]]:
         name = grading.part_of[name]

@@ -7,14 +7,30 @@ import numpy as np
 
 from tcpverify.game.figures import fraction_text, percent
 from tcpverify.game.prizes import Odds
-from tcpverify.game.spec import Limits, Spec
+from tcpverify.game.spec import Spec
+from tcpverify.game.wagers import LINES, a_hand
+from tcpverify.game.wording import least_in_words, strategy_in_words
+from tcpverify.oracle.cases import Case, every_case, judge_floor, worst_cases
 from tcpverify.oracle.counts import pattern_kind, pattern_size
 from tcpverify.oracle.hands import DEAL_COUNT, Array
+from tcpverify.oracle.jackpot import jackpot_odds
 from tcpverify.oracle.outcomes import WagerOutcome, distribution, outcomes, variance
 from tcpverify.oracle.ranges import net_range
 from tcpverify.oracle.ranking import HIGH_CARD
-from tcpverify.oracle.returns import Analysis, Returns, top_odds
-from tcpverify.result.par import CapEffect, ParOutcome, ParSheet, ParWager, ReturnRange, Strategy
+from tcpverify.oracle.returns import Analysis
+from tcpverify.oracle.stakes import largest_untouched_stake, shared_cap, stake_range, top_stakes, worst_rounding
+from tcpverify.result.par import (
+    AtStake,
+    CapEffect,
+    HandCap,
+    JackpotFigures,
+    ParOutcome,
+    ParSheet,
+    ParWager,
+    ReturnRange,
+    Strategy,
+    WorstCase,
+)
 
 ROUNDS = tuple(10**power for power in range(3, 9))
 CONFIDENCE = Fraction(95, 100)
@@ -23,23 +39,21 @@ _RANGE_METHOD = (
     f" at most {percent((1 - CONFIDENCE) / 2, 1)} below it and as much above. The ranges come from the exact"
     " distribution of the total won, by Fourier inversion, for independent rounds at one stake under best play."
 )
-_HIGH_CARDS = {"J": "jack", "Q": "queen", "K": "king", "A": "ace"}
 
 
-def par_sheet(spec: Spec, analysis: Analysis) -> ParSheet:
+def par_sheet(spec: Spec, analysis: Analysis, cases: list[Case] | None = None) -> ParSheet:
+    """`cases` saves working out `every_case` again."""
+    cases, strategies = cases or every_case(spec, analysis), _strategies(spec, analysis)
     return ParSheet(
         deals=DEAL_COUNT,
         confidence=fraction_text(CONFIDENCE),
         range_method=_RANGE_METHOD,
-        wagers=[_wager(analysis, wager, spec.limits) for wager in spec.wagers],
-        strategies=_strategies(analysis),
+        wagers=[_wager(spec, analysis, worst_cases(cases)[wager]) for wager in spec.wagers],
+        strategies=strategies,
+        built_in_strategy=strategies[-1].name if spec.table.strategy else "",
+        hand_cap=_hand_cap(spec, analysis),
+        floor=judge_floor(spec, cases),
     )
-
-
-def capped_returns(spec: Spec, analysis: Analysis) -> Returns:
-    """Each wager's return at the top stake, if there is a cap."""
-    effects = {wager: _cap_effect(analysis, wager, spec.limits, Fraction()) for wager in spec.wagers}
-    return {(wager, "initial"): Fraction(effect.return_initial) for wager, effect in effects.items() if effect}
 
 
 def _returns(rows: list[WagerOutcome]) -> tuple[Fraction, Fraction]:
@@ -56,9 +70,11 @@ def _chance(deals: int) -> str:
     return fraction_text(Fraction(deals, DEAL_COUNT))
 
 
-def _wager(analysis: Analysis, wager: str, limits: Limits) -> ParWager:
+def _wager(spec: Spec, analysis: Analysis, worst: Case) -> ParWager:
+    wager = worst.wager
     rows, deals_by_pay = outcomes(analysis, wager), distribution(analysis, wager)
     (initial, total), spread, top = _returns(rows), variance(deals_by_pay), max(deals_by_pay)
+    least = WorstCase(return_initial=fraction_text(worst.figure), where=worst.where, exact=worst.exact)
     return ParWager(
         wager=wager,
         outcomes=[_outcome(row, _staked(rows)) for row in rows],
@@ -72,7 +88,11 @@ def _wager(analysis: Analysis, wager: str, limits: Limits) -> ParWager:
         top_award=_stored(top),
         top_award_probability=_chance(deals_by_pay[top]),
         ranges=[_range(deals_by_pay, rounds) for rounds in ROUNDS],
-        cap=_cap_effect(analysis, wager, limits, initial),
+        cap=_cap_effect(spec, analysis, wager),
+        stake=analysis.game.stated_at[wager] if spec.has_fixed_prize(wager) else None,
+        at_stakes=_at_stakes(spec, analysis, wager, initial),
+        jackpot=_jackpot(spec, analysis, wager) if LINES[wager].jackpot else None,
+        worst=least if worst.figure != initial else None,
     )
 
 
@@ -85,6 +105,7 @@ def _outcome(row: WagerOutcome, all_staked: int) -> ParOutcome:
         pay=_stored(row.pay),
         staked=row.staked,
         share=share,
+        prize=row.prize,
     )
 
 
@@ -99,31 +120,89 @@ def _range(deals_by_pay: dict[Odds, int], rounds: int) -> ReturnRange:
     return ReturnRange(rounds=rounds, low=low, high=high, widened=nets.widened)
 
 
-def _cap_effect(analysis: Analysis, wager: str, limits: Limits, uncapped: Fraction) -> CapEffect | None:
-    game, cap, stake = analysis.game, limits.max_payout, limits.max
-    if cap is None or stake is None:
+def _cap_effect(spec: Spec, analysis: Analysis, wager: str) -> CapEffect | None:
+    game, stake = analysis.game, stake_range(spec, wager)[1]
+    if not game.has_a_cap or stake is None or LINES[wager].jackpot:
         return None
     capped = Analysis(game.at(wager, stake))
     initial, total = _returns(outcomes(capped, wager))
+    uncapped = analysis if game.uncapped.pays_as_stated(wager, stake) else Analysis(game.uncapped.at(wager, stake))
     return CapEffect(
-        max_payout=cap,
+        max_payout=game.cap,
+        max_hand_payout=game.hand_cap,
         stake=stake,
         return_initial=fraction_text(initial),
         return_total=fraction_text(total),
-        cost=fraction_text(uncapped - initial),
-        largest_untouched_stake=cap // max(top_odds(game, wager), 1),
+        cost=fraction_text(_returns(outcomes(uncapped, wager))[0] - initial),
+        largest_untouched_stake=largest_untouched_stake(game, wager),
         best_play=capped.best_play_in_words() if wager == "ante" else "",
     )
 
 
-def _strategies(analysis: Analysis) -> list[Strategy]:
+def _at_stakes(spec: Spec, analysis: Analysis, wager: str, stated: Fraction) -> list[AtStake]:
+    (least, top), names = stake_range(spec, wager), dict[int, str]()
+    if rounded := worst_rounding(spec, analysis, wager, analysis.best_play):
+        names = {least: "the least stake, rounded"}
+        names.setdefault(rounded.stake, "the worst stake found for rounding")
+    if spec.has_fixed_prize(wager) and not LINES[wager].jackpot:
+        names.setdefault(least, "the least stake")
+        names.setdefault(top or least, "the top stake")
+
+    def at(stake: int, name: str) -> AtStake:
+        initial, total = _returns(outcomes(Analysis(analysis.game.at(wager, stake)), wager))
+        return AtStake(
+            name=name,
+            stake=stake,
+            return_initial=fraction_text(initial),
+            return_total=fraction_text(total),
+            cost=fraction_text(stated - initial),
+        )
+
+    return [at(stake, name) for stake, name in names.items()]
+
+
+def _jackpot(spec: Spec, analysis: Analysis, wager: str) -> JackpotFigures:
+    odds = jackpot_odds(spec, analysis, wager)
+    rate, long_run = odds.contribution, odds.long_run
+    # Seeds can be held back from the contribution only if it is enough to pay for them.
+    covers_seeds = rate is not None and odds.at(odds.seed or 0) - odds.without_the_meter <= rate
+    return JackpotFigures(
+        meter=spec.jackpot.meter,
+        chance=fraction_text(odds.chance),
+        return_without_meter=fraction_text(odds.without_the_meter),
+        break_even_meter=odds.break_even,
+        envy=fraction_text(odds.envy),
+        seed=odds.seed,
+        return_at_seed=fraction_text(odds.at(odds.seed)) if odds.seed else None,
+        contribution=None if rate is None else fraction_text(rate),
+        return_long_run=None if long_run is None else fraction_text(long_run),
+        return_long_run_own_seed=fraction_text(odds.without_the_meter + rate) if rate and covers_seeds else None,
+    )
+
+
+def _hand_cap(spec: Spec, analysis: Analysis) -> HandCap | None:
+    if not spec.limits.max_hand_payout or len(stakes := top_stakes(spec)) < 2:
+        return None
+    shared, staked = shared_cap(analysis, stakes, analysis.best_play), sum(stakes.values()) * DEAL_COUNT
+    return HandCap(
+        max_hand_payout=spec.limits.max_hand_payout,
+        stakes=stakes,
+        return_initial=fraction_text(1 + Fraction(sum(shared.net.values()) - shared.cut, staked)),
+        cost=fraction_text(Fraction(shared.cut, staked)),
+        exact=shared.exact,
+    )
+
+
+def _strategies(spec: Spec, analysis: Analysis) -> list[Strategy]:
     category, kinds = analysis.game.category, pattern_kind()
     ways = {
         "best play": analysis.best_play,
         "always play": np.ones(len(kinds), bool),
-        **{f"{name}-high or better": analysis.played_under(rank) for rank, name in _HIGH_CARDS.items()},
-        "a pair or better": category[kinds] > HIGH_CARD,
+        **{f"{least_in_words(rank)} or better": analysis.played_under(rank) for rank in "JQKA"},
+        f"{a_hand(spec.rules.hand_order[-2])} or better": category[kinds] > HIGH_CARD,
     }
+    if built_in := spec.table.strategy:
+        ways[f"built in: {strategy_in_words(built_in)}"] = analysis.played_under(built_in)
     best = analysis.ante_returns(analysis.best_play)["ante", "initial"]
     return [_strategy(analysis, name, plays, best) for name, plays in ways.items()]
 

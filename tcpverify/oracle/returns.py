@@ -7,8 +7,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from tcpverify.game.cards import RANKS
-from tcpverify.game.prizes import Odds
-from tcpverify.game.wagers import CATEGORIES, LINES, Basis, label, lines_of
+from tcpverify.game.wagers import CATEGORIES, LINES, RANKING, Basis, label, lines_of
 from tcpverify.oracle.counts import dealers_by_pattern, pattern_kind, pattern_size
 from tcpverify.oracle.endings import ALONE, ENDINGS, FOLD, PLAYED
 from tcpverify.oracle.graders import category_counts
@@ -17,12 +16,6 @@ from tcpverify.oracle.ranking import HIGH_CARD, at_least
 from tcpverify.oracle.settle import Game
 
 Returns = dict[tuple[str, Basis], Fraction]
-
-
-def top_odds(game: Game, wager: str) -> Odds:
-    """The most that any one of the wager's lines pays."""
-    odds: list[Odds] = [each for line in lines_of(wager) for each in game.pays[line].ravel().tolist()]
-    return max(odds)
 
 
 def ante_returns(net: Fraction, hands_played: int) -> Returns:
@@ -106,12 +99,29 @@ class Analysis:
         """Deals by the category that a side bet looks at."""
         return category_counts(LINES[wager].grading, self.game.prize_category)
 
+    def deals_by_cell(self, line: str, plays: Array) -> Array:
+        """[category, ending] of a line's table, beside an Ante. One that looks at more than the hand has no ending."""
+        deals = np.zeros((len(LINES[line].grading.categories), ENDINGS), np.int64)
+        if LINES[line].grading is RANKING:
+            by_pattern = self.endings * plays[:, None]
+            by_pattern[:, FOLD] = DEALER_HANDS * ~plays
+            np.add.at(deals, self.prize_category, by_pattern * pattern_size()[:, None])
+        else:
+            deals[:, ALONE] = self.side_counts(line)
+        return deals
+
+    def side_return(self, wager: str, plays: Array | None = None) -> Fraction:
+        """By itself; or beside an Ante that is played with these patterns, and folded with the rest."""
+        pays = self.game.pays[wager]
+        if plays is None:
+            rows = zip(self.side_counts(wager), pays[:, ALONE].tolist(), strict=True)
+        else:
+            rows = zip(self.deals_by_cell(wager, plays).ravel().tolist(), pays.ravel().tolist(), strict=True)
+        return 1 + Fraction(sum(count * pay for count, pay in rows), DEAL_COUNT)
+
     def returns(self, wagers: tuple[str, ...]) -> Returns:
         figures = self.ante_returns(self.best_play)
-        for wager in wagers[1:]:
-            rows = zip(self.side_counts(wager), self.game.pays[wager][:, ALONE].tolist(), strict=True)
-            figures[wager, "initial"] = 1 + Fraction(sum(count * pay for count, pay in rows), DEAL_COUNT)
-        return figures
+        return figures | {(wager, "initial"): self.side_return(wager) for wager in wagers[1:]}
 
     def best_play_in_words(self) -> str:
         game, plays, size = self.game, self.best_play, pattern_size()

@@ -5,8 +5,9 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from tcpverify.game.figures import listed, percent
+from tcpverify.game.wagers import HAND_ORDER
 from tcpverify.report import summary
-from tcpverify.result.model import Result, Status
+from tcpverify.result.model import Result, Return, Status
 
 READ, COPY, GLOSSARY, SECONDARY = "read", "read, unofficial copy", "read in the regulator's glossary", "secondary"
 
@@ -44,14 +45,25 @@ class Checks:
         return Support("pass", "No fault found", detail)
 
 
+def _least_return(row: Return, result: Result, floor: Fraction) -> Fraction | None:
+    """The engine's return in the wager's worst case, if what is known of it settles the floor."""
+    worst = next((each.worst for each in result.par.wagers if each.wager == row.wager), None) if result.par else None
+    if row.engine is None or worst is None:
+        return Fraction(row.engine) if row.engine else None
+    if summary.engine_differs(row):
+        return Fraction(row.engine) if Fraction(row.engine) < floor else None
+    return Fraction(worst.return_initial) if worst.exact or Fraction(worst.return_initial) >= floor else None
+
+
 def _floor(least_percent: int) -> Callable[[Result], Support]:
     def evidence(result: Result) -> Support:
         rows = [row for row in result.returns if row.basis == "initial"]
-        known = [Fraction(row.engine) for row in rows if row.engine]
+        floor = Fraction(least_percent, 100)
+        known = [figure for row in rows if (figure := _least_return(row, result, floor)) is not None]
         if not known:
             return Support("not_tested", "Not tested", "No exact return for the engine")
         detail = f"Lowest return{' known' * (len(known) < len(rows))}: {percent(min(known))}"
-        if min(known) < Fraction(least_percent, 100):
+        if min(known) < floor:
             return Support("fail", "Below", detail)
         if len(known) < len(rows):
             return Support("error", "Partly tested", detail)
@@ -62,7 +74,10 @@ def _floor(least_percent: int) -> Callable[[Result], Support]:
 
 def _new_jersey_ranking(result: Result) -> Support:
     """The checks hold the engine to the spec, so they speak to this clause only where the spec agrees with it."""
-    if result.spec and result.spec.content.rules.ace_low_straight != "lowest":
+    rules = result.spec.content.rules if result.spec else None
+    if rules and (rules.hand_order, rules.best_three_of_a_kind) != (HAND_ORDER, "A"):
+        return Support("fail", "Rules differ", "The spec ranks hands in another order")
+    if rules and rules.ace_low_straight != "lowest":
         return Support("fail", "Rules differ", "The spec does not make 3-2-A the lowest straight")
     return Checks("hands.classify", "hands.ordering", "hands.ace-low-straight")(result)
 

@@ -6,7 +6,7 @@ from msgspec import Struct, field
 
 from tcpverify.game.figures import Unit
 from tcpverify.game.prizes import Entry
-from tcpverify.game.spec import Rules, Spec
+from tcpverify.game.spec import Rules, Spec, SpecPart
 from tcpverify.game.wagers import Basis, Decision
 from tcpverify.result.live import LiveReturn
 from tcpverify.result.observed import Observed
@@ -249,8 +249,9 @@ class EngineInfo(Struct, kw_only=True):
 
 class SpecInfo(Struct, kw_only=True):
     source: str
-    sha256: str
+    sha256: str  # as `SpecFile` has it, and `files` too
     content: Spec
+    files: tuple[SpecPart, ...] = ()
 
 
 class InputFile(Struct, kw_only=True):

@@ -2,24 +2,36 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from itertools import accumulate
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import astuple
 
 from tcpverify.game.cards import RANKS
 from tcpverify.game.decoding import decode_file
 from tcpverify.game.errors import InputError
 from tcpverify.game.prizes import Entry, Prize
-from tcpverify.game.spec import Spec
-from tcpverify.game.values import MAX_ODDS, MAX_PRIZE, MAX_STAKE
-from tcpverify.game.wagers import HAND_ORDER, PRIZE_LINES
+from tcpverify.game.spec import Spec, WagerRules
+from tcpverify.game.values import MAX_DENOMINATOR, MAX_ODDS, MAX_PRIZE, MAX_STAKE
+from tcpverify.game.wagers import HAND_ORDER, LINES, PRIZE_LINES, WAGERS
 from tcpverify.result.live import Split, Turnover
 from tcpverify.result.model import Cost, PlayedReturn, Result, Return
 from tcpverify.result.observed import SituationSeen
-from tcpverify.result.par import CapEffect, ParOutcome, ParSheet, ParWager, ReturnRange, Strategy
+from tcpverify.result.par import (
+    AtStake,
+    CapEffect,
+    HandCap,
+    JackpotFigures,
+    ParOutcome,
+    ParSheet,
+    ParWager,
+    ReturnRange,
+    Strategy,
+    WorstCase,
+)
 
 FORMAT = 1
 MAX_BYTES = 16 << 20
@@ -30,8 +42,12 @@ _WHICH_FILE = "Give the result.json that an audit wrote, or its folder."
 _ALL_BUT_BRACKETS = re.compile(r'(?:"(?:[^"\\]++|\\.)*+"?|[^"\[\]{}]++)++', re.DOTALL)
 _FRACTION = re.compile(r"-?\d{1,1000}(/[1-9]\d{0,999}|\.\d{1,1000})?", re.ASCII)
 _FRACTIONS: dict[type, str] = {
+    AtStake: "return_initial return_total cost",
     CapEffect: "return_initial return_total cost",
     Cost: "return_change",
+    HandCap: "return_initial cost",
+    JackpotFigures: "chance return_without_meter envy return_at_seed contribution return_long_run "
+    "return_long_run_own_seed",
     ParOutcome: "probability share pay",
     ParSheet: "confidence",
     ParWager: "return_initial return_total house_edge_initial house_edge_total hit_frequency variance "
@@ -43,6 +59,7 @@ _FRACTIONS: dict[type, str] = {
     Split: "designed departures luck",
     Strategy: "return_initial return_total cost",
     Turnover: "designed luck departures",
+    WorstCase: "return_initial",
 }
 
 
@@ -125,8 +142,11 @@ def _refuse_unplayable(spec: Spec) -> None:
             for line in spec.pays
             for row, each in spec.pays[line].items()
         },
+        **{f"pays.{line}": table for line, table in spec.pays.items()},
+        **{f"wager_rules.{wager}": _are_wager_rules(wager, own) for wager, own in spec.wager_rules.items()},
+        "limits": _are_amounts(astuple(spec.limits), MAX_STAKE),
         "rules.dealer_qualifies": hand.fullmatch(rules.dealer_qualifies),
-        "rules.hand_order": sorted(rules.hand_order) == sorted(HAND_ORDER),
+        "rules.hand_order": sorted(rules.hand_order) == sorted(HAND_ORDER) and rules.hand_order[-1] == "high_card",
         "rules.best_three_of_a_kind": rules.best_three_of_a_kind in tuple(RANKS),
         "rules.rounding_unit": 0 < rules.rounding_unit <= MAX_STAKE,
         "table.strategy": spec.table.strategy in (None, "best") or hand.fullmatch(spec.table.strategy or ""),
@@ -142,4 +162,20 @@ def _is_a_prize(line: str, category: str, entry: Entry) -> bool:
         prize = Prize.of(entry)
     except ValueError:
         return False
-    return prize.meter or (0 <= prize.odds <= MAX_ODDS and 0 <= prize.amount <= MAX_PRIZE)
+    if prize.meter:
+        return PRIZE_LINES[line].jackpot
+    return 0 <= prize.odds <= MAX_ODDS and prize.odds.denominator <= MAX_DENOMINATOR and 0 <= prize.amount <= MAX_PRIZE
+
+
+def _are_wager_rules(wager: str, own: WagerRules) -> bool:
+    return (
+        wager in WAGERS
+        and _are_amounts((own.min, own.max, own.stake), MAX_STAKE)
+        and _are_amounts((own.meter, own.seed, *own.envy.values()), MAX_PRIZE)
+        and own.envy.keys() <= set(LINES[wager].grading.categories)
+        and (own.contribution is None or bool(re.fullmatch(r"\d{1,3}(\.\d{1,12})?%", own.contribution, re.ASCII)))
+    )
+
+
+def _are_amounts(amounts: Iterable[int | None], most: int) -> bool:
+    return all(amount is None or 0 < amount <= most for amount in amounts)

@@ -69,3 +69,46 @@ def test_no_slow_library_is_imported():
     )
     imported = {line.split()[-1].partition(".")[0] for line in done.stderr.splitlines()}
     assert imported & {"numpy", "scipy", "rich", "jinja2"} == {"numpy"}
+
+
+@pytest.fixture
+def boastful(tmp_path):
+    lines = 'extends = "progressive-table"\nname = "=Boast"\nminimum_return = "85%"\n[[claims]]\nhouse_edge = "7.28%"'
+    (tmp_path / "boast.toml").write_text(lines)
+    return tmp_path / "boast.toml"
+
+
+def test_several_specs_side_by_side(boastful):
+    specs = ("--spec", "three-card-brag", boastful)
+    done = run("rtp", *specs)
+    rows = {line[:21].strip(): line[21:].split() for line in done.stdout.splitlines()}
+    assert (rows["Pair Plus return"], rows["Progressive return"]) == (["97.8643%", "92.7240%"], ["-", "93.1222%"])
+    assert (done.returncode, rows["Floor"]) == (0, ["-", "85%", "FAILS"])
+    assert "[2] The printed 7.28% house edge does not hold" in done.stdout
+    games = json.loads(run("rtp", *specs, "--json").stdout)["games"]
+    assert games[1] == {"spec": str(boastful)} | json.loads(run("rtp", boastful, "--json").stdout)
+    cells = {tuple(row[:5]): row[5:] for row in csv.reader(run("rtp", *specs, "--csv").stdout.splitlines())}
+    assert cells[str(boastful), "jackpot", "progressive", "", "envy"][1:] == ["7", "884"]
+    assert cells[str(boastful), "floor", "", "85%", "holds"][0] == "false"
+    assert cells["three-card-brag", "game", "", "", "name"][0] == "Three Card Brag"
+
+
+def test_a_failing_claim_or_floor_sets_the_exit_code_only_if_asked(boastful):
+    done = run("rtp", boastful)
+    assert (done.returncode, "72.3982% in the long run, below the floor of 85%" in done.stdout) == (0, True)
+    assert [run("rtp", "--check", spec).returncode for spec in (boastful, "six-card-royal")] == [1, 0]
+
+
+def test_every_form_shows_what_stakes_and_meters_change(boastful, tmp_path):
+    boastful.write_text(
+        'extends = "progressive-table"\nname = "x"\nrules.rounding = "down"\npays.ante_bonus.straight = 1.5\n'
+        'limits.max_hand_payout = 300000\ntable.strategy = "K"\npays.pair_plus.mini_royal = { fixed = 500000 }'
+    )
+    (tmp_path / "idle.py").write_text("def shuffle():\n    return []\n")
+    brief_audit(tmp_path / "out", "--spec", boastful, "--only", "rtp", tmp_path / "idle.py")
+    assert run("report", tmp_path / "out", "--out", tmp_path / "again").returncode == 3
+    for text in (run("rtp", boastful).stdout, (tmp_path / "again/report.html").read_text(encoding="utf-8")):
+        for words in ("bonus: 3 to 2", "a fixed 5,000.00", "11,520 stakes", "3,000.00 a hand", "in: king-high", "5.01,"):
+            assert words in text
+    sections = {row[0] for row in csv.reader(run("rtp", boastful, "--csv").stdout.splitlines())}
+    assert sections >= {"stake", "jackpot", "hand_cap", "cap", "worst"}

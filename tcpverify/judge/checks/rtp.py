@@ -1,17 +1,15 @@
 """The `rtp` area: the exact return, of the rules and of the engine, against what is printed."""
 
 from collections.abc import Sequence
-from fractions import Fraction
 
 from tcpverify.evidence.record import Subject
-from tcpverify.game.figures import percent
+from tcpverify.game.figures import percent, share_of
 from tcpverify.game.wagers import wager_label
 from tcpverify.judge.checks.base import Check, Ruling
 from tcpverify.judge.checks.chance import statistical
 from tcpverify.judge.review import Review
 from tcpverify.judge.standings import Standing
-from tcpverify.oracle.par import capped_returns
-from tcpverify.oracle.returns import Returns
+from tcpverify.oracle.cases import judge_floor, worst_cases
 from tcpverify.result.model import Status
 
 _WORST_FIRST: tuple[Status, ...] = ("fail", "error", "not_tested", "pass")
@@ -40,27 +38,32 @@ def _claims(check: Check, review: Review) -> Ruling:
         return _ruling(review, "fail", words, [], len(claims))
     if false := [each for claim in claims if claim.holds_for_engine is False for each in standings.about(claim.wager)]:
         return _ruling(review, "fail", words, false, len(claims))
-    return _ruling(review, "pass" if all(each.known for each in about) else "not_tested", words, about, len(claims))
+    unmeasured = any(
+        c.holds_for_engine is None and e.status != "pass" for c in claims for e in standings.about(c.wager)
+    )
+    return _ruling(review, "not_tested" if unmeasured else "pass", words, about, len(claims))
 
 
 def _floor(check: Check, review: Review) -> Ruling:
-    standings, printed = review.standings, review.evidence.spec.minimum_return or ""
-    floor, every = Fraction(printed.removesuffix("%")) / 100, standings.about()
-
-    def below(figures: Returns, where: str) -> dict[str, str]:
-        return {
-            wager: f"{wager_label(wager)} returns {percent(figure, 4)} {where}, below the floor of {printed}."
-            for (wager, basis), figure in figures.items()
-            if basis == "initial" and figure < floor
-        }
-
-    capped = capped_returns(review.evidence.spec, review.analysis)
-    if short := below(capped, "at the top stake, where the cap applies") | below(standings.rules, "by the rules"):
-        return _ruling(review, "fail", list(short.values()), [], len(every))
-    if short := below(standings.engine.figures, "in the engine"):
-        return _ruling(review, "fail", list(short.values()), [standings.wagers[wager] for wager in short], len(every))
-    words = [f"By the rules, every wager returns at least {printed}.", *(e.words for e in every if not e.exact)]
-    return _ruling(review, "pass" if all(each.known for each in every) else "not_tested", words, every, len(every))
+    standings, every = review.standings, review.standings.about()
+    floor = judge_floor(review.evidence.spec, standings.cases)
+    assert floor, "the check applies only where there is one"
+    if floor.holds is False:
+        return _ruling(review, "fail", [floor.explanation], [], len(every))
+    departures = {wager: figure for (wager, basis), figure in standings.departures.items() if basis == "initial"}
+    if short := {wager: figure for wager, figure in departures.items() if figure < share_of(floor.printed)}:
+        words = [
+            f"{wager_label(wager)} returns {percent(figure, 4)} in the engine, below the floor of {floor.printed}."
+            for wager, figure in short.items()
+        ]
+        return _ruling(review, "fail", words, [standings.wagers[wager] for wager in short], len(every))
+    # The engine's return is measured only as stated, so where it departs, its worst case is not known.
+    worst = worst_cases(standings.cases)
+    unknown = [wager for wager in departures if worst[wager].figure != standings.rules[wager, "initial"]]
+    words = [floor.explanation, *(each.words for each in every if not each.exact)]
+    words += [f"{wager_label(w)} departs from the rules, and was not measured {worst[w].where}." for w in unknown]
+    known = floor.holds and not unknown and all(each.known for each in every)
+    return _ruling(review, "pass" if known else "not_tested", words, every, len(every))
 
 
 def _actual_return(check: Check, review: Review) -> Ruling:
@@ -92,8 +95,8 @@ CHECKS = (
     Check(
         id="rtp.claim",
         title="The printed return is true",
-        rule="Each printed return is the exact one, rounded or cut off as printed. "
-        "One that names no wager must be the lowest on the table.",
+        rule="Each printed return or house edge is the exact one, rounded or cut off as printed. "
+        "One that names no wager must be that of the lowest return on the table. A range must end at the extremes.",
         method="Each claim is compared with the exact returns of the rules and of the engine. "
         "In a log, every hand of the wager must have been paid by those rules.",
         watching="Each claim is compared with the exact return of the rules, by which every round seen of the wager "
@@ -105,10 +108,11 @@ CHECKS = (
     Check(
         id="rtp.floor",
         title="No wager returns less than the floor",
-        rule="Under best play, each wager returns at least the spec's minimum, on the initial basis.",
-        method="The exact returns of the rules, at the top stake too if payouts are capped, and of the engine are "
-        "compared with the floor.",
-        watching="The exact returns of the rules, at the top stake too if payouts are capped, are compared with the "
+        rule="Under best play, or the game's built-in strategy, each wager returns at least the spec's minimum, "
+        "on the initial basis.",
+        method="The exact returns of the rules, in each wager's worst case under caps, rounding and fixed prizes, and "
+        "of the engine are compared with the floor. A jackpot counts in the long run, if the spec gives that.",
+        watching="The exact returns of the rules, in each wager's worst case, are compared with the "
         "floor. Every round seen must have been paid by those rules.",
         subjects=(Subject.ENGINE, Subject.LOG),
         applies=lambda evidence: bool(evidence.spec.minimum_return),

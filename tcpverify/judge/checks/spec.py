@@ -1,11 +1,13 @@
 """The `spec` area: a spec checked against itself, with no engine."""
 
-from itertools import pairwise
+from collections.abc import Iterator
+from itertools import pairwise, product
 
 import numpy as np
 from msgspec.structs import replace
 
 from tcpverify.game.cards import card_numbers, join_cards
+from tcpverify.game.figures import money
 from tcpverify.game.prizes import Prize
 from tcpverify.game.spec import Example, Spec
 from tcpverify.game.wagers import LINES, WAGER_OF, Bet, label
@@ -13,7 +15,9 @@ from tcpverify.judge.checks.base import Check, Ruling
 from tcpverify.judge.review import Review
 from tcpverify.oracle.endings import LOSE, TIE, WIN
 from tcpverify.oracle.hands import HANDS, dealer_hands, hand_index
+from tcpverify.oracle.latitude import latitude
 from tcpverify.oracle.settle import Deals, Game, total
+from tcpverify.oracle.stakes import stake_range
 from tcpverify.result.model import Counterexample
 
 _SHOWDOWN = (("a loss", LOSE), ("a tie", TIE), ("a win", WIN))
@@ -61,14 +65,19 @@ def _wrong_amount(game: Game, example: Example) -> Counterexample | None:
     player = _index(example.player)
     dealers = np.array([_index(example.dealer)]) if example.dealer else dealer_hands(player)
     bet = Bet.of(example.bets, example.decision)
-    won = game.settle(Deals.on(np.full(len(dealers), player), dealers, bet))
-    by_rules = won | {"net": total(won), "returned": total(won) + sum(bet.spots().values())}
+    deals, staked = Deals.on(np.full(len(dealers), player), dealers, bet), sum(bet.spots().values())
+    won, room = game.settle(deals), latitude(game, deals, meter_is_stated=True)
+    by_rules = won | {"net": total(won), "returned": total(won) + staked}
+    allowed = {line: room.of((line,)) for line in LINES}
+    allowed |= {"net": room.net, "returned": (room.net[0] + staked, room.net[1] + staked)}
 
     stated = {line: example.lines.get(line, 0) for line in LINES if example.lines}
     totals = {"net": example.net, "returned": example.returned}
     stated |= {key: amount for key, amount in totals.items() if amount is not None}
-    for key, amount in stated.items():
-        for row in np.flatnonzero(by_rules[key] != amount)[:1]:
+    # Under a cap on the hand, lines may each be allowed and still not add up to what it wins.
+    held = [*stated.items(), *([("net", sum(example.lines.values()))] if example.lines else [])]
+    for key, amount in held:
+        for row in np.flatnonzero((amount < allowed[key][0]) | (allowed[key][1] < amount))[:1]:
             shown = [k for k in stated if stated[k] or by_rules[k][row] or k in example.lines]
             what = {"net": "the net win", "returned": "the total returned"}.get(key, label(key))
             return replace(
@@ -86,26 +95,40 @@ def _index(hand: str) -> int:
 
 def _pay_tables(check: Check, review: Review) -> Ruling:
     spec = review.evidence.spec
-    game = Game.of(spec)
-    ante = game.tables["ante"].prizes[0]
+    ante = Game.of(spec).tables["ante"].prizes[0]
     steps = [("ante", (worse, ante[low]), (better, ante[high])) for (worse, low), (better, high) in pairwise(_SHOWDOWN)]
-    for table in spec.pays:
-        steps += [
-            (table, worse, better) for better, worse in pairwise((label(n), p) for n, p in spec.prizes(table).items())
-        ]
-
-    def pays_less(table: str, better: Prize, worse: Prize) -> bool:
-        """At the least stake, where a fixed prize is worth most, and at the stated meter."""
-        stake, meter = game.stated_at.get(WAGER_OF[table], 1), game.jackpot.meter
-        return better.multiple(stake, meter) < worse.multiple(stake, meter)
-
-    wrong = [
-        f"{label(table)} pays {high.in_words()} on {better} but {low.in_words()} on {worse}, a worse hand."
-        for table, (worse, low), (better, high) in steps
-        if pays_less(table, high, low)
-    ]
+    steps += [(table, *step) for table in spec.pays for step in _steps(spec, table)]
+    wrong = []
+    for table, (worse, low), (better, high) in steps:
+        if (where := _pays_less(spec, table, high, low)) is not None:
+            prizes = [each.in_words(for_one=LINES[table].jackpot) for each in (high, low)]
+            wrong.append(
+                f"{label(table)} pays {prizes[0]} on {better} but {prizes[1]} on {worse}, a worse hand{where}."
+            )
     detail = " ".join(wrong) or "No line pays less than the one below it."
     return Ruling("fail" if wrong else "pass", detail, len(steps), exhaustive=True)
+
+
+def _steps(spec: Spec, table: str) -> Iterator[tuple[tuple[str, Prize], tuple[str, Prize]]]:
+    """Yields (worse, better). A line that singles out some hands of a category is held only against that category."""
+    prizes, grading = spec.prizes(table), LINES[table].grading
+    names = list(prizes)
+    for place, name in enumerate(names, 1):
+        whole = grading.paid_as(name, ())
+        below = [each for each in names[place:] if each not in grading.part_of or grading.paid_as(each, ()) == whole]
+        if below:
+            yield (label(below[0]), prizes[below[0]]), (label(name), prizes[name])
+
+
+def _pays_less(spec: Spec, table: str, better: Prize, worse: Prize) -> str | None:
+    """Says where, if that needs saying. A fixed prize is tried at both limits, and the meter at its seed too."""
+    least, top = stake_range(spec, WAGER_OF[table])
+    for stake, meter in product((least, top or least), (spec.jackpot.meter or 0, spec.jackpot.seed)):
+        if meter is not None and better.multiple(stake, meter) < worse.multiple(stake, meter):
+            if better.meter or worse.meter:
+                return f", with the meter at {money(meter)}"
+            return "" if better.follows_the_stake == worse.follows_the_stake else f", at a stake of {money(stake)}"
+    return None
 
 
 EXAMPLES = Check(
@@ -120,7 +143,9 @@ PAY_TABLES = Check(
     id="spec.pay-tables",
     title="Pay tables in order",
     rule="A better hand never pays less than a worse one.",
-    method="Each pay line is compared with the one below it, as are the Ante's win, tie and loss.",
+    method="Each pay line is compared with the one below it, as are the Ante's win, tie and loss. A line "
+    "for some hands of a category, such as three aces, must only reach that category's. A fixed prize is compared at "
+    "the least and the top stake, and the meter as stated and at its seed.",
     judge=_pay_tables,
 )
 CHECKS = (EXAMPLES, PAY_TABLES)
