@@ -108,7 +108,14 @@ def test_every_form_shows_what_stakes_and_meters_change(boastful, tmp_path):
     brief_audit(tmp_path / "out", "--spec", boastful, "--only", "rtp", tmp_path / "idle.py")
     assert run("report", tmp_path / "out", "--out", tmp_path / "again").returncode == 3
     for text in (run("rtp", boastful).stdout, (tmp_path / "again/report.html").read_text(encoding="utf-8")):
-        for words in ("bonus: 3 to 2", "a fixed 5,000.00", "11,520 stakes", "3,000.00 a hand", "in: king-high", "5.01,"):
+        for words in (
+            "bonus: 3 to 2",
+            "a fixed 5,000.00",
+            "11,520 stakes",
+            "3,000.00 a hand",
+            "in: king-high",
+            "5.01,",
+        ):
             assert words in text
     sections = {row[0] for row in csv.reader(run("rtp", boastful, "--csv").stdout.splitlines())}
     assert sections >= {"stake", "jackpot", "hand_cap", "cap", "worst"}

@@ -28,7 +28,8 @@ def test_a_variant_is_a_few_lines_and_takes_nothing_that_its_base_printed(load):
     spec = load('Extends = "Three Card Stud"\nname = "Richer"\n[Pays."Pair Plus"]\nFlush = 4').spec
     assert spec.pays == STUD.spec.pays | {"pair_plus": STUD.spec.pays["pair_plus"] | {"flush": 4}}
     assert (spec.rules, spec.table, spec.assumptions) == (STUD.spec.rules, STUD.spec.table, STUD.spec.assumptions)
-    assert all((STUD.spec.claims, STUD.spec.examples, STUD.spec.description))
+    assert all((STUD.spec.claims, STUD.spec.description, load_spec("progressive-table").spec.examples))
+    assert load(CHILD).spec.examples == ()
     assert (spec.name, spec.claims, spec.examples, spec.description) == ("Richer", (), (), "")
 
 
@@ -92,7 +93,11 @@ INFERRED = 'extends = "three-card-stud"\nname = "Base"\ninferred = true'
         ('extends = "."', None, "is not an ordinary file"),
         ('extends = ["base.toml"]', None, "extends: needs some text"),
         ('remove = "limits"', None, "remove: nothing is inherited"),
-        (CHILD + 'remove = ["limits.mx"]', None, "remove[1]: 'limits.mx' is not inherited, so it cannot be removed. Did"),
+        (
+            CHILD + 'remove = ["limits.mx"]',
+            None,
+            "remove[1]: 'limits.mx' is not inherited, so it cannot be removed. Did",
+        ),
         (CHILD + 'remove = "limits.max.max"', None, "is not inherited"),
         (CHILD + "inferred = false", INFERRED, "base.toml was inferred from an engine"),
         (CHILD + 'remove = "Inferred"', INFERRED, "is inferred too"),

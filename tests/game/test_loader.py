@@ -70,7 +70,10 @@ def test_the_order_of_decisions(load):
 
 
 def test_built_in_games():
-    assert list(built_in_specs()) == ["casino-table", "multi-hand", "six-card-royal", "three-card-stud"]
+    assert list(built_in_specs()) == [
+        *("casino-table", "multi-hand", "progressive-table"),
+        *("six-card-royal", "three-card-brag", "three-card-stud"),
+    ]
     stud, multi, table = load_spec(), load_spec("Multi Hand").spec, load_spec("casino-table").spec
     assert stud.source == "three-card-stud"
     assert stud.sha256 == hashlib.sha256(built_in_specs()[stud.source].read_bytes()).hexdigest()
@@ -128,7 +131,7 @@ def test_a_claim_keeps_its_digits(load, typed, kept):
         ("[[claims]]", "[pays.prime]\n[[claims]]", "pays.prime: is empty"),
         *(
             ("= 40", f"= {odds}", "straight_flush: cannot be")
-            for odds in ('"3:2"', "1.5", "-1", "true", '"0 for 1"', "1000001", "nan", '"1.000"', "[40]")
+            for odds in ('"3:0"', "1.555", "-1", "true", '"0 for 1"', "1000001", "nan", '"1.000"', "[40]")
         ),
         ("= 40", "= 40:1", "in quotes"),
         ('"push"', "“push”", "straight quotes"),

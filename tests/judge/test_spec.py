@@ -5,6 +5,7 @@ from tcpverify.evidence.record import Evidence
 from tcpverify.game.loader import built_in_specs, load_spec
 from tcpverify.game.spec import Example, Limits
 from tcpverify.game.wagers import LINES
+from tests import games
 from tests.memory import judged
 
 STUD = load_spec().spec
@@ -95,3 +96,40 @@ def test_a_straight_and_flush_in_five_card_order_fail():
 
 def test_the_area_is_not_empty_without_pay_tables():
     assert [check.status for check in spec_checks(replace(STUD, pays={}))] == ["pass"]
+
+
+JACKPOT = {"stake": 100, "meter": 1_000_000}
+METER_PAYS = {"pays": {"progressive": {"spade_royal": "meter", "mini_royal": "500 for 1"}}}
+FIXED_PAYS = {"pays": {"pair_plus": {"mini_royal": {"fixed": 40_000}, **games.PAIR_PLUS}}}
+
+
+@pytest.mark.parametrize(
+    ("changes", "says"),
+    [
+        ({"pays": {"pair_plus": games.PAIR_PLUS | {"three_aces": 100}}}, None),
+        (
+            {"pays": {"pair_plus": games.PAIR_PLUS | {"three_aces": 29}}},
+            "29 to 1 on three aces but 30 to 1 on three of",
+        ),
+        ({"pays": {"pair_plus": games.PAIR_PLUS | {"three_aces": 30, "straight_flush": 29}}}, "on straight flush but"),
+        ({"rules": {"hand_order": games.TRIPS_FIRST}}, "30 to 1 on three of a kind but 40 to 1 on straight flush"),
+        (FIXED_PAYS | {"limits": {"min": 100, "max": 1000}}, None),
+        (FIXED_PAYS | {"limits": {"min": 100, "max": 1001}}, "a worse hand, at a stake of 10.01"),
+        (METER_PAYS | {"wagers": {"progressive": JACKPOT | {"seed": 50_000}}}, None),
+        (METER_PAYS | {"wagers": {"progressive": JACKPOT | {"seed": 49_999}}}, "with the meter at 499.99"),
+    ],
+)
+def test_special_lines_fixed_prizes_and_the_meter_are_held_in_order(changes, says):
+    [check] = spec_checks(games.variant(**changes))
+    assert check.status == ("fail" if says else "pass")
+    assert (says or "No line pays less") in check.detail
+
+
+@pytest.mark.parametrize(
+    ("pair_plus", "bonus", "net", "status"),
+    [(5, 1, None, "pass"), (6, 0, 7, "pass"), (6, 1, None, "fail"), (6, 1, 7, "pass"), (4, 1, 7, "fail")],
+)
+def test_an_example_may_share_a_cap_on_the_hand_in_any_way_that_adds_up(pair_plus, bonus, net, status):
+    lines = {"ante": 1, "ante_bonus": bonus, "pair_plus": pair_plus}
+    example = Example("9c8d7h", {"ante": 1, "pair_plus": 1}, "JdTs3h", "play", lines, net)
+    assert examples_check(example, spec=games.variant(limits={"max": 1, "max_hand_payout": 7})).status == status

@@ -6,6 +6,9 @@ from msgspec.structs import replace
 from tcpverify.judge.checks.registry import all_checks
 from tcpverify.report.clauses import CLAUSES, Checks
 from tcpverify.report.page import draw_page
+from tcpverify.report.rtp_sheet import RtpSheet
+from tcpverify.result.model import SpecInfo
+from tests import games
 from tests.report.results import RETURNS, SPEC, check, passing
 
 EVERY_CLAUSE = [clause for group in CLAUSES.values() for clause in group]
@@ -60,3 +63,14 @@ def test_the_report_never_claims_compliance():
     page = draw_page(passing(checks=[check(each.id) for each in all_checks()]))
     assert not re.search("compl(y|ies|ian)|certified|conform", page, re.IGNORECASE)
     assert "3.2.2<small>secondary" in page
+
+
+@pytest.mark.parametrize(("engine", "expected"), [("1029/1105", "Below"), ("1", "Not tested"), ("1/2", "Below")])
+def test_a_floor_takes_a_progressive_in_the_long_run(engine, expected):
+    sheet = RtpSheet.of(games.game("progressive-table"))
+    assert outcome("Malta", returns=[replace(sheet.returns[-1], engine=engine)], par=sheet.par) == expected
+
+
+def test_another_order_of_hands_is_not_new_jerseys():
+    spec = SpecInfo(source="teen-patti", sha256="", content=games.game("teen-patti"))
+    assert outcome("N.J.A.C. 13:69F-20.3", spec=spec) == "Rules differ"

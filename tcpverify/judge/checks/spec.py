@@ -74,8 +74,11 @@ def _wrong_amount(game: Game, example: Example) -> Counterexample | None:
     stated = {line: example.lines.get(line, 0) for line in LINES if example.lines}
     totals = {"net": example.net, "returned": example.returned}
     stated |= {key: amount for key, amount in totals.items() if amount is not None}
-    # Under a cap on the hand, lines may each be allowed and still not add up to what it wins.
-    held = [*stated.items(), *([("net", sum(example.lines.values()))] if example.lines else [])]
+    # Under a cap on the hand, lines must add up to what it wins; or, beside a total, to what it won before the cap.
+    held, of_lines = list(stated.items()), sum(example.lines.values())
+    uncapped = (room.before_the_cap[0] <= of_lines) & (of_lines <= room.before_the_cap[1])
+    if example.lines and not (stated.keys() & totals.keys() and uncapped.all()):
+        held.append(("net", of_lines))
     for key, amount in held:
         for row in np.flatnonzero((amount < allowed[key][0]) | (allowed[key][1] < amount))[:1]:
             shown = [k for k in stated if stated[k] or by_rules[k][row] or k in example.lines]
