@@ -45,6 +45,8 @@ _OCCASIONS = {
     (TIE,): "the hands tie",
     (BEHIND, LEVEL, AHEAD): "the dealer does not qualify",
 }
+_LEFT_OVER = ("less than half a unit", "half a unit", "more than half a unit")
+_STAKES_TRIED = 200
 _EVERY_KIND = np.ones(KIND_COUNT, bool)
 _KIND_OF = KIND[PAY_KIND_HAND]  # by pay kind
 
@@ -61,7 +63,7 @@ class Count(Enum):
     ABOVE_THE_LEAST = auto()  # of the stakes that have won
     AT_THE_TOP = auto()
     OVER_THE_CAP = auto()
-    ROUNDED = auto()
+    ROUNDED = auto()  # [against a half: less, just or more]
 
 
 @dataclass(frozen=True, eq=False)
@@ -244,8 +246,7 @@ class _Catalogue:
             words, needs = f"a win above the cap on {label(line)}", (WAGER_OF[line],)
             yield Situation(words, ("payouts.cap",), over[line], needs, "play", Count.OVER_THE_CAP, line)
         for line in staked if spec.rounding else ():
-            words, needs = f"a win on {label(line)} that must be rounded", (WAGER_OF[line],)
-            yield Situation(words, ("payouts.rounding",), self._rounded(line), needs, "play", Count.ROUNDED, line)
+            yield from self._rounded(line)
 
     def _over_the_cap(self, line: str) -> int:
         """The played deals on which a cap cuts the line at its top stake."""
@@ -254,14 +255,19 @@ class _Catalogue:
         category, deals, _ = self._rows(line)
         return int(deals[(capped.pays[line] != uncapped.pays[line])[category, WIN]].sum())
 
-    def _rounded(self, line: str) -> int:
-        """The played deals whose win must be rounded at the least stake, or at the next."""
-        (category, deals, _), table = self._rows(line), self._game.tables[line]
-        cells, unit = category.astype(np.intp) * ENDINGS + WIN, self._spec.rules.rounding_unit
-        uneven = [
-            table.uneven(cells, np.full(len(cells), each), unit) for each in self._betting.ranges[WAGER_OF[line]][:2]
-        ]
-        return int(deals[np.any(uneven, axis=0)].sum())
+    def _rounded(self, line: str) -> Iterator[Situation]:
+        """Ways of rounding part on either side of a half. Few stakes leave just a half, unless all do."""
+        (category, deals, _), table, wager = self._rows(line), self._game.tables[line], WAGER_OF[line]
+        amounts, unit = self._betting.ranges[wager], self._spec.rules.rounding_unit
+        spread = range(0, len(amounts), len(amounts) // _STAKES_TRIED + 1)
+        stakes = np.array([amounts[min(at + n % 2, len(amounts) - 1)] for n, at in enumerate(spread)])
+        by_category = np.bincount(category, deals).astype(np.int64)
+        cells, each = (grid.ravel() for grid in np.meshgrid(np.arange(len(by_category)) * ENDINGS + WIN, stakes))
+        weights = by_category[cells // ENDINGS] * table.uneven(cells, each, unit)
+        found = np.bincount(table.against_a_half(cells, each, unit) + 1, weights, 3).astype(np.int64) // len(stakes)
+        for side in (0, 2) if found[::2].any() else (1,):
+            words = f"a win on {label(line)} that leaves {_LEFT_OVER[side]} to be rounded"
+            yield Situation(words, ("payouts.rounding",), int(found[side]), (wager,), "play", Count.ROUNDED, line, side)
 
     def _winning(self, line: str) -> int:
         """The played deals on which a line wins."""

@@ -16,7 +16,8 @@ from tcpverify.judge.catalogue import Count, Situation, catalogue
 from tcpverify.judge.situations import Situations
 from tcpverify.oracle.endings import ENDINGS, FOLD
 from tcpverify.oracle.hands import KIND_COUNT, PAY_KIND, PAY_KIND_HAND, Array, marked
-from tcpverify.oracle.settle import Game
+from tcpverify.oracle.latitude import unknown_meter
+from tcpverify.oracle.settle import Deals, Game
 from tcpverify.result.observed import Observed, SituationSeen
 
 _MISSED = 0.01  # the chance of not meeting the rarest fault that is stated
@@ -58,6 +59,7 @@ class Sightings:
             (Count.SHOWDOWNS, ""): np.zeros(KIND_COUNT**2, np.int64),
             (Count.WAGER_SETS, ""): np.zeros(1 << len(WAGERS), np.int64),
             **{(Count.HANDS, line): np.zeros(len(PAY_KIND_HAND) * ENDINGS, np.int64) for line in lines},
+            **{(Count.ROUNDED, line): np.zeros(3, np.int64) for line in lines},
         }
         self._wins, self._totals = {line: _Wins() for line in lines}, Counter[tuple[Count, str]]()
         self._awaited: dict[Betting, list[Situation]] = {}
@@ -77,7 +79,11 @@ class Sightings:
             if not (staked := among & (stake > 0)).any():
                 continue
             cells = by_kind if grading is RANKING else deals.grades(grading).astype(np.intp) * ENDINGS + ending
-            self._enter(Count.HANDS, line, cells, staked)
+            self._enter(Count.HANDS, line, cells, staked & ~self._at_an_unknown_meter(line, deals, ending))
+            if line in uneven:
+                table, unit = self._game.tables[line], self._spec.rules.rounding_unit
+                sides = table.against_a_half(self._game.cells(line, deals, ending), stake, unit)
+                self._enter(Count.ROUNDED, line, sides + 1, staked & uneven[line])
             rows = np.flatnonzero(staked & (due[line] > 0))
             wins.add(won_on := stake[rows])
             found = {Count.BESIDE_ALL: deals.wager_set[rows] == self._every_wager}
@@ -86,9 +92,15 @@ class Sightings:
                 found[Count.UNEQUAL] = np.logical_or.reduce([(other > 0) & (other != won_on) for other in others])
             if self._game.has_a_cap:
                 found[Count.OVER_THE_CAP] = self._game.uncapped.settle(deals[rows])[line] > due[line][rows]
-            if line in uneven:
-                found[Count.ROUNDED] = uneven[line] & staked
             self._totals.update({(count, line): int(np.count_nonzero(marks)) for count, marks in found.items()})
+
+    def _at_an_unknown_meter(self, line: str, deals: Deals, ending: Array) -> Array | np.bool:
+        """Marks the jackpots that could have been any amount, and so show nothing."""
+        if not LINES[line].jackpot:
+            return np.False_
+        return np.asarray(
+            self._game.tables[line].pays_the_meter(self._game.cells(line, deals, ending)) & unknown_meter(deals)
+        )
 
     def add_wrong(self, folded: Array) -> None:
         """Counts rounds that are wrong under every reading of the rules, given whether each was folded."""

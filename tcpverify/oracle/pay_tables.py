@@ -10,7 +10,7 @@ import numpy as np
 from tcpverify.game.prizes import Prize, Rounding
 from tcpverify.game.spec import Spec
 from tcpverify.game.wagers import LINES, Line
-from tcpverify.oracle.endings import ALONE, ENDINGS, FOLD, PLAYED, TIE_PAYS, UNQUALIFIED, WIN
+from tcpverify.oracle.endings import ALONE, ENDINGS, FOLD, PLAYED, TIE, TIE_PAYS, UNQUALIFIED, WIN
 from tcpverify.oracle.hands import Array
 
 
@@ -83,6 +83,12 @@ class PayTable:
         rest, per = self._parts.rest.take(cells), self._parts.per.take(cells)
         return np.asarray((rest > 0) & ((rest * stakes % per > 0) | (self.wins(cells, stakes, 0, None) % unit > 0)))
 
+    def against_a_half(self, cells: Array, stakes: Array, unit: int) -> Array:
+        """Whether what each win holds beyond whole units is less than half of one (-1), just half (0) or more (1)."""
+        rest, per = self._parts.rest.take(cells), self._parts.per.take(cells)
+        beyond = self.wins(cells, stakes, 0, None) % unit * per + rest * stakes % per
+        return np.asarray(np.sign(2 * beyond - unit * per))
+
     def pays_the_meter(self, cells: Array) -> Array:
         return np.asarray(self._parts.meter.take(cells) > 0)
 
@@ -123,7 +129,8 @@ def _by_cards(spec: Spec, line: Line) -> PayTable:
 
 def settled_by_table(spec: Spec, line: str) -> tuple[int, ...]:
     """The endings on which the line's pay table applies."""
-    played = (*UNQUALIFIED, WIN) if line == "ante_bonus" and spec.rules.ante_bonus_paid != "always" else PLAYED
+    won = (*UNQUALIFIED, *[TIE] * (spec.rules.tie == "player"), WIN)
+    played = won if line == "ante_bonus" and spec.rules.ante_bonus_paid != "always" else PLAYED
     return (*played, ALONE, *([FOLD] if spec.on_fold(line) == "paid" else []))
 
 

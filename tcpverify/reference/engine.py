@@ -204,9 +204,7 @@ class ReferenceEngine:
         return self.prize(stake, self.odds("ante_bonus", player.pay_line) or 0)
 
     def earns_bonus(self, player: Hand, dealer: Hand, outcome: str) -> bool:
-        if self.rules.ante_bonus_paid == "always":
-            return True
-        return outcome == "no_qualify" or (outcome == "player" and self.order(player, dealer) > 0)
+        return self.rules.ante_bonus_paid == "always" or outcome in ("player", "no_qualify")
 
     def side_bet(self, wager: str, stake: int, line: str) -> int:
         odds = self.odds(wager, line)

@@ -4,7 +4,7 @@ import pytest
 
 from tcpverify.reference.table import TableEngine
 from tests import games
-from tests.memory import audited, offering
+from tests.memory import audited, check_of, offering
 
 
 @pytest.mark.parametrize("name", games.NAMES)
@@ -13,3 +13,64 @@ def test_the_reference_engine_passes_on_chosen_cards(name):
     result = audited(lambda: offering(TableEngine(spec), *functions), "spec", "hands", "payouts", "rtp", spec=spec)
     assert ([each.sentence for each in result.findings], result.problems) == ([], [])
     assert {check.id: check.detail for check in result.checks if check.status != "pass"} == {}
+
+
+@pytest.mark.parametrize("name", ["rounded", "hand-cap", "bonus-on-a-win", "progressive-table", "three-card-brag"])
+def test_the_reference_engine_passes_as_a_black_box(name):
+    spec = games.game(name)
+    result = audited(
+        lambda: offering(TableEngine(spec), "play_round"), "hands", "payouts", "rtp", spec=spec, black_box=True
+    )
+    assert ([each.sentence for each in result.findings], result.problems, result.verdict) == ([], [], "pass")
+
+
+class RoundsUp(TableEngine):
+    def rounded(self, win):
+        return -(-win // 25) * 25
+
+
+def test_a_black_box_shows_another_way_of_rounding():
+    spec = games.game("rounded")
+    result = audited(lambda: offering(RoundsUp(spec), "play_round"), "payouts", spec=spec, black_box=True)
+    assert check_of(result, "payouts.rounding").status == "fail"
+
+
+def capped(lines, net):
+    """An engine under a cap on the hand, with its lines and its wallet each made from the uncapped lines."""
+
+    class Capped(TableEngine):
+        def capped_together(self, won, most):
+            self.wallet_change = net(won, sum(super().capped_together(won, most).values()))
+            return lines(won, super().capped_together(won, most))
+
+        def wallet(self, bets, decision, won):
+            return self.wallet_change
+
+        def settle(self, *deal):
+            return {line: won for line, won in super().settle(*deal).items() if won is not None}
+
+    return Capped
+
+
+def uncut(won, cut):
+    return won
+
+
+def off_the_ante(won, cut):
+    return won | {"ante": won["ante"] + sum(cut.values()) - sum(won.values())} if "ante" in won else cut
+
+
+@pytest.mark.parametrize(
+    ("lines", "net", "verdict"),
+    [
+        (uncut, lambda won, right: right, "pass"),
+        (uncut, lambda won, right: None, "fail"),
+        (uncut, lambda won, right: sum(won.values()), "fail"),
+        (lambda won, cut: cut, lambda won, right: sum(won.values()), "fail"),
+        (off_the_ante, lambda won, right: right, "fail"),
+    ],
+    ids=["shown-uncut", "uncut-with-no-wallet", "never-cut", "wallet-uncut", "a-winning-ante-loses"],
+)
+def test_a_cap_on_the_hand_may_be_shared_in_any_way_that_takes_only_from_wins(lines, net, verdict):
+    spec = games.game("hand-cap")
+    assert audited(lambda: offering(capped(lines, net)(spec), "settle"), "payouts", spec=spec).verdict == verdict
