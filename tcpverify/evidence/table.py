@@ -38,6 +38,9 @@ CIRCUMSTANCES = "table.circumstances"
 PRIZES = "table.prizes"
 FRESH_STARTS = "table.fresh-starts"
 CONNECTIONS = "table.connections"
+METER = "table.meter"
+JACKPOT = "table.jackpot"
+ENVY = "table.envy"
 # Cases that a wallet which cannot be set may never reach.
 BEYOND_THE_WALLET, AT_THE_MAXIMUM = "a bet beyond the wallet", "a bet at the maximum"
 # Cases that are counted where the game has no chips.
@@ -140,6 +143,7 @@ class Round:
     sent: list[Message] = field(default_factory=list)  # from this deal on, while there was a decision to come
     placing: int = 0  # the place in Placing
     session: int = 0
+    stacked: bool = False  # the audit chose its cards
     lost: bool = False  # a reply never came, so it was not seen to end
     decisions: dict[int, str] = field(default_factory=dict)
     dealer: str | None = None
@@ -171,6 +175,10 @@ class Round:
     def needs_dealer(self) -> bool:
         """Whether some wager looks at the dealer's cards even if no hand is played."""
         return any(WAGERS[wager].sees_dealer for stakes in self.bets.values() for wager in stakes)
+
+    @property
+    def purpose(self) -> Purpose:
+        return Purpose.PRIZES if self.stacked else Purpose.REBET if self.rebet else Purpose.DEALT
 
     @property
     def bettors(self) -> list[int]:
@@ -215,7 +223,7 @@ def settlements_of(rounds: Iterable[Round]) -> Iterator[tuple[Settlements, list[
             settlements(source, Purpose.DEALT, (player, dealer), Bet(), answers, np.arange(len(rows))),
             stakes=np.array([bet.row for bet in bets], np.int64),
             folded=np.array([bet.decision == "fold" for bet in bets]),
-            purpose=np.array([Purpose.REBET if each.rebet else Purpose.DEALT for each, _ in rows], np.uint8),
+            purpose=np.array([each.purpose for each, _ in rows], np.uint8),
             opens_round=np.array([seat == min(each.bets) for each, seat in rows]) if source is Source.SEATS else None,
             others=_others(rows),
         )
@@ -224,7 +232,7 @@ def settlements_of(rounds: Iterable[Round]) -> Iterator[tuple[Settlements, list[
 
 def played_rounds(rounds: Iterable[Round]) -> tuple[PlayedRounds, LaterHands]:
     """Every sound deal, even of a round that never ended, since whether it ends may depend on its cards."""
-    sound = [each for each in rounds if each.is_sound]
+    sound = [each for each in rounds if each.is_sound and not each.stacked]
     hands = [[(*each.deal_to(seat), seat) for seat in each.bets] for each in sound]
     first = np.array([each[0] for each in hands], np.int64).reshape(-1, 7)
     later = np.array([hand for each in hands for hand in each[1:]], np.int64).reshape(-1, 7)
@@ -260,6 +268,14 @@ class Wallets(NamedTuple):
     seen: bool = True  # a game with no chips may never show one
 
 
+class Tested(NamedTuple):
+    """How far a rule of the progressive was seen to hold."""
+
+    cases: int = 0
+    detail: str = ""
+    gap: str = ""  # why it cannot be called passed
+
+
 @dataclass
 class TablePlay:
     seats: int = 0  # that could be used
@@ -278,6 +294,9 @@ class TablePlay:
     wallets: Wallets = field(default_factory=Wallets)
     bets_with_deal: bool = False
     chipless: bool = False
+    progressive: dict[str, Tested] = field(default_factory=dict)  # by check
+    stacks: bool = False  # it offers `stack`
+    tried_the_progressive: bool = False
     sessions: int = 1  # that long play kept going at once
 
     @property

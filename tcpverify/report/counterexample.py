@@ -17,6 +17,8 @@ _HOLDERS = {
 _ROW_NAMES = {
     "net": "Change in the wallet",
     "balance": "Balance",
+    "meter": "Meter",
+    "jackpot": "Jackpot paid",
     "returned": "Paid back, with stakes",
     "category": "Kind of hand",
     "comparison": "Better hand",
@@ -90,6 +92,8 @@ def _step(action: Action, at_seat: str) -> str:
         return "Sit down." if action.balance is None else f"Sit down with {money(action.balance)}."
     if action.do == "chip":
         return f"Put {money(action.amount or 0)} on {label(action.wager or '')}{at_seat}."
+    if action.do == "stack":
+        return f"Stack the next deal: {listed(list(action.hands or ['no hand']))}, and {action.dealer} for the dealer."
     if action.bets is not None:
         bets = [f"{label(wager)} {money(stake)}" for wager, stake in action.bets.items()]
         return f"Deal, on {listed(bets) if bets else 'no bet'}."
@@ -156,7 +160,7 @@ def _value(key: str, value: object, unit: Unit | None) -> str:
             return ("+" if value > 0 else "") + money(value, unit)
         if isinstance(value, float):
             return f"{value} minor units"
-    if key == "balance" and isinstance(value, int):
+    if key in ("balance", "meter", "jackpot") and isinstance(value, int):
         return money(value)
     if key == "comparison" and isinstance(value, int) and value in _COMPARISONS:
         return _COMPARISONS[value]

@@ -11,5 +11,5 @@ TIED = Edited("multi-hand", wager_rules={"pair_plus": {"equals": "ante"}})
 ANY_ORDER = Edited("multi-hand", table={"decision_order": "any"})
 
 
-def table_shelf() -> Shelf:
-    return Shelf(classes=(ReferenceTable,), offers=("open_table",), areas=("table",))
+def table_shelf(printed: Edited | None = None) -> Shelf:
+    return Shelf(classes=(ReferenceTable,), offers=("open_table",), areas=("table",), printed=printed)

@@ -1,7 +1,7 @@
 """Every check in the product, and the one place where they are run."""
 
 from tcpverify.evidence.record import Subject
-from tcpverify.judge.checks import every_deal, logs, payouts, ranking, rtp, shuffle, spec, strategy, table
+from tcpverify.judge.checks import every_deal, logs, payouts, progressive, ranking, rtp, shuffle, spec, strategy, table
 from tcpverify.judge.checks.base import Check, Ruling
 from tcpverify.judge.review import Review
 
@@ -9,7 +9,15 @@ from tcpverify.judge.review import Review
 def all_checks() -> tuple[Check, ...]:
     """In the order of a report."""
     payout_checks = (*payouts.checks(), *strategy.CHECKS, *every_deal.CHECKS, *logs.CHECKS)
-    return (*spec.CHECKS, *ranking.CHECKS, *payout_checks, *rtp.CHECKS, *shuffle.CHECKS, *table.CHECKS)
+    return (
+        *spec.CHECKS,
+        *ranking.CHECKS,
+        *payout_checks,
+        *rtp.CHECKS,
+        *shuffle.CHECKS,
+        *table.CHECKS,
+        *progressive.CHECKS,
+    )
 
 
 def run_checks(review: Review) -> list[tuple[Check, Ruling]]:

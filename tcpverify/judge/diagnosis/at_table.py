@@ -5,8 +5,10 @@ from collections.abc import Collection, Iterator
 import numpy as np
 
 from tcpverify.evidence.observations import MISSING, Purpose, Settlements
-from tcpverify.evidence.table import CONTROLS, PLAY_BET, SEATS, TIMING, WALLET
+from tcpverify.evidence.table import CONTROLS, ENVY, JACKPOT, JACKPOT_WAGER, PLAY_BET, SEATS, TIMING, WALLET
+from tcpverify.judge.compare import SUM
 from tcpverify.oracle.hands import Array
+from tcpverify.oracle.latitude import unknown_meter
 from tcpverify.oracle.settle import Game, total
 
 _PATTERN = 4  # fewer wrong rounds than this may share a trait by chance
@@ -17,12 +19,40 @@ SENTENCES = {
     SEATS: "Rounds of several hands are paid wrongly, in a way that no single hand showed.",
     CONTROLS: "Some rounds are paid wrongly, all of them dealt by a control that places the bets again.",
     WALLET: "A round of several hands was not paid as the rules say.",
+    JACKPOT: "The wallet is paid wrongly in some rounds that win the meter.",
+    ENVY: "Some rounds with a hand that earns envy are paid wrongly.",
 }
+
+
+def wins_the_meter(seen: Settlements, game: Game) -> Array:
+    if not (bet := seen.deals.stake(JACKPOT_WAGER) > 0).any():
+        return np.asarray(bet)
+    return np.asarray(bet & game.tables[JACKPOT_WAGER].pays_the_meter(game.cells(JACKPOT_WAGER, seen.deals)))
+
+
+def own_envy(seen: Settlements, game: Game) -> Array:
+    """What each hand earns every other bettor, if it has the bet itself."""
+    envy = game.jackpot.envy
+    return np.take(envy, game.prize_category.take(seen.deals.player)) if envy else np.zeros(len(seen), np.int64)
+
+
+def bears_on_envy(seen: Settlements, game: Game) -> Array:
+    """Marks the rounds with both a hand that earns envy and a bet on the jackpot, on any seats."""
+    return np.asarray((seen.by_round(own_envy(seen, game)) > 0) & (seen.by_round(seen.deals.stake(JACKPOT_WAGER)) > 0))
 
 
 def single_hands(seen: Settlements, game: Game, left: Array, breached: Collection[str]) -> Iterator[tuple[str, Array]]:
     """Checks of the table, each with the wrong rows that it explains. `breached` are those already known to fail."""
     rest = left > 0
+    if rest.any() and seen.deals.stake(JACKPOT_WAGER)[rest].all():
+        over, envy = seen.net - total(game.settle(seen.deals)), own_envy(seen, game)
+        unknown = wins_the_meter(seen, game) & unknown_meter(seen.deals)
+        if ((envy > 0) & ((over == envy) | unknown))[rest].all() and not unknown[rest].all():  # it envies itself
+            yield ENVY, np.flatnonzero(rest)
+            return
+        if (wins_the_meter(seen, game) & (left == SUM))[rest].all():
+            yield JACKPOT, np.flatnonzero(rest)
+            return
     unpaid = (seen.deals.stake("ante") == 0) & (seen.shown == MISSING) & (seen.net == -seen.stakes.sum(axis=1))
     for check, trait in ((TIMING, unpaid), (CONTROLS, seen.asked_for(Purpose.REBET))):
         having = rest & trait
@@ -39,7 +69,9 @@ def single_hands(seen: Settlements, game: Game, left: Array, breached: Collectio
         yield PLAY_BET, rows
 
 
-def several_hands(seen: Settlements, left: Array, breached: Collection[str]) -> str:
+def several_hands(seen: Settlements, game: Game, left: Array, breached: Collection[str]) -> str:
     """The check that wrong rounds of several hands fail, if single hands show nothing like them."""
+    if bears_on_envy(seen, game)[left > 0].all():
+        return ENVY
     rounds = np.count_nonzero(seen.by_round(left > 0) * seen.opens_round)
     return SEATS if rounds >= _PATTERN or SEATS in breached else WALLET

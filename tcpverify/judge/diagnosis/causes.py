@@ -239,7 +239,7 @@ class Diagnosis:
         rows, marks = np.flatnonzero(left), np.zeros_like(left)
         for _, some, found in grouped(seen, self.spec, game, left):
             marks[some] |= found.astype(np.uint32)
-        check = at_table.several_hands(seen, left, self._breaches)
+        check = at_table.several_hands(seen, game, left, self._breaches)
         # A fault that shows in single hands will show among several too.
         others = [c for c in self._unexplained if Source.TABLE in c.marks or check != table.SEATS]
         if others:

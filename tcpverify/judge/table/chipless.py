@@ -72,8 +72,8 @@ class ChiplessSession(Session):
             return
         if self.overreach:
             self._fold_the_overreach(self.overreach, action, view)
-        if action.do == "open":
-            self._begin(action, view)
+        if action.do in ("open", "stack"):
+            (self._begin if action.do == "open" else self._stacked)(action, view)
             return
         if view.unsent:
             raise LostTrack
@@ -228,6 +228,10 @@ class ChiplessSession(Session):
         lawful = self._lawful_part(action)
         if view.shows_balance and lawful and sum(lawful.values()) == self.bank - view.balance:
             raise LostTrack
+        if lawful and "ante" not in lawful and view.cards:  # it has ended, so its pay shows what was staked
+            dealer = view.dealer if is_hand(view.dealer) else None
+            if view.balance - self.bank in self._dues(view.cards[0], dealer, Bet.of(lawful)):
+                raise LostTrack
         return None
 
     def _lawful_part(self, deal: Action) -> dict[str, int]:
@@ -293,7 +297,7 @@ class ChiplessSession(Session):
             raise PayMissing
         bank, now.shows_wallet = self.bank, view.shows_balance
         super()._finish(now, view)
-        now.trail = ()  # the bets and the decision are all that was done in it
+        now.trail = now.trail if now.stacked else ()  # or else the bets and the decision say all
         self.model.cases[ids.WALLET_AT_THE_END] += view.shows_balance
         if not view.shows_balance:
             self._doubt = self._doubt or _Doubt(ids.WALLET, "A round's payouts were shown.")

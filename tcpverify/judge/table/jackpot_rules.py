@@ -17,13 +17,17 @@ class JackpotRules:
         self.share: Fraction | None = None  # of one bet, which goes on the meter
         if rules.contribution:
             self.share = Fraction(rules.contribution.removesuffix("%")) / 100 * (rules.stake or 0)
+        self.most_share = Fraction(rules.stake or 0) if self.share is None else self.share
 
     def category(self, cards: str) -> str:
         hand = index_of(cards)
         return RANKING.categories[self._game.prize_category[hand]] if hand >= 0 else ""
 
     def wins_the_meter(self, cards: str) -> bool:
-        prize = self.prizes.get(RANKING.paid_as(self.category(cards), self.prizes))
+        return self.pays_the_meter(self.category(cards))
+
+    def pays_the_meter(self, category: str) -> bool:
+        prize = self.prizes.get(RANKING.paid_as(category, self.prizes))
         return bool(prize and prize.meter)
 
     def is_envied(self, cards: str) -> bool:

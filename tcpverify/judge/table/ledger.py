@@ -97,6 +97,11 @@ class TableLedger:
         }
         return any(line.wager in self._model.betting.wagers for line in likely - self._paid_at_the_top)
 
+    def lacks_a_jackpot(self) -> bool:
+        """Whether a table of several seats has a progressive that only long play can show paid."""
+        model = self._model
+        return model.has_progressive and model.seats > 1 and not model.stacks and not model.meter.jackpots().cases
+
     def never_won_at_the_top(self) -> list[str]:
         return [wager for wager in self._model.betting.wagers if wager not in self._won_at_the_top]
 
@@ -114,6 +119,7 @@ class TableLedger:
         for seen, owners in settlements_of(rounds):
             self._tally.add(seen)
             for each in self._model.mispaid_among(seen, owners):
+                self._model.meter.errs_elsewhere |= not self._model.jackpot.winners(each)
                 self.mispaid[kind_of(each)] = min(
                     self.mispaid.get(kind_of(each), each), each, key=lambda r: len(r.trail)
                 )

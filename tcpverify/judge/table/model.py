@@ -12,12 +12,13 @@ from tcpverify.evidence.betting import Betting
 from tcpverify.evidence.observations import Settlements
 from tcpverify.evidence.offer import TableOffer
 from tcpverify.evidence.refusals import BetClass
-from tcpverify.evidence.table import AT_THE_MAXIMUM, Breach, Round, Spot, Wallets, settlements_of
+from tcpverify.evidence.table import AT_THE_MAXIMUM, JACKPOT_WAGER, Breach, Round, Spot, Wallets, settlements_of
 from tcpverify.game.cards import any_other_hand, join_cards
 from tcpverify.game.spec import Spec
 from tcpverify.game.wagers import WAGER_OF, WAGERS, Bet
 from tcpverify.judge.compare import wrong
 from tcpverify.judge.table.jackpot_rules import JackpotRules
+from tcpverify.judge.table.meter_book import MeterBook
 from tcpverify.oracle.hands import HANDS, index_of, patterns
 from tcpverify.oracle.returns import Analysis
 from tcpverify.oracle.settle import Game
@@ -44,6 +45,9 @@ class TableModel:
         self.rules = {wager: spec.stake_rule(wager) for wager in betting.wagers}
         self.maxima = {wager: rule.most or 0 for wager, rule in self.rules.items()}  # as printed
         self.jackpot = JackpotRules(spec, game)
+        self.meter = MeterBook(self.jackpot)
+        self.has_progressive = JACKPOT_WAGER in betting.wagers
+        self.stacks = self.has_progressive and "stack" in offer.actions  # until it is seen not to
         self.games = [Game.of(reading) for reading in spec.readings()]
         self.bets_with_deal = offer.bets == "with_deal" or self.chipless
         self.takes_chips_at_once: bool | None = None

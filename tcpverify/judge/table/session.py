@@ -14,6 +14,7 @@ from tcpverify.game.cards import is_hand, split_cards
 from tcpverify.game.figures import money
 from tcpverify.game.spec import Spec
 from tcpverify.game.wagers import label
+from tcpverify.judge.table.meter_watch import MeterWatch
 from tcpverify.judge.table.model import REBETS, TableModel
 from tcpverify.judge.table.state import EITHER, Expectation, TableState, with_chip
 from tcpverify.judge.table.timing import early_payments, exposure
@@ -54,6 +55,8 @@ class Session(TableState):
         super().__init__(model)
         self.actions: list[Action] = []
         self.breaches: list[Breach] = []
+        self.meter = MeterWatch(model, self.actions)
+        self._stack: Action | None = None  # for the next deal, or of the round in play
         self.rounds: list[Round] = []  # those that ended
         self.dealt: list[Round] = []  # also those that did not
         self.opened = self.halted = False
@@ -64,6 +67,11 @@ class Session(TableState):
         self._messages: list[Message] = []  # since the last deal
 
     def step(self, action: Action, view: View) -> None:
+        if action.do == "stack":
+            self._stacked(action, view)
+            return
+        if view.meter is not None:
+            self.model.meter.note_shown(view.meter)
         expected = _OPENING if action.do == "open" else self.expectation(action)
         if expected is None:
             raise LostTrack
@@ -97,8 +105,36 @@ class Session(TableState):
             cases[action.do] += 1
             self._apply(action, view)
         self.balance = view.balance
+        if view.meter is not None and self.model.has_progressive and self._is_at_rest:
+            self.meter.rests_at(view.meter)
         if view.sent:
             self._messages.append((action.do, view.sent))
+
+    @property
+    def _is_at_rest(self) -> bool:
+        """Whether no bet on the jackpot is on the layout or in play."""
+        bets = self.last_bets if self.phase == "deciding" else self.layout
+        return not self.queued and all(wager != ids.JACKPOT_WAGER for _, wager in bets)
+
+    def _stacked(self, action: Action, view: View) -> None:
+        if self.phase == "deciding" or self.layout:
+            raise LostTrack
+        self.actions.append(action)
+        if view.refused or view.error or view.unpayable or view.unsent:
+            self._cannot_stack(f"did not take it ({view.why or view.error or 'refused'})")
+        if view.shows_balance and self.model.sees_wallet and view.balance != self.balance:
+            self._cannot_stack("it changed the balance")
+        self._stack = action
+
+    def _expect_stacked(self, hands: list[str], asked: list[str]) -> None:
+        if [sorted(split_cards(hand)) for hand in hands] != [sorted(split_cards(hand)) for hand in asked]:
+            self._cannot_stack(f"dealt {' '.join(hands)} where it was asked for {' '.join(asked)}")
+
+    def _cannot_stack(self, what: str) -> NoReturn:
+        """The hook is no part of the game, so its failure is no finding."""
+        self.model.stacks, self.halted = False, True
+        self.model.note_refusal(f"The table offers `stack`, but {what}. Hint: mend the hook, or do not offer it.")
+        raise LostTrack
 
     def _cut_down(self, action: Action, view: View) -> Action | None:
         """Where a table took less than was offered, to keep within its maximum or the wallet: the action as taken."""
@@ -165,6 +201,8 @@ class Session(TableState):
         if action.do == "deal" and self.phase == "betting" and view.balance == self.bank:
             shown_apart = view.bets != self.layout and not (view.bets and self.model.judges_each_chip)
             if shown_apart or self.model.bets_with_deal:
+                if view.meter is not None and self.model.has_progressive and not view.bets:
+                    self.meter.rests_at(view.meter)
                 raise LostTrack
         self._expect_balance(self.balance, view, check, f"The table refused `{action.do}`, yet the balance changed.")
         if self.phase == "betting" and not self.model.bets_with_deal:
@@ -253,7 +291,14 @@ class Session(TableState):
             self._halt(check, f"`{action.do}` did not deal to exactly the seats that had a bet.")
         self.round = now = Round(bets, view.cards, rebet, waiting, self.bank, self._messages)
         now.placing, self._placing, self.doubtful = self._placing, 0, False
+        now.stacked = bool(self._stack)
         self.dealt.append(now)
+        if self._stack:
+            if len(self._stack.hands or ()) != len(bets):
+                raise LostTrack
+            self._expect_stacked(list(view.cards.values()), list(self._stack.hands or ()))
+        if waiting:
+            self.meter.dealt(now, view.meter)
         self.last_bets, self.phase, self.fresh, self._messages = self.layout, "deciding", False, []
         self.layout, self.chips = {}, []
         self._go_on(now, action, view)
@@ -316,13 +361,16 @@ class Session(TableState):
 
     def _void(self, now: Round, action: Action, view: View) -> None:
         self._expect_balance(self.bank, view, ids.VOID, "A voided round did not leave the wallet as it was before it.")
-        self.phase, now.voided = "over", True
+        self.phase, now.voided, self._stack = "over", True, None
+        self.meter.voided(now)
 
     def _finish(self, now: Round, view: View) -> None:
         seen, several = self.model.cases, len(now.bets) > 1
         now.dealer = view.dealer if is_hand(view.dealer) else None
         now.shown_ended = bool(now.dealer or view.results)
-        check = ids.SEATS if several else ids.WHOLE_DECK
+        if self._stack and now.dealer:
+            self._expect_stacked([now.dealer], [self._stack.dealer or ""])
+        check, self._stack = ids.SEATS if several else ids.WHOLE_DECK, None
         shown = () if view.cards == now.cards else view.cards.items()
         if any({*split_cards(now.cards.get(seat, ""))} != {*split_cards(hand)} for seat, hand in shown):
             self._halt(check, "A seat's cards changed during the round.")
@@ -343,4 +391,5 @@ class Session(TableState):
             if now.mistimed and not self._has_breached(ids.TIMING) and not self.model.mispaid([now]):
                 self.breaches.append(now.mistimed)
         self.rounds.append(now)
+        self.meter.ended(now)
         self.bank, self.phase, self.fresh = view.balance, "over", True

@@ -166,13 +166,24 @@ class TableState:
             return EITHER
         if with_play == self.bank:
             return Expectation(True, REFUSALS, f"{what} that the wallet covered exactly")
-        for (_, wager), stake in bets.items():
-            least, most, _, fixed = rules[wager]
-            if not fixed and (stake == least or (most and (total >= most or stake == betting.most(wager)))):
-                return Expectation(True, LIMITS, f"{what} though each spot was within the limits")
+        if (met := self._printed_need_met(bets)) and self._next_round() == CONTROLS:
+            return Expectation(True, REFUSALS, f"{what} with {met}, as the rules allow", fault=Fault.SIDE_BET_RULE)
+        if any(self._tries_a_limit(wager, stake, total) for (_, wager), stake in bets.items()):
+            return Expectation(True, LIMITS, f"{what} though each spot was within the limits")
         if self._next_round() == CONTROLS and any(seat for seat, _ in bets):
             return Expectation(True, SEATS, f"{what} with a bet on a further seat")
         return Expectation(True, self._next_round(), f"{what} that the rules allow")
+
+    def _tries_a_limit(self, wager: str, stake: int, total: int) -> bool:
+        """Whether it is at a limit, or beyond one that a table might wrongly apply: another spot's, or to the total."""
+        least, most, _, fixed = self.model.rules[wager]
+        at_its_own = stake == least or (most and (total >= most or stake == self.model.betting.most(wager)))
+        return not fixed and bool(at_its_own or not all(r.fixed or r.allows(stake) for r in self.model.rules.values()))
+
+    def _printed_need_met(self, bets: dict[Spot, int]) -> str:
+        """A side bet that its own rule lets go without an Ante, in words, if there is one."""
+        lone = (wager for seat, wager in bets if (seat, "ante") not in bets and self.model.spec.rules_of(wager).needs)
+        return next((f"{label(wager)} and no Ante" for wager in lone), "")
 
     def _spot(self, wager: str, limit: str) -> str:
         """The wager is named where the spots' limits differ."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
+from random import Random
 
 from tcpverify.engines.allowance import AllowanceSpent
 from tcpverify.engines.engine import Target
@@ -14,6 +15,9 @@ from tcpverify.evidence.profiles import Profile, Progress
 from tcpverify.evidence.record import Evidence
 from tcpverify.evidence.table import (
     HIDDEN_DEALER,
+    JACKPOT,
+    JACKPOT_WAGER,
+    METER,
     PLAY_BET,
     SEATS,
     TIMING,
@@ -40,6 +44,7 @@ from tcpverify.sources.table.hostile_client import HostileClient
 from tcpverify.sources.table.live import DRY, LivePlay
 from tcpverify.sources.table.machine import explore
 from tcpverify.sources.table.player import Player
+from tcpverify.sources.table.progressive import ProgressiveTrial
 from tcpverify.sources.table.purse import Purse
 from tcpverify.sources.table.scenarios import Scenarios, by_itself
 from tcpverify.sources.table.schedule import Budget
@@ -48,7 +53,8 @@ from tcpverify.stats.decision import RETEST_FACTOR
 
 _PARTS_OF_THE_ALLOWANCE = 5  # of which one is kept for the rules of betting
 _SET_ROUNDS = 2_200  # at most, of a game with no chips: the trial, first deals and a hostile client
-_GRAVEST = (WALLET, HIDDEN_DEALER, PLAY_BET, VOID, SEATS)
+_PROGRESSIVE_ROUNDS = 3_500  # at most, in the sessions made for it
+_GRAVEST = (WALLET, JACKPOT, HIDDEN_DEALER, PLAY_BET, VOID, SEATS)
 _OF_THE_WALLET = (WALLET, PLAY_BET, TIMING)
 
 
@@ -59,6 +65,7 @@ def most_rounds_to_run_down(profile: Profile) -> int:
 def most_staked(profile: Profile, betting: Betting) -> int:
     """What a whole audit of a server could stake, with a retest, if every bet were at the top."""
     rounds = profile.most_rounds + RETEST_FACTOR * profile.table_rounds + _SET_ROUNDS + most_rounds_to_run_down(profile)
+    rounds += _PROGRESSIVE_ROUNDS * (JACKPOT_WAGER in betting.wagers)
     most = rounds * sum(betting.most(wager) * (2 if wager == "ante" else 1) for wager in betting.wagers)
     return most * _PARTS_OF_THE_ALLOWANCE // (_PARTS_OF_THE_ALLOWANCE - 1)
 
@@ -86,7 +93,11 @@ class TableVisit:
         else:
             model = TableModel(evidence.spec, evidence.betting, offer, evidence.game)
             self.play = TablePlay(
-                model.seats, model.actions, bets_with_deal=model.bets_with_deal, chipless=model.chipless
+                model.seats,
+                model.actions,
+                bets_with_deal=model.bets_with_deal,
+                chipless=model.chipless,
+                stacks=model.stacks,
             )
             return model
         return None
@@ -113,6 +124,8 @@ class TableVisit:
                     play.sessions, play.cases = len(players), model.cases.copy()
                     play.held_by_the_limit = live.purse.held_by_the_limit
                 self._try_the_rules(players, ledger, live.purse)
+                if model.has_progressive:
+                    self._try_the_progressive(players[0], ledger)
         if play.stopped == DRY and not any(ledger.runs):
             play.cut_short = "The test account had too little for a single round."
         if model.refusal:
@@ -149,7 +162,7 @@ class TableVisit:
                 for _ in range(target.sessions if apart else 1):
                     players.append(player_at(Supervisor(stack.enter_context(target.start()), stoppages), model))
                     stack.callback(players[-1].leave)
-                seated, ledger.overlaps = True, len(players) > 1
+                seated, ledger.overlaps, model.meter.alone = True, len(players) > 1, len(players) == 1
                 yield players
         except (ProtocolError, InputError) as error:
             target.report(str(error))
@@ -166,7 +179,9 @@ class TableVisit:
                 session.breaches.append(breach)
             else:
                 target.report(kind.refused())
-        play.breaches, play.wallets = sorted(_shortest(self._sessions).values(), key=_gravity), model.wallets()
+        breaches = [*_shortest(self._sessions).values(), *model.meter.breaches()]
+        play.breaches, play.wallets = sorted(breaches, key=_gravity), model.wallets()
+        play.progressive = {METER: model.meter.growth(), JACKPOT: model.meter.jackpots()}
 
     def _try_the_description(self, model: TableModel, ledger: TableLedger) -> None:
         from tcpverify.sources.trial import TrialCutShort, try_out  # httpx is slow to import
@@ -188,6 +203,7 @@ class TableVisit:
             for session in each.sessions
             for breach in session.breaches
         )
+        model.meter.alone = True
         player.sessions.clear()
         player.shunned.clear()
         try:
@@ -220,6 +236,17 @@ class TableVisit:
         finally:  # these were kept for their faults, so their cards are no fair sample
             for seen, _ in settlements_of(each for session in player.sessions[tried:] for each in session.rounds):
                 self._tally.add(seen)
+
+    def _try_the_progressive(self, player: Player, ledger: TableLedger) -> None:
+        trial = ProgressiveTrial(player, Random(self._seed))
+        try:
+            with suppress(AllowanceSpent):
+                trial.play()
+        finally:
+            ledger.pay(trial.rounds)
+        self.play.tried_the_progressive = player.model.meter.tried and player.model.stacks
+        # The same steps bring the same cards.
+        self.play.recurring += [each.actions for each in player.model.mispaid(trial.rounds) if each.stacked]
 
 
 def _gravity(breach: Breach) -> tuple[int, int]:

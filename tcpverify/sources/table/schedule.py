@@ -48,6 +48,7 @@ class Schedule:
         self._goals = [
             _Goal(Kind.FOLDER, _MOST_FOLDS, lambda: ledger.fewest_telling_folds() < _TELLING_FOLDS),
             _Goal(Kind.HIGH_ROLLER, more, lambda: purse.bears_the_top and ledger.lacks_a_top_prize(more)),
+            _Goal(Kind.JACKPOT_HUNTER, more // 2, ledger.lacks_a_jackpot),
             _Goal(Kind.STREAKER, budget.rounds, lambda: long_runs >= 10 and ledger.long_runs < long_runs),
         ]
 

@@ -8,6 +8,7 @@ from enum import Enum, auto
 from itertools import repeat
 from random import Random
 
+from tcpverify.evidence.table import JACKPOT_WAGER
 from tcpverify.game.wagers import Decision
 from tcpverify.judge.table.model import TableModel
 from tcpverify.sources.bettor import Bettor, Stakes, Staking, in_turn
@@ -43,6 +44,7 @@ class Kind(Enum):
     STREAKER = auto()  # the Ante alone and always played, which gives the longest runs of wins
     RICH = auto()  # short visits with a wallet at an edge
     FOLDER = auto()  # for the rules of a fold
+    JACKPOT_HUNTER = auto()  # the progressive on many seats, for the jackpot and envy
     SEEKER = auto()  # every wager, for the situations that a black box has yet to show
 
 
@@ -96,6 +98,10 @@ class Sittings:
             sitting = self._flat(kind, {next(self._single_seats): {"ante": bettor.amount("ante")}}, Deciding.PLAY)
             sitting.rounds = self._longest
             return sitting
+        if kind is Kind.JACKPOT_HUNTER:
+            crowd = dict.fromkeys(range(self._model.seats), bettor.level(["ante", JACKPOT_WAGER], bettor.least))
+            onlooker = {next(self._single_seats): {"ante": bettor.least}} if len(crowd) > 2 else {}
+            return self._flat(kind, crowd | onlooker, Deciding.BEST)
         if kind is Kind.FOLDER:
             return self._flat(kind, {0: self._model.plain}, Deciding.FOLD)
         bets = {next(self._single_seats): bettor.stakes(next(bettor.wager_sets))}
