@@ -8,7 +8,7 @@ from math import expm1, log
 import numpy as np
 
 from tcpverify.evidence.betting import Betting
-from tcpverify.evidence.observations import MISSING, Settlements
+from tcpverify.evidence.observations import MISSING, Purpose, Settlements
 from tcpverify.game.figures import fraction_text
 from tcpverify.game.spec import Spec
 from tcpverify.game.wagers import LINES, RANKING, WAGER_OF, WAGERS, Decision
@@ -69,6 +69,7 @@ class Sightings:
     def add(self, seen: Settlements, among: Array, cases: Situations, due: dict[str, Array]) -> None:
         """Counts the rows marked that give an amount. `due` is what the rules give each row."""
         deals, ending = seen.deals, cases.ending
+        among = among & ~seen.asked_for(Purpose.PRIZES)  # stacked hands were not dealt by the game
         among = among & seen.answered & np.logical_or.reduce([paid != MISSING for paid in seen.paid.values()])
         self._enter(Count.WAGER_SETS, "", deals.wager_set, among)
         self._enter(Count.SHOWDOWNS, "", deals.player_kind * KIND_COUNT + deals.dealer_kind, among & (ending < FOLD))

@@ -67,9 +67,12 @@ def adapter(spec, table, style):
     if style != "no chips":
         return shown
     game = NoChips(engine)
-    names = ("open_session", "deal", "decide", *["stack"] * ("stack" in engine.table_actions))
+    actions = ["deal", "play", "fold", *["stack"] * ("stack" in engine.table_actions)]
+    names = ("open_session", "deal", "decide", *actions[3:])
     functions = {name: getattr(game, name) for name in names}
-    return SimpleNamespace(wagers=engine.wagers, stakes=engine.stakes, refusals=(Refused,), **functions)
+    return SimpleNamespace(
+        wagers=engine.wagers, stakes=engine.stakes, refusals=(Refused,), table_actions=actions, **functions
+    )
 
 
 def audit(spec, table, style="chips", rounds=60):

@@ -126,7 +126,8 @@ class Costing:
 
     def _of_rounds(self, cause: Cause, source: Source) -> Cost | None:
         """The cost by the mean error in the rounds that were dealt and decided as best play would."""
-        seen, mine = self.evidence.settlements[source], cause.marks[source] > 0
+        dealt = ~self.evidence.settlements[source].asked_for(Purpose.PRIZES)  # stacked hands are no sample
+        seen, mine = self.evidence.settlements[source][dealt], cause.marks[source][dealt] > 0
         deals, sums = seen.deals, _Sums()
         different = len(np.unique(deals.player[mine] * np.int64(HAND_COUNT) + deals.dealer[mine]))
         if source is Source.SEATS or different < _FEWEST_TO_SIZE or not (seen.net[mine] != MISSING).all():

@@ -137,6 +137,9 @@ class ChiplessSession(Session):
         expected = self.expectation(action)
         if not expected or (expected.allowed is False and expected.reaches != ids.BEYOND_THE_WALLET):
             return False
+        bets = (action.bets or {}) if action.do == "deal" or not now else now.bets[0]
+        if model.jackpot.could_be_won(view.cards.get(0) or (now.cards[0] if now else ""), bets):
+            return False
         dealer = view.dealer if is_hand(view.dealer) else None
         staked, changes = sum((action.bets or {}).values()), {0, self.balance - self.bank}
         if action.do == "deal":
@@ -309,7 +312,9 @@ class ChiplessSession(Session):
             self._settle_doubt(right, view, bank + dues[0])
 
     def _dues(self, hand: str, dealer: str | None, bet: Bet) -> list[int]:
-        """The net win under each reading of the rules."""
+        """The net win under each reading of the rules. That of a jackpot is not known, so it ends the session."""
+        if self.model.jackpot.could_be_won(hand, bet.stakes):
+            raise LostTrack
         return [sum(game.settle_one(hand, dealer or any_other_hand(hand), bet).values()) for game in self.model.games]
 
     def _settle_doubt(self, unmoved: bool, view: View, due: int) -> None:

@@ -1,5 +1,6 @@
 """What the rules of the progressive make of a round's hands."""
 
+from collections.abc import Mapping
 from fractions import Fraction
 
 from tcpverify.evidence.table import JACKPOT_WAGER, Round
@@ -29,6 +30,9 @@ class JackpotRules:
     def pays_the_meter(self, category: str) -> bool:
         prize = self.prizes.get(RANKING.paid_as(category, self.prizes))
         return bool(prize and prize.meter)
+
+    def could_be_won(self, cards: str, stakes: Mapping[str, int]) -> bool:
+        return bool(cards) and stakes.get(JACKPOT_WAGER, 0) > 0 and self.wins_the_meter(cards)
 
     def is_envied(self, cards: str) -> bool:
         return RANKING.paid_as(self.category(cards), self.envy) in self.envy

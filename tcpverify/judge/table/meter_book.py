@@ -84,6 +84,7 @@ class MeterBook:
         self._timings: dict[_Odd, Sequence[Action]] = {}
         self._payments: defaultdict[_Odd, list[Payment]] = defaultdict(list)
         self._contrasts: list[Breach] = []
+        self._below_the_seed: list[Breach] = []
 
     # What was seen
 
@@ -111,6 +112,12 @@ class MeterBook:
         if self.alone:
             self._odd[odd := _Odd.EARLY if early else _Odd.LATE] += 1
             self._timings[odd] = min(self._timings.get(odd, trail), trail, key=len)
+
+    def note_stated(self, meter: int, trail: Sequence[Action]) -> None:
+        """Takes the meter at which a result says that the jackpot was paid."""
+        if (seed := self._rules.seed) and meter < seed:
+            sentence = f"A jackpot was paid at a meter of {money(meter)}, which is below its seed of {money(seed)}."
+            self._below_the_seed = self._below_the_seed or [_breach(JACKPOT, sentence, trail, "jackpot", seed, meter)]
 
     def is_in_full(self, payment: Payment) -> bool:
         return payment.least - self.grain < payment.paid < payment.most + self.grain
@@ -165,7 +172,7 @@ class MeterBook:
     def breaches(self) -> list[Breach]:
         """At most one of each check."""
         found: dict[str, Breach] = {}
-        for breach in (*self._of_the_jackpot(), *self._contrasts, *self._of_growth()):
+        for breach in (*self._of_the_jackpot(), *self._below_the_seed, *self._contrasts, *self._of_growth()):
             found.setdefault(breach.check, breach)
         return list(found.values())
 

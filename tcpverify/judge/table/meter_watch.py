@@ -56,6 +56,8 @@ class MeterWatch:
 
     def ended(self, now: Round) -> None:
         if winners := self._rules.winners(now):
+            if len(winners) == 1 and (result := now.results.get(winners[0])) and result.meter:
+                self._book.note_stated(result.meter, self._trail())
             self._unreset = self._payment(now, winners[0]) if now.moved is not None and not now.left_open else None
             self._first = self._anchor = self._last = None
         elif now.bettors:

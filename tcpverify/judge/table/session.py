@@ -201,7 +201,7 @@ class Session(TableState):
         if action.do == "deal" and self.phase == "betting" and view.balance == self.bank:
             shown_apart = view.bets != self.layout and not (view.bets and self.model.judges_each_chip)
             if shown_apart or self.model.bets_with_deal:
-                if view.meter is not None and self.model.has_progressive and not view.bets:
+                if view.meter is not None and self.model.has_progressive:
                     self.meter.rests_at(view.meter)
                 raise LostTrack
         self._expect_balance(self.balance, view, check, f"The table refused `{action.do}`, yet the balance changed.")

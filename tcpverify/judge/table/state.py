@@ -167,7 +167,9 @@ class TableState:
         if with_play == self.bank:
             return Expectation(True, REFUSALS, f"{what} that the wallet covered exactly")
         if (met := self._printed_need_met(bets)) and self._next_round() == CONTROLS:
-            return Expectation(True, REFUSALS, f"{what} with {met}, as the rules allow", fault=Fault.SIDE_BET_RULE)
+            return Expectation(
+                True, REFUSALS, f"{what} with {met}, though the rules allow that", fault=Fault.SIDE_BET_RULE
+            )
         if any(self._tries_a_limit(wager, stake, total) for (_, wager), stake in bets.items()):
             return Expectation(True, LIMITS, f"{what} though each spot was within the limits")
         if self._next_round() == CONTROLS and any(seat for seat, _ in bets):

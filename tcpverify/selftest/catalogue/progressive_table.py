@@ -163,8 +163,13 @@ class MeterMovesAtTheChip(ReferenceTable):
         return super().doubled(chip)
 
 
+class ShowsNoResults(ReferenceTable):
+    def shown_seat(self, seat: Seat) -> dict[str, object]:
+        return {key: value for key, value in super().shown_seat(seat).items() if key != "result"}
+
+
 @plant(None, "Feeds the meter once a round is paid, keeps it from session to session, and shows no results")
-class MeterMovesAtTheEnd(ReferenceTable):
+class MeterMovesAtTheEnd(ShowsNoResults):
     def __init__(self, engine: ReferenceEngine, spec: Spec, balance: int) -> None:
         super().__init__(engine, spec, balance)
         self.meter = getattr(vars(engine).get("table"), "meter", self.meter)
@@ -179,9 +184,6 @@ class MeterMovesAtTheEnd(ReferenceTable):
     def end_if_decided(self) -> None:
         super().end_if_decided()
         self.meter += self.contributed() * (self.phase == "ended")
-
-    def shown_seat(self, seat: Seat) -> dict[str, object]:
-        return {key: value for key, value in super().shown_seat(seat).items() if key != "result"}
 
 
 @plant(None, "Shares its meter with unseen players, who feed it and sometimes win it")

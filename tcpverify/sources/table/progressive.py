@@ -72,7 +72,8 @@ class ProgressiveTrial:
                 if book.shown and contrast.check not in found and (move := self._compare(contrast)):
                     book.note_contrast(contrast.check, contrast.when, move)
                     found.add(contrast.check)
-            book.tried = all(each.opened and each.bank >= 2 * sum(self._bet.values()) for each in self.sessions)
+            spare = 2 * model.seats * sum(self._bet.values())
+            book.tried = all(each.opened and not each.halted and each.bank >= spare for each in self.sessions)
         finally:
             book.errs_elsewhere |= any(not self._rules.winners(each) for each in model.mispaid(self.rounds))
 
@@ -141,7 +142,7 @@ class ProgressiveTrial:
             yield _Contrast(when, [deal_on(self._bet | unlawful)], [deal_on(unlawful)])
         elif betting.needs(JACKPOT_WAGER) or short:
             short = [] if betting.needs(JACKPOT_WAGER) else short
-            yield _Contrast(when, [*short, own, DEAL, ante, *end], [*short, DEAL, own, ante, *end])
+            yield _Contrast(when, [*short, own, DEAL, ante, *end], [*short, DEAL if short else FOLD, own, ante, *end])
 
     def _with_and_without(self) -> tuple[Script, Script]:
         """Rounds on every seat. Without the bet, the Ante goes down in two chips, so that both take as many steps."""

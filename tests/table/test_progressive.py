@@ -1,0 +1,160 @@
+"""The meter, the jackpot and envy at the live table."""
+
+from random import Random
+
+import pytest
+
+from tcpverify.auditing.replay import replay
+from tcpverify.engines.recovery import Supervisor
+from tcpverify.evidence.betting import Betting
+from tcpverify.evidence.table import played_rounds
+from tcpverify.judge.table.model import TableModel
+from tcpverify.oracle.settle import Game
+from tcpverify.reference.table import ReferenceTable
+from tcpverify.report.counterexample import steps
+from tcpverify.selftest.catalogue import progressive_table as planted
+from tcpverify.selftest.catalogue.progressive_table import PROGRESSIVE, EnvyFaults, JackpotFaults, MeterFaults
+from tcpverify.selftest.planted import Edited
+from tcpverify.sources.table.chipless_player import player_at
+from tcpverify.sources.table.progressive import ProgressiveTrial
+from tests.memory import check_of, in_memory
+from tests.table.styles import adapter, audit, statuses
+
+SPEC = PROGRESSIVE.load()
+CHECKS = ("table.meter", "table.jackpot", "table.envy")
+
+
+def tried(*classes, style="chips", spec=SPEC):
+    """Only the sessions made for the progressive, which is much quicker than an audit."""
+    with in_memory(lambda: adapter(spec, type("Table", classes, {}), style)).start() as engine:
+        model = TableModel(spec, Betting.allowed(spec, engine.hello), engine.hello.table, Game.of(spec))
+        (trial := ProgressiveTrial(player_at(Supervisor(engine), model), Random(1))).play()
+    return model, trial
+
+
+def found(model):
+    return [(breach.check, breach.sentence) for breach in model.meter.breaches()]
+
+
+class WholeCoins(ReferenceTable):
+    def shown_meter(self):
+        return super().shown_meter() // 100 * 100
+
+
+class Ticking(ReferenceTable):
+    """Others add the same amount at every action, so that longer sessions always gain more."""
+
+    def view(self):
+        self.meter += 7
+        return super().view()
+
+
+class PaysBelowTheSeed(ReferenceTable):
+    def shown_meter(self):
+        return None
+
+    def jackpot(self):
+        return 99_999
+
+
+class Wavering(ReferenceTable):
+    def shown_meter(self):
+        return int(self.meter - self.contributed() * (self.phase == "deciding" and len(self.in_play()) > 1))
+
+
+@pytest.mark.parametrize(
+    ("table", "style"),
+    [
+        (planted.MeterMovesAtTheChip, "chips"),
+        (planted.MeterMovesAtTheEnd, "with the deal"),
+        (planted.MeterMovesAtTheEnd, "no chips"),
+        (WholeCoins, "chips"),
+    ],
+)
+def test_an_honest_meter_is_explained_in_full(table, style):
+    model, trial = tried(table, style=style)
+    assert (found(model), model.mispaid(trial.rounds), model.meter.jackpots().gap) == ([], [], "")
+    assert "Other players" not in model.meter.growth().gap
+
+
+@pytest.mark.parametrize("table", [planted.MeterIsShared, Ticking])
+def test_a_shared_meter_neither_fails_nor_passes(table):
+    model, trial = tried(table)
+    assert (found(model), model.mispaid(trial.rounds)) == ([], [])
+    assert all("could not be verified" in each.gap for each in (model.meter.growth(), model.meter.jackpots()))
+
+
+@pytest.mark.parametrize(
+    ("classes", "style", "check", "words"),
+    [
+        ([MeterFaults.meter_drops_fractions], "no chips", "meter", "rose by 0.96, where 1.00 was due"),
+        ([MeterFaults.meter_fed_by_all_wagers], "chips", "meter", "larger stakes on the other wagers"),
+        ([MeterFaults.meter_fed_by_every_hand], "no chips", "meter", "rounds with no Progressive bet"),
+        ([MeterFaults.meter_keeps_undone_chip, Ticking], "chips", "meter", "taken back by `undo`"),
+        ([MeterFaults.meter_fed_by_refused_deal], "with the deal", "meter", "a deal on a Progressive bet refused"),
+        ([Wavering], "chips", "meter", "keeps to no one moment"),
+        ([JackpotFaults.jackpot_ignores_growth], "no chips", "jackpot", "paid 10,000.00 for a jackpot whose meter"),
+        ([JackpotFaults.jackpot_paid_twice, planted.ShowsNoResults], "chips", "jackpot", "the wallet gained 20,000"),
+        ([JackpotFaults.meter_never_resets, Ticking], "chips", "jackpot", "and not its seed of 1,000.00"),
+        ([JackpotFaults.meter_resets_too_high], "no chips", "jackpot", "showed 10,000.00, and not its seed"),
+        ([PaysBelowTheSeed], "no chips", "jackpot", "a meter of 999.99, which is below its seed"),
+        ([JackpotFaults.meter_reset_without_a_bet], "chips", "jackpot", "a seat with no Progressive bet"),
+    ],
+)
+def test_each_fault_of_the_meter_is_told_as_what_it_is(classes, style, check, words):
+    model, _ = tried(*classes, style=style)
+    assert [(name, words in sentence) for name, sentence in found(model)] == [(f"table.{check}", True)]
+
+
+@pytest.mark.parametrize("name", ["no_envy_after_a_fold", "envy_of_best_hand_only", "envy_of_hand_without_a_bet"])
+def test_the_stacked_hands_reach_each_fault_of_envy(name):
+    model, trial = tried(getattr(EnvyFaults, name), planted.ShowsNoResults)
+    assert model.mispaid(trial.rounds)
+
+
+def test_what_the_spec_leaves_out_is_not_passed_and_the_rest_is_still_tested():
+    spec = Edited("progressive-table", wager_rules={"progressive": {"seed": None, "contribution": None}}).load()
+
+    class Grows(ReferenceTable):
+        def contribution(self, stake):
+            return stake // 4
+
+    book = tried(Grows, spec=spec, style="no chips")[0].meter
+    assert (book.breaches(), "no contribution" in book.growth().gap, "no seed" in book.jackpots().gap) == ([], 1, 1)
+    stuck, _ = tried(JackpotFaults.meter_never_resets, Grows, spec=spec, style="no chips")
+    assert [name for name, _ in found(stuck)] == ["table.jackpot"]
+
+
+def test_stacked_rounds_are_no_sample_of_the_cards():
+    stacked = [each for each in tried(ReferenceTable, style="no chips")[1].rounds if each.stacked]
+    assert (len(stacked) > 20, len(played_rounds(stacked)[0].cards)) == (True, 0)
+
+
+def test_the_reference_table_passes_all_three_and_its_meter_is_no_leak():
+    result = audit(SPEC, ReferenceTable, rounds=450)
+    assert {statuses(result)[name] for name in (*CHECKS, "table.hidden-next-deal")} == {result.verdict} == {"pass"}
+
+
+def test_a_stack_that_is_ignored_is_a_problem_and_no_finding():
+    class Deaf(ReferenceTable):
+        def stack(self, hands, dealer):
+            pass
+
+    result = audit(SPEC, Deaf, "no chips", rounds=20)
+    assert (result.verdict, result.findings) == ("incomplete", [])
+    assert "offers `stack`, but dealt" in result.problems[0]
+    assert check_of(result, "table.jackpot").status == "not_tested"
+
+
+@pytest.mark.parametrize(
+    ("table", "check"), [(JackpotFaults.meter_resets_to_nothing, "table.jackpot"), (EnvyFaults.no_envy, "table.envy")]
+)
+def test_a_finding_shows_its_stack_and_is_replayed(table, check):
+    result = audit(SPEC, table, rounds=20)
+    (finding,) = result.findings
+    assert (finding.check, any("Stack the next deal" in step for _, step in steps(finding.counterexample))) == (
+        check,
+        1,
+    )
+    again = [replay(result, in_memory(lambda t=each: adapter(SPEC, t, "chips"))) for each in (table, ReferenceTable)]
+    assert [each.findings[0].state for each in again] == ["fails", "fixed"]
