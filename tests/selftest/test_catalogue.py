@@ -13,7 +13,7 @@ from tcpverify.evidence.profiles import PROFILES
 from tcpverify.judge.checks import payouts
 from tcpverify.judge.checks.base import Check
 from tcpverify.judge.checks.registry import all_checks
-from tcpverify.selftest.catalogue import live_play
+from tcpverify.selftest.catalogue import live_play, progressive_table
 from tcpverify.selftest.catalogue.index import ENTRIES
 from tcpverify.selftest.planted import Planted
 from tcpverify.selftest.run import choose, try_entry
@@ -29,9 +29,13 @@ _BY_CATCHER = {entry.catcher: entry.name for entry in QUICK[::-1]} | {
     e.catcher: e.name for e in QUICK if e.name in NEED_THE_REAL_THING
 }
 END_TO_END = {*_BY_CATCHER.values(), *NEED_THE_REAL_THING}
+# tests/table plays these only the sessions made for them, which takes a fraction of the time.
+PLAYED_APART = {entry.name for entry in progressive_table.shelf.entries} - END_TO_END
 
 
-@pytest.mark.parametrize("entry", QUICK, ids=lambda entry: entry.name)
+@pytest.mark.parametrize(
+    "entry", [each for each in QUICK if each.name not in PLAYED_APART], ids=lambda entry: entry.name
+)
 def test_it_is_judged_rightly(entry):
     """One entry a check is audited in a process of its own, and the rest in memory. Most meet fewer cases."""
     every_stake = entry.catcher in ("payouts.stakes", "payouts.cap", "payouts.whole-units")

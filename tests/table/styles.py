@@ -2,8 +2,13 @@
 
 from types import SimpleNamespace
 
+from tcpverify.engines.recovery import Supervisor
+from tcpverify.evidence.betting import Betting
+from tcpverify.judge.table.model import TableModel
+from tcpverify.oracle.settle import Game
 from tcpverify.reference.table import Chip, Refused, TableEngine, require
-from tests.memory import BRIEF, audited, offering
+from tcpverify.sources.table.chipless_player import player_at
+from tests.memory import BRIEF, audited, in_memory, offering
 
 STYLES = ("chips", "with the deal", "no chips")
 
@@ -80,9 +85,12 @@ def audit(spec, table, style="chips", rounds=60):
     return audited(lambda: adapter(spec, table, style), "table", spec=spec, profile=profile)
 
 
+def seated(spec, *classes, style="chips"):
+    """A player at a table with all these habits, for sessions outside an audit."""
+    engine = in_memory(lambda: adapter(spec, type("Table", classes, {}), style)).start()
+    model = TableModel(spec, Betting.allowed(spec, engine.hello), engine.hello.table, Game.of(spec))
+    return player_at(Supervisor(engine), model)
+
+
 def statuses(result):
     return {check.id: check.status for check in result.checks if check.id.startswith("table.")}
-
-
-def failed(result):
-    return {name for name, status in statuses(result).items() if status == "fail"}

@@ -3,9 +3,16 @@
 import pytest
 
 from tcpverify.reference.table import ReferenceTable
-from tcpverify.selftest.catalogue.progressive_table import PROGRESSIVE, SpotFaults
+from tcpverify.selftest.catalogue.progressive_table import (
+    PROGRESSIVE,
+    DoublesTheFixedStake,
+    MeterMovesAtTheChip,
+    SpotFaults,
+)
+from tcpverify.sources.table.hostile_client import HostileClient
+from tcpverify.sources.table.scenarios import Scenarios
 from tests import games
-from tests.table.styles import audit, failed, statuses
+from tests.table.styles import audit, seated, statuses
 
 
 class PaysEarly(ReferenceTable):
@@ -39,12 +46,29 @@ def test_with_no_rounding_rule_only_stakes_that_win_whole_amounts_are_dealt_on()
 @pytest.mark.parametrize(
     ("table", "style", "check", "words"),
     [
-        (SpotFaults.own_maximum_ignored, "no chips", "table.limits", "100.01 on Pair Plus, whose maximum is 100.00"),
-        (SpotFaults.fixed_stake_lowered, "with the deal", "table.limits", "Progressive, whose only stake is 1.00"),
-        (SpotFaults.progressive_stands_alone, "chips", "table.refusals", "lacks its Ante or Pair Plus"),
-        (SpotFaults.progressive_needs_an_ante, "no chips", "table.refusals", "refused a deal with Progressive and no"),
+        (SpotFaults.own_maximum_ignored, "no chips", "limits", "100.01 on Pair Plus, whose maximum is 100.00"),
+        (SpotFaults.ante_held_to_side_limit, "chips", "limits", "though each spot was within the limits"),
+        (SpotFaults.fixed_stake_raised, "chips", "limits", "1.01 on Progressive, whose only stake is 1.00"),
+        (SpotFaults.fixed_stake_lowered, "with the deal", "limits", "0.99 on Progressive, whose only stake is 1.00"),
+        (SpotFaults.progressive_stands_alone, "with the deal", "refusals", "lacks its Ante or Pair Plus"),
+        (SpotFaults.progressive_needs_an_ante, "chips", "refusals", "refused a deal with Progressive and no Ante"),
+        (DoublesTheFixedStake, "chips", "controls", "Progressive spot of seat 1 holds 2.00"),
     ],
 )
-def test_a_rule_broken_on_one_wager_is_one_finding(table, style, check, words):
-    result = audit(PROGRESSIVE.load(), type("Unstacked", (table,), {"stacks": False}), style, rounds=20)
-    assert (failed(result), [words in each.sentence for each in result.findings]) == ({check}, [True])
+def test_a_rule_broken_on_one_wager_fails_its_check(table, style, check, words):
+    breaches = breaches_at(table, style)
+    assert {each.check for each in breaches} == {f"table.{check}"}
+    assert any(words in each.sentence for each in breaches)
+
+
+def test_doubling_may_be_refused_beside_a_fixed_stake():
+    assert breaches_at(MeterMovesAtTheChip, "chips") == []
+
+
+def breaches_at(table, style):
+    player = seated(PROGRESSIVE.load(), table, style=style)
+    if player.model.chipless:
+        HostileClient(player, refills=True).play(10)
+    for script in () if player.model.chipless else Scenarios(player.model).rules():
+        player.play(script)
+    return [breach for session in player.sessions for breach in session.breaches]

@@ -5,20 +5,15 @@ from random import Random
 import pytest
 
 from tcpverify.auditing.replay import replay
-from tcpverify.engines.recovery import Supervisor
-from tcpverify.evidence.betting import Betting
 from tcpverify.evidence.table import played_rounds
-from tcpverify.judge.table.model import TableModel
-from tcpverify.oracle.settle import Game
 from tcpverify.reference.table import ReferenceTable
 from tcpverify.report.counterexample import steps
 from tcpverify.selftest.catalogue import progressive_table as planted
 from tcpverify.selftest.catalogue.progressive_table import PROGRESSIVE, EnvyFaults, JackpotFaults, MeterFaults
 from tcpverify.selftest.planted import Edited
-from tcpverify.sources.table.chipless_player import player_at
 from tcpverify.sources.table.progressive import ProgressiveTrial
 from tests.memory import check_of, in_memory
-from tests.table.styles import adapter, audit, statuses
+from tests.table.styles import adapter, audit, seated, statuses
 
 SPEC = PROGRESSIVE.load()
 CHECKS = ("table.meter", "table.jackpot", "table.envy")
@@ -26,10 +21,8 @@ CHECKS = ("table.meter", "table.jackpot", "table.envy")
 
 def tried(*classes, style="chips", spec=SPEC):
     """Only the sessions made for the progressive, which is much quicker than an audit."""
-    with in_memory(lambda: adapter(spec, type("Table", classes, {}), style)).start() as engine:
-        model = TableModel(spec, Betting.allowed(spec, engine.hello), engine.hello.table, Game.of(spec))
-        (trial := ProgressiveTrial(player_at(Supervisor(engine), model), Random(1))).play()
-    return model, trial
+    (trial := ProgressiveTrial(player := seated(spec, *classes, style=style), Random(1))).play()
+    return player.model, trial
 
 
 def found(model):
@@ -57,6 +50,10 @@ class PaysBelowTheSeed(ReferenceTable):
         return 99_999
 
 
+class Unstacked(ReferenceTable):
+    stacks = False
+
+
 class Wavering(ReferenceTable):
     def shown_meter(self):
         return int(self.meter - self.contributed() * (self.phase == "deciding" and len(self.in_play()) > 1))
@@ -68,7 +65,7 @@ class Wavering(ReferenceTable):
         (planted.MeterMovesAtTheChip, "chips"),
         (planted.MeterMovesAtTheEnd, "with the deal"),
         (planted.MeterMovesAtTheEnd, "no chips"),
-        (WholeCoins, "chips"),
+        (WholeCoins, "no chips"),
     ],
 )
 def test_an_honest_meter_is_explained_in_full(table, style):
@@ -88,17 +85,24 @@ def test_a_shared_meter_neither_fails_nor_passes(table):
     ("classes", "style", "check", "words"),
     [
         ([MeterFaults.meter_drops_fractions], "no chips", "meter", "rose by 0.96, where 1.00 was due"),
-        ([MeterFaults.meter_fed_by_all_wagers], "chips", "meter", "larger stakes on the other wagers"),
+        ([MeterFaults.meter_grows_double], "no chips", "meter", "rose by 2.00, where 1.00 was due"),
+        ([MeterFaults.meter_fed_by_one_seat, Unstacked], "chips", "meter", "rose by 0.37, where 1.12 was due"),
+        ([MeterFaults.meter_fed_by_all_wagers], "no chips", "meter", "larger stakes on the other wagers"),
         ([MeterFaults.meter_fed_by_every_hand], "no chips", "meter", "rounds with no Progressive bet"),
-        ([MeterFaults.meter_keeps_undone_chip, Ticking], "chips", "meter", "taken back by `undo`"),
-        ([MeterFaults.meter_fed_by_refused_deal], "with the deal", "meter", "a deal on a Progressive bet refused"),
-        ([Wavering], "chips", "meter", "keeps to no one moment"),
+        ([MeterFaults.meter_keeps_undone_chip, Ticking, Unstacked], "chips", "meter", "taken back by `undo`"),
+        (
+            [MeterFaults.meter_fed_by_refused_deal, Unstacked],
+            "with the deal",
+            "meter",
+            "a deal on a Progressive bet refused",
+        ),
+        ([Wavering, Unstacked], "chips", "meter", "keeps to no one moment"),
         ([JackpotFaults.jackpot_ignores_growth], "no chips", "jackpot", "paid 10,000.00 for a jackpot whose meter"),
-        ([JackpotFaults.jackpot_paid_twice, planted.ShowsNoResults], "chips", "jackpot", "the wallet gained 20,000"),
-        ([JackpotFaults.meter_never_resets, Ticking], "chips", "jackpot", "and not its seed of 1,000.00"),
+        ([JackpotFaults.jackpot_paid_twice, planted.ShowsNoResults], "no chips", "jackpot", "the wallet gained 20,000"),
+        ([JackpotFaults.meter_never_resets, Ticking], "no chips", "jackpot", "and not its seed of 1,000.00"),
         ([JackpotFaults.meter_resets_too_high], "no chips", "jackpot", "showed 10,000.00, and not its seed"),
         ([PaysBelowTheSeed], "no chips", "jackpot", "a meter of 999.99, which is below its seed"),
-        ([JackpotFaults.meter_reset_without_a_bet], "chips", "jackpot", "a seat with no Progressive bet"),
+        ([JackpotFaults.meter_reset_without_a_bet], "no chips", "jackpot", "a seat with no Progressive bet"),
     ],
 )
 def test_each_fault_of_the_meter_is_told_as_what_it_is(classes, style, check, words):
@@ -106,10 +110,28 @@ def test_each_fault_of_the_meter_is_told_as_what_it_is(classes, style, check, wo
     assert [(name, words in sentence) for name, sentence in found(model)] == [(f"table.{check}", True)]
 
 
-@pytest.mark.parametrize("name", ["no_envy_after_a_fold", "envy_of_best_hand_only", "envy_of_hand_without_a_bet"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "no_envy_after_a_fold",
+        "envy_of_best_hand_only",
+        "winner_gets_envy",
+        "envy_of_hand_without_a_bet",
+        "envy_without_a_bet",
+    ],
+)
 def test_the_stacked_hands_reach_each_fault_of_envy(name):
     model, trial = tried(getattr(EnvyFaults, name), planted.ShowsNoResults)
     assert model.mispaid(trial.rounds)
+
+
+def test_a_meter_that_is_not_shown_is_not_passed():
+    book = tried(planted.MeterIsNotShown)[0].meter
+    assert (book.breaches(), "shows no `meter`" in book.growth().gap, "not seen paid" in book.jackpots().gap) == (
+        [],
+        1,
+        1,
+    )
 
 
 def test_what_the_spec_leaves_out_is_not_passed_and_the_rest_is_still_tested():

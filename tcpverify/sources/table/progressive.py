@@ -65,7 +65,7 @@ class ProgressiveTrial:
     def play(self) -> None:
         book, model = self._model.meter, self._model
         try:
-            for script in self._prizes() if model.stacks else ():
+            for script in (self._round({0: self._bet}), *(self._prizes() if model.stacks else ())):
                 self._play(script)
             found = set[str]()
             for contrast in (*self._of_growth(), *(self._of_near_misses() if model.stacks else ())):
