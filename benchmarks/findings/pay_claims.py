@@ -175,8 +175,8 @@ PAY_SENTENCES: dict[str, Callable[..., Claim]] = {
     f"<line> <fate> {_ROW}; under the rules it <fate>": _odds,
     f"<line> <fate> {_ROW}, as much as more than one line together; the rules pay only the highest, <any>": _odds,
     "<line> is (lost|paid) after a fold; the rules (?:pay|forfeit) it": on_fold,
-    f"<line> ({any_of(_WITHHELD)}) {_WHEN}; the rules settle it by its pay table": lambda line, fate, when: _slip(
-        [line_of(line)], _WITHHELD[fate], lambda played: played.ending in _OCCASIONS[when]
+    f"<line> ({any_of(_WITHHELD)}) {_WHEN}; the rules (?:settle it by its pay table|forfeit it)": lambda line, fate, when: (
+        _slip([line_of(line)], _WITHHELD[fate], lambda played: played.ending in _OCCASIONS[when])
     ),
     f'<line> pays one stake too little, as if its odds were "for 1"{_TO_ONE}': lambda line: _shifted(line, -1),
     f"<line> pays one stake too much on every prize{_TO_ONE}": lambda line: _shifted(line, 1),

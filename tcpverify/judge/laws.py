@@ -17,7 +17,7 @@ from tcpverify.evidence.observations import MISSING, HandAnswers, Observations, 
 from tcpverify.game.prizes import Odds
 from tcpverify.game.spec import Spec
 from tcpverify.game.wagers import LINES, WAGER_OF, Bet
-from tcpverify.judge.diagnosis.pay_suspects import stacked_odds
+from tcpverify.judge.diagnosis.prize_suspects import stacked_odds
 from tcpverify.judge.situations import Situations
 from tcpverify.oracle.endings import ALONE, TIE_PAYS
 from tcpverify.oracle.hands import KIND, ORDERS, Array, disjoint, equal_hands, spread

@@ -69,7 +69,12 @@ def at_least(category: Array, strength: Array, least: str) -> Array:
     ranks = [0] if least == "always" else [RANKS.index(rank) for rank in least.split("-")]
     if len(ranks) == 1:
         return np.asarray((category > HIGH_CARD) | (ranks[0] <= HIGH))
-    return np.asarray(strength >= strength[np.equal(KIND_RANKS, sorted(ranks)).all(axis=1) & ~KIND_SUITED])
+    return np.asarray(strength >= strength[mixed_kind(least)])
+
+
+def mixed_kind(hand: str) -> Array:
+    """Marks the one kind with these ranks, such as "Q-6-4", in mixed suits."""
+    return np.asarray(np.equal(KIND_RANKS, sorted(map(RANKS.index, hand.split("-")))).all(axis=1) & ~KIND_SUITED)
 
 
 def prize_categories(category: Array) -> Array:

@@ -112,6 +112,7 @@ class Game:
     wallet_errors: dict[str, list[WalletError]] = field(default_factory=dict)  # by line
     paid_on: dict[str, PaidOn] = field(default_factory=dict)  # by line
     altered: dict[str, Callable[[Array], Array]] = field(default_factory=dict)  # by line: what becomes of its wins
+    misread_meter: Callable[[Array], Array] | None = None  # what becomes of the meter before it is paid
 
     @classmethod
     def of(cls, spec: Spec) -> "Game":
@@ -213,7 +214,8 @@ class Game:
 
     def _meter(self, deals: Deals) -> Array | int:
         stated = self.jackpot.meter
-        return stated if deals.meter is None else np.where(deals.meter == NOT_GIVEN, stated, deals.meter)
+        meter = stated if deals.meter is None else np.where(deals.meter == NOT_GIVEN, stated, deals.meter)
+        return self.misread_meter(np.asarray(meter)) if self.misread_meter else meter
 
     def envy(self, deals: Deals) -> Array:
         """What a jackpot bet on each deal would win for the round's other hands."""

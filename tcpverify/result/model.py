@@ -6,7 +6,7 @@ from msgspec import Struct, field
 
 from tcpverify.game.figures import Unit
 from tcpverify.game.prizes import Entry
-from tcpverify.game.spec import Rules, Spec, SpecPart
+from tcpverify.game.spec import Limits, Rules, Spec, SpecPart
 from tcpverify.game.wagers import Basis, Decision
 from tcpverify.result.live import LiveReturn
 from tcpverify.result.observed import Observed
@@ -195,6 +195,7 @@ class Played(Struct, kw_only=True):
     built_in: str | None  # the built-in game that they are, if not the one audited
     rules: Rules
     pays: dict[str, dict[str, Entry]]
+    limits: Limits = Limits()  # the spec's, with the caps that the engine keeps to
     unexplained: list[str]  # faults that no spec can describe
     returns: list[PlayedReturn] = []
 

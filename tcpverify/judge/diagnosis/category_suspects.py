@@ -29,6 +29,7 @@ from tcpverify.oracle.ranking import (
     STRAIGHT_FLUSH,
     rank_key,
     ranking,
+    ranking_of,
 )
 
 _RUN, _NO_RUN = np.where(KIND_SUITED, STRAIGHT_FLUSH, STRAIGHT), np.where(KIND_SUITED, FLUSH, HIGH_CARD)
@@ -50,14 +51,13 @@ def ace_low_readings(spec: Spec) -> Iterator[Suspect]:
         scope = marking(ORDER, lambda cases: cases.holding(ACE_TWO_THREE))
     for reading in (reading for reading in ACE_LOW_WORDS if reading not in (right, "none")):
         sentence = f"A-2-3 counts as {ACE_LOW_WORDS[reading]}; the rules make it {ACE_LOW_WORDS[right]}."
-        placed, setting = ranking(reading)[:2], reading
-        apply, check = _placing(ACE_TWO_THREE, *placed), "hands.ace-low-straight"
-        yield Suspect(cause_of(ACE_TWO_THREE), check, Stage.CATEGORY, sentence, apply, scope, _ACE_LOW_RULE, setting)
+        apply, check = _placing(ACE_TWO_THREE, *ranking(reading)[:2]), "hands.ace-low-straight"
+        yield Suspect(cause_of(ACE_TWO_THREE), check, Stage.CATEGORY, sentence, apply, scope, _ACE_LOW_RULE)
 
 
 def usual_misreadings(spec: Spec) -> Iterator[Suspect]:
     """Those that are tried even where no answer gives a category."""
-    right = ranking(spec.rules.ace_low_straight).category
+    right, _, places = ranking_of(spec.rules)
     for kinds in (ACE_TWO_THREE, KING_ACE_TWO):
         taken = _NO_RUN if np.isin(right[kinds], _RUNS).all() else _RUN
         for some in (kinds, kinds & ~KIND_SUITED, kinds & KIND_SUITED):
@@ -66,7 +66,7 @@ def usual_misreadings(spec: Spec) -> Iterator[Suspect]:
     sentence = "There are no straights: they count as high-card hands, or as flushes when suited."
     yield from _in_each_place(runs, _NO_RUN, sentence)
     for was, category in zip(*np.nonzero(~np.eye(MINI_ROYAL, dtype=bool)), strict=True):
-        if category < was:
+        if places[category] < places[was]:
             yield from _whole_category(right, was, category)
     for rank, name in enumerate(RANK_NAMES):
         sentence = f"A pair of {name}{'es' if name == 'six' else 's'} counts as a high card."
@@ -118,16 +118,13 @@ def _in_each_place(kinds: Array, taken: Array, sentence: str) -> Iterator[Suspec
     ace_as_one = np.where(ACE_TWO_THREE, rank_key(MIDDLE), by_cards)
     check = "hands.ace-low-straight" if ACE_LOW[kinds].all() else "hands.classify"
     about = _ACE_LOW_RULE if ACE_TWO_THREE[kinds].all() else ""
-    settings: list[str | None] = [None] * 3
-    if about and kinds.sum() == ACE_TWO_THREE.sum():
-        settings = ["second_highest", "lowest", None] if (taken == _RUN)[kinds].all() else ["none", None, None]
     places: Sequence[Array | int] = (
         (by_cards, _BELOW_ALL, _ABOVE_ALL) if len(np.unique(TRIPLE[kinds])) == 1 else (by_cards, ace_as_one)
     )
     cause, scope = cause_of(kinds), of_hands(kinds, among_their_like=False)
-    for within, setting in zip(places, settings, strict=False):
+    for within in places:
         apply = _placing(kinds, taken, within)
-        yield Suspect(cause, check, Stage.CATEGORY, sentence, apply, scope, about, setting, misread=kinds)
+        yield Suspect(cause, check, Stage.CATEGORY, sentence, apply, scope, about, misread=kinds)
 
 
 def _placing(kinds: Array, category: Array, within: Array | int) -> Change:

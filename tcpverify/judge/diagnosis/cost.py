@@ -1,25 +1,39 @@
 """How many deals a cause touches, what it does to the return, and whom it favours."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from dataclasses import replace as changed
 from fractions import Fraction
 from functools import cached_property
+from math import lcm
 
 import numpy as np
 from msgspec.structs import replace
 
 from tcpverify.evidence.observations import MISSING, Purpose, Settlements, Source
-from tcpverify.game.figures import counted, fraction_text
-from tcpverify.game.wagers import LINES, WAGERS, Bet, Decision, lines_of
+from tcpverify.game.figures import counted, fraction_text, money
+from tcpverify.game.wagers import LINES, WAGERS, Bet, Decision, label, lines_of
 from tcpverify.judge.compare import wrong
 from tcpverify.judge.diagnosis.cause import Cause
 from tcpverify.judge.diagnosis.fit import misread_rows
+from tcpverify.judge.diagnosis.implied import owed
 from tcpverify.judge.diagnosis.theory import Suspect, game_with
 from tcpverify.judge.returns import exact_sum, paid_on, pays_by_wallet
 from tcpverify.judge.review import Review
-from tcpverify.oracle.counts import deals_by_kinds, pairs_that_meet
+from tcpverify.oracle.counts import deals_by_kinds, pay_kinds_that_meet
 from tcpverify.oracle.endings import ALONE
-from tcpverify.oracle.hands import DEAL_COUNT, DEALER_HANDS, HAND_COUNT, KIND_HAND, Array, patterns
+from tcpverify.oracle.hands import (
+    DEAL_COUNT,
+    DEALER_HANDS,
+    HAND_COUNT,
+    KIND_HAND,
+    PAY_KIND,
+    PAY_KIND_HAND,
+    Array,
+    patterns,
+)
+from tcpverify.oracle.pay_tables import PayTable
 from tcpverify.oracle.settle import Deals, Game, total
 from tcpverify.result.model import Cost, Favours
 
@@ -70,6 +84,12 @@ def _is_noise(errors: Array) -> bool:
     return bool(errors.sum() ** 2 < 9 * (errors**2).sum())
 
 
+def _where_they_differ(one: PayTable, other: PayTable) -> Array:
+    """The prizes of both."""
+    differs = one.prizes != other.prizes
+    return np.concatenate([one.prizes[differs], other.prizes[differs]])
+
+
 class Costing:
     def __init__(self, review: Review) -> None:
         self.review, self.evidence, self.diagnosis = review, review.evidence, review.diagnosis
@@ -87,7 +107,10 @@ class Costing:
         if cause.suspects and cause.suspects[0].fold_of in self.diagnosis.wavering:
             return Cost(deals=self._of_rule(cause, True).deals, basis="The deals on which the two readings differ.")
         if cause.suspects and countable:
-            return self._of_rule(cause, bool(spoilt))
+            ruled = self._of_rule(cause, bool(spoilt))
+            if ruled.deals or not spoilt:
+                return ruled
+            countable = False  # it shows only at other stakes, or at another meter, than the spec states
         if not spoilt:
             return None
         for purpose in _BASES if Source.SETTLE in cause.marks and countable else ():
@@ -114,7 +137,7 @@ class Costing:
     def _leaning(self, cause: Cause, spoilt: Settlements, estimate: Cost | None = None) -> Favours | None:
         """Whom the wrong amounts favour. Where they go both ways, only a large estimate of their sum can say."""
         game = self._game_without(cause, spoilt.source)
-        excess = (spoilt.net - total(game.settle(spoilt.deals)) - game.wallet_error(spoilt.deals))[spoilt.answered]
+        excess = (spoilt.net - owed(spoilt, game, spoilt.net))[spoilt.answered]
         few = self.evidence.black_box and len(excess) < _FEWEST_TO_FAVOUR
         if few or spoilt.source is Source.SEATS or not len(excess):
             return None
@@ -133,14 +156,14 @@ class Costing:
         if source is Source.SEATS or different < _FEWEST_TO_SIZE or not (seen.net[mine] != MISSING).all():
             return None
         game, plays = self._game_without(cause, source), self.review.analysis.best_play[patterns()[1]]
-        due, by_wallet = game.settle(deals), not seen.itemised.all() or pays_by_wallet(seen)
+        by_wallet = not seen.itemised.all() or pays_by_wallet(seen)
         owner = next((wager for wager in WAGERS if cause.check == LINES[wager].check), "ante")
         if by_wallet and not deals.stake(owner)[mine].all():  # a total does not say whose error it is
             return None
         for wager in [owner] if by_wallet else self.evidence.spec.wagers:
             stake = deals.stake(wager)
-            owed = total(due, () if by_wallet else lines_of(wager)) + game.wallet_error(deals)
-            error = np.where(mine, paid_on(wager, seen, by_wallet) - owed, 0)
+            paid = paid_on(wager, seen, by_wallet)
+            error = np.where(mine, paid - owed(seen, game, paid, () if by_wallet else lines_of(wager)), 0)
             if error.min() < 0 < error.max() and _is_noise(error / np.maximum(stake, 1)):
                 return None
             # What goes wrong only beside some wagers has no one cost.
@@ -173,17 +196,42 @@ class Costing:
     @cached_property
     def _deals_by_kinds(self) -> dict[str, Array]:
         """In all, and as best play takes them."""
-        every, played = deals_by_kinds(), deals_by_kinds(self.review.analysis.best_play)
+        every, played = (deals_by_kinds(among, by_pay_kind=True) for among in (None, self.review.analysis.best_play))
         return {"all": every, "play": played, "fold": every - played}
 
     def _of_rule(self, cause: Cause, settles: bool) -> Cost:
         """The rule that was found, by itself, against the spec over all deals."""
-        sums, independent = self._over_all_deals(cause.suspects)
+        sums, independent = self._over_all_deals(cause.suspects, rounded=cause.check == "payouts.rounding")
+        exact = settles and independent and self._holds_on_every_pair(cause)
+        proof = "holds on every pair of strengths" if exact else "was fitted to a sample of them"
+        basis = f"Worked out over all deals from this rule, which {proof}."
         if not settles:
-            return sums.cost(False, "Worked out for an engine that settles every deal by this rule.")
-        if independent and self._holds_on_every_pair(cause):
-            return sums.cost(True, "Worked out over all deals from this rule, which holds on every pair of strengths.")
-        return sums.cost(False, "Worked out over all deals from this rule, which was fitted to a sample of them.")
+            basis = "Worked out for an engine that settles every deal by this rule."
+        return sums.cost(exact, " ".join([basis, *self._terms(cause, sums)]))
+
+    def _terms(self, cause: Cause, sums: _Sums) -> Iterator[str]:
+        """The stakes and the meter for which a rule's cost is worked out, where it would differ at others."""
+        spec, right = self.diagnosis.spec, self.diagnosis.game
+        faulty = game_with(spec, cause.suspects)
+        for wager in (wager for wager, change in sums.changes.items() if change):
+            tables = [(right.tables[line], faulty.tables[line]) for line in lines_of(wager)]
+            prizes = [prize for one, other in tables for prize in _where_they_differ(one, other)]
+            cut = faulty.misread_meter or wager in faulty.altered
+            if LINES[wager].jackpot and right.jackpot.meter and (cut or any(prize.meter for prize in prizes)):
+                yield f"The meter is taken at {money(right.jackpot.meter)}."
+            elif not LINES[wager].jackpot and (cause.check == "payouts.rounding" or any(p.amount for p in prizes)):
+                yield f"It is for the least stake on {label(wager)}, {money(self._least(wager))}."
+
+    def _least(self, wager: str) -> int:
+        betting = self.evidence.betting
+        return self.diagnosis.game.stated_at.get(wager) or (betting.least(wager) if wager in betting.wagers else 1)
+
+    def _plain_stake(self, wager: str, *games: Game) -> int:
+        """A stake at which every win is whole; or the stated one, where a prize does not follow it."""
+        tables = [game.tables[line] for game in games for line in lines_of(wager)]
+        if LINES[wager].jackpot or any(table.has_amounts for table in tables):
+            return self._least(wager)
+        return lcm(*(prize.odds.denominator for table in tables for prize in table.prizes.flat))
 
     def _holds_on_every_pair(self, cause: Cause) -> bool:
         """Whether it was asked so, and predicted even the answers that its sentence leaves open."""
@@ -198,17 +246,20 @@ class Costing:
         """By wager, what these rules together do to its return."""
         return self._over_all_deals(suspects)[0].changes
 
-    def _over_all_deals(self, suspects: list[Suspect]) -> tuple[_Sums, bool]:
-        """The sums for these rules, and whether they are exact."""
+    def _over_all_deals(self, suspects: list[Suspect], *, rounded: bool = False) -> tuple[_Sums, bool]:
+        """The sums for these rules, before any cap, and whether they are exact. Only the least stake is `rounded`."""
         spec, sums = self.diagnosis.spec, _Sums()
-        right, faulty = Game.of(spec), game_with(spec, suspects)
-        meet = np.nonzero(pairs_that_meet())
+        right, faulty = (game.uncapped for game in (Game.of(spec), game_with(spec, suspects)))
+        if not rounded:
+            right, faulty = (changed(game, rounding=None) for game in (right, faulty))
+        meet = np.nonzero(pay_kinds_that_meet())
         weights = {how: deals[meet] for how, deals in self._deals_by_kinds.items()}
-        side = {wager: 1 for wager in spec.wagers[1:] if WAGERS[wager].by_ranking}
+        stakes = {w: self._least(w) if rounded else self._plain_stake(w, right, faulty) for w in spec.wagers}
+        side = {wager: stakes[wager] for wager in spec.wagers[1:] if WAGERS[wager].by_ranking}
 
         def excess(bet: Bet) -> tuple[dict[str, Array], Array]:
             """By wager; and the rows on which that or any line differs, as errors may cancel."""
-            deals = Deals.on(KIND_HAND[meet[0]], KIND_HAND[meet[1]], bet)
+            deals = Deals.on(PAY_KIND_HAND[meet[0]], KIND_HAND[meet[1]], bet)
             won, due = faulty.settle(deals), right.settle(deals)
             lines = {wager: lines_of(wager) for wager in bet.stakes}
             over = {w: total(won, own) + faulty.wallet_error(deals, own) - total(due, own) for w, own in lines.items()}
@@ -216,18 +267,22 @@ class Costing:
             return over, np.flatnonzero(np.any([*differing, *over.values()], axis=0))
 
         for decision in _DECISIONS:
-            by_wager, rows = excess(Bet.of({"ante": 1, **side}, decision))
+            by_wager, rows = excess(Bet.of({"ante": stakes["ante"], **side}, decision))
             sums.deals[decision] = int(weights["all"][rows].sum())
             sums.best_play += int(weights[decision][rows].sum())
             for wager, each in by_wager.items():
-                sums.add(wager, each[rows], weights[decision][rows])
-        for wager in side if not sums.best_play and not spec.rules.side_bets_need_ante else ():
-            alone = excess(Bet.of({wager: 1}))[0][wager]
+                sums.add(wager, each[rows], weights[decision][rows], stakes[wager])
+        by_itself = [wager for wager in side if spec.stake_rule(wager).needs != ("ante",)]
+        for wager in by_itself if not sums.best_play else ():
+            alone = excess(Bet.of({wager: stakes[wager]}))[0][wager]
             sums.deals[wager] = int(weights["all"][alone != 0].sum())
             sums.best_play = max(sums.best_play, sums.deals[wager])
-            sums.add(wager, alone[alone != 0], weights["all"][alone != 0])
-        by_table = [self._add_by_table(sums, wager, right, faulty) for wager in spec.wagers[1:] if wager not in side]
-        return sums, all(by_table)
+            sums.add(wager, alone[alone != 0], weights["all"][alone != 0], stakes[wager])
+        exact = True
+        for wager in (wager for wager in spec.wagers[1:] if wager not in side):
+            games = [game.at(wager, stakes[wager]) if rounded else game for game in (right, faulty)]
+            exact &= self._add_by_table(sums, wager, *games)
+        return sums, exact
 
     def _add_by_table(self, sums: _Sums, wager: str, right: Game, faulty: Game) -> bool:
         """Adds a wager that the ranking does not decide, taking the ending as independent. Returns if it is exact."""
@@ -257,7 +312,7 @@ class Costing:
         if not len(seen) or (purpose == Purpose.SWEEP and not (sweeps and sweeps.complete)):
             return None
         if purpose == Purpose.PAIRS:
-            kinds = seen.deals.player_kind, seen.deals.dealer_kind
+            kinds = PAY_KIND[seen.deals.player], seen.deals.dealer_kind
             deals = {how: each[kinds] for how, each in self._deals_by_kinds.items()}
             weight, best = deals["all"], np.where(seen.folded, deals["fold"], deals["play"])
         else:
@@ -266,7 +321,7 @@ class Costing:
             best = weight * ((plays != seen.folded) | (seen.deals.stake("ante") == 0))
 
         game, usual = self._game_without(cause, Source.SETTLE), self.evidence.betting.usual
-        due, under_best_play = game.settle(seen.deals), Counter[object]()
+        under_best_play = Counter[object]()
         by_wallet, asked = pays_by_wallet(settled), settled.asked_for(purpose)
         for bet, rows in seen.by_bet().items():
             # Some sets of wagers are tried on only a sample of the hands.
@@ -277,9 +332,8 @@ class Costing:
             for wager, stake in bet.placed:
                 # Each wager is counted once: alone where only a total shows it, and otherwise among the others.
                 if bet.stakes == ({wager: usual[wager]} if by_wallet else usual):
-                    owed = total(due, lines_of(wager)) + game.wallet_error(seen.deals)
-                    given = rows[seen.answered[rows]]
-                    sums.add(wager, (paid_on(wager, seen, by_wallet) - owed)[given], best[given], stake)
+                    paid, given = paid_on(wager, seen, by_wallet), rows[seen.answered[rows]]
+                    sums.add(wager, (paid - owed(seen, game, paid, lines_of(wager)))[given], best[given], stake)
         if not under_best_play:
             return None
         sums.best_play = max(under_best_play.values())

@@ -1,15 +1,40 @@
 """What answers imply beyond what they say: the lines behind a total, and the ending behind the amounts."""
 
+from fractions import Fraction
+
 import numpy as np
 
 from tcpverify.evidence.observations import MISSING, HandAnswers, Observations, Settlements, Source
+from tcpverify.game.prizes import Odds, exactly
 from tcpverify.game.wagers import LINES
 from tcpverify.judge.compare import HAND, ORDER, QUALIFYING, SHOWDOWN, SUM, marks_of, wrong
 from tcpverify.oracle.endings import LOSE, PLAYED
 from tcpverify.oracle.hands import Array
+from tcpverify.oracle.latitude import has_latitude, latitude
 from tcpverify.oracle.settle import Game, total
 
 _ABOUT = {Source.CLASSIFY: HAND, Source.QUALIFIES: QUALIFYING, Source.COMPARE: ORDER}
+_MOST_AMOUNTS = 60
+
+
+def commonest(*columns: Array, where: Array) -> list[list[int]]:
+    """The different rows among those marked, the commonest first."""
+    rows, counts = np.unique(np.column_stack(columns)[where], axis=0, return_counts=True)
+    return list(rows[np.argsort(-counts, kind="stable")[:_MOST_AMOUNTS]].tolist())
+
+
+def simplest_odds(won: int, stake: int) -> Odds | None:
+    """The plain odds that give this win to within a minor unit, if there are any."""
+    tried = (Fraction(won, stake).limit_denominator(most) for most in (2, 5, 10, 100))
+    return next((exactly(odds) for odds in tried if abs(odds * stake - won) < 1), None)
+
+
+def owed(seen: Settlements, game: Game, paid: Array, lines: tuple[str, ...] = ()) -> Array:
+    """What is due on these lines, or on the hand. Where the rules allow a range, it is the nearest to what was paid."""
+    error, stated = game.wallet_error(seen.deals), seen.source.chosen
+    if not has_latitude(game, meter_is_stated=stated):
+        return np.asarray(total(game.settle(seen.deals), lines) + error)
+    return np.asarray(np.clip(paid - error, *latitude(game, seen.deals, meter_is_stated=stated).of(lines)) + error)
 
 
 def implied_lines(seen: Settlements, game: Game) -> dict[str, Array]:

@@ -10,11 +10,13 @@ from tcpverify.game.spec import Spec
 from tcpverify.game.wagers import CATEGORIES, LINES, RANKING, WAGERS
 from tcpverify.judge.compare import HAND, ORDER, QUALIFYING
 from tcpverify.judge.diagnosis.category_suspects import ace_low_readings, misreadings, usual_misreadings
-from tcpverify.judge.diagnosis.implied import ante_and_play, contradicted, implied_lines
+from tcpverify.judge.diagnosis.cut_suspects import cap_suspects, cut_wins, meter_suspects, rounding_suspects
+from tcpverify.judge.diagnosis.implied import ante_and_play, commonest, contradicted, implied_lines
 from tcpverify.judge.diagnosis.order_suspects import moved_hands, usual_orders
-from tcpverify.judge.diagnosis.pay_suspects import odds_suspects, pay_suspects, showdown_suspects
+from tcpverify.judge.diagnosis.pay_suspects import pay_suspects, showdown_suspects
+from tcpverify.judge.diagnosis.prize_suspects import prize_suspects, prizes_paid
 from tcpverify.judge.diagnosis.qualifier_suspects import qualifying_lines, usual_qualifiers
-from tcpverify.judge.diagnosis.stake_suspects import cap_suspects, cut_wins, stake_suspects
+from tcpverify.judge.diagnosis.stake_suspects import stake_suspects
 from tcpverify.judge.diagnosis.theory import Suspect
 from tcpverify.judge.situations import Situations
 from tcpverify.oracle.endings import ALONE, ENDINGS, FOLD
@@ -22,7 +24,6 @@ from tcpverify.oracle.hands import KIND_COUNT, Array, group
 from tcpverify.oracle.ranking import STRAIGHT_FLUSH
 from tcpverify.oracle.settle import Game
 
-_MOST_AMOUNTS = 60
 _MOST_READ = 20_000  # wrong rows, and as many others; more would only repeat them
 
 
@@ -37,7 +38,7 @@ class LineUp:
         spec, source = self.spec, self.seen.source
         suspects = [*usual_misreadings(spec)]
         if source not in (Source.CLASSIFY, Source.QUALIFIES):
-            suspects = [*ace_low_readings(spec), *usual_orders(), *suspects]
+            suspects = [*ace_low_readings(spec), *usual_orders(spec.rules), *suspects]
         if source not in (Source.CLASSIFY, Source.COMPARE):
             suspects = [*usual_qualifiers(spec), *suspects]
         return suspects + ([*pay_suspects(spec)] if isinstance(self.seen, Settlements) else [])
@@ -93,20 +94,20 @@ class LineUp:
         on_ante, on_play = ante_and_play(some, game)
         whole = (endings != ALONE) & (on_ante % ante == 0) & (on_play % ante == 0)
         whole &= (on_ante != due["ante"]) | (on_play != due["play"])
-        for ending, first, second in _commonest(endings, on_ante // ante, on_play // ante, where=whole):
+        for ending, first, second in commonest(endings, on_ante // ante, on_play // ante, where=whole):
             yield from showdown_suspects(spec, ending, first, second, apart=bool(some.itemised.any()))
         # Dealt wins seldom reach a cap on more than one line, so they cannot show that it holds for all.
-        if spec.limits.max_payout or some.source.chosen:
-            misses = np.concatenate([won[line][won[line] != due[line]] for line in LINES])
-            yield from cap_suspects(spec, [win for (win,) in _commonest(misses, where=misses > 0)[:3]])
+        if Game.of(spec).has_a_cap or some.source.chosen:
+            yield from cap_suspects(spec, some, won, due)
+        yield from rounding_suspects(spec, some, game)
         for line in LINES:
-            yield from cut_wins(line, won[line], due[line])
+            yield from meter_suspects(spec, line, some, game, won[line])
+            yield from cut_wins(spec, line, won[line], due[line])
         for line in [*(table for table in spec.pays if table != "ante_bonus"), "ante_bonus"]:  # any engine may pay one
-            stake = some.deals.stake(line)
-            odds, rest = np.divmod(won[line], np.maximum(stake, 1))
-            differs = (stake > 0) & (rest == 0) & (won[line] != due[line])
-            for row, paid in _commonest(game.categories(line, some.deals), odds, where=differs & (endings != FOLD)):
-                yield from odds_suspects(spec, line, row, paid)
+            differs = (some.deals.stake(line) > 0) & (won[line] != due[line])
+            rows = np.flatnonzero(differs & (endings != FOLD))
+            for row, prize in prizes_paid(line, some[rows], game, won[line][rows]):
+                yield from prize_suspects(spec, line, row, prize, self.seen)
             if LINES[line].grading is RANKING and differs.any():
                 yield from self._paid_as_another(game, line, left)
 
@@ -128,8 +129,3 @@ def _thinned(rows: Array) -> Array:
     return (
         rows if len(rows) <= _MOST_READ else np.sort(np.random.default_rng(0).choice(rows, _MOST_READ, replace=False))
     )
-
-
-def _commonest(*columns: Array, where: Array) -> list[list[int]]:
-    rows, counts = np.unique(np.column_stack(columns)[where], axis=0, return_counts=True)
-    return list(rows[np.argsort(-counts, kind="stable")[:_MOST_AMOUNTS]].tolist())

@@ -1,14 +1,14 @@
 """Ways of ordering hands wrongly: whole categories, the cards within one, or a single hand out of place."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import lru_cache
 from itertools import combinations, permutations
 
 import numpy as np
 
 from tcpverify.evidence.observations import Observations, Source
 from tcpverify.game.cards import RANKS
-from tcpverify.game.spec import Spec
+from tcpverify.game.spec import Rules, Spec
 from tcpverify.game.wagers import CATEGORIES, a_hand, label
 from tcpverify.judge.compare import ORDER
 from tcpverify.judge.diagnosis.category_suspects import cause_of
@@ -39,8 +39,10 @@ from tcpverify.oracle.ranking import (
     STRAIGHT,
     STRAIGHT_FLUSH,
     THREE_OF_A_KIND,
+    Ranking,
     rank_key,
     ranking,
+    ranking_of,
 )
 from tcpverify.oracle.settle import Game
 
@@ -51,20 +53,25 @@ _HANDS_TRIED = 2  # beside A-2-3 and K-A-2: the sets of ranks that are in the mo
 _LEAST_SHARE = 0.2  # of the wrong comparisons; a hand in fewer is not what is out of place
 
 
-@cache
-def usual_orders() -> tuple[Suspect, ...]:
-    return (*_category_orders(), *_orders_within(), *_orders_of_ranks())
+@lru_cache(8)
+def usual_orders(rules: Rules) -> tuple[Suspect, ...]:
+    ranks = ranking_of(rules)
+    of_categories, of_threes = _category_orders(ranks.order), _best_threes(rules.best_three_of_a_kind)
+    return (*of_categories, *of_threes, *_orders_within(rules, ranks), *_orders_of_ranks(rules))
 
 
-def _ordering(cause: str, sentence: str, apply: Change, scope: Scope) -> Suspect:
-    return Suspect(cause, "hands.ordering", Stage.ORDER, sentence, apply, scope)
+def _ordering(cause: str, sentence: str, apply: Change, scope: Scope, about: str = "") -> Suspect:
+    return Suspect(cause, "hands.ordering", Stage.ORDER, sentence, apply, scope, about)
 
 
 def _among(categories: tuple[int, ...]) -> Array:
     return np.isin(np.minimum(np.arange(len(CATEGORIES)), STRAIGHT_FLUSH), categories)
 
 
-def _category_orders() -> Iterator[Suspect]:
+def _category_orders(places: tuple[int, ...]) -> Iterator[Suspect]:
+    """`places` has the place of each category in the spec's order."""
+    ranked = tuple(sorted(_EVERY_CATEGORY, key=places.__getitem__))
+
     def suspect(worst_first: tuple[int, ...], sentence: str, some: tuple[int, ...], others: tuple[int, ...]) -> Suspect:
         """It speaks of `some` categories against `others`."""
         one, other = _among(some), _among(others)
@@ -74,30 +81,31 @@ def _category_orders() -> Iterator[Suspect]:
             return np.asarray(one[mine] & other[theirs] & apart)
 
         def apply(draft: Draft) -> None:
-            draft.order = tuple(worst_first.index(place) for place in draft.order)
+            draft.order = tuple(worst_first.index(ranked[place]) for place in draft.order)
 
-        return _ordering(f"categories: {worst_first}", sentence, apply, of_meetings(meet))
+        return _ordering(f"categories: {worst_first}", sentence, apply, of_meetings(meet), "rules.hand_order")
 
     sentence = (
         "Hands rank as in five-card poker, a flush over a straight over three of a kind; the rules have the reverse."
     )
-    yield suspect(_FIVE_CARD_ORDER, sentence, (FLUSH, STRAIGHT, THREE_OF_A_KIND), _EVERY_CATEGORY)
-    for low, high in combinations(_EVERY_CATEGORY, 2):
-        swapped = tuple({low: high, high: low}.get(each, each) for each in _EVERY_CATEGORY)
+    if as_in_poker := ranked == _EVERY_CATEGORY:
+        yield suspect(_FIVE_CARD_ORDER, sentence, (FLUSH, STRAIGHT, THREE_OF_A_KIND), _EVERY_CATEGORY)
+    for low, high in combinations(ranked, 2):
+        swapped = tuple({low: high, high: low}.get(each, each) for each in ranked)
         sentence = (
             f"{opening(label(CATEGORIES[low]))} and {label(CATEGORIES[high])} change places in the order of hands."
         )
-        if swapped != _FIVE_CARD_ORDER:
+        if not (as_in_poker and swapped == _FIVE_CARD_ORDER):
             yield suspect(swapped, sentence, (low, high), _EVERY_CATEGORY)
-        if high == low + 1:
+        if places[high] == places[low] + 1:
             sentence = f"{opening(a_hand(CATEGORIES[low]))} beats {a_hand(CATEGORIES[high])}; the rules rank it lower."
             yield suspect(swapped, sentence, (low,), (high,))
-    for moved, place in permutations(_EVERY_CATEGORY, 2):
-        if abs(moved - place) > 1:
-            order = [each for each in _EVERY_CATEGORY if each != moved]
-            order.insert(place, moved)
-            side, way = ("above", "lower") if place > moved else ("below", "higher")
-            sentence = f"{opening(a_hand(CATEGORIES[moved]))} ranks just {side} {a_hand(CATEGORIES[place])}"
+    for moved, beside in permutations(ranked, 2):
+        if abs(rise := places[beside] - places[moved]) > 1:
+            order = [each for each in ranked if each != moved]
+            order.insert(places[beside], moved)
+            side, way = ("above", "lower") if rise > 0 else ("below", "higher")
+            sentence = f"{opening(a_hand(CATEGORIES[moved]))} ranks just {side} {a_hand(CATEGORIES[beside])}"
             yield suspect(tuple(order), f"{sentence}; the rules rank it {way}.", (moved,), _EVERY_CATEGORY)
 
     def reverse(draft: Draft) -> None:
@@ -106,9 +114,21 @@ def _category_orders() -> Iterator[Suspect]:
     yield _ordering("reversed", "The worse hand beats the better one.", reverse, marking(ORDER))
 
 
-def _within(categories: tuple[int, ...], how: str, apply: Change) -> Suspect:
+def _best_threes(right: str) -> Iterator[Suspect]:
+    """Another three of a kind is the best, and the rest go by rank."""
+    scope = marking(ORDER, lambda cases: (cases.category == THREE_OF_A_KIND) & cases.same_category)
+    for rank in (rank for rank in RANKS if rank != right):
+        found, best = ("-".join(each * 3) for each in (rank, right))
+        sentence = f"The best three of a kind is {found}, and the rest go by rank; under the rules the best is {best}."
+        apply = _keyed((THREE_OF_A_KIND,), ranking(best_three_of_a_kind=rank).within)
+        yield _ordering("within: best three", sentence, apply, scope, "rules.best_three_of_a_kind")
+
+
+def _within(rules: Rules, categories: tuple[int, ...], how: str, apply: Change) -> Suspect:
     name = "Hands of one category" if categories == _EVERY_CATEGORY else opening(categories_named(categories))
     right = "the pair, then the odd card" if categories == (PAIR,) else "each card that counts, best first"
+    if THREE_OF_A_KIND in categories and rules.best_three_of_a_kind != "A":
+        right += f", but make {'-'.join(rules.best_three_of_a_kind * 3)} the best three of a kind"
     among = _among(categories)
     scope = marking(ORDER, lambda cases: among.take(cases.category) & cases.same_category)
     return _ordering(f"within: {name}", f"{name} are compared {how}; the rules compare {right}.", apply, scope)
@@ -139,8 +159,8 @@ def _keys_by_cards() -> dict[str, Array]:
     return keys
 
 
-def _orders_within() -> Iterator[Suspect]:
-    category, within, _ = ranking()
+def _orders_within(rules: Rules, ranks: Ranking) -> Iterator[Suspect]:
+    category, within, _ = ranks
     by_cards = _keys_by_cards()
     by_pair = {
         "without their odd card": rank_key(MIDDLE),
@@ -162,17 +182,17 @@ def _orders_within() -> Iterator[Suspect]:
         for how, key in keys.items():
             if order(key) not in tried:
                 tried.add(order(key))
-                yield _within(categories, how, _keyed(categories, key))
+                yield _within(rules, categories, how, _keyed(categories, key))
 
 
-def _orders_of_ranks() -> Iterator[Suspect]:
+def _orders_of_ranks(rules: Rules) -> Iterator[Suspect]:
     as_text = ("23456789AJKQT", "T23456789AJKQ", "TJQKA23456789")
     misordered = {f"with ranks sorted as text, {' '.join(order)} from the lowest": order for order in as_text}
     for how, order in (misordered | {"with the ace as the lowest card": "A23456789TJQK"}).items():
         value = np.array([order.index(rank) for rank in RANKS])
         for categories in (_EVERY_CATEGORY, _NO_RUNS, (HIGH_CARD, FLUSH), *((each,) for each in _NO_RUNS)):
             for sorts_again in (False, True):
-                yield _within(categories, how, _revalued(value, categories, sorts_again))
+                yield _within(rules, categories, how, _revalued(value, categories, sorts_again))
 
 
 def _revalued(value: Array, categories: tuple[int, ...], sorts_again: bool) -> Change:
@@ -257,7 +277,7 @@ def _moving(spec: Spec, game: Game, moves: tuple[Move, ...]) -> Suspect:
     places, (kind, beside, side) = {place(move) for move in moves}, moves[0]
     found = places.pop() if len(places) == 1 else f"ranks just above {ranks_of(beside)}"
     reading, ace_low = spec.rules.ace_low_straight, ACE_TWO_THREE[kind]
-    strength = ranking(reading).strength()
+    strength = ranking_of(spec.rules).strength()
     right = f"rank it {'higher' if 2 * strength[kind] > 2 * strength[beside] + side else 'lower'}"
     if ace_low and (reading == "none" or len(moves) > 1 or not KIND_SUITED[kind]):
         right = f"make it {ACE_LOW_WORDS[reading]}"

@@ -1,23 +1,23 @@
-"""Ways of paying an ending or a prize wrongly. Amounts are read from the engine's own answers."""
+"""Ways of paying an ending wrongly. Amounts are read from the engine's own answers."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import combinations
+from itertools import product
 
-import numpy as np
+from msgspec.structs import replace
 
 from tcpverify.game.prizes import Odds, Prize
 from tcpverify.game.spec import FOLD_RULES, Spec
-from tcpverify.game.wagers import LINES, a_hand, label
+from tcpverify.game.wagers import LINES, label
 from tcpverify.judge.diagnosis.hand_names import opening
 from tcpverify.judge.diagnosis.scopes import Scope, of_lines
 from tcpverify.judge.diagnosis.theory import Change, Draft, Stage, Suspect, assigning
-from tcpverify.judge.situations import Situations
 from tcpverify.oracle.endings import AHEAD, ALONE, BEHIND, ENDINGS, FOLD, LEVEL, LOSE, PLAYED, TIE, UNQUALIFIED, WIN
-from tcpverify.oracle.hands import Array
 from tcpverify.oracle.pay_tables import pay_tables, settled_by_table
 
 _NOT_QUALIFIED = "when the dealer does not qualify"
+_NOT_QUALIFIED_RULE, _BONUS_RULE = "rules.dealer_not_qualified", "rules.ante_bonus_paid"
+_ON_A_WIN = f"pay it only when the player wins, or {_NOT_QUALIFIED}"
 _SHOWDOWNS = {
     (TIE,): ("ties", "payouts.ties", "on a tie"),
     (WIN,): ("wins", "payouts.showdown", "when the player wins"),
@@ -49,12 +49,20 @@ _TIE_WORDS = {
     "player": ("are paid to the player", "pay them to the player"),
     "dealer": ("are paid to the dealer", "give them to the dealer"),
 }
+UNQUALIFIED_WORDS = {
+    "ante_wins": "the Ante wins and the Play bet is returned",
+    "push": "the Ante is returned and the Play bet is returned",
+    "ante_wins_if_higher": "the Ante wins only for the better hand, and any other bet of the two is returned",
+    "ante_by_showdown": "the Ante is settled by the two hands and the Play bet is returned",
+}
 
 
 def pay_suspects(spec: Spec) -> Iterator[Suspect]:
     for line in spec.pays:
         yield fold_rule(spec, line)
-        yield from _occasions(line)
+        yield from _occasions(spec, line)
+        yield from _paid_without_a_win(spec, line)
+    yield from _unqualified_rules(spec)
     sentence = "A folded hand is settled as if it had been played; the rules take the Ante and no more."
     scope = of_lines(("ante", "play"), lambda cases: cases.seen.folded)
     yield Suspect("folds", "payouts.fold", Stage.ENDING, sentence, assigning(ignores_folds=True), scope)
@@ -70,6 +78,8 @@ def showdown_suspects(spec: Spec, ending: int, ante: int, play: int, *, apart: b
         found, right = _both(ante, play, ending), _both(*due, ending)
         if not apart and ending != FOLD:
             found, right = f"the Ante and the Play bet together {_in_sum(ante + play)}", f"they {_in_sum(sum(due))}"
+        if len({tables["ante"].prizes[0, each] for each in endings}) > 1:
+            right = UNQUALIFIED_WORDS[spec.rules.dealer_not_qualified]
         sentence = f"{opening(when)}, {found}; under the rules {right}."
         tie = _TIE_RULES.get((ante, play)) if ending == TIE else None
         if tie:
@@ -79,60 +89,39 @@ def showdown_suspects(spec: Spec, ending: int, ante: int, play: int, *, apart: b
             for line, odds in (("ante", ante), ("play", play)):
                 _replacing(line, endings, partial(_always, Prize(odds)))(draft)
 
-        about = "rules.tie" if ending == TIE else ""
-        yield Suspect(cause, check, Stage.ENDING, sentence, apply, _when(("ante", "play"), endings), about, tie)
+        about = "rules.tie" if ending == TIE else _NOT_QUALIFIED_RULE * (ending in UNQUALIFIED)
+        if tie and spec.rules.dealer_not_qualified == "ante_by_showdown":  # the rule for ties then has a second use
+            both = _as_under(spec, (TIE, LEVEL), tie=tie)
+            yield Suspect(cause, check, Stage.ENDING, sentence, both, _when(("ante", "play"), (TIE, LEVEL)), about)
+        yield Suspect(cause, check, Stage.ENDING, sentence, apply, _when(("ante", "play"), endings), about)
 
 
-def odds_suspects(spec: Spec, line: str, row: int, odds: int) -> Iterator[Suspect]:
-    """One line of a pay table paid these odds."""
-    grading, printed, table = LINES[line].grading, spec.pays.get(line, {}), pay_tables(spec)[line]
-    names, endings = grading.categories, settled_by_table(spec, line)
-    # A part that the table lacks is paid as its whole, and so goes wrong with it, or else by itself.
-    whole = grading.paid_as(names[row], printed)
-    for name, apart in dict.fromkeys(
-        [(whole, ()), (names[row], ()), (names[row], tuple(grading.with_parts(names[row])[:-1]))]
-    ):
-        rows = [n for n, each in enumerate(names) if grading.paid_as(each, [*printed, name, *apart]) == name]
-        right, left_out = (
-            table.prizes[names.index(name), ALONE].odds,
-            [each for each in apart[-1:] if each not in printed],
-        )
-        if apart and not left_out:
-            continue
-        stacked = odds in stacked_odds(spec, line, name)
-        hand = a_hand(name) + "".join(f" short of {a_hand(each)}" for each in left_out)
-        sentence = f"{label(line)} {_odds(line, odds)} on {hand}; under the rules it {_odds(line, right)}."
-        if stacked:
-            sentence = (
-                f"{label(line)} pays {odds} to 1 on {hand}, as much as more than one line together; "
-                f"the rules pay only the highest, {right} to 1."
-            )
+def _as_under(spec: Spec, endings: Sequence[int], **rules: str) -> Change:
+    """On these endings, the Ante and the Play bet are paid as under other rules."""
+    tables = pay_tables(replace(spec, rules=replace(spec.rules, **rules)))
 
-        def apply(draft: Draft, rows: list[int] = rows) -> None:
-            draft.tables[line] = draft.tables[line].changed(lambda *_: Prize(odds), rows, endings)
+    def apply(draft: Draft) -> None:
+        for line, ending in product(("ante", "play"), endings):
+            _replacing(line, [ending], partial(_always, tables[line].prizes[0, ending]))(draft)
 
-        def where(cases: Situations, rows: list[int] = rows) -> Array:
-            held = cases.game.categories(line, cases.seen.deals)
-            return np.asarray(cases.ends(*endings) & np.isin(held, rows))
-
-        cause, check = ("stacked", "payouts.highest-only") if stacked else (f"odds {line}", LINES[line].check)
-        yield Suspect(cause, check, Stage.ODDS, sentence, apply, of_lines([line], where), f"pays.{line}.{name}")
+    return apply
 
 
-def stacked_odds(spec: Spec, line: str, category: str) -> set[Odds]:
-    """What a category would pay if it also collected lesser prizes that it meets, with or without their stakes."""
-    grading, prizes = LINES[line].grading, spec.prizes(line)
-    printed = {name: prize.odds for name, prize in prizes.items() if prize.follows_the_stake}
-    right = printed.get(grading.paid_as(category, prizes), 0)
-    lesser = [printed[other] for other in grading.also_meets.get(category, ()) if printed.get(other)]
-    extras = [each for count in range(len(lesser)) for each in combinations(lesser, count + 1) if right > 0]
-    return {right + sum(each) + stakes for each in extras for stakes in (0, len(each))}
+def _unqualified_rules(spec: Spec) -> Iterator[Suspect]:
+    """The settings that go by the two hands. One that pays every hand alike is read from the amounts."""
+    right, (cause, check, when) = spec.rules.dealer_not_qualified, _SHOWDOWNS[UNQUALIFIED]
+    for rule in (rule for rule in ("ante_wins_if_higher", "ante_by_showdown") if rule != right):
+        sentence = f"{opening(when)}, {UNQUALIFIED_WORDS[rule]}; under the rules {UNQUALIFIED_WORDS[right]}."
+        apply, scope = _as_under(spec, UNQUALIFIED, dealer_not_qualified=rule), _when(("ante", "play"), UNQUALIFIED)
+        yield Suspect(cause, check, Stage.ENDING, sentence, apply, scope, _NOT_QUALIFIED_RULE)
 
 
-def _odds(line: str, odds: Odds) -> str:
-    if odds == LINES[line].losing == 0:
-        return "pays nothing"
-    return f"pays {odds} to 1" if odds > 0 else fate(odds)
+def _paid_without_a_win(spec: Spec, line: str) -> Iterator[Suspect]:
+    withheld = set(PLAYED) - set(settled_by_table(spec, line))
+    for endings in (endings for endings in ((LOSE, TIE), (LOSE,), (TIE,)) if withheld >= set(endings)):
+        sentence = f"{label(line)} is paid {_OCCASIONS[endings]}; the rules {_ON_A_WIN}."
+        apply, scope = _replacing(line, endings, lambda prize: prize), _when([line], endings)
+        yield Suspect(f"{line} granted", LINES[line].check, Stage.ENDING, sentence, apply, scope, _BONUS_RULE)
 
 
 def fate(multiple: Odds) -> str:
@@ -179,12 +168,11 @@ def fold_rule(spec: Spec, line: str) -> Suspect:
         apply=_replacing(line, [FOLD], lambda prize: Prize(LINES[line].losing) if paid else prize),
         scope=_when([line], [FOLD]),
         about=f"rules.{rule}" if rule else "",
-        setting=found if rule else None,
         fold_of=line,
     )
 
 
-def _occasions(line: str) -> Iterator[Suspect]:
+def _occasions(spec: Spec, line: str) -> Iterator[Suspect]:
     fates: dict[str, Callable[[Prize], Prize]] = {"is not paid": lambda prize: Prize(0)}
     if LINES[line].losing:
         fates = {
@@ -193,9 +181,12 @@ def _occasions(line: str) -> Iterator[Suspect]:
             "is returned in place of its prize": lambda prize: prize if prize == Prize(-1) else Prize(0),
             "is not collected from a losing hand": lambda prize: Prize(0) if prize == Prize(-1) else prize,
         }
+    by_table = set(settled_by_table(spec, line))
     for endings, when in _OCCASIONS.items():
+        right = "forfeit it" if endings == (FOLD,) and FOLD not in by_table else "settle it by its pay table"
+        right = _ON_A_WIN if set(endings) & set(PLAYED) - by_table else right
         check = "payouts.fold" if endings == (FOLD,) else LINES[line].check
         for words, new in fates.items():
-            sentence = f"{label(line)} {words} {when}; the rules settle it by its pay table."
+            sentence = f"{label(line)} {words} {when}; the rules {right}."
             apply = _replacing(line, endings, new)
             yield Suspect(f"{line} withheld", check, Stage.ENDING, sentence, apply, _when([line], endings))

@@ -2,57 +2,65 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-from msgspec.structs import replace
-
 from tcpverify.evidence.observations import Source
 from tcpverify.evidence.record import Evidence
-from tcpverify.game.cards import RANK_NAMES, RANKS
 from tcpverify.game.figures import counted, listed
 from tcpverify.game.loader import built_in_specs, load_spec
-from tcpverify.game.prizes import Entry, Prize
-from tcpverify.game.spec import Rules, Spec
-from tcpverify.game.values import MAX_ODDS
-from tcpverify.game.wagers import LINES, PRIZE_LINES, WAGER_OF, a_hand, label
+from tcpverify.game.prizes import Prize, odds_in_words
+from tcpverify.game.spec import FOLD_RULES, Rules, Spec
+from tcpverify.game.wagers import HAND_ORDER, PRIZE_LINES, a_hand, label
+from tcpverify.game.wording import least_in_words
 from tcpverify.judge.diagnosis.causes import Diagnosis
+from tcpverify.judge.diagnosis.cut_suspects import caps_in_words, rounding_in_words
+from tcpverify.judge.diagnosis.hand_names import ACE_LOW_WORDS
+from tcpverify.judge.diagnosis.prize_suspects import pays
+from tcpverify.judge.diagnosis.settings import describes, nearest_spec
 from tcpverify.judge.diagnosis.theory import Suspect, game_with
-from tcpverify.oracle.endings import ALONE, WIN
-from tcpverify.oracle.settle import Game
+from tcpverify.oracle.endings import ALONE
+from tcpverify.oracle.pay_tables import pay_tables
 from tcpverify.result.model import Played
 
+_TRIPS_FIRST = (HAND_ORDER[1], HAND_ORDER[0], *HAND_ORDER[2:])
+_UNQUALIFIED = "a dealer who does not qualify"
 _RULE_WORDS = {
-    "ace_low_straight": {
-        "lowest": "A-2-3 is the lowest straight",
-        "second_highest": "A-2-3 is the second-highest straight",
-        "highest": "A-2-3 is the highest straight",
-        "none": "A-2-3 is no straight",
-    },
-    "dealer_qualifies": {"always": "the dealer always qualifies"}
-    | {rank: f"the dealer qualifies with {name}-high" for rank, name in zip(RANKS, RANK_NAMES, strict=True)},
+    "ace_low_straight": {reading: f"A-2-3 is {words}" for reading, words in ACE_LOW_WORDS.items()},
     "tie": {"push": "ties push", "player": "the player wins ties", "dealer": "the dealer wins ties"},
     "pair_plus_on_fold": {"paid": "Pair Plus survives a fold", "lost": "a fold loses Pair Plus"},
     "ante_bonus_on_fold": {"paid": "a fold still earns the Ante Bonus", "lost": "a fold loses the Ante Bonus"},
+    "progressive_on_fold": {"paid": "the Progressive survives a fold", "lost": "a fold loses the Progressive"},
+    "dealer_not_qualified": {
+        "ante_wins": f"{_UNQUALIFIED} always pays the Ante",
+        "push": f"{_UNQUALIFIED} returns both bets",
+        "ante_wins_if_higher": f"{_UNQUALIFIED} pays the Ante only to a better hand",
+        "ante_by_showdown": f"{_UNQUALIFIED} still plays for the Ante",
+    },
+    "ante_bonus_paid": {
+        "always": "the Ante Bonus needs no win",
+        "win_or_not_qualified": f"the Ante Bonus needs a win or {_UNQUALIFIED}",
+    },
 }
 
 
-def game_played(evidence: Evidence, diagnosis: Diagnosis) -> Played:
-    """The spec nearest to the engine's answers, and whatever no spec can say."""
-    printed, settles = evidence.spec, Source.SETTLE in evidence.observed
+def game_played(evidence: Evidence, diagnosis: Diagnosis, printed: Spec | None = None) -> Played:
+    """The spec nearest to the engine's answers, and whatever no spec can say.
+
+    It is told as it differs from `printed`, or else from the spec that was audited.
+    """
+    spec, settles = diagnosis.spec, Source.SETTLE in evidence.observed
     causes = [cause for cause in diagnosis.causes if cause.marks or cause.check.endswith(".answers")]
     theory = diagnosis.theories.get(Source.SETTLE, [])
-    settable = [
-        cause
-        for cause in causes
-        if _is_a_setting(diagnosis.spec, cause.suspects) and not (settles and set(cause.suspects).isdisjoint(theory))
-    ]
-    fitted = _fitted(diagnosis.spec, [each for cause in settable for each in cause.suspects])
+    settable = [each for each in causes if each.suspects and not (settles and set(each.suspects).isdisjoint(theory))]
+    # Some can be written only together, as a pay table in another order of hands.
+    if not _is_a_setting(spec, [each for cause in settable for each in cause.suspects]):
+        settable = [cause for cause in settable if _is_a_setting(spec, cause.suspects)]
+    fitted = nearest_spec(spec, game_with(spec, [each for cause in settable for each in cause.suspects]))
     beyond = [cause for cause in causes if cause not in settable or cause.fails_in]
     unexplained = [cause.sentence for cause in beyond]
-    differences = list(_differences(printed, fitted))
+    differences = list(_differences(printed or evidence.spec, fitted))
     known = [name for name in built_in_specs() if not any(_differences(load_spec(name).spec, fitted))]
     name = (
         known[0]
-        if known and settles and differences and not beyond and evidence.betting.wagers == printed.wagers
+        if known and settles and differences and not beyond and evidence.betting.wagers == spec.wagers
         else None
     )
     if differences:
@@ -66,61 +74,72 @@ def game_played(evidence: Evidence, diagnosis: Diagnosis) -> Played:
         sentence = "None of its faults was shown to be another setting of the rules or pay tables."
     else:
         sentence = "In all that it was asked, this engine plays by the spec."
-    return Played(sentence=sentence, built_in=name, rules=fitted.rules, pays=fitted.pays, unexplained=unexplained)
+    rules, limits = fitted.rules, fitted.limits
+    return Played(
+        sentence=sentence, built_in=name, rules=rules, pays=fitted.pays, limits=limits, unexplained=unexplained
+    )
 
 
 def _is_a_setting(spec: Spec, suspects: list[Suspect]) -> bool:
     """Whether some spec describes just the game that these suspects make."""
-    one, other = game_with(spec, suspects), Game.of(_fitted(spec, suspects))
-    alike = [np.array_equal(one.tables[line].prizes, other.tables[line].prizes) for line in LINES]
-    alike += [
-        np.array_equal(getattr(one, name), getattr(other, name)) for name in ("category", "strength", "qualifies")
-    ]
-    unsayable = one.ignores_folds or one.wallet_errors or one.paid_on or one.altered or one.cap != other.cap
-    return bool(suspects) and all(alike) and not unsayable
-
-
-def _fitted(spec: Spec, theory: list[Suspect]) -> Spec:
-    of_rules = (suspect for suspect in theory if suspect.about.startswith("rules.") and suspect.setting)
-    settings = {suspect.about.removeprefix("rules."): suspect.setting for suspect in of_rules}
-    game = game_with(spec, theory)
-    tables = dict.fromkeys(["ante_bonus", *spec.pays])
-    pays = {table: _pay_table(table, game, spec) for table in tables}
-    return replace(spec, rules=replace(spec.rules, **settings), pays={k: odds for k, odds in pays.items() if odds})
-
-
-def _pay_table(table: str, game: Game, spec: Spec) -> dict[str, Entry]:
-    """The table as paid; or as printed, if what is paid cannot be written as a table."""
-    grading, losing, printed = LINES[table].grading, Prize(LINES[table].losing), spec.pays.get(table, {})
-    column = dict(
-        zip(grading.categories, game.tables[table].prizes[:, WIN if WAGER_OF[table] == "ante" else ALONE], strict=True)
-    )
-    prizes = {category: column[category] for category in spec.best_first(table)}
-    while prizes and next(reversed(prizes.values())) == losing:
-        prizes.popitem()
-    for part, whole in grading.part_of.items():
-        if part not in printed and column[part] == column[whole]:
-            prizes.pop(part, None)
-    sayable = all(0 <= each.odds <= MAX_ODDS or not each.follows_the_stake for each in prizes.values())
-    return {name: each.entry for name, each in prizes.items()} if (prizes or not losing.odds) and sayable else printed
+    game = game_with(spec, suspects)
+    return describes(nearest_spec(spec, game), game)
 
 
 def _differences(printed: Spec, fitted: Spec) -> Iterator[str]:
-    before, after = Game.of(printed).pays, Game.of(fitted).pays
+    yield from _other_prizes(printed, fitted)
+    for rule in Rules.__struct_fields__:
+        was, now = getattr(printed.rules, rule), getattr(fitted.rules, rule)
+        applies = all(line in fitted.pays for line, its in FOLD_RULES.items() if its == rule)
+        if applies and was != now and "unstated" not in (was, now):
+            yield from _rule_in_words(fitted.rules, rule)
+    if printed.rounding != fitted.rounding:
+        rounded = f"rounded {rounding_in_words(fitted.rounding)}" if fitted.rounding else "not rounded"
+        yield f"a win at odds that are not whole is {rounded}"
+    caps = [(each.limits.max_payout, each.limits.max_hand_payout) for each in (printed, fitted)]
+    if caps[0] != caps[1]:
+        yield caps_in_words(*caps[1])
+
+
+def _other_prizes(printed: Spec, fitted: Spec) -> Iterator[str]:
+    before, after = pay_tables(printed), pay_tables(fitted)
     for table, line in PRIZE_LINES.items():
-        names = line.grading.categories
         if (table in printed.pays) != (table in fitted.pays):
             yield f"there is {'a' if table in fitted.pays else 'no'} {label(table)}"
             continue
-        for row in map(names.index, printed.best_first(table)):
-            was, now = int(before[table][row, ALONE]), int(after[table][row, ALONE])
-            listed = names[row] in printed.pays.get(table, ()) or names[row] in fitted.pays.get(table, ())
-            if was != now and listed:
+        for name in fitted.best_first(table):
+            was, now = (each[table].prizes[line.grading.categories.index(name), ALONE] for each in (before, after))
+            if was != now and any(name in each.pays.get(table, ()) for each in (printed, fitted)):
                 where = "" if table == "pair_plus" else f" in the {label(table)}"
-                pays = f"pays {now} to 1" if now >= 0 else "loses"
-                yield f"{a_hand(names[row])} {pays}{where}" + (f", not {was}" if min(was, now) >= 0 else "")
-    for rule in Rules.__struct_fields__:
-        was, now = getattr(printed.rules, rule), getattr(fitted.rules, rule)
-        applies = not rule.endswith("_on_fold") or rule.removesuffix("_on_fold") in fitted.pays
-        if rule in _RULE_WORDS and applies and was != now and "unstated" not in (was, now):
-            yield _RULE_WORDS[rule][str(now)]
+                yield f"{a_hand(name)} {_pays(table, now)}{where}{_instead_of(table, was, now)}"
+
+
+def _pays(table: str, prize: Prize) -> str:
+    if prize.follows_the_stake and prize.odds <= 0:
+        return "loses" if prize.odds else "pushes" if PRIZE_LINES[table].losing else "pays 0 to 1"
+    return pays(table, prize)
+
+
+def _instead_of(table: str, was: Prize, now: Prize) -> str:
+    if Prize(-1) in (was, now):
+        return ""
+    if PRIZE_LINES[table].jackpot or not was.follows_the_stake:
+        return f", not {was.in_words(for_one=True)}"
+    both_whole = now.follows_the_stake and was.odds.denominator == now.odds.denominator == 1
+    return f", not {was.odds if both_whole and _pays(table, now) != 'pushes' else odds_in_words(was.odds, '')}"
+
+
+def _rule_in_words(rules: Rules, rule: str) -> Iterator[str]:
+    if rule in _RULE_WORDS:
+        yield _RULE_WORDS[rule][getattr(rules, rule)]
+    elif rule == "dealer_qualifies":
+        least = rules.dealer_qualifies
+        yield (
+            "the dealer always qualifies" if least == "always" else f"the dealer qualifies with {least_in_words(least)}"
+        )
+    elif rule == "best_three_of_a_kind":
+        yield f"{'-'.join(rules.best_three_of_a_kind * 3)} is the best three of a kind"
+    elif rule == "hand_order" and rules.hand_order == _TRIPS_FIRST:
+        yield "three of a kind beats a straight flush as in Teen Patti and Brag"
+    elif rule == "hand_order":
+        yield f"hands rank {' over '.join(map(label, rules.hand_order))}"

@@ -194,9 +194,8 @@ def _contest(proof: Proof, line_up: LineUp, suspect: Suspect, marks: Array, bett
         proof.theory = theory
         proof.narrowed += [rule] * any(len(cases) for cases, _ in apart)
         thin = not theory.seen.source.chosen and _deals_explained(theory, rule, marks) < _LEAST_TO_NAME
-        basis = [
-            each for each in theory.suspects if each is rule or (each.cause == rule.cause and each.misread is not None)
-        ]
+        kin = (each for each in theory.suspects if each.cause == rule.cause)
+        basis = [each for each in kin if each is rule or each.misread is not None or rule.follows_its_cause]
         if thin or not showing(theory.spec, theory.seen, marks & theory.replacing(rule).left, basis).any():
             proof.unproved.append(rule)
         return

@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from tcpverify.evidence.observations import Observations
-from tcpverify.game.cards import RANK_NAMES, RANKS
+from tcpverify.game.cards import RANKS
 from tcpverify.game.spec import Spec
 from tcpverify.game.wagers import CATEGORIES, a_hand
+from tcpverify.game.wording import least_in_words
 from tcpverify.judge.compare import QUALIFYING
 from tcpverify.judge.diagnosis.hand_names import ranks_of
 from tcpverify.judge.diagnosis.implied import possible_endings
@@ -15,35 +16,48 @@ from tcpverify.judge.diagnosis.scopes import marking
 from tcpverify.judge.diagnosis.theory import Change, Draft, Stage, Suspect, assigning
 from tcpverify.judge.situations import Situations
 from tcpverify.oracle.hands import KIND_COUNT, Array
-from tcpverify.oracle.ranking import ACE, HIGH, HIGH_CARD, MIDDLE, ranking
+from tcpverify.oracle.ranking import ACE, HIGH, HIGH_CARD, MIDDLE, mixed_kind, ranking_of
 from tcpverify.oracle.settle import Game
 
 
-def _words(rank: str) -> str:
-    return "any hand" if rank == "always" else f"{RANK_NAMES[RANKS.index(rank)]}-high or better"
+def _words(least: str) -> str:
+    return "any hand" if least == "always" else f"{least_in_words(least)} or better"
 
 
-def _suspect(spec: Spec, found: str, apply: Change, setting: str | None = None, category: int | None = None) -> Suspect:
+def _suspect(spec: Spec, found: str, apply: Change, category: int | None = None) -> Suspect:
     """It speaks of every dealer hand, or of those of one category."""
     sentence = f"The dealer {found}; the rules ask for {_words(spec.rules.dealer_qualifies)}."
     scope = marking(
         QUALIFYING, Situations.every if category is None else lambda cases: cases.dealer_category == category
     )
     check, about = "payouts.dealer-qualifies", "rules.dealer_qualifies"
-    return Suspect("qualifier", check, Stage.ORDER, sentence, apply, scope, about, setting)
+    return Suspect("qualifier", check, Stage.ORDER, sentence, apply, scope, about)
 
 
 def _requalifying(kinds: Callable[[Draft], Array], qualify: Array | bool = False) -> Change:
     return lambda draft: draft.requalified.append((kinds(draft), qualify))
 
 
+def _from_any_hand(change: Change) -> Change:
+    """For a rule that stands in place of the spec's, where that is a whole hand and so may be of any category."""
+
+    def apply(draft: Draft) -> None:
+        draft.qualifier = "always" if "-" in draft.qualifier else draft.qualifier
+        change(draft)
+
+    return apply
+
+
 def usual_qualifiers(spec: Spec) -> Iterator[Suspect]:
     right = spec.rules.dealer_qualifies
     for rank in ("always", *RANKS[4:]):
         if rank != right:
-            yield _suspect(spec, f"qualifies with {_words(rank)}", assigning(qualifier=rank), rank)
-    yield _suspect(spec, "needs a pair or better to qualify", _requalifying(lambda draft: draft.category == HIGH_CARD))
-    if right != "always":
+            yield _suspect(spec, f"qualifies with {_words(rank)}", assigning(qualifier=rank))
+    above_high_cards = f"needs {a_hand(spec.rules.hand_order[-2])} or better to qualify"
+    yield _suspect(spec, above_high_cards, _from_any_hand(_requalifying(lambda draft: draft.category == HIGH_CARD)))
+    if "-" in right:
+        yield _suspect(spec, f"must beat {right} to qualify", _requalifying(lambda _: mixed_kind(right)))
+    elif right != "always":
         least = RANKS.index(right)
         by_top_card = _requalifying(lambda _: least > HIGH)
         yield _suspect(spec, "qualifies on the top card alone, even with a pair or better", by_top_card)
@@ -55,7 +69,7 @@ def usual_qualifiers(spec: Spec) -> Iterator[Suspect]:
 
 def qualifying_lines(spec: Spec, seen: Observations, game: Game, against: Array) -> Iterator[Suspect]:
     """Where the engine's own answers draw the line, in each category that `against` marks wrong answers in."""
-    dealer, strength = seen.deals.dealer_kind, ranking(spec.rules.ace_low_straight).strength()
+    dealer, strength = seen.deals.dealer_kind, ranking_of(spec.rules).strength()
     fits = possible_endings(seen, game)[np.arange(len(seen)), :, game.order(seen.deals) + 1]
     fails, qualifies = (np.bincount(dealer, fits[:, each], KIND_COUNT) for each in range(2))
     for category in np.unique(game.category[dealer[against]]).tolist():
@@ -69,4 +83,4 @@ def qualifying_lines(spec: Spec, seen: Observations, game: Game, against: Array)
                 found = f"does not qualify with {a_hand(CATEGORIES[category])}" + f" below {least}" * bool(least)
                 yield _suspect(spec, found, apply, category=category)
             elif place and least:
-                yield _suspect(spec, f"qualifies with {least} or better", apply)
+                yield _suspect(spec, f"qualifies with {least} or better", _from_any_hand(apply))

@@ -1,4 +1,4 @@
-"""Ways of handling stakes wrongly: paying on another, counting one as winnings, capping, or missing the wallet."""
+"""Ways of handling stakes wrongly: paying on another, counting one as winnings, or missing the wallet."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -7,20 +7,19 @@ from itertools import combinations, product
 
 import numpy as np
 
-from tcpverify.game.figures import listed, money
+from tcpverify.game.figures import listed
 from tcpverify.game.prizes import Prize
 from tcpverify.game.spec import Spec
 from tcpverify.game.wagers import LINES, WAGER_OF, label
 from tcpverify.judge.diagnosis.hand_names import opening
 from tcpverify.judge.diagnosis.scopes import of_lines, of_the_wallet
-from tcpverify.judge.diagnosis.theory import Change, Draft, Stage, Suspect, assigning
+from tcpverify.judge.diagnosis.theory import Change, Draft, Stage, Suspect
 from tcpverify.judge.situations import Situations
 from tcpverify.oracle.endings import ENDINGS, FOLD
 from tcpverify.oracle.hands import Array
 from tcpverify.oracle.pay_tables import settled_by_table
 from tcpverify.oracle.settle import PaidOn, WalletError
 
-_UNITS = (5, 10, 25, 50, 100, 500, 1_000)  # coins and chips
 _NAMES = {"ante": "the Ante", "play": "the Play bet"}
 
 
@@ -33,45 +32,6 @@ def stake_suspects(spec: Spec) -> Iterator[Suspect]:
         yield from _paid_on_other_spots(spec, line)
 
 
-def cap_suspects(spec: Spec, wins: Sequence[int]) -> Iterator[Suspect]:
-    """No cap, or one at the amount of some wrong win."""
-    right = spec.limits.max_payout
-    for cap in [*([None] if right else []), *wins]:
-        found = f"Each line's win is capped at {money(cap)}" if cap else "Payouts are not capped"
-        sentence = f"{found}; the rules {f'cap each line at {money(right)}' if right else 'have no cap'}."
-        least = min(filter(None, (cap, right)))
-
-        def over(cases: Situations, least: int = least) -> Array:
-            return Situations(cases.seen, replace(cases.game, cap=least)).over_cap
-
-        check, scope = "payouts.cap" if right else "payouts.stakes", of_lines(list(LINES), over)
-        yield Suspect("cap", check, Stage.ACCOUNTING, sentence, assigning(cap=cap), scope, by_stakes=True)
-
-
-def cut_wins(line: str, paid: Array, due: Array) -> Iterator[Suspect]:
-    """A cap on this line alone, or a rounding, as read from its wins that fell short."""
-
-    def suspect(words: str, alter: Callable[[Array], Array]) -> Suspect:
-        sentence = f"A win on {line_name(line)} is {words}; the rules pay it in full."
-
-        def apply(draft: Draft) -> None:
-            draft.altered[line] = alter
-
-        scope = of_lines([line], lambda cases: replace(cases.game, altered={}).settle(cases.seen.deals)[line] > 0)
-        return Suspect(f"cut {line}", "payouts.stakes", Stage.ACCOUNTING, sentence, apply, scope, by_stakes=True)
-
-    if (short := (paid >= 0) & (paid < due)).any():
-        amounts, counts = np.unique(paid[short], return_counts=True)
-        if most := int(amounts[counts.argmax()]):
-            yield suspect(f"capped at {money(most)}", partial(np.minimum, most))
-        for unit in (unit for unit in _UNITS if (paid == due - due % unit)[short].any()):
-            yield suspect(f"rounded down to a multiple of {money(unit)}", partial(_rounded_down, unit))
-
-
-def _rounded_down(unit: int, won: Array) -> Array:
-    return np.asarray(won - won % unit)
-
-
 def line_name(line: str) -> str:
     return _NAMES.get(line, label(line))
 
@@ -80,19 +40,25 @@ def _spots(spec: Spec) -> list[str]:
     return ["ante", "play", *spec.wagers[1:]]
 
 
+def _returned(spec: Spec) -> list[str]:
+    """The spots whose stake comes back beside a win."""
+    return [spot for spot in _spots(spec) if not LINES[spot].jackpot]
+
+
 def _has_a_stake(line: str) -> Array:
     """By ending."""
     return np.asarray((np.arange(ENDINGS) != FOLD) | (line != "play"))
 
 
-def _adding(lines: Sequence[str], step: int, least: int) -> Change:
-    """Adds to every multiple of at least `least` that has a stake behind it."""
+def _adding(lines: Sequence[str], step: int, least: int, *, to_amounts: bool = True) -> Change:
+    """Adds to every multiple of at least `least` that has a stake behind it; and to fixed prizes and the meter."""
 
     def apply(draft: Draft) -> None:
         for line in lines:
 
             def shifted(prize: Prize, _: Prize, line: str = line) -> Prize:
-                counts = not prize.follows_the_stake or prize.odds > (least - 1 if LINES[line].losing else 0)
+                counts = prize.odds > 0 or (LINES[line].losing and prize.odds >= least)
+                counts = counts if prize.follows_the_stake else to_amounts
                 return replace(prize, odds=prize.odds + step) if counts else prize
 
             draft.tables[line] = draft.tables[line].changed(
@@ -110,19 +76,31 @@ def _winning(spec: Spec, line: str) -> Callable[[Situations], Array]:
 
 
 def _shifted(spec: Spec, line: str) -> Iterator[Suspect]:
-    for step, words in ((-1, 'too little, as if its odds were "for 1"'), (1, "too much on every prize")):
-        sentence = f'{label(line)} pays one stake {words}; the rules pay the printed odds "to 1".'
-        apply, scope = _adding([line], step, 1), of_lines([line], _winning(spec, line))
+    name, fixed = label(line), not all(prize.follows_the_stake for prize in spec.prizes(line).values())
+    to_one, for_one = 'the rules pay the printed odds "to 1"', 'the rules pay them "for 1"'
+    ways = [(-1, False, f'{name} pays one stake too little, as if its odds were "for 1"; {to_one}.')]
+    ways += [(1, False, f"{name} pays one stake too much on every prize{' at odds' * fixed}; {to_one}.")]
+    if LINES[line].jackpot:
+        ways = [(1, True, f"The {name} stake is handed back beside every prize; under the rules it never comes back.")]
+        ways += [(1, False, f'{name} pays its odds "to 1", with the stake handed back; {for_one}.')] * fixed
+        ways += [(-1, True, f"{name} pays one stake too little on every prize.")]
+    elif fixed:
+        ways += [(-1, True, f"{name} pays one stake too little on every prize.")]
+        ways += [(1, True, f"{name} pays one stake too much on every prize.")]
+    for step, to_amounts, sentence in ways:
+        apply, scope = _adding([line], step, 1, to_amounts=to_amounts), of_lines([line], _winning(spec, line))
         yield Suspect(f"odds {line}", LINES[line].check, Stage.ACCOUNTING, sentence, apply, scope)
 
 
 def _counted_as_winnings(spec: Spec) -> Iterator[Suspect]:
-    spots = _spots(spec)
-    for lines in dict.fromkeys([("ante", "play"), (*spots,), (*spots, "ante_bonus"), *((spot,) for spot in spots)]):
+    spots, returned = _spots(spec), _returned(spec)
+    together = [("ante", "play"), *((*some, *bonus) for some in (spots, returned) for bonus in ([], ["ante_bonus"]))]
+    for lines in dict.fromkeys([*together, *((spot,) for spot in returned)]):
         check = LINES[lines[0]].check if lines[0] in spec.pays else "payouts.showdown"
+        right = "count no stake so" if any(LINES[line].jackpot for line in lines) else "only hand it back"
         for least, when in ((1, "when {} wins"), (0, "when {} wins or pushes"), (-1, "on every hand")):
             names, it = listed([line_name(line) for line in lines]), "it" if len(lines) == 1 else "each"
-            sentence = f"The stake is counted as winnings on {names}, {when.format(it)}; the rules only hand it back."
+            sentence = f"The stake is counted as winnings on {names}, {when.format(it)}; the rules {right}."
             yield Suspect(
                 "stakes as winnings", check, Stage.ACCOUNTING, sentence, _adding(lines, 1, least), of_lines(lines)
             )
@@ -141,14 +119,21 @@ def _missed_by_the_wallet(spec: Spec) -> Iterator[Suspect]:
         stake = "The Ante" if spot == "ante" else f"The {label(spot)} stake"
         yield suspect(f"{stake} is never taken from the wallet.", [spot], lambda won, chips: chips)
         yield suspect(f"{stake} is taken from the wallet twice.", [spot], lambda won, chips: -chips)
-    for lines in (("ante", "play"), *((spot,) for spot in _spots(spec))):
+        if LINES[spot].jackpot:
+            sentence = f"{stake} goes back to the wallet beside a prize; under the rules it never comes back."
+            yield suspect(sentence, [spot], lambda won, chips: chips * (won > 0))
+    for lines in (("ante", "play"), *((spot,) for spot in _returned(spec))):
         stake = f"The wallet does not get back the stake on {listed([line_name(line) for line in lines])}"
         it = "it" if len(lines) == 1 else "each"
         yield suspect(f"{stake} when {it} wins.", lines, lambda won, chips: -chips * (won > 0))
         yield suspect(f"{stake} when {it} pushes.", lines, lambda won, chips: -chips * (won == 0))
     for line in spec.pays:
-        yield suspect(f"{label(line)} prizes never reach the wallet.", [line], lambda won, chips: -np.maximum(won, 0))
-        yield suspect(f"{label(line)} prizes reach the wallet twice.", [line], lambda won, chips: np.maximum(won, 0))
+        for times, words in ((-1, "never reach the wallet"), (1, "reach the wallet twice")):
+            yield suspect(f"{label(line)} prizes {words}.", [line], partial(_prizes, times, LINES[line].jackpot))
+
+
+def _prizes(times: int, for_one: bool, won: Array, chips: Array) -> Array:
+    return np.asarray(times * (won + chips * for_one) * (won > 0))
 
 
 def _paid_on_other_spots(spec: Spec, line: str) -> Iterator[Suspect]:

@@ -1,12 +1,13 @@
 """A theory of what an engine plays: the spec, changed by some suspected departures from it."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
 
+from tcpverify.game.prizes import Rounding
 from tcpverify.game.spec import Spec
 from tcpverify.judge.diagnosis.scopes import Scope
 from tcpverify.oracle.hands import Array, group
@@ -33,20 +34,26 @@ class Draft:
     order: tuple[int, ...]
     tables: dict[str, PayTable]
     cap: int | None
+    hand_cap: int | None
+    rounding: Rounding | None
     moves: list[Move] = field(default_factory=list)
     requalified: list[tuple[Array, Array | bool]] = field(default_factory=list)  # kinds, and whether they qualify
     ignores_folds: bool = False
     wallet_errors: dict[str, list[WalletError]] = field(default_factory=dict)
     paid_on: dict[str, PaidOn] = field(default_factory=dict)
     altered: dict[str, Callable[[Array], Array]] = field(default_factory=dict)
+    misread_meter: Callable[[Array], Array] | None = None
+
+
+_OF_A_GAME = tuple(each.name for each in fields(Draft) if each.name in Game.__dataclass_fields__)
 
 
 Change = Callable[[Draft], None]
 
 
-def assigning(**fields: object) -> Change:
+def assigning(**values: object) -> Change:
     """The change that gives these fields of a draft new values."""
-    return lambda draft: vars(draft).update(fields)
+    return lambda draft: vars(draft).update(values)
 
 
 class Stage(IntEnum):
@@ -70,11 +77,11 @@ class Suspect:
     apply: Change
     scope: Scope  # all that its sentence speaks of, whether or not it changes the answer
     about: str = ""  # the spec key that it contradicts
-    setting: str | None = None  # the value of that key that describes it, if one does
     fold_of: str = ""  # the line whose fate after a fold it changes
     misread: Array | None = None  # marks the kinds of hand whose place within their new category it only guesses
     moved: tuple[int, ...] = ()  # the kinds of hand that it gives a place against every other
     by_stakes: bool = False  # what it costs depends on how much is staked
+    follows_its_cause: bool = False  # it shows only beside the other suspects of its cause
 
     def is_of_the_same_hand(self, other: "Suspect") -> bool:
         return self.cause == other.cause and self.cause.startswith("hand ")
@@ -87,7 +94,8 @@ class Suspect:
 
 def game_with(spec: Spec, suspects: Iterable[Suspect]) -> Game:
     (category, within, order), game = ranking_of(spec.rules), Game.of(spec)
-    draft = Draft(category.copy(), within.copy(), spec.rules.dealer_qualifies, order, dict(game.tables), game.cap)
+    ranks = category.copy(), within.copy(), spec.rules.dealer_qualifies, order
+    draft = Draft(*ranks, dict(game.tables), game.cap, game.hand_cap, game.rounding)
     for suspect in sorted(suspects, key=lambda suspect: suspect.stage):
         suspect.apply(draft)
     strength = Ranking(draft.category, draft.within, draft.order).strength()
@@ -98,5 +106,4 @@ def game_with(spec: Spec, suspects: Iterable[Suspect]) -> Game:
     qualifies = at_least(draft.category, strength, draft.qualifier)
     for kinds, does in draft.requalified:
         qualifies = np.where(kinds, does, qualifies)
-    changed = ("category", "tables", "cap", "ignores_folds", "wallet_errors", "paid_on", "altered")
-    return replace(game, strength=strength, qualifies=qualifies, **{name: getattr(draft, name) for name in changed})
+    return replace(game, strength=strength, qualifies=qualifies, **{name: getattr(draft, name) for name in _OF_A_GAME})

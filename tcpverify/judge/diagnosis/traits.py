@@ -141,7 +141,9 @@ def _holdings() -> dict[str, Array]:
 
 def _by_category(mine: Situations, categories: Array) -> dict[str, Array]:
     held, category = np.unique(np.minimum(categories, STRAIGHT_FLUSH)), mine.game.category[KIND]
-    found = {f"{a_hand(CATEGORIES[held[0]])} or better": category >= held[0]}
+    floors = {each: mine.game.strength[mine.game.category == each].min() for each in held.tolist()}
+    worst = min(floors, key=floors.__getitem__)
+    found = {f"{a_hand(CATEGORIES[worst])} or better": mine.game.strength[KIND] >= floors[worst]}
     if len(held) <= _MOST_LISTED:
         words = " or ".join(a_hand(CATEGORIES[each]) for each in held)
         found = {words: np.isin(np.minimum(category, STRAIGHT_FLUSH), held)} | found
@@ -227,6 +229,10 @@ def _graded(cases: Situations, grading: Grading, grades: Array) -> Array:
     return np.isin(cases.seen.deals.grades(grading), grades)
 
 
+def _meter_reaches(cases: Situations, least: int) -> Array:
+    return np.zeros(len(cases.seen), bool) if cases.seen.meter is None else np.asarray(cases.seen.meter >= least)
+
+
 def _of_the_bets(mine: Situations) -> Iterator[Trait]:
     def staking(cases: Situations, wager: str, least: int, most: int) -> Array:
         stake = cases.seen.deals.stake(wager)
@@ -262,6 +268,8 @@ def _of_the_bets(mine: Situations) -> Iterator[Trait]:
         yield _trait(f"{name} is {money(least)} or more", staking, wager, least, np.iinfo(np.int64).max)
         yield _trait(f"{name} is {money(most)} or less", staking, wager, 1, most)
         yield _trait(f"{name} is from {money(least)} to {money(most)}", staking, wager, least, most)
+    if (meter := mine.seen.meter) is not None and (lowest := int(meter.min())) > 0:
+        yield _trait(f"the meter is {money(lowest)} or more", _meter_reaches, lowest)
     for line in ("", *lines):
         if (least := int(due(mine, line).min())) > 0:
             words = f"{label(line) if line else 'the player'} is due {money(least)} or more"

@@ -10,7 +10,7 @@ from tcpverify.game.spec import Spec
 from tcpverify.game.wagers import LINES, PRIZE_LINES, WAGERS
 from tcpverify.judge import compare
 from tcpverify.judge.compare import marks_of
-from tcpverify.judge.diagnosis.implied import ante_and_play
+from tcpverify.judge.diagnosis.implied import ante_and_play, simplest_odds
 from tcpverify.judge.situations import Situations
 from tcpverify.oracle.endings import ALONE, TIE, UNQUALIFIED
 from tcpverify.oracle.hands import Array
@@ -32,6 +32,7 @@ class Group(Enum):
     CREDITING = "payouts.wallet", "the wallet, beside the amounts shown"
     SPLIT = "payouts.wagers-together", "how a right total is divided"
     STAKES = "payouts.stakes", "a deal at some stakes, and not at others"
+    ROUNDING = "payouts.rounding", "a win that must be rounded"
     TOGETHER = "payouts.wagers-together", "a wager beside some others, and not beside the rest"
 
 
@@ -116,9 +117,25 @@ def _by_amounts(wrong: Settlements, game: Game, marks: Array, names: list[Group 
     marks |= (groups == names.index(Group.QUALIFYING)) * compare.QUALIFYING
     marks |= (by_total & ~other_ending) * compare.ANY_LINE
     for line in LINES:
-        paid, stake = wrong.line(line), np.maximum(deals.stake(line), 1)
-        marks |= ((paid != MISSING) & (paid % stake > 0) & (paid != game.cap)) * compare.STAKE
+        marks |= _out_of_proportion(wrong, game, line, due[line]) * compare.STAKE
     return groups, marks
+
+
+def _out_of_proportion(wrong: Settlements, game: Game, line: str, due: Array) -> Array:
+    """Marks the wrong amounts that are no multiple of their stake, where whole odds were due and no others fit."""
+    paid, stake = wrong.line(line), np.maximum(wrong.deals.stake(line), 1)
+    odd = (paid != MISSING) & (paid != due) & (paid % stake > 0) & (paid != game.cap) & (not LINES[line].jackpot)
+    if game.hand_cap is not None:
+        odd &= ~Situations(wrong, game).over_cap
+    cells = game.cells(line, wrong.deals)
+    for cell in np.unique(cells[odd]):
+        rows, prize = np.flatnonzero(odd & (cells == cell)), game.tables[line].prizes.item(cell)
+        top = rows[stake[rows].argmax()]
+        odds = simplest_odds(int(paid[top]), int(stake[top])) if stake[rows].min() < stake[top] else None
+        exact = stake[rows].astype(object) * (odds or 0)
+        at_other_odds = odds is not None and (abs(exact - paid[rows]) < 1).all()
+        odd[rows] = prize.follows_the_stake and prize.odds.denominator == 1 and not at_other_odds
+    return np.asarray(odd)
 
 
 def _by_circumstance(
@@ -135,6 +152,9 @@ def _by_circumstance(
     if seen.source.chosen:
         cards = hand = np.c_[seen.player, seen.dealer, seen.folded] @ 64 ** np.arange(7)
     same_wagers = cards << len(WAGERS) | wagers
+    if seen.source.chosen and seen.meter is not None:  # a right answer at another meter says nothing of stakes
+        meters = np.unique(seen.meter, return_inverse=True)[1]
+        same_wagers, hand = (key * (meters.max() + 1) + meters for key in (same_wagers, hand))
     for number in np.unique(groups):
         among = groups == number
         mine = rows[among]
@@ -156,7 +176,9 @@ def _by_circumstance(
         if by_stakes or by_wagers:  # equal hands that tie on other bets were compared rightly
             marks[among & situations.ends(TIE)[rows]] &= ~np.uint32(compare.ORDER)
         if by_stakes:
-            groups[among], marks[among] = names.index(Group.STAKES), marks[among] | compare.STAKE
+            only_rounded = spec.rounding and Situations(seen[mine], situations.game).rounded.all()
+            groups[among] = names.index(Group.ROUNDING if only_rounded else Group.STAKES)
+            marks[among] |= compare.STAKE
         elif by_wagers and names[number] not in (Group.CREDITING, Group.SPLIT):
             groups[among], marks[among] = names.index(Group.TOGETHER), marks[among] | compare.TOGETHER
     if not seen.source.chosen:

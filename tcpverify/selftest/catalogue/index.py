@@ -1,6 +1,7 @@
 """The whole catalogue, in the order of the matrix."""
 
 from tcpverify.selftest.catalogue import (
+    casino_rules,
     correct,
     correct_tables,
     dealt_games,
@@ -27,6 +28,7 @@ ENTRIES = (
     *payouts.shelf.entries,
     *money.shelf.entries,
     *side_bets.shelf.entries,
+    *casino_rules.shelf.entries,
     *every_deal.shelf.entries,
     *shuffle.shelf.entries,
     *rounds.shelf.entries,
