@@ -63,7 +63,7 @@ def _ordering(change: Change, meet: Callable[[Cards, Cards], bool], settable: bo
 
 def _ace_low(place: str) -> Claim:
     moved, test = {Shape(ACE_LOW, suited): _ACE_LOW_PLACES[place] for suited in (False, True)}, named("a-2-3")
-    return _ordering(lambda rules: rules.straights.update(moved), lambda one, _: test(one), place != "highest")
+    return _ordering(lambda rules: rules.straights.update(moved), lambda one, _: test(one), settable=True)
 
 
 def _placed(places: dict[str, float], against: Collection[str] = CATEGORIES) -> Claim:
@@ -72,7 +72,22 @@ def _placed(places: dict[str, float], against: Collection[str] = CATEGORIES) -> 
     def meet(one: Cards, other: Cards) -> bool:
         return moved(one) and met(other) and PLAIN.hand(one).category != PLAIN.hand(other).category
 
-    return _ordering(lambda rules: rules.order.update(places), meet)
+    last = min(CATEGORIES, key=lambda category: places.get(category, CATEGORIES.index(category)))
+    return _ordering(lambda rules: rules.order.update(places), meet, settable=last == "high_card")
+
+
+def in_order(best_first: str) -> Claim:
+    places = {category_of(name): place for place, name in enumerate(reversed(best_first.split(" over ")))}
+    return _placed({name: place for name, place in places.items() if place != CATEGORIES.index(name)})
+
+
+def best_three(rank: str) -> Claim:
+    best = RANKS.index(rank.upper()) + 2
+    return _ordering(
+        lambda rules: rules.tie_breaks.update(three_of_a_kind=lambda ranks: (ranks[0] == best, ranks[0])),
+        lambda one, other: _of("three_of_a_kind")(one) and _of("three_of_a_kind")(other),
+        settable=True,
+    )
 
 
 def _swapped(one: str, other: str) -> Claim:
@@ -158,7 +173,7 @@ def _qualifier(change: Change, among: Test = lambda _: True, settable: bool = Fa
 
 
 def least_qualifying(rank: int) -> Claim:
-    return _qualifier(lambda rules: setattr(rules, "least_qualifying", rank), settable=rank <= ACE)
+    return _qualifier(lambda rules: setattr(rules, "least_qualifying", rank), settable=True)
 
 
 def _qualifies(test: Test, among: Test = lambda _: True) -> Claim:
@@ -173,6 +188,10 @@ def _at_least(hand: str | None, category: str | None = None) -> Test:
         return lambda _: False
     least = _strength(min(shapes_of(hand), key=lambda shape: shape.suited != ("flush" in (category or ""))))
     return lambda cards: PLAIN.hand(cards).strength >= least
+
+
+def least_hand(hand: str) -> Claim:
+    return _qualifies(_at_least(hand))._replace(settable=True)
 
 
 _ASKS = "; the rules ask for queen-high or better"
@@ -193,6 +212,7 @@ HAND_SENTENCES: dict[str, Callable[..., Claim]] = {
     "hands rank as in five-card poker, a flush over a straight over three of a kind; the rules have the reverse": (
         lambda: _placed({"three_of_a_kind": 2, "straight": 3, "flush": 4})
     ),
+    r"the best three of a kind is (\w)-\w-\w, and the rest go by rank; under the rules the best is a-a-a": best_three,
     "<category> and <category> change places in the order of hands": _swapped,
     "<category> beats <category>; the rules rank it lower": lambda low, high: _beside(
         low, "above", high, [category_of(high)]
@@ -213,7 +233,7 @@ HAND_SENTENCES: dict[str, Callable[..., Claim]] = {
     f"the dealer qualifies as if the ace were the lowest card{_ASKS}": lambda: _qualifies(
         lambda cards: any(QUEEN <= rank < ACE for rank in shape_of(cards).ranks), _of("high_card")
     ),
-    f"the dealer qualifies with <hand> or better{_ASKS}": lambda hand: _qualifies(_at_least(hand)),
+    f"the dealer qualifies with <hand> or better{_ASKS}": least_hand,
     f"the dealer does not qualify with <hand>{_ASKS}": lambda hand: _qualifies(lambda _: False, named(f"mixed {hand}")),
     f"the dealer does not qualify with <category>(?: below <hand>)?{_ASKS}": lambda category, hand: _qualifies(
         _at_least(hand, category), _of(category_of(category))

@@ -52,8 +52,18 @@ def _scope(fields: Fields, where: Callable[[Round], bool] = lambda _: True) -> C
 
 def ending(endings: Collection[str], paid: tuple[int, int], fields: Fields = ("ante", "play")) -> Claim:
     scope = _scope(fields, lambda played: played.ending in endings)
-    settable = endings == ("tie",) and paid in ((1, 1), (-1, -1))
+    settable = (endings == ("tie",) and paid in ((1, 1), (-1, -1))) or (endings, paid) == (UNQUALIFIED, (0, 0))
     return Claim(lambda rules: rules.endings.update(dict.fromkeys(endings, paid)), scope, settable=settable)
+
+
+def unqualified_antes(*antes: int) -> Claim:
+    """What the Ante wins against a dealer who does not qualify, for a worse, an equal and a better hand."""
+    paid = {each: (ante, 0) for each, ante in zip(UNQUALIFIED, antes, strict=True)}
+    return ending(UNQUALIFIED, (0, 0))._replace(change=lambda rules: rules.endings.update(paid))
+
+
+def line_cap(cap: str) -> Claim:
+    return _slip(LINES, lambda won, _: min(won, number(cap)))._replace(settable=True)
 
 
 def _apart(when: str, ante: str, play: str | None, ante_due: str, play_due: str | None) -> Claim:
@@ -165,6 +175,8 @@ _WHEN = f"({any_of(_OCCASIONS)})"
 _BOTH = "the ante <fate>(?: and the play bet <fate>)?"
 _SUM = r"(break even|(?:win|lose) (?:the amount of|twice|\d+ times) the ante)"
 _ROW = "on <category>( short of a mini royal)?"
+_AS_DUE = "(?:settle it by its pay table|forfeit it)"
+_ANTE_WINS = "; under the rules the ante wins and the play bet is returned"
 _TO_ONE = '; the rules pay the printed odds "to 1"'
 PAY_SENTENCES: dict[str, Callable[..., Claim]] = {
     "ties are paid to the (player|dealer); the rules return both bets": lambda side: ending(
@@ -175,8 +187,8 @@ PAY_SENTENCES: dict[str, Callable[..., Claim]] = {
     f"<line> <fate> {_ROW}; under the rules it <fate>": _odds,
     f"<line> <fate> {_ROW}, as much as more than one line together; the rules pay only the highest, <any>": _odds,
     "<line> is (lost|paid) after a fold; the rules (?:pay|forfeit) it": on_fold,
-    f"<line> ({any_of(_WITHHELD)}) {_WHEN}; the rules (?:settle it by its pay table|forfeit it)": lambda line, fate, when: (
-        _slip([line_of(line)], _WITHHELD[fate], lambda played: played.ending in _OCCASIONS[when])
+    f"<line> ({any_of(_WITHHELD)}) {_WHEN}; the rules {_AS_DUE}": lambda line, fate, when: _slip(
+        [line_of(line)], _WITHHELD[fate], lambda played: played.ending in _OCCASIONS[when]
     ),
     f'<line> pays one stake too little, as if its odds were "for 1"{_TO_ONE}': lambda line: _shifted(line, -1),
     f"<line> pays one stake too much on every prize{_TO_ONE}": lambda line: _shifted(line, 1),
@@ -186,9 +198,13 @@ PAY_SENTENCES: dict[str, Callable[..., Claim]] = {
     "(, where there is one|, where all are placed)?; the rules (?:settle it|pay them) on (?:its own|the ante alone)": (
         _paid_on
     ),
-    "each line's win is capped at <money>; the rules have no cap": lambda cap: _slip(
-        LINES, lambda won, _: min(won, number(cap))
+    f"{_UNQUALIFIED}, the ante wins only for the better hand, and any other bet of the two is returned{_ANTE_WINS}": (
+        lambda: unqualified_antes(0, 0, 1)
     ),
+    f"{_UNQUALIFIED}, the ante is settled by the two hands and the play bet is returned{_ANTE_WINS}": (
+        lambda: unqualified_antes(-1, 0, 1)
+    ),
+    "each line's win is capped at <money>; the rules have no cap": line_cap,
     "a win on <line> is capped at <money>; the rules pay it in full": lambda line, cap: _slip(
         [line_of(line)], lambda won, _: min(won, number(cap))
     ),

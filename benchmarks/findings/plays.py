@@ -11,8 +11,8 @@ from benchmarks.findings.cases import answer, differ, fresh_cases
 from benchmarks.findings.causes import CAUSES, holding_part
 from benchmarks.findings.claim import Claim, Said
 from benchmarks.findings.costs import for_any, near, points
-from benchmarks.findings.hand_claims import least_qualifying
-from benchmarks.findings.pay_claims import ending, odds, on_fold
+from benchmarks.findings.hand_claims import best_three, in_order, least_hand, least_qualifying
+from benchmarks.findings.pay_claims import ending, line_cap, odds, on_fold, unqualified_antes
 from benchmarks.findings.subject import Subject
 from benchmarks.findings.sums import PUBLISHED, Sums
 from benchmarks.findings.words import RANK_OF, Table, category_of, items, line_of, number, require
@@ -32,10 +32,24 @@ def _odds(prize: str, paid: str | None, table: str | None, due: str | None) -> C
 _DIFFERENCES = Table[Claim](
     {
         "<category> (?:pays <n> to 1|loses)(?: in <line>)?(?:, not <n>)?": _odds,
+        "<category> pushes(?: in <line>)?": lambda prize, table: _odds(prize, "0", table, None),
+        "hands rank (<category?>(?: over <category?>){5})": in_order,
+        "three of a kind beats a straight flush as in teen patti and brag": lambda: CAUSES.read(
+            "Three of a kind beats a straight flush; the rules rank it lower."
+        ),
+        r"(\w)-\w-\w is the best three of a kind": best_three,
+        "the dealer qualifies with <hand>": least_hand,
+        "a dealer who does not qualify returns both bets": lambda: unqualified_antes(0, 0, 0),
+        "a dealer who does not qualify pays the ante only to a better hand": lambda: unqualified_antes(0, 0, 1),
+        "a dealer who does not qualify still plays for the ante": lambda: unqualified_antes(-1, 0, 1),
+        "the ante bonus needs a win or a dealer who does not qualify": lambda: CAUSES.read(
+            "Ante Bonus is not paid when the hand ties or loses; the rules settle it by its pay table."
+        ),
+        "each line's win is capped at <money>": line_cap,
         "there is no ante bonus": lambda: CAUSES.read(
             "Ante Bonus is not paid on any hand; the rules settle it by its pay table."
         ),
-        "a-2-3 is (the second-highest straight|no straight)": lambda place: CAUSES.read(
+        "a-2-3 is (the second-highest straight|the highest straight|no straight)": lambda place: CAUSES.read(
             f"A-2-3 counts as {place}; the rules make it the lowest straight."
         ),
         "the dealer always qualifies": lambda: least_qualifying(2),

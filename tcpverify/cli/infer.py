@@ -33,10 +33,11 @@ def command(*, spec: str, profile: str, out: Path | None, target: Target) -> Non
         raise InputError(f"{out} exists, and infer overwrites nothing. Name a new file with --out.")
     try:
         with options.stopping_politely(target.interrupt), live_progress() as progress:
-            played, text = infer(target, start, PROFILES[profile], progress)
+            played, text, assumptions = infer(target, start, PROFILES[profile], progress)
     except ProtocolError as error:
         give_up("Nothing was inferred.", error, target)
-    for line in (played.sentence, *(f"No rule explains this: {each}" for each in played.unexplained)):
+    unexplained = (f"No rule explains this: {each}" for each in played.unexplained)
+    for line in (played.sentence, *assumptions, *unexplained):
         click.echo(one_line(line), err=True)
     try:
         if out:

@@ -90,7 +90,7 @@ def test_smoke_finds_no_slip():
 
 def test_an_inferred_spec_keeps_the_rule(tmp_path):
     with fewer_hands(), fewer_stakes():
-        played, text = infer(in_memory(adapter(generous(TIED))), TIED, BRIEF, silent)
+        played, text, _ = infer(in_memory(adapter(generous(TIED))), TIED, BRIEF, silent)
     (tmp_path / "inferred.toml").write_text(text)
     spec = load_spec(str(tmp_path / "inferred.toml")).spec
     assert (played.unexplained, spec.pays, spec.wager_rules) == ([], generous(TIED).pays, RULE)

@@ -1,6 +1,7 @@
 """Ways of putting hands in the wrong category."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -96,7 +97,8 @@ def misreadings(spec: Spec, kinds: Array, taken_for: Array) -> Iterator[Suspect]
 
 def _whole_category(right: Array, was: int, category: int) -> Iterator[Suspect]:
     sentence = f"{opening(PLURALS[was])} count as {PLURALS[category]}."
-    return _in_each_place(np.minimum(right, STRAIGHT_FLUSH) == was, np.full(KIND_COUNT, category), sentence)
+    suspects = _in_each_place(np.minimum(right, STRAIGHT_FLUSH) == was, np.full(KIND_COUNT, category), sentence)
+    return (replace(suspect, recasts=(was, category)) for suspect in suspects)
 
 
 def _misreading(spec: Spec, kinds: Array, taken: Array) -> Iterator[Suspect]:

@@ -14,9 +14,10 @@ from tcpverify.game.prizes import Direction, Rounding
 from tcpverify.game.spec import Spec
 from tcpverify.game.values import MAX_PRIZE
 from tcpverify.game.wagers import LINES, label
+from tcpverify.judge.compare import SUM, marks_of
 from tcpverify.judge.diagnosis.hand_names import opening
 from tcpverify.judge.diagnosis.implied import commonest
-from tcpverify.judge.diagnosis.scopes import Scope, of_lines
+from tcpverify.judge.diagnosis.scopes import Scope, marking, of_lines
 from tcpverify.judge.diagnosis.stake_suspects import line_name
 from tcpverify.judge.diagnosis.theory import Draft, Stage, Suspect, assigning
 from tcpverify.judge.situations import Situations
@@ -53,7 +54,9 @@ def cap_suspects(spec: Spec, wrong: Settlements, won: dict[str, Array], due: dic
 
         sentence = f"{opening(caps_in_words(*caps))}; the rules {_rules_on_caps(spec) or 'have no cap'}."
         check, apply = "payouts.cap" if any(right) else "payouts.stakes", assigning(cap=caps[0], hand_cap=caps[1])
-        yield Suspect("cap", check, Stage.ACCOUNTING, sentence, apply, of_lines(lines, over), by_stakes=True)
+        # A cap on the hand may show only in the sum.
+        scope = marking(marks_of(lines) | SUM, over) if each_hand else of_lines(lines, over)
+        yield Suspect("cap", check, Stage.ACCOUNTING, sentence, apply, scope, by_stakes=True)
 
 
 def caps_in_words(by_line: int | None, by_hand: int | None) -> str:
@@ -85,7 +88,8 @@ def rounding_suspects(spec: Spec, wrong: Settlements, game: Game) -> Iterator[Su
     if not printed:  # it is then a part of paying such odds at all
         cause, check = f"odds {lines[0]}", LINES[lines[0]].check
     rules = f"; the rules round it {rounding_in_words(right)}" if right else "; the rules pay it in full" * printed
-    for unit, direction in product(dict.fromkeys([spec.rules.rounding_unit, 1, *_UNITS]), get_args(Direction)):
+    directions = sorted(get_args(Direction), key=lambda direction: direction != spec.rules.rounding)
+    for unit, direction in product(dict.fromkeys([spec.rules.rounding_unit, 1, *_UNITS]), directions):
         if (rounding := Rounding(direction, unit)) != right:
             yield Suspect(
                 cause=cause,
@@ -124,7 +128,10 @@ def cut_wins(spec: Spec, line: str, paid: Array, due: Array) -> Iterator[Suspect
 
     if (short := (paid >= 0) & (paid < due)).any():
         amounts, counts = np.unique(paid[short], return_counts=True)
-        if most := int(amounts[counts.argmax()]):
+        most = int(amounts[counts.argmax()])
+        # One jackpot prize that falls short is just another prize, unless it stops at a cap of the spec's.
+        a_cap = most in (spec.limits.max_payout, spec.limits.max_hand_payout)
+        if most and (not jackpot or a_cap or len(np.unique(due[short & (paid == most)])) > 1):
             yield suspect(f"capped at {money(most)}", "" if jackpot else caps, partial(np.minimum, most))
         right = f"round only at odds that are not whole, {rounding_in_words(spec.rounding)}" if spec.rounding else ""
         for unit in (unit for unit in _UNITS if (paid == due - due % unit)[short].any()):

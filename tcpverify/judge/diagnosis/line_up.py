@@ -31,6 +31,7 @@ class LineUp:
     def __init__(self, spec: Spec, seen: Observations) -> None:
         self.spec, self.seen = spec, seen
         self.refuted: set[str] = set()  # sentences that a fit should not take again
+        self.recasting = True  # whether a whole category may be taken for another
 
     @cached_property
     def _usual(self) -> list[Suspect]:
@@ -68,6 +69,7 @@ class LineUp:
         suspects = [*self._usual, *self._read_from_hands(game, left)]
         if isinstance(some, Settlements):
             suspects += [*self._read_from_amounts(some, game, left), *self._of_stakes]
+        suspects = [suspect for suspect in suspects if self.recasting or not suspect.recasts]
         return [suspect for suspect in suspects if (suspect.scope(cases) & marks).any()]
 
     def _read_from_hands(self, game: Game, left: Array) -> Iterator[Suspect]:

@@ -121,12 +121,12 @@ def _pays(table: str, prize: Prize) -> str:
 
 
 def _instead_of(table: str, was: Prize, now: Prize) -> str:
-    if Prize(-1) in (was, now):
+    if any(each.follows_the_stake and each.odds <= 0 for each in (was, now)) and PRIZE_LINES[table].losing:
         return ""
     if PRIZE_LINES[table].jackpot or not was.follows_the_stake:
         return f", not {was.in_words(for_one=True)}"
     both_whole = now.follows_the_stake and was.odds.denominator == now.odds.denominator == 1
-    return f", not {was.odds if both_whole and _pays(table, now) != 'pushes' else odds_in_words(was.odds, '')}"
+    return f", not {was.odds if both_whole else odds_in_words(was.odds, '')}"
 
 
 def _rule_in_words(rules: Rules, rule: str) -> Iterator[str]:

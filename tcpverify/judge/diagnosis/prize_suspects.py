@@ -79,9 +79,8 @@ def prize_suspects(spec: Spec, line: str, row: int, prize: Prize, seen: Observat
                 f"{label(line)} {pays(line, prize)} on {hand}, as much as more than one line together; "
                 f"the rules pay only the highest, {pays(line, right).removeprefix('pays ')}."
             )
-        if right.meter and prize.amount and seen.source.chosen and seen.meter is None:
-            meter = money(spec.jackpot.meter or 0)
-            sentence += f" The engine does not let its meter be set, so the audit takes it to be the spec's, {meter}."
+        if right.meter and prize.amount and seen.source.chosen:
+            sentence += f" {_about_the_meter(spec, seen)}"
 
         def apply(draft: Draft, rows: list[int] = rows) -> None:
             draft.tables[line] = draft.tables[line].changed(lambda *_: prize, rows, endings)
@@ -94,6 +93,13 @@ def prize_suspects(spec: Spec, line: str, row: int, prize: Prize, seen: Observat
         by_stakes = bool(prize.amount) and not spec.has_fixed_prize(WAGER_OF[line]) and not LINES[line].jackpot
         scope, about = of_lines([line], where), f"pays.{line}.{name}"
         yield Suspect(cause, check, Stage.ODDS, sentence, apply, scope, about, by_stakes=by_stakes)
+
+
+def _about_the_meter(spec: Spec, seen: Observations) -> str:
+    if seen.meter is not None:
+        return "It pays that at every meter that was set."
+    stated = money(spec.jackpot.meter or 0)
+    return f"The engine does not let its meter be set, so the audit takes it to be the spec's, {stated}."
 
 
 def stacked_odds(spec: Spec, line: str, category: str) -> set[Odds]:

@@ -111,7 +111,7 @@ def prove(
     line_up = LineUp(spec, seen)
     for _ in range(_MOST_FITS):
         refuted = len(line_up.refuted)
-        theory = Theory(spec, seen, fit(line_up, marks, known, may_guess=may_guess))
+        theory = _fitted(line_up, marks, known, may_guess=may_guess)
         while failing := next((s for s in theory.suspects if s not in known and _fails(theory, s, marks)), None):
             line_up.refuted.add(failing.sentence)
             narrower = (other for other in _rivals(line_up, theory, failing) if not _fails(*other, marks))
@@ -123,6 +123,23 @@ def prove(
         if suspect not in known:
             _contest(proof, line_up, suspect, marks, betting)
     return proof
+
+
+def _fitted(line_up: LineUp, marks: Array, known: Sequence[Suspect], *, may_guess: bool) -> Theory:
+    """Another order of hands, with pay tables to match, looks like categories that are taken for each other."""
+
+    def fitted() -> Theory:
+        return Theory(line_up.spec, line_up.seen, fit(line_up, marks, known, may_guess=may_guess))
+
+    first = fitted()
+    recast = {each.recasts for each in first.suspects if each.recasts and each not in known}
+    exchanged = any(each[::-1] in recast for each in recast)
+    if not (recast and line_up.seen.source is not Source.CLASSIFY and (exchanged or first.left.any())):
+        return first
+    line_up.recasting = False
+    other = fitted()
+    line_up.recasting = bool((other.left & ~first.left if exchanged else other.left).any())
+    return first if line_up.recasting else other
 
 
 def _deals_explained(theory: Theory, suspect: Suspect, marks: Array) -> int:

@@ -74,7 +74,7 @@ def _place_of_ace_two_three(game: Game) -> Array:
     """For the mixed and the suited hand: its category, and how many of the same category are no better."""
     kinds = np.flatnonzero(ACE_TWO_THREE)[:, None]
     below = (game.category == game.category[kinds]) & (game.strength <= game.strength[kinds])
-    return np.c_[game.category[kinds], below.sum(axis=1)]
+    return np.column_stack([game.category[kinds], below.sum(axis=1)])
 
 
 def _least_hand(game: Game) -> list[str]:

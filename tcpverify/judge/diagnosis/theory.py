@@ -79,6 +79,7 @@ class Suspect:
     about: str = ""  # the spec key that it contradicts
     fold_of: str = ""  # the line whose fate after a fold it changes
     misread: Array | None = None  # marks the kinds of hand whose place within their new category it only guesses
+    recasts: tuple[int, ...] = ()  # a whole category, and the one that it is taken for
     moved: tuple[int, ...] = ()  # the kinds of hand that it gives a place against every other
     by_stakes: bool = False  # what it costs depends on how much is staked
     follows_its_cause: bool = False  # it shows only beside the other suspects of its cause
@@ -89,7 +90,8 @@ class Suspect:
     def may_mend(self, other: "Suspect") -> bool:
         """Whether it could overwrite a part of the other's rule, and so hide that the rule is false there."""
         kin = self.cause.partition(":")[0] == other.cause.partition(":")[0]
-        return kin and self is not other and (self.misread is None) == (other.misread is None)
+        alike = (self.misread is None) == (other.misread is None)
+        return kin and alike and self is not other and not (self.follows_its_cause or other.follows_its_cause)
 
 
 def game_with(spec: Spec, suspects: Iterable[Suspect]) -> Game:

@@ -33,6 +33,7 @@ class Group(Enum):
     SPLIT = "payouts.wagers-together", "how a right total is divided"
     STAKES = "payouts.stakes", "a deal at some stakes, and not at others"
     ROUNDING = "payouts.rounding", "a win that must be rounded"
+    HAND_CAP = "payouts.cap", "a hand whose wins meet the cap"
     TOGETHER = "payouts.wagers-together", "a wager beside some others, and not beside the rest"
 
 
@@ -176,13 +177,19 @@ def _by_circumstance(
         if by_stakes or by_wagers:  # equal hands that tie on other bets were compared rightly
             marks[among & situations.ends(TIE)[rows]] &= ~np.uint32(compare.ORDER)
         if by_stakes:
-            only_rounded = spec.rounding and Situations(seen[mine], situations.game).rounded.all()
-            groups[among] = names.index(Group.ROUNDING if only_rounded else Group.STAKES)
-            marks[among] |= compare.STAKE
+            group = _of_stakes(Situations(seen[mine], situations.game))
+            groups[among], marks[among] = names.index(group), marks[among] | compare.STAKE
         elif by_wagers and names[number] not in (Group.CREDITING, Group.SPLIT):
             groups[among], marks[among] = names.index(Group.TOGETHER), marks[among] | compare.TOGETHER
     if not seen.source.chosen:
         _join_lookalikes(seen[rows], (hand << len(WAGERS) | wagers)[rows], groups, marks, names)
+
+
+def _of_stakes(wrong: Situations) -> Group:
+    """The group of cases that go right at other stakes."""
+    if wrong.game.rounding and wrong.rounded.all():
+        return Group.ROUNDING
+    return Group.HAND_CAP if wrong.game.hand_cap and wrong.over_cap.all() else Group.STAKES
 
 
 def _fixed_by_the_bet(seen: Observations, situation: Array, wrong: Array, right: Array) -> bool:

@@ -42,5 +42,6 @@ ENTRIES = (
     *files.shelf.entries,
     *logs.ENTRIES,
     *correct.shelf.entries,
+    *casino_rules.correct.entries,
     *correct_tables.shelf.entries,
 )
