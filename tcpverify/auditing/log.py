@@ -15,14 +15,16 @@ from tcpverify.evidence.logs import LoggedHands, SharedRounds
 from tcpverify.evidence.profiles import Progress
 from tcpverify.evidence.record import Evidence, Subject
 from tcpverify.game.errors import InputError
-from tcpverify.game.figures import ANY_MINOR_UNIT, Unit, amounts_in, counted, money
+from tcpverify.game.figures import ANY_MINOR_UNIT, Unit, amounts_in, counted, listed, money
 from tcpverify.game.spec import Spec, SpecFile
+from tcpverify.game.wagers import WAGERS
 from tcpverify.judge.checks.logs import POSSIBLE_ROUNDS, UNRETURNED, VOIDED_ROUNDS
 from tcpverify.judge.compare import reading_of, wrong
 from tcpverify.judge.diagnosis.cause import Cause
 from tcpverify.judge.diagnosis.causes import Diagnosis
 from tcpverify.judge.log_census import Census
-from tcpverify.judge.log_limits import UnknownCaps, why_limits_cannot_hold, without_limits
+from tcpverify.judge.log_envy import Earners
+from tcpverify.judge.log_limits import UnknownAmounts, amounts_paid, has_a_cap, why_limits_cannot_hold, without_limits
 from tcpverify.judge.log_tally import LogTally
 from tcpverify.judge.possible_rounds import Flaw, inspect
 from tcpverify.judge.review import Review
@@ -43,7 +45,7 @@ _UNIT_ASSUMED = (
 
 def audit_log(log: RoundLog, spec: SpecFile, folder: Path, progress: Progress, interrupt: Event) -> Result:
     """Returns a log's result. The log is read once, again if rows share rounds, and again to list any faults."""
-    started, listing = now(), Listing([file.name for file in log.inputs()])
+    started, listing = now(), Listing([file.name for file in log.inputs()], spec.spec)
     audit = _LogAudit(log, spec.spec, listing, progress, interrupt)
     log.expect(spec.spec, interrupt)
     audit.read()
@@ -66,6 +68,7 @@ def audit_log(log: RoundLog, spec: SpecFile, folder: Path, progress: Progress, i
         blank = heading(started, "log", evidence.areas, spec)
         blank.inputs, blank.log = inputs, facts
         result = judge(review, blank)
+    result.cautions += _unchecked(spec.spec, audit.tally, facts)
     owing = [each for finding in result.findings if finding.rounds for each in finding.rounds.by_currency]
     if log.unit_is_assumed and (sums := [each for each in owing if each.currency.places and each.owed + each.overpaid]):
         result.cautions.append(_UNIT_ASSUMED.format(money(1, sums[0].currency)))
@@ -85,7 +88,8 @@ class _LogAudit:
         self._log, self._spec, self._listing, self._progress, self._interrupt = log, spec, listing, progress, interrupt
         self.census, self.tally = Census(spec), LogTally(spec)
         self._shared: SharedRounds | None = None
-        self._caps: UnknownCaps | None = None  # in place of the spec's cap, where that cannot be held
+        self._earners = Earners(spec)
+        self._unknown: UnknownAmounts | None = None  # in place of the spec's amounts, where those cannot be held
 
     def read(self) -> None:
         index, census = RoundIndex(self._spec.table.hands), self.census
@@ -96,6 +100,7 @@ class _LogAudit:
                 if self._log.unit_is_assumed and is_first and not why_limits_cannot_hold(self._spec, census.played):
                     _refuse_a_doubtful_unit(hands, self._spec)
                 index.add(hands)
+                self._earners.add(hands)
                 self._listing.add_folded_winners(hands, self.tally.add(hands))
             self._progress("Reading", census.rows, 0)
             if self._interrupt.is_set():
@@ -105,27 +110,27 @@ class _LogAudit:
     def _again(self) -> Iterator[tuple[LoggedHands, SharedRounds | None]]:
         done = 0
         for hands in islice(self._log.chunks(), self.census.chunks):
-            yield hands, self._shared.part(done, len(hands)) if self._shared else None
+            yield (self._earners.among(hands), self._shared.part(done, len(hands))) if self._shared else (hands, None)
             self._progress("Reading again", done := done + len(hands), self.census.rows)
             if self._interrupt.is_set():
                 return
 
     def look_again(self, facts: LogFacts) -> None:
-        """Judges the rows again if the first reading, which took each by itself and the cap as written, will not do."""
+        """Judges the rows again if the first reading, which took each by itself and amounts as written, will not do."""
         first, spec = self.tally, self._spec
-        if facts.limits_unchecked and spec.limits.max_payout and self._has_mispaid_rows():
-            spec, self._caps = without_limits(spec), UnknownCaps(spec)
+        if facts.limits_unchecked and (has_a_cap(spec) or amounts_paid(spec)) and self._has_mispaid_rows():
+            spec, self._unknown = without_limits(spec), UnknownAmounts(spec)
             for hands, shared in (chunk for chunk in self._again() if len(chunk[0])):
-                self._caps.learn(hands, inspect(hands, spec, shared).settled)
-        if not (self._shared or self._caps):
+                self._unknown.learn(hands, inspect(hands, spec, shared).settled)
+        if not (self._shared or self._unknown):
             return
-        self.tally = second = LogTally(spec, self._caps)
+        self.tally = second = LogTally(spec, self._unknown)
         for hands, shared in (chunk for chunk in self._again() if len(chunk[0])):
             second.add(hands, shared)
         if self._interrupt.is_set():  # what the first reading proved still stands
             second.flaws |= first.flaws
             second.unpayable |= first.unpayable
-            if not self._caps:
+            if not self._unknown:
                 second.payouts, second.folds = first.payouts, first.folds
             if self._shared:
                 marks = {Flaw.REPEATED_ID: self._shared.repeated, Flaw.CARD_TWICE: self._shared.clashing}
@@ -142,7 +147,7 @@ class _LogAudit:
         evidence.log.repeats_ids = Flaw.REPEATED_ID in self.tally.flaws
         evidence.observed, evidence.dropped = self.tally.payouts.observed(), self.tally.statistics.impossible
         if facts.limits_unchecked:
-            evidence.log.rules = without_limits(self._spec, keep_cap=not self._caps)
+            evidence.log.rules = without_limits(self._spec, keep_cap=not self._unknown)
         if sightings := self.tally.payouts.sightings:
             evidence.sighted = sightings.summary(Betting.of(evidence.log.rules or self._spec))
             if len(self.census.played) > 1:
@@ -158,7 +163,8 @@ class _LogAudit:
     def list_faults(self, review: Review, facts: LogFacts) -> None:
         diagnosis, listing, tally = review.diagnosis, self._listing, self.tally
         # Made before the reading, so that they stand even if it is cut short.
-        flaws = tally.flaws - ({Flaw.STAKE} if facts.limits_unchecked and not tally.unpayable else set())
+        unheld = {Flaw.METER} if tally.unpayable else {Flaw.METER, Flaw.STAKE}
+        flaws = tally.flaws - unheld if facts.limits_unchecked else tally.flaws
         for flaw in (flaw for flaw in Flaw if flaw in flaws):
             _cause_of(flaw, diagnosis)
         has_unreturned = facts.voids and facts.voids.unreturned
@@ -169,13 +175,30 @@ class _LogAudit:
             if not len(hands):
                 continue
             found = inspect(hands, diagnosis.spec, shared)
-            capped = found.settled & self._caps.may_explain(hands) if self._caps else np.zeros(len(hands), bool)
-            if len(mispaid := np.flatnonzero(wrong(hands.settlements, diagnosis.game) * (found.settled & ~capped))):
+            doubts = tally.verifier.doubts(hands, found.settled, shared)
+            if len(mispaid := np.flatnonzero(wrong(hands.settlements, diagnosis.game) * doubts.cleared(found.settled))):
                 for cause, rows in diagnosis.causes_of(hands.settlements[mispaid]):
                     listing.add(diagnosis, cause, hands, mispaid[rows], settled=True)
             for flaw, rows in found.flaws.items():
                 listing.add(diagnosis, _cause_of(flaw, diagnosis), hands, np.flatnonzero(rows))
-            listing.add_unjudged(hands, unseen=np.flatnonzero(found.unseen), capped=np.flatnonzero(capped))
+            listing.add_unjudged(hands, found.unseen, doubts.rows)
+
+
+def _unchecked(spec: Spec, tally: LogTally, facts: LogFacts) -> Iterator[str]:
+    if facts.limits_unchecked and (amounts := amounts_paid(spec)):
+        yield (
+            f"The spec's {listed(amounts)} may be for another currency. They are taken as written where a row agrees "
+            f"with them, and in the designed return{'; the seed was not checked' * bool(spec.jackpot.seed)}."
+        )
+    if tally.has_meter:
+        yield "The meter is taken as logged. That it grows by the contribution, and resets once won, was not checked."
+    elif spec.jackpot.meter:
+        yield "The log does not give the meter, so nothing about the jackpot's size was verified."
+    if tally.may_lack_envy:
+        yield (
+            f"Envy may be due, and was not verified, on {counted(tally.may_lack_envy, 'jackpot bet')} in rounds of "
+            f"which the log shows fewer than {spec.table.hands} hands. It was checked only for the hands shown."
+        )
 
 
 def _cause_of(flaw: Flaw, diagnosis: Diagnosis) -> Cause:
@@ -202,9 +225,11 @@ def _problems(facts: LogFacts, lost: int, unreadable: Sequence[tuple[str, int, s
 
 def _refuse_a_doubtful_unit(hands: LoggedHands, spec: Spec) -> None:
     """Stakes of 5 at a table whose minimum is 5.00 are more likely a unit left unsaid than a fault."""
-    stakes = hands.stakes[hands.stakes > 0]
-    if spec.limits.min and stakes.size and np.median(stakes) < spec.limits.min:
+    least, placed = np.array([spec.stake_rule(wager).least or 0 for wager in WAGERS]), hands.stakes > 0
+    below = placed & (hands.stakes < least)
+    if 2 * below.sum() > placed.sum():
+        minimum = int(least[below.sum(axis=0).argmax()])
         raise InputError(
             f"The log's amounts are whole numbers. As minor units, most stakes would be below the spec's minimum of "
-            f"{money(spec.limits.min)}. Say which they are with --amounts major or --amounts minor."
+            f"{money(minimum)}. Say which they are with --amounts major or --amounts minor."
         )

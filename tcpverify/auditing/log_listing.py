@@ -6,16 +6,18 @@ from pathlib import Path
 
 import numpy as np
 
-from tcpverify.auditing.log_spool import COLUMNS, Spool, shown_cards
+from tcpverify.auditing.log_spool import Spool, columns_of, shown_cards
 from tcpverify.auditing.scrub import Scrubber
-from tcpverify.evidence.logs import LoggedHands
+from tcpverify.evidence.logs import LoggedHands, Unverified
 from tcpverify.evidence.observations import Source
 from tcpverify.game.figures import Unit, sentence_unit
+from tcpverify.game.spec import Spec
 from tcpverify.game.wagers import WAGERS
 from tcpverify.judge.compare import counterexample, wrong
 from tcpverify.judge.diagnosis.cause import Cause
 from tcpverify.judge.diagnosis.causes import Diagnosis
 from tcpverify.judge.diagnosis.proof import showing
+from tcpverify.judge.log_latitude import nearest_allowed
 from tcpverify.judge.review import Review
 from tcpverify.oracle.hands import Array
 from tcpverify.oracle.settle import total
@@ -25,14 +27,14 @@ from tcpverify.result.model import Counterexample, LogFacts, LoggedRounds
 
 # What stands in place of a cause, for rows that are no finding.
 _UNSETTLED = "It cannot be settled, because the dealer's hand is missing."
-_CAPPED = "It cannot be settled, because the payout cap in its currency is unknown."
 _FOLDED_WINNER = "A pair or better was folded. That is allowed, and is no finding."
 _MOST_FOLDED = 10_000  # careless players may fold millions
 
 
 class Listing:
-    def __init__(self, files: Sequence[str]) -> None:
-        self._files, self._spools = files, defaultdict[Cause | str, Spool](lambda: Spool(files))
+    def __init__(self, files: Sequence[str], spec: Spec) -> None:
+        self._files, self._spools = files, defaultdict[Cause | str, Spool](lambda: Spool(files, spec))
+        self._columns = columns_of(spec)
         self._shown: set[Cause] = set()  # those with an example that shows them and no other
 
     def add(
@@ -42,16 +44,19 @@ class Listing:
         if not len(rows):
             return
         seen, game, is_new = hands.settlements[rows], diagnosis.game, cause not in self._spools
+        due = nearest_allowed(seen, game) if settled else {}
         if cause not in self._shown:
             alone = [0]
             if cause.suspects:
                 alone = showing(diagnosis.spec, seen, wrong(seen, game), cause.suspects).nonzero()[0].tolist()
             if alone or is_new:
                 example = counterexample(seen, row := alone[0] if alone else 0, game)
-                example.expected, example.actual = (example.expected, example.actual) if settled else ({}, {})
+                allowed = {line: int(won[row]) for line, won in (due | {"net": total(due)} if due else {}).items()}
+                example.expected = {line: allowed[line] for line in example.expected if settled}
+                example.actual = example.actual if settled else {}
                 cause.counterexamples = [self._placed(example, hands, rows[row])]
                 self._shown.update([cause] if alone else [])
-        self._spools[cause].add(hands, rows, total(game.settle(seen.deals)) if settled else None)
+        self._spools[cause].add(hands, rows, total(due) if settled else None)
 
     def add_voids(self, cause: Cause, voided: LoggedHands, rows: Array) -> None:
         """Lists voided rounds, each of which is due nothing but its stakes."""
@@ -70,9 +75,10 @@ class Listing:
             cause.counterexamples = [self._placed(example, voided, row)]
         self._spools[cause].add(voided, rows, np.zeros(len(rows), np.int64), voided=True)
 
-    def add_unjudged(self, hands: LoggedHands, *, unseen: Array, capped: Array) -> None:
-        for why, rows in ((_UNSETTLED, unseen), (_CAPPED, capped)):
-            if len(rows):
+    def add_unjudged(self, hands: LoggedHands, unseen: Array, unverified: dict[Unverified, Array]) -> None:
+        """Takes marks."""
+        for why, marks in ((_UNSETTLED, unseen), *((why.value, marks) for why, marks in unverified.items())):
+            if len(rows := np.flatnonzero(marks)):
                 self._spools[why].add(hands, rows)
 
     def add_folded_winners(self, hands: LoggedHands, rows: Array) -> None:
@@ -98,7 +104,8 @@ class Listing:
                 rounds.partial = facts.partial
                 if len(facts.currencies) == 1 and rounds.by_currency:
                     rounds.owed, rounds.overpaid = rounds.by_currency[0].owed, rounds.by_currency[0].overpaid
-        review.evidence.log.unsettled, review.evidence.log.capped = self._rounds(_UNSETTLED), self._rounds(_CAPPED)
+        review.evidence.log.unsettled = self._rounds(_UNSETTLED)
+        review.evidence.log.unverified = {e: self._rounds(e.value) for e in Unverified if e.value in self._spools}
         if facts.folded_winners:
             facts.folded_winners.first = self._rounds(_FOLDED_WINNER).first
         # Programs read the listing of a failed log as its rows at fault, so nothing that is allowed goes among them.
@@ -121,14 +128,14 @@ class Listing:
                 spool.close()
 
     def _rows(self, unreadable: Sequence[tuple[str, int, str]]) -> Iterator[Sequence[object]]:
-        yield ["finding", "cause", "file", "line", *COLUMNS]
+        yield ["finding", "cause", "file", "line", *self._columns]
         causes = sorted((key for key in self._spools if isinstance(key, Cause)), key=lambda c: c.finding.rjust(9))
-        for key in list[Cause | str]((*causes, _UNSETTLED, _CAPPED)):
+        for key in list[Cause | str]((*causes, _UNSETTLED, *(why.value for why in Unverified))):
             yield from self._spooled(key)
         scrub = Scrubber().scrub
         for name, line, why in unreadable:
             cells = spreadsheet_cell(f"Not read: {scrub(why)}"), spreadsheet_cell(scrub(name))
-            yield ["", *cells, line, *[""] * len(COLUMNS)]
+            yield ["", *cells, line, *[""] * len(self._columns)]
         yield from self._spooled(_FOLDED_WINNER)
 
     def _spooled(self, key: Cause | str) -> Iterator[list[str]]:

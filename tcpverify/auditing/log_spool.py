@@ -12,18 +12,28 @@ from tcpverify.auditing.scrub import Scrubber
 from tcpverify.evidence.logs import LoggedHands
 from tcpverify.game.cards import HIDDEN, join_cards
 from tcpverify.game.figures import Unit, plain_money
-from tcpverify.game.wagers import WAGERS
+from tcpverify.game.spec import Spec
+from tcpverify.game.wagers import LINES, WAGERS
 from tcpverify.oracle.hands import Array
 from tcpverify.report.text import spreadsheet_cell
 from tcpverify.result.model import LoggedRound, LoggedRounds, Owing
 
-COLUMNS = ("round_id", "player", "dealer", *WAGERS, "decision", "net", "due", "owed_to_player", "overpaid", "currency")
 _LISTED = 50
 _IN_MEMORY = 1 << 20  # bytes
 
 
+def _wagers(spec: Spec) -> list[str]:
+    return [wager for wager in WAGERS if wager in spec.wagers or not LINES[wager].jackpot]
+
+
+def columns_of(spec: Spec) -> list[str]:
+    amounts = ("net", "due", "owed_to_player", "overpaid")
+    return ["round_id", "player", "dealer", *_wagers(spec), "decision", *amounts, "currency"]
+
+
 class Spool:
-    def __init__(self, files: Sequence[str]) -> None:
+    def __init__(self, files: Sequence[str], spec: Spec) -> None:
+        self._staked = [list(WAGERS).index(wager) for wager in _wagers(spec)]
         self._files, self.rounds, self._owing = files, LoggedRounds(), dict[Unit, Owing]()
         self._file = tempfile.SpooledTemporaryFile(_IN_MEMORY, "w+", encoding="utf-8", newline="")  # noqa: SIM115
         self._lost: OSError | None = None  # the totals go on without the lines
@@ -45,7 +55,7 @@ class Spool:
             owed, overpaid = (0, 0) if own_due is None else (max(own_due - net, 0), max(net - own_due, 0))
             decision = "void" if voided else "" if not stakes[0] else "fold" if folded else "play"
             amounts = [text(net), *(["", "", ""] if own_due is None else map(text, (own_due, owed, overpaid)))]
-            played = [shown_cards(player), shown_cards(dealer), *map(text, stakes), decision]
+            played = [shown_cards(player), shown_cards(dealer), *(text(stakes[at]) for at in self._staked), decision]
             lines.append([name, line, _cell(round_id), *played, *amounts, codes[place]])
             sums = self._owing.get(unit) or self._owing.setdefault(unit, Owing(currency=unit))
             sums.count, sums.owed, sums.overpaid = sums.count + 1, sums.owed + owed, sums.overpaid + overpaid
@@ -59,7 +69,7 @@ class Spool:
         self.rounds.by_currency = list(self._owing.values())
 
     def lines(self) -> Iterator[list[str]]:
-        """Each row's file, line and COLUMNS."""
+        """Each row's file, line and `columns_of`."""
         if self._lost:
             raise OSError(self._lost.errno, f"{self._lost.strerror}, in the temporary folder")
         self._file.seek(0)

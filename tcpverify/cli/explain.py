@@ -69,7 +69,7 @@ def command(
     elif not (files and round_id and (round_id := round_id.strip())):
         raise InputError("Give a log and the round's id, as in: tcpverify explain play.csv --round 1001")
     else:
-        log = RoundLog(files, reading)
+        log = RoundLog(files, reading.for_game(game))
         log.expect(game)
         found, files = logged_round(log, round_id, game), tuple(log.names)
     for line in in_lines(found.hands, game, round_id or ""):

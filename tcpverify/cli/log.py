@@ -43,7 +43,7 @@ def command(
     from tcpverify.sources.logs.rounds.log import RoundLog
 
     game = load_spec(spec)
-    log = RoundLog(files, reading)
+    log = RoundLog(files, reading.for_game(game.spec))
     folder = prepare_folder(out)
     interrupt = Event()
     compile_meanwhile()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from enum import Enum
 from functools import cached_property
 from typing import NamedTuple
 
@@ -43,6 +44,9 @@ class LoggedHands:
     account: Array | None = None  # uint64, a hash of the player's or the session's id, if logged
     seat: Array | None = None  # from 0; -1 where the cell names none
     balance: Array | None = None  # before the round's bets; -1 where the cell gives none
+    meter: Array | None = None  # the jackpot as it stood; NOT_GIVEN where the cell gives none
+    envy: Array | None = None  # if it is logged apart; it is also in `net`, and in the jackpot line's part
+    others: Array | None = None  # as in Observations, once the whole log has shown them
     oldest_first: bool = False  # the file's times or ids show that it runs in the order of play
     currency: Array | None = None  # each row's place among `currencies`; None if all are in the first
     currencies: Sequence[Currency] = (Currency(),)  # of the whole log so far; they only ever grow
@@ -76,6 +80,8 @@ class LoggedHands:
             state=every_row(0, rows, np.uint8),
             origin=every_row(Origin(), rows, object),
             weight=every_row(1, rows, np.int32),
+            meter=self.meter,
+            others=self.others,
         )
 
     @property
@@ -102,9 +108,20 @@ class SharedRounds(NamedTuple):
     first: Array
     repeated: Array  # its id was used by an earlier row that cannot be of the same round
     clashing: Array  # two hands of its round hold the same card
+    rivals: Array | None = None  # the round's other hands with a jackpot bet; None if there are none anywhere
 
     def part(self, start: int, count: int) -> "SharedRounds":
-        return SharedRounds(*(column[start : start + count] for column in self))
+        return SharedRounds(*(each if each is None else each[start : start + count] for each in self))  # type: ignore[arg-type]
+
+
+class Unverified(Enum):
+    """Why a row is neither at fault nor shown to be right, as the listing says it."""
+
+    CAP = "It cannot be settled, because the payout cap in its currency is unknown."
+    AMOUNT = "It cannot be settled, because a prize, the envy or the unit of rounding in its currency is unknown."
+    METER = "Its jackpot cannot be verified, because the log does not give the meter."
+    ENVY = "Its envy cannot be verified, because the log does not show a hand that earned it."
+    ENVY_APART = "Its envy cannot be verified, because the envy that is logged is not what its total holds."
 
 
 @dataclass
@@ -115,6 +132,6 @@ class LogTotals:
     repeats_ids: bool = False
     live: LiveReturn | None = None
     unsettled: LoggedRounds = field(default_factory=LoggedRounds)  # for want of the dealer's hand
-    capped: LoggedRounds = field(default_factory=LoggedRounds)  # short by what a cap of unknown size may explain
+    unverified: dict[Unverified, LoggedRounds] = field(default_factory=dict)
     facts: LogFacts = field(default_factory=lambda: LogFacts(rows=0))
     rules: Spec | None = None  # the spec less the limits that cannot be held against this log, if there are any

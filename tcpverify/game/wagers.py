@@ -173,6 +173,11 @@ def lines_of(wager: str) -> tuple[str, ...]:
     return tuple(line.name for line in WAGERS[wager].lines)
 
 
+def jackpot_lines() -> list[str]:
+    """Each is also its wager's name."""
+    return [name for name, line in LINES.items() if line.jackpot]
+
+
 def label(name: str) -> str:
     """The name of a line or a category, as a reader would see it printed."""
     return LINES[name].label if name in LINES else _CATEGORY_LABELS.get(name, name.replace("_", " "))

@@ -11,14 +11,16 @@ from tcpverify.game.spec import Spec
 from tcpverify.judge.log_laws import laws_of
 from tcpverify.oracle.hands import DEALER_HANDS, Array
 from tcpverify.oracle.ranking import PAIR
-from tcpverify.oracle.settle import Deals, total
 from tcpverify.result.model import Amount, FoldedWinners
+from tcpverify.stats.live_return_design import Design
 
 
 class Folds:
     def __init__(self, spec: Spec) -> None:
-        analysis, self._laws = laws_of(spec)
-        self._game, self._winners = analysis.game, analysis.game.category >= PAIR
+        analysis = laws_of(spec)[0]
+        self._game = game = analysis.game
+        self._winners = game.strength >= game.strength[game.category == PAIR].min()
+        self._designs, self._unstated = [Design(analysis, wager) for wager in spec.wagers], tuple(spec.unstated)
         self._counts, self._costs = Counter[Unit](), Counter[Unit]()  # costs are times DEALER_HANDS
 
     def add(self, hands: LoggedHands, settled: Array, due: dict[str, Array]) -> Array:
@@ -27,21 +29,12 @@ class Folds:
         for unit, own in hands.by_currency(rows):
             deals = hands.deals[own]
             # The laws take what is `unstated` after a fold as lost, and the log may have paid it.
-            kept = total({line: won[own] for line, won in due.items()}) - total(self._game.settle(deals))
+            lost = self._game.settle(deals)
+            kept = sum(sum((due[line][own] - lost[line]).tolist()) for line in self._unstated)
+            forgone = -sum(sum(design.departures(deals).tolist()) for design in self._designs)
             self._counts[unit] += len(deals)
-            self._costs[unit] += self._forgone(deals) - sum(kept[kept != 0].tolist()) * DEALER_HANDS
+            self._costs[unit] += forgone - kept * DEALER_HANDS
         return rows
-
-    def _forgone(self, deals: Deals) -> int:
-        """What playing would have added, summed over every hand that the dealer could have held."""
-        forgone = 0
-        for law in self._laws:
-            stakes = deals.stake(law.wager)
-            if len(stakes) * int(stakes.max()) * (max(law.odds) + 4) * DEALER_HANDS >= 2**63:
-                stakes = stakes.astype(object)
-            if stakes.any():
-                forgone -= int(law.departures(deals, stakes)[1].sum())
-        return forgone
 
     def finish(self) -> FoldedWinners | None:
         cost = [

@@ -7,14 +7,17 @@ from math import isqrt
 
 import numpy as np
 
-from tcpverify.evidence.logs import LoggedHands
-from tcpverify.game.figures import Unit, amounts_in, fraction_text, money_in_words, percent
-from tcpverify.game.wagers import LINES, WAGER_OF, lines_of, wager_label
+from tcpverify.evidence.logs import LoggedHands, SharedRounds
+from tcpverify.game.figures import Unit, amounts_in, counted, fraction_text, listed, money, money_in_words, percent
+from tcpverify.game.wagers import LINES, WAGER_OF, WAGERS, lines_of, wager_label
 from tcpverify.oracle.hands import Array
-from tcpverify.oracle.settle import Deals, total
+from tcpverify.oracle.latitude import unknown_meter
+from tcpverify.oracle.returns import Analysis
+from tcpverify.oracle.settle import Deals, Game, total
 from tcpverify.result.live import LiveReturn, LiveWager, Split, Turnover
 from tcpverify.stats.laws import Outcome
 from tcpverify.stats.live_return import WagerReturn
+from tcpverify.stats.live_return_design import Design, is_plain, keeps_amounts
 from tcpverify.stats.live_return_law import CONFIDENCE, LAW, WagerLaw
 
 _MOST_SPLITS = 15_000  # in a result, which must stay small enough to be read back
@@ -23,13 +26,15 @@ _MOST_SPLITS = 15_000  # in a result, which must stay small enough to be read ba
 class _Book:
     """The hands of one currency."""
 
-    def __init__(self, laws: Sequence[WagerLaw]) -> None:
-        self._returns = {law.wager: WagerReturn(law) for law in laws}
-        self.unsettled = Counter[str]()
+    def __init__(self, analysis: Analysis, laws: Sequence[WagerLaw]) -> None:
+        self._game, self._returns = analysis.game, {law.wager: WagerReturn(law) for law in laws}
+        self._designs = {wager: Design(analysis, wager) for wager in self._returns if not is_plain(self._game, wager)}
+        self.unsettled, self._without_meter = Counter[str](), Counter[str]()
         self.hands = self.mispaid_mixed = self._play_bets = 0
 
-    def feed(self, hands: LoggedHands, rows: Array | slice, due: dict[str, Array], sharing: Array | None) -> None:
+    def feed(self, hands: LoggedHands, rows: Array | slice, due: dict[str, Array], shared: SharedRounds | None) -> None:
         deals = hands.deals[rows]
+        sharing, rivals = (shared.sharing, shared.rivals) if shared else (None, None)
         self.hands += len(deals)
         mispaid = _mispayments(deals, due, hands.net[rows], {lines: net[rows] for lines, net in hands.parts.items()})
         self.mispaid_mixed += sum(mispaid[None].tolist()) if None in mispaid else 0
@@ -41,13 +46,20 @@ class _Book:
             errors = mispaid[wager][among] if wager in mispaid else np.zeros(0, np.int64)
             wrong, stakes, folded = np.flatnonzero(errors), deals.stake(wager)[among].copy(), deals.folded[among]
             self._play_bets += int(stakes @ ~folded) if wager == "ante" else 0
+            won, real = total(due, lines_of(wager))[among], None
+            if design := self._designs.get(wager):
+                own = deals[among]
+                real = won, design.expected(own, None if rivals is None else rivals[rows][among])
+                won = total(tally.law.game.settle(own), lines_of(wager))
+                self._without_meter[wager] += int(np.count_nonzero(unknown_meter(own)))
             tally.feed(
                 Deals(deals.player[among], deals.dealer[among], np.empty((len(stakes), 0)), folded),
                 stakes,
-                total(due, lines_of(wager))[among],
+                won,
                 (wrong, errors[wrong]),
                 None if sharing is None else sharing[rows][among],
                 {name: (codes[rows][among], labels) for name, (codes, labels) in hands.groups.items()},
+                real,
             )
 
     def wagers(self, unit: Unit) -> Iterator[LiveWager]:
@@ -56,6 +68,7 @@ class _Book:
                 continue
             with amounts_in(Unit(places=unit.places)):  # for the labels of its stakes
                 wager = tally.finish()
+                wager.caveats = list(_caveats(self._game, name, self._without_meter[name]))
             wager.currency = unit
             # Fewer move the total by about a tenth of its standard deviation at most.
             if self.unsettled[name] > isqrt(wager.overall.hands) // 10:
@@ -85,14 +98,14 @@ class _Book:
 
 
 class LogReturns:
-    def __init__(self, laws: Sequence[WagerLaw]) -> None:
+    def __init__(self, analysis: Analysis, laws: Sequence[WagerLaw]) -> None:
         self._wagers = [law.wager for law in laws]
-        self._books: dict[Unit, _Book] = defaultdict(lambda: _Book(laws))
+        self._books: dict[Unit, _Book] = defaultdict(lambda: _Book(analysis, laws))
 
-    def feed(self, hands: LoggedHands, rows: Array | slice, due: dict[str, Array], sharing: Array | None) -> None:
-        """Takes some settled rows. `due` and `sharing` are of every row."""
+    def feed(self, hands: LoggedHands, rows: Array | slice, due: dict[str, Array], shared: SharedRounds | None) -> None:
+        """Takes some settled rows. `due` and `shared` are of every row."""
         for unit, own in hands.by_currency(rows):
-            self._books[unit].feed(hands, own, {line: won[own] for line, won in due.items()}, sharing)
+            self._books[unit].feed(hands, own, {line: won[own] for line, won in due.items()}, shared)
 
     def miss(self, hands: LoggedHands, rows: Array) -> None:
         """Counts rows that were lost for a reason that may follow from their cards."""
@@ -113,6 +126,27 @@ class LogReturns:
         tests = [test for name in self._wagers for test in _luck_tests([w for w in tested if w.wager == name])]
         _trim(live)
         return live if live.wagers else None, tests
+
+
+def _caveats(game: Game, wager: str, without_meter: int) -> Iterator[str]:
+    lines, jackpot = lines_of(wager), LINES[wager].jackpot
+    prizes = [(prize, keeps_amounts(game, line)) for line in lines for prize in game.tables[line].prizes.flat]
+    outside = {
+        "the meter": any(prize.meter and not kept for prize, kept in prizes),
+        "fixed prizes": any(prize.amount and not kept for prize, kept in prizes),
+        "envy": jackpot and game.jackpot.envy,
+        "the fractions in its odds": any(game.tables[line].has_fractions for line in lines),
+        "the cap on the hand": game.hand_cap and not jackpot,
+    }
+    if left_out := [words for words in outside if outside[words]]:
+        yield f"The test of luck leaves out {listed(left_out)}, whose luck moves the tolerance by as much."
+    if without_meter and any(prize.meter for prize, _ in prizes):
+        yield (
+            f"The log gives no meter for {counted(without_meter, 'hand')}, so their expectation is not known. "
+            f"The designed return takes the spec's meter of {money(game.jackpot.meter)}."
+        )
+    if game.hand_cap and not WAGERS[wager].by_ranking:
+        yield "The designed return gives it the whole cap on the hand, so is too high where other wins share that."
 
 
 def _mispayments(

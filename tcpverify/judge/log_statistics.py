@@ -24,7 +24,7 @@ _ROWS_AT_ONCE = 131_072  # smaller steps spend their time in calls
 class LogStatistics:
     def __init__(self, spec: Spec) -> None:
         analysis, laws = laws_of(spec)
-        self._returns, self._cards = LogReturns(laws), CardSample("rounds", spec, analysis.game)
+        self._returns, self._cards = LogReturns(analysis, laws), CardSample("rounds", spec, analysis.game)
         self._file, self._history, self._oldest_first = 0, History(), True
         self._hands = 0
         self.impossible = 0  # rows whose flaw kept their cards from the tests
@@ -47,7 +47,7 @@ class LogStatistics:
         self._hands += int(np.count_nonzero(usable))
         for start in range(0, len(hands), _ROWS_AT_ONCE):
             self._feed_cards(hands, _marked(dealt, start), sharing)
-            self._returns.feed(hands, _marked(usable, start), due, sharing)
+            self._returns.feed(hands, _marked(usable, start), due, shared)
 
     def _feed_cards(self, hands: LoggedHands, rows: Array | slice, sharing: Array | None) -> None:
         if not len(deals := hands.deals[rows]):

@@ -4,17 +4,20 @@ import numpy as np
 
 from tcpverify.evidence.logs import LoggedHands, SharedRounds
 from tcpverify.game.spec import Spec
+from tcpverify.game.wagers import jackpot_lines
 from tcpverify.judge.folded_winners import Folds
-from tcpverify.judge.log_limits import UnknownCaps
+from tcpverify.judge.log_latitude import Verifier
+from tcpverify.judge.log_limits import UnknownAmounts
 from tcpverify.judge.log_statistics import LogStatistics
 from tcpverify.judge.possible_rounds import Flaw, inspect
 from tcpverify.judge.tally import Tally
 from tcpverify.oracle.hands import Array
+from tcpverify.oracle.settle import NOT_GIVEN, any_staked
 
 
 class LogTally:
-    def __init__(self, spec: Spec, caps: UnknownCaps | None = None) -> None:
-        self._spec, self._caps = spec, caps
+    def __init__(self, spec: Spec, unknown: UnknownAmounts | None = None) -> None:
+        self._spec, self.verifier = spec, Verifier(spec, unknown)
         self.payouts, self.statistics, self.folds = (
             Tally(spec, counts_situations=True),
             LogStatistics(spec),
@@ -23,15 +26,22 @@ class LogTally:
         self.flaws: set[Flaw] = set()
         self.unpayable = False  # some stake is wrong whatever the limits
         self.unjudged = False  # some possible row cannot be said to be paid rightly or wrongly
+        self.may_lack_envy = 0  # jackpot bets in rounds with room for hands that the log does not show
+        self.has_meter = False
 
     def add(self, hands: LoggedHands, shared: SharedRounds | None = None) -> Array:
         """Returns the rows that are folded winners."""
         found = inspect(hands, self._spec, shared)
-        judged = found.settled & ~self._caps.may_explain(hands) if self._caps else found.settled
+        doubts = self.verifier.doubts(hands, found.settled, shared)
         self.flaws.update(found.flaws)
         self.unpayable |= bool(found.unpayable.any())
-        self.unjudged |= bool(found.unseen.any()) or not np.array_equal(judged, found.settled)
-        due = self.payouts.add_dealt(hands.settlements, judged)
+        self.unjudged |= bool(found.unseen.any()) or bool(doubts.rows)
+        due = self.payouts.add_dealt(hands.settlements, doubts.cleared(found.settled))
+        paid, allowed = self.verifier.as_allowed(hands, due, found.settled, doubts)
         # In the statistics, a row exported twice would count as a second round.
-        self.statistics.feed(hands, found.settled & ~shared.repeated if shared else found.settled, due, shared)
+        self.statistics.feed(paid, found.settled & ~shared.repeated if shared else found.settled, allowed, shared)
+        if self._spec.jackpot.envy:
+            unseen = self.verifier.seats_unseen(hands, shared) > 0
+            self.may_lack_envy += int(np.count_nonzero(unseen & any_staked(hands.stakes, jackpot_lines())))
+        self.has_meter |= hands.meter is not None and bool((hands.meter != NOT_GIVEN).any())
         return self.folds.add(hands, found.settled, due)

@@ -10,7 +10,7 @@ from tcpverify.game.spec import Spec
 from tcpverify.game.values import MAX_STAKE
 from tcpverify.game.wagers import WAGERS
 from tcpverify.oracle.hands import Array, card_bits
-from tcpverify.oracle.settle import on_six_cards
+from tcpverify.oracle.settle import NOT_GIVEN, any_staked, on_six_cards
 
 
 class Flaw(Enum):
@@ -19,6 +19,7 @@ class Flaw(Enum):
     CARD_TWICE = "A round holds the same card twice."
     PLAY_BET = "The Play bet is not the Ante on a played hand, or is there on a hand that was not played."
     STAKE = "A stake is outside the limits, or is a bet that the game does not take."
+    METER = "The meter is below its seed."
     REPEATED_ID = "A round id is used again, for rows that cannot be hands of one round."
 
 
@@ -44,13 +45,18 @@ def inspect(hands: LoggedHands, spec: Spec, shared: SharedRounds | None = None) 
         if (placed := stake != 0).any():
             staked |= placed
             unpayable |= placed if wager not in spec.wagers else (stake < 0) | (stake > MAX_STAKE)
-            outside |= placed & ((stake < (spec.limits.min or 1)) | (stake > (spec.limits.max or MAX_STAKE)))
-    unpayable |= ~staked | ((ante == 0) & spec.rules.side_bets_need_ante)
+            rule = spec.stake_rule(wager)
+            outside |= placed & ((stake < (rule.least or 1)) | (stake > (rule.most or MAX_STAKE)))
+            if rule.needs:
+                unpayable |= placed & ~any_staked(hands.stakes, rule.needs)
+    unpayable |= ~staked
     for stake in map(deals.stake, spec.equal_to_ante):
         unpayable |= (ante != 0) & (stake != 0) & (stake != ante)
 
     flaws = {Flaw.CARD_TWICE: twice, Flaw.PLAY_BET: wrong_play, Flaw.STAKE: unpayable | outside}
     flaws |= {Flaw.REPEATED_ID: shared.repeated} if shared else {}
+    if hands.meter is not None and spec.jackpot.seed:
+        flaws[Flaw.METER] = (hands.meter != NOT_GIVEN) & (hands.meter < spec.jackpot.seed)
     possible = ~(twice | wrong_play | unpayable)
     unseen = possible & lacks_dealer(hands)
     found = {flaw: rows for flaw, rows in flaws.items() if rows.any()}

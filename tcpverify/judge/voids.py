@@ -14,7 +14,6 @@ from tcpverify.game.wagers import CATEGORIES, a_hand
 from tcpverify.judge.log_laws import laws_of
 from tcpverify.oracle.endings import UNQUALIFIED, WIN
 from tcpverify.oracle.hands import DEALER_HANDS, KIND, Array, disjoint, hand_index, patterns
-from tcpverify.oracle.ranking import PAIR, STRAIGHT_FLUSH
 from tcpverify.result.model import Amount, Voids
 
 _BEYOND_CHANCE = 0.001  # for all the counts together
@@ -26,6 +25,7 @@ _Count = tuple[int, int, float, str]  # so many of so many rounds, the chance of
 class VoidTally:
     def __init__(self, spec: Spec) -> None:
         self._analysis, self._unreturned = laws_of(spec)[0], 0
+        self._order = spec.rules.hand_order
         self._counts, self._staked = Counter[Unit](), Counter[Unit]()
         self._shown: list[tuple[Array, Array, Array]] = []  # round keys and both hands, where the player's is given
 
@@ -56,9 +56,10 @@ class VoidTally:
     def _good_cards(self, player: Array, dealer: Array) -> Iterator[_Count]:
         """The dealer is counted only given the player's hand, which may decide whether the dealer's is shown."""
         game = self._analysis.game
-        every = game.category[KIND]
-        for least in range(PAIR, STRAIGHT_FLUSH + 1) if len(player) else ():
-            held = f"held {a_hand(CATEGORIES[least])}{' or better' * (least < STRAIGHT_FLUSH)}"
+        every = game.strength[KIND]
+        for name in self._order[-2::-1] if len(player) else ():
+            least = game.strength[game.category == CATEGORIES.index(name)].min()
+            held = f"held {a_hand(name)}{' or better' * (name != self._order[0])}"
             chance = float((every >= least).mean())
             yield int((every[player] >= least).sum()), len(player), chance, f"show the player's cards, {{}} {held}"
         player, dealer = player[dealer >= 0], dealer[dealer >= 0]

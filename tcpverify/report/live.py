@@ -62,6 +62,7 @@ def in_lines(live: LiveReturn) -> list[str]:
             f"{wager.name}: actual {as_return(split.actual, split)}, "
             f"designed {as_return(split.designed, split)}, over {counted(split.hands, 'hand')}\n"
             f"mis-payment {mispaid}, departures from best play {departures}, luck {luck} ({judged})"
+            + "".join(f"\n{each}" for each in wager.caveats)
         )
     return lines + [words for words in [mixed_words(live)] if words]
 

@@ -53,6 +53,7 @@ class LiveWager(Struct, kw_only=True):
     running: list[Running]
     untested: str = ""  # why its luck was not judged
     currency: Unit = field(default_factory=Unit)
+    caveats: list[str] = []  # what its test of luck leaves out, and where its designed return is not exact
 
     @property
     def name(self) -> str:

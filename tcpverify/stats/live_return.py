@@ -7,16 +7,19 @@ from math import ceil, floor
 import numpy as np
 
 from tcpverify.game.figures import fraction_text, money
-from tcpverify.oracle.hands import DEALER_HANDS, Array
+from tcpverify.oracle.hands import DEAL_COUNT, DEALER_HANDS, Array
 from tcpverify.oracle.settle import Deals
 from tcpverify.result.live import Breakdown, LiveWager, Running, Split
+from tcpverify.stats.live_return_design import Expected
 from tcpverify.stats.live_return_law import WagerLaw
 from tcpverify.stats.live_return_luck import HandClass, Luck, Lucks
 
 MOST_LABELS = 400  # in one grouping; later ones are pooled
 _MOST_LEVELS, _MOST_POINTS = 10, 128
 _BANDS = 1024  # of stakes, sixteen to each doubling
-_STAKED, _DUE, _MISPAID, _DEPARTURES, _OVER_CAP = range(5)  # the last has a row for each of the odds
+_STAKED, _DUE, _MISPAID, _DEPARTURES = range(4)
+_REAL = slice(4, 8)  # for a wager that is tested in a plainer game: what it was really due, and the parts of Expected
+_OVER_CAP = 8  # has a row for each of the odds
 _ALL = slice(None)
 Entries = list[tuple[int, Array | slice, Array]]  # a row of a ledger, some hands, and their amounts
 
@@ -52,6 +55,7 @@ class WagerReturn:
         self._class_of = np.zeros(0, np.intp)  # by (sharing * _BANDS + band) * 2 + boldness
         self._classes: list[int] = []
         self._reach = 0  # no sum is larger
+        self._is_plain = True
 
     def feed(
         self,
@@ -61,8 +65,12 @@ class WagerReturn:
         mispaid: tuple[Array, Array],
         sharing: Array | None,
         groups: Mapping[str, tuple[Array, Sequence[str]]],
+        real: tuple[Array, Expected] | None = None,
     ) -> None:
-        """Takes hands with a stake on this wager. `mispaid` is some of their rows, and paid less due on those."""
+        """Takes hands with a stake on this wager. `mispaid` is some of their rows, and paid less due on those.
+
+        `due` is by the law's game. If the real one differs, `real` is what the hands were due and expected in that.
+        """
         law, count, top = self.law, len(stakes), int(stakes.max())
         # The exponent and first four bits of a float; only the choice of band rests on it.
         bands = (stakes.astype(np.float64).view(np.int64) >> 48) - (1023 << 4)
@@ -71,9 +79,12 @@ class WagerReturn:
 
         self._reach += count * top * (max(law.odds) + 4) * DEALER_HANDS
         self._reach += len(mispaid[1]) * int(np.abs(mispaid[1]).max(initial=0))
+        reals, self._is_plain = (real[0], *real[1]) if real else (), not real
+        self._reach += sum(count * int(np.abs(each).max()) for each in reals)
         if vast := self._reach >= 2**63:
             stakes = stakes.astype(object)
         entries: Entries = [(_STAKED, _ALL, stakes), (_DUE, _ALL, due), (_MISPAID, *mispaid)]
+        entries += [(row, _ALL, each) for row, each in enumerate(reals, _REAL.start)]
         departed, costs = law.departures(deals, stakes)
         entries.append((_DEPARTURES, departed, costs))
         keys = 2 * (bands + (_BANDS if sharing is None else _seats(sharing) * _BANDS))
@@ -131,24 +142,31 @@ class WagerReturn:
         return HandClass(int(self._least[band]), int(self._most[band]), seats, bool(key % 2))
 
     def _split(self, label: str, hands: int, sums: list[int], allowed: Luck) -> Split:
-        designed, departures = self._expected(sums)
-        luck, (low, high) = sums[_DUE] - designed - departures, allowed.tolerance()
+        due, designed, departures, tested = self._parts(sums)
+        luck, (low, high) = due - designed - departures, allowed.tolerance()
         return Split(
             label=label,
             hands=hands,
             staked=sums[_STAKED],
-            actual=sums[_DUE] + sums[_MISPAID],
+            actual=due + sums[_MISPAID],
             designed=fraction_text(designed),
             mispaid=sums[_MISPAID],
             departures=fraction_text(departures),
             luck=fraction_text(luck),
-            luck_low=low,
-            luck_high=high,
-            p=allowed.chance(luck),
+            luck_low=floor(luck - tested) + low,
+            luck_high=ceil(luck - tested) + high,
+            p=allowed.chance(tested),
         )
 
-    def _expected(self, sums: list[int]) -> tuple[Fraction, Fraction]:
-        return self.law.designed(sums[_STAKED], sums[_OVER_CAP:]), Fraction(sums[_DEPARTURES], DEALER_HANDS)
+    def _parts(self, sums: list[int]) -> tuple[int, Fraction, Fraction, Fraction]:
+        """What was due, the designed win and the departures; and the luck that is tested."""
+        designed = self.law.designed(sums[_STAKED], sums[_OVER_CAP:])
+        departures = Fraction(sums[_DEPARTURES], DEALER_HANDS)
+        tested = sums[_DUE] - designed - departures
+        if self._is_plain:
+            return sums[_DUE], designed, departures, tested
+        due, whole, rest, departed = sums[_REAL]
+        return due, whole + Fraction(rest, DEAL_COUNT), Fraction(departed, DEALER_HANDS), tested
 
     def _levels(self) -> list[tuple[str, Array]]:
         bands = pools = np.flatnonzero(self._most)
@@ -166,8 +184,8 @@ class WagerReturn:
         so_far = (table[:, :used].cumsum(axis=1).T for table in (self._running.hands, self._running.money))
         for hands, totals in zip(*so_far, strict=True):
             sums = totals.tolist()
-            expected, (low, high) = sum(self._expected(sums)), lucks.of(hands).tolerance()
-            low, high, actual = floor(expected) + low, ceil(expected) + high, sums[_DUE] + sums[_MISPAID]
+            (due, *_, tested), (low, high) = self._parts(sums), lucks.of(hands).tolerance()
+            low, high, actual = floor(due - tested) + low, ceil(due - tested) + high, due + sums[_MISPAID]
             points.append(Running(hands=int(hands.sum()), staked=sums[_STAKED], actual=actual, low=low, high=high))
         return points
 

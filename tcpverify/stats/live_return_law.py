@@ -12,7 +12,7 @@ from math import ceil, exp, floor, log
 
 import numpy as np
 
-from tcpverify.game.wagers import lines_of
+from tcpverify.game.wagers import LINES, lines_of
 from tcpverify.oracle.counts import pattern_size
 from tcpverify.oracle.endings import ALONE, FOLD, PLAYED
 from tcpverify.oracle.hands import DEAL_COUNT, DEALER_HANDS, Array, patterns
@@ -29,11 +29,12 @@ _NO_BOUND = 1e100
 
 
 class WagerLaw:
-    """One wager's law of chance. Expectations are sums over `odds`, since a cap treats each in its own way."""
+    """One wager's law of chance in a plain game. Expectations are sums over `odds`, as a cap treats each apart."""
 
     def __init__(self, analysis: Analysis, wager: str) -> None:
         game = analysis.game
-        self.wager, self.cap, self._analysis = wager, game.cap, analysis
+        self.wager, self.game, self._analysis = wager, game, analysis
+        self.cap = None if LINES[wager].jackpot else game.cap
         if wager == "ante":
             # [line, pattern, ending]
             self._pays = np.array([game.pays[line][analysis.prize_category] for line in lines_of("ante")])
@@ -66,7 +67,7 @@ class WagerLaw:
             player, stakes = player[rows], stakes[rows]
             terms = zip(self.odds, self._other_way, strict=True)
             return rows, np.asarray(sum(by_hand.take(player) * self.win(odds, stakes) for odds, by_hand in terms))
-        game = self._analysis.game
+        game = self.game
         pays = game.pays[self.wager]
         if (pays[:, FOLD] == pays[:, ALONE]).all():
             return np.zeros(0, np.intp), stakes[:0]

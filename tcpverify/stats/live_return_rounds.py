@@ -69,7 +69,7 @@ class RoundLaws:
 
     def of(self, least: int, most: int, seats: int, *, bold: bool = False) -> RoundLaw:
         """The widest law for stakes from `least` to `most`: under best play, or if `bold` with every hand played."""
-        cap = self._analysis.game.cap
+        cap = None if LINES[self._wager].jackpot else self._analysis.game.cap
         luck, chances, dealers = self._unit(min(self._top_odds, cap / least if cap else np.inf), seats > 1, bold)
         return RoundLaw(luck * float(most), chances, dealers, seats)
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from tcpverify.evidence.logs import Unverified
 from tcpverify.evidence.observations import Source
 from tcpverify.evidence.record import Subject
 from tcpverify.game.figures import Unit, counted, money, money_in_words
@@ -13,6 +14,20 @@ from tcpverify.result.model import Status
 
 UNRETURNED = "A voided round did not return exactly its stakes."
 _CUT_SHORT = "The audit was interrupted, so some rows may not have been judged."
+_UNVERIFIED = {
+    Unverified.CAP: "A payout cap may explain why {rows} won less than the pay table gives, first on {where}. The spec "
+    "does not give the cap in that currency, so the shortfall is no finding, though the return shows it as "
+    "mis-payment. Audit each currency by itself, with --where and a spec whose cap is in that currency's minor units.",
+    Unverified.AMOUNT: "The spec does not give its prizes, envy or unit of rounding in the currency of {rows} that "
+    "they may explain, first on {where}. The difference is no finding, though the return shows it as mis-payment. "
+    "Audit each currency by itself, with --where and a spec whose amounts are in that currency's minor units.",
+    Unverified.METER: "The jackpot on {rows} is not verified, as the log does not give the meter, first on {where}. "
+    "Export the meter as it stood, and name its column with --column meter=NAME.",
+    Unverified.ENVY: "What looks like envy on {rows} is not verified, as the log shows no hand that earned it, first "
+    "on {where}. Export every seat of each round, under one round id.",
+    Unverified.ENVY_APART: "The envy logged on {rows} is not verified, as it is not what the row's total holds, first "
+    "on {where}. Export a total that includes the envy.",
+}
 
 
 def money_at_stake(causes: Sequence[Cause]) -> str:
@@ -48,15 +63,11 @@ def _paid(check: Check, review: Review) -> Ruling:
     if unsettled.count:
         where, rows = f"line {unsettled.first[0].line} of {unsettled.first[0].file}", counted(unsettled.count, "row")
         detail += f" The dealer's hand is missing from {rows} whose pay depends on it, first on {where}."
-    if (capped := review.evidence.log.capped).count:
-        detail += (
-            f" A payout cap may explain why {counted(capped.count, 'row')} won less than the pay table gives, first on "
-            f"line {capped.first[0].line} of {capped.first[0].file}. The spec does not give the cap in that currency, "
-            "so the shortfall is no finding, though the return shows it as mis-payment. Audit each currency by "
-            "itself, with --where and a spec whose cap is in that currency's minor units."
-        )
+    for why, rounds in review.evidence.log.unverified.items():
+        where = f"line {rounds.first[0].line} of {rounds.first[0].file}"
+        detail += " " + _UNVERIFIED[why].format(rows=counted(rounds.count, "row"), where=where)
     cases = int(seen.weight.sum()) if seen else 0
-    return _ruling(review, causes, detail, cases, unjudged=bool(unsettled.count or capped.count))
+    return _ruling(review, causes, detail, cases, unjudged=bool(unsettled.count or review.evidence.log.unverified))
 
 
 def _possible(check: Check, review: Review) -> Ruling:
@@ -85,7 +96,7 @@ POSSIBLE_ROUNDS = Check(
     id="payouts.possible-rounds",
     title="Every logged round could have happened",
     rule="A round holds no card twice, its Play bet equals its Ante, its stakes are within the limits, "
-    "and its id is its own.",
+    "any meter is at least its seed, and its id is its own.",
     method="Every row is inspected, and compared with every other row that has its round id.",
     subjects=(Subject.LOG,),
     judge=_possible,

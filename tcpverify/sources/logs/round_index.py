@@ -3,43 +3,53 @@
 import numpy as np
 
 from tcpverify.evidence.logs import LoggedHands, SharedRounds
+from tcpverify.evidence.observations import every_row
+from tcpverify.game.wagers import jackpot_lines
 from tcpverify.oracle.hands import Array, card_bits
+from tcpverify.oracle.settle import any_staked
 
 _PARTS = 8  # ids are sorted an eighth at a time, so that memory grows by little more than what is kept
 
 
 class RoundIndex:
-    """Keeps 12 bytes a row."""
+    """Keeps 12 bytes a row, and 13 where there are jackpot bets."""
 
     def __init__(self, most_hands: int) -> None:
         self._most_hands = most_hands
-        self._chunks: list[tuple[Array, Array, Array]] = []
+        self._chunks: list[tuple[Array, Array, Array, Array]] = []
+        self._has_jackpot_bets = False
 
     def add(self, hands: LoggedHands) -> None:
-        self._chunks.append((hands.round_key, hands.deals.player, hands.deals.dealer))
+        bets = any_staked(hands.stakes, jackpot_lines())
+        self._has_jackpot_bets |= (any_bet := bool(bets.any()))
+        bets = bets if any_bet else every_row(False, len(hands), bool)
+        self._chunks.append((hands.round_key, hands.deals.player, hands.deals.dealer, bets))
 
     def finish(self) -> SharedRounds | None:
         """None if no id comes twice."""
-        rounds, starts = None, np.cumsum([0, *(len(keys) for keys, _, _ in self._chunks)])
+        rounds, starts = None, np.cumsum([0, *(len(keys) for keys, *_ in self._chunks)])
         for part in range(_PARTS if self._chunks else 0):
-            picks = [np.flatnonzero(keys.astype(np.uint8) & (_PARTS - 1) == part) for keys, _, _ in self._chunks]
+            picks = [np.flatnonzero(keys.astype(np.uint8) & (_PARTS - 1) == part) for keys, *_ in self._chunks]
             ordered = np.sort(self._column(0, picks))
             if (ordered[1:] == ordered[:-1]).any():
                 size = int(starts[-1])
-                rounds = rounds or SharedRounds(
-                    np.ones(size, np.uint8), np.ones(size, bool), *np.zeros((2, size), bool)
-                )
-                keys, players, dealers = (self._column(column, picks) for column in range(3))
+                if not rounds:
+                    repeated, clashing = np.zeros((2, size), bool)
+                    rivals = np.zeros(size, np.uint8) if self._has_jackpot_bets else None
+                    rounds = SharedRounds(np.ones(size, np.uint8), np.ones(size, bool), repeated, clashing, rivals)
+                keys, players, dealers, bets = (self._column(column, picks) for column in range(4))
                 rows = np.concatenate([start + pick for start, pick in zip(starts, picks, strict=False)])
                 order = np.argsort(keys, kind="stable")
-                self._mark(rounds, rows[order], keys[order], players[order], dealers[order])
+                self._mark(rounds, rows[order], keys[order], players[order], dealers[order], bets[order])
         self._chunks = []
         return rounds
 
     def _column(self, column: int, picks: list[Array]) -> Array:
         return np.concatenate([chunk[column][pick] for chunk, pick in zip(self._chunks, picks, strict=True)])
 
-    def _mark(self, rounds: SharedRounds, rows: Array, keys: Array, players: Array, dealers: Array) -> None:
+    def _mark(
+        self, rounds: SharedRounds, rows: Array, keys: Array, players: Array, dealers: Array, bets: Array
+    ) -> None:
         first = np.concatenate([[True], keys[1:] != keys[:-1]])
         starts, group = np.flatnonzero(first), np.cumsum(first) - 1
         size = np.diff(starts, append=len(keys))
@@ -58,3 +68,5 @@ class RoundIndex:
         rounds.first[rows] = first
         rounds.repeated[rows] = repeated[group] & ~first
         rounds.clashing[rows] = ((np.bitwise_count(held) < dealt) & ~repeated)[group]
+        if rounds.rivals is not None:
+            rounds.rivals[rows] = (np.add.reduceat(bets, starts)[group] - bets) * ~repeated[group]

@@ -5,7 +5,7 @@ import unicodedata
 from functools import cache
 
 from tcpverify.game.errors import InputError
-from tcpverify.game.wagers import LINES, WAGERS
+from tcpverify.game.wagers import LINES, WAGERS, jackpot_lines
 from tcpverify.sources.logs.rounds.options import LogOptions
 
 CARD_ROLES = {hand: tuple(f"{hand}_{place}" for place in (1, 2, 3)) for hand in ("player", "dealer")}
@@ -46,7 +46,10 @@ EXTRAS = {
     # A bare "balance" may be the one after the round, which depends on the cards.
     "balance_before": "balancebefore balancebeforeround balancebeforebet beforebalance playerbalancebefore "
     "openingbalance startbalance startingbalance balancestart balanceatstart",
+    "meter": "meterbefore jackpotmeterbefore jackpotbefore meter jackpotmeter progressivemeter metervalue "
+    "progressivejackpotmeter jackpotpool progressivepool jackpotvalue jackpotsize jackpottotal jackpotbalance",
 }
+_ENVY = [f"envy{bonus}{end}" for bonus in ("", "bonus") for end in ["", *" ".join(_PAYMENTS.values()).split()]]
 # What kind of row it is, and what it counts. The best name comes first.
 MARKS = {
     "currency": "currency currencycode ccy playercurrency walletcurrency betcurrency cur curr",
@@ -68,10 +71,12 @@ _UNIT = re.compile(
 
 
 @cache
-def _roles_by_name(wagers: tuple[str, ...]) -> dict[str, str]:
-    """The role that each known heading has, once it is `plain`."""
+def _roles_by_name(wagers: tuple[str, ...], jackpot: bool) -> dict[str, str]:
+    """The role that each known heading has, once it is `plain`. Those of a jackpot count only in a game with one."""
     roles = {name: role for role, names in _SYNONYMS.items() for name in names.split()}
     bets = {wager: (plain(wager), *WAGERS[wager].other_headings) for wager in wagers}
+    bets = {wager: names for wager, names in bets.items() if jackpot or not LINES[wager].jackpot}
+    roles |= dict.fromkeys(_ENVY * jackpot, "envy")
     bets["play"] = ("play", "raise", "call")
     for bet, names in bets.items():
         endings = {bet: "bet stake wager"} | {f"{bet}_{kind}": words for kind, words in _PAYMENTS.items()}
@@ -82,7 +87,7 @@ def _roles_by_name(wagers: tuple[str, ...]) -> dict[str, str]:
 
 
 def all_roles() -> list[str]:
-    roles = dict.fromkeys([*_roles_by_name(tuple(WAGERS)).values(), *_OF_A_TRANSACTION, *EXTRAS, *MARKS])
+    roles = dict.fromkeys([*_roles_by_name(tuple(WAGERS), True).values(), *_OF_A_TRANSACTION, *EXTRAS, *MARKS])
     return [role for role in roles if not role.endswith("payout")]
 
 
@@ -94,8 +99,13 @@ def _stem(name: str) -> str:
     return _UNIT.sub("", plain(name[:200]))
 
 
-def role_of(name: str) -> str | None:
-    return _roles_by_name(tuple(WAGERS)).get(_stem(name))
+def role_of(name: str, jackpot: bool = False) -> str | None:
+    return _roles_by_name(tuple(WAGERS), jackpot).get(_stem(name))
+
+
+def is_just_jackpot(name: str) -> bool:
+    """Whether a name could be that of the stake, the win or the meter."""
+    return any(_stem(name) in WAGERS[wager].other_headings for wager in jackpot_lines())
 
 
 def is_known(name: str) -> bool:
@@ -108,7 +118,7 @@ def is_mark(name: str) -> str | None:
 
 
 def is_money(role: str) -> bool:
-    return role in LINES or role in _OF_A_TRANSACTION or role.endswith(("net", "returned"))
+    return role in LINES or role in (*_OF_A_TRANSACTION, "envy") or role.endswith(("net", "returned"))
 
 
 def is_amount(name: str) -> bool:
@@ -141,7 +151,7 @@ def assign(names: list[str], options: LogOptions, marks: dict[str, int]) -> dict
     found: dict[str, list[int]] = {}
     free = [at for at in range(len(names)) if at not in roles.values()]
     for at in free:
-        if (role := role_of(names[at])) and role not in given:
+        if (role := role_of(names[at], bool(options.jackpot_stake))) and role not in given:
             found.setdefault(role, []).append(at)
     for hand, cards in CARD_ROLES.items():
         if hand in roles:
@@ -155,6 +165,8 @@ def assign(names: list[str], options: LogOptions, marks: dict[str, int]) -> dict
     for role, places in found.items():
         if role in CARD_ROLES:  # beside player_cards, player is a person
             places = [at for at in places if plain(names[at]).endswith("cards")] or places
+        if role in jackpot_lines():  # beside a plainer name for the stake, it is the win or the meter
+            places = [at for at in places if not is_just_jackpot(names[at])] or places
         if role == "time":
             places = [at for at in places if plain(names[at]) != "time"][:1] or places[:1]
         if role.endswith("payout"):
@@ -173,12 +185,12 @@ def assign(names: list[str], options: LogOptions, marks: dict[str, int]) -> dict
     elif roles.keys() & _OF_A_TRANSACTION:
         raise InputError("an amount is that of a transaction. Say which are bets and wins with --column type=NAME")
     _require(roles, names, [names[places[0]] for role, places in found.items() if role.endswith("payout")])
-    return roles | _extras(names, roles, given)
+    return roles | _extras(names, roles, given | ({} if options.jackpot_stake else {"meter": ""}))
 
 
 def _of_a_wallet(roles: dict[str, int], names: list[str]) -> dict[str, int]:
     """A transaction has one amount, which an export may call a result."""
-    results = {role: at for role, at in roles.items() if role.endswith(("net", "returned", "ante_bonus"))}
+    results = {role: at for role, at in roles.items() if role.endswith(("net", "returned", "ante_bonus", "envy"))}
     roles = {role: at for role, at in roles.items() if role not in results}
     free = [at for at in range(len(names)) if at not in roles.values()]
     named = [at for at in free if is_amount(names[at])]

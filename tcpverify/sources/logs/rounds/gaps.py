@@ -8,11 +8,13 @@ from tcpverify.evidence.logs import LoggedHands
 from tcpverify.game.spec import Spec
 from tcpverify.game.wagers import WAGERS, lines_of
 from tcpverify.judge.compare import wrong
+from tcpverify.judge.log_latitude import Verifier
 from tcpverify.judge.log_limits import without_limits
 from tcpverify.judge.possible_rounds import inspect
 from tcpverify.oracle.hands import Array
 from tcpverify.oracle.settle import Deals, Game, total
 from tcpverify.sources.logs.rounds.entries import Entries, Faults, Gap
+from tcpverify.stats.live_return_design import is_plain
 
 NAME_THE_WAGERS = (
     "Export each wager's stake, or name the column that says which wager a bet is on with --column wager=NAME."
@@ -43,11 +45,16 @@ class Rules:
     def _games(self) -> list[Game]:
         return [Game.of(reading) for reading in self.spec.readings()]
 
+    @cached_property
+    def _verifier(self) -> Verifier:
+        return Verifier(self.spec)
+
     def broken_by(self, hands: LoggedHands) -> Array:
         """Marks the rows that are impossible, or that no reading pays so."""
         found = inspect(hands, self.spec)
         mispaid = np.logical_and.reduce([wrong(hands.settlements, game) != 0 for game in self._games])
-        return np.asarray(np.logical_or.reduce([mispaid & found.settled, *found.flaws.values()]))
+        mispaid = self._verifier.doubts(hands, mispaid & found.settled).cleared(mispaid & found.settled)
+        return np.asarray(np.logical_or.reduce([mispaid, *found.flaws.values()]))
 
     def gaps_in(self, entries: Entries) -> Faults:
         if entries.gap is None or not len(rows := np.flatnonzero(entries.gap)):
@@ -60,7 +67,8 @@ class Rules:
         """Whether a row read as all Ante would be paid right if whole `step`s of it were on a side bet instead."""
         sides = [wager for wager in self.spec.wagers if wager != "ante"]
         settled = (hands.deals.player >= 0) & ((hands.deals.dealer >= 0) | hands.folded)
-        if len(sides) != 1 or not settled.all():
+        is_linear = all(is_plain(self._games[0], wager) for wager in self.spec.wagers)
+        if len(sides) != 1 or not settled.all() or not is_linear:
             return bool(sides)
         deals, unit = hands.deals, np.zeros_like(hands.stakes)
         unit[:, [0, list(WAGERS).index(sides[0])]] = 1

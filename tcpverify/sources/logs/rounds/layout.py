@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from fractions import Fraction
 from functools import partial
 
 import numpy as np
@@ -9,9 +10,9 @@ import numpy as np
 from tcpverify.game.errors import InputError
 from tcpverify.game.figures import listed
 from tcpverify.game.spellings import NUMBERINGS
-from tcpverify.game.wagers import WAGERS, label
+from tcpverify.game.wagers import WAGERS, jackpot_lines, label
 from tcpverify.sources.logs.rounds import columns
-from tcpverify.sources.logs.rounds.amounts import BLANKS
+from tcpverify.sources.logs.rounds.amounts import BLANKS, size_of
 from tcpverify.sources.logs.rounds.cards import numbers_in
 from tcpverify.sources.logs.rounds.cells import CellBatch
 from tcpverify.sources.logs.rounds.conditions import Conditions
@@ -42,6 +43,7 @@ class Layout:
         self.second_statuses: dict[int, Test] = {}  # by place
         self.is_strange_status = strange_among(())
         self.unmatched = ""  # what to say if no row meets --where
+        self.has_jackpot = bool(options.jackpot_stake)
         options = options if names else LogOptions()
         try:
             self.where, self.void = Conditions(options.where, names), Conditions(options.void, names)
@@ -59,6 +61,7 @@ class Layout:
             self._sample(options)
             self._check_numbering(options)
             self._check_play(options)
+            self._check_jackpot(options)
             del self._top
 
     @property
@@ -136,6 +139,8 @@ class Layout:
         elif "net" not in self.roles:
             whole = "the total returned less all stakes" if "returned" in self.roles else "the sum over the wagers"
             said.append(f"The net win is {whole}.")
+        if "envy" in self.roles:
+            said.append(f"{self.name('envy')!r} is taken to be within a row's total, but not within a wager's result.")
         said += [
             f"{self.name(role)!r} is taken to cover {' and '.join(map(label, lines))}."
             for lines, role in self.parts.items()
@@ -163,7 +168,8 @@ class Layout:
         results = {"net", "returned", "payout"} & {*map(columns.role_of, names), *given}
         has_only_amounts = any(map(columns.is_amount, names)) and not results
         for name in (*columns.MARKS["type"].split(), "action") if "type" not in given else ():
-            kinds = set(map(transaction_in, set(self._texts(free.get(name))))) & {Kind.BET, Kind.WIN}
+            kinds = {transaction_in(text, self.has_jackpot) for text in set(self._texts(free.get(name)))}
+            kinds &= {Kind.BET, Kind.WIN}
             # The bets and the wins may be in files of their own, and a quiet day's file has neither.
             is_quiet = name in free and not self._top and (has_only_amounts or {"debit", "credit"} <= free.keys())
             if len(kinds) == 2 or (name != "action" and ((kinds and has_only_amounts) or is_quiet)):
@@ -223,6 +229,17 @@ class Layout:
             raise self.refusal("its cards are numbered from 1 to 52. Export them as 0 to 51, or by name")
         if not options.numbering:
             raise self.refusal(f"its cards are numbers. Give their order with --numbering {' or '.join(NUMBERINGS)}")
+
+    def _check_jackpot(self, options: LogOptions) -> None:
+        """A column called just Jackpot is taken as the stake only if it holds nothing else."""
+        for wager in set(jackpot_lines()) & self.roles.keys() - dict(options.columns).keys():
+            name, sizes = self.name(wager), {size for text in self.samples[wager] if (size := size_of(text))}
+            stakes = {options.jackpot_stake, options.jackpot_stake / Fraction(100)}
+            if columns.is_just_jackpot(name) and not (sizes and sizes <= stakes):
+                raise self.refusal(
+                    f"{name!r} may be a stake, a win or the meter. Say which with --column {wager}=NAME, "
+                    f"--column {wager}_returned=NAME or --column meter=NAME"
+                )
 
     def _check_play(self, options: LogOptions) -> None:
         """Settles what a column named Play holds: the bet, or only whether it was made."""

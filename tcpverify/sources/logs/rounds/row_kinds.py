@@ -2,7 +2,7 @@
 
 import shlex
 from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -35,6 +35,7 @@ class RowKinds:
     def __init__(self, layout: Layout) -> None:
         self._layout, self._places, self._reader_of = layout, layout.roles | layout.marks, cache(CellReader)
         self._status = layout.marks.get("status")
+        self._kind_in, self._bet_in = (partial(read, jackpot=layout.has_jackpot) for read in (transaction_in, bet_in))
 
     def voids(self, batch: CellBatch) -> Array:
         """Marks the rows that say they are void."""
@@ -53,7 +54,7 @@ class RowKinds:
 
     def of_transactions(self, batch: CellBatch, void: Array, idle: Array, faults: Faults) -> dict[str, Any]:
         """The same for a wallet. `idle` marks the rows that show cards and move no money."""
-        kind, bet = (self._read(batch, "type", read) for read in (transaction_in, bet_in))
+        kind, bet = (self._read(batch, "type", read) for read in (self._kind_in, self._bet_in))
         self._refuse(
             batch,
             self._places["type"],
@@ -63,7 +64,7 @@ class RowKinds:
         )
         self._refuse(batch, self._status, self._saying(batch, self._status, says_pending), "is not yet settled", faults)
         if "wager" in self._places and not self._places.keys() & WAGERS:
-            bet = np.where(bet == NO_BET, self._read(batch, "wager", bet_in), bet)
+            bet = np.where(bet == NO_BET, self._read(batch, "wager", self._bet_in), bet)
             self._refuse(
                 batch,
                 self._places["wager"],
@@ -120,7 +121,7 @@ class RowKinds:
     def _is_outside_rounds(self, cells: tuple[str, ...]) -> bool:
         if not self._layout.is_wallet or cells[self._places["round_id"]]:
             return False
-        return bool(text := cells[self._places["type"]]) and transaction_in(text) == Kind.OTHER
+        return bool(text := cells[self._places["type"]]) and self._kind_in(text) == Kind.OTHER
 
     def _read(self, batch: CellBatch, role: str, read: Callable[[str], int]) -> Array:
         return self._reader_of(read)(batch.column(self._places[role]))

@@ -6,8 +6,9 @@ from functools import partial
 import numpy as np
 
 from tcpverify.game.cards import HIDDEN
-from tcpverify.game.wagers import WAGERS
+from tcpverify.game.wagers import WAGERS, jackpot_lines
 from tcpverify.oracle.hands import Array
+from tcpverify.oracle.settle import NOT_GIVEN
 from tcpverify.sources.logs.rounds.amounts import BLANKS, LARGEST, Ambiguous, size_of
 from tcpverify.sources.logs.rounds.cards import CardCellReader
 from tcpverify.sources.logs.rounds.cells import REFUSED, CellBatch, CellReader, Cells, Unreadable, scramble
@@ -106,6 +107,8 @@ class Rows:
             account=extras.get("account"),
             seat=extras.get("seat"),
             balance=extras.get("balance_before"),
+            meter=extras.get("meter"),
+            envy=values.get("envy"),
             oldest_first=layout.oldest_first,
             currency=(currency + zeros).astype(np.uint8) if np.any(currency) else None,
             currencies=self._notation.currencies.met,
@@ -122,8 +125,21 @@ class Rows:
             return cells.cut(LONGEST_ID).trimmed().keys()
         if role == "seat":
             return self._seats(cells)
+        if role == "meter":
+            return self._meters(cells, currency)
         balances = np.rint(self._notation.balances(cells, currency))
         return np.where(balances <= LARGEST, balances, -1).astype(np.int64)
+
+    def _meters(self, cells: Cells, currency: Array | int) -> Array:
+        """One that is blank, 0 or no whole number of minor units is not given."""
+        places, meters = np.array(self._notation.currencies.places or [2])[currency], np.int64(NOT_GIVEN)
+        for count in np.unique(places).tolist() or [2]:
+            try:
+                read = self._notation.money(count, True)(cells)
+            except Ambiguous as error:
+                raise self._layout.refusal(f"in its column for the meter, {error}") from None
+            meters = np.where((places == count) & (read > 0), read, meters)  # type: ignore[assignment]
+        return np.asarray(meters)
 
     def _column(
         self,
@@ -228,6 +244,8 @@ class Rows:
             lines: values[role] - sum(map(staked, lines)) if role.endswith("returned") else values[role]
             for lines, role in layout.parts.items()
         }
+        for lines in parts.keys() & {(line,) for line in jackpot_lines()} if "envy" in values else ():
+            parts[lines] = parts[lines] + values["envy"]
         credited = values["returned"] - sum(map(staked, (*WAGERS, "play"))) if "returned" in values else None
         if "net" in values:
             if credited is not None and void.any():

@@ -157,7 +157,9 @@ class _Join:
             decision = np.where(decision == UNSAID, implied, decision)
         folded = (stakes[0] != 0) & (decision == FOLDED)
         hands = replace(rows.take(rounds.first), player=cards[0], dealer=cards[1], stakes=np.stack(stakes).T)
-        return replace(hands, net=net, play=play, decision=decision, folded=folded)
+        # A meter only grows until it is won, so the greatest is the one at which the hand was paid.
+        meter = None if rows.meter is None else rounds.max(rows.meter)
+        return replace(hands, net=net, play=play, decision=decision, folded=folded, meter=meter)
 
     def _oddly_divided(self, unnamed: Array, in_all: Array, decision: Array) -> Array:
         """Marks the rounds whose bets cannot be just an Ante and its Play bet, as the rest of the log makes them."""

@@ -6,7 +6,7 @@ from enum import IntEnum
 from tcpverify.game.wagers import WAGERS
 from tcpverify.sources.logs.rounds.amounts import BLANKS
 from tcpverify.sources.logs.rounds.cells import Unreadable
-from tcpverify.sources.logs.rounds.columns import plain, role_of
+from tcpverify.sources.logs.rounds.columns import is_just_jackpot, plain, role_of
 
 YES, NO = frozenset(("y", "yes", "true", "t", "1")), frozenset(("n", "no", "false", "f", "0"))
 UNSAID, PLAYED, FOLDED = range(3)
@@ -74,16 +74,19 @@ def says_yes(text: str) -> bool:
     return text.lower() in YES or says_void(text)
 
 
-def transaction_in(text: str) -> Kind:
+def transaction_in(text: str, jackpot: bool = False) -> Kind:
+    """`jackpot` says that the game has one."""
     if says_void(text):
         return Kind.VOID
-    if bet_in(text) != NO_BET:
+    if bet_in(text, jackpot) != NO_BET and not is_just_jackpot(text):
         return Kind.BET
+    if role_of(text, jackpot) == "envy":
+        return Kind.WIN
     word = plain(text[:60])
     return Kind.WIN if _WIN.search(word) else Kind.BET if _BET.search(word) else Kind.OTHER
 
 
-def bet_in(text: str) -> int:
+def bet_in(text: str, jackpot: bool = False) -> int:
     """Returns the place in WAGERS of the bet that a transaction names, or ON_PLAY."""
-    role = role_of(text)
+    role = role_of(text, jackpot)
     return list(WAGERS).index(role) if role in WAGERS else ON_PLAY if role == "play" else NO_BET
