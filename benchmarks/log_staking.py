@@ -16,8 +16,8 @@ from scipy import special
 
 from benchmarks.calibration import table, write_block
 from benchmarks.log_false_alarms import PAGE
-from benchmarks.log_tolerance import MIXED, analysis, law_of
-from tcpverify.game.wagers import WAGERS, wager_label
+from benchmarks.log_tolerance import MIXED, OFFERED, analysis, law_of
+from tcpverify.game.wagers import wager_label
 from tcpverify.oracle.hands import DEAL_COUNT, Array
 from tcpverify.oracle.outcomes import distribution
 from tcpverify.stats.live_return_luck import HandClass, Luck, Lucks
@@ -130,18 +130,18 @@ def main() -> int:
     options = parser.parse_args()
     rng, runs = np.random.default_rng(options.seed), options.runs
     found = {
-        "100,000 rounds, flat": [fixed(wager, {500: 100_000}, runs, rng) for wager in WAGERS],
-        "100,000 rounds, stakes of 5, 10, 25 and 100": [fixed(wager, MIXED, runs, rng) for wager in WAGERS],
+        "100,000 rounds, flat": [fixed(wager, {500: 100_000}, runs, rng) for wager in OFFERED],
+        "100,000 rounds, stakes of 5, 10, 25 and 100": [fixed(wager, MIXED, runs, rng) for wager in OFFERED],
     }
-    found |= {words: [played(wager, system, runs, rng) for wager in WAGERS] for words, system in SYSTEMS.items()}
+    found |= {words: [played(wager, system, runs, rng) for wager in OFFERED] for words, system in SYSTEMS.items()}
     cells = [each for row in found.values() for each in row]
     failed = any(too_often(each, _SIGNIFICANT / len(cells)) for each in cells)
-    found["Not covered: the least p after any round"] = [watched(wager, runs, rng) for wager in WAGERS]
+    found["Not covered: the least p after any round"] = [watched(wager, runs, rng) for wager in OFFERED]
     rows = [
         [words, *(f"{np.mean(p < LEVELS[0]):.2%} ({np.sum(p < LEVELS[1])})" for p in row)]
         for words, row in found.items()
     ]
-    text = f"Seed {options.seed}; {runs:,} logs a cell.\n\n{table(['Play', *map(wager_label, WAGERS)], rows)}"
+    text = f"Seed {options.seed}; {runs:,} logs a cell.\n\n{table(['Play', *map(wager_label, OFFERED)], rows)}"
     print(f"{text}\n\n{time.process_time():.0f} CPU seconds.")
     if options.write:
         write_block("staking", text, PAGE)

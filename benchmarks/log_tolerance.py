@@ -41,6 +41,7 @@ class Case(NamedTuple):
     promised: bool = True  # to be within WIDEST
 
 
+OFFERED = ("ante", "pair_plus", "six_card_bonus", "prime")  # by the game of `analysis`
 CASES = {
     "100,000 rounds, flat": Case({500: 100_000}),
     "1,000,000 rounds, flat": Case({500: 1_000_000}),
@@ -155,11 +156,11 @@ def main() -> int:
     parser.add_argument("--write", action="store_true", help=f"put the table in docs/{PAGE.name}")
     options, rows, least, failed = parser.parse_args(), [], np.inf, False
     for words, case in CASES.items():
-        found = [compared(wager, case) for wager in WAGERS]
+        found = [compared(wager, case) for wager in OFFERED]
         rows.append([words, *(f"{width:.2f} ({outside:.2%})" for width, outside, _ in found)])
         least = min(least, *(soundness for *_, soundness in found))
         failed |= any(outside > 1 - CONFIDENCE or (case.promised and width > WIDEST) for width, outside, _ in found)
-    text = table(["Log", *map(wager_label, WAGERS)], rows)
+    text = table(["Log", *map(wager_label, OFFERED)], rows)
     text += f"\n\nAt true chances from 10⁻² to 10⁻⁹, on either side, no p-value was under {least:.1f} times its chance."
     print(f"{text}\n\n{time.process_time():.0f} CPU seconds.")
     if options.write:

@@ -1,6 +1,6 @@
 """Finds the hands of one disputed round, in a log or as they were typed, and has them judged."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,10 +9,11 @@ from tcpverify.evidence.logs import Currency, LoggedHands
 from tcpverify.evidence.observations import MISSING
 from tcpverify.game.cards import HIDDEN, card_name, card_numbers
 from tcpverify.game.errors import InputError
-from tcpverify.game.figures import listed
+from tcpverify.game.figures import counted, listed
 from tcpverify.game.spec import Spec
 from tcpverify.game.wagers import Bet, label
 from tcpverify.judge.dispute import Dispute, Hand
+from tcpverify.oracle.hands import hand_index
 from tcpverify.result.model import Verdict
 from tcpverify.sources.logs.rounds.log import RoundLog
 
@@ -52,12 +53,30 @@ def logged_round(log: RoundLog, round_id: str, spec: Spec) -> Found:
     return Found(found, unreadable, bool(unreadable) and len(found) < spec.table.hands)
 
 
-def typed_round(player: str, dealer: str, bet: Bet, paid: Mapping[str, int], currency: Currency, spec: Spec) -> Found:
-    """Takes hands in protocol text; the dealer's may be empty. `paid` may have `net`, `returned` or both."""
+def typed_round(
+    player: str,
+    dealer: str,
+    bet: Bet,
+    paid: Mapping[str, int],
+    currency: Currency,
+    spec: Spec,
+    others: Sequence[str] = (),
+) -> Found:
+    """Takes hands in protocol text; the dealer's may be empty. `paid` may have `net`, `returned` or both.
+
+    `others` are more hands of the round that have a jackpot bet.
+    """
     mine, theirs = card_numbers(player), card_numbers(dealer) or [HIDDEN] * 3
     if shared := [f"the {card_name(card)}" for card in mine if card in theirs]:
         raise InputError(f"Both hands hold {listed(shared)}. Give six different cards.")
     _refuse_a_bet_not_taken(bet, spec)
+    held = [card for hand in (player, dealer, *others) for card in card_numbers(hand)]
+    if twice := [f"the {card_name(card)}" for card in dict.fromkeys(held) if held.count(card) > 1]:
+        raise InputError(f"Two hands hold {listed(twice)}. Give each --other its own cards.")
+    if len(others) >= spec.table.hands:
+        raise InputError(
+            f"In {spec.name}, a round has at most {counted(spec.table.hands, 'hand')}. Give fewer --other."
+        )
     nets = [paid["net"]] if "net" in paid else []
     nets += [paid["returned"] - sum(bet.spots().values())] if "returned" in paid else []
     hands = LoggedHands(
@@ -71,6 +90,8 @@ def typed_round(player: str, dealer: str, bet: Bet, paid: Mapping[str, int], cur
         folded=np.array([bet.decision == "fold"]),
         net=np.array(nets[:1] or [MISSING], np.int64),
         credited=np.array(nets[1:], np.int64) if nets[1:] else None,
+        meter=None if bet.meter is None else np.array([bet.meter]),
+        others=hand_index(np.array(list(map(card_numbers, others))))[None] if others else None,
         currencies=(currency,),
     )
     dispute = Dispute(spec)
@@ -85,5 +106,8 @@ def _refuse_a_bet_not_taken(bet: Bet, spec: Spec) -> None:
             raise InputError(f"{spec.name} has no {label(wager)} bet. Name the game that was played with --spec.")
         if ante and stake != ante and wager in spec.equal_to_ante:
             raise InputError(f"In {spec.name}, the stake on {label(wager)} must equal the Ante.")
-    if not ante and spec.rules.side_bets_need_ante:
-        raise InputError(f"In {spec.name}, a side bet needs an Ante beside it. Give --ante.")
+    for wager in bet.stakes:
+        if (needs := spec.stake_rule(wager).needs) and not bet.stakes.keys() & needs:
+            bets = " or ".join("an Ante" if each == "ante" else label(each) for each in needs)
+            flags = " or ".join("--" + each.replace("_", "-") for each in needs)
+            raise InputError(f"In {spec.name}, {label(wager)} needs {bets} beside it. Give {flags}.")

@@ -129,7 +129,7 @@ class _LogAudit:
             second.add(hands, shared)
         if self._interrupt.is_set():  # what the first reading proved still stands
             second.flaws |= first.flaws
-            second.unpayable |= first.unpayable
+            second.unpayable, second.decisions = second.unpayable | first.unpayable, first.decisions
             if not self._unknown:
                 second.payouts, second.folds = first.payouts, first.folds
             if self._shared:
@@ -152,6 +152,7 @@ class _LogAudit:
             evidence.sighted = sightings.summary(Betting.of(evidence.log.rules or self._spec))
             if len(self.census.played) > 1:
                 evidence.sighted.stakes_won = None
+        evidence.decisions = self.tally.decisions
         facts.folded_winners = self.tally.folds.finish()
         return evidence
 

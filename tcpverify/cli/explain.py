@@ -12,8 +12,8 @@ from tcpverify.cli.log_reading import reading_options
 from tcpverify.game.errors import InputError
 from tcpverify.game.loader import load_spec
 from tcpverify.game.spec import Spec
-from tcpverify.game.values import MAX_ODDS, MAX_STAKE, Value
-from tcpverify.game.wagers import WAGERS, Bet, label
+from tcpverify.game.values import MAX_ODDS, MAX_PRIZE, MAX_STAKE, Value
+from tcpverify.game.wagers import WAGERS, Bet, jackpot_lines, label
 from tcpverify.report.text import one_line
 from tcpverify.result.model import EXIT_CODES
 from tcpverify.sources.logs.rounds.options import LogOptions
@@ -42,13 +42,22 @@ def _stake_options(command: Callable[..., Any]) -> Callable[..., Any]:
 @click.option("--player", metavar="CARDS", help='The player\'s hand, as in "As Kd 2c".')
 @click.option("--dealer", metavar="CARDS", help="The dealer's hand, if it is known.")
 @_stake_options
+@click.option("--meter", metavar="AMOUNT", help="The jackpot as it stood when the hand was paid.")
+@click.option("--other", metavar="CARDS", multiple=True, help="Another hand of the round with a Progressive, for envy.")
 @click.option("--fold", is_flag=True, help="The player folded.")
 @click.option("--returned", metavar="AMOUNT", help="All that was really paid back, stakes included.")
 @click.option("--net", metavar="AMOUNT", help="What the player really won, negative for a loss.")
 @options.spec_option
 @reading_options
 def command(
-    *, files: tuple[str, ...], round_id: str | None, fold: bool, spec: str, reading: LogOptions, **typed: str | None
+    *,
+    files: tuple[str, ...],
+    round_id: str | None,
+    fold: bool,
+    other: tuple[str, ...],
+    spec: str,
+    reading: LogOptions,
+    **typed: str | None,
 ) -> None:
     """Explain one round, in words that can be sent to the player.
 
@@ -63,9 +72,9 @@ def command(
 
     game, given = load_spec(spec).spec, {name: text for name, text in typed.items() if text is not None}
     if not files and round_id is None:
-        found = _typed(given, fold, reading, game)
-    elif given or fold:
-        raise InputError(f"Give a log and --round, or cards and bets such as {_flag([*given, 'fold'][0])}; not both.")
+        found = _typed(given, fold, other, reading, game)
+    elif typed_too := [*given, *["fold"] * fold, *["other"] * bool(other)]:
+        raise InputError(f"Give a log and --round, or cards and bets such as {_flag(typed_too[0])}; not both.")
     elif not (files and round_id and (round_id := round_id.strip())):
         raise InputError("Give a log and the round's id, as in: tcpverify explain play.csv --round 1001")
     else:
@@ -79,7 +88,7 @@ def command(
     raise SystemExit(EXIT_CODES[found.verdict])
 
 
-def _typed(given: dict[str, str], fold: bool, reading: LogOptions, spec: Spec) -> "Found":
+def _typed(given: dict[str, str], fold: bool, others: tuple[str, ...], reading: LogOptions, spec: Spec) -> "Found":
     from tcpverify.auditing.dispute import typed_round
     from tcpverify.evidence.logs import Currency
 
@@ -98,7 +107,11 @@ def _typed(given: dict[str, str], fold: bool, reading: LogOptions, spec: Spec) -
     least = {"net": -_MOST_PAID, "returned": 0}
     paid = {name: _amount(name, given[name], places, least[name], _MOST_PAID) for name in least if name in given}
     bet = Bet.of(stakes, "fold" if fold else "play")
-    return typed_round(player, dealer, bet, paid, currency, spec)
+    if ("meter" in given or others) and not bet.stakes.keys() & jackpot_lines():
+        raise InputError(f"{'--other' if others else '--meter'} bears only on a Progressive bet. Give --progressive.")
+    if "meter" in given and not (bet := bet.at(_amount("meter", given["meter"], places, 0, MAX_PRIZE))).meter:
+        raise InputError("--meter cannot be 0. Leave it out if it is not known.")
+    return typed_round(player, dealer, bet, paid, currency, spec, [Value(each, "--other").hand() for each in others])
 
 
 def _amount(name: str, text: str, places: int, least: int, most: int) -> int:

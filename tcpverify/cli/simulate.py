@@ -32,8 +32,8 @@ _EXISTS = "{} exists, and simulate overwrites nothing. Name a new file with --ou
 def command(*, spec: str, rounds: int, out: Path | None, target: Target) -> None:
     """Write a round log of an engine's deals and payments, for `tcpverify log`.
 
-    Stakes and wagers vary. Decisions follow the spec's best play, if the engine offers `settle` or `table`; otherwise
-    every hand is played. Exits with 3 if the engine could not finish the log.
+    Stakes and wagers vary. Decisions follow the spec's strategy or best play, if the engine offers `settle` or
+    `table`; otherwise every hand is played. Exits with 3 if the engine could not finish the log.
     """
     from tcpverify.auditing.simulate import Departures, simulate
 
@@ -50,15 +50,18 @@ def command(*, spec: str, rounds: int, out: Path | None, target: Target) -> None
                     click.echo(text.encode(), nl=False)
     except (ProtocolError, EngineFault) as error:
         give_up("No log was written." if out else "The log is unfinished.", error, target)
-    said = []
+    said, rule = [], "the strategy" if game.table.strategy else "best play"
     if departures.blind_plays:
         said.append(
-            f"Played where best play folds: {departures.blind_plays:,}, "
+            f"Played where {rule} folds: {departures.blind_plays:,}, "
             "since without `settle` or `table` the decision is asked for before the cards are seen."
         )
     if departures.engines_folds:
-        said.append(f"Folded by the engine itself where best play plays: {departures.engines_folds:,}.")
-    click.echo(f"Rounds logged: {rounds:,}. {' '.join(said) or 'Every decision was best play.'}", err=True)
+        said.append(f"Folded by the engine itself where {rule} plays: {departures.engines_folds:,}.")
+    if departures.engines_plays:
+        said.append(f"Played by the engine itself where {rule} folds: {departures.engines_plays:,}.")
+    agreed = "Every decision followed the strategy." if game.table.strategy else "Every decision was best play."
+    click.echo(f"Rounds logged: {rounds:,}. {' '.join(said) or agreed}", err=True)
 
 
 def _save(texts: Iterable[str], out: Path) -> None:

@@ -290,6 +290,6 @@ class _Catalogue:
         if len(amounts) > 1 and line != "ante" and len(spec.wagers) - len(spec.equal_to_ante) > 1:
             yield win("beside a wager of another amount", _STAKES, Count.UNEQUAL, spec.wagers)
         # A log that the limits cannot be held against has no top stake.
-        rule = spec.stake_rule(wager)
+        rule = self._betting.spec.stake_rule(wager)
         if amounts and rule.most and not rule.fixed and line == wager:
             yield win(f"at the top stake, {money(amounts[-1])}", _STAKES, Count.AT_THE_TOP, (wager,))

@@ -1,24 +1,28 @@
 """One hand that is in dispute: what the oracle pays on it, line by line, and whether what was paid agrees."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields, replace
 from enum import Enum, auto
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from tcpverify.evidence.logs import Currency, LoggedHands
-from tcpverify.evidence.observations import MISSING, WALLET, Column, Settlements
+from tcpverify.evidence.logs import Currency, LoggedHands, SharedRounds, Unverified
+from tcpverify.evidence.observations import MISSING, WALLET, Column
 from tcpverify.game.cards import HIDDEN
 from tcpverify.game.figures import Unit
+from tcpverify.game.prizes import Prize
 from tcpverify.game.spec import Spec
-from tcpverify.game.wagers import LINES, WAGER_OF, WAGERS, Bet
+from tcpverify.game.wagers import LINES, WAGER_OF, WAGERS, Bet, jackpot_lines
 from tcpverify.judge.compare import wrong
-from tcpverify.judge.log_limits import why_limits_cannot_hold, without_limits
+from tcpverify.judge.log_envy import Earners
+from tcpverify.judge.log_latitude import Verifier, nearest_allowed
+from tcpverify.judge.log_limits import UnknownAmounts, amounts_paid, has_a_cap, why_limits_cannot_hold, without_limits
 from tcpverify.judge.possible_rounds import Flaw, inspect
 from tcpverify.oracle.endings import ALONE
-from tcpverify.oracle.hands import dealer_hands
-from tcpverify.oracle.settle import Deals, Game
+from tcpverify.oracle.hands import HANDS, dealer_hands
+from tcpverify.oracle.latitude import latitude
+from tcpverify.oracle.settle import NOT_GIVEN, Deals, Game
 from tcpverify.result.model import Verdict
 
 
@@ -31,16 +35,18 @@ class Standing(Enum):
     UNSETTLED = auto()  # the hand is impossible, or its pay depends on cards that are not known
     AGAINST_THE_LOG = auto()  # right only by a reading of an `unstated` rule that more of its log goes against
     SPLIT_LOG = auto()  # the same, where as much of the log goes each way
-    MAYBE_CAPPED = auto()  # short, by what a cap of unknown size may explain
+    UNVERIFIED = auto()  # it may be right, by an amount or a hand that is not known
 
 
 class Due(NamedTuple):
     """What the rules give on one line."""
 
     category: str  # that its pay table looks at
-    odds: int  # the net win for each unit staked, before any cap
-    won: int
-    forfeited: bool  # a fold cost it what its table would pay
+    prize: Prize
+    won: int  # before any cap on the hand, and without envy; the least, if that is open
+    most: int
+    capped: bool  # by the cap on a line
+    forfeited: bool  # the way the hand ended cost it what its table would pay
 
 
 @dataclass(kw_only=True)
@@ -58,10 +64,16 @@ class Hand:
     voided: bool = False
     flaws: list[Flaw] = field(default_factory=list)  # that keep it from being settled
     outside_limits: bool = False
+    below_the_seed: bool = False
+    foreign: bool = False  # the spec's amounts may not be in its currency
+    envy: int = 0  # from the other hands that are known
+    may_lack_envy: bool = False
+    unverified: Unverified | None = None
     cap_unknown: bool = False  # and it could bear on this hand
     clashes: bool = False  # another row has its id, its dealer and one of its cards
     # By each reading of the `unstated` rules that makes a difference. A line is None if it needs the dealer's hand.
     outcomes: list[dict[str, Due | None]] = field(default_factory=list)
+    nets: list[tuple[int, int]] = field(default_factory=list)  # the least and the most that each outcome comes to
     held_to: list[dict[str, int]] = field(default_factory=list)  # the net wins by line that `paid` was judged against
     standing: Standing = Standing.UNSETTLED
 
@@ -69,8 +81,14 @@ class Hand:
     def verdict(self) -> Verdict:
         if self.standing in (Standing.WRONG, Standing.AGAINST_THE_LOG):
             return "fail"
-        is_settled = self.standing is Standing.RIGHT or (self.standing is Standing.NOT_GIVEN and len(self.held_to) == 1)
-        return "pass" if is_settled and not self.clashes else "incomplete"
+        is_one = len(self.held_to) == 1 and not self.lacks_meter
+        is_settled = self.standing is Standing.RIGHT or (self.standing is Standing.NOT_GIVEN and is_one)
+        return "pass" if is_settled and not (self.clashes or self.below_the_seed) else "incomplete"
+
+    @property
+    def lacks_meter(self) -> bool:
+        """Whether it won a jackpot of unknown size."""
+        return self.bet.meter is None and any(due and due.prize.meter for e in self.outcomes for due in e.values())
 
 
 def currency_of(hands: LoggedHands, row: int) -> Currency:
@@ -82,16 +100,23 @@ def _as_logged(hands: LoggedHands, row: int, paid: dict[Column, int]) -> Hand:
         return [] if HIDDEN in cards else cards
 
     stakes = dict(zip(WAGERS, hands.stakes[row].tolist(), strict=True))
+    meter = None if hands.meter is None or hands.meter[row] == NOT_GIVEN else int(hands.meter[row])
     return Hand(
         player=known(hands.player[row].tolist()),
         dealer=known(hands.dealer[row].tolist()),
-        bet=Bet.of(stakes, "fold" if hands.folded[row] else "play"),
+        bet=Bet.of(stakes, "fold" if hands.folded[row] else "play").at(meter),
         paid=paid,
         currency=currency_of(hands, row),
         file=hands.file,
         line=int(hands.line[row]),
         seat=None if hands.seat is None or hands.seat[row] < 0 else int(hands.seat[row]),
     )
+
+
+def _alone(hands: LoggedHands, row: int) -> LoggedHands:
+    columns = {each.name: getattr(hands, each.name) for each in fields(hands)}
+    own: dict[str, Any] = {name: column[[row]] for name, column in columns.items() if isinstance(column, np.ndarray)}
+    return replace(hands, **own, parts={lines: won[[row]] for lines, won in hands.parts.items()}, groups={})
 
 
 class Dispute:
@@ -101,7 +126,8 @@ class Dispute:
         self._spec, self._games = spec, [Game.of(reading) for reading in spec.readings()]
         self._following = [0] * len(self._games)  # the folded hands that were paid as each reading has it
         self._currencies: set[Currency] = set()
-        self._hands: list[tuple[Hand, Settlements | None]] = []
+        self._hands: list[tuple[Hand, LoggedHands | None]] = []
+        self._earners = Earners(spec)
 
     def see(self, hands: LoggedHands, disputed: Sequence[int]) -> None:
         """Takes some rows, and the places of any that belong to the round."""
@@ -114,14 +140,16 @@ class Dispute:
             for reading, game in enumerate(self._games):
                 self._following[reading] += int(np.count_nonzero(wrong(folds, game) == 0))
         for row in disputed:
-            seen = hands.settlements[np.array([row])]
+            self._earners.add(alone := _alone(hands, row))
+            seen = alone.settlements
             hand = _as_logged(hands, row, {c: int(won[0]) for c, won in seen.paid.items() if won[0] != MISSING})
             if possible := bool(found.settled[row] or found.unseen[row]):
                 hand.outside_limits = Flaw.STAKE in found.flaws and bool(found.flaws[Flaw.STAKE][row])
+                hand.below_the_seed = Flaw.METER in found.flaws and bool(found.flaws[Flaw.METER][row])
             else:  # the limits alone never keep a hand from being settled
                 others = inspect(hands, without_limits(self._spec)).flaws
                 hand.flaws = [flaw for flaw, rows in others.items() if rows[row]]
-            self._hands.append((hand, seen if possible else None))
+            self._hands.append((hand, alone if possible else None))
 
     def see_voids(self, voided: LoggedHands, disputed: Sequence[int]) -> None:
         for row in disputed:
@@ -133,40 +161,58 @@ class Dispute:
         """The hands, judged, in the order of the log."""
         has_limits = not why_limits_cannot_hold(self._spec, [Unit(*each) for each in self._currencies])
         played = [hand for hand, _ in self._hands if not hand.voided]
-        for hand, seen in self._hands:
-            if seen is not None:
-                hand.outside_limits &= has_limits
-                self._settle(hand, seen, self._games)
-                if hand.standing is Standing.WRONG and self._spec.limits.max_payout and not has_limits:
-                    self._settle_with_no_cap(hand, seen)
+        for hand, row in self._hands:
+            if row is not None:
+                hand.outside_limits, hand.foreign = hand.outside_limits and has_limits, not has_limits
+                hand.below_the_seed &= has_limits
+                self._judge(hand, *self._in_its_round(row))
                 hand.clashes = any(_clash(hand, other) for other in played if other is not hand)
         return sorted((hand for hand, _ in self._hands), key=lambda hand: (hand.file, hand.line))
 
-    def _settle_with_no_cap(self, hand: Hand, seen: Settlements) -> None:
-        """The cap in this currency is not known, but none is below a stake."""
-        self._settle(hand, seen, [Game.of(each) for each in without_limits(self._spec).readings()])
-        top = max(hand.bet.stakes.values())
-        ranges = [(sum(min(won, top) for won in each.values()), sum(each.values())) for each in hand.held_to]
-        hand.cap_unknown = any(least < most for least, most in ranges)
-        if hand.standing is Standing.WRONG and any(least <= hand.paid[WALLET] < most for least, most in ranges):
-            hand.standing = Standing.MAYBE_CAPPED
+    def _in_its_round(self, row: LoggedHands) -> tuple[LoggedHands, SharedRounds]:
+        """A hand that was typed comes with the others that are known."""
+        shown = sum(other is not None and other.round_key[0] == row.round_key[0] for _, other in self._hands)
+        shown += 0 if row.others is None else row.others.size
+        never = np.zeros(1, bool)
+        shared = SharedRounds(np.array([shown]), ~never, never, never)
+        return self._earners.among(row) if row.others is None else row, shared
 
-    def _settle(self, hand: Hand, seen: Settlements, games: list[Game]) -> None:
-        player = int(seen.deals.player[0])
-        dealers = seen.deals.dealer if hand.dealer else dealer_hands(player)
-        deals = Deals.on(np.full(len(dealers), player), dealers, hand.bet)
+    def _judge(self, hand: Hand, row: LoggedHands, shared: SharedRounds) -> None:
+        spec, unknown = self._spec, None
+        self._settle(hand, row, self._games)
+        if hand.standing is Standing.WRONG and hand.foreign and (has_a_cap(spec) or amounts_paid(spec)):
+            spec, unknown = without_limits(spec), UnknownAmounts(spec)
+            self._settle(hand, row, [Game.of(each) for each in spec.readings()])
+            hand.cap_unknown = unknown.could_cap(row)
+        verifier = Verifier(spec, unknown)
+        if spec.jackpot.envy and hand.bet.stakes.keys() & jackpot_lines():
+            hand.envy = int(self._games[0].envy(row.deals)[0])
+            hand.may_lack_envy = bool(verifier.seats_unseen(row, shared)[0])
+        if hand.standing in (Standing.WRONG, Standing.RIGHT):
+            for why in verifier.doubts(row, np.ones(1, bool), shared).rows:
+                hand.standing, hand.unverified = Standing.UNVERIFIED, why
+
+    def _settle(self, hand: Hand, row: LoggedHands, games: list[Game]) -> None:
+        player = int(row.deals.player[0])
+        dealers = row.deals.dealer if hand.dealer else dealer_hands(player)
+        deals = replace(row.deals[np.zeros(len(dealers), np.intp)], dealer=dealers)
         lines = [line for line in LINES if line in hand.bet.spots() or line in self._spec.pays]
         lines = [line for line in lines if WAGER_OF[line] in hand.bet.stakes]
-        by_reading = [_due(game, deals, lines) for game in games]
-        hand.outcomes = [each for at, each in enumerate(by_reading) if each not in by_reading[:at]]
+        by_reading = [_due(game, replace(deals[:], others=None), lines) for game in games]
+        distinct = [at for at, each in enumerate(by_reading) if each not in by_reading[:at]]
+        hand.outcomes = [by_reading[at] for at in distinct]
         if None in by_reading[0].values():
             return
-        wins = [{line: due.won for line, due in each.items() if due} for each in by_reading]
+        rooms = (latitude(games[at], deals[:1], meter_is_stated=False).net for at in distinct)
+        hand.nets = [(int(least[0]), int(most[0])) for least, most in rooms]
+        seen = replace(row.settlements, dealer=HANDS[dealers[:1]])
+        dues = (nearest_allowed(seen, game) if hand.paid else game.settle(seen.deals) for game in games)
+        wins = [{line: int(due[line][0]) for line in lines} for due in dues]
         hand.held_to = [each for at, each in enumerate(wins) if each not in wins[:at]]
         if not hand.paid:
             hand.standing = Standing.NOT_GIVEN
             return
-        fits = [not wrong(seen, game, game.settle(deals[:1]))[0] for game in games]
+        fits = [not wrong(seen, game)[0] for game in games]
         if not any(fits):
             hand.standing = Standing.WRONG
             return
@@ -183,16 +229,18 @@ class Dispute:
 
 def _due(game: Game, deals: Deals, lines: list[str]) -> dict[str, Due | None]:
     """`deals` are one hand against each dealer's hand that it may have met. A line is known if all of them agree."""
-    won, endings, found = game.settle(deals), game.endings(deals), dict[str, Due | None]()
+    endings, found, game = game.endings(deals), dict[str, Due | None](), replace(game, hand_cap=None)
+    room, uncapped = latitude(game, deals, meter_is_stated=False), game.uncapped.settle(deals[:1])
     for line in lines:
-        categories, table = game.categories(line, deals), game.pays[line]
+        categories, table, won = game.categories(line, deals), game.tables[line].prizes, room.least[line]
         category, by_showdown = int(categories[0]), not LINES[line].paid_on
-        if np.ptp(categories) or (by_showdown and np.ptp(endings)):
+        if np.ptp(categories) or np.ptp(endings if by_showdown else won):
             found[line] = None
         else:
-            odds = int(table[category, endings[0]])
-            forfeited = not by_showdown and odds != table[category, ALONE]
-            found[line] = Due(LINES[line].grading.categories[category], odds, int(won[line][0]), bool(forfeited))
+            prize, name = table[category, endings[0]], LINES[line].grading.categories[category]
+            capped = not LINES[line].jackpot and won[0] < uncapped[line][0]
+            forfeited = not by_showdown and prize != table[category, ALONE]
+            found[line] = Due(name, prize, int(won[0]), int(room.most[line][0]), bool(capped), forfeited)
     return found
 
 

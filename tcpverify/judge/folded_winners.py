@@ -20,6 +20,7 @@ class Folds:
         analysis = laws_of(spec)[0]
         self._game = game = analysis.game
         self._winners = game.strength >= game.strength[game.category == PAIR].min()
+        self._winners &= not spec.table.strategy  # such a fold is the game's own, and is held to its strategy
         self._designs, self._unstated = [Design(analysis, wager) for wager in spec.wagers], tuple(spec.unstated)
         self._counts, self._costs = Counter[Unit](), Counter[Unit]()  # costs are times DEALER_HANDS
 

@@ -20,7 +20,7 @@ class Earners:
     """Show it the whole log first, since the rows of a round may stand anywhere."""
 
     def __init__(self, spec: Spec) -> None:
-        self._seats = spec.table.hands
+        self._seats, self._folds_earn = spec.table.hands, spec.rules.progressive_on_fold == "paid"
         self._earns = envy_by_hand(Game.of(spec)) > 0 if spec.jackpot.envy else None
         self._found: list[tuple[Array, Array, Array]] = []
 
@@ -28,7 +28,7 @@ class Earners:
         if self._earns is not None:
             deals = hands.deals
             rows = self._earns.take(deals.player) & (deals.player >= 0) & any_staked(hands.stakes, jackpot_lines())
-            if rows.any():
+            if (rows := rows & (~hands.folded | self._folds_earn)).any():
                 self._found.append((hands.round_key[rows], deals.player[rows], deals.dealer[rows]))
 
     @cached_property

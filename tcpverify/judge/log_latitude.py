@@ -113,8 +113,9 @@ def nearest_allowed(seen: Settlements, game: Game) -> dict[str, Array]:
     given = [column.lines for column in seen.paid if column.lines]
     for column, paid in seen.paid.items():
         move(column.lines, np.where(paid == MISSING, 0, paid - total(due, column.lines)))
-    apart = sorted(list(LINES)[::-1], key=lambda line: any(line in lines for lines in given))
-    move(tuple(apart), np.clip(seen.net, *room.net) - total(due))
+    # Lines that the row does not give apart move first, and the later before the earlier, as under a cap.
+    in_turn = sorted(LINES, key=lambda line: not any(line in lines for lines in given))[::-1]
+    move(tuple(in_turn), np.clip(seen.net, *room.net) - total(due))
     return due
 
 

@@ -79,6 +79,11 @@ class UnknownAmounts:
             otherwise |= (self._capped(least, cap) <= net) & (net <= total(most))
         return by_a_cap & ~right, otherwise & ~by_a_cap
 
+    def could_cap(self, hand: LoggedHands) -> bool:
+        """Whether a cap could bear on this one row."""
+        dues = (game.settle(hand.deals) for game in self._games)
+        return any(self._capped(due, hand.stakes.max(axis=1))[0] < total(due)[0] for due in dues)
+
     def _widened(
         self, game: Game, hands: LoggedHands, least: dict[str, Array], most: dict[str, Array], seats_unseen: Array
     ) -> tuple[dict[str, Array], dict[str, Array]]:

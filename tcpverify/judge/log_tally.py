@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from tcpverify.evidence.decisions import Decisions
 from tcpverify.evidence.logs import LoggedHands, SharedRounds
 from tcpverify.game.spec import Spec
 from tcpverify.game.wagers import jackpot_lines
@@ -23,6 +24,7 @@ class LogTally:
             LogStatistics(spec),
             Folds(spec),
         )
+        self.decisions = Decisions() if spec.table.strategy else None
         self.flaws: set[Flaw] = set()
         self.unpayable = False  # some stake is wrong whatever the limits
         self.unjudged = False  # some possible row cannot be said to be paid rightly or wrongly
@@ -40,6 +42,9 @@ class LogTally:
         paid, allowed = self.verifier.as_allowed(hands, due, found.settled, doubts)
         # In the statistics, a row exported twice would count as a second round.
         self.statistics.feed(paid, found.settled & ~shared.repeated if shared else found.settled, allowed, shared)
+        if self.decisions:
+            decided = (found.settled | found.unseen) & (hands.deals.stake("ante") > 0)
+            self.decisions.add(hands.deals.player[decided], hands.folded[decided])
         if self._spec.jackpot.envy:
             unseen = self.verifier.seats_unseen(hands, shared) > 0
             self.may_lack_envy += int(np.count_nonzero(unseen & any_staked(hands.stakes, jackpot_lines())))

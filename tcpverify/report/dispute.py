@@ -2,11 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from tcpverify.evidence.logs import Unverified
 from tcpverify.evidence.observations import TOTAL, WALLET
 from tcpverify.game.figures import Unit, listed, money
 from tcpverify.game.spec import Spec
-from tcpverify.game.wagers import LINES, RANKING, WAGER_OF, a_hand, label
-from tcpverify.judge.dispute import Due, Hand, Standing
+from tcpverify.game.wagers import LINES, RANKING, WAGER_OF, label
+from tcpverify.judge.dispute import Hand, Standing
+from tcpverify.judge.log_limits import amounts_paid
+from tcpverify.report.prizes import PrizeWords
 from tcpverify.report.showdown import Showdown, by_name
 from tcpverify.report.text import one_line
 
@@ -14,7 +17,13 @@ _EITHER = "The rules allow that only if the game always does the same"
 _STANDINGS = {
     Standing.AGAINST_THE_LOG: f"{_EITHER}, and more of the hands on record were paid the other way.",
     Standing.SPLIT_LOG: f"{_EITHER}, and as many hands on record were paid the other way. So this is not settled.",
-    Standing.MAYBE_CAPPED: "That is less than the pay tables give. The cap may explain it, so this is not settled.",
+}
+_UNVERIFIED = {
+    Unverified.CAP: "That is less than the pay tables give. The cap may explain it",
+    Unverified.AMOUNT: "That differs, but the game's amounts in this currency may explain it",
+    Unverified.METER: "That may be right, but the jackpot cannot be checked without the meter",
+    Unverified.ENVY: "That is right only if another hand of the round, which is not given, earned envy",
+    Unverified.ENVY_APART: "The envy that is recorded apart does not agree with that",
 }
 
 
@@ -31,7 +40,7 @@ def in_lines(hands: Sequence[Hand], spec: Spec, round_id: str = "") -> list[str]
 class _Account:
     def __init__(self, hand: Hand, spec: Spec, showdown: Showdown) -> None:
         self._hand, self._spec, self._showdown = hand, spec, showdown
-        self._spots = hand.bet.spots()
+        self._spots, self._result = hand.bet.spots(), PrizeWords(hand, spec, showdown).result
         self._staked = sum(self._spots.values())
 
     def paragraphs(self) -> list[Iterable[str]]:
@@ -97,29 +106,15 @@ class _Account:
                 )
             if LINES[line].grading is not RANKING:
                 yield f"({LINES[line].paid_on})"
-
-    def _result(self, line: str, due: Due) -> str:
-        stake, table = self._spots.get(line, 0), self._spec.pays.get(line, {})
-        made = self._showdown.category(due.category) if LINES[line].grading is RANKING else a_hand(due.category)
-        categories = LINES[line].grading.categories
-        met = [name for name in categories[: categories.index(due.category) + 1] if name in table]
-        if due.forfeited:
-            return f"{'loses' if stake else 'none'}, as in this game it is not paid after a fold."
-        if table and not met:
-            least = next(name for name in categories if name in table)
-            better = " or better" * (least != categories[-1])
-            return f"{'loses' if stake else 'none'}, as it needs {a_hand(least)}{better}."
-        if due.odds < 0:
-            return "loses."
-        prize = f" for {made}" + f", paid as {a_hand(met[-1])}" * (a_hand(met[-1]) != made) if met else ""
-        if not due.odds:
-            if stake:
-                return f"neither wins nor loses{prize}. {self._money(stake)} is returned."
-            return f"none{prize}."
-        is_capped = due.won != due.odds * self._hand.bet.stakes[WAGER_OF[line]]
-        comes_to = "the game's cap on payouts cuts to" if is_capped else "is"
-        back = f" With the stake, {self._money(stake + due.won)} is returned." * bool(stake)
-        return f"wins {due.odds:,} to 1{prize}, which {comes_to} a win of {self._money(due.won)}.{back}"
+        if self._hand.envy:
+            yield f"Envy, for the round's other hands: a win of {self._money(self._hand.envy)}."
+        if self._hand.may_lack_envy:
+            yield "Envy may also be due for any hand of the round that is not given."
+        cap = None if self._hand.cap_unknown else self._spec.limits.max_hand_payout
+        wins = (sum(max(due.won, 0) for n, due in each.items() if due and not LINES[n].jackpot) for each in outcomes)
+        if cap and max(wins) > cap:
+            aside = " apart from the Progressive" * any(LINES[line].jackpot for line in outcomes[0])
+            yield f"This game pays at most {self._money(cap)} for all a hand's wins{aside}, so they are cut to that."
 
     def _totals(self) -> Iterator[str]:
         hand = self._hand
@@ -127,14 +122,23 @@ class _Account:
         if hand.standing is Standing.UNSETTLED:
             yield "Without the dealer's cards, this hand cannot be settled."
         else:
-            nets = sorted({sum(due.won for due in each.values() if due) for each in hand.outcomes})
-            yield f"Due by the rules: {'either ' * (len(nets) > 1)}{'; or '.join(map(self._in_all, nets))}."
+            ends = [self._between(*each) for each in sorted(set(hand.nets))]
+            yield f"Due by the rules: {'either ' * (len(ends) > 1)}{'; or '.join(ends)}."
+        if hand.below_the_seed:
+            yield "The meter is below the least at which the game starts it. The amounts above take it as given."
+        if hand.foreign and amounts_paid(self._spec):
+            yield "The game's fixed amounts are taken as written, though they may be for another currency."
         if hand.outside_limits:
             yield "A stake is outside the game's limits. The amounts above take it as it was placed."
         if hand.cap_unknown:
             yield "The game caps its payouts, but the cap in this currency is not known, so none is applied above."
         if hand.clashes:
             yield "Another record of this round gives a player one of the same cards, so the records need checking."
+
+    def _between(self, least: int, most: int) -> str:
+        if self._hand.lacks_meter and least < most:
+            return f"at least {self._in_all(least)}"
+        return self._in_all(least) + f", or up to {self._money(most - least)} more by rounding" * (least < most)
 
     def _in_all(self, net: int) -> str:
         if self._staked + net < 0:
@@ -145,13 +149,15 @@ class _Account:
         hand = self._hand
         if not hand.paid:
             return
+        allowed = hand.standing is Standing.RIGHT or hand.unverified in (Unverified.ENVY, Unverified.METER)
         for column, won in hand.paid.items():
             lines = [line for line in column.lines if line in hand.outcomes[0]]
             if lines or (column.lines and won):
                 dues = sorted({sum(each[line] for line in lines) for each in hand.held_to})
                 instead = f", where the rules give {' or '.join(map(self._net, dues))}"
+                differs = bool(dues) and won not in dues and not allowed
                 names = listed([label(line) for line in lines or column.lines])
-                yield f"Recorded for {names}: {self._net(won)}{instead * bool(dues and won not in dues)}."
+                yield f"Recorded for {names}: {self._net(won)}{instead * differs}."
         net = hand.paid[WALLET]
         if hand.paid.get(TOTAL, net) == net:
             yield f"Recorded in all: {self._in_all(net)}."
@@ -165,6 +171,8 @@ class _Account:
             yield "That is one of the results that the rules allow." if hand.outcomes[1:] else "That is right."
         if hand.standing in _STANDINGS:
             yield _STANDINGS[hand.standing]
+        if hand.unverified:
+            yield f"{_UNVERIFIED[hand.unverified]}, so this is not settled."
         if hand.verdict != "fail":
             return
         gaps = sorted({net - sum(each.values()) for each in hand.held_to})
@@ -177,4 +185,5 @@ class _Account:
         """Each gap is what was paid, less what one reading of the rules gives."""
         told = " or ".join(f"{self._money(abs(gap))} too {'much' if gap > 0 else 'little'}" for gap in gaps)
         aside = ", depending on how the rules are read" * (len(gaps) > 1) + ", before any cap" * self._hand.cap_unknown
+        told = "at least " * self._hand.lacks_meter + told
         return f"That is wrong: the player was paid {told}{aside}."

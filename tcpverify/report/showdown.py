@@ -7,14 +7,13 @@ import numpy as np
 from tcpverify.game.cards import RANK_NAMES, RANKS, card_name
 from tcpverify.game.figures import listed
 from tcpverify.game.spec import Spec
-from tcpverify.game.wagers import CATEGORIES, a_hand
+from tcpverify.game.wagers import CATEGORIES, RANKING, a_hand
 from tcpverify.game.wording import least_in_words, rules_in_words
 from tcpverify.oracle.hands import KIND, hand_index
 from tcpverify.oracle.ranking import (
     ACE_TWO_THREE,
     HIGH_CARD,
     KING_ACE_TWO,
-    MINI_ROYAL,
     PAIR,
     STRAIGHT,
     STRAIGHT_FLUSH,
@@ -23,6 +22,13 @@ from tcpverify.oracle.ranking import (
 from tcpverify.oracle.settle import Game
 
 Cards = Sequence[int]
+_UNQUALIFIED = {
+    "ante_wins": "So it does not matter which hand is better.",
+    "push": "In this game the Ante and the Play bet are then returned, whichever hand is better.",
+    "ante_wins_if_higher": "In this game the Play bet is then returned, and so is the Ante unless the player's hand "
+    "is the better.",
+    "ante_by_showdown": "In this game the Play bet is then returned, and the Ante goes to the better hand.",
+}
 
 
 def by_name(cards: Cards) -> str:
@@ -40,12 +46,12 @@ class Showdown:
             return f"{first}-high"
         if category == PAIR:
             return f"a pair of {_plural(first)}"
-        return self.category(CATEGORIES[category])
+        return self.category(RANKING.categories[self._game.prize_category[hand_index(np.array([cards]))[0]]])
 
     def category(self, name: str) -> str:
         """A game that pays no Mini Royal apart knows it only as a straight flush."""
-        is_unknown = name == CATEGORIES[MINI_ROYAL] and not any(name in table for table in self._spec.pays.values())
-        return a_hand(CATEGORIES[STRAIGHT_FLUSH] if is_unknown else name)
+        named = {*self._spec.jackpot.envy, *(category for table in self._spec.pays.values() for category in table)}
+        return a_hand(RANKING.paid_as(name, named))
 
     def aces(self, *hands: Cards) -> Iterator[str]:
         """The rule on aces, if it bears on one of these hands."""
@@ -53,28 +59,31 @@ class Showdown:
             yield dict(rules_in_words(self._spec))["Aces"]
 
     def played(self, player: Cards, dealer: Cards) -> Iterator[str]:
-        least = self._spec.rules.dealer_qualifies
+        least, ending = self._spec.rules.dealer_qualifies, ""
         if least == "always":
             yield "In this game the dealer always qualifies."
         else:
             needs = f"The dealer needs {least_in_words(least)} or better to qualify"
-            if not self._game.qualifies[_kind(dealer)]:
-                yield f"{needs}, and does not. So it does not matter which hand is better."
-                return
-            yield f"{needs}, and does."
+            ending = "" if self._game.qualifies[_kind(dealer)] else self._spec.rules.dealer_not_qualified
+            yield f"{needs}, and does not. {_UNQUALIFIED[ending]}" if ending else f"{needs}, and does."
+        if ending in ("ante_wins", "push"):
+            return
         mine, theirs = (self._game.strength[_kind(cards)] for cards in (player, dealer))
+        is_showdown = ending != "ante_wins_if_higher"
+        wins = "wins" if is_showdown else "is the better"
         if mine == theirs:
             fate = {"push": "neither side wins", "player": "the player wins", "dealer": "the dealer wins"}
-            yield f"The hands tie, as suits have no rank. In this game {fate[self._spec.rules.tie]} a tie."
+            rule = f" In this game {fate[self._spec.rules.tie]} a tie." * is_showdown
+            yield f"The hands tie, as suits have no rank.{rule}"
         elif mine > theirs:
-            yield f"The player's hand wins: {self._why(player, dealer)}."
+            yield f"The player's hand {wins}: {self._why(player, dealer)}."
         else:
-            yield f"The dealer's hand wins: {self._why(dealer, player)}."
+            yield f"The dealer's hand {wins}: {self._why(dealer, player)}."
 
     def _why(self, better: Cards, worse: Cards) -> str:
         category, other = (min(self._category(cards), STRAIGHT_FLUSH) for cards in (better, worse))
         if category != other:
-            return f"{self.hand(better)} beats {self.hand(worse)}"
+            return "in this game " * (category < other) + f"{self.hand(better)} beats {self.hand(worse)}"
         if category in (STRAIGHT, STRAIGHT_FLUSH):
             return f"{_run(better)} is a higher {a_hand(CATEGORIES[category])[2:]} than {_run(worse)}"
         place, high, low = next(
@@ -83,7 +92,8 @@ class Showdown:
             if high != low
         )
         if category == THREE_OF_A_KIND:
-            return f"three {_plural(high)} beat three {_plural(low)}"
+            unusual = _ranks(better) < _ranks(worse)
+            return "in this game " * unusual + f"three {_plural(high)} beat three {_plural(low)}"
         if category == PAIR and not place:
             return f"{self.hand(better)} beats {self.hand(worse)}"
         if category == PAIR:

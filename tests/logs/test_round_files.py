@@ -18,9 +18,9 @@ from tcpverify.sources.logs.rounds.log import LogOptions, RoundLog
 HEADER = "round_id,player,dealer,ante,pair_plus,decision,net\n"
 CLEAN = HEADER + "a1,As2d3c,KhKd4s,500,0,play,1500\na2,2c7d9s,,250,100,fold,-350\na3,TcTd9s,,0,125000,,125000\n"
 ROWS = [
-    ("a1", "As2d3c", "KhKd4s", [500, 0, 0, 0], False, 1500),
-    ("a2", "2c7d9s", "", [250, 100, 0, 0], True, -350),
-    ("a3", "TcTd9s", "", [0, 125000, 0, 0], False, 125000),
+    ("a1", "As2d3c", "KhKd4s", [500, 0, 0, 0, 0], False, 1500),
+    ("a2", "2c7d9s", "", [250, 100, 0, 0, 0], True, -350),
+    ("a3", "TcTd9s", "", [0, 125000, 0, 0, 0], False, 125000),
 ]
 GOOD = "g,As2d3c,KhKd4s,500,0,play,1500\n"
 EUROPEAN = (
@@ -109,7 +109,7 @@ def test_many_rows_across_seams_keep_their_values_lines_and_keys(log, monkeypatc
         cards, gap, net = rng.sample(CARDS, 6), rng.choice(["", " ", "-"]), rng.randrange(-9_999, 9_999)
         note, name = rng.choice(["", '"one,\ntwo"', '"a ""b"""']), "r" * (number % 3 * 7) + str(number // 6)
         content.append(f"{note},{name},{gap.join(cards[:3])},{gap.join(cards[3:])},{number + 1},0,play,{net}\n")
-        expected.append((name, "".join(cards[:3]), "".join(cards[3:]), [number + 1, 0, 0, 0], False, net))
+        expected.append((name, "".join(cards[:3]), "".join(cards[3:]), [number + 1, 0, 0, 0, 0], False, net))
         lines.append(line)
         line += content[-1].count("\n")
     opened = log("".join(content).replace("\n", "\r\n"))

@@ -5,11 +5,10 @@ import pytest
 from msgspec.structs import replace
 
 from benchmarks.log_staking import SYSTEMS, fixed, played, too_often
-from benchmarks.log_tolerance import MIXED, WIDEST, Case, analysis, compared, law_of, stated
+from benchmarks.log_tolerance import MIXED, OFFERED, WIDEST, Case, analysis, compared, law_of, stated
 from benchmarks.simulated_logs import Play, simulate
 from tcpverify.game.loader import load_spec
 from tcpverify.game.spec import Limits
-from tcpverify.game.wagers import WAGERS
 from tcpverify.oracle.hands import DEAL_COUNT
 from tcpverify.oracle.outcomes import distribution
 from tcpverify.oracle.returns import Analysis
@@ -26,7 +25,7 @@ def allowed(wager, hands, seats=1):
     return Lucks(law_of(wager), classes).of(np.array(list(hands.values())))
 
 
-@pytest.mark.parametrize("wager", WAGERS)
+@pytest.mark.parametrize("wager", OFFERED)
 @pytest.mark.parametrize("hands", [{500: 100_000}, MIXED])
 def test_a_long_logs_tolerance_is_close_to_the_exact_range(wager, hands):
     width, outside, _ = compared(wager, Case(hands), levels=())
@@ -39,7 +38,7 @@ def test_the_tolerance_follows_the_decisions():
     assert bold.luck_high / careful.luck_high == pytest.approx((3.291 / 2.687) ** 0.5, rel=0.015)
 
 
-@pytest.mark.parametrize("wager", WAGERS)
+@pytest.mark.parametrize("wager", OFFERED)
 @pytest.mark.parametrize("hands", [{500: 60}, {500: 3_000, 2_500: 200}, {100: 500, 5_000: 1}])
 def test_far_out_a_p_value_is_at_least_the_exact_chance(wager, hands):
     odds, deals = np.array(list(distribution(analysis(), wager).items())).T
@@ -66,7 +65,7 @@ def test_stakes_that_rest_on_few_rounds_get_only_the_bound(hands):
     assert luck.chance(Fraction(20_000)) == chance_of(Fraction(20_000), luck.cumulants)
 
 
-@pytest.mark.parametrize("wager", WAGERS)
+@pytest.mark.parametrize("wager", OFFERED)
 @pytest.mark.parametrize("count", [30, 2_000, 10**9])
 def test_p_ranks_ordinary_luck_and_is_one_percent_at_the_tolerance(wager, count):
     luck = allowed(wager, {5_000: count})

@@ -42,7 +42,7 @@ def _judge(check: Check, review: Review) -> Ruling:
 
 def _departures(review: Review, plays: Array, against: Array, rounds: int) -> Ruling:
     strategy, strength = review.evidence.spec.table.strategy or "", review.evidence.game.strength[KIND]
-    parts, examples = [], []
+    parts, examples, op = [], [], "log" if review.evidence.subject is Subject.LOG else "rounds"
     for did, should, hands in (("fold", "play", plays), ("play", "fold", ~plays)):
         if len(wrong := np.flatnonzero(against * hands)):
             ends = wrong[[strength[wrong].argmin(), strength[wrong].argmax()]]
@@ -52,7 +52,7 @@ def _departures(review: Review, plays: Array, against: Array, rounds: int) -> Ru
             parts.append(f"{did}ed {which} in {counted(int(against[wrong].sum()), 'round')}")
             cards = join_cards(HANDS[ends[0]].tolist())
             examples.append(
-                Counterexample(op="rounds", player=cards, expected={"decision": should}, actual={"decision": did})
+                Counterexample(op=op, player=cards, expected={"decision": should}, actual={"decision": did})
             )
     rule = {"best": "best play", "always": "to play every hand"}.get(strategy)
     rule = rule or f"to play {least_in_words(strategy)} or better, and fold the rest"

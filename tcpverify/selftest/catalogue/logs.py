@@ -104,13 +104,14 @@ class LogExport:
 
     def __call__(self, profile: Profile) -> Result:
         from tcpverify.auditing.log import audit_log  # SciPy and Arrow are slow to import
-        from tcpverify.sources.logs.rounds.log import RoundLog
+        from tcpverify.sources.logs.rounds.log import LogOptions, RoundLog
 
         spec_file = load_spec(self.casino.game)
         with TemporaryDirectory() as folder:
             path = Path(folder, "rounds.csv")
             path.write_text("".join(self.casino(spec_file.spec).lines_of_log(self.rounds)), encoding="ascii")
-            return audit_log(RoundLog([str(path)]), spec_file, Path(folder), silent, Event())
+            log = RoundLog([str(path)], LogOptions().for_game(spec_file.spec))
+            return audit_log(log, spec_file, Path(folder), silent, Event())
 
 
 shelf = Shelf(LogExport, prefix="log-")
