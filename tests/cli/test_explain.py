@@ -57,6 +57,8 @@ def cents(text):
 
 
 def net_of(sentence, stake):
+    if in_all := re.search(r"([\d,]+\.\d\d) comes back in all", sentence):
+        return cents(in_all[1]) - stake
     """By its words alone."""
     won = re.search(r"wins [\d,]+ to 1.* a win of ([\d,]+\.\d\d)", sentence)
     net = cents(won[1]) if won else -stake * bool(re.search(r"(?<!nor )loses", sentence))
@@ -79,11 +81,12 @@ def test_the_lines_add_up_to_the_oracles_net(spec):
         pack = rng.choice([CARDS, CARDS[-20:], CARDS[:8] + CARDS[-8:], CARDS[3::4]])  # short packs make prizes and ties
         cards, fold = rng.sample(pack, 6), rng.random() < 0.3
         player, dealer = "".join(cards[:3]), "".join(cards[3:])
-        wagers = rng.sample(spec.wagers, rng.randint(1, len(spec.wagers))) + ["ante"] * spec.rules.side_bets_need_ante
+        wagers = rng.sample(spec.wagers, rng.randint(1, len(spec.wagers)))
+        wagers += ["ante"] * any(spec.stake_rule(wager).needs for wager in wagers)
         stakes = {wager: rng.randint(500, 10_000) for wager in wagers}
         stakes |= {wager: stakes["ante"] for wager in spec.equal_to_ante if {wager, "ante"} <= set(stakes)}
-        bet = Bet.of(stakes, "fold" if fold else "play")
-        text = told(player, dealer, spec, bet.decision, **stakes)
+        bet = Bet.of(stakes, "fold" if fold else "play").at(spec.jackpot.meter)
+        text = "\n".join(in_lines(typed_round(player, dealer, bet, {}, Currency(), spec).hands, spec))
         sums = {0}
         for own, stake, rest in re.findall(r"^[\w ]+, (on the Ante of )?([\d,.]+): (.*)", text, re.MULTILINE):
             ways = rest.partition("If so")[2].split("If not") if "do not say" in rest else [rest]

@@ -16,6 +16,7 @@ from tcpverify.game.wagers import WAGERS, Bet
 from tcpverify.oracle.settle import Game
 from tcpverify.reference.engine import ReferenceEngine
 from tcpverify.reference.table import TableEngine
+from tests import games
 from tests.brief import run
 from tests.memory import STUD, in_memory, offering
 from tests.tools import tcpverify
@@ -217,3 +218,43 @@ def test_a_file_made_meanwhile_is_kept(tmp_path, monkeypatch, hard_links):
 def test_a_missing_folder_is_named(tmp_path):
     done = tcpverify("simulate", "--out", tmp_path / "nowhere" / "log.csv")
     assert (done.returncode, "Cannot write" in done.stderr) == (2, True)
+
+
+class StackedTable(TableEngine):
+    """Every tenth deck gives the first seat the jackpot."""
+
+    decks = 0
+
+    def shuffle(self):
+        self.decks += 1
+        royal = ["As", "Ks", "Qs"] if self.decks % 10 == 0 else []
+        return [card for card in super().shuffle() if card not in royal] + royal
+
+
+def test_a_progressives_log_has_a_growing_meter_and_envy():
+    spec = load_spec("progressive-table").spec
+    log, _ = played_by(lambda: StackedTable(spec), spec, rounds=200)
+    game, meter, rounds, envied = Game.of(spec), 1_000_000, {}, 0
+    meter += 20 * bool(Decimal(log[0]["progressive"]))  # the first seat's bet was tried in a round that is not logged
+    for row in log:
+        rounds.setdefault(row["round_id"], []).append(row)
+    for seats in rounds.values():
+        bettors = [row for row in seats if Decimal(row["progressive"])]
+        meter += 20 * len(bettors)
+        hands = [sorted(row["player"].split()) for row in bettors]
+        royals = [hand[0][1] for hand in hands if hand == [rank + hand[0][1] for rank in "AKQ"]]
+        for row, hand in zip(bettors, hands, strict=True):
+            bet = Bet.of({wager: int(Decimal(row[wager]) * 100) for wager in spec.wagers}, row["decision"]).at(meter)
+            own = game.settle_one("".join(hand), row["dealer"].replace(" ", "") or any_other_hand("".join(hand)), bet)
+            envy = sum(10_000 if suit == "s" else 2_500 for suit in royals if hand != [rank + suit for rank in "AKQ"])
+            assert (Decimal(bettors[0]["meter"]) * 100, Decimal(row["net"]) * 100) == (meter, sum(own.values()) + envy)
+            envied += envy > 0
+        meter = 100_000 if "s" in royals else meter
+    assert envied
+
+
+def test_an_engine_that_decides_for_the_player_is_logged_as_it_decides():
+    spec = games.variant(table={"strategy": "K"})
+    log, departures = played_by(lambda: ReferenceEngine(games.variant(table={"strategy": "always"})), spec)
+    assert {row["decision"] for row in log} == {"play", ""}
+    assert (departures.engines_plays > 0, departures.blind_plays) == (True, 0)
