@@ -5,7 +5,6 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from difflib import get_close_matches
 from fractions import Fraction
 from typing import NoReturn, TypeVar
 
@@ -26,7 +25,7 @@ _Word = TypeVar("_Word", bound=str)
 _ODDS = re.compile(r"(\d{1,3}(?:[, ]\d{3}){1,3}|\d{1,12})(?:[.,](\d{1,2}))?(?:[ -]?(:|/|-|to|for)[ -]?([1-9]\d{0,3}))?")
 _ODDS_WORDS = {"evens": 1, "even money": 1, "push": 0}
 _PERCENTAGE = re.compile(r"(\d{1,9})(?:[.,](\d{1,12}))? ?(%|per ?cent)?")
-_RANGE = re.compile(r"(\d[^-]{0,40}?) ?([-\u2010-\u2014\u2212]|to) ?(\d.{0,40})")
+_RANGE = re.compile(r"(\d[^-]{0,40}?) ?(-|\u2010|\u2012|\u2013|\u2014|\u2212|to) ?(\d.{0,40})")
 _RANK_WORDS = {
     **{rank.lower(): rank for rank in RANKS},
     **dict(zip(RANK_NAMES, RANKS, strict=True)),
@@ -41,6 +40,8 @@ def snake_case(word: str) -> str:
 
 
 def suggest(word: str, known: Iterable[str]) -> str:
+    from difflib import get_close_matches  # slow to import, and only a refusal needs it
+
     known = list(known)
     close = get_close_matches(word[:80], known, n=1, cutoff=0.65)
     return (f"Did you mean {close[0]}? " if close else "") + f"Use one of: {', '.join(known)}."

@@ -58,17 +58,17 @@ def variance(deals_by_pay: Mapping[Odds, int]) -> Fraction:
 
 
 def _ante_outcomes(analysis: Analysis, plays: Array) -> Iterable[WagerOutcome]:
-    game, deals = analysis.game, analysis.deals_by_cell("ante", plays)
+    game, deals = analysis.game, analysis.deals_by_cell("ante", plays).tolist()
     bonus, pays = game.pays["ante_bonus"], np.sum([game.pays[line] for line in lines_of("ante")], axis=0)
     names = _ENDING_NAMES
     if len({game.pays["ante"][0, ending] for ending in UNQUALIFIED}) > 1:
         names = names | {ending: f"{names[ending]}, {words}" for ending, words in _WHEN_UNQUALIFIED.items()}
-    for row in _best_first(game, "ante_bonus"):
+    for row in (row for row in _best_first(game, "ante_bonus") if any(deals[row])):
         hand = _line_name(game, "ante_bonus", row) if bonus[row, WIN] else "no bonus" if bonus.any() else ""
-        for ending, words in names.items():
+        for ending, words in ((ending, words) for ending, words in names.items() if deals[row][ending]):
             name, pay = f"{hand}, {words}" if hand else words, exactly(pays[row].tolist()[ending])
             prize = _printed("ante_bonus", game.tables["ante_bonus"].prizes[row, ending])
-            yield WagerOutcome(name, pay, 1 if ending == FOLD else 2, int(deals[row, ending]), prize)
+            yield WagerOutcome(name, pay, 1 if ending == FOLD else 2, deals[row][ending], prize)
 
 
 def _side_outcomes(analysis: Analysis, wager: str) -> Iterable[WagerOutcome]:

@@ -19,6 +19,7 @@ from tcpverify.oracle.hands import Array
 
 _NEGLIGIBLE = 23  # what is left out has a probability, or a size, below e to the minus this
 _MOST_TERMS = 1 << 17
+_MOST_BITS = 32  # in a pay, counted in steps of the lattice
 
 
 class NetRange(NamedTuple):
@@ -32,6 +33,7 @@ def net_range(deals_by_pay: Mapping[int, int], rounds: int, confidence: Fraction
     tail = float(1 - confidence) / 2
     least = min(deals_by_pay)
     step = math.gcd(*(pay - least for pay in deals_by_pay)) or 1
+    step <<= ((max(deals_by_pay) - least) // step >> _MOST_BITS).bit_length()
     while True:
         # Pays of a vast spread go on a coarser lattice: down for the low end and up for the high one.
         down: Counter[int] = Counter()

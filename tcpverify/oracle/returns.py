@@ -103,9 +103,9 @@ class Analysis:
         """[category, ending] of a line's table, beside an Ante. One that looks at more than the hand has no ending."""
         deals = np.zeros((len(LINES[line].grading.categories), ENDINGS), np.int64)
         if LINES[line].grading is RANKING:
-            by_pattern = self.endings * plays[:, None]
-            by_pattern[:, FOLD] = DEALER_HANDS * ~plays
-            np.add.at(deals, self.prize_category, by_pattern * pattern_size()[:, None])
+            hands = (np.arange(len(deals))[:, None] == self.prize_category) * pattern_size()
+            deals[:] = (hands * plays) @ self.endings
+            deals[:, FOLD] = hands @ ~plays * DEALER_HANDS
         else:
             deals[:, ALONE] = self.side_counts(line)
         return deals

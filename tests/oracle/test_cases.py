@@ -13,6 +13,7 @@ from tcpverify.oracle.cases import every_case, judge_floor, worst_cases
 from tcpverify.oracle.hands import DEAL_COUNT, HAND_COUNT
 from tcpverify.oracle.outcomes import outcomes
 from tcpverify.oracle.par import par_sheet
+from tcpverify.oracle.ranges import net_range
 from tcpverify.oracle.returns import Analysis
 from tcpverify.oracle.settle import Deals, Game
 from tests import games
@@ -146,3 +147,9 @@ def test_the_outcomes_have_their_own_names_and_add_up(name):
         assert len({row.name for row in rows}) == len(rows)
         net = Fraction(sum(row.pay * row.deals for row in rows), sum(row.deals for row in rows))
         assert 1 + net == analysis.returns(spec.wagers)[wager, "initial"]
+
+
+def test_a_range_is_found_for_pays_that_no_machine_word_holds():
+    low, high, widened = net_range({-(10**9): 3, 0: 1, 10**30: 1}, 10**6, Fraction(95, 100))
+    assert widened
+    assert 0.199 * 10**36 < low < 0.2 * 10**36 < high < 0.201 * 10**36
