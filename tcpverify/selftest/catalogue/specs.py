@@ -1,5 +1,7 @@
 """Faults in what is printed, and in the return."""
 
+from functools import partial
+
 from tcpverify.game.prizes import Entry
 from tcpverify.game.spec import Claim, Example
 from tcpverify.reference.engine import ReferenceEngine
@@ -16,6 +18,15 @@ shelf.add("pay-lines-swapped", "spec.pay-tables", "The printed table pays a flus
 shelf.add(
     "return-overstated", "rtp.claim", "The printed return is that of a better pay table", printed=_BOAST, areas=("rtp",)
 )
+
+_LOW_EDGE = Edited(claims=[Claim(house_edge="2.32%", wager="pair_plus")])
+_WIDE_RANGE = Edited(claims=[Claim("92.72% - 99.00%")])
+_JACKPOT_FLOOR = Edited("progressive-table", minimum_return="85%")
+
+misprint = partial(shelf.add, areas=("rtp",))
+misprint("edge-understated", "rtp.claim", "The printed house edge is that of a better pay table", printed=_LOW_EDGE)
+misprint("range-too-wide", "rtp.claim", "A printed range of returns ends above every wager's", printed=_WIDE_RANGE)
+misprint("jackpot-below-floor", "rtp.floor", "A jackpot reaches the floor only at a high meter", printed=_JACKPOT_FLOOR)
 
 
 @shelf.plant("rtp.exact", "Pair Plus pays a straight 5 to 1, not 6; only the return is audited", areas=("rtp",))
