@@ -57,11 +57,7 @@ class TrialCutShort(ProtocolError):
 
 def try_out(engine: Engine, spec: Spec, betting: Betting) -> list[Round]:
     """Returns the rounds played, right or wrong. Raises ProtocolError, naming the key, if the file is at fault."""
-    return _dealt_by_chance(play_trial(engine, spec, betting))
-
-
-def _dealt_by_chance(tried: Sequence[Tried]) -> list[Round]:
-    return [each.as_round() for each in tried if not each.stacked]
+    return [each.as_round() for each in play_trial(engine, spec, betting)]
 
 
 def play_trial(engine: Engine, spec: Spec, betting: Betting) -> list[Tried]:
@@ -108,7 +104,7 @@ def play_trial(engine: Engine, spec: Spec, betting: Betting) -> list[Tried]:
         if len(tried) < FEW_ROUNDS:  # too few to clear the description
             raise
         look_for_mistakes()
-        raise TrialCutShort(str(error), _dealt_by_chance(tried)) from None
+        raise TrialCutShort(str(error), [each.as_round() for each in tried]) from None
     return tried
 
 

@@ -61,6 +61,7 @@ class Tried:
         """Its `moved` is set only if it can be judged."""
         now = Round({0: self.bets}, {0: self.player}, False, [], session=self.session, dealer=self.dealer)
         now.balance = -1 if self.before is None else int(self.before)
+        now.stacked = self.stacked
         now.decisions = {0: self.decision} if self.decision else {}
         seen = self.dealer or not (self.decision == "play" or now.needs_dealer)
         if seen and now.is_sound and not self.unpayable:

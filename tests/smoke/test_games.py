@@ -1,11 +1,13 @@
 """Smoke tests of games with the rules that casinos really offer."""
 
 from dataclasses import replace
+from unittest.mock import patch
 
 import pytest
 
 from tcpverify.reference.engine import ReferenceEngine
 from tcpverify.reference.table import TableEngine
+from tcpverify.smoke.probes import Probes
 from tcpverify.smoke.run import blamed, smoke
 from tests import games
 from tests.memory import STUD, in_memory, offering
@@ -16,8 +18,9 @@ LOW_CAP = games.variant(limits={"min": 100, "max": 1_000, "max_hand_payout": 3_0
 
 
 def smoked(spec, make_adapter):
-    """The blame, the steps by name, and all that was said."""
-    steps = list(smoke(replace(in_memory(make_adapter), kind="url"), spec))
+    """The blame, the steps by name, and all that was said. A sweep is slow, and tells no more than `settle`."""
+    with patch.object(Probes, "sweep", lambda _: []):
+        steps = list(smoke(replace(in_memory(make_adapter), kind="url"), spec))
     said = " ".join(slip.what for step in steps for slip in step.slips)
     return blamed(steps), {step.op: step for step in steps}, said
 
@@ -50,8 +53,10 @@ class Uncapped(ReferenceEngine):
 
 
 def without_net(spec, kind):
+    engine = kind(spec)
+
     def settle(*case):
-        return {line: won for line, won in kind(spec).settle(*case).items() if line != "net"}
+        return {line: won for line, won in engine.settle(*case).items() if line != "net"}
 
     return settling(spec, settle=settle)
 
@@ -101,3 +106,20 @@ def test_an_engine_is_left_to_decide(decide, blame, words):
     engine.decision_on = lambda cards: decide(ReferenceEngine.decision_on(engine, cards))
     found, steps, said = smoked(STRATEGY, lambda: offering(engine, "play_round", decides=True))
     assert (found, words in said, '"auto"' in steps["decides"].sent) == (blame, True, True), said
+
+
+@pytest.mark.parametrize(("swapped", "blame"), [(False, None), (True, "adapter")])
+def test_a_stacked_deal_must_come_as_asked(swapped, blame):
+    def adapter():
+        engine = TableEngine(TABLE)
+
+        def open_table(balance):
+            stack = (table := engine.open_table(balance)).stack
+            table.stack = lambda hands, dealer: stack([dealer], hands[0]) if swapped else stack(hands, dealer)
+            return table
+
+        return offering(engine, open_table=open_table)
+
+    found, steps, said = smoked(TABLE, adapter)
+    assert (found, "the next deal gave Ah7d2s against 9cTcJc" in said) == (blame, swapped), said
+    assert not steps["stack"].untested

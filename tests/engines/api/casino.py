@@ -1,6 +1,7 @@
 """The house for any spec: it keeps each wager's limits, shows its meter, and has a hook to set the next deal."""
 
 import json
+from decimal import Decimal
 from fractions import Fraction
 
 from tcpverify.cli.init import description_for
@@ -19,7 +20,8 @@ json = { player = "{player_cards}", dealer = "{dealer_cards}" }
 def described(spec, *edits, stack=True):
     """What `init --api` writes, with each pair of texts replaced."""
     text = description_for(spec).decode().replace("http://127.0.0.1:8080", "URL") + STACK * stack
-    for old, new in edits:
+    wish = ('post = "/sessions"', 'post = "/sessions"\njson = { balance = "{balance}" }')
+    for old, new in (wish, *edits):
         assert old in text
         text = text.replace(old, new)
     return text
@@ -32,6 +34,7 @@ class Casino(House):
         self.show_meter, self.withheld = self.money, 0
         self.stacked = {}  # by account
         super().__init__(**{"engine": ReferenceEngine(spec)} | habits)
+        self.engine.needs = {}  # it is `takes` that refuses
 
     def play(self, request):
         if request.path == "/next" and (account := self.accounts.get(request.headers["X-Session"])):
@@ -42,6 +45,10 @@ class Casino(House):
                 return 422, {"error": "no such card"}
             return 200, hands
         status, reply = super().play(request)
+        if request.path == "/sessions":
+            account = self.accounts[reply["session"]["token"]]
+            account.balance = int(Decimal(json.loads(request.body)["balance"]) * 100)
+            reply["wallet"]["balance"] = self.money(account.balance)
         if status == 200 and self.seed:
             reply["jackpot"] = {"amount": self.show_meter(self.engine.meter)}
         return status, reply
@@ -59,6 +66,8 @@ class Casino(House):
 
     def settle(self, account, name, decision):
         bets, player, dealer = self.rounds[name]
+        if decision == "play" and account.balance < bets["ante"]:
+            return 422, {"error": "too little for the Play bet"}
         wins_the_meter = "progressive" in bets and set(player) == {"As", "Ks", "Qs"}
         self.engine.meter -= self.withheld * wins_the_meter
         status, reply = super().settle(account, name, decision)

@@ -9,7 +9,7 @@ from tcpverify.evidence.betting import Betting
 from tcpverify.game.cards import CARD_NUMBERS
 from tcpverify.game.errors import InputError
 from tcpverify.reference.engine import ReferenceEngine
-from tcpverify.sources.trial import FEW_ROUNDS, play_trial, try_out
+from tcpverify.sources.trial import FEW_ROUNDS, play_trial
 from tcpverify.sources.trial_rounds import disagreements, games_of
 from tests import games
 from tests.engines.api.casino import Casino, described
@@ -89,7 +89,7 @@ def test_a_right_description_of_a_progressive_is_not_blamed(tmp_path, edits, hab
     tried = trial(tmp_path, TABLE, edits, **habits)
     assert disagreements(tried, games_of(TABLE)) == 0
     assert 1_000_000 <= tried[-1].meter < 1_010_000
-    assert [each.player for each in tried if each.stacked] == ["9cTcJc", "8d8h8s"]
+    assert [each.player for each in tried if each.as_round().stacked] == ["9cTcJc", "8d8h8s"]
 
 
 @pytest.mark.parametrize(
@@ -134,12 +134,6 @@ def test_a_mistake_about_the_progressive_is_named(tmp_path, few_rounds, edits, h
 def test_a_hook_that_cannot_be_sent_is_refused(tmp_path, edit, says):
     with pytest.raises(InputError, match=says):
         trial(tmp_path, TABLE, [edit])
-
-
-def test_stacked_rounds_are_not_handed_on_as_dealt(tmp_path):
-    house = Casino(TABLE)
-    with started(house, tmp_path, described(TABLE)) as engine:
-        assert len(try_out(engine, TABLE, Betting.allowed(TABLE, engine.hello))) == len(house.rounds) - 2
 
 
 def test_results_give_the_meter_and_envy_but_not_the_hooks_echo(tmp_path):
