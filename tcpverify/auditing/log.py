@@ -188,8 +188,10 @@ class _LogAudit:
 def _unchecked(spec: Spec, tally: LogTally, facts: LogFacts) -> Iterator[str]:
     if facts.limits_unchecked and (amounts := amounts_paid(spec)):
         yield (
-            f"The spec's {listed(amounts)} may be for another currency. They are taken as written where a row agrees "
-            f"with them, and in the designed return{'; the seed was not checked' * bool(spec.jackpot.seed)}."
+            f"The spec may give its {listed(amounts)} in another currency. Its amounts are taken as written where a "
+            "row agrees with them, in what a wrong row was due, and in the designed return."
+            + " The meter's seed was not checked."
+            * bool(spec.jackpot.seed)
         )
     if tally.has_meter:
         yield "The meter is taken as logged. That it grows by the contribution, and resets once won, was not checked."

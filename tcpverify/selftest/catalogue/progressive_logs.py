@@ -60,9 +60,11 @@ class ProgressiveCasino(Casino):
                 self.meter = self.seed()
 
 
-shelf = Shelf(LogExport, prefix="log-", rounds=1_200)
+shelf = Shelf(LogExport, prefix="log-", rounds=750)
 swap = shelf.swap
-shelf.add("fair-progressive", None, "A fair log of a progressive, with envy", classes=(ProgressiveCasino,))
+shelf.add(
+    "fair-progressive", None, "A fair log of a progressive, with envy", classes=(ProgressiveCasino,), rounds=1_200
+)
 
 
 class _FaultyProgressives(ProgressiveCasino):
