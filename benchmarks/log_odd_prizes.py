@@ -1,7 +1,5 @@
-"""The tolerance of a log's return in games with odd prizes: `python -m benchmarks.log_odd_prizes [LOGS]`."""
+"""The tolerance of a log's return in games with odd prizes: `python -m benchmarks.log_odd_prizes`."""
 
-import sys
-from collections import Counter, defaultdict
 from dataclasses import replace
 from fractions import Fraction
 
@@ -16,16 +14,15 @@ from tcpverify.judge.log_laws import laws_of
 from tcpverify.judge.log_returns import LogReturns
 from tcpverify.oracle.hands import hand_index, patterns
 from tcpverify.report.live import outside
-from tcpverify.result.live import LiveWager
 from tests import games
 
 GAMES = ("progressive-table", "fixed-prizes", "rounded", "hand-cap")
-HANDS = 6_000
+HANDS, LOGS = 6_000, 400  # the logs are parts of one, as that is quicker, and a grouping keeps so many apart
 
 
-def fair_log(spec: Spec, rng: np.random.Generator) -> list[LiveWager]:
+def feed(returns: LogReturns, spec: Spec, number: int, rng: np.random.Generator) -> None:
     """Full tables with every wager at three stakes, a meter that varies, and one decision in ten wrong."""
-    (analysis, laws), seats, betting = laws_of(spec), spec.table.hands, Betting.of(spec)
+    analysis, seats, betting = laws_of(spec)[0], spec.table.hands, Betting.of(spec)
     decks = rng.permuted(np.tile(np.arange(52, dtype=np.uint8), (HANDS // seats, 1)), axis=1)
     player = decks[:, 3 : 3 + 3 * seats].reshape(-1, 3)
     bets = [betting.legal(dict.fromkeys(spec.wagers, stake)) for stake in (113, 731, 9_999)]
@@ -40,25 +37,25 @@ def fair_log(spec: Spec, rng: np.random.Generator) -> list[LiveWager]:
         folded=analysis.best_play[patterns()[1][hand_index(player)]] == (rng.random(HANDS) < 0.1),
         net=np.zeros(HANDS, np.int64),
         meter=rng.integers(100_000, 3_000_000, HANDS),
+        groups={"log": (np.full(HANDS, number), list(map(str, range(LOGS))))},
     )
     earners, never = Earners(spec), np.zeros(HANDS, bool)
     earners.add(hands)
     due = analysis.game.settle((hands := earners.among(hands)).deals)
     shared = SharedRounds(np.full(HANDS, seats), ~never, never, never, np.full(HANDS, seats - 1))
-    returns = LogReturns(analysis, laws)
     returns.feed(replace(hands, net=sum(due.values())), slice(None), due, shared)
-    live = returns.finish()[0]
-    return live.wagers if live else []
 
 
 if __name__ == "__main__":
-    logs, rng = int(sys.argv[1]) if sys.argv[1:] else 1_000, np.random.default_rng(0)
+    rng = np.random.default_rng(0)
     print("| Game | Wager | Outside the tolerance | Mean luck, in standard errors |\n|---|---|--:|--:|")
     for name in GAMES:
-        beyond, lucks = Counter[str](), defaultdict[str, list[float]](list)
-        for wager in (wager for _ in range(logs) for wager in fair_log(games.game(name), rng)):
-            beyond[wager.name] += outside(wager.overall)
-            lucks[wager.name].append(float(Fraction(wager.overall.luck)))
-        for wager_name, luck in lucks.items():
-            errors = np.mean(luck) / np.std(luck) * logs**0.5
-            print(f"| {name} | {wager_name} | {beyond[wager_name]} of {logs:,} | {errors:+.1f} |", flush=True)
+        returns = LogReturns(*laws_of(games.game(name)))
+        for number in range(LOGS):
+            feed(returns, games.game(name), number, rng)
+        live = returns.finish()[0]
+        for wager in live.wagers if live else ():
+            logs = wager.breakdowns[-1].splits
+            luck = [float(Fraction(each.luck)) for each in logs]
+            errors = np.mean(luck) / np.std(luck) * LOGS**0.5
+            print(f"| {name} | {wager.name} | {sum(map(outside, logs))} of {LOGS} | {errors:+.1f} |", flush=True)
