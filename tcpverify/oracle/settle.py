@@ -113,6 +113,7 @@ class Game:
     paid_on: dict[str, PaidOn] = field(default_factory=dict)  # by line
     altered: dict[str, Callable[[Array], Array]] = field(default_factory=dict)  # by line: what becomes of its wins
     misread_meter: Callable[[Array], Array] | None = None  # what becomes of the meter before it is paid
+    envy_rule: "Callable[[Game, Deals], Array] | None" = None
 
     @classmethod
     def of(cls, spec: Spec) -> "Game":
@@ -219,6 +220,8 @@ class Game:
 
     def envy(self, deals: Deals) -> Array:
         """What a jackpot bet on each deal would win for the round's other hands."""
+        if self.envy_rule:
+            return self.envy_rule(self, deals)
         if deals.others is None or not self.jackpot.envy:
             return np.zeros(len(deals), np.int64)
         earned = np.take(self.jackpot.envy, self.prize_category.take(deals.others))

@@ -131,7 +131,7 @@ class Diagnosis:
         if changed := self._changed(seen.source):  # once answers waver, patterns among them mean nothing
             self._unrepeatable(seen, marks, *changed)
             return
-        known = list(self._cause_of)
+        known = [*self._cause_of, *(self._of_envy() if seen.source is Source.TABLE else ())]
         # Dealt hands are few, and would lend a rule to a fault that chosen cases show to have none.
         may_guess = seen.source.chosen or not (self._unexplained or seen.source is Source.SEATS)
         if seen.source is Source.TABLE and isinstance(seen, Settlements):
@@ -153,6 +153,14 @@ class Diagnosis:
             self._shared_wallet(seen, left, proof.theory.game)
         elif left.any():
             self._group(seen, left, proof.theory)
+
+    def _of_envy(self) -> list[Suspect]:
+        """What rounds of several hands prove about envy. In a single hand, it would look like a wrong prize."""
+        if not (self.spec.jackpot.envy and Source.SEATS in self.wrong and self.wrong[Source.SEATS].any()):
+            return []
+        seen, marks, known = self._observed[Source.SEATS], self.wrong[Source.SEATS], list(self._cause_of)
+        proof = prove(self.spec, seen, marks, self._betting, known, may_guess=False)
+        return [suspect for suspect in proof.named if suspect.check == table.ENVY]
 
     def _explain(self, seen: Observations, marks: Array, proof: Proof) -> Array:
         """Files what the theory accounts for, and returns the marks of what it does not."""
@@ -205,7 +213,10 @@ class Diagnosis:
         return cause
 
     def _unnamed(self, own: list[Suspect]) -> Cause:
-        cause = self.cause(own[0], own[0].check)
+        check = own[0].check
+        cause = (
+            self.cause(check, check, at_table.SENTENCES[check]) if check == table.ENVY else self.cause(own[0], check)
+        )
         self._cause_of |= dict.fromkeys(own, cause)
         return cause
 

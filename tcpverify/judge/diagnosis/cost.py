@@ -12,6 +12,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from tcpverify.evidence.observations import MISSING, Purpose, Settlements, Source
+from tcpverify.evidence.table import JACKPOT_WAGER
 from tcpverify.game.figures import counted, fraction_text, money
 from tcpverify.game.wagers import LINES, WAGERS, Bet, Decision, label, lines_of
 from tcpverify.judge.compare import wrong
@@ -110,6 +111,8 @@ class Costing:
             ruled = self._of_rule(cause, bool(spoilt))
             if ruled.deals or not spoilt:
                 return ruled
+            if envy := self._of_envy(cause):
+                return envy
             countable = False  # it shows only at other stakes, or at another meter, than the spec states
         if not spoilt:
             return None
@@ -208,6 +211,17 @@ class Costing:
         if not settles:
             basis = "Worked out for an engine that settles every deal by this rule."
         return sums.cost(exact, " ".join([basis, *self._terms(cause, sums)]))
+
+    def _of_envy(self, cause: Cause) -> Cost | None:
+        """The cost of other amounts of envy, which the spec's returns leave out."""
+        right, faulty = self.diagnosis.game, game_with(self.diagnosis.spec, cause.suspects)
+        if faulty.envy_rule or faulty.jackpot == right.jackpot:
+            return None
+        excess, sums = np.subtract(faulty.jackpot.envy, right.jackpot.envy), _Sums()
+        deals = np.array(self.review.analysis.side_counts(JACKPOT_WAGER))
+        sums.add(JACKPOT_WAGER, excess, deals, self._least(JACKPOT_WAGER))
+        sums.best_play = sums.deals[JACKPOT_WAGER] = int(deals[excess != 0].sum())
+        return sums.cost(False, "Worked out over all deals from this rule, for each other seat with the bet.")
 
     def _terms(self, cause: Cause, sums: _Sums) -> Iterator[str]:
         """The stakes and the meter for which a rule's cost is worked out, where it would differ at others."""

@@ -28,7 +28,7 @@ _Marks = tuple[Array, Array]  # under the spec, and under the theory so far
 
 
 def fit(line_up: LineUp, marks: Array, known: Sequence[Suspect], *, may_guess: bool) -> list[Suspect]:
-    """The theory of the rows, whose `marks` are as under the spec. `known` suspects are tried first, or alone."""
+    """The theory of the rows, whose `marks` are as under the spec. `known` suspects and envy need no guess."""
     spec, seen = line_up.spec, line_up.seen
     theory, game, detours = list(known), game_with(spec, known), 0
     left = wrong(seen, game) if known else marks
@@ -41,7 +41,7 @@ def fit(line_up: LineUp, marks: Array, known: Sequence[Suspect], *, may_guess: b
     while left.any() and len(theory) < _MOST_SUSPECTS and detours <= _MOST_DETOURS:
         game = game_with(spec, theory)
         rows = line_up.sample(game, left)
-        suspects = [*known, *(line_up.against(game, left, rows) if may_guess else ())]
+        suspects = [*known, *line_up.of_envy(game), *(line_up.against(game, left, rows) if may_guess else ())]
         suspects = [suspect for suspect in suspects if suspect.sentence not in line_up.refuted]
         if (step := _best_step(line_up, theory, suspects, (marks, left), rows)) is None:
             break

@@ -11,6 +11,7 @@ from tcpverify.game.wagers import CATEGORIES, LINES, RANKING, WAGERS
 from tcpverify.judge.compare import HAND, ORDER, QUALIFYING
 from tcpverify.judge.diagnosis.category_suspects import ace_low_readings, misreadings, usual_misreadings
 from tcpverify.judge.diagnosis.cut_suspects import cap_suspects, cut_wins, meter_suspects, rounding_suspects
+from tcpverify.judge.diagnosis.envy_suspects import envy_suspects
 from tcpverify.judge.diagnosis.implied import ante_and_play, commonest, contradicted, implied_lines
 from tcpverify.judge.diagnosis.order_suspects import moved_hands, usual_orders
 from tcpverify.judge.diagnosis.pay_suspects import pay_suspects, showdown_suspects
@@ -60,6 +61,10 @@ class LineUp:
         rows = rows[np.argsort(situation[rows])]
         place = np.arange(len(rows)) - np.searchsorted(situation[rows], situation[rows])
         return np.asarray(rows[place < np.where(left[rows] > 0, 6, 1)])
+
+    def of_envy(self, game: Game) -> list[Suspect]:
+        """These need no chosen case to bear them out, as none could."""
+        return list(envy_suspects(self.spec, self.seen, game))
 
     def against(self, game: Game, left: Array, sample: Array) -> list[Suspect]:
         """Those that speak of some answer that the game, which leaves the marks `left`, gets wrong."""

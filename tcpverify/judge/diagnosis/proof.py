@@ -12,6 +12,7 @@ import numpy as np
 
 from tcpverify.evidence.betting import Betting
 from tcpverify.evidence.observations import Observations, Settlements, Source
+from tcpverify.evidence.table import ENVY
 from tcpverify.game.spec import Spec
 from tcpverify.game.wagers import WAGERS, lines_of
 from tcpverify.judge.compare import ORDER, QUALIFYING, SUM, marks_of, wrong
@@ -210,7 +211,9 @@ def _contest(proof: Proof, line_up: LineUp, suspect: Suspect, marks: Array, bett
             continue
         proof.theory = theory
         proof.narrowed += [rule] * any(len(cases) for cases, _ in apart)
-        thin = not theory.seen.source.chosen and _deals_explained(theory, rule, marks) < _LEAST_TO_NAME
+        # Rounds with envy are stacked to show each case, and are few. They will do if nothing else goes wrong.
+        made_for_it = theory.seen.source.chosen or (rule.check == ENVY and not theory.left.any())
+        thin = not made_for_it and _deals_explained(theory, rule, marks) < _LEAST_TO_NAME
         kin = (each for each in theory.suspects if each.cause == rule.cause)
         basis = [each for each in kin if each is rule or each.misread is not None or rule.follows_its_cause]
         if thin or not showing(theory.spec, theory.seen, marks & theory.replacing(rule).left, basis).any():

@@ -43,8 +43,9 @@ def describes(spec: Spec, game: Game) -> bool:
     own = Game.of(spec)
     alike = [np.array_equal(game.tables[line].prizes, own.tables[line].prizes) for line in LINES]
     alike += [np.array_equal(getattr(game, n), getattr(own, n)) for n in ("category", "strength", "qualifies")]
+    alike += [getattr(game, name) == getattr(own, name) for name in ("cap", "hand_cap", "rounding", "jackpot")]
     unsayable = game.ignores_folds or game.wallet_errors or game.paid_on or game.altered or game.misread_meter
-    return all(alike) and not unsayable
+    return all(alike) and not (unsayable or game.envy_rule)
 
 
 def _with(spec: Spec, **rules: object) -> Spec:

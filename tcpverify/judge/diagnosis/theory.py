@@ -13,7 +13,7 @@ from tcpverify.judge.diagnosis.scopes import Scope
 from tcpverify.oracle.hands import Array, group
 from tcpverify.oracle.pay_tables import PayTable
 from tcpverify.oracle.ranking import Ranking, at_least, ranking_of
-from tcpverify.oracle.settle import Game, PaidOn, WalletError
+from tcpverify.oracle.settle import Deals, Game, Jackpot, PaidOn, WalletError
 
 
 class Move(NamedTuple):
@@ -36,6 +36,7 @@ class Draft:
     cap: int | None
     hand_cap: int | None
     rounding: Rounding | None
+    jackpot: Jackpot
     moves: list[Move] = field(default_factory=list)
     requalified: list[tuple[Array, Array | bool]] = field(default_factory=list)  # kinds, and whether they qualify
     ignores_folds: bool = False
@@ -43,6 +44,7 @@ class Draft:
     paid_on: dict[str, PaidOn] = field(default_factory=dict)
     altered: dict[str, Callable[[Array], Array]] = field(default_factory=dict)
     misread_meter: Callable[[Array], Array] | None = None
+    envy_rule: Callable[[Game, Deals], Array] | None = None
 
 
 _OF_A_GAME = tuple(each.name for each in fields(Draft) if each.name in Game.__dataclass_fields__)
@@ -97,7 +99,7 @@ class Suspect:
 def game_with(spec: Spec, suspects: Iterable[Suspect]) -> Game:
     (category, within, order), game = ranking_of(spec.rules), Game.of(spec)
     ranks = category.copy(), within.copy(), spec.rules.dealer_qualifies, order
-    draft = Draft(*ranks, dict(game.tables), game.cap, game.hand_cap, game.rounding)
+    draft = Draft(*ranks, dict(game.tables), game.cap, game.hand_cap, game.rounding, game.jackpot)
     for suspect in sorted(suspects, key=lambda suspect: suspect.stage):
         suspect.apply(draft)
     strength = Ranking(draft.category, draft.within, draft.order).strength()
