@@ -13,7 +13,7 @@ from tcpverify.game.spec import Spec
 from tcpverify.game.wagers import RANKING, a_hand
 from tcpverify.judge.diagnosis.implied import commonest
 from tcpverify.judge.diagnosis.scopes import of_lines
-from tcpverify.judge.diagnosis.theory import Change, Draft, Stage, Suspect, assigning
+from tcpverify.judge.diagnosis.theory import Change, Draft, Stage, Suspect, assigning, game_of
 from tcpverify.oracle.hands import Array
 from tcpverify.oracle.settle import NOT_GIVEN, Deals, Game, total
 
@@ -24,7 +24,7 @@ def envy_suspects(spec: Spec, seen: Observations, game: Game) -> Iterator[Suspec
     """The narrowest come first, so that no more is said than the rounds show."""
     if not (spec.jackpot.envy and isinstance(seen, Settlements)) or seen.others is None:
         return
-    right = Game.of(spec)
+    right = game_of(spec)
     yield _suspect(
         "Of several hands that earn envy, it is paid only for the best; the rules pay it for each.",
         _paying(lambda game, deals: _from_others(game, deals).max(axis=1)),
@@ -85,7 +85,7 @@ def _is_due(game: Game, deals: Deals) -> Array:
 
 def _amounts_paid(spec: Spec, seen: Settlements, game: Game) -> Iterator[tuple[str, int]]:
     """A line of the envy table with what each other seat got for it, from the rounds with one hand that earns any."""
-    deals, right, due = seen.deals, Game.of(spec), game.settle(seen.deals)
+    deals, right, due = seen.deals, game_of(spec), game.settle(seen.deals)
     assert deals.others is not None
     earned = _from_others(right, deals) * (deals.stake(JACKPOT_WAGER) > 0)[:, None]
     envious = np.count_nonzero(earned, axis=1) == 1

@@ -18,7 +18,7 @@ from tcpverify.judge.diagnosis.pay_suspects import pay_suspects, showdown_suspec
 from tcpverify.judge.diagnosis.prize_suspects import prize_suspects, prizes_paid
 from tcpverify.judge.diagnosis.qualifier_suspects import qualifying_lines, usual_qualifiers
 from tcpverify.judge.diagnosis.stake_suspects import stake_suspects
-from tcpverify.judge.diagnosis.theory import Suspect
+from tcpverify.judge.diagnosis.theory import Suspect, game_of
 from tcpverify.judge.situations import Situations
 from tcpverify.oracle.endings import ALONE, ENDINGS, FOLD
 from tcpverify.oracle.hands import KIND_COUNT, Array, group
@@ -104,7 +104,7 @@ class LineUp:
         for ending, first, second in commonest(endings, on_ante // ante, on_play // ante, where=whole):
             yield from showdown_suspects(spec, ending, first, second, apart=bool(some.itemised.any()))
         # Dealt wins seldom reach a cap on more than one line, so they cannot show that it holds for all.
-        if Game.of(spec).has_a_cap or some.source.chosen:
+        if game_of(spec).has_a_cap or some.source.chosen:
             yield from cap_suspects(spec, some, won, due)
         yield from rounding_suspects(spec, some, game)
         for line in LINES:

@@ -11,7 +11,7 @@ from tcpverify.game.spec import FOLD_RULES, Spec
 from tcpverify.game.wagers import LINES, label
 from tcpverify.judge.diagnosis.hand_names import opening
 from tcpverify.judge.diagnosis.scopes import Scope, of_lines
-from tcpverify.judge.diagnosis.theory import Change, Draft, Stage, Suspect, assigning
+from tcpverify.judge.diagnosis.theory import Change, Draft, Stage, Suspect, assigning, game_of
 from tcpverify.oracle.endings import AHEAD, ALONE, BEHIND, ENDINGS, FOLD, LEVEL, LOSE, PLAYED, TIE, UNQUALIFIED, WIN
 from tcpverify.oracle.pay_tables import pay_tables, settled_by_table
 
@@ -70,7 +70,7 @@ def pay_suspects(spec: Spec) -> Iterator[Suspect]:
 
 def showdown_suspects(spec: Spec, ending: int, ante: int, play: int, *, apart: bool) -> Iterator[Suspect]:
     """The Ante and Play won these multiples on a hand that ended so. Unless they were given `apart`, only in sum."""
-    tables = pay_tables(spec)
+    tables = game_of(spec).tables
     for endings, (cause, check, when) in _SHOWDOWNS.items():
         if ending not in endings:
             continue

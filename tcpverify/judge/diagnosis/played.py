@@ -57,12 +57,9 @@ def game_played(evidence: Evidence, diagnosis: Diagnosis, printed: Spec | None =
     beyond = [cause for cause in causes if cause not in settable or cause.fails_in]
     unexplained = [cause.sentence for cause in beyond]
     differences = list(_differences(printed or evidence.spec, fitted))
-    known = [name for name in built_in_specs() if not any(_differences(load_spec(name).spec, fitted))]
-    name = (
-        known[0]
-        if known and settles and differences and not beyond and evidence.betting.wagers == spec.wagers
-        else None
-    )
+    known = (name for name in built_in_specs() if not any(_differences(load_spec(name).spec, fitted)))
+    whole = settles and differences and not beyond and evidence.betting.wagers == spec.wagers
+    name = next(known, None) if whole else None
     if differences:
         each = differences[0] if len(differences) == 1 else f"{', '.join(differences[:-1])}, and {differences[-1]}"
         sentence = f"This engine plays {f'`{name}`' if name else 'a variant of the game'}: {each}."

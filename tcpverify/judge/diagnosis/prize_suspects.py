@@ -14,11 +14,11 @@ from tcpverify.game.wagers import LINES, WAGER_OF, a_hand, label
 from tcpverify.judge.diagnosis.implied import commonest, simplest_odds
 from tcpverify.judge.diagnosis.pay_suspects import fate
 from tcpverify.judge.diagnosis.scopes import of_lines
-from tcpverify.judge.diagnosis.theory import Draft, Stage, Suspect
+from tcpverify.judge.diagnosis.theory import Draft, Stage, Suspect, game_of
 from tcpverify.judge.situations import Situations
 from tcpverify.oracle.endings import ALONE
 from tcpverify.oracle.hands import Array
-from tcpverify.oracle.pay_tables import pay_tables, settled_by_table
+from tcpverify.oracle.pay_tables import settled_by_table
 from tcpverify.oracle.settle import Game
 
 _MOST_UNUSUAL = 8  # fractions, and as many fixed prizes; any fault of arithmetic suggests a great many
@@ -58,7 +58,7 @@ def _jackpot_prizes(line: str, wrong: Settlements, game: Game, won: Array) -> It
 
 def prize_suspects(spec: Spec, line: str, row: int, prize: Prize, seen: Observations) -> Iterator[Suspect]:
     """One line of a pay table paid this prize."""
-    grading, printed, table = LINES[line].grading, spec.pays.get(line, {}), pay_tables(spec)[line]
+    grading, printed, table = LINES[line].grading, spec.pays.get(line, {}), game_of(spec).tables[line]
     names, endings = grading.categories, settled_by_table(spec, line)
     # Dealt hands seldom hold a special part, which would leave every wrong prize in doubt.
     parts = grading.with_parts(names[row])[:-1]

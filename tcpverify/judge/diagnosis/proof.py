@@ -20,11 +20,10 @@ from tcpverify.judge.diagnosis.fit import a_few, fit
 from tcpverify.judge.diagnosis.implied import contradicted
 from tcpverify.judge.diagnosis.line_up import LineUp
 from tcpverify.judge.diagnosis.telling import Telling
-from tcpverify.judge.diagnosis.theory import Suspect, game_with
+from tcpverify.judge.diagnosis.theory import Suspect, game_of, game_with
 from tcpverify.judge.diagnosis.traits import shared_traits
 from tcpverify.judge.situations import Situations
 from tcpverify.oracle.hands import HAND_COUNT, Array
-from tcpverify.oracle.settle import Game
 
 _LEAST_TO_SORT = 3  # different deals; fewer wrong ones fit some rule by chance
 _LEAST_TO_NAME = 8  # a fault that strikes every second deal spares none of so many once in 256 times
@@ -68,7 +67,7 @@ class Theory:
         if not surely:
             against = against | hidden
         elif isinstance(missed := cases.seen, Settlements):  # a total that is wrong anyway may be another fault's
-            against = against * (missed.itemised | (wrong(missed, Game.of(self.spec)) == 0))
+            against = against * (missed.itemised | (wrong(missed, game_of(self.spec)) == 0))
         scope = suspect.scope(cases)
         return bool((scope & against)[~_put_down_to_another_wager(cases.seen, scope)].any())
 
@@ -167,7 +166,7 @@ def _is_a_corner(theory: Theory, suspect: Suspect, marks: Array) -> bool:
     seen, rest, both = seen[thinned], np.flatnonzero(left[thinned]), np.flatnonzero((left | own)[thinned])
     if len(rest) in (0, len(both)):
         return False
-    cases = Situations(seen, Game.of(theory.spec))
+    cases = Situations(seen, game_of(theory.spec))
     traits, matching = shared_traits(cases, both, seen.answered)
     if not traits or len(both) < _DENSE * (alike := np.count_nonzero(matching)):
         return False

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, fields, replace
 from enum import IntEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -96,8 +97,31 @@ class Suspect:
         return kin and alike and self is not other and not (self.follows_its_cause or other.follows_its_cause)
 
 
+@dataclass(frozen=True, eq=False)
+class _Same:
+    """A spec as a key, which is equal only for the very same spec."""
+
+    spec: Spec
+
+    def __hash__(self) -> int:
+        return id(self.spec)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Same) and other.spec is self.spec
+
+
+@lru_cache(4)
+def _game_of(same: _Same) -> Game:
+    return Game.of(same.spec)
+
+
+def game_of(spec: Spec) -> Game:
+    """The spec's own game. It is kept, as each of thousands of theories starts from it."""
+    return _game_of(_Same(spec))
+
+
 def game_with(spec: Spec, suspects: Iterable[Suspect]) -> Game:
-    (category, within, order), game = ranking_of(spec.rules), Game.of(spec)
+    (category, within, order), game = ranking_of(spec.rules), game_of(spec)
     ranks = category.copy(), within.copy(), spec.rules.dealer_qualifies, order
     draft = Draft(*ranks, dict(game.tables), game.cap, game.hand_cap, game.rounding, game.jackpot)
     for suspect in sorted(suspects, key=lambda suspect: suspect.stage):
