@@ -35,7 +35,8 @@ def judge(review: Review, heading: Result) -> Result:
     """The heading, which says who ran what and when, filled in with all that the evidence shows."""
     evidence = review.evidence
     rulings = _with_causes(registry.run_checks(review), review)
-    by_cause = _findings(rulings, review)
+    costing = Costing(review)
+    by_cause = _findings(rulings, review, costing)
     findings = list(by_cause.values())
     checks = [_check_result(check, ruling, findings, evidence) for check, ruling in rulings]
     result = replace(
@@ -63,7 +64,7 @@ def judge(review: Review, heading: Result) -> Result:
         result.best_play, result.par = review.analysis.best_play_in_words(), par_sheet(evidence.spec, review.analysis)
     if evidence.subject is Subject.ENGINE and any(cause.marks and cause.finding for cause in review.diagnosis.causes):
         result.played = played = game_played(evidence, review.diagnosis)
-        played.returns, words = overall_returns(review, {cause: each.cost for cause, each in by_cause.items()})
+        played.returns, words = overall_returns(costing, {cause: each.cost for cause, each in by_cause.items()})
         played.sentence = f"{played.sentence} {words}".strip()
     return result
 
@@ -122,9 +123,9 @@ def _with_causes(rulings: list[tuple[Check, Ruling]], review: Review) -> list[tu
     return [(check, bare.get(check.id, ruling)) for check, ruling in rulings]
 
 
-def _findings(rulings: list[tuple[Check, Ruling]], review: Review) -> dict[Cause, Finding]:
+def _findings(rulings: list[tuple[Check, Ruling]], review: Review, costing: Costing) -> dict[Cause, Finding]:
     """A finding for each cause that fails a check: under the check that it names, or else under the first it fails."""
-    costing, findings = Costing(review), dict[Cause, Finding]()
+    findings = dict[Cause, Finding]()
     causes = dict.fromkeys([*review.diagnosis.causes, *(cause for _, ruling in rulings for cause in ruling.causes)])
     failing = {cause: [check.id for check, ruling in rulings if cause in ruling.causes] for cause in causes}
     costs = {cause: costing.of(cause) for cause in causes if failing[cause]}

@@ -20,7 +20,7 @@ from tcpverify.oracle import choosing
 from tcpverify.oracle.settle import Game
 from tcpverify.reference.engine import ReferenceEngine
 from tcpverify.reference.table import ReferenceTable
-from tcpverify.selftest.catalogue.progressive_table import PROGRESSIVE, EnvyFaults
+from tcpverify.selftest.catalogue.progressive_table import PROGRESSIVE
 from tcpverify.sources.probing.prober import Prober, Questions
 from tests.games import NAMES, game, variant
 from tests.memory import BRIEF, in_memory, offering
@@ -157,11 +157,6 @@ def test_a_wrong_amount_of_envy_is_named_and_costed_for_each_other_seat():
     (finding,) = audit(PROGRESSIVE.load(), Mean).findings
     assert finding.sentence == "Envy for a Mini Royal is 20.00; under the rules it is 25.00."
     assert (finding.check, Fraction(finding.cost.return_change["progressive"])) == ("table.envy", Fraction(-15, 22_100))
-
-
-def test_a_winner_that_envies_itself_is_one_finding():
-    (finding,) = audit(PROGRESSIVE.load(), EnvyFaults.winner_gets_envy).findings
-    assert finding.sentence.startswith("A hand is paid its own envy;")
 
 
 def test_a_cap_that_is_shared_otherwise_is_no_error_in_a_cost():

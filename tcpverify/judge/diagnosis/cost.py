@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from dataclasses import replace as changed
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
 from math import lcm
 
 import numpy as np
@@ -94,6 +94,7 @@ def _where_they_differ(one: PayTable, other: PayTable) -> Array:
 class Costing:
     def __init__(self, review: Review) -> None:
         self.review, self.evidence, self.diagnosis = review, review.evidence, review.diagnosis
+        self._over_all_deals = cache(self._sum_over_all_deals)  # a lone cause is also all the causes together
 
     def of(self, cause: Cause) -> Cost | None:
         """The cause's cost, or None if it is not about what is paid."""
@@ -204,7 +205,7 @@ class Costing:
 
     def _of_rule(self, cause: Cause, settles: bool) -> Cost:
         """The rule that was found, by itself, against the spec over all deals."""
-        sums, independent = self._over_all_deals(cause.suspects, rounded=cause.check == "payouts.rounding")
+        sums, independent = self._over_all_deals(tuple(cause.suspects), cause.check == "payouts.rounding")
         exact = settles and independent and self._holds_on_every_pair(cause)
         proof = "holds on every pair of strengths" if exact else "was fitted to a sample of them"
         basis = f"Worked out over all deals from this rule, which {proof}."
@@ -258,9 +259,9 @@ class Costing:
 
     def changes_under(self, suspects: list[Suspect]) -> dict[str, Fraction]:
         """By wager, what these rules together do to its return."""
-        return self._over_all_deals(suspects)[0].changes
+        return dict(self._over_all_deals(tuple(suspects), False)[0].changes)
 
-    def _over_all_deals(self, suspects: list[Suspect], *, rounded: bool = False) -> tuple[_Sums, bool]:
+    def _sum_over_all_deals(self, suspects: tuple[Suspect, ...], rounded: bool) -> tuple[_Sums, bool]:
         """The sums for these rules, before any cap, and whether they are exact. Only the least stake is `rounded`."""
         spec, sums = self.diagnosis.spec, _Sums()
         right, faulty = (game.uncapped for game in (Game.of(spec), game_with(spec, suspects)))

@@ -8,18 +8,18 @@ from tcpverify.game.figures import fraction_text, listed, percent
 from tcpverify.game.wagers import wager_label
 from tcpverify.judge.diagnosis.cause import Cause
 from tcpverify.judge.diagnosis.cost import Costing
-from tcpverify.judge.review import Review
 from tcpverify.result.model import Cost, PlayedReturn
 
 
-def overall_returns(review: Review, costs: Mapping[Cause, Cost | None]) -> tuple[list[PlayedReturn], str]:
+def overall_returns(costing: Costing, costs: Mapping[Cause, Cost | None]) -> tuple[list[PlayedReturn], str]:
     """The returns, and the sentences that give them. `costs` has that of each finding."""
+    review = costing.review
     standings, settled = review.standings, review.evidence.settlements
     paying = {cause: cost for cause, cost in costs.items() if cost and (cause.marks.keys() & settled or not settled)}
     sized = {
         cause: cost for cause, cost in paying.items() if cost.deals_under_best_play is not None or cost.return_change
     }
-    changes = Costing(review).changes_under([suspect for cause in sized for suspect in cause.suspects])
+    changes = costing.changes_under([suspect for cause in sized for suspect in cause.suspects])
     for cost in (cost for cause, cost in sized.items() if not cause.suspects):
         changes |= {wager: changes.get(wager, 0) + Fraction(change) for wager, change in cost.return_change.items()}
     # The engine's own settlements were summed, but only those at the usual stakes, and none that it dealt itself.
