@@ -72,5 +72,6 @@ def _wager_by_wager(theory: Theory, betting: Betting) -> Iterator[Questions]:
         some = seen[a_few(np.flatnonzero(theory.left * several))]
         for bet, rows in some.by_bet().items() if len(some) else ():
             for wager in bet.stakes:
-                stakes = {name: bet.stakes[name] for name in betting.alone(wager).stakes}
-                yield Questions(Purpose.FOLLOW_UP, (some.player[rows], some.dealer[rows]), bet.of(stakes, bet.decision))
+                needed = [each for each in betting.needs(wager) if each in bet.stakes][:1]
+                alone = bet.of({name: bet.stakes[name] for name in (*needed, wager)}, bet.decision).at(bet.meter)
+                yield Questions(Purpose.FOLLOW_UP, (some.player[rows], some.dealer[rows]), alone)
