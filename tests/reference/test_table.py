@@ -176,3 +176,20 @@ def test_it_is_served_with_the_controls_of_its_spec():
         (400, None),
         (400, True),
     ]
+
+
+def test_the_jackpot_is_paid_with_its_own_contributions_and_the_other_bettors_envy_it():
+    game = table("progressive-table")
+    game.stack([split_cards(hand) for hand in ("AsKsQs", "AhKhQh", JUNK, PAIR)], split_cards(JACK_HIGH))
+    for seat in range(4):
+        game.chip(seat, "ante", 500)
+    for seat in range(3):
+        game.chip(seat, "progressive", 100)
+    game.deal()
+    assert game.view()["meter"] == 1_000_060
+    for seat in range(4):
+        game.fold(seat)
+    results = [seat.result for seat in game.in_play()]
+    assert [each.get("progressive") for each in results] == [999_960, 49_900, -100, None]
+    assert [each.get("envy") for each in results] == [2_500, 10_000, 12_500, None]
+    assert (game.view()["meter"], game.balance) == (100_000, 100_000 - 2_000 + 1_049_760 + 25_000)

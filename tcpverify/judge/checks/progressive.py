@@ -66,7 +66,7 @@ def _envy(review: Review, play: TablePlay) -> Tested:
     telling = bears_on_envy(seen, game) & (seen.itemised | ~hidden)
     missed = [words for words, rows in _envy_cases(seen, spec, game, play.seats) if not (rows & telling).any()]
     cases = int((telling & (own_envy(seen, game) > 0)).sum())
-    return Tested(cases, gap=f"Envy was not seen with {listed(missed)}." if missed else "")
+    return Tested(cases, gap=f"Envy was not seen to be right with {listed(missed)}." if missed else "")
 
 
 def _envy_cases(seen: Settlements, spec: Spec, game: Game, seats: int) -> Iterator[tuple[str, Array]]:

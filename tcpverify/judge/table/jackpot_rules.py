@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 
 from tcpverify.evidence.table import JACKPOT_WAGER, Round
+from tcpverify.game.figures import share_of
 from tcpverify.game.spec import Spec
 from tcpverify.game.wagers import RANKING
 from tcpverify.oracle.hands import index_of
@@ -17,7 +18,7 @@ class JackpotRules:
         self.survives_a_fold = spec.rules.progressive_on_fold == "paid"
         self.share: Fraction | None = None  # of one bet, which goes on the meter
         if rules.contribution:
-            self.share = Fraction(rules.contribution.removesuffix("%")) / 100 * (rules.stake or 0)
+            self.share = share_of(rules.contribution) * (rules.stake or 0)
         self.most_share = Fraction(rules.stake or 0) if self.share is None else self.share
 
     def category(self, cards: str) -> str:
