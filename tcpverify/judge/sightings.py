@@ -69,9 +69,9 @@ class Sightings:
     def add(self, seen: Settlements, among: Array, cases: Situations, due: dict[str, Array]) -> None:
         """Counts the rows marked that give an amount. `due` is what the rules give each row."""
         deals, ending = seen.deals, cases.ending
-        among = among & ~seen.asked_for(Purpose.PRIZES)  # stacked hands were not dealt by the game
         among = among & seen.answered & np.logical_or.reduce([paid != MISSING for paid in seen.paid.values()])
-        self._enter(Count.WAGER_SETS, "", deals.wager_set, among)
+        # A stacked hand shows its situation, but is not among the rounds that could have met a fault by chance.
+        self._enter(Count.WAGER_SETS, "", deals.wager_set, among & ~seen.asked_for(Purpose.PRIZES))
         self._enter(Count.SHOWDOWNS, "", deals.player_kind * KIND_COUNT + deals.dealer_kind, among & (ending < FOLD))
         by_kind = PAY_KIND.take(deals.player) * ENDINGS + ending
         uneven = self._game.uneven(deals) if self._game.rounding else {}
