@@ -58,6 +58,8 @@ def completed(spec: Spec, hello: Hello) -> Spec:
             spec = _with_its_meter(spec, wager, hello)
         elif spec.has_fixed_prize(wager) and not spec.stake_rule(wager).least:
             spec = with_rules(spec, wager, replace(own, min=hello.stakes.min))
+    if all(spec.whole_step(wager) == 1 for wager in spec.wagers):
+        spec = replace(spec, rules=replace(spec.rules, rounding=None, rounding_unit=1))
     limits = spec.limits
     caps = [cap for cap in (limits.max_payout, limits.max_hand_payout) if cap]
     if caps and not all(spec.stake_rule(wager).most for wager in spec.wagers):

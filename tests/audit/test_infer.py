@@ -32,7 +32,7 @@ def test_brag_is_told_as_brag_and_not_as_misread_hands(tmp_path):
 def test_a_progressive_is_written_with_what_was_assumed(tmp_path):
     table = game("progressive-table")
     played = replace(table, wager_rules={"progressive": replace(table.jackpot, meter=1_234_567)})
-    start = replace(STUD, rules=table.rules, limits=table.limits)
+    start = replace(STUD, rules=replace(table.rules, rounding="up"), limits=table.limits)
     found, spec = inferred(tmp_path, played, start=start)
     assert spec.limits == table.limits
     assert spec.jackpot == WagerRules(stake=100, needs="ante_or_pair_plus", meter=1_234_567)
