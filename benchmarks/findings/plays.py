@@ -34,6 +34,7 @@ _DIFFERENCES = Table[Claim](
         "<category> (?:pays <n> to 1|loses)(?: in <line>)?(?:, not <n>)?": _odds,
         "<category> pushes(?: in <line>)?": lambda prize, table: _odds(prize, "0", table, None),
         "hands rank (<category?>(?: over <category?>){5})": in_order,
+        "<category> beats <category>": lambda low, high: CAUSES.read(f"{low} beats {high}; the rules rank it lower."),
         "three of a kind beats a straight flush as in teen patti and brag": lambda: CAUSES.read(
             "Three of a kind beats a straight flush; the rules rank it lower."
         ),

@@ -1,6 +1,7 @@
 """The game that an engine really plays, as a spec."""
 
 from collections.abc import Iterator
+from itertools import combinations
 
 from tcpverify.evidence.observations import Source
 from tcpverify.evidence.record import Evidence
@@ -56,7 +57,7 @@ def game_played(evidence: Evidence, diagnosis: Diagnosis, printed: Spec | None =
     fitted = nearest_spec(spec, game_with(spec, [each for cause in settable for each in cause.suspects]))
     beyond = [cause for cause in causes if cause not in settable or cause.fails_in]
     unexplained = [cause.sentence for cause in beyond]
-    differences = list(_differences(printed or evidence.spec, fitted))
+    differences = list(_differences(printed or evidence.spec, fitted, in_part=bool(beyond)))
     known = (name for name in built_in_specs() if not any(_differences(load_spec(name).spec, fitted)))
     whole = settles and differences and not beyond and evidence.betting.wagers == spec.wagers
     name = next(known, None) if whole else None
@@ -83,12 +84,16 @@ def _is_a_setting(spec: Spec, suspects: list[Suspect]) -> bool:
     return describes(nearest_spec(spec, game), game)
 
 
-def _differences(printed: Spec, fitted: Spec) -> Iterator[str]:
+def _differences(printed: Spec, fitted: Spec, *, in_part: bool = False) -> Iterator[str]:
+    """With `in_part`, other faults remain, and no more is said of the order of hands than where it differs."""
     yield from _other_prizes(printed, fitted)
     for rule in Rules.__struct_fields__:
         was, now = getattr(printed.rules, rule), getattr(fitted.rules, rule)
         applies = all(line in fitted.pays for line, its in FOLD_RULES.items() if its == rule)
-        if applies and was != now and "unstated" not in (was, now):
+        if rule == "hand_order" and in_part:
+            turned = (pair for pair in combinations(now, 2) if was.index(pair[0]) > was.index(pair[1]))
+            yield from (f"{a_hand(better)} beats {a_hand(worse)}" for better, worse in turned)
+        elif applies and was != now and "unstated" not in (was, now):
             yield from _rule_in_words(fitted.rules, rule)
     if printed.rounding != fitted.rounding:
         rounded = f"rounded {rounding_in_words(fitted.rounding)}" if fitted.rounding else "not rounded"
