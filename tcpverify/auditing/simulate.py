@@ -23,7 +23,7 @@ from tcpverify.game.cards import CARDS, HIDDEN, any_other_hand, card_numbers, jo
 from tcpverify.game.errors import InputError
 from tcpverify.game.figures import plain_money
 from tcpverify.game.spec import Spec
-from tcpverify.game.wagers import LINES, WAGERS, Bet, jackpot_lines
+from tcpverify.game.wagers import JACKPOT_WAGER, LINES, WAGERS, Bet
 from tcpverify.oracle.hands import Array, hand_index, patterns
 from tcpverify.oracle.returns import Analysis
 from tcpverify.oracle.settle import Game
@@ -59,7 +59,7 @@ def simulate(
     if not betting.wagers:
         raise InputError("No bet is allowed by both the engine and the spec. Compare their wagers and stake limits.")
     wagers = [n for n, wager in WAGERS.items() if n in spec.wagers or (wager.by_ranking and not LINES[n].jackpot)]
-    has_jackpot = any(line in betting.wagers for line in jackpot_lines())
+    has_jackpot = JACKPOT_WAGER in betting.wagers
     # The heading waits for the first round, so that a refusal prints nothing.
     lines = [",".join(["round_id", "player", "dealer", *wagers, "decision", "net", *("seat", "meter") * has_jackpot])]
     dealer, choices, done = _Dealer(engine, spec, has_jackpot, departures or Departures()), Random(0), 0

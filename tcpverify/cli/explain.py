@@ -13,7 +13,7 @@ from tcpverify.game.errors import InputError
 from tcpverify.game.loader import load_spec
 from tcpverify.game.spec import Spec
 from tcpverify.game.values import MAX_ODDS, MAX_PRIZE, MAX_STAKE, Value
-from tcpverify.game.wagers import WAGERS, Bet, jackpot_lines, label
+from tcpverify.game.wagers import JACKPOT_WAGER, WAGERS, Bet, label
 from tcpverify.report.text import one_line
 from tcpverify.result.model import EXIT_CODES
 from tcpverify.sources.logs.rounds.options import LogOptions
@@ -107,7 +107,7 @@ def _typed(given: dict[str, str], fold: bool, others: tuple[str, ...], reading: 
     least = {"net": -_MOST_PAID, "returned": 0}
     paid = {name: _amount(name, given[name], places, least[name], _MOST_PAID) for name in least if name in given}
     bet = Bet.of(stakes, "fold" if fold else "play")
-    if ("meter" in given or others) and not bet.stakes.keys() & jackpot_lines():
+    if ("meter" in given or others) and JACKPOT_WAGER not in bet.stakes:
         raise InputError(f"{'--other' if others else '--meter'} bears only on a Progressive bet. Give --progressive.")
     if "meter" in given and not (bet := bet.at(_amount("meter", given["meter"], places, 0, MAX_PRIZE))).meter:
         raise InputError("--meter cannot be 0. Leave it out if it is not known.")

@@ -12,7 +12,7 @@ from msgspec import Raw
 
 from tcpverify.engines.messages import EngineFault, ProtocolError, excerpt
 from tcpverify.evidence.observations import MAY_GO_WITH_THE_ANTE, WALLET, Answer, Origin, State, columns_with
-from tcpverify.game.wagers import CATEGORIES, LINES, RANKING
+from tcpverify.game.wagers import CATEGORIES, JACKPOT_WAGER, LINES, RANKING
 from tcpverify.oracle.hands import Array
 
 LARGEST_AMOUNT = 2**60  # so that sums fit 64 bits; far above any prize at the stakes that we use
@@ -85,7 +85,7 @@ def read_settlement(fields: dict[str, Any]) -> Answer | None:
             return Answer(State.UNPAYABLE, origin=Origin(f"cannot be paid: {name} = {amount!s:.40}", unpayable=name))
     meter, envy = amounts.pop("meter", None), amounts.pop("envy", 0)
     columns = columns_with(included) if list(amounts) != ["net"] else []
-    amounts["progressive"] = amounts.get("progressive", 0) + envy
+    amounts[JACKPOT_WAGER] = amounts.get(JACKPOT_WAGER, 0) + envy
     lines = [(column, sum(int(amounts.get(line, 0)) for line in column.lines or LINES)) for column in columns]
     wallet = [(WALLET, int(amounts["net"]))] if "net" in amounts else []
     return Answer(paid=(*lines, *wallet), meter=int(meter) if meter and meter > 0 else None)

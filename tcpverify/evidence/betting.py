@@ -70,15 +70,6 @@ class Betting:
 
     # Stakes
 
-    @property
-    def amounts(self) -> range:
-        """The stakes on the first wager."""
-        return self.ranges[(*self.wagers, "ante")[0]]
-
-    @property
-    def side_bets_need_ante(self) -> bool:
-        return self.spec.rules.side_bets_need_ante
-
     @cached_property
     def equal_to_ante(self) -> tuple[str, ...]:
         """The side bets that must match an Ante beside them."""
@@ -95,8 +86,8 @@ class Betting:
         """The most that any wager takes."""
         return max(map(self.most, self.wagers), default=0)
 
-    def nearest(self, amount: int, wager: str | None = None) -> int:
-        return snapped(amount, self.ranges[wager] if wager else self.amounts)
+    def nearest(self, amount: int, wager: str) -> int:
+        return snapped(amount, self.ranges[wager])
 
     def chips_on(self, wager: str) -> list[int]:
         """The usual chip values that may be staked."""

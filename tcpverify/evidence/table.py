@@ -16,7 +16,7 @@ from tcpverify.evidence.leaks import Leaks
 from tcpverify.evidence.observations import MOST_OTHERS, Answer, Origin, Purpose, Settlements, Source, settlements
 from tcpverify.evidence.play import LaterHands, PlayedRounds
 from tcpverify.game.cards import HIDDEN, card_numbers, split_cards
-from tcpverify.game.wagers import LINES, WAGERS, Bet
+from tcpverify.game.wagers import JACKPOT_WAGER, WAGERS, Bet
 from tcpverify.oracle.hands import Array, index_of
 from tcpverify.oracle.settle import NOT_GIVEN
 from tcpverify.result.model import Action, Counterexample
@@ -50,7 +50,6 @@ SIDE_BY_SIDE, REFUSED_BY_ERROR = "two rounds open at once", "an error in place o
 REFILLED = "a low wallet that the game filled again"
 UNCLEAR = "a wrong balance that another fault may explain"
 
-JACKPOT_WAGER = next(name for name, line in LINES.items() if line.jackpot)
 _UNSEEN = [HIDDEN] * 3
 
 Spot = tuple[int, str]  # seat and wager

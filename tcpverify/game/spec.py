@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from tcpverify.game.prizes import Direction, Entry, Prize, Rounding
-from tcpverify.game.wagers import HAND_ORDER, LINES, RANKING, WAGER_OF, WAGERS, Basis, Decision, Grading
+from tcpverify.game.wagers import HAND_ORDER, JACKPOT_WAGER, LINES, RANKING, WAGER_OF, WAGERS, Basis, Decision, Grading
 
 AceLow = Literal["lowest", "second_highest", "highest", "none"]
 Tie = Literal["push", "player", "dealer"]
@@ -191,7 +191,7 @@ class Spec(Struct, frozen=True):
     @property
     def jackpot(self) -> WagerRules:
         """The rules of the wager that may win the meter; empty ones if there is none."""
-        return next((self.rules_of(wager) for wager in self.wagers if LINES[wager].jackpot), WagerRules())
+        return self.rules_of(JACKPOT_WAGER)
 
     @property
     def equal_to_ante(self) -> tuple[str, ...]:

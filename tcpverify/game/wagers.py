@@ -12,6 +12,7 @@ Decision = Literal["play", "fold"]
 Basis = Literal["initial", "total"]
 
 MOST_LINES = 20  # the judge keeps a bit for each line
+JACKPOT_WAGER = "progressive"  # a game has one meter, so one wager can win it; its one line has its name
 
 
 @dataclass(frozen=True, eq=False)
@@ -151,7 +152,7 @@ _ON_SIX = "A bet on the best five-card hand among the player's and the dealer's 
 _ON_COLOUR = "A bet that the player's cards are one colour; six cards means the dealer's too."
 _ANTE_BONUS = Line("ante_bonus", "Ante Bonus", _ON_HAND, (0, 0, 1, 4, 5), losing=0)
 _SIX_CARD_BONUS = Line("six_card_bonus", "Six Card Bonus", _ON_SIX, (7, 10, 15, 20, 100, 200, 1000), BEST_OF_SIX)
-_PROGRESSIVE = Line("progressive", "Progressive", _ON_THREE, (0, 0, 0, 89, 99, 499), jackpot=True)
+_PROGRESSIVE = Line(JACKPOT_WAGER, "Progressive", _ON_THREE, (0, 0, 0, 89, 99, 499), jackpot=True)
 
 register(Wager((Line("ante", "Ante"), Line("play", "Play"), _ANTE_BONUS), 500))
 register(Wager((Line("pair_plus", "Pair Plus", _ON_THREE, (1, 3, 6, 30, 40)),), 700, ("pairsplus", "pp")))
@@ -171,11 +172,6 @@ _CATEGORY_LABELS = {
 
 def lines_of(wager: str) -> tuple[str, ...]:
     return tuple(line.name for line in WAGERS[wager].lines)
-
-
-def jackpot_lines() -> list[str]:
-    """Each is also its wager's name."""
-    return [name for name, line in LINES.items() if line.jackpot]
 
 
 def label(name: str) -> str:
@@ -218,8 +214,7 @@ class Bet(NamedTuple):
 
     def at(self, meter: int | None) -> "Bet":
         """The bet with this meter, if it has none yet and one of its wagers can win one."""
-        can_win = self.meter is None and any(LINES[wager].jackpot for wager, _ in self.placed)
-        return self._replace(meter=meter) if can_win else self
+        return self._replace(meter=meter) if self.meter is None and JACKPOT_WAGER in self.stakes else self
 
     def spots(self) -> dict[str, int]:
         """The stakes with the Play bet, which equals the Ante on a played hand."""

@@ -13,7 +13,7 @@ from tcpverify.game.cards import HIDDEN
 from tcpverify.game.figures import Unit
 from tcpverify.game.prizes import Prize
 from tcpverify.game.spec import Spec
-from tcpverify.game.wagers import LINES, WAGER_OF, WAGERS, Bet, jackpot_lines
+from tcpverify.game.wagers import JACKPOT_WAGER, LINES, WAGER_OF, WAGERS, Bet
 from tcpverify.judge.compare import wrong
 from tcpverify.judge.log_envy import Earners
 from tcpverify.judge.log_latitude import Verifier, nearest_allowed
@@ -185,7 +185,7 @@ class Dispute:
             self._settle(hand, row, [Game.of(each) for each in spec.readings()])
             hand.cap_unknown = unknown.could_cap(row)
         verifier = Verifier(spec, unknown)
-        if spec.jackpot.envy and hand.bet.stakes.keys() & jackpot_lines():
+        if spec.jackpot.envy and JACKPOT_WAGER in hand.bet.stakes:
             hand.envy = int(self._games[0].envy(row.deals)[0])
             hand.may_lack_envy = bool(verifier.seats_unseen(row, shared)[0])
         if hand.standing in (Standing.WRONG, Standing.RIGHT):

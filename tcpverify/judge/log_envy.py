@@ -7,9 +7,9 @@ import numpy as np
 
 from tcpverify.evidence.logs import LoggedHands
 from tcpverify.game.spec import Spec
-from tcpverify.game.wagers import jackpot_lines
+from tcpverify.game.wagers import JACKPOT_WAGER
 from tcpverify.oracle.hands import Array, card_bits, disjoint
-from tcpverify.oracle.settle import NOT_GIVEN, Deals, Game, any_staked
+from tcpverify.oracle.settle import NOT_GIVEN, Deals, Game
 
 
 def envy_by_hand(game: Game) -> Array:
@@ -27,7 +27,7 @@ class Earners:
     def add(self, hands: LoggedHands) -> None:
         if self._earns is not None:
             deals = hands.deals
-            rows = self._earns.take(deals.player) & (deals.player >= 0) & any_staked(hands.stakes, jackpot_lines())
+            rows = self._earns.take(deals.player) & (deals.player >= 0) & (hands.deals.stake(JACKPOT_WAGER) > 0)
             if (rows := rows & (~hands.folded | self._folds_earn)).any():
                 self._found.append((hands.round_key[rows], deals.player[rows], deals.dealer[rows]))
 

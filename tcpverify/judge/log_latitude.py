@@ -8,13 +8,13 @@ import numpy as np
 from tcpverify.evidence.logs import LoggedHands, SharedRounds, Unverified
 from tcpverify.evidence.observations import MISSING, Settlements
 from tcpverify.game.spec import Spec
-from tcpverify.game.wagers import LINES, jackpot_lines
+from tcpverify.game.wagers import JACKPOT_WAGER, LINES
 from tcpverify.judge.compare import wrong
 from tcpverify.judge.log_envy import envy_by_hand, envy_totals, unseen_envy
 from tcpverify.judge.log_limits import UnknownAmounts
 from tcpverify.oracle.hands import Array
 from tcpverify.oracle.latitude import has_latitude, latitude, unknown_meter
-from tcpverify.oracle.settle import Game, any_staked, total
+from tcpverify.oracle.settle import Game, total
 
 
 class Doubts(NamedTuple):
@@ -30,7 +30,7 @@ class Verifier:
     def __init__(self, spec: Spec, unknown: UnknownAmounts | None = None) -> None:
         self._seats, self._unknown = spec.table.hands, unknown
         self._games = [Game.of(reading) for reading in spec.readings()]
-        self._jackpots = [line for line in jackpot_lines() if line in spec.pays]
+        self._has_jackpot = JACKPOT_WAGER in spec.pays
 
     def seats_unseen(self, hands: LoggedHands, shared: SharedRounds | None) -> Array:
         shown = shared.sharing.astype(int) if shared else np.ones(len(hands), int)
@@ -42,14 +42,13 @@ class Verifier:
         if self._unknown:
             explained = self._unknown.may_explain(hands, self.seats_unseen(hands, shared))
             found[Unverified.CAP], found[Unverified.AMOUNT] = explained
-        if self._jackpots:
+        if self._has_jackpot:
             game, deals, right = self._games[0], hands.deals, self._right(hands.settlements)
-            staked = any_staked(hands.stakes, self._jackpots)
+            staked = hands.deals.stake(JACKPOT_WAGER) > 0
             if game.jackpot.envy:
                 envy = self._envy(hands, np.flatnonzero(settled & staked & ~right), self.seats_unseen(hands, shared))
                 found[Unverified.ENVY] = envy > 0
-            won = [game.tables[n].pays_the_meter(game.cells(n, deals)) & (deals.stake(n) > 0) for n in self._jackpots]
-            found[Unverified.METER] = right & unknown_meter(deals) & np.logical_or.reduce(won)
+            found[Unverified.METER] = right & unknown_meter(deals) & game.wins_the_meter(deals)
             if hands.envy is not None:
                 found[Unverified.ENVY_APART] = right & (hands.envy != game.envy(deals) * staked)
         doubts = Doubts({}, envy)
@@ -93,7 +92,7 @@ class Verifier:
                 due[line][taken] = won
             right[rows[fits]] = True
         if envy is not None:
-            due[self._jackpots[0]] += envy
+            due[JACKPOT_WAGER] += envy
         parts = {lines: np.where(right, total(due, lines), paid) for lines, paid in hands.parts.items()}
         return replace(hands, net=np.where(right, total(due), hands.net), parts=parts), due
 
@@ -120,5 +119,5 @@ def nearest_allowed(seen: Settlements, game: Game) -> dict[str, Array]:
 
 
 def _less_envy(seen: Settlements, envy: Array | int) -> Settlements:
-    holds = [column for column in seen.paid if not column.lines or set(column.lines) & set(jackpot_lines())]
+    holds = [column for column in seen.paid if not column.lines or JACKPOT_WAGER in column.lines]
     return replace(seen, paid=seen.paid | {column: seen.paid[column] - envy for column in holds})

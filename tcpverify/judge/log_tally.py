@@ -5,7 +5,7 @@ import numpy as np
 from tcpverify.evidence.decisions import Decisions
 from tcpverify.evidence.logs import LoggedHands, SharedRounds
 from tcpverify.game.spec import Spec
-from tcpverify.game.wagers import jackpot_lines
+from tcpverify.game.wagers import JACKPOT_WAGER
 from tcpverify.judge.folded_winners import Folds
 from tcpverify.judge.log_latitude import Verifier
 from tcpverify.judge.log_limits import UnknownAmounts
@@ -13,7 +13,7 @@ from tcpverify.judge.log_statistics import LogStatistics
 from tcpverify.judge.possible_rounds import Flaw, inspect
 from tcpverify.judge.tally import Tally
 from tcpverify.oracle.hands import Array
-from tcpverify.oracle.settle import NOT_GIVEN, any_staked
+from tcpverify.oracle.settle import NOT_GIVEN
 
 
 class LogTally:
@@ -47,6 +47,6 @@ class LogTally:
             self.decisions.add(hands.deals.player[decided], hands.folded[decided])
         if self._spec.jackpot.envy:
             unseen = self.verifier.seats_unseen(hands, shared) > 0
-            self.may_lack_envy += int(np.count_nonzero(unseen & any_staked(hands.stakes, jackpot_lines())))
+            self.may_lack_envy += int(np.count_nonzero(unseen & (hands.deals.stake(JACKPOT_WAGER) > 0)))
         self.has_meter |= hands.meter is not None and bool((hands.meter != NOT_GIVEN).any())
         return self.folds.add(hands, found.settled, due)

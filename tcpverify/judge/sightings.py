@@ -11,13 +11,13 @@ from tcpverify.evidence.betting import Betting
 from tcpverify.evidence.observations import MISSING, Purpose, Settlements
 from tcpverify.game.figures import fraction_text
 from tcpverify.game.spec import Spec
-from tcpverify.game.wagers import LINES, RANKING, WAGER_OF, WAGERS, Decision
+from tcpverify.game.wagers import JACKPOT_WAGER, LINES, RANKING, WAGER_OF, WAGERS, Decision
 from tcpverify.judge.catalogue import Count, Situation, catalogue
 from tcpverify.judge.situations import Situations
 from tcpverify.oracle.endings import ENDINGS, FOLD
 from tcpverify.oracle.hands import KIND_COUNT, PAY_KIND, PAY_KIND_HAND, Array, marked
 from tcpverify.oracle.latitude import unknown_meter
-from tcpverify.oracle.settle import Deals, Game
+from tcpverify.oracle.settle import Game
 from tcpverify.result.observed import Observed, SituationSeen
 
 _MISSED = 0.01  # the chance of not meeting the rarest fault that is stated
@@ -80,7 +80,9 @@ class Sightings:
             if not (staked := among & (stake > 0)).any():
                 continue
             cells = by_kind if grading is RANKING else deals.grades(grading).astype(np.intp) * ENDINGS + ending
-            self._enter(Count.HANDS, line, cells, staked & ~self._at_an_unknown_meter(line, deals, ending))
+            # A jackpot at an unknown meter could have been any amount, and so shows nothing.
+            shows = ~(self._game.wins_the_meter(deals) & unknown_meter(deals)) if line == JACKPOT_WAGER else True
+            self._enter(Count.HANDS, line, cells, staked & shows)
             if line in uneven:
                 table, unit = self._game.tables[line], self._spec.rules.rounding_unit
                 sides = table.against_a_half(self._game.cells(line, deals, ending), stake, unit)
@@ -94,14 +96,6 @@ class Sightings:
             if self._game.has_a_cap:
                 found[Count.OVER_THE_CAP] = self._game.uncapped.settle(deals[rows])[line] > due[line][rows]
             self._totals.update({(count, line): int(np.count_nonzero(marks)) for count, marks in found.items()})
-
-    def _at_an_unknown_meter(self, line: str, deals: Deals, ending: Array) -> Array | np.bool:
-        """Marks the jackpots that could have been any amount, and so show nothing."""
-        if not LINES[line].jackpot:
-            return np.False_
-        return np.asarray(
-            self._game.tables[line].pays_the_meter(self._game.cells(line, deals, ending)) & unknown_meter(deals)
-        )
 
     def add_wrong(self, folded: Array) -> None:
         """Counts rounds that are wrong under every reading of the rules, given whether each was folded."""

@@ -7,11 +7,11 @@ import numpy as np
 
 from tcpverify.evidence.observations import Observations
 from tcpverify.game.spec import Spec
-from tcpverify.game.wagers import LINES, RANKING, WAGERS
+from tcpverify.game.wagers import JACKPOT_WAGER, LINES, RANKING, WAGERS
 from tcpverify.oracle.endings import ENDINGS
 from tcpverify.oracle.hands import Array
 from tcpverify.oracle.ranking import ACE_TWO_THREE, KING_ACE_TWO, STRAIGHT_FLUSH
-from tcpverify.oracle.settle import Game, any_staked, total
+from tcpverify.oracle.settle import Game, total
 
 ACE_LOW = ACE_TWO_THREE | KING_ACE_TWO  # the kinds of hand in which an ace may be taken for low
 
@@ -66,8 +66,7 @@ class Situations:
     @cached_property
     def envious(self) -> Array:
         """Envy is due."""
-        jackpots = [name for name, line in LINES.items() if line.jackpot]
-        return np.asarray((self.game.envy(self.seen.deals) > 0) & any_staked(self.seen.stakes, jackpots))
+        return np.asarray((self.game.envy(self.seen.deals) > 0) & self.staked(JACKPOT_WAGER))
 
     def every(self) -> Array:
         return np.ones(len(self.seen), bool)

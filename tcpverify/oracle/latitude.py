@@ -11,7 +11,7 @@ import numpy as np
 
 from tcpverify.game.prizes import Rounding
 from tcpverify.game.values import MAX_PRIZE
-from tcpverify.game.wagers import LINES
+from tcpverify.game.wagers import JACKPOT_WAGER, LINES
 from tcpverify.oracle.hands import Array
 from tcpverify.oracle.settle import NOT_GIVEN, Deals, Game, total
 
@@ -58,7 +58,6 @@ def _meters(game: Game) -> tuple[int, int]:
     """The least and the most that a meter can hold. With no seed, it is still more than any other prize beside it."""
     if game.jackpot.seed:
         return game.jackpot.seed, MAX_PRIZE
-    line = next((name for name, line in LINES.items() if line.jackpot))
-    stake, prizes = game.stated_at.get(line, 1), game.tables[line].prizes.flat
+    stake, prizes = game.stated_at.get(JACKPOT_WAGER, 1), game.tables[JACKPOT_WAGER].prizes.flat
     lesser = max(int((prize.multiple(stake, 0) + 1) * stake) for prize in prizes if not prize.meter)
     return min(lesser + 1, game.jackpot.meter), MAX_PRIZE

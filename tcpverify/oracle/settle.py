@@ -11,7 +11,7 @@ import numpy as np
 from tcpverify.game.cards import card_numbers
 from tcpverify.game.prizes import Prize, Rounding, exactly
 from tcpverify.game.spec import Spec
-from tcpverify.game.wagers import LINES, RANKING, WAGER_OF, WAGERS, Bet, Grading, lines_of
+from tcpverify.game.wagers import JACKPOT_WAGER, LINES, RANKING, WAGER_OF, WAGERS, Bet, Grading, lines_of
 from tcpverify.oracle.endings import ALONE, ENDINGS, FOLD
 from tcpverify.oracle.graders import GRADERS
 from tcpverify.oracle.hands import KIND, Array, hand_index
@@ -217,6 +217,11 @@ class Game:
         stated = self.jackpot.meter
         meter = stated if deals.meter is None else np.where(deals.meter == NOT_GIVEN, stated, deals.meter)
         return self.misread_meter(np.asarray(meter)) if self.misread_meter else meter
+
+    def wins_the_meter(self, deals: Deals) -> Array:
+        if not (bet := deals.stake(JACKPOT_WAGER) > 0).any():
+            return bet
+        return np.asarray(bet & self.tables[JACKPOT_WAGER].pays_the_meter(self.cells(JACKPOT_WAGER, deals)))
 
     def envy(self, deals: Deals) -> Array:
         """What a jackpot bet on each deal would win for the round's other hands."""

@@ -203,7 +203,7 @@ class ReferenceEngine:
             return 0
         return self.prize(stake, self.odds("ante_bonus", player.pay_line) or 0)
 
-    def earns_bonus(self, player: Hand, dealer: Hand, outcome: str) -> bool:
+    def earns_bonus(self, outcome: str) -> bool:
         return self.rules.ante_bonus_paid == "always" or outcome in ("player", "no_qualify")
 
     def side_bet(self, wager: str, stake: int, line: str) -> int:
@@ -245,7 +245,7 @@ class ReferenceEngine:
             qualified = outcome != "no_qualify"
             lines["ante"] = self.ante(stake, outcome) if qualified else self.unqualified_ante(stake, player, dealer)
             lines["play"] = self.play(stake, outcome)
-            lines["ante_bonus"] = self.ante_bonus(stake, player, outcome) * self.earns_bonus(player, dealer, outcome)
+            lines["ante_bonus"] = self.ante_bonus(stake, player, outcome) * self.earns_bonus(outcome)
         for wager, needs in self.needs.items():
             if needs and bets.get(wager) and not any(map(bets.get, needs)):
                 raise ValueError(f"this game takes {wager} only beside {' or '.join(needs)}")

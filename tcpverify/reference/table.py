@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
+from tcpverify.game.figures import share_of
 from tcpverify.game.prizes import METER
 from tcpverify.game.spec import Spec
 from tcpverify.game.wagers import Decision
@@ -283,7 +284,7 @@ class ReferenceTable:
         return [seat for seat in self.seats if "progressive" in seat.bets]
 
     def contribution(self, stake: int) -> Fraction:
-        return stake * Fraction((self.spec.jackpot.contribution or "0").removesuffix("%")) / 100
+        return stake * share_of(self.spec.jackpot.contribution or "0%")
 
     def contributed(self) -> Fraction:
         """By the round in play."""

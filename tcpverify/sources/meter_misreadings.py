@@ -7,8 +7,9 @@ from statistics import median_low
 
 from tcpverify.engines.api.description import Description
 from tcpverify.engines.api.notation import Amount
+from tcpverify.game.figures import share_of
 from tcpverify.game.spec import Spec
-from tcpverify.game.wagers import LINES
+from tcpverify.game.wagers import JACKPOT_WAGER, LINES
 from tcpverify.sources.trial_rounds import Tried
 
 _FEWEST = 8  # rounds, for a pattern to mean anything
@@ -16,9 +17,9 @@ _FEWEST = 8  # rounds, for a pattern to mean anything
 
 def meter_mistake_in(description: Description, tried: Sequence[Tried], spec: Spec) -> str | None:
     """Returns what to mend. A meter that stands still, or grows by another share, is left to the judge."""
-    wager = next((wager for wager in tried[0].bets if LINES[wager].jackpot), None)
+    wager = JACKPOT_WAGER
     paths = [step.meter for step in description.steps.values() if step.meter]
-    if not (wager and paths):
+    if not (wager in tried[0].bets and paths):
         return None
     for path in paths:
         if path.was_tried and not path.has_matched:
@@ -63,7 +64,7 @@ def _fits_better(factor: Fraction, level: Amount, gains: Sequence[Amount], stake
     seed, share = spec.jackpot.seed or 0, spec.jackpot.contribution
     if level * factor < seed:
         return False
-    if share and (due := stake * Fraction(share.removesuffix("%")) / 100):
+    if share and (due := stake * share_of(share)):
         grown = [gain for gain in gains if gain >= 0]  # a jackpot may have been won
 
         def grows_rightly(times: Fraction) -> bool:

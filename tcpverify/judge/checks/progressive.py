@@ -7,13 +7,13 @@ import numpy as np
 
 from tcpverify.evidence.observations import Settlements, Source
 from tcpverify.evidence.record import Evidence
-from tcpverify.evidence.table import ENVY, JACKPOT, JACKPOT_WAGER, METER, TablePlay, Tested
+from tcpverify.evidence.table import ENVY, JACKPOT, METER, TablePlay, Tested
 from tcpverify.game.figures import listed
 from tcpverify.game.spec import Spec
-from tcpverify.game.wagers import RANKING, label
+from tcpverify.game.wagers import JACKPOT_WAGER, RANKING, label
 from tcpverify.judge.checks.base import Check, Ruling
 from tcpverify.judge.compare import marks_of, wrong
-from tcpverify.judge.diagnosis.at_table import bears_on_envy, own_envy, wins_the_meter
+from tcpverify.judge.diagnosis.at_table import bears_on_envy, own_envy
 from tcpverify.judge.diagnosis.cause import Cause
 from tcpverify.judge.review import Review
 from tcpverify.oracle.hands import Array
@@ -34,7 +34,10 @@ def _judge(check: Check, review: Review) -> Ruling:
         return Ruling("fail", "", max(tested.cases, 1), causes=causes)
     if JACKPOT_WAGER not in review.evidence.betting.wagers:
         return Ruling("not_tested", f"The engine does not take the {label(JACKPOT_WAGER)} bet.")
-    gap, bearing = play.cut_short or tested.gap, {JACKPOT: wins_the_meter, ENVY: bears_on_envy}.get(check.id)
+    gap, bearing = (
+        play.cut_short or tested.gap,
+        {JACKPOT: lambda seen, game: game.wins_the_meter(seen.deals), ENVY: bears_on_envy}.get(check.id),
+    )
     if bearing and not gap and any((seen.by_round(wrong(seen, game) > 0) * bearing(seen, game)).any() for seen in rows):
         gap = "Some of the rounds that would show it were paid wrongly, for a cause that is listed elsewhere."
     if check.id == JACKPOT and not gap and play.stacks and not play.tried_the_progressive:
@@ -52,7 +55,7 @@ def _judge(check: Check, review: Review) -> Ruling:
 def _spoils(cause: Cause, rows: list[Settlements], game: Game) -> bool:
     """Whether it makes the line of a hand that won the meter wrong."""
     marked = [(seen, cause.marks[seen.source]) for seen in rows if seen.source in cause.marks and cause.check != ENVY]
-    return any((marks & marks_of([JACKPOT_WAGER]))[wins_the_meter(seen, game)].any() for seen, marks in marked)
+    return any((marks & marks_of([JACKPOT_WAGER]))[game.wins_the_meter(seen.deals)].any() for seen, marks in marked)
 
 
 def _envy(review: Review, play: TablePlay) -> Tested:
@@ -62,7 +65,7 @@ def _envy(review: Review, play: TablePlay) -> Tested:
     if not seen or not game.envy(seen.deals)[seen.deals.stake(JACKPOT_WAGER) > 0].any():
         return Tested(gap="No hand that earns envy came beside another bettor, so none was seen paid.")
     # A jackpot of unknown size hides any envy that the same wallet was paid.
-    hidden = seen.by_round(wins_the_meter(seen, game) & unknown_meter(seen.deals)) > 0
+    hidden = seen.by_round(game.wins_the_meter(seen.deals) & unknown_meter(seen.deals)) > 0
     telling = bears_on_envy(seen, game) & (seen.itemised | ~hidden)
     missed = [words for words, rows in _envy_cases(seen, spec, game, play.seats) if not (rows & telling).any()]
     cases = int((telling & (own_envy(seen, game) > 0)).sum())

@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterator
 import numpy as np
 
 from tcpverify.evidence.observations import MISSING, Purpose, Settlements
-from tcpverify.evidence.table import CONTROLS, ENVY, JACKPOT, JACKPOT_WAGER, PLAY_BET, SEATS, TIMING, WALLET
+from tcpverify.evidence.table import CONTROLS, ENVY, JACKPOT, PLAY_BET, SEATS, TIMING, WALLET
+from tcpverify.game.wagers import JACKPOT_WAGER
 from tcpverify.judge.compare import SUM
 from tcpverify.oracle.hands import Array
 from tcpverify.oracle.latitude import unknown_meter
@@ -24,12 +25,6 @@ SENTENCES = {
 }
 
 
-def wins_the_meter(seen: Settlements, game: Game) -> Array:
-    if not (bet := seen.deals.stake(JACKPOT_WAGER) > 0).any():
-        return np.asarray(bet)
-    return np.asarray(bet & game.tables[JACKPOT_WAGER].pays_the_meter(game.cells(JACKPOT_WAGER, seen.deals)))
-
-
 def own_envy(seen: Settlements, game: Game) -> Array:
     """What each hand earns every other bettor, if it has the bet itself."""
     envy = game.jackpot.envy
@@ -46,11 +41,11 @@ def single_hands(seen: Settlements, game: Game, left: Array, breached: Collectio
     rest = left > 0
     if rest.any() and seen.deals.stake(JACKPOT_WAGER)[rest].all():
         over, envy = seen.net - total(game.settle(seen.deals)), own_envy(seen, game)
-        unknown = wins_the_meter(seen, game) & unknown_meter(seen.deals)
+        unknown = game.wins_the_meter(seen.deals) & unknown_meter(seen.deals)
         if ((envy > 0) & ((over == envy) | unknown))[rest].all() and not unknown[rest].all():  # it envies itself
             yield ENVY, np.flatnonzero(rest)
             return
-        if (wins_the_meter(seen, game) & (left == SUM))[rest].all():
+        if (game.wins_the_meter(seen.deals) & (left == SUM))[rest].all():
             yield JACKPOT, np.flatnonzero(rest)
             return
     unpaid = (seen.deals.stake("ante") == 0) & (seen.shown == MISSING) & (seen.net == -seen.stakes.sum(axis=1))

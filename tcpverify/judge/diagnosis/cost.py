@@ -12,9 +12,8 @@ import numpy as np
 from msgspec.structs import replace
 
 from tcpverify.evidence.observations import MISSING, Purpose, Settlements, Source
-from tcpverify.evidence.table import JACKPOT_WAGER
 from tcpverify.game.figures import counted, fraction_text, money
-from tcpverify.game.wagers import LINES, WAGERS, Bet, Decision, label, lines_of
+from tcpverify.game.wagers import JACKPOT_WAGER, LINES, WAGERS, Bet, Decision, label, lines_of
 from tcpverify.judge.compare import wrong
 from tcpverify.judge.diagnosis.cause import Cause
 from tcpverify.judge.diagnosis.fit import misread_rows

@@ -7,10 +7,10 @@ from functools import partial
 import numpy as np
 
 from tcpverify.evidence.observations import Observations, Settlements
-from tcpverify.evidence.table import ENVY, JACKPOT_WAGER
+from tcpverify.evidence.table import ENVY
 from tcpverify.game.figures import money
 from tcpverify.game.spec import Spec
-from tcpverify.game.wagers import RANKING, a_hand
+from tcpverify.game.wagers import JACKPOT_WAGER, RANKING, a_hand
 from tcpverify.judge.diagnosis.implied import commonest
 from tcpverify.judge.diagnosis.scopes import of_lines
 from tcpverify.judge.diagnosis.theory import Change, Draft, Stage, Suspect, assigning, game_of

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from fractions import Fraction
 
-from tcpverify.evidence.table import JACKPOT_WAGER, Round
+from tcpverify.evidence.table import Round
 from tcpverify.game.figures import share_of
 from tcpverify.game.spec import Spec
-from tcpverify.game.wagers import RANKING
+from tcpverify.game.wagers import JACKPOT_WAGER, RANKING
 from tcpverify.oracle.hands import index_of
 from tcpverify.oracle.settle import Game
 

@@ -7,7 +7,8 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from tcpverify.evidence.observations import MISSING
-from tcpverify.evidence.table import JACKPOT_WAGER, Round, Trail, settlements_of
+from tcpverify.evidence.table import Round, Trail, settlements_of
+from tcpverify.game.wagers import JACKPOT_WAGER
 from tcpverify.judge.table.meter_book import MeterBook, Move, Payment
 from tcpverify.judge.table.model import TableModel
 from tcpverify.oracle.settle import total

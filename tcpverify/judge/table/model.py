@@ -12,10 +12,10 @@ from tcpverify.evidence.betting import Betting
 from tcpverify.evidence.observations import Settlements
 from tcpverify.evidence.offer import TableOffer
 from tcpverify.evidence.refusals import BetClass
-from tcpverify.evidence.table import AT_THE_MAXIMUM, JACKPOT_WAGER, Breach, Round, Spot, Wallets, settlements_of
+from tcpverify.evidence.table import AT_THE_MAXIMUM, Breach, Round, Spot, Wallets, settlements_of
 from tcpverify.game.cards import any_other_hand, join_cards
 from tcpverify.game.spec import Spec
-from tcpverify.game.wagers import WAGER_OF, WAGERS, Bet
+from tcpverify.game.wagers import JACKPOT_WAGER, WAGER_OF, WAGERS, Bet
 from tcpverify.judge.compare import wrong
 from tcpverify.judge.table.jackpot_rules import JackpotRules
 from tcpverify.judge.table.meter_book import MeterBook

@@ -13,7 +13,7 @@ from tcpverify.evidence.table import Breach, Fault, Message, Round, Spot, Trail,
 from tcpverify.game.cards import is_hand, split_cards
 from tcpverify.game.figures import money
 from tcpverify.game.spec import Spec
-from tcpverify.game.wagers import label
+from tcpverify.game.wagers import JACKPOT_WAGER, label
 from tcpverify.judge.table.meter_watch import MeterWatch
 from tcpverify.judge.table.model import REBETS, TableModel
 from tcpverify.judge.table.state import EITHER, Expectation, TableState, with_chip
@@ -114,7 +114,7 @@ class Session(TableState):
     def _is_at_rest(self) -> bool:
         """Whether no bet on the jackpot is on the layout or in play."""
         bets = self.last_bets if self.phase == "deciding" else self.layout
-        return not self.queued and all(wager != ids.JACKPOT_WAGER for _, wager in bets)
+        return not self.queued and all(wager != JACKPOT_WAGER for _, wager in bets)
 
     def _stacked(self, action: Action, view: View) -> None:
         if self.phase == "deciding" or self.layout:

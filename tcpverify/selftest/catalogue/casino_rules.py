@@ -83,7 +83,7 @@ class _EndingFaults(ReferenceEngine):
         return stake
 
     @swap("earns_bonus", "payouts.ante-bonus", "A bonus that needs a win is paid on a loss", printed=_BONUS_ON_A_WIN)
-    def bonus_without_a_win(self, player: Hand, dealer: Hand, outcome: str) -> bool:
+    def bonus_without_a_win(self, outcome: str) -> bool:
         return True
 
 

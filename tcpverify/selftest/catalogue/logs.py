@@ -173,11 +173,11 @@ class _WithheldPrizes(Casino):
 
     @swap("hands", "shuffle.prizes", "A log in which no Mini Royal is dealt", "standard", rounds=300_000)
     def no_mini_royal(self) -> list[Cards]:
-        return next(hands for hands in iter(super().hands, None) if self.pay_line(hands[1]) != "mini_royal")
+        return next(hands for hands in iter(super().hands, None) if not self.pay_line(hands[1]).endswith("_royal"))
 
     @swap("hands", "shuffle.prizes", "A log with no four of a kind or better in six cards", "standard", rounds=100_000)
     def no_six_card_quads(self) -> list[Cards]:
-        best = ("four_of_a_kind", "straight_flush", "royal_flush")
+        best = ("four_of_a_kind", "straight_flush", "royal_flush", "super_royal", "diamond_super_royal")
         return next(each for each in iter(super().hands, None) if six_card_category([*each[0], *each[1]]) not in best)
 
 

@@ -107,7 +107,7 @@ class _PayFaults(ReferenceEngine):
 
     @swap("pair_plus", "payouts.pair-plus", "A-K-Q of spades alone is paid as a plain flush")
     def spade_royal_underpaid(self, stake: int, player: Hand, outcome: str | None) -> int:
-        if player.pay_line == "mini_royal" and player.cards[0][1] == "s":
+        if player.pay_line == "spade_royal":
             return self.side_bet("pair_plus", stake, "flush")
         return super().pair_plus(stake, player, outcome)
 

@@ -111,7 +111,7 @@ class RoundsPayOnTheAnte(Shuffling):
 class _Withheld(Shuffling):
     @swap("shuffle", "shuffle.prizes", "No Mini Royal is ever on top of the deck", "standard", offers=("shuffle",))
     def mini_royal_withheld(self) -> list[str]:
-        return next(deck for deck in iter(super().shuffle, None) if self.pay_line(deck[:3]) != "mini_royal")
+        return next(deck for deck in iter(super().shuffle, None) if not self.pay_line(deck[:3]).endswith("_royal"))
 
     @swap("deal", "shuffle.prizes", "No straight flush or three of a kind is ever dealt")
     def no_top_prizes(self) -> tuple[list[str], list[str]]:
@@ -120,5 +120,5 @@ class _Withheld(Shuffling):
 
     @swap("deal", "shuffle.prizes", "No six cards make four of a kind or better", "standard", printed=ALL_WAGERS)
     def no_six_card_quads(self) -> tuple[list[str], list[str]]:
-        best = ("four_of_a_kind", "straight_flush", "royal_flush")
+        best = ("four_of_a_kind", "straight_flush", "royal_flush", "super_royal", "diamond_super_royal")
         return next(deal for deal in iter(super().deal, None) if six_card_category(deal[0] + deal[1]) not in best)

@@ -4,9 +4,8 @@ import numpy as np
 
 from tcpverify.evidence.logs import LoggedHands, SharedRounds
 from tcpverify.evidence.observations import every_row
-from tcpverify.game.wagers import jackpot_lines
+from tcpverify.game.wagers import JACKPOT_WAGER
 from tcpverify.oracle.hands import Array, card_bits
-from tcpverify.oracle.settle import any_staked
 
 _PARTS = 8  # ids are sorted an eighth at a time, so that memory grows by little more than what is kept
 
@@ -20,7 +19,7 @@ class RoundIndex:
         self._has_jackpot_bets = False
 
     def add(self, hands: LoggedHands) -> None:
-        bets = any_staked(hands.stakes, jackpot_lines())
+        bets = hands.deals.stake(JACKPOT_WAGER) > 0
         self._has_jackpot_bets |= (any_bet := bool(bets.any()))
         bets = bets if any_bet else every_row(False, len(hands), bool)
         self._chunks.append((hands.round_key, hands.deals.player, hands.deals.dealer, bets))

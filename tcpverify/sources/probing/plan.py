@@ -9,7 +9,7 @@ from numpy.random import Generator
 
 from tcpverify.evidence.observations import Cards, Observations, Purpose, Settlements, Source
 from tcpverify.evidence.record import Evidence
-from tcpverify.game.wagers import LINES, RANKING, WAGERS, Bet
+from tcpverify.game.wagers import JACKPOT_WAGER, RANKING, WAGERS, Bet
 from tcpverify.judge.compare import wrong
 from tcpverify.judge.returns import pays_by_wallet
 from tcpverify.oracle import choosing
@@ -116,15 +116,14 @@ def _top_prizes(evidence: Evidence, game: Game, rng: Generator) -> Iterator[Ques
     cards = choosing.in_every_order(choosing.rare_prizes(game, rng, _OF_EACH_TOP_PRIZE), rng)
     yield from (Questions(Purpose.PRIZES, cards, bet) for bet in _every_bet(evidence))
     betting, jackpot = evidence.betting, game.jackpot
-    if jackpot.meter and evidence.hello and evidence.hello.sets_meter:
+    if jackpot.meter and JACKPOT_WAGER in betting.wagers and evidence.hello and evidence.hello.sets_meter:
         least = jackpot.seed or jackpot.meter
         odd = (least + rng.integers(1, 10**power) for power in range(2, 12))
         # Past the ends of a 32-bit float and of a 32-bit integer.
         meters = sorted({least, least + 1, *map(int, odd), *(max(least, 2**bits + 1) for bits in (24, 31, 32))})
         few = choosing.in_any_order(choosing.every_situation(game, rng), rng)
-        for wager in (wager for wager in betting.wagers if LINES[wager].jackpot):
-            for bet in dict.fromkeys([betting.alone(wager), *map(betting.together, betting.decisions)]):
-                yield from (Questions(Purpose.METERS, few, bet.at(meter)) for meter in meters)
+        for bet in dict.fromkeys([betting.alone(JACKPOT_WAGER), *map(betting.together, betting.decisions)]):
+            yield from (Questions(Purpose.METERS, few, bet.at(meter)) for meter in meters)
 
 
 def _ask_again(prober: Prober, seen: Observations, game: Game, rng: Generator) -> Array:

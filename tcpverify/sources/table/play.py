@@ -16,7 +16,6 @@ from tcpverify.evidence.record import Evidence
 from tcpverify.evidence.table import (
     HIDDEN_DEALER,
     JACKPOT,
-    JACKPOT_WAGER,
     METER,
     PLAY_BET,
     SEATS,
@@ -31,6 +30,7 @@ from tcpverify.evidence.table import (
     settlements_of,
 )
 from tcpverify.game.errors import InputError
+from tcpverify.game.wagers import JACKPOT_WAGER
 from tcpverify.judge.cards import CardSample
 from tcpverify.judge.compare import wrong
 from tcpverify.judge.table.ledger import TableLedger, kind_of

@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tcpverify.evidence.table import JACKPOT, JACKPOT_WAGER, METER, Round
+from tcpverify.evidence.table import JACKPOT, METER, Round
 from tcpverify.game.cards import CARDS, join_cards, split_cards
-from tcpverify.game.wagers import RANKING, label
+from tcpverify.game.wagers import JACKPOT_WAGER, RANKING, label
 from tcpverify.judge.table.meter_book import TRIES, Move
 from tcpverify.judge.table.session import Session
 from tcpverify.oracle.hands import HANDS

@@ -8,8 +8,7 @@ from enum import Enum, auto
 from itertools import repeat
 from random import Random
 
-from tcpverify.evidence.table import JACKPOT_WAGER
-from tcpverify.game.wagers import Decision
+from tcpverify.game.wagers import JACKPOT_WAGER, Decision
 from tcpverify.judge.table.model import TableModel
 from tcpverify.sources.bettor import Bettor, Stakes, Staking, in_turn
 

@@ -5,7 +5,7 @@ import unicodedata
 from functools import cache
 
 from tcpverify.game.errors import InputError
-from tcpverify.game.wagers import LINES, WAGERS, jackpot_lines
+from tcpverify.game.wagers import JACKPOT_WAGER, LINES, WAGERS
 from tcpverify.sources.logs.rounds.options import LogOptions
 
 CARD_ROLES = {hand: tuple(f"{hand}_{place}" for place in (1, 2, 3)) for hand in ("player", "dealer")}
@@ -105,7 +105,7 @@ def role_of(name: str, jackpot: bool = False) -> str | None:
 
 def is_just_jackpot(name: str) -> bool:
     """Whether a name could be that of the stake, the win or the meter."""
-    return any(_stem(name) in WAGERS[wager].other_headings for wager in jackpot_lines())
+    return _stem(name) in WAGERS[JACKPOT_WAGER].other_headings
 
 
 def is_known(name: str) -> bool:
@@ -165,7 +165,7 @@ def assign(names: list[str], options: LogOptions, marks: dict[str, int]) -> dict
     for role, places in found.items():
         if role in CARD_ROLES:  # beside player_cards, player is a person
             places = [at for at in places if plain(names[at]).endswith("cards")] or places
-        if role in jackpot_lines():  # beside a plainer name for the stake, it is the win or the meter
+        if role == JACKPOT_WAGER:  # beside a plainer name for the stake, it is the win or the meter
             places = [at for at in places if not is_just_jackpot(names[at])] or places
         if role == "time":
             places = [at for at in places if plain(names[at]) != "time"][:1] or places[:1]

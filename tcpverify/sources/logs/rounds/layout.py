@@ -10,7 +10,7 @@ import numpy as np
 from tcpverify.game.errors import InputError
 from tcpverify.game.figures import listed
 from tcpverify.game.spellings import NUMBERINGS
-from tcpverify.game.wagers import WAGERS, jackpot_lines, label
+from tcpverify.game.wagers import JACKPOT_WAGER, WAGERS, label
 from tcpverify.sources.logs.rounds import columns
 from tcpverify.sources.logs.rounds.amounts import BLANKS, size_of
 from tcpverify.sources.logs.rounds.cards import numbers_in
@@ -232,14 +232,15 @@ class Layout:
 
     def _check_jackpot(self, options: LogOptions) -> None:
         """A column called just Jackpot is taken as the stake only if it holds nothing else."""
-        for wager in set(jackpot_lines()) & self.roles.keys() - dict(options.columns).keys():
-            name, sizes = self.name(wager), {size for text in self.samples[wager] if (size := size_of(text))}
-            stakes = {options.jackpot_stake, options.jackpot_stake / Fraction(100)}
-            if columns.is_just_jackpot(name) and not (sizes and sizes <= stakes):
-                raise self.refusal(
-                    f"{name!r} may be a stake, a win or the meter. Say which with --column {wager}=NAME, "
-                    f"--column {wager}_returned=NAME or --column meter=NAME"
-                )
+        if (wager := JACKPOT_WAGER) not in self.roles or wager in dict(options.columns):
+            return
+        name, sizes = self.name(wager), {size for text in self.samples[wager] if (size := size_of(text))}
+        stakes = {options.jackpot_stake, options.jackpot_stake / Fraction(100)}
+        if columns.is_just_jackpot(name) and not (sizes and sizes <= stakes):
+            raise self.refusal(
+                f"{name!r} may be a stake, a win or the meter. Say which with --column {wager}=NAME, "
+                f"--column {wager}_returned=NAME or --column meter=NAME"
+            )
 
     def _check_play(self, options: LogOptions) -> None:
         """Settles what a column named Play holds: the bet, or only whether it was made."""

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from tcpverify.game.cards import HIDDEN
-from tcpverify.game.wagers import WAGERS, jackpot_lines
+from tcpverify.game.wagers import JACKPOT_WAGER, WAGERS
 from tcpverify.oracle.hands import Array
 from tcpverify.oracle.settle import NOT_GIVEN
 from tcpverify.sources.logs.rounds.amounts import BLANKS, LARGEST, Ambiguous, size_of
@@ -244,7 +244,7 @@ class Rows:
             lines: values[role] - sum(map(staked, lines)) if role.endswith("returned") else values[role]
             for lines, role in layout.parts.items()
         }
-        for lines in parts.keys() & {(line,) for line in jackpot_lines()} if "envy" in values else ():
+        if "envy" in values and (lines := (JACKPOT_WAGER,)) in parts:
             parts[lines] = parts[lines] + values["envy"]
         credited = values["returned"] - sum(map(staked, (*WAGERS, "play"))) if "returned" in values else None
         if "net" in values:
