@@ -12,9 +12,9 @@ from tcpverify.evidence.observations import MISSING, WALLET, HandAnswers, Observ
 from tcpverify.game.cards import HIDDEN, join_cards
 from tcpverify.game.figures import money
 from tcpverify.game.spec import Spec
-from tcpverify.game.wagers import CATEGORIES, LINES, MOST_LINES, WAGER_OF, label
+from tcpverify.game.wagers import CATEGORIES, JACKPOT_WAGER, LINES, MOST_LINES, WAGER_OF, label
 from tcpverify.oracle.hands import Array
-from tcpverify.oracle.latitude import has_latitude, latitude
+from tcpverify.oracle.latitude import has_latitude, latitude, wins_an_unknown_meter
 from tcpverify.oracle.ranking import MINI_ROYAL, STRAIGHT_FLUSH
 from tcpverify.oracle.settle import Game, total
 from tcpverify.result.model import Counterexample
@@ -163,9 +163,17 @@ def counterexample(seen: Observations, row: int, game: Game, note: str = "") -> 
             example.expected["net"], example.actual["net"] = int(total(due)[0]), wallet
         if seen.opens_round is not None:
             _describe_round(example, seen, row, game)
+        if seen.source is not Source.LOG and seen.by_round(unknown_jackpots(seen, game))[row]:
+            example.expected |= dict.fromkeys({JACKPOT_WAGER, "net"} & example.expected.keys())
+            example.note = f"{example.note} What the meter held is not certain, so no figure is given for it.".strip()
     if origin.error:
         example.actual = {"error": origin.error}
     return example
+
+
+def unknown_jackpots(seen: Settlements, game: Game) -> Array:
+    """Marks the dealt hands that win a meter of unknown size, for which no figure can be given as due."""
+    return np.asarray(wins_an_unknown_meter(game, seen.deals) & (not seen.source.chosen))
 
 
 def _by_spot(case: Settlements) -> dict[tuple[str, ...], int]:
@@ -178,11 +186,13 @@ def _by_spot(case: Settlements) -> dict[tuple[str, ...], int]:
 def _describe_round(example: Counterexample, seen: Settlements, row: int, game: Game) -> None:
     """Turns the example of one seat into that of its whole round."""
     hands = seen[np.flatnonzero(seen.by_round(np.arange(len(seen)) == row))]
-    due = game.settle(hands.deals)
+    due, unknown = game.settle(hands.deals), unknown_jackpots(hands, game)
     example.player, example.bets, example.decision = None, {}, None
     example.expected, example.actual = {"net": int(total(due).sum())}, {"net": example.actual["net"]}
     for seat, shown in enumerate(hands.shown.tolist()):
-        lines = ", ".join(f"{label(n)} {money(int(due[n][seat]))}" for n in LINES if hands.deals.stake(n)[seat])
+        amounts = {n: money(int(due[n][seat])) for n in LINES if hands.deals.stake(n)[seat]}
+        amounts |= {JACKPOT_WAGER: "the meter"} if unknown[seat] else {}
+        lines = ", ".join(f"{label(line)} {amount}" for line, amount in amounts.items())
         instead = "" if shown in (MISSING, total(due)[seat]) else f", and is shown {money(shown)} in all"
         example.note = f"{example.note} {join_cards(hands.player[seat])} is due {lines}{instead}.".strip()
 

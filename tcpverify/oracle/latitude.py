@@ -54,6 +54,10 @@ def unknown_meter(deals: Deals) -> Array:
     return np.ones(len(deals), bool) if deals.meter is None else np.asarray(deals.meter == NOT_GIVEN)
 
 
+def wins_an_unknown_meter(game: Game, deals: Deals) -> Array:
+    return np.asarray(game.wins_the_meter(deals) & unknown_meter(deals))
+
+
 def _meters(game: Game) -> tuple[int, int]:
     """The least and the most that a meter can hold. With no seed, it is still more than any other prize beside it."""
     if game.jackpot.seed:

@@ -113,6 +113,8 @@ def rows(case: Counterexample) -> list[Row]:
     for key in keys:
         expected, actual = _cell(key, case.expected, case.currency), _cell(key, case.actual, case.currency)
         differs = expected is not None and actual is not None and expected != actual
+        if case.expected.get(key, 0) is None:
+            expected, differs = "unknown", False
         name = _ROW_NAMES.get(key, listed([label(line) for line in key.split("+")]))
         table.append(Row(name, expected or "not given", actual or "not given", differs))
     return table

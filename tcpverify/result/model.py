@@ -42,7 +42,7 @@ class Counterexample(Struct, kw_only=True):
     """One case that went wrong. For `compare`, player and dealer are the first and second hand.
 
     `expected` and `actual` hold a settlement's lines and `net`; or `category`, `comparison` or
-    `qualifies`; or, in `actual`, the engine's `error`.
+    `qualifies`; or, in `actual`, the engine's `error`. An expected amount is null if it hangs on an unknown meter.
     """
 
     op: str = "settle"

@@ -65,8 +65,22 @@ def test_doubling_may_be_refused_beside_a_fixed_stake():
     assert breaches_at(MeterMovesAtTheChip, "chips") == []
 
 
-def breaches_at(table, style):
-    player = seated(PROGRESSIVE.load(), table, style=style)
+class SharesTheAnte(ReferenceTable):
+    def has_needed_ante(self, bets):
+        return any(chip.wager == "ante" for chip in self.chips) or super().has_needed_ante(bets)
+
+
+def test_each_seat_is_held_to_each_rule_of_staking_by_itself():
+    spec = games.variant(
+        table={"hands": 2}, limits={"min": 500, "max": 5_000}, wagers={"pair_plus": {"equals": "ante"}}
+    )
+    said = " ".join(each.sentence for each in breaches_at(SpotFaults.only_first_seat_checked, "chips", spec))
+    assert ("unequal to its Ante" in said, "whose minimum is" in said) == (True, True)
+    assert ["lacks its Ante" in each.sentence for each in breaches_at(SharesTheAnte, "chips")] == [True] * 3
+
+
+def breaches_at(table, style, spec=None):
+    player = seated(spec or PROGRESSIVE.load(), table, style=style)
     if player.model.chipless:
         HostileClient(player, refills=True).play(10)
     for script in () if player.model.chipless else Scenarios(player.model).rules():

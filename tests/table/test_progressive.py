@@ -5,9 +5,10 @@ from random import Random
 import pytest
 
 from tcpverify.auditing.replay import replay
-from tcpverify.evidence.table import played_rounds
+from tcpverify.evidence.table import played_rounds, settlements_of
+from tcpverify.oracle.endings import AHEAD, LOSE, TIE, WIN
 from tcpverify.reference.table import ReferenceTable
-from tcpverify.report.counterexample import steps
+from tcpverify.report.counterexample import in_lines, steps
 from tcpverify.selftest.catalogue import progressive_table as planted
 from tcpverify.selftest.catalogue.progressive_table import PROGRESSIVE, EnvyFaults, JackpotFaults, MeterFaults
 from tcpverify.selftest.planted import Edited
@@ -59,6 +60,58 @@ class Wavering(ReferenceTable):
         return int(self.meter - self.contributed() * (self.phase == "deciding" and len(self.in_play()) > 1))
 
 
+class LosesTheLastContribution(planted.MeterMovesAtTheEnd):
+    def end_if_decided(self):
+        super().end_if_decided()
+        if self.phase == "ended" and any(map(self.wins_meter, self.bettors())):
+            self.reset_meter()
+
+
+class Remembers(ReferenceTable):
+    """Knows which seats had the bet in the round before, and have none in this one."""
+
+    def start_round(self):
+        had, has = ({c.seat for c in chips if c.wager == "progressive"} for chips in (self.last_chips, self.chips))
+        self.lapsed = had - has
+        super().start_round()
+
+    def has_lapsed(self, seat):
+        return any(self.seats[number] is seat for number in self.lapsed)
+
+
+class StaleEnvy(Remembers):
+    def settle(self, seat):
+        super().settle(seat)
+        self.balance += self.envy(seat) * self.has_lapsed(seat)
+
+
+class StalePrize(Remembers):
+    def settle(self, seat):
+        super().settle(seat)
+        self.balance += self.jackpot() * (self.has_lapsed(seat) and self.wins_meter(seat))
+
+
+class StaleContribution(Remembers):
+    def contributed(self):
+        return super().contributed() + self.contribution(100 * len(self.lapsed))
+
+
+class ShortJackpot(ReferenceTable):
+    def jackpot(self):
+        return 50_000
+
+    def with_progressive(self, seat):
+        return {key: amount for key, amount in super().with_progressive(seat).items() if key != "meter"}
+
+
+def feeding_at(control):
+    def act(self, *seat):
+        getattr(ReferenceTable, control)(self, *seat)
+        self.meter += any(chip.wager == "progressive" for chip in self.last_chips)
+
+    return type("Feeds", (Unstacked,), {control: act})
+
+
 @pytest.mark.parametrize(
     ("table", "style"),
     [
@@ -96,6 +149,18 @@ def test_a_shared_meter_neither_fails_nor_passes(table):
             "meter",
             "a deal on a Progressive bet refused",
         ),
+        ([MeterFaults.void_unfeeds_twice, Unstacked], "chips", "meter", "bets voided, the meter fell from"),
+        ([MeterFaults.doubling_feeds_twice, Unstacked, Ticking], "chips", "meter", "again by `double_and_deal`"),
+        ([feeding_at("rebet_and_deal")], "chips", "meter", "again by `rebet_and_deal`"),
+        ([feeding_at("fold")], "chips", "meter", "hands folded"),
+        ([StaleContribution], "no chips", "meter", "rounds with a Progressive bet"),
+        ([LosesTheLastContribution], "no chips", "jackpot", "neither paid nor put on the seed"),
+        (
+            [JackpotFaults.meter_reset_by_the_dealer],
+            "no chips",
+            "jackpot",
+            "the dealer, the meter fell from 10,000.00 to its seed of 1,000.00, where a rise of 0.25 was due",
+        ),
         ([Wavering, Unstacked], "chips", "meter", "keeps to no one moment"),
         ([JackpotFaults.jackpot_ignores_growth], "no chips", "jackpot", "paid 10,000.00 for a jackpot whose meter"),
         ([JackpotFaults.jackpot_paid_twice, planted.ShowsNoResults], "no chips", "jackpot", "the wallet gained 20,000"),
@@ -118,11 +183,53 @@ def test_each_fault_of_the_meter_is_told_as_what_it_is(classes, style, check, wo
         "winner_gets_envy",
         "envy_of_hand_without_a_bet",
         "envy_without_a_bet",
+        "envy_of_the_dealer",
     ],
 )
 def test_the_stacked_hands_reach_each_fault_of_envy(name):
     model, trial = tried(getattr(EnvyFaults, name), planted.ShowsNoResults)
     assert model.mispaid(trial.rounds)
+
+
+@pytest.mark.parametrize("table", [StaleEnvy, StalePrize])
+def test_a_bet_of_the_round_before_wins_nothing(table):
+    model, trial = tried(table)
+    assert model.mispaid(trial.rounds)
+
+
+def test_each_prize_meets_each_ending_that_one_deck_allows():
+    model, trial = tried(ReferenceTable, style="no chips")
+    ((seen, rounds),) = settlements_of(each for each in trial.rounds if each.bettors and each.stacked)
+    met = {}
+    for each, ending in zip(rounds, model.game.showdown(seen.deals.player_kind, seen.deals.dealer_kind), strict=True):
+        met.setdefault(model.jackpot.category(each.cards[0]).replace("aces", "of_a_kind"), set()).add(ending)
+    assert met["spade_royal"] == met["mini_royal"] == {AHEAD, WIN, TIE}
+    assert met["straight_flush"] == {AHEAD, WIN, TIE, LOSE}
+    assert met["three_of_a_kind"] == {AHEAD, WIN, LOSE}
+
+
+def test_the_jackpot_is_not_passed_until_the_dealer_has_held_its_hand(monkeypatch):
+    for name in ("_against_the_dealer", "_of_near_misses"):
+        monkeypatch.setattr(ProgressiveTrial, name, lambda *_: ())
+    assert "goes to the dealer" in tried(ReferenceTable, style="no chips")[0].meter.jackpots().gap
+
+
+def test_a_meter_that_is_drawn_on_for_envy_fails_the_jackpot_and_not_envy():
+    (finding,) = audit(SPEC, JackpotFaults.envy_drawn_from_the_meter, rounds=20).findings
+    assert finding.check == "table.jackpot"
+
+
+@pytest.mark.parametrize(
+    ("table", "words"),
+    [
+        (ShortJackpot, "Jackpot paid: expected 10,000."),
+        (type("Unshown", (planted.ShowsNoResults, ShortJackpot), {"shown_meter": lambda _: None}), "expected unknown"),
+    ],
+)
+def test_a_short_jackpot_is_one_finding_that_takes_no_figure_from_the_spec(table, words):
+    (finding,) = audit(SPEC, table, "no chips", rounds=20).findings
+    assert words in " ".join(in_lines(finding.counterexample))
+    assert "9,99" not in repr(finding)
 
 
 def test_a_meter_that_is_not_shown_is_not_passed():

@@ -6,8 +6,8 @@ import numpy as np
 
 from tcpverify.evidence.observations import MISSING, HandAnswers, Observations, Purpose, Settlements, Source
 from tcpverify.game.figures import counted, listed, money
-from tcpverify.game.wagers import CATEGORIES, LINES, WAGER_OF, WAGERS, a_hand, label
-from tcpverify.judge.compare import SUM, expected, marks_of
+from tcpverify.game.wagers import CATEGORIES, JACKPOT_WAGER, LINES, WAGER_OF, WAGERS, a_hand, label
+from tcpverify.judge.compare import SUM, expected, marks_of, unknown_jackpots
 from tcpverify.judge.diagnosis.hand_names import opening
 from tcpverify.judge.diagnosis.implied import implied_lines
 from tcpverify.judge.diagnosis.pay_suspects import fate
@@ -76,7 +76,7 @@ def _answers(wrong: Observations, game: Game, lines: list[str], about: int) -> I
             yield listed([f"{a_hand(CATEGORIES[was])} is named {a_hand(CATEGORIES[now])}" for was, now in slips])
     if not isinstance(wrong, Settlements):
         return
-    due = game.settle(wrong.deals)
+    due, unknown = game.settle(wrong.deals), unknown_jackpots(wrong, game).any()
     if len(lines) == 1 and not about & SUM:
         paid, stake = wrong.line(lines[0]), wrong.deals.stake(lines[0])
         if (paid == MISSING).any():
@@ -85,8 +85,9 @@ def _answers(wrong: Observations, game: Game, lines: list[str], about: int) -> I
             yield "it pays nothing" if multiple == LINES[lines[0]].losing == 0 else f"it {fate(multiple)}"
         if (paid == paid[0]).all() and (paid != due[lines[0]] // 2).any():
             yield f"it {'wins' if paid[0] > 0 else 'loses'} {money(abs(int(paid[0])))}"
-        yield from _excesses("it", paid - due[lines[0]], due[lines[0]], wrong, [WAGER_OF[lines[0]]])
-    elif (wrong.net != MISSING).all():
+        if not (unknown and lines == [JACKPOT_WAGER]):
+            yield from _excesses("it", paid - due[lines[0]], due[lines[0]], wrong, [WAGER_OF[lines[0]]])
+    elif (wrong.net != MISSING).all() and not unknown:
         if (wrong.net == total(due)).all():
             yield "the total is right"
         yield from _as_if(wrong, game)

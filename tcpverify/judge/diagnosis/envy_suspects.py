@@ -37,8 +37,13 @@ def envy_suspects(spec: Spec, seen: Observations, game: Game) -> Iterator[Suspec
     )
     yield _suspect(
         "A hand is paid its own envy; the rules pay it only to the other seats.",
-        _paying(lambda game, deals: game.envy(deals) + _earned(game, deals.player)),
-        lambda deals: _earned(right, deals.player) > 0,
+        _paying(lambda game, deals: game.envy(deals) + earned_by(game, deals.player)),
+        lambda deals: earned_by(right, deals.player) > 0,
+    )
+    yield _suspect(
+        "The dealer's hand earns envy; the rules pay it only for another seat's.",
+        _paying(lambda game, deals: game.envy(deals) + earned_by(game, deals.dealer)),
+        lambda deals: earned_by(right, deals.dealer) > 0,
     )
     for name, amount in dict.fromkeys(_amounts_paid(spec, seen, game)):
         rows = np.array([RANKING.paid_as(each, spec.jackpot.envy) == name for each in RANKING.categories])
@@ -70,13 +75,16 @@ def _set_amounts(rows: Array, amount: int, draft: Draft) -> None:
     draft.jackpot = draft.jackpot._replace(envy=tuple(np.where(rows, amount, draft.jackpot.envy).tolist()))
 
 
-def _earned(game: Game, hands: Array) -> Array:
+def earned_by(game: Game, hands: Array) -> Array:
+    """The envy that each hand earns. One that is not shown earns none."""
+    if not game.jackpot.envy:
+        return np.zeros(hands.shape, np.int64)
     return np.asarray(np.take(game.jackpot.envy, game.prize_category.take(hands)) * (hands != NOT_GIVEN))
 
 
 def _from_others(game: Game, deals: Deals) -> Array:
     """[row, any]: the envy that each of the round's other hands earns."""
-    return np.zeros((len(deals), 1), np.int64) if deals.others is None else _earned(game, deals.others)
+    return np.zeros((len(deals), 1), np.int64) if deals.others is None else earned_by(game, deals.others)
 
 
 def _is_due(game: Game, deals: Deals) -> Array:

@@ -11,7 +11,8 @@ import numpy as np
 from tcpverify.evidence.observations import Observations, Settlements, Source
 from tcpverify.game.cards import HIDDEN, RANK_NAMES, SUIT_NAMES, card_name, join_cards
 from tcpverify.game.figures import money
-from tcpverify.game.wagers import CATEGORIES, PRIZE_LINES, RANKING, WAGERS, Grading, a_hand, label
+from tcpverify.game.wagers import CATEGORIES, JACKPOT_WAGER, PRIZE_LINES, RANKING, WAGERS, Grading, a_hand, label
+from tcpverify.judge.compare import unknown_jackpots
 from tcpverify.judge.diagnosis.hand_names import TRIPLE, hands_named
 from tcpverify.judge.diagnosis.scopes import Where
 from tcpverify.judge.situations import Situations
@@ -270,7 +271,8 @@ def _of_the_bets(mine: Situations) -> Iterator[Trait]:
         yield _trait(f"{name} is from {money(least)} to {money(most)}", staking, wager, least, most)
     if (meter := mine.seen.meter) is not None and (lowest := int(meter.min())) > 0:
         yield _trait(f"the meter is {money(lowest)} or more", _meter_reaches, lowest)
+    unknown = isinstance(mine.seen, Settlements) and unknown_jackpots(mine.seen, mine.game).any()
     for line in ("", *lines):
-        if (least := int(due(mine, line).min())) > 0:
+        if not (unknown and line in ("", JACKPOT_WAGER)) and (least := int(due(mine, line).min())) > 0:
             words = f"{label(line) if line else 'the player'} is due {money(least)} or more"
             yield _trait(words, lambda cases, line, least: due(cases, line) >= least, line, least)

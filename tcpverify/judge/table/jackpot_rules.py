@@ -36,7 +36,10 @@ class JackpotRules:
         return bool(cards) and stakes.get(JACKPOT_WAGER, 0) > 0 and self.wins_the_meter(cards)
 
     def is_envied(self, cards: str) -> bool:
-        return RANKING.paid_as(self.category(cards), self.envy) in self.envy
+        return self.earns_envy(self.category(cards))
+
+    def earns_envy(self, category: str) -> bool:
+        return RANKING.paid_as(category, self.envy) in self.envy
 
     def is_live(self, now: Round, seat: int) -> bool:
         return self.survives_a_fold or now.decisions.get(seat) != "fold"

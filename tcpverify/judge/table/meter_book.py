@@ -5,7 +5,7 @@ are any, or if it is too regular to be theirs.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum, auto
 from fractions import Fraction
 from typing import NamedTuple
@@ -20,6 +20,7 @@ _REPEATED, _ALWAYS, _OFTEN = 3, 12, 20  # times that a thing must be seen, as th
 _FALLS_TO_A_HIDDEN_WIN = 10  # a win by another shows as a fall, unless the meter is near its seed
 _FEWEST_BETS = 100
 _UNSHOWN = "The table shows no `meter`"
+THE_DEALER, NO_BETTOR = "the dealer", "a seat with no bet"
 
 
 class Move(NamedTuple):
@@ -31,10 +32,16 @@ class Move(NamedTuple):
     due: Fraction
     shape: tuple[int, int]  # the actions and the rounds between them
     trail: Sequence[Action]
+    voided: Fraction  # what void rounds gave, which may stay on it
+
+    @property
+    def excess(self) -> Fraction:
+        return self.end - self.start - self.due
 
     @property
     def drift(self) -> Fraction:
-        return self.end - self.start - self.due
+        """Beyond all that the rules allow."""
+        return self.excess - min(max(self.excess, Fraction()), self.voided)
 
     def breach(self, check: str, sentence: str) -> Breach:
         return _breach(check, sentence, self.trail, "meter", self.start + int(self.due), self.end)
@@ -48,6 +55,7 @@ class Payment(NamedTuple):
     most: Fraction
     by_wallet: bool  # the amount is what the wallet gained over all else that was due
     fed: bool  # the meter held more above its seed than this round's bets could put back
+    owed: Fraction  # the meter with this round's own contribution, by our bets alone
     after: int = 0
     trail: Sequence[Action] = ()
 
@@ -63,6 +71,7 @@ class _Odd(Enum):
     NOT_RESET = auto()
     ABOVE_THE_SEED = auto()
     BELOW_THE_SEED = auto()
+    CONTRIBUTION_LOST = auto()
 
 
 def _breach(check: str, sentence: str, trail: Sequence[Action], key: str, due: int, seen: int) -> Breach:
@@ -79,6 +88,7 @@ class MeterBook:
         self.errs_elsewhere = False  # rounds with no jackpot were paid wrongly, so a wallet says little of one
         self._bets = self._jackpots = self._fed = self._in_order = 0
         self._longest = Fraction()
+        self._near_misses: set[str] = set()
         self._odd = Counter[_Odd]()
         self._moves: dict[_Odd, Move] = {}
         self._timings: dict[_Odd, Sequence[Action]] = {}
@@ -105,13 +115,18 @@ class MeterBook:
 
     def note_stray(self, move: Move, *, fell: bool) -> None:
         if self.alone:
-            self._odd[odd := _Odd.FELL if fell else _Odd.SHORT if move.drift < 0 else _Odd.SURPLUS] += 1
+            self._odd[odd := _Odd.FELL if fell else _Odd.SHORT if move.excess < 0 else _Odd.SURPLUS] += 1
             self._moves[odd] = min(self._moves.get(odd, move), move, key=lambda each: len(each.trail))
 
     def note_timing(self, trail: Sequence[Action], *, early: bool) -> None:
         if self.alone:
             self._odd[odd := _Odd.EARLY if early else _Odd.LATE] += 1
             self._timings[odd] = min(self._timings.get(odd, trail), trail, key=len)
+
+    def note_near_misses(self, holders: Iterable[str]) -> None:
+        """These held a jackpot hand between two readings of the meter."""
+        if self.alone:
+            self._near_misses.update(holders)
 
     def note_stated(self, meter: int, trail: Sequence[Action]) -> None:
         """Takes the meter at which a result says that the jackpot was paid."""
@@ -141,6 +156,12 @@ class MeterBook:
             yield _Odd.BELOW_THE_SEED
         elif seed and payment.after >= seed + left + self.grain:
             yield _Odd.ABOVE_THE_SEED
+        elif seed and self.is_in_full(payment) and self._lost(payment) >= 2 * self.grain:  # each figure may hide one
+            yield _Odd.CONTRIBUTION_LOST
+
+    def _lost(self, payment: Payment) -> Fraction:
+        """What was neither paid nor put on the seed."""
+        return payment.owed - payment.paid - (payment.after - (self._rules.seed or 0))
 
     def stand_apart(self, tried: Sequence[Move], others: Sequence[Move]) -> bool:
         """Whether every one of the first strays in one way, and further than any of the others."""
@@ -153,9 +174,14 @@ class MeterBook:
 
     def note_contrast(self, check: str, when: str, move: Move) -> None:
         """Takes one of the moves that stood apart in all their tries."""
-        gained = move.end - move.start
-        went = f"rose by {money(gained)}" if gained > 0 else f"fell by {money(-gained)}" if gained else "stood still"
-        due = f"{money(int(move.due))} was due" if move.due else "it should have stood still"
+        gained, seed = move.end - move.start, self._rules.seed
+        end = f"{'its seed of ' * (move.end == seed)}{money(move.end)}"
+        went = f"fell from {money(move.start)} to {end}" if gained else f"stayed at {end}"
+        went = f"rose by {money(gained)}" if gained > 0 else went
+        owed = money(int(move.due)) + f" to {money(int(move.due + move.voided))}" * bool(move.voided)
+        due = (
+            f"{'a rise of ' * (gained <= 0)}{owed} was due" if move.due or move.voided else "it should have stood still"
+        )
         due = "it should not have" if self._rules.share is None and move.bets else due
         sentence = (
             f"{when}, the meter {went}, where {due}. It strayed in this way in all {TRIES} tries, and further than in "
@@ -194,17 +220,26 @@ class MeterBook:
             yield Breach(METER, sentence, Counterexample(op="table", actions=list(self._timings[rarer])))
 
     def _of_the_jackpot(self) -> Iterator[Breach]:
-        for odd, noted in self._payments.items():
-            of_the_pay = odd in (_Odd.UNDERPAID, _Odd.OVERPAID)
-            payments = [each for each in noted if not (of_the_pay and each.by_wallet and self.errs_elsewhere)]
+        for odd in _Odd:  # a wrong amount first
+            of_the_pay, noted = odd in (_Odd.UNDERPAID, _Odd.OVERPAID), self._payments.get(odd, [])
+            doubted = self.errs_elsewhere and (of_the_pay or odd is _Odd.CONTRIBUTION_LOST)
+            payments = [each for each in noted if not (doubted and each.by_wallet)]
             if not (payments and self._is_a_fault(odd, payments)):
                 continue
-            paid, least, _, by_wallet, _, after, trail = min(payments, key=lambda each: len(each.trail))
+            paid, least, _, by_wallet, _, _, after, trail = payment = min(payments, key=lambda each: len(each.trail))
             times = f" The like was seen at {len(payments):,} of {self._jackpots:,} jackpots." * (len(payments) > 1)
             if of_the_pay:
                 was = "Beside all else that was due, the wallet gained" if by_wallet else "The table paid"
                 sentence = f"{was} {money(paid)} for a jackpot whose meter stood at {money(least)}.{times}"
                 yield _breach(JACKPOT, sentence, trail, "jackpot", least, paid)
+                continue
+            if odd is _Odd.CONTRIBUTION_LOST:
+                lost = int(self._lost(payment))
+                sentence = (
+                    f"A jackpot of {money(paid)} was paid and the meter then showed {money(after)}, so {money(lost)} "
+                    f"that the winning round contributed was neither paid nor put on the seed.{times}"
+                )
+                yield _breach(JACKPOT, sentence, trail, "meter", after + lost, after)
                 continue
             seed = self._rules.seed
             due = f"its seed of {money(seed)}" if seed else "a lower figure"
@@ -220,7 +255,7 @@ class MeterBook:
         count, ours = len(payments), self._is_ours_alone
         if odd is _Odd.BELOW_THE_SEED:
             return True
-        if odd is _Odd.UNDERPAID:
+        if odd in (_Odd.UNDERPAID, _Odd.CONTRIBUTION_LOST):
             return ours or count >= (max(_ALWAYS, self._fed) if self._odd[_Odd.FELL] else _REPEATED)
         if odd is _Odd.NOT_RESET:
             return ours or count >= max(_ALWAYS, self._fed)
@@ -242,7 +277,10 @@ class MeterBook:
             _Odd.FELL: "fell with no jackpot of ours",
         }
         if strays := [f"{words} ({counted(odd[kind], 'time')})" for kind, words in ways.items() if odd[kind]]:
-            cannot = "Other players may share it, so its growth could not be verified."
+            why = (
+                "A fault that is listed elsewhere may explain that" if self._contrasts else "Other players may share it"
+            )
+            cannot = f"{why}, so its growth could not be verified."
             return Tested(bets, gap=f"The meter {', and '.join(strays)}. {cannot}")
         if share is None:
             return Tested(bets, gap="The spec gives no contribution, so the rate of growth was not tested.")
@@ -272,4 +310,7 @@ class MeterBook:
             return Tested(
                 self._jackpots, gap=f"{paid}. The spec gives no seed, so where it starts again was not tested."
             )
+        if unseen := [holder for holder in (THE_DEALER, NO_BETTOR) if holder not in self._near_misses]:
+            gap = f"{paid}. It was not seen to stand when the jackpot hand goes to {' or '.join(unseen)}."
+            return Tested(self._jackpots, gap=gap)
         return Tested(self._jackpots, f"{paid}, and went back to its seed.")

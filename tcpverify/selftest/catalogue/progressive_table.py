@@ -46,6 +46,11 @@ class SpotFaults(ReferenceTable):
     def progressive_needs_an_ante(self, wager: str) -> tuple[str, ...]:
         return super().needs(wager)[:1]
 
+    @swap("check_deal", "table.limits", "Only the first seat with a bet is held to the minimum and to its needs")
+    def only_first_seat_checked(self, chips: list[Chip]) -> None:
+        first = min((chip.seat for chip in chips), default=0)
+        super().check_deal([chip for chip in chips if chip.seat == first])
+
 
 @plant("table.controls", "Double and deal doubles the fixed stake too")
 class DoublesTheFixedStake(ReferenceTable):
@@ -90,6 +95,15 @@ class MeterFaults(ReferenceTable):
             self.meter += self.contribution(total([chip for chip in chips if chip.wager == "progressive"]))
             raise
 
+    @swap("unfeed_meter", "table.meter", "A void takes the contribution off the meter twice")
+    def void_unfeeds_twice(self) -> None:
+        self.meter -= 2 * self.contributed()
+
+    @swap("double_and_deal", "table.meter", "Double and deal feeds the meter twice")
+    def doubling_feeds_twice(self) -> None:
+        super().double_and_deal()
+        self.feed_meter()
+
 
 class JackpotFaults(ReferenceTable):
     @swap("jackpot", "table.jackpot", "The jackpot is paid at the printed meter, whatever it has grown to")
@@ -119,8 +133,23 @@ class JackpotFaults(ReferenceTable):
         if self.wins_meter(seat):
             self.reset_meter()
 
+    @swap("end_if_decided", "table.jackpot", "The dealer's jackpot hand resets the meter")
+    def meter_reset_by_the_dealer(self) -> None:
+        super().end_if_decided()
+        if self.phase == "ended" and self.wins_meter(Seat(cards=self.dealer)):
+            self.reset_meter()
+
+    @swap("pay", "table.jackpot", "Envy is paid out of the meter")
+    def envy_drawn_from_the_meter(self, seat: Seat, amount: int) -> None:
+        super().pay(seat, amount)
+        self.meter -= (seat.result or {}).get("envy", 0)
+
 
 class EnvyFaults(ReferenceTable):
+    @swap("envied", "table.envy", "The dealer's hand earns envy")
+    def envy_of_the_dealer(self, seat: Seat) -> list[Seat]:
+        return [*super().envied(seat), Seat(cards=self.dealer)]
+
     @swap("envy", "table.envy", "No envy is paid")
     def no_envy(self, seat: Seat) -> int:
         return 0

@@ -9,22 +9,21 @@ from itertools import combinations
 from random import Random
 from typing import NamedTuple
 
-import numpy as np
-
 from tcpverify.evidence.table import JACKPOT, METER, Round
-from tcpverify.game.cards import CARDS, join_cards, split_cards
-from tcpverify.game.wagers import JACKPOT_WAGER, RANKING, label
+from tcpverify.game.wagers import JACKPOT_WAGER, label
 from tcpverify.judge.table.meter_book import TRIES, Move
 from tcpverify.judge.table.session import Session
-from tcpverify.oracle.hands import HANDS
 from tcpverify.result.model import Action
 from tcpverify.sources.bettor import Stakes
 from tcpverify.sources.table.player import Player
 from tcpverify.sources.table.scenarios import (
     CLEAR,
     DEAL,
+    DOUBLE,
     FOLD,
     NEW_BET,
+    REBET,
+    REPEAT,
     UNDO,
     VOID,
     Script,
@@ -34,12 +33,12 @@ from tcpverify.sources.table.scenarios import (
     decision,
 )
 from tcpverify.sources.table.sittings import Bets
+from tcpverify.sources.table.stacking import DEALER, Stacker
 from tcpverify.sources.table.trial_bets import TrialBets
 
 _BETS_A_TRY = 8  # enough for a fraction that is rounded at each bet to show
 _FIRST_LOOKS = 2
 _JACKPOTS, _JACKPOTS_A_SEAT = 12, 3
-_DRAWS = 200  # for hands that share no card
 
 
 class _Contrast(NamedTuple):
@@ -60,6 +59,9 @@ class ProgressiveTrial:
         self._bet = self._ante | {JACKPOT_WAGER: model.betting.least(JACKPOT_WAGER)}
         self._next = [NEW_BET] * (NEW_BET.do in model.actions)
         self._plain = self._round({0: self._ante}, folding=[0])  # shows the meter, where only a round does
+        self._two = dict.fromkeys((0, self._last), self._bet)  # or one, at a table of one seat
+        self._stacker = Stacker(model, rng)
+        self._stack = self._stacker.stack
         self.sessions: list[Session] = []
 
     def play(self) -> None:
@@ -68,7 +70,11 @@ class ProgressiveTrial:
             for script in (self._round({0: self._bet}), *(self._prizes() if model.stacks else ())):
                 self._play(script)
             found = set[str]()
-            for contrast in (*self._of_growth(), *(self._of_near_misses() if model.stacks else ())):
+            for contrast in (
+                *self._of_growth(),
+                *self._of_controls(),
+                *(self._of_near_misses() if model.stacks else ()),
+            ):
                 if book.shown and contrast.check not in found and (move := self._compare(contrast)):
                     book.note_contrast(contrast.check, contrast.when, move)
                     found.add(contrast.check)
@@ -99,7 +105,7 @@ class ProgressiveTrial:
     # What moves the meter
 
     def _compare(self, contrast: _Contrast) -> Move | None:
-        """Returns one of its moves, if all stand apart from the others. They are tried in an order drawn by lot."""
+        """Returns its widest move, if all stand apart from the others. They are tried in an order drawn by lot."""
         book, scripts = self._model.meter, (contrast.tried, contrast.other)
 
         def move_in(script: Script) -> Move | None:
@@ -116,7 +122,7 @@ class ProgressiveTrial:
             moves[arm].append(move)
             if not book.stand_apart(*moves):
                 return None
-        return moves[0][0]
+        return max(filter(None, (*looks, *moves[0])), key=lambda each: each.drift * moves[0][0].drift)
 
     def _of_growth(self) -> Iterator[_Contrast]:
         model, betting, name = self._model, self._model.betting, label(JACKPOT_WAGER)
@@ -144,6 +150,35 @@ class ProgressiveTrial:
             short = [] if betting.needs(JACKPOT_WAGER) else short
             yield _Contrast(when, [*short, own, DEAL, ante, *end], [*short, DEAL if short else FOLD, own, ante, *end])
 
+    def _of_controls(self) -> Iterator[_Contrast]:
+        """Each way of ending a round or placing its bets again, beside the same bets placed by chips."""
+        model, share, name = self._model, self._rules.share, label(JACKPOT_WAGER)
+        if not share:
+            return
+        everyone, folds = dict.fromkeys(self._seats, self._bet), [decision(seat, False) for seat in self._seats]
+        dealing, end = self._dealing(everyone), [*folds, *self._next]
+        folded = [*dealing, *end]
+        # A meter shown in whole coins needs more bets to show the same fault.
+        times = -(-min(-(-2 * model.meter.grain // share), 2 * _BETS_A_TRY) // model.seats)
+        yield _Contrast(f"With hands folded beside a {name} bet", folded * times, self._round(everyone) * times)
+        if model.chipless:
+            return
+        too_late = [each for each in (DEAL, UNDO, CLEAR, NEW_BET, REPEAT, REBET, DOUBLE) if each.do in model.actions]
+        ways = {
+            "voided": ([*dealing, VOID, *self._next], 1),
+            f"placed again by `{REBET.do}`": ([*dealing, *folds, REBET, *end], 2),
+            f"placed again by `{DOUBLE.do}`": ([*dealing, *folds, DOUBLE, *end], 2),
+            f"placed again by `{REPEAT.do}`": ([*folded, REPEAT, DEAL, *end], 2),
+            f"placed again by `{REPEAT.do}` and cleared": ([*folded, REPEAT, CLEAR], 1),
+            "in play and other controls refused": ([*dealing, *too_late, *end], 1),
+        }
+        for how, (tried, rounds) in ways.items():
+            if all(action.do in model.actions for action in tried):
+                arms = tried * times, folded * rounds * times
+                # A fold with no round is refused, and only evens the lengths.
+                tried, other = ([*[FOLD] * (max(map(len, arms)) - len(arm)), *arm] for arm in arms)
+                yield _Contrast(f"With {name} bets {how}", tried, other)
+
     def _with_and_without(self) -> tuple[Script, Script]:
         """Rounds on every seat. Without the bet, the Ante goes down in two chips, so that both take as many steps."""
         model, least, rounds = self._model, self._model.least_ante, -(-_BETS_A_TRY // self._model.seats)
@@ -158,14 +193,18 @@ class ProgressiveTrial:
         """Hands that must leave the meter alone."""
         rules, bet, name = self._rules, {0: self._bet}, label(JACKPOT_WAGER)
 
-        def contrast(when: str, category: str, steps: Script) -> _Contrast:
-            tried, other = ([self._stack([0], hands), *steps] for hands in ({0: category}, {}))
+        def contrast(when: str, category: str, steps: Script, holder: int = 0, seats: Bets = bet) -> _Contrast:
+            tried, other = ([self._stack(list(seats), hands), *steps] for hands in ({holder: category}, {}))
             return _Contrast(when, [*self._round(bet), *tried], [*self._round(bet), *other], JACKPOT)
 
-        for category, prize in rules.prizes.items():
+        for category in self._stacker.categories:
             hand = f"With a {label(category)}"
-            if not prize.meter:
+            yield contrast(f"{hand} dealt to the dealer", category, self._round(bet), DEALER)
+            if not rules.pays_the_meter(category):
                 yield contrast(f"{hand} paid on {name}", category, self._round(bet))
+                if self._last and rules.earns_envy(category):
+                    when = f"{hand} that earns another seat envy"
+                    yield contrast(when, category, self._round(self._two), seats=self._two)
                 continue
             yield contrast(f"{hand} dealt to a seat with no {name} bet", category, self._round({0: self._ante}))
             if not rules.survives_a_fold:
@@ -176,8 +215,8 @@ class ProgressiveTrial:
     # The prizes
 
     def _prizes(self) -> Iterator[Script]:
-        rules, everyone, last = self._rules, dict.fromkeys(self._seats, self._bet), self._last
-        for category in dict.fromkeys([*rules.prizes, *rules.envy]):
+        everyone, last = dict.fromkeys(self._seats, self._bet), self._last
+        for category in self._stacker.categories:
             wins = partial(self._won, category)
             for seat in self._seats:
                 yield from (wins(seat, bets) for bets in ({seat: self._bet}, everyone)[: 1 + bool(last)])
@@ -192,13 +231,35 @@ class ProgressiveTrial:
                 yield wins(winner, everyone | {other: self._ante})
                 yield wins(winner, everyone, folding=[other])
                 yield wins(winner, everyone, folding=[winner])
+            yield from self._against_the_dealer(category)
+            yield from self._in_the_next_round(category)
         yield from self._jackpots()
         yield from self._two_winners(everyone)
 
     def _won(self, category: str, seat: int, bets: Bets, folding: Sequence[int] = ()) -> Script:
-        """A table that shows its meter only in play shows it before and after."""
-        around = self._plain * (self._model.chipless and self._rules.pays_the_meter(category))
-        return [*around, self._stack(list(bets), {seat: category}), *self._round(bets, folding), *around]
+        return self._stacked(self._stack(list(bets), {seat: category}), bets, folding)
+
+    def _stacked(self, stack: Action, bets: Bets, folding: Sequence[int] = ()) -> Script:
+        """A table that shows its meter only in play shows it before and after a jackpot hand."""
+        around = self._plain * (self._model.chipless and any(map(self._rules.wins_the_meter, stack.hands or ())))
+        return [*around, stack, *self._round(bets, folding), *around]
+
+    def _against_the_dealer(self, category: str) -> Iterator[Script]:
+        """The hand in each way that it can end, and in the dealer's own hand."""
+        tables = [{0: self._bet}, *[self._two] * bool(self._last and self._rules.earns_envy(category))]
+        for hand, dealer in self._stacker.showdowns(category):
+            for bets in tables:
+                yield self._stacked(self._stacker.around(list(bets), {0: hand, DEALER: dealer}), bets)
+        yield from (self._won(category, DEALER, bets) for bets in tables)
+
+    def _in_the_next_round(self, category: str) -> Iterator[Script]:
+        """Neither a bet nor a winning hand may count again in the round after its own."""
+        two, before = self._two, self._round(self._two)
+        lapsed = [two | {0: self._ante}]
+        if self._last and self._rules.earns_envy(category):
+            lapsed += [two | {self._last: self._ante}, {0: self._bet}]
+        yield from ([*before, *self._won(category, 0, bets)] for bets in lapsed)
+        yield [*self._won(category, 0, two), *before]
 
     def _jackpots(self) -> Iterator[Script]:
         """In each seat, on a meter that has grown; then decided again, and won again at once."""
@@ -214,31 +275,10 @@ class ProgressiveTrial:
 
     def _two_winners(self, everyone: dict[int, Stakes]) -> Iterator[Script]:
         rules = self._rules
-        categories = list(dict.fromkeys([*rules.prizes, *rules.envy])) if self._last else []
+        categories = self._stacker.categories if self._last else []
         for pair in (*combinations(categories, 2), *zip(categories, categories, strict=True)):
             if all(map(rules.pays_the_meter, pair)):
                 continue  # no spec says how they share it
             for first, second in dict.fromkeys((pair, pair[::-1])):
                 if (stack := self._stack(list(everyone), {0: first, self._last: second})).hands:
                     yield [stack, *self._round(everyone)]
-
-    def _stack(self, seats: list[int], categories: dict[int, str]) -> Action:
-        """The seats not named get hands that win nothing. It has no hands if one deck cannot hold those named."""
-        named, rng = {*self._rules.prizes, *self._rules.envy}, self._rng
-        for _ in range(_DRAWS):
-            hands = {seat: self._hand_of(category, named) for seat, category in categories.items()}
-            if len(used := set(split_cards("".join(hands.values())))) == 3 * len(hands):
-                break
-        else:
-            return Action("stack")
-        left = [card for card in CARDS if card not in used]
-        while True:
-            rng.shuffle(left)
-            dealer, *rest = ("".join(left[3 * n : 3 * n + 3]) for n in range(1 + len(seats) - len(hands)))
-            if not any(RANKING.paid_as(self._rules.category(hand), named) in named for hand in rest):
-                return Action("stack", hands=tuple(hands.get(seat) or rest.pop() for seat in seats), dealer=dealer)
-
-    def _hand_of(self, category: str, named: set[str]) -> str:
-        rows = [n for n, each in enumerate(RANKING.categories) if RANKING.paid_as(each, named) == category]
-        hands = np.flatnonzero(np.isin(self._model.game.prize_category, rows))
-        return join_cards(self._rng.sample(HANDS[hands[self._rng.randrange(len(hands))]].tolist(), 3))

@@ -99,9 +99,7 @@ class Scenarios:
         for seat in {0, model.seats - 1}:
             play = Action("play", seat=seat)
             for wager, rule in model.rules.items():
-                at_the_limits = self.trials.at_the_limits(wager)
-                printed = [bets for bets in at_the_limits if rule.most or bets[wager] == betting.least(wager)]
-                for bets in (*printed, *self.trials.beyond_the_limits(wager)):
+                for bets in (*self._at_printed_limits(wager), *self.trials.beyond_the_limits(wager)):
                     yield [start, *chips(bets, seat), DEAL, *[play] * ("ante" in bets)]
                 if not rule.most:
                     continue
@@ -110,15 +108,31 @@ class Scenarios:
                 for half in (rule.most // 2, rule.most // 2 + betting.ranges[wager].step):
                     bets = model.in_company(wager, betting.nearest(half, wager), model.least_ante)
                     yield [start, *chips(bets, seat), DEAL, play, DOUBLE, play]
+        for wager in model.rules:
+            for bets in (*self.trials.beyond_the_limits(wager), *self._at_printed_limits(wager)):
+                yield from self._beside_a_lawful_seat(start, bets)
         if all(model.maxima.values()):
             yield [start, *self._round([top] * model.seats, "p")]
+
+    def _at_printed_limits(self, wager: str) -> list[dict[str, int]]:
+        most, least = self.model.rules[wager].most, self.model.betting.least(wager)
+        return [bets for bets in self.trials.at_the_limits(wager) if most or bets[wager] == least]
+
+    def _beside_a_lawful_seat(self, start: Action, bets: dict[str, int]) -> Iterator[Script]:
+        """Each seat is held to the rules by itself. Unlawful bets are tried before the lawful seat as well as after."""
+        last = self.model.seats - 1
+        for seat in (last, 0)[: 2 - self.model.betting.takes(bets)] if last else ():
+            seats = [{} if 0 < each < last else bets if each == seat else self.stakes for each in range(last + 1)]
+            yield [start, *self._round(seats, "p")]
 
     def _needs(self) -> Iterator[Script]:
         start, last = self.open(), self.model.seats - 1
         for bets in self.trials.unequal():
             yield [start, *chips(bets), DEAL, PLAY]
+            yield from self._beside_a_lawful_seat(start, bets)
         for bets in self.trials.without_an_ante():
             yield [start, *chips(bets), DEAL, PLAY, FOLD]
+            yield from self._beside_a_lawful_seat(start, bets)
         for wager, stake in self.stakes.items():
             for needed in self.model.betting.needs(wager):
                 company = chips(self.model.with_no_ante(needed, self.stakes[needed]) or {"ante": self.ante})
