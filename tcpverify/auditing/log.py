@@ -25,10 +25,12 @@ from tcpverify.judge.diagnosis.causes import Diagnosis
 from tcpverify.judge.log_census import Census
 from tcpverify.judge.log_envy import Earners
 from tcpverify.judge.log_limits import UnknownAmounts, amounts_paid, has_a_cap, why_limits_cannot_hold, without_limits
+from tcpverify.judge.log_meters import Meters
 from tcpverify.judge.log_tally import LogTally
 from tcpverify.judge.possible_rounds import Flaw, inspect
 from tcpverify.judge.review import Review
 from tcpverify.judge.verdict import judge
+from tcpverify.judge.voided_winners import VoidedWinner, VoidedWinners
 from tcpverify.oracle.settle import Game
 from tcpverify.report.folder import listing_name
 from tcpverify.result.model import LogFacts, Result
@@ -36,7 +38,7 @@ from tcpverify.sources.logs.round_index import RoundIndex
 from tcpverify.sources.logs.rounds.doubts import doubt_the_reading
 from tcpverify.sources.logs.rounds.log import RoundLog
 
-_MOST_NAMED = 10  # unreadable rows, in the result; the CSV has more
+_MOST_NAMED = 10  # unreadable or voided rows, in the result
 _UNIT_ASSUMED = (
     "The log does not name its unit, and its whole numbers were taken as minor units: {} here is 1 as the log writes "
     "it. If they are major units, run again with --amounts major."
@@ -53,6 +55,7 @@ def audit_log(log: RoundLog, spec: SpecFile, folder: Path, progress: Progress, i
     facts.where, facts.left_out = list(log.options.where), sum(file.left_out for file in inputs)
     facts.limits_unchecked = why_limits_cannot_hold(spec.spec, audit.census.played)
     audit.look_again(facts)
+    audit.look_beside_the_voids()
     audit.doubt_the_reading(facts)
 
     with amounts_in(_unit_of_sentences(list(audit.census.played))):
@@ -68,7 +71,8 @@ def audit_log(log: RoundLog, spec: SpecFile, folder: Path, progress: Progress, i
         blank = heading(started, "log", evidence.areas, spec)
         blank.inputs, blank.log = inputs, facts
         result = judge(review, blank)
-    result.cautions += _unchecked(spec.spec, audit.tally, facts)
+    result.cautions += _voided_winners(audit.voided_winners.found, [file.name for file in inputs])
+    result.cautions += _unchecked(spec.spec, audit.tally, facts, audit.meters.overruled)
     owing = [each for finding in result.findings if finding.rounds for each in finding.rounds.by_currency]
     if log.unit_is_assumed and (sums := [each for each in owing if each.currency.places and each.owed + each.overpaid]):
         result.cautions.append(_UNIT_ASSUMED.format(money(1, sums[0].currency)))
@@ -88,29 +92,34 @@ class _LogAudit:
         self._log, self._spec, self._listing, self._progress, self._interrupt = log, spec, listing, progress, interrupt
         self.census, self.tally = Census(spec), LogTally(spec)
         self._shared: SharedRounds | None = None
-        self._earners = Earners(spec)
+        self._earners, self.meters, self.voided_winners = Earners(spec), Meters(spec), VoidedWinners(spec)
         self._unknown: UnknownAmounts | None = None  # in place of the spec's amounts, where those cannot be held
 
     def read(self) -> None:
         index, census = RoundIndex(self._spec.table.hands), self.census
         for hands in self._log.chunks():
             census.add(hands)
+            if hands.voided:
+                self.voided_winners.add(hands.voided)
             if len(hands):
                 is_first = census.rows == len(hands)
                 if self._log.unit_is_assumed and is_first and not why_limits_cannot_hold(self._spec, census.played):
                     _refuse_a_doubtful_unit(hands, self._spec)
                 index.add(hands)
                 self._earners.add(hands)
+                self.meters.add(hands)
                 self._listing.add_folded_winners(hands, self.tally.add(hands))
             self._progress("Reading", census.rows, 0)
             if self._interrupt.is_set():
                 break
         self._shared = index.finish()
+        self.meters.finish(self._earners)
 
     def _again(self) -> Iterator[tuple[LoggedHands, SharedRounds | None]]:
         done = 0
         for hands in islice(self._log.chunks(), self.census.chunks):
-            yield (self._earners.among(hands), self._shared.part(done, len(hands))) if self._shared else (hands, None)
+            rows = self.meters.among(hands)
+            yield (self._earners.among(rows), self._shared.part(done, len(rows))) if self._shared else (rows, None)
             self._progress("Reading again", done := done + len(hands), self.census.rows)
             if self._interrupt.is_set():
                 return
@@ -122,7 +131,7 @@ class _LogAudit:
             spec, self._unknown = without_limits(spec), UnknownAmounts(spec)
             for hands, shared in (chunk for chunk in self._again() if len(chunk[0])):
                 self._unknown.learn(hands, inspect(hands, spec, shared).settled)
-        if not (self._shared or self._unknown):
+        if not (self._shared or self._unknown or self.meters):
             return
         self.tally = second = LogTally(spec, self._unknown)
         for hands, shared in (chunk for chunk in self._again() if len(chunk[0])):
@@ -130,11 +139,15 @@ class _LogAudit:
         if self._interrupt.is_set():  # what the first reading proved still stands
             second.flaws |= first.flaws
             second.unpayable, second.decisions = second.unpayable | first.unpayable, first.decisions
-            if not self._unknown:
+            if not (self._unknown or self.meters):
                 second.payouts, second.folds = first.payouts, first.folds
             if self._shared:
                 marks = {Flaw.REPEATED_ID: self._shared.repeated, Flaw.CARD_TWICE: self._shared.clashing}
                 second.flaws.update(flaw for flaw, rows in marks.items() if rows.any())
+
+    def look_beside_the_voids(self) -> None:
+        for hands, _ in self._again() if self.voided_winners.found else ():
+            self.voided_winners.see(hands)
 
     def _has_mispaid_rows(self) -> bool:
         kept = self.tally.payouts.observed().values()
@@ -144,6 +157,7 @@ class _LogAudit:
     def evidence(self, facts: LogFacts) -> Evidence:
         evidence = Evidence(spec=self._spec, areas=("payouts", "rtp", "shuffle"), subject=Subject.LOG)
         evidence.log.rows, evidence.log.facts = facts.rows, facts
+        evidence.log.voided_alone = sum(each.others_stand for each in self.voided_winners.found)
         evidence.log.repeats_ids = Flaw.REPEATED_ID in self.tally.flaws
         evidence.observed, evidence.dropped = self.tally.payouts.observed(), self.tally.statistics.impossible
         if facts.limits_unchecked:
@@ -185,7 +199,18 @@ class _LogAudit:
             listing.add_unjudged(hands, found.unseen, doubts.rows)
 
 
-def _unchecked(spec: Spec, tally: LogTally, facts: LogFacts) -> Iterator[str]:
+def _voided_winners(found: Sequence[VoidedWinner], files: Sequence[str]) -> Iterator[str]:
+    named = [
+        f"{each.hand}{f' in round {each.round_id}' * bool(each.round_id)}, on line {each.line} of {files[each.file]}, "
+        f"would have won {each.prizes}{', and other seats of its round stand' * each.others_stand}."
+        for each in found[:_MOST_NAMED]
+    ]
+    if named:
+        rest = f" The first {_MOST_NAMED} are named." * (len(found) > _MOST_NAMED)
+        yield f"The voids include {counted(len(found), 'hand')} due a top prize. {' '.join(named)}{rest} Ask why."
+
+
+def _unchecked(spec: Spec, tally: LogTally, facts: LogFacts, overruled: int) -> Iterator[str]:
     if facts.limits_unchecked and (amounts := amounts_paid(spec)):
         yield (
             f"The spec may give its {listed(amounts)} in another currency. Its amounts are taken as written where a "
@@ -194,9 +219,17 @@ def _unchecked(spec: Spec, tally: LogTally, facts: LogFacts) -> Iterator[str]:
             * bool(spec.jackpot.seed)
         )
     if tally.has_meter:
-        yield "The meter is taken as logged. That it grows by the contribution, and resets once won, was not checked."
+        yield (
+            "A winner's meter was held only against the rows around it. That the meter grows by the contribution, and "
+            "resets once won, was not checked."
+        )
     elif spec.jackpot.meter:
         yield "The log does not give the meter, so nothing about the jackpot's size was verified."
+    if overruled:
+        yield (
+            f"On {counted(overruled, 'row')} that won the jackpot, the meter is below the one that all the round's "
+            "other rows give. What was due is taken from theirs."
+        )
     if tally.may_lack_envy:
         yield (
             f"Envy may be due, and was not verified, on {counted(tally.may_lack_envy, 'jackpot bet')} in rounds of "

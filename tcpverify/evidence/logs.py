@@ -1,10 +1,10 @@
 """The rows of a round log, in columns, and what they came to. A row is one hand; a round may have several."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields, replace
 from enum import Enum
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -45,6 +45,9 @@ class LoggedHands:
     seat: Array | None = None  # from 0; -1 where the cell names none
     balance: Array | None = None  # before the round's bets; -1 where the cell gives none
     meter: Array | None = None  # the jackpot as it stood; NOT_GIVEN where the cell gives none
+    table: Array | None = None  # uint64, a hash of the table's id, if a game with a jackpot logs it
+    jackpot: Array | None = None  # in place of `meter`, once the whole log has shown what each winner is held to
+    meter_doubts: "dict[Unverified, Array]" = field(default_factory=dict)  # marks; and likewise
     envy: Array | None = None  # if it is logged apart; it is also in `net`, and in the jackpot line's part
     others: Array | None = None  # as in Observations, once the whole log has shown them
     oldest_first: bool = False  # the file's times or ids show that it runs in the order of play
@@ -80,13 +83,20 @@ class LoggedHands:
             state=every_row(0, rows, np.uint8),
             origin=every_row(Origin(), rows, object),
             weight=every_row(1, rows, np.int32),
-            meter=self.meter,
+            meter=self.meter if self.jackpot is None else self.jackpot,
             others=self.others,
         )
 
     @property
     def deals(self) -> Deals:
         return self.settlements.deals
+
+    def alone(self, row: int) -> "LoggedHands":
+        """One row, to be kept after its chunk has gone. Its id is not kept."""
+        columns = {each.name: getattr(self, each.name) for each in fields(self)}
+        own: dict[str, Any] = {name: each[[row]] for name, each in columns.items() if isinstance(each, np.ndarray)}
+        parts = {lines: won[[row]] for lines, won in self.parts.items()}
+        return replace(self, **own, parts=parts, groups={}, voided=None, round_ids=lambda rows: [""] * len(rows))
 
     def by_currency(self, rows: Array | slice = slice(None)) -> Iterator[tuple[Unit, Array | slice]]:
         """Each currency that some of these rows are in, with those rows."""
@@ -120,6 +130,9 @@ class Unverified(Enum):
     CAP = "It cannot be settled, because the payout cap in its currency is unknown."
     AMOUNT = "It cannot be settled, because a prize, the envy or the unit of rounding in its currency is unknown."
     METER = "Its jackpot cannot be verified, because the log does not give the meter."
+    METER_BELIED = "Its jackpot cannot be verified, because the rows around it contradict its meter."
+    METER_RESET = "Its jackpot cannot be verified, because its meter may be the one after the reset."
+    METER_SHARED = "Its jackpot cannot be verified, because another hand of its round won the meter too."
     ENVY = "Its envy cannot be verified, because the log does not show a hand that earned it."
     ENVY_APART = "Its envy cannot be verified, because the envy that is logged is not what its total holds."
 
@@ -133,5 +146,6 @@ class LogTotals:
     live: LiveReturn | None = None
     unsettled: LoggedRounds = field(default_factory=LoggedRounds)  # for want of the dealer's hand
     unverified: dict[Unverified, LoggedRounds] = field(default_factory=dict)
+    voided_alone: int = 0  # hands due the meter or a top prize that were voided while their round stood
     facts: LogFacts = field(default_factory=lambda: LogFacts(rows=0))
     rules: Spec | None = None  # the spec less the limits that cannot be held against this log, if there are any

@@ -1,9 +1,9 @@
 """One hand that is in dispute: what the oracle pays on it, line by line, and whether what was paid agrees."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,7 +18,9 @@ from tcpverify.judge.compare import wrong
 from tcpverify.judge.log_envy import Earners
 from tcpverify.judge.log_latitude import Verifier, nearest_allowed
 from tcpverify.judge.log_limits import UnknownAmounts, amounts_paid, has_a_cap, why_limits_cannot_hold, without_limits
+from tcpverify.judge.log_meters import Meters
 from tcpverify.judge.possible_rounds import Flaw, inspect
+from tcpverify.judge.voided_winners import VoidedWinners
 from tcpverify.oracle.endings import ALONE
 from tcpverify.oracle.hands import HANDS, dealer_hands
 from tcpverify.oracle.latitude import latitude
@@ -69,6 +71,10 @@ class Hand:
     envy: int = 0  # from the other hands that are known
     may_lack_envy: bool = False
     unverified: Unverified | None = None
+    logged_meter: int | None = None  # if it is not held to that; `bet` then has what it is held to
+    shares_meter: bool = False  # another hand of the round won it too
+    would_have_won: str = ""  # the top prizes of a voided hand, in words
+    voided_alone: bool = False  # and other seats of its round stand
     cap_unknown: bool = False  # and it could bear on this hand
     clashes: bool = False  # another row has its id, its dealer and one of its cards
     # By each reading of the `unstated` rules that makes a difference. A line is None if it needs the dealer's hand.
@@ -83,7 +89,7 @@ class Hand:
             return "fail"
         is_one = len(self.held_to) == 1 and not self.lacks_meter
         is_settled = self.standing is Standing.RIGHT or (self.standing is Standing.NOT_GIVEN and is_one)
-        return "pass" if is_settled and not (self.clashes or self.below_the_seed) else "incomplete"
+        return "pass" if is_settled and not (self.clashes or self.below_the_seed or self.voided_alone) else "incomplete"
 
     @property
     def lacks_meter(self) -> bool:
@@ -113,12 +119,6 @@ def _as_logged(hands: LoggedHands, row: int, paid: dict[Column, int]) -> Hand:
     )
 
 
-def _alone(hands: LoggedHands, row: int) -> LoggedHands:
-    columns = {each.name: getattr(hands, each.name) for each in fields(hands)}
-    own: dict[str, Any] = {name: column[[row]] for name, column in columns.items() if isinstance(column, np.ndarray)}
-    return replace(hands, **own, parts={lines: won[[row]] for lines, won in hands.parts.items()}, groups={})
-
-
 class Dispute:
     """The hands of one round. Show it the whole log, since a game must keep to one reading of an `unstated` rule."""
 
@@ -127,12 +127,14 @@ class Dispute:
         self._following = [0] * len(self._games)  # the folded hands that were paid as each reading has it
         self._currencies: set[Currency] = set()
         self._hands: list[tuple[Hand, LoggedHands | None]] = []
-        self._earners = Earners(spec)
+        self._standing: list[LoggedHands] = []
+        self._earners, self._meters, self._voided = Earners(spec), Meters(spec), VoidedWinners(spec)
 
     def see(self, hands: LoggedHands, disputed: Sequence[int]) -> None:
         """Takes some rows, and the places of any that belong to the round."""
         places = [0] if hands.currency is None else np.unique(hands.currency).tolist()
         self._currencies.update(hands.currencies[place] for place in places)
+        self._meters.add(hands)
         if not (disputed or self._spec.unstated):
             return
         found = inspect(hands, self._spec)
@@ -140,7 +142,7 @@ class Dispute:
             for reading, game in enumerate(self._games):
                 self._following[reading] += int(np.count_nonzero(wrong(folds, game) == 0))
         for row in disputed:
-            self._earners.add(alone := _alone(hands, row))
+            self._earners.add(alone := hands.alone(row))
             seen = alone.settlements
             hand = _as_logged(hands, row, {c: int(won[0]) for c, won in seen.paid.items() if won[0] != MISSING})
             if possible := bool(found.settled[row] or found.unseen[row]):
@@ -150,24 +152,44 @@ class Dispute:
                 others = inspect(hands, without_limits(self._spec)).flaws
                 hand.flaws = [flaw for flaw, rows in others.items() if rows[row]]
             self._hands.append((hand, alone if possible else None))
+            self._standing.append(alone)
 
     def see_voids(self, voided: LoggedHands, disputed: Sequence[int]) -> None:
         for row in disputed:
             hand = _as_logged(voided, row, {WALLET: int(voided.net[row])})
             hand.voided, hand.standing = True, Standing.WRONG if voided.net[row] else Standing.RIGHT
             self._hands.append((hand, None))
+            self._voided.add(voided.alone(row))
 
     def finish(self) -> list[Hand]:
         """The hands, judged, in the order of the log."""
         has_limits = not why_limits_cannot_hold(self._spec, [Unit(*each) for each in self._currencies])
         played = [hand for hand, _ in self._hands if not hand.voided]
+        self._meters.finish(self._earners)
+        self._weigh_voids()
         for hand, row in self._hands:
             if row is not None:
                 hand.outside_limits, hand.foreign = hand.outside_limits and has_limits, not has_limits
                 hand.below_the_seed &= has_limits
-                self._judge(hand, *self._in_its_round(row))
+                self._judge(hand, *self._in_its_round(self._at_its_jackpot(hand, row)))
                 hand.clashes = any(_clash(hand, other) for other in played if other is not hand)
         return sorted((hand for hand, _ in self._hands), key=lambda hand: (hand.file, hand.line))
+
+    def _weigh_voids(self) -> None:
+        for row in self._standing:
+            self._voided.see(row)
+        winners = {(each.file, each.line): each for each in self._voided.found}
+        for hand, _ in self._hands:
+            if hand.voided and (winner := winners.get((hand.file, hand.line))):
+                hand.would_have_won, hand.voided_alone = winner.prizes, winner.others_stand
+
+    def _at_its_jackpot(self, hand: Hand, row: LoggedHands) -> LoggedHands:
+        """The row as the rest of the log has it."""
+        held, hand.shares_meter = self._meters.among(row), self._meters.is_shared(row)
+        if held.jackpot is None or (due := int(held.jackpot[0])) in (hand.bet.meter, NOT_GIVEN):
+            return held
+        hand.logged_meter, hand.bet = hand.bet.meter, hand.bet.at(due)
+        return held
 
     def _in_its_round(self, row: LoggedHands) -> tuple[LoggedHands, SharedRounds]:
         """A hand that was typed comes with the others that are known."""

@@ -48,6 +48,7 @@ class Verifier:
             if game.jackpot.envy:
                 envy = self._envy(hands, np.flatnonzero(settled & staked & ~right), self.seats_unseen(hands, shared))
                 found[Unverified.ENVY] = envy > 0
+            found |= {why: right & rows for why, rows in hands.meter_doubts.items()}
             found[Unverified.METER] = right & unknown_meter(deals) & game.wins_the_meter(deals)
             if hands.envy is not None:
                 found[Unverified.ENVY_APART] = right & (hands.envy != game.envy(deals) * staked)

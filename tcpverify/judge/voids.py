@@ -7,13 +7,13 @@ import numpy as np
 from scipy.special import bdtrc
 
 from tcpverify.evidence.logs import LoggedHands
-from tcpverify.game.cards import HIDDEN
 from tcpverify.game.figures import Unit
 from tcpverify.game.spec import Spec
 from tcpverify.game.wagers import CATEGORIES, a_hand
 from tcpverify.judge.log_laws import laws_of
+from tcpverify.judge.voided_winners import known_hands
 from tcpverify.oracle.endings import UNQUALIFIED, WIN
-from tcpverify.oracle.hands import DEALER_HANDS, KIND, Array, disjoint, hand_index, patterns
+from tcpverify.oracle.hands import DEALER_HANDS, KIND, Array, disjoint, patterns
 from tcpverify.result.model import Amount, Voids
 
 _BEYOND_CHANCE = 0.001  # for all the counts together
@@ -35,7 +35,7 @@ class VoidTally:
             self._counts[unit] += len(stakes := voided.stakes[rows])
             self._staked[unit] += sum(stakes.sum(axis=1).tolist())
             self._staked[unit] += 0 if voided.play is None else sum(voided.play[rows].tolist())
-        player, dealer = _hand(voided.player), _hand(voided.dealer)
+        player, dealer = known_hands(voided.player), known_hands(voided.dealer)
         dealer[~disjoint(player, dealer)] = -1
         self._shown.append((voided.round_key[player >= 0], player[player >= 0], dealer[player >= 0]))
 
@@ -67,11 +67,6 @@ class VoidTally:
             won = int(np.isin(game.showdown(KIND[player], KIND[dealer]), endings).sum())
             chances = self._analysis.endings[:, endings].sum(axis=1)[patterns()[1][player]] / DEALER_HANDS
             yield won, len(player), float(chances.mean()), f"show both hands, {{}} {words}"
-
-
-def _hand(cards: Array) -> Array:
-    """Each row's place in HANDS; -1 if a card is hidden or repeated."""
-    return np.where((cards == HIDDEN).any(axis=1), -1, hand_index(np.minimum(cards, 51)))
 
 
 def _least_likely(counts: list[_Count]) -> str:

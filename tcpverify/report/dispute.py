@@ -22,9 +22,13 @@ _UNVERIFIED = {
     Unverified.CAP: "That is less than the pay tables give. The cap may explain it",
     Unverified.AMOUNT: "That differs, but the game's amounts in this currency may explain it",
     Unverified.METER: "That may be right, but the jackpot cannot be checked without the meter",
+    Unverified.METER_BELIED: "The records around this one contradict its meter",
+    Unverified.METER_RESET: "The meter on record may be the one after its reset",
+    Unverified.METER_SHARED: "The rules do not say what each of several winners of the meter gets",
     Unverified.ENVY: "That is right only if another hand of the round, which is not given, earned envy",
     Unverified.ENVY_APART: "The envy that is recorded apart does not agree with that",
 }
+_AS_PAID = (Unverified.METER_BELIED, Unverified.METER_RESET, Unverified.METER_SHARED)
 
 
 def in_lines(hands: Sequence[Hand], spec: Spec, round_id: str = "") -> list[str]:
@@ -66,7 +70,14 @@ class _Account:
         yield from self._as_recorded()
         yield "This is recorded as void, so every stake is due back and nothing is won or lost."
         yield f"Recorded: {self._net(net := self._hand.paid[WALLET])}."
-        yield self._difference(net) if net else "That is right."
+        if self._hand.would_have_won:
+            yield f"Had it stood, this hand would have won {self._hand.would_have_won}."
+        if net:
+            yield self._difference(net)
+        elif self._hand.voided_alone:
+            yield "The stakes came back, but other seats of the round stand, so the void is not settled."
+        else:
+            yield "That is right for a void." if self._hand.would_have_won else "That is right."
 
     def _impossible(self) -> Iterator[str]:
         yield from self._as_recorded()
@@ -97,6 +108,8 @@ class _Account:
             lost, paid = outcomes[0][line], outcomes[-1][line]
             if not (lost and paid):
                 yield f"{name}: depends on the dealer's cards."
+            elif paid.prize.meter and (self._hand.unverified in _AS_PAID or self._hand.shares_meter):
+                yield f"{name}: wins the jackpot."
             elif lost == paid:
                 yield f"{name}: {self._result(line, paid)}"
             else:
@@ -123,7 +136,9 @@ class _Account:
             yield "Without the dealer's cards, this hand cannot be settled."
         else:
             ends = [self._between(*each) for each in sorted(set(hand.nets))]
-            yield f"Due by the rules: {'either ' * (len(ends) > 1)}{'; or '.join(ends)}."
+            due = "With the jackpot as paid" if hand.unverified in _AS_PAID else "Due by the rules"
+            yield f"{due}: {'either ' * (len(ends) > 1)}{'; or '.join(ends)}."
+        yield from self._meter()
         if hand.below_the_seed:
             yield "The meter is below the least at which the game starts it. The amounts above take it as given."
         if hand.foreign and amounts_paid(self._spec):
@@ -134,6 +149,19 @@ class _Account:
             yield "The game caps its payouts, but the cap in this currency is not known, so none is applied above."
         if hand.clashes:
             yield "Another record of this round gives a player one of the same cards, so the records need checking."
+
+    def _meter(self) -> Iterator[str]:
+        hand = self._hand
+        if hand.logged_meter is not None:
+            yield f"The meter is recorded as {self._money(hand.logged_meter)}."
+        if hand.shares_meter:
+            yield "Another hand of the round won the meter too."
+        if hand.unverified in _AS_PAID or hand.standing is not Standing.WRONG:
+            return
+        if hand.shares_meter:
+            yield "Together they must get at least the meter. Any shortfall is divided evenly above."
+        elif hand.logged_meter is not None:
+            yield "The records around this one contradict that, so it is not used above."
 
     def _between(self, least: int, most: int) -> str:
         if self._hand.lacks_meter and least < most:

@@ -23,6 +23,14 @@ _UNVERIFIED = {
     "Audit each currency by itself, with --where and a spec whose amounts are in that currency's minor units.",
     Unverified.METER: "The jackpot on {rows} is not verified, as the log does not give the meter, first on {where}. "
     "Export the meter as it stood, and name its column with --column meter=NAME.",
+    Unverified.METER_BELIED: "The jackpot on {rows} is not verified, as the rest of the round, or the rounds just "
+    "before it, contradict the winner's meter, first on {where}. Hold the payment against the jackpot's own records. "
+    "If the log mixes tables, name their column with --column table=NAME.",
+    Unverified.METER_RESET: "The jackpot on {rows} is not verified, as more was paid than a meter that stands at its "
+    "seed, first on {where}. The log may give the meter after its reset. Export the meter as it stood before the win, "
+    "and name its column with --column meter=NAME.",
+    Unverified.METER_SHARED: "The jackpot on {rows} is not verified, as several hands won the meter in one round and "
+    "the spec does not say what each then gets, first on {where}.",
     Unverified.ENVY: "What looks like envy on {rows} is not verified, as the log shows no hand that earned it, first "
     "on {where}. Export every seat of each round, under one round id.",
     Unverified.ENVY_APART: "The envy logged on {rows} is not verified, as it is not what the row's total holds, first "
@@ -81,7 +89,13 @@ def _possible(check: Check, review: Review) -> Ruling:
 
 def _voided(check: Check, review: Review) -> Ruling:
     causes, voids = review.own_causes(check.id), review.evidence.log.facts.voids
-    return _ruling(review, causes, money_at_stake(causes), voids.count if voids else 0)
+    detail, alone = money_at_stake(causes), review.evidence.log.voided_alone
+    if alone:
+        detail += (
+            f" The void of {counted(alone, 'hand')} due the meter or a top prize is not verified, as other seats of "
+            "the round stand. The log cannot show that the prize was not owed."
+        )
+    return _ruling(review, causes, detail, voids.count if voids else 0, unjudged=bool(alone))
 
 
 LOGGED_ROUNDS = Check(

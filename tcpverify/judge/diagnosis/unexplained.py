@@ -7,7 +7,7 @@ import numpy as np
 
 from tcpverify.evidence.observations import MISSING, Observations, Settlements, Source
 from tcpverify.game.spec import Spec
-from tcpverify.game.wagers import LINES, PRIZE_LINES, WAGERS
+from tcpverify.game.wagers import LINES, PRIZE_LINES, WAGER_OF, WAGERS
 from tcpverify.judge import compare
 from tcpverify.judge.compare import marks_of
 from tcpverify.judge.diagnosis.implied import ante_and_play, simplest_odds
@@ -17,6 +17,7 @@ from tcpverify.oracle.hands import Array
 from tcpverify.oracle.settle import Game
 
 _ENOUGH_FOR_A_PATTERN = 12  # distinct hands; fewer share a suit, an order or a stake by chance
+_ENOUGH_FOR_A_LINE = 3  # wrong totals; fewer hold its prize by chance
 
 
 class Group(Enum):
@@ -35,6 +36,7 @@ class Group(Enum):
     ROUNDING = "payouts.rounding", "a win that must be rounded"
     HAND_CAP = "payouts.cap", "a hand whose wins meet the cap"
     TOGETHER = "payouts.wagers-together", "a wager beside some others, and not beside the rest"
+    BESIDE_A_PRIZE = "payouts.logged-rounds", "a total that holds a prize, where no one line can be blamed"
 
 
 OF_THE_SHOWDOWN = (Group.ORDERING, Group.ACE_LOW, Group.EQUAL_HANDS, Group.QUALIFYING, Group.CLASSIFY)
@@ -110,6 +112,10 @@ def _by_amounts(wrong: Settlements, game: Game, marks: Array, names: list[Group 
         groups[mixed & ~bonus & (groups == names.index("ante_bonus"))] = names.index(Group.AMOUNTS)
     else:
         groups[mixed & ~deals.folded] = names.index(Group.AMOUNTS)
+    if wrong.source is Source.LOG:
+        untold = mixed & np.isin(groups, [names.index(Group.AMOUNTS), names.index(Group.FOLDING)])
+        if (untold & ~deals.folded).any() and (group := _by_prizes_due(wrong[np.flatnonzero(untold)], game)):
+            groups[untold] = names.index(group)
     for number in np.unique(groups):
         if names[number] in PRIZE_LINES and deals.folded[groups == number].all():
             groups[groups == number] = names.index(Group.FOLDING)
@@ -120,6 +126,16 @@ def _by_amounts(wrong: Settlements, game: Game, marks: Array, names: list[Group 
     for line in LINES:
         marks |= _out_of_proportion(wrong, game, line, due[line]) * compare.STAKE
     return groups, marks
+
+
+def _by_prizes_due(wrong: Settlements, game: Game) -> Group | str | None:
+    """The group of wrong totals, if a side bet's prize or envy is due in every one of them."""
+    won = game.settle(wrong.deals)
+    due = {line: won[line] > -wrong.deals.stake(line) * (WAGER_OF[line] != "ante") for line in PRIZE_LINES}
+    if not np.any([rows for line, rows in due.items() if WAGER_OF[line] != "ante"], axis=0).all():
+        return None
+    always = [line for line, rows in due.items() if rows.all()]
+    return always[0] if len(always) == 1 and len(wrong) >= _ENOUGH_FOR_A_LINE else Group.BESIDE_A_PRIZE
 
 
 def _out_of_proportion(wrong: Settlements, game: Game, line: str, due: Array) -> Array:

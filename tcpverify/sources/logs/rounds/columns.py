@@ -48,6 +48,7 @@ EXTRAS = {
     "openingbalance startbalance startingbalance balancestart balanceatstart",
     "meter": "meterbefore jackpotmeterbefore jackpotbefore meter jackpotmeter progressivemeter metervalue "
     "progressivejackpotmeter jackpotpool progressivepool jackpotvalue jackpotsize jackpottotal jackpotbalance",
+    "table": "tableid table tablename tableno tablenumber tableref",
 }
 _ENVY = [f"envy{bonus}{end}" for bonus in ("", "bonus") for end in ["", *" ".join(_PAYMENTS.values()).split()]]
 # What kind of row it is, and what it counts. The best name comes first.
@@ -185,7 +186,7 @@ def assign(names: list[str], options: LogOptions, marks: dict[str, int]) -> dict
     elif roles.keys() & _OF_A_TRANSACTION:
         raise InputError("an amount is that of a transaction. Say which are bets and wins with --column type=NAME")
     _require(roles, names, [names[places[0]] for role, places in found.items() if role.endswith("payout")])
-    return roles | _extras(names, roles, given | ({} if options.jackpot_stake else {"meter": ""}))
+    return roles | _extras(names, roles, given | ({} if options.jackpot_stake else {"meter": "", "table": ""}))
 
 
 def _of_a_wallet(roles: dict[str, int], names: list[str]) -> dict[str, int]:

@@ -102,7 +102,8 @@ def _of_ids(columns: Columns, widespread: bool) -> Iterator[OtherReading]:
             spoilt = f"a spreadsheet has spoilt the ids by rounding them, as in {ids[0]}, and they are not used"
             yield OtherReading(spoilt, LogOptions(columns=(("round_id", ""),)), share)
     extras = [columns.layout.table.names[at] for role, at in columns.layout.extras.items() if role == "account"]
-    for name in (*columns.unused, *columns.names(["time"]), *extras * widespread):
+    tables = [columns.layout.table.names[at] for role, at in columns.layout.extras.items() if role == "table"]
+    for name in (*tables, *columns.unused, *columns.names(["time"]), *extras * widespread):
         values = {text for texts in columns.texts(name) for text in texts}
         if {Kind.BET, Kind.WIN} <= set(map(transaction_in, values)):
             yield OtherReading(

@@ -108,6 +108,7 @@ class Rows:
             seat=extras.get("seat"),
             balance=extras.get("balance_before"),
             meter=extras.get("meter"),
+            table=extras.get("table"),
             envy=values.get("envy"),
             oldest_first=layout.oldest_first,
             currency=(currency + zeros).astype(np.uint8) if np.any(currency) else None,
@@ -121,7 +122,7 @@ class Rows:
         return self._sifted(batch, entries, faults, counts, spoilt)
 
     def _extra(self, role: str, cells: Cells, currency: Array | int) -> Array:
-        if role == "account":
+        if role in ("account", "table"):
             return cells.cut(LONGEST_ID).trimmed().keys()
         if role == "seat":
             return self._seats(cells)
