@@ -7,6 +7,7 @@ from tcpverify.oracle.hands import Array
 _TRACED = 5  # rounds in a row that each go on from an earlier one show that the meters can be followed
 _RISING = 20  # rounds in which the meter never falls are taken to have one meter, whatever else feeds it
 _RECENT = 1_000  # rounds
+_UNUSUAL = 5  # times the usual step of a meter that others feed
 _IN_ORDER = 0.9
 
 
@@ -50,17 +51,21 @@ class Trail:
         if not (at and self._is_ordered) or (self._won[at - 1] and not self._seed):
             return None
         level, left = self._level[:at], self._left[:at]
+        steps = level[1:] - left[:-1]
+        is_one = one_table or (at > _RISING and bool((steps[-_RISING:] >= 0).all()))
+        usual = int(np.median(steps[-_RISING:])) if is_one and at > 1 else 0
+        reach = max(3 * self._step, _UNUSUAL * usual * (usual > self._step))
         # Where the next row is another table's, this meter may be taken up again at any time.
-        waiting = left[-1:] if one_table else left[np.r_[~self._goes_on(left[:-1], level[1:]), True]]
-        if self._goes_on(waiting, meter).any():
+        waiting = left[-1:] if one_table else left[np.r_[(steps < 0) | (steps > reach), True]]
+        if ((waiting <= meter) & (meter <= waiting + reach)).any():
             return True
-        is_traced = at > _TRACED and all(
-            self._goes_on(left[max(each - _RECENT, 0) : each], level[each]).any() for each in range(at - _TRACED, at)
-        )
-        is_one = one_table or (at > _RISING and (level[-_RISING:] >= left[-_RISING - 1 : -1]).all())
         if is_one and meter < left[-1]:
             return False
         # Other tables may feed the meter by any amount, unless the rounds before show that none does.
+        back = 1 if is_one else _RECENT
+        is_traced = at > _TRACED and all(
+            self._goes_on(left[max(each - back, 0) : each], level[each]).any() for each in range(at - _TRACED, at)
+        )
         return False if is_traced else None
 
     def _goes_on(self, left: Array, meter: Array | int) -> Array:

@@ -75,6 +75,7 @@ ROUNDS = {
     "above the rounds before": ([*leading_to(METER), won(2 * METER)], "contradict"),
     "below them, newest first": ([won(500_000), *leading_to(METER)[::-1]], "contradict"),
     "below a meter that others feed": ([*leading_to(METER, step=5_000), won(500_000)], "contradict"),
+    "at one that it passed": ([*leading_to(METER, step=5_000), won(METER - 50_000)], "contradict"),
     "at neither table's meter": ([*TWO_TABLES, won(500_000)], "contradict"),
     "logged after the reset": ([*leading_to(METER), won(SEED, METER), *beside(SEED, SEED)], "after the reset"),
     "reset on its own row only": ([won(SEED, METER), *beside(METER, METER)], "after the reset"),
