@@ -183,7 +183,8 @@ def _staked(seen: Settlements, column: Column) -> Array:
 
 def _in_words(seen: Observations, row: int, game: Game) -> str:
     case = counterexample(seen, row, game)
+    due = {name: "in line with the meter" if amount is None else amount for name, amount in case.expected.items()}
     given = {name: answer for name, answer in case.actual.items() if answer != case.expected.get(name, 0)}
-    answers = ", ".join(f"{name} {answer} (should be {case.expected.get(name, 0)})" for name, answer in given.items())
+    answers = ", ".join(f"{name} {answer} (should be {due.get(name, 0)})" for name, answer in given.items())
     cards = " against ".join(filter(None, (case.player, case.dealer)))
     return f"{cards}{', folded,' * (case.decision == 'fold')} gave {answers}"

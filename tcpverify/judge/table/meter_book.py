@@ -176,7 +176,7 @@ class MeterBook:
         """Takes one of the moves that stood apart in all their tries."""
         gained, seed = move.end - move.start, self._rules.seed
         end = f"{'its seed of ' * (move.end == seed)}{money(move.end)}"
-        went = f"fell from {money(move.start)} to {end}" if gained else f"stayed at {end}"
+        went = f"fell from {money(move.start)} to {end}" if gained else f"stood still at {end}"
         went = f"rose by {money(gained)}" if gained > 0 else went
         owed = money(int(move.due)) + f" to {money(int(move.due + move.voided))}" * bool(move.voided)
         due = (
