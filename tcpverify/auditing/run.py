@@ -151,7 +151,7 @@ def _gather(audit: Audit, engine: Engine, evidence: Evidence, tally: Tally) -> l
         dealing().decide()
     if "table" in audit.only and (why := evidence.table.cut_short if evidence.table else _NO_TABLE):
         audit.target.report(why)
-    evidence.observed = tally.observed()
+    evidence.observed, evidence.lacking_a_dealer = tally.observed(), tally.lacking_a_dealer
     set_aside_the_undeclared(evidence)
     evidence.sighted = tally.sightings.summary(evidence.betting) if tally.sightings else None
     if evidence.sweeps and checkpoint:

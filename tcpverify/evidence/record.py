@@ -53,6 +53,7 @@ class Evidence:
     decisions: Decisions | None = None  # where the game decides for the player
     cards: CardEvidence | None = None
     table: TablePlay | None = None
+    lacking_a_dealer: int = 0  # rounds of `rounds` with a bet on six cards that did not show them
     dropped: int = 0  # rows of a file that its cards were not taken from, perhaps because of what they were
     log: LogTotals = field(default_factory=LogTotals)
     problems: list[str] = field(default_factory=list)  # why the audit could not finish

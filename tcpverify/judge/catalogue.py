@@ -13,7 +13,7 @@ from tcpverify.evidence.betting import Betting
 from tcpverify.game.cards import RANKS
 from tcpverify.game.figures import listed, money
 from tcpverify.game.spec import Spec
-from tcpverify.game.wagers import LINES, RANKING, WAGER_OF, WAGERS, Decision, a_hand, label
+from tcpverify.game.wagers import JACKPOT_WAGER, LINES, RANKING, WAGER_OF, WAGERS, Decision, a_hand, label, lines_of
 from tcpverify.oracle.counts import deals_by_kinds
 from tcpverify.oracle.endings import AHEAD, ALONE, BEHIND, ENDINGS, FOLD, LEVEL, LOSE, PLAYED, TIE, WIN
 from tcpverify.oracle.graders import GRADERS, among
@@ -31,6 +31,7 @@ from tcpverify.oracle.ranking import (
     STRAIGHT_FLUSH,
     THREE_OF_A_KIND,
 )
+from tcpverify.oracle.returns import Analysis
 from tcpverify.oracle.settle import Game
 
 LEAST_REQUIRED = Fraction(1, 3_000)
@@ -117,7 +118,9 @@ class _Catalogue:
         self._spec, self._game, self._betting = spec, game, betting
         self._category = np.minimum(game.category, STRAIGHT_FLUSH)  # in a showdown a Mini Royal is nothing more
         kinds = np.arange(KIND_COUNT)
-        self._ending, self._deals = game.showdown(kinds[:, None], kinds).ravel(), deals_by_kinds().ravel()
+        # A game that decides for the player shows each hand only as its strategy takes it.
+        self._plays = Analysis.of(game).played_under(spec.table.strategy) if spec.table.strategy else None
+        self._ending, self._deals = game.showdown(kinds[:, None], kinds).ravel(), deals_by_kinds(self._plays).ravel()
 
     def _ending_in(self, cells: Array, *endings: int) -> Array:
         return np.asarray(cells[np.isin(np.arange(ENDINGS), endings).take(self._ending[cells])])
@@ -170,7 +173,9 @@ class _Catalogue:
         made = self._category[ties // KIND_COUNT] > HIGH_CARD
         yield self._showdown("a tie with a pair or better", ties[made], "payouts.ties")
         folds = np.arange(len(_KIND_OF)) * ENDINGS + FOLD
-        yield Situation("a fold", (_FOLD, _WALLET), DEAL_COUNT, ("ante",), "fold", Count.HANDS, "ante", folds)
+        yield Situation(
+            "a fold", (_FOLD, _WALLET), int(self._folded.sum()), ("ante",), "fold", Count.HANDS, "ante", folds
+        )
 
     def qualifiers(self) -> Iterator[Situation]:
         def dealer(words: str, kinds: Array) -> Situation:
@@ -191,8 +196,13 @@ class _Catalogue:
     @cached_property
     def _by_kind(self) -> Array:
         """Played deals [player's pay kind, ending]."""
-        deals, endings = deals_by_kinds(by_pay_kind=True), self._ending.reshape(KIND_COUNT, -1)[_KIND_OF]
+        deals, endings = deals_by_kinds(self._plays, by_pay_kind=True), self._ending.reshape(KIND_COUNT, -1)[_KIND_OF]
         return np.stack([deals.sum(axis=1, where=endings == ending) for ending in range(ENDINGS)], axis=1)
+
+    @cached_property
+    def _folded(self) -> Array:
+        """The deals [player's pay kind] that can be folded."""
+        return np.asarray(deals_by_kinds(None if self._plays is None else ~self._plays, by_pay_kind=True).sum(axis=1))
 
     def _rows(self, line: str) -> tuple[Array, Array, Array]:
         """For each row of the line's count: its category, its deals, and its odds on a played hand."""
@@ -206,10 +216,12 @@ class _Catalogue:
     def on_a_line(self, name: str) -> Iterator[Situation]:
         line, (category, deals, odds) = LINES[name], self._rows(name)
         by_ranking = line.grading is RANKING
+        folded = self._folded if by_ranking else deals * int(self._folded.sum()) // DEAL_COUNT
 
         def held(words: str, rows: Array, endings: tuple[int, ...], *checks: str) -> Situation:
             cells = (np.flatnonzero(rows)[:, None] * ENDINGS + endings).ravel()
-            ways = int((self._by_kind.ravel()[cells] if endings in _OCCASIONS else deals[rows]).sum())
+            by_row = folded if FOLD in endings else deals
+            ways = int((self._by_kind.ravel()[cells] if endings in _OCCASIONS else by_row[rows]).sum())
             needs = (WAGER_OF[name], *["ante"] * (ALONE not in endings))
             decision: Decision = "fold" if FOLD in endings else "play"
             return Situation(f"{line.label} on {words}", checks, ways, needs, decision, Count.HANDS, name, cells)
@@ -245,6 +257,9 @@ class _Catalogue:
         if line := max(over, key=over.__getitem__, default=""):  # the one that meets the cap most often stands for all
             words, needs = f"a win above the cap on {label(line)}", (WAGER_OF[line],)
             yield Situation(words, ("payouts.cap",), over[line], needs, "play", Count.OVER_THE_CAP, line)
+        if self._game.hand_cap and several and all(self._betting.ranges.values()):
+            words, deals = "a hand's wins above the cap, with every wager placed", self._over_the_hand_cap()
+            yield Situation(words, ("payouts.cap",), deals, spec.wagers, "play", Count.OVER_THE_CAP)
         for line in staked if spec.rounding else ():
             yield from self._rounded(line)
 
@@ -254,6 +269,14 @@ class _Catalogue:
         capped, uncapped = (each.at(wager, self._betting.most(wager)) for each in (self._game, self._game.uncapped))
         category, deals, _ = self._rows(line)
         return int(deals[(capped.pays[line] != uncapped.pays[line])[category, WIN]].sum())
+
+    def _over_the_hand_cap(self) -> int:
+        """The played deals on which the wagers that the ranking decides meet that cap at their top stakes."""
+        top, game = self._betting.at_the_top(self._spec.wagers), replace(self._game, hand_cap=None)
+        ranked = [wager for wager in top if WAGERS[wager].by_ranking and wager != JACKPOT_WAGER]
+        wins = sum(np.maximum(game.at(w, top[w]).pays[line] * top[w], 0) for w in ranked for line in lines_of(w))
+        over = np.asarray(np.greater(wins, self._game.hand_cap or 0), bool)
+        return int(self._by_kind[over[self._game.prize_category[PAY_KIND_HAND]]].sum())
 
     def _rounded(self, line: str) -> Iterator[Situation]:
         """Ways of rounding part on either side of a half. Few stakes leave just a half, unless all do."""

@@ -153,6 +153,7 @@ def counterexample(seen: Observations, row: int, game: Game, note: str = "") -> 
         example.expected, example.actual = (_said(seen.source, int(v[0])) for v in (expected(case, game), case.value))
     elif isinstance(seen, Settlements) and isinstance(case, Settlements):
         due = game.settle(case.deals)
+        owed, due = int(total(due)[0]), _as_near_as_allowed(case, game, due, example)
         example.expected = {line: int(due[line][0]) for line in LINES if WAGER_OF[line] in bet.stakes}
         given = {line: int(won) for line in LINES if case.itemised[0] and (won := case.line(line)[0]) != MISSING}
         example.actual = {line: won for line, won in given.items() if won or line in example.expected}
@@ -160,7 +161,7 @@ def counterexample(seen: Observations, row: int, game: Game, note: str = "") -> 
             example.expected = {"+".join(lines): int(total(due, lines)[0]) for lines in parts}
             example.actual = {"+".join(lines): won for lines, won in parts.items()}
         if (wallet := int(case.amounts(WALLET)[0])) != MISSING:
-            example.expected["net"], example.actual["net"] = int(total(due)[0]), wallet
+            example.expected["net"], example.actual["net"] = owed, wallet
         if seen.opens_round is not None:
             _describe_round(example, seen, row, game)
         if seen.source is not Source.LOG and seen.by_round(unknown_jackpots(seen, game))[row]:
@@ -174,6 +175,24 @@ def counterexample(seen: Observations, row: int, game: Game, note: str = "") -> 
 def unknown_jackpots(seen: Settlements, game: Game) -> Array:
     """Marks the dealt hands that win a meter of unknown size, for which no figure can be given as due."""
     return np.asarray(wins_an_unknown_meter(game, seen.deals) & (not seen.source.chosen))
+
+
+def _as_near_as_allowed(
+    case: Settlements, game: Game, due: dict[str, Array], example: Counterexample
+) -> dict[str, Array]:
+    """What is due on each line of one row, where a cap on the hand may be shared as the engine shared it."""
+    room = latitude(game, case.deals, meter_is_stated=True)
+    if not (case.itemised[0] and room.before_the_cap[1][0] > room.net[1][0]):
+        return due
+    given, owed = money(int(case.sum_of_lines[0])), money(int(total(due)[0]))
+    if given != owed:
+        example.note = (
+            f"{example.note} The lines come to {given}; under the cap on the hand, {owed} is due in all.".strip()
+        )
+    if case.sum_of_lines[0] == room.before_the_cap[1][0]:  # nothing was shared
+        return due
+    paid = {line: np.where(case.line(line) == MISSING, due[line], case.line(line)) for line in LINES}
+    return {line: np.clip(paid[line], room.least[line], room.most[line]) for line in LINES}
 
 
 def _by_spot(case: Settlements) -> dict[tuple[str, ...], int]:

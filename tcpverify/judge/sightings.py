@@ -74,6 +74,9 @@ class Sightings:
         self._enter(Count.WAGER_SETS, "", deals.wager_set, among & ~seen.asked_for(Purpose.PRIZES))
         self._enter(Count.SHOWDOWNS, "", deals.player_kind * KIND_COUNT + deals.dealer_kind, among & (ending < FOLD))
         by_kind = PAY_KIND.take(deals.player) * ENDINGS + ending
+        if self._game.hand_cap:
+            with_all = among & (deals.wager_set == self._every_wager)
+            self._totals[Count.OVER_THE_CAP, ""] += int(np.count_nonzero(cases.over_cap & with_all))
         uneven = self._game.uneven(deals) if self._game.rounding else {}
         for line, wins in self._wins.items():
             stake, grading = deals.stake(line), LINES[line].grading
@@ -108,6 +111,8 @@ class Sightings:
     def _times(self, situation: Situation, betting: Betting) -> int:
         if (key := (situation.count, situation.line)) in self._cells:
             return int(self._cells[key][situation.cells].sum())
+        if not situation.line:
+            return self._totals[key]
         wins = self._wins[situation.line]
         if situation.count is Count.AT_THE_TOP:
             return wins.at_most if wins.most >= betting.most(WAGER_OF[situation.line]) else 0

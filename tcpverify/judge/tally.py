@@ -27,6 +27,7 @@ class Tally:
     def __init__(self, spec: Spec, *, counts_situations: bool = False) -> None:
         self.spec, self._games = spec, [Game.of(reading) for reading in spec.readings()]
         self.sightings = Sightings(spec, self._games[0]) if counts_situations else None
+        self.lacking_a_dealer = 0  # rounds that could not be settled, as a bet on six cards was shown only three
         self._blocks: dict[Source, list[Observations]] = defaultdict(list)
         self._kinds: dict[Source, list[Array]] = defaultdict(list)  # of the rows kept
         self._counts: dict[Source, dict[int, int]] = defaultdict(dict)  # by kind

@@ -215,6 +215,11 @@ def _notes(review: Review) -> Iterator[str]:
                 f"Either is allowed; in this {evidence.subject.name.lower()} it is {reading.on_fold(line)}."
             )
     yield from _unused(evidence, ops)
+    if evidence.lacking_a_dealer:
+        yield (
+            f"Not judged: {counted(evidence.lacking_a_dealer, 'round')} with a bet on all six cards and no dealer's "
+            "hand. Give `dealer` in every such round, even after a fold."
+        )
     failures = decision.failures(evidence.cards.attempts) if evidence.cards else []
     if failures and evidence.black_box and "shuffle" not in areas and (evidence.only_a_table or "table" not in areas):
         yield f"Outside the scope of this audit, the tests of the cards would fail. {decision.reasons(failures)}"

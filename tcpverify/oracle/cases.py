@@ -76,7 +76,7 @@ def _cases_of(spec: Spec, analysis: Analysis, wager: str, plays: Array) -> Itera
         yield from cases(Analysis(game.at(wager, top)), "cut", "at the top stake, where the cap applies")
     if rounded := worst_rounding(spec, analysis, wager, plays):
         for stake in {least, rounded.stake}:
-            where = f"at a stake of {money(stake)}, once wins are rounded"
+            where = f"at a stake of {money(stake)}, once wins are rounded{' and capped' * game.has_a_cap}"
             yield from cases(Analysis(game.at(wager, stake)), "cut", where)
         if rounded.beyond:
             where = "at the stakes where rounding costs most"

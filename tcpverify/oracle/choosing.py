@@ -1,9 +1,12 @@
 """The deals that the audit chooses to ask about. Hands are indexes into HANDS until `spread` out."""
 
+from collections.abc import Collection
+from itertools import combinations
+
 import numpy as np
 from numpy.random import Generator
 
-from tcpverify.game.wagers import Grading
+from tcpverify.game.wagers import RANKING, WAGERS, Grading
 from tcpverify.oracle.counts import pairs_that_meet, pay_kinds_that_meet
 from tcpverify.oracle.endings import ENDINGS
 from tcpverify.oracle.graders import GRADERS
@@ -26,7 +29,8 @@ from tcpverify.oracle.settle import Game
 
 Hands = tuple[Array, Array]  # the player's and the dealer's
 ALL_HANDS = np.arange(HAND_COUNT)
-_DEALERS_TRIED, _OF_EACH_CATEGORY = 8, 500
+_DEALERS_TRIED, _OF_EACH_CATEGORY, _DEALERS_MET = 8, 500, 5_000
+_SPLITS = [(*mine, *(n for n in range(6) if n not in mine)) for mine in combinations(range(6), 3)]
 
 
 def in_any_order(hands: Hands, rng: Generator) -> Hands:
@@ -129,3 +133,23 @@ def made_for(grading: Grading, rng: Generator, *, every: bool) -> tuple[Array, A
     grades = grader.grade(players, dealers := random_dealers(players, rng))
     rows = rows_of_each(grades, _OF_EACH_CATEGORY, rng)
     return np.hstack(in_any_order((players[rows], dealers[rows]), rng)), grades[rows]
+
+
+def prizes_together(game: Game, wagers: Collection[str], rng: Generator) -> Hands:
+    """One deal for each way that was found for these wagers' tables to win together, with each ending.
+
+    The deals made for each grading are split between the two hands in all ways, and each category of the player's hand
+    meets many dealers.
+    """
+    lines = (line for wager in wagers for line in WAGERS[wager].lines)
+    gradings = list(dict.fromkeys(line.grading for line in lines if line.grading is not RANKING))
+    players = rows_of_each(game.prize_category, _DEALERS_MET, rng)
+    found = [np.column_stack(each) for each in (every_situation(game, rng), (players, random_dealers(players, rng)))]
+    for grading in gradings:
+        found.append(hand_index(made_for(grading, rng, every=False)[0][:, _SPLITS].reshape(-1, 2, 3)))
+    players, dealers = rng.permutation(np.concatenate(found)).T
+    way = game.prize_category[players] * ENDINGS + game.showdown(KIND[players], KIND[dealers])
+    for grading in gradings:
+        way = way * len(grading.categories) + GRADERS[grading].grade(players, dealers)
+    chosen = group(way)[0]
+    return players[chosen], dealers[chosen]

@@ -149,9 +149,11 @@ def _at_stakes(spec: Spec, analysis: Analysis, wager: str, stated: Fraction) -> 
         names.setdefault(top or least, "the top stake")
 
     def at(stake: int, name: str) -> AtStake:
-        initial, total = _returns(outcomes(Analysis(analysis.game.at(wager, stake)), wager))
+        game, uncapped = (each.at(wager, stake) for each in (analysis.game, analysis.game.uncapped))
+        initial, total = _returns(outcomes(Analysis(game), wager))
+        is_capped = any(not np.array_equal(game.pays[line], uncapped.pays[line]) for line in game.pays)
         return AtStake(
-            name=name,
+            name=name + ", where the cap applies too" * is_capped,
             stake=stake,
             return_initial=fraction_text(initial),
             return_total=fraction_text(total),

@@ -121,7 +121,7 @@ def further_figures(wager: ParWager) -> Iterator[tuple[str, str]]:
     if wager.jackpot:
         yield from _jackpot(wager.jackpot, wager.stake or 1)
     if worst := wager.worst:
-        yield "Held to a floor at", f"{'at least ' * (not worst.exact)}{_percent(worst.return_initial)} {worst.where}"
+        yield "Counted for a floor", f"{'at least ' * (not worst.exact)}{_percent(worst.return_initial)} {worst.where}"
 
 
 def _jackpot(jackpot: JackpotFigures, stake: int) -> Iterator[tuple[str, str]]:

@@ -88,4 +88,4 @@ def _figures(wager: ParWager) -> Iterator[tuple[str, str]]:
     yield "  hit frequency", as_percent(wager.hit_frequency, 4)
     yield "  standard deviation", f"{wager.standard_deviation:.4f}"
     if worst := wager.worst:
-        yield "  held to a floor at", "at least " * (not worst.exact) + as_percent(worst.return_initial, 4)
+        yield "  counted for a floor", "at least " * (not worst.exact) + as_percent(worst.return_initial, 4)

@@ -1,10 +1,12 @@
 """The reference engine, which shares no logic with the oracle, on each of the rules that casinos offer."""
 
 import pytest
+from msgspec.structs import replace
 
+from tcpverify.game.loader import load_spec
 from tcpverify.reference.table import TableEngine
 from tests import games
-from tests.memory import audited, check_of, offering
+from tests.memory import BRIEF, audited, check_of, offering
 
 
 @pytest.mark.parametrize("name", games.NAMES)
@@ -74,3 +76,39 @@ def off_the_ante(won, cut):
 def test_a_cap_on_the_hand_may_be_shared_in_any_way_that_takes_only_from_wins(lines, net, verdict):
     spec = games.game("hand-cap")
     assert audited(lambda: offering(capped(lines, net)(spec), "settle"), "payouts", spec=spec).verdict == verdict
+
+
+class NoHandCap(TableEngine):
+    def capped_together(self, lines, most):
+        return lines
+
+
+def test_a_cap_that_only_two_top_prizes_at_once_can_meet_is_tested():
+    royal = load_spec("six-card-royal").spec
+    spec = replace(royal, limits=replace(royal.limits, max_hand_payout=6_000_000))
+    result = audited(lambda: offering(NoHandCap(spec), "settle"), "payouts", spec=spec)
+    assert [each.check for each in result.findings] == ["payouts.cap"]
+
+
+class AlwaysDecides(TableEngine):
+    def play_round(self, bets, decision):
+        return super().play_round(bets, "auto" if decision else None)
+
+
+def test_a_black_box_that_always_decides_for_the_player_can_pass():
+    spec = games.variant(table={"strategy": "Q-6-4"})
+    result = audited(lambda: offering(AlwaysDecides(spec), "play_round"), "payouts", "rtp", spec=spec, black_box=True)
+    assert result.verdict == "pass"
+
+
+class HidesTheDealer(TableEngine):
+    def play_round(self, bets, decision):
+        return super().play_round(bets, decision) | ({} if decision == "play" else {"dealer": None})
+
+
+def test_rounds_that_lack_the_dealer_for_a_bet_on_six_cards_are_counted():
+    spec, profile = games.game("needs"), BRIEF.with_rounds(500)
+    result = audited(
+        lambda: offering(HidesTheDealer(spec), "play_round"), "payouts", spec=spec, black_box=True, profile=profile
+    )
+    assert [note for note in result.notes if "with a bet on all six cards and no dealer's hand" in note]

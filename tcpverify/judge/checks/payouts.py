@@ -1,7 +1,8 @@
 """The `payouts` area: what each deal pays."""
 
 from collections.abc import Iterator
-from functools import partial
+from dataclasses import replace
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from tcpverify.evidence.betting import Betting
 from tcpverify.evidence.observations import MISSING, WALLET, Purpose, Settlements, Source
 from tcpverify.evidence.record import Evidence, Subject
 from tcpverify.game.figures import money
-from tcpverify.game.wagers import LINES, PRIZE_LINES, RANKING, Line, a_hand, lines_of
+from tcpverify.game.wagers import PRIZE_LINES, RANKING, Bet, Line, a_hand
 from tcpverify.judge import compare
 from tcpverify.judge.checks import watched
 from tcpverify.judge.checks.base import Ruling
@@ -17,8 +18,10 @@ from tcpverify.judge.checks.rules import RuleCheck
 from tcpverify.judge.compare import ANY_BET, ANY_LINE, EVERY_LINE, HAND, SHOWDOWN, SUM, marks_of
 from tcpverify.judge.review import Review
 from tcpverify.judge.situations import Situations
+from tcpverify.oracle.choosing import prizes_together
 from tcpverify.oracle.endings import FOLD, LOSE, PLAYED, TIE, WIN
 from tcpverify.oracle.hands import Array
+from tcpverify.oracle.settle import Deals, Game, total
 
 _NEEDS_ANTE = "`settle` with an Ante"
 _NEEDS_EVERY_WAGER = "`settle` with every wager in the spec"
@@ -74,17 +77,29 @@ def _meets_two_prizes(cases: Situations) -> Array:
     return np.asarray(rows & ~cases.ends(FOLD))
 
 
+def _caps_met(game: Game, deals: Deals) -> set[str]:
+    """What the caps are on, of those that take something off one of these deals."""
+    uncapped, by_line, both = (
+        total(each.settle(deals)) for each in (game.uncapped, replace(game, hand_cap=None), game)
+    )
+    return {name for name, cut in (("a line", uncapped > by_line), ("the hand", by_line > both)) if cut.any()}
+
+
+@lru_cache(4)
+def _caps_within_reach(game: Game, betting: Betting) -> set[str]:
+    hands = prizes_together(game, betting.wagers, np.random.default_rng(0))
+    return _caps_met(game, Deals.on(*hands, Bet.of(betting.at_the_top(betting.wagers))))
+
+
 def _can_meet_the_cap(evidence: Evidence) -> bool:
-    if not (game := evidence.game).has_a_cap:
-        return False
-    top = Betting.of(evidence.spec)
-    wins = [
-        game.uncapped.most_won(line, top.most(wager))
-        for wager in top.wagers
-        for line in lines_of(wager)
-        if not LINES[line].jackpot
-    ]
-    return max(wins) > (game.cap or max(wins)) or sum(wins) > (game.hand_cap or sum(wins))
+    return evidence.game.has_a_cap and bool(_caps_within_reach(evidence.game, Betting.of(evidence.spec)))
+
+
+def _lacks_a_cap(review: Review) -> Ruling | None:
+    evidence, game = review.evidence, review.evidence.game
+    met = (_caps_met(game, seen.deals[np.flatnonzero(seen.answered)]) for seen in evidence.settlements.values())
+    unmet = _caps_within_reach(game, Betting.of(evidence.spec)).difference(*met)
+    return Ruling("not_tested", f"No case met the cap on {' or on '.join(sorted(unmet))}.") if unmet else None
 
 
 def _can_round(evidence: Evidence) -> bool:
@@ -228,13 +243,16 @@ def checks() -> Iterator[RuleCheck]:
         id="payouts.cap",
         title="Payouts stop at the cap",
         rule="A line, or a hand's winning lines together, that would win more than the spec's cap win just the cap.",
-        method="A deal for every prize, at the top stake and on either side of the stake that meets the cap.",
+        method="A deal for every prize, at the top stake and on either side of the stake that meets the cap; "
+        "and one for every way that the wagers can win together, at their top stakes.",
         watching="Each round seen in which a line or a hand would have won more than the cap.",
         required=False,
         applies=_can_meet_the_cap,
         settled=lambda cases: cases.over_cap,
         broken_by=marks_of(PRIZE_LINES),
         doubted_by=ANY_LINE | SUM,
+        gap=_lacks_a_cap,
+        watching_gap=_lacks_a_cap,
         needs="`settle`, at a stake that meets the cap",
         enumerated=False,
     )

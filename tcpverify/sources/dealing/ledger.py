@@ -51,6 +51,7 @@ class RoundsLedger:
         if paid := paid_rounds(DealtRounds(cards, folded, results), stakes):
             self._tally.add(paid)
             self.has_results = True
+        self._tally.lacking_a_dealer += int(np.count_nonzero(on_six_cards(stakes) & (cards[:, 3] == HIDDEN)))
         if self._feed:
             asked_to_play = np.repeat([bet.decision == "play" for _, bet in batches], sizes)
             self._feed(self._played(cards, stakes, folded, asked_to_play), self._history)

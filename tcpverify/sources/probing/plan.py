@@ -7,6 +7,7 @@ from threading import Thread
 import numpy as np
 from numpy.random import Generator
 
+from tcpverify.evidence.betting import Betting
 from tcpverify.evidence.observations import Cards, Observations, Purpose, Settlements, Source
 from tcpverify.evidence.record import Evidence
 from tcpverify.game.wagers import JACKPOT_WAGER, RANKING, WAGERS, Bet
@@ -47,6 +48,7 @@ def probe(prober: Prober, evidence: Evidence, seed: int, sweeper: Sweeper) -> No
         plan = [equals._replace(bet=betting.together()), *_wager_sets(evidence, random.cards, rng)]
         plan += [pairs._replace(bet=betting.together(decision)) for decision in betting.decisions]
         plan += [*_prizes_and_stakes(evidence, game, rng), *_top_prizes(evidence, game, rng)]
+        plan += _prizes_together(evidence.betting, game, rng)
         prober.ask_all(Source.SETTLE, plan, "Settling deals")
     settled = tally.of(Source.SETTLE)
     by_wallet = isinstance(settled, Settlements) and pays_by_wallet(settled)
@@ -109,6 +111,15 @@ def _prizes_and_stakes(evidence: Evidence, game: Game, rng: Generator) -> Iterat
     together = [Bet.of(stakes, decision) for stakes in varied for decision in betting.decisions]
     for bet in dict.fromkeys([*together, *map(Bet.of, singles)]):
         yield Questions(Purpose.STAKES, (cards[:, :3], cards[:, 3:]), bet)
+
+
+def _prizes_together(betting: Betting, game: Game, rng: Generator) -> Iterator[Questions]:
+    """Every way for the wagers to win at once, at everyday stakes and at the top, where a cap on the hand is met."""
+    cards = choosing.in_any_order(choosing.prizes_together(game, betting.wagers, rng), rng)
+    sets = betting.wager_sets if game.hand_cap else [betting.wagers]
+    stakes = [betting.usual, *map(betting.at_the_top, sets)]
+    for bet in dict.fromkeys(Bet.of(each, decision) for each in stakes for decision in betting.decisions):
+        yield Questions(Purpose.PRIZES, cards, bet)
 
 
 def _top_prizes(evidence: Evidence, game: Game, rng: Generator) -> Iterator[Questions]:
