@@ -1,6 +1,6 @@
 """From each rule to the checks that test it."""
 
-from tcpverify.game.wagers import PRIZE_LINES, label
+from tcpverify.game.wagers import JACKPOT_WAGER, PRIZE_LINES, label
 from tcpverify.game.wording import rules_in_words
 from tcpverify.result.model import CheckResult, Result
 
@@ -62,7 +62,7 @@ GENERAL_RULES = {
     ),
     "The written rules agree": ("spec.examples", "spec.pay-tables"),
 }
-_OF_THE_PROGRESSIVE = ("table.meter", "table.jackpot", "table.envy")
+OF_THE_PROGRESSIVE = ("table.meter", "table.jackpot", "table.envy")
 
 
 def checks_by_rule(result: Result) -> dict[str, list[CheckResult]]:
@@ -70,7 +70,7 @@ def checks_by_rule(result: Result) -> dict[str, list[CheckResult]]:
     stated = [heading for heading, _ in rules_in_words(result.spec.content)] if result.spec else []
     rule_of = {check: rule for rule, checks in (SPEC_RULES | GENERAL_RULES).items() for check in checks}
     rule_of |= {line.check: line.label for line in PRIZE_LINES.values()}
-    rule_of |= dict.fromkeys(_OF_THE_PROGRESSIVE, label("progressive"))
+    rule_of |= dict.fromkeys(OF_THE_PROGRESSIVE, label(JACKPOT_WAGER))
     rows: dict[str, list[CheckResult]] = {rule: [] for rule in (*stated, *SPEC_RULES, *GENERAL_RULES)}
     for check in result.checks:
         rows.setdefault(rule_of.get(check.id, "Other rules"), []).append(check)

@@ -63,6 +63,13 @@ class Prizes:
             if counts.any():
                 bet = f"with a {label(line)} bet"
                 tests += self._tests(RANKING, counts, list(self._spec.pays[line]), f"{bet} the player held", f" {bet}")
+                # Each prize may be too rare to be missed, where all together are not.
+                paid = self._spec.pays[line]
+                wins = np.array([RANKING.paid_as(each, paid) in paid for each in RANKING.categories])
+                chance = float(wins @ category_counts(RANKING, self._category)) / DEAL_COUNT
+                tests.append(
+                    _test(f"any prize {bet}", f"{bet} the player won", int(wins @ counts), int(counts.sum()), chance)
+                )
         return tests
 
     def _tests(self, grading: Grading, seen: Array, named: Sequence[str], holder: str, table: str) -> Iterator[Outcome]:
@@ -72,7 +79,10 @@ class Prizes:
         chances = (merged(weights=category_counts(grading, self._category)) / DEAL_COUNT).tolist()
         for name, count, chance in zip(grading.categories, counts, chances, strict=True):
             if name in named:
-                due = f"{about(rows * chance)} expected"
-                detail = f"{holder} {a_hand(name)} {times(count)} in {rows:,} deals; {due}"
-                test = binomial(label(name) + table, count, rows, chance, detail)
-                yield test._replace(law=f"{test.law}; {due}", p_if_absent=2 * (1 - chance) ** rows)
+                yield _test(label(name) + table, f"{holder} {a_hand(name)}", count, rows, chance)
+
+
+def _test(name: str, what: str, count: int, rows: int, chance: float) -> Outcome:
+    due = f"{about(rows * chance)} expected"
+    test = binomial(name, count, rows, chance, f"{what} {times(count)} in {rows:,} deals; {due}")
+    return test._replace(law=f"{test.law}; {due}", p_if_absent=2 * (1 - chance) ** rows)

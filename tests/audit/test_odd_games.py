@@ -3,12 +3,14 @@
 import json
 import random
 
+import numpy as np
 import pytest
 from msgspec.structs import replace
 
 from tcpverify.game.cards import split_cards
 from tcpverify.game.loader import load_spec
 from tcpverify.game.spec import Limits
+from tcpverify.judge.diagnosis.cut_suspects import _ceilings
 from tcpverify.reference.engine import ReferenceEngine
 from tcpverify.report.folder import write_folder
 from tests.memory import audited
@@ -62,3 +64,9 @@ def test_the_verdict(tmp_path, spec, played, change, hello, verdict):
     assert bool(result.findings) == (verdict == "fail")
     if len(result.findings) == 1 and result.findings[0].check == "payouts.answers":
         assert "pass" not in {check.status for check in result.checks}
+
+
+def test_a_figure_that_is_paid_whatever_is_due_is_not_suspected_of_being_a_cap():
+    due = np.array([100, 200, 300, 9_000, 9_500])
+    assert _ceilings(np.full(5, 5_000), due) == []
+    assert _ceilings(np.minimum(due, 5_000), due) == [5_000]

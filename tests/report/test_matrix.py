@@ -3,14 +3,14 @@ import pytest
 from tcpverify.game.wagers import PRIZE_LINES
 from tcpverify.game.wording import rules_in_words
 from tcpverify.judge.checks.registry import all_checks
-from tcpverify.report.matrix import GENERAL_RULES, SPEC_RULES, checks_by_rule
+from tcpverify.report.matrix import GENERAL_RULES, OF_THE_PROGRESSIVE, SPEC_RULES, checks_by_rule
 from tcpverify.report.page import draw_page
 from tests.report.results import SPEC, check, passing
 
 
 def test_every_check_has_one_rule():
     placed = [id for ids in (SPEC_RULES | GENERAL_RULES).values() for id in ids]
-    placed += [line.check for line in PRIZE_LINES.values()]
+    placed += [line.check for line in PRIZE_LINES.values()] + [*OF_THE_PROGRESSIVE]
     assert sorted(placed) == sorted({check.id for check in all_checks()})
 
 

@@ -19,7 +19,7 @@ from tcpverify.judge.diagnosis.hand_names import opening
 from tcpverify.judge.diagnosis.implied import commonest
 from tcpverify.judge.diagnosis.scopes import Scope, marking, of_lines
 from tcpverify.judge.diagnosis.stake_suspects import line_name
-from tcpverify.judge.diagnosis.theory import Draft, Stage, Suspect, assigning
+from tcpverify.judge.diagnosis.theory import Draft, Stage, Suspect, assigning, game_of
 from tcpverify.judge.situations import Situations
 from tcpverify.oracle.hands import Array
 from tcpverify.oracle.settle import Game
@@ -37,11 +37,12 @@ _METER_SLIPS: dict[str, Callable[[Array], Array]] = {
 def cap_suspects(spec: Spec, wrong: Settlements, won: dict[str, Array], due: dict[str, Array]) -> Iterator[Suspect]:
     """No cap, the spec's on the other thing, or one at the amount of some wrong win. `won` has each line as implied."""
     lines = [name for name, line in LINES.items() if not line.jackpot]
-    misses = np.concatenate([won[line][won[line] != due[line]] for line in lines])
+    most = game_of(spec).uncapped.settle(wrong.deals)
+    misses, owed = (np.concatenate([each[line][won[line] != due[line]] for line in lines]) for each in (won, most))
     excess = won["ante"] - due["ante"]  # of a total alone, which every line is taken to hold
-    as_paid, as_due = (np.maximum([each[line] for line in lines], 0).sum(axis=0) for each in (won, due))
+    as_paid, as_due, as_owed = (np.maximum([each[n] for n in lines], 0).sum(axis=0) for each in (won, due, most))
     hands = np.where(wrong.itemised, as_paid, as_due + excess)
-    on_lines, on_hands = ([win for (win,) in commonest(each, where=each > 0)[:_MOST_CAPS]] for each in (misses, hands))
+    on_lines, on_hands = _ceilings(misses, owed), _ceilings(hands, as_owed)
     right = by_line, by_hand = spec.limits.max_payout, spec.limits.max_hand_payout
     found = [(None, None), (by_hand, by_line), (by_line, None), (None, by_hand)]
     found += [*((cap, by_hand) for cap in on_lines), *((by_line, cap) for cap in on_hands)]
@@ -57,6 +58,14 @@ def cap_suspects(spec: Spec, wrong: Settlements, won: dict[str, Array], due: dic
         # A cap on the hand may show only in the sum.
         scope = marking(marks_of(lines) | SUM, over) if each_hand else of_lines(lines, over)
         yield Suspect("cap", check, Stage.ACCOUNTING, sentence, apply, scope, by_stakes=True)
+
+
+def _ceilings(paid: Array, uncapped: Array) -> list[int]:
+    """The commonest wins that could be a cap. One that is mostly paid where less was due is a stuck figure."""
+    wins = (win for (win,) in commonest(paid, where=(paid > 0) & (paid < uncapped)))
+    return [win for win in wins if 2 * np.count_nonzero(uncapped[paid == win] < win) < np.count_nonzero(paid == win)][
+        :_MOST_CAPS
+    ]
 
 
 def caps_in_words(by_line: int | None, by_hand: int | None) -> str:
@@ -127,8 +136,7 @@ def cut_wins(spec: Spec, line: str, paid: Array, due: Array) -> Iterator[Suspect
         return Suspect(f"cut {line}", check, Stage.ACCOUNTING, sentence, apply, scope, by_stakes=not jackpot)
 
     if (short := (paid >= 0) & (paid < due)).any():
-        amounts, counts = np.unique(paid[short], return_counts=True)
-        most = int(amounts[counts.argmax()])
+        most = next(iter(_ceilings(paid, due)), 0)
         # One jackpot prize that falls short is just another prize, unless it stops at a cap of the spec's.
         a_cap = most in (spec.limits.max_payout, spec.limits.max_hand_payout)
         if most and (not jackpot or a_cap or len(np.unique(due[short & (paid == most)])) > 1):

@@ -17,6 +17,7 @@ from tcpverify.oracle.hands import Array
 from tcpverify.oracle.settle import Game
 
 _MOST_SUSPECTS = 24
+_MOST_ON_TRUST = 7  # if more suspects still leave most of the faults, they only fit corners of nonsense
 _MOST_DETOURS = 2  # steps that spoil right answers, taken in case a later step mends them
 _FINALISTS = 4  # tried on every case, after all are tried on a sample
 _HEATS = 3
@@ -48,6 +49,8 @@ def fit(line_up: LineUp, marks: Array, known: Sequence[Suspect], *, may_guess: b
         suspect, left, sound = step
         theory = [*theory, suspect]
         kept, detours = (theory, 0) if sound else (kept, detours + 1)
+        if len(theory) - len(known) > _MOST_ON_TRUST and 2 * _count(left) > _count(marks):
+            return _without_the_needless(line_up, [each for each in kept if each in known])
     return _without_the_needless(line_up, kept)
 
 

@@ -10,6 +10,7 @@ from tcpverify.evidence.observations import Observations, Settlements
 from tcpverify.game.figures import money
 from tcpverify.game.prizes import Odds, Prize, odds_in_words
 from tcpverify.game.spec import Spec
+from tcpverify.game.values import MAX_PRIZE
 from tcpverify.game.wagers import LINES, WAGER_OF, a_hand, label
 from tcpverify.judge.diagnosis.implied import commonest, simplest_odds
 from tcpverify.judge.diagnosis.pay_suspects import fate
@@ -22,6 +23,7 @@ from tcpverify.oracle.pay_tables import settled_by_table
 from tcpverify.oracle.settle import Game
 
 _MOST_UNUSUAL = 8  # fractions, and as many fixed prizes; any fault of arithmetic suggests a great many
+_MOST_ALIKE = 3  # categories with one fixed amount: a whole and its parts. More would be no prize, but a stuck figure
 _WITHOUT = {"spade_royal": "outside spades", "three_aces": "other than aces", "diamond_super_royal": "outside diamonds"}
 
 
@@ -34,8 +36,11 @@ def prizes_paid(line: str, wrong: Settlements, game: Game, won: Array) -> Iterat
     yield from ((row, Prize(odds)) for row, odds in commonest(held, won // stake, where=won % stake == 0))
     wins = commonest(held, won, stake, where=won > 0)
     at_stakes = Counter((row, amount) for row, amount, _ in wins)
+    on_rows = Counter(amount for _, amount in at_stakes)
     fractions, fixed = Counter[tuple[int, Prize]](), Counter[tuple[int, Prize]]()
     for row, amount, chips in wins:
+        if amount > MAX_PRIZE or (on_rows[amount] > _MOST_ALIKE and at_stakes[row, amount] > 1):
+            continue
         if amount % chips and (odds := simplest_odds(amount, chips)):
             fractions[row, Prize(odds)] += 1
         # Whole odds at one stake are no sign of a fixed prize, unless the rules have one there.
