@@ -77,12 +77,12 @@ TRIALS = {
         "is_straight ACE_TWO_THREE": (HANDS, SHORT_HANDS),
         "tie_breakers": (HANDS, LONG_HANDS),
         "is_flush category category_rank strength classify compare order ranks_of RANK_VALUES ACE": (HANDS, STUD),
-        "qualifies showdown": (STUD, LONG),
+        "qualifies reaches showdown": (STUD, LONG),
         "read": (HANDS, STUD, LONG),
-        "ante play side_bet debit credit wallet settle": (STUD,),
+        "ante play prize side_bet debit credit wallet settle": (STUD,),
         "ante_bonus pair_plus": (MULTI, LONG),
         "lines": (LONG, MULTI),
-        "odds TOP_LINES": (STUD, SHORT, LONG),
+        "odds PAID_AS": (STUD, SHORT, LONG),
         "pay_line ACE_KING_QUEEN six_card_bonus six_card_category _straight_top": (LONG,),
         "prime prime_category COLOURS": (LONG,),
         "shuffle deal DECK_ORDERS": (SHUFFLE, ROUNDS),
@@ -197,7 +197,7 @@ def main(functions: list[str]) -> None:
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
         prepare(folder)
-        chosen = [mutant for mutant in mutants(folder) if mutant.function in functions or not functions]
+        chosen = [mutant for mutant in mutants(folder) if mutant.function in (functions or TRIALS)]
         for trial in {trial for mutant in chosen for trial in TRIALS[mutant.function]}:
             if (verdict := audit(folder, folder, trial, Recorded)[0].verdict) != "pass":
                 sys.exit(f"The unmutated engine's verdict is {verdict} on {trial}.")

@@ -8,7 +8,7 @@ from tcpverify.evidence.logs import LoggedHands
 from tcpverify.game.cards import HIDDEN, join_cards
 from tcpverify.game.figures import Unit, listed, money
 from tcpverify.game.spec import Spec
-from tcpverify.game.wagers import LINES, PRIZE_LINES, RANKING, WAGER_OF, label
+from tcpverify.game.wagers import JACKPOT_WAGER, LINES, RANKING, WAGER_OF, label
 from tcpverify.oracle.endings import ALONE, FOLD
 from tcpverify.oracle.hands import Array, disjoint, hand_index
 from tcpverify.oracle.settle import NOT_GIVEN, Deals, Game
@@ -37,7 +37,9 @@ class VoidedWinners:
 
     def __init__(self, spec: Spec) -> None:
         self._game = Game.of(spec)
-        self._lines = [line for line in PRIZE_LINES if line in spec.pays and WAGER_OF[line] != "ante"]
+        # Without a jackpot, top prizes come often enough that the test of chance on voids will do.
+        lines = spec.pays if JACKPOT_WAGER in spec.pays else ()
+        self._lines, self._has_seats = [line for line in lines if WAGER_OF[line] != "ante"], spec.table.hands > 1
         self._by_round: dict[int, list[VoidedWinner]] = {}
 
     @property
@@ -87,7 +89,7 @@ class VoidedWinners:
             for winner in self._by_round[int(hands.round_key[row])]:
                 is_the_same = set(hands.player[row].tolist()) == set(winner.cards)
                 winner.settled_again |= is_the_same
-                winner.others_stand |= not is_the_same
+                winner.others_stand |= self._has_seats and not is_the_same
 
 
 def known_hands(cards: Array) -> Array:

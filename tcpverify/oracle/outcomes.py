@@ -47,8 +47,13 @@ def outcomes(analysis: Analysis, wager: str, plays: Array | None = None) -> list
 def distribution(analysis: Analysis, wager: str, plays: Array | None = None) -> dict[Odds, int]:
     """Deals, of all 407,170,400, by the net win on an initial bet of 1. No cap is applied."""
     deals: Counter[Odds] = Counter()
-    for outcome in outcomes(analysis, wager, plays):
-        deals[outcome.pay] += outcome.deals
+    if wager == "ante":  # asked for each way to play, so its outcomes are not named first
+        counts = analysis.deals_by_cell(wager, analysis.best_play if plays is None else plays)
+        by_cell = zip(_ante_pays(analysis.game)[counts > 0].tolist(), counts[counts > 0].tolist(), strict=True)
+    else:
+        by_cell = zip(analysis.game.pays[wager][:, ALONE].tolist(), analysis.side_counts(wager), strict=True)
+    for pay, count in (each for each in by_cell if each[1]):
+        deals[exactly(pay)] += count
     return dict(sorted(deals.items()))
 
 
@@ -57,9 +62,13 @@ def variance(deals_by_pay: Mapping[Odds, int]) -> Fraction:
     return Fraction(second, total) - Fraction(first, total) ** 2
 
 
+def _ante_pays(game: Game) -> Array:
+    return np.asarray(np.sum([game.pays[line] for line in lines_of("ante")], axis=0))
+
+
 def _ante_outcomes(analysis: Analysis, plays: Array) -> Iterable[WagerOutcome]:
     game, deals = analysis.game, analysis.deals_by_cell("ante", plays).tolist()
-    bonus, pays = game.pays["ante_bonus"], np.sum([game.pays[line] for line in lines_of("ante")], axis=0)
+    bonus, pays = game.pays["ante_bonus"], _ante_pays(game)
     names = _ENDING_NAMES
     if len({game.pays["ante"][0, ending] for ending in UNQUALIFIED}) > 1:
         names = names | {ending: f"{names[ending]}, {words}" for ending, words in _WHEN_UNQUALIFIED.items()}
