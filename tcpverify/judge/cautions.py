@@ -6,7 +6,6 @@ from tcpverify.evidence import cards as ids
 from tcpverify.evidence import table
 from tcpverify.evidence.record import Evidence, Subject
 from tcpverify.game.figures import counted, listed, money_in_words
-from tcpverify.game.wagers import WAGERS, label
 from tcpverify.result.model import CheckResult, LogFacts
 from tcpverify.stats import decision
 
@@ -20,11 +19,7 @@ def cautions(evidence: Evidence, checks: Sequence[CheckResult]) -> Iterator[str]
     if evidence.subject is not Subject.ENGINE or not evidence.hello:
         return
     offered = dict.fromkeys(evidence.hello.wagers if {"settle", "rounds", "table"} & set(evidence.hello.ops) else ())
-    if others := [
-        f"{label(wager)} ({wager})" if wager in WAGERS else f"{wager!r:.40}"
-        for wager in offered
-        if wager not in evidence.spec.wagers
-    ]:
+    if others := [f"`{wager:.40}`" for wager in offered if wager not in evidence.spec.wagers]:
         named = listed(others[:_NAMED_WAGERS] + ["more"] * (len(others) > _NAMED_WAGERS))
         yield f"Not tested: the engine also takes {named}, which the spec lacks. The verdict does not cover that."
     status = {check.id: check.status for check in checks}

@@ -6,23 +6,32 @@ import numpy as np
 
 from tcpverify.oracle.hands import HANDS, KIND, KIND_COUNT, KIND_SIZE, PAY_KIND, PAY_KIND_HAND, Array, patterns
 
+_ROWS_AT_ONCE = 128
+
+
+def in_steps(patterns: int) -> list[slice]:
+    """A few at a time, since fresh memory for a whole table takes longer than its sums."""
+    return [slice(start, start + _ROWS_AT_ONCE) for start in range(0, patterns, _ROWS_AT_ONCE)]
+
 
 @cache
 def dealers_by_pattern() -> Array:
     """[player's pattern, dealer's kind]: the dealer hands left, by inclusion and exclusion."""
-    cards = HANDS.astype(np.intp)
-    pair_row = np.cumsum(np.arange(52)[:, None] < np.arange(52)).reshape(52, 52) - 1
+    cards = HANDS.astype(np.int32)
+    pair_row = np.cumsum(np.arange(52)[:, None] < np.arange(52), dtype=np.int32).reshape(52, 52) - 1
     pairs = pair_row[cards[:, [0, 0, 1]], cards[:, [1, 2, 2]]]
     holding_card = np.zeros((52, KIND_COUNT), np.int8)
     holding_pair = np.zeros((pair_row.max() + 1, KIND_COUNT), np.int8)
     for table, rows in ((holding_card, cards), (holding_pair, pairs)):
-        np.add.at(table.ravel(), (rows * KIND_COUNT + KIND[:, None]).ravel(), np.int8(1))
+        np.add.at(table.ravel(), (rows * KIND_COUNT + KIND.astype(np.int32)[:, None]).ravel(), np.int8(1))
 
     players = patterns()[0]
     left = np.tile(KIND_SIZE.astype(np.int8), (len(players), 1))
-    for column in range(3):
-        left -= holding_card[cards[players, column]]
-        left += holding_pair[pairs[players, column]]
+    for step in in_steps(len(players)):
+        some, theirs = players[step], left[step]
+        for column in range(3):
+            theirs -= holding_card[cards[some, column]]
+            theirs += holding_pair[pairs[some, column]]
     left[np.arange(len(players)), KIND[players]] -= 1
     return left
 

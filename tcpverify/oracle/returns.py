@@ -8,7 +8,7 @@ import numpy as np
 
 from tcpverify.game.cards import RANKS
 from tcpverify.game.wagers import CATEGORIES, LINES, RANKING, Basis, label, lines_of
-from tcpverify.oracle.counts import dealers_by_pattern, pattern_kind, pattern_size
+from tcpverify.oracle.counts import dealers_by_pattern, in_steps, pattern_kind, pattern_size
 from tcpverify.oracle.endings import ALONE, ENDINGS, FOLD, PLAYED
 from tcpverify.oracle.graders import category_counts
 from tcpverify.oracle.hands import DEAL_COUNT, DEALER_HANDS, KIND_COUNT, KIND_RANKS, KIND_SIZE, Array, patterns
@@ -40,19 +40,17 @@ class Analysis:
     def endings(self) -> Array:
         """[pattern, ending]: the dealer hands with which a played hand ends so."""
         game = self.game
-        order = np.argsort(game.strength, kind="stable")
-        left = np.ascontiguousarray(dealers_by_pattern().T)[order]
+        order, left = np.argsort(game.strength, kind="stable"), dealers_by_pattern()
         mine = game.strength[pattern_kind()]
         counts = np.zeros((len(mine), ENDINGS), np.int64)
         for first, qualified in ((0, False), (3, True)):
-            rows = game.qualifies[order] == qualified
-            below = np.zeros((rows.sum() + 1, len(mine)), np.int16)
-            for row, dealers in enumerate(left[rows]):
-                np.add(below[row], dealers, out=below[row + 1])
-            theirs, columns = game.strength[order][rows], np.arange(len(mine))
-            beaten = below[np.searchsorted(theirs, mine, "left"), columns]
-            matched = below[np.searchsorted(theirs, mine, "right"), columns]
-            counts[:, first : first + 3] = np.stack([below[-1] - matched, matched - beaten, beaten], axis=1)
+            kinds = order[game.qualifies[order] == qualified]
+            ends = [np.searchsorted(game.strength[kinds], mine, side) for side in ("left", "right")]
+            for rows in in_steps(len(mine)):
+                below = np.zeros((len(mine[rows]), len(kinds) + 1), np.int16)
+                np.cumsum(left[rows].take(kinds, axis=1), axis=1, out=below[:, 1:])
+                beaten, matched = (below[np.arange(len(below)), end[rows]] for end in ends)
+                counts[rows, first : first + 3] = np.stack([below[:, -1] - matched, matched - beaten, beaten], axis=1)
         return counts
 
     @cached_property

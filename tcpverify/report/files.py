@@ -2,7 +2,6 @@
 
 import errno
 import os
-import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
@@ -20,7 +19,7 @@ def write_new(path: Path, data: bytes) -> None:
 @contextmanager
 def drafting(path: Path) -> Iterator[Path]:
     """Gives an empty draft, which becomes `path` on success. Raises FileExistsError if that name is taken by then."""
-    draft = path.with_name(f".tcpverify-{secrets.token_hex(8)}")
+    draft = path.with_name(f".tcpverify-{os.urandom(8).hex()}")
     try:
         with draft.open("xb") as file:
             yield draft

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
-from tcpverify.game.figures import counted, listed, percent
+from tcpverify.game.figures import counted, listed, money, percent
 from tcpverify.game.wagers import wager_label
 from tcpverify.result.model import CheckResult, ClaimResult, FileDigest, InputFile, Result, Return
 from tcpverify.result.observed import SituationSeen
@@ -158,12 +158,20 @@ def engine_differs(row: Return) -> bool:
     return row.engine is not None and Fraction(row.engine) != Fraction(row.spec)
 
 
+def as_stated(result: Result, wager: str) -> str:
+    """A wager's name, with the meter or the stake if its return holds only there."""
+    sheet = next((each for each in (result.par.wagers if result.par else ()) if each.wager == wager), None)
+    if sheet and sheet.jackpot:
+        return wager_label(wager) + (f", at a meter of {money(sheet.jackpot.meter)}" if sheet.jackpot.meter else "")
+    return wager_label(wager) + (f", at a stake of {money(sheet.stake)}" if sheet and sheet.stake else "")
+
+
 def return_rows(result: Result) -> Iterator[tuple[str, str, str]]:
     """Yields each wager's name, then its return on the initial stake by the rules and by the engine."""
     for row in result.returns:
         if row.basis == "initial":
             engine = as_percent(row.engine) if row.engine else CONSISTENT if row.consistent else "not established"
-            yield wager_label(row.wager), as_percent(row.spec), engine + " (differs)" * engine_differs(row)
+            yield as_stated(result, row.wager), as_percent(row.spec), engine + " (differs)" * engine_differs(row)
 
 
 def claim_outcome(claim: ClaimResult) -> str:

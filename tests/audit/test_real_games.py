@@ -5,6 +5,7 @@ from msgspec.structs import replace
 
 from tcpverify.game.loader import load_spec
 from tcpverify.reference.table import TableEngine
+from tcpverify.report.page import draw_page
 from tests import games
 from tests.memory import BRIEF, audited, check_of, offering
 
@@ -112,3 +113,18 @@ def test_rounds_that_lack_the_dealer_for_a_bet_on_six_cards_are_counted():
         lambda: offering(HidesTheDealer(spec), "play_round"), "payouts", spec=spec, black_box=True, profile=profile
     )
     assert [note for note in result.notes if "with a bet on all six cards and no dealer's hand" in note]
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("progressive-table", ["Progressive, at a meter of 10,000.00", "the rules give Progressive 72.40%"]),
+        ("fixed-prizes", ["Six Card Bonus, at a stake of 5.00"]),
+    ],
+)
+def test_page_one_says_at_what_meter_or_stake_a_return_holds(name, words):
+    spec = games.game(name)
+    page_one = draw_page(audited(lambda: offering(TableEngine(spec), "classify"), "rtp", spec=spec)).partition(
+        "</section>"
+    )[0]
+    assert [each for each in words if each not in page_one] == []

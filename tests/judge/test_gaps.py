@@ -130,7 +130,7 @@ def test_stakes_that_the_spec_allows_and_the_engine_withholds_leave_it_incomplet
 
 def test_a_wager_that_the_spec_lacks_is_named_before_the_checks():
     result = audited(lambda: offering(ReferenceEngine(STUD), "settle", wagers=[*STUD.wagers, "prime"]), "payouts")
-    assert "Prime (prime), which the spec lacks" in result.cautions[0]
+    assert "`prime`, which the spec lacks" in result.cautions[0]
     assert "which the spec lacks" in draw_page(result).partition("payouts.showdown")[0]
     assert "which the spec lacks" in draw_markdown(result)
 
