@@ -85,10 +85,8 @@ def _beyond_the_latitude(seen: Settlements, game: Game, marks: Array) -> Array:
         if column.lines:
             mark = marks_of(column.lines) if len(column.lines) == 1 else SUM
             found |= ~within(paid, *room.of(column.lines)) * np.uint32(mark)
-    uncut = (wallet != MISSING) & (room.before_the_cap[1] > room.net[1]) & within(shown, *room.before_the_cap)
-    adds_up = within(seen.sum_of_lines, shown, shown) | within(seen.sum_of_lines, *room.before_the_cap) & (
-        room.before_the_cap[1] > room.net[1]
-    )
+    uncut = (wallet != MISSING) & room.cut & within(shown, *room.before_the_cap)
+    adds_up = within(seen.sum_of_lines, shown, shown) | within(seen.sum_of_lines, *room.before_the_cap) & room.cut
     found |= ((found == 0) & ~((within(shown, *room.net) | uncut) & adds_up)) * np.uint32(SUM)
     error = game.wallet_error(seen.deals)
     # The wallet must follow what is shown; where that is not the last word, the rules.
@@ -182,7 +180,7 @@ def _as_near_as_allowed(
 ) -> dict[str, Array]:
     """What is due on each line of one row, where a cap on the hand may be shared as the engine shared it."""
     room = latitude(game, case.deals, meter_is_stated=True)
-    if not (case.itemised[0] and room.before_the_cap[1][0] > room.net[1][0]):
+    if not (case.itemised[0] and room.cut[0]):
         return due
     given, owed = money(int(case.sum_of_lines[0])), money(int(total(due)[0]))
     if given != owed:

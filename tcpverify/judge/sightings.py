@@ -16,7 +16,7 @@ from tcpverify.judge.catalogue import Count, Situation, catalogue
 from tcpverify.judge.situations import Situations
 from tcpverify.oracle.endings import ENDINGS, FOLD
 from tcpverify.oracle.hands import KIND_COUNT, PAY_KIND, PAY_KIND_HAND, Array, marked
-from tcpverify.oracle.latitude import unknown_meter
+from tcpverify.oracle.latitude import wins_an_unknown_meter
 from tcpverify.oracle.settle import Game
 from tcpverify.result.observed import Observed, SituationSeen
 
@@ -84,7 +84,7 @@ class Sightings:
                 continue
             cells = by_kind if grading is RANKING else deals.grades(grading).astype(np.intp) * ENDINGS + ending
             # A jackpot at an unknown meter could have been any amount, and so shows nothing.
-            shows = ~(self._game.wins_the_meter(deals) & unknown_meter(deals)) if line == JACKPOT_WAGER else True
+            shows = ~wins_an_unknown_meter(self._game, deals) if line == JACKPOT_WAGER else True
             self._enter(Count.HANDS, line, cells, staked & shows)
             if line in uneven:
                 table, unit = self._game.tables[line], self._spec.rules.rounding_unit

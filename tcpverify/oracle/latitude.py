@@ -24,6 +24,11 @@ class Latitude(NamedTuple):
     net: Bounds
     before_the_cap: Bounds  # the net win, if there were no cap on the hand
 
+    @property
+    def cut(self) -> Array:
+        """Marks the rows that the cap on the hand takes something off."""
+        return np.asarray(self.before_the_cap[1] > self.net[1])
+
     def of(self, lines: tuple[str, ...]) -> Bounds:
         """On these lines together; or with none named, on the hand."""
         return (total(self.least, lines), total(self.most, lines)) if lines else self.net

@@ -5,10 +5,8 @@ from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
-import numpy as np
-
 from tcpverify.game.prizes import Odds, Prize, exactly
-from tcpverify.game.wagers import LINES, RANKING, label, lines_of
+from tcpverify.game.wagers import LINES, RANKING, label
 from tcpverify.oracle.endings import AHEAD, ALONE, BEHIND, FOLD, LEVEL, LOSE, TIE, UNQUALIFIED, WIN
 from tcpverify.oracle.hands import Array
 from tcpverify.oracle.returns import Analysis
@@ -49,7 +47,7 @@ def distribution(analysis: Analysis, wager: str, plays: Array | None = None) -> 
     deals: Counter[Odds] = Counter()
     if wager == "ante":  # asked for each way to play, so its outcomes are not named first
         counts = analysis.deals_by_cell(wager, analysis.best_play if plays is None else plays)
-        by_cell = zip(_ante_pays(analysis.game)[counts > 0].tolist(), counts[counts > 0].tolist(), strict=True)
+        by_cell = zip(analysis.ante_table[counts > 0].tolist(), counts[counts > 0].tolist(), strict=True)
     else:
         by_cell = zip(analysis.game.pays[wager][:, ALONE].tolist(), analysis.side_counts(wager), strict=True)
     for pay, count in (each for each in by_cell if each[1]):
@@ -62,13 +60,9 @@ def variance(deals_by_pay: Mapping[Odds, int]) -> Fraction:
     return Fraction(second, total) - Fraction(first, total) ** 2
 
 
-def _ante_pays(game: Game) -> Array:
-    return np.asarray(np.sum([game.pays[line] for line in lines_of("ante")], axis=0))
-
-
 def _ante_outcomes(analysis: Analysis, plays: Array) -> Iterable[WagerOutcome]:
     game, deals = analysis.game, analysis.deals_by_cell("ante", plays).tolist()
-    bonus, pays = game.pays["ante_bonus"], _ante_pays(game)
+    bonus, pays = game.pays["ante_bonus"], analysis.ante_table
     names = _ENDING_NAMES
     if len({game.pays["ante"][0, ending] for ending in UNQUALIFIED}) > 1:
         names = names | {ending: f"{names[ending]}, {words}" for ending, words in _WHEN_UNQUALIFIED.items()}

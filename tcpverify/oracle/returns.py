@@ -58,9 +58,13 @@ class Analysis:
         return self.game.prize_category.take(patterns()[0])
 
     @cached_property
+    def ante_table(self) -> Array:
+        """[category, ending]: what the Ante's lines pay together."""
+        return np.asarray(np.sum([self.game.pays[line] for line in lines_of("ante")], axis=0))
+
+    @cached_property
     def _ante_pays(self) -> Array:
-        table = np.sum([self.game.pays[line] for line in lines_of("ante")], axis=0)
-        return np.asarray(table[self.prize_category])
+        return np.asarray(self.ante_table[self.prize_category])
 
     @cached_property
     def if_played(self) -> Array:

@@ -146,12 +146,14 @@ class Game:
         """By hand: its row in a pay table that looks at the ranking."""
         return prize_categories(self.category)
 
+    def wins_by_cell(self, line: str, stake: int) -> Array:
+        """What each cell of a line's table wins on one stake, rounded but before any cap."""
+        cells = np.arange(self.tables[line].prizes.size)
+        return self.tables[line].wins(cells, np.full(len(cells), stake), self.jackpot.meter, self.rounding)
+
     def at(self, wager: str, stake: int) -> "Game":
         """The game in which a wager's odds are what it really wins by itself at one stake, rounded and capped."""
-        won = {}
-        for line in lines_of(wager):
-            cells = np.arange(self.tables[line].prizes.size)
-            won[line] = self.tables[line].wins(cells, np.full(len(cells), stake), self.jackpot.meter, self.rounding)
+        won = {line: self.wins_by_cell(line, stake) for line in lines_of(wager)}
         tables = dict(self.tables)
         for line, amounts in self._capped(won).items():
             prizes = [Prize(exactly(Fraction(each, stake))) for each in amounts.tolist()]

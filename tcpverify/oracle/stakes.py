@@ -33,18 +33,12 @@ def largest_untouched_stake(game: Game, wager: str) -> int:
     cap = min(each for each in (game.cap, game.hand_cap) if each)
 
     def is_cut(stake: int) -> bool:
-        won = np.array([_wins(game, line, stake) for line in lines_of(wager)])
+        won = np.array([game.wins_by_cell(line, stake) for line in lines_of(wager)])
         of_the_hand = np.clip(won, 0, game.cap).sum(axis=0).max()
         return bool((game.cap and won.max() > game.cap) or (game.hand_cap and of_the_hand > game.hand_cap))
 
     # No table's odds are so long that a stake up to the cap overflows.
     return bisect_left(range(1, cap + 1), True, key=is_cut)
-
-
-def _wins(game: Game, line: str, stake: int) -> Array:
-    """By cell, before any cap."""
-    cells = np.arange(game.tables[line].prizes.size)
-    return game.tables[line].wins(cells, np.full(len(cells), stake), game.jackpot.meter, game.rounding)
 
 
 class Rounded(NamedTuple):
@@ -102,7 +96,7 @@ def shared_cap(analysis: Analysis, stakes: dict[str, int], plays: Array) -> Shar
     for wager, stake in stakes.items():
         grading = LINES[wager].grading
         deals[grading] = analysis.deals_by_cell(wager, plays).ravel().astype(object)
-        lines = np.array([_wins(game, line, stake).tolist() for line in lines_of(wager)], object)
+        lines = np.array([game.wins_by_cell(line, stake).tolist() for line in lines_of(wager)], object)
         lines = np.minimum(lines, game.cap) if game.cap else lines
         net[wager] = lines.sum(axis=0) @ deals[grading]
         won.setdefault(grading, {})[wager] = np.maximum(lines, 0).sum(axis=0)
