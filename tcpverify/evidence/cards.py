@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from tcpverify.evidence.predictions import Predictions
 from tcpverify.oracle.hands import Array
 from tcpverify.result.model import Counterexample
 from tcpverify.result.shuffle import Attempt, ShuffleEvidence
@@ -14,7 +15,7 @@ DUPLICATES, CARD_POSITION, DEALT_HANDS = "shuffle.duplicates", "shuffle.card-pos
 DECK_ORDER, INDEPENDENCE, PRIZES = "shuffle.deck-order", "shuffle.independence", "shuffle.prizes"
 STAKES_AND_DECISIONS, CIRCUMSTANCES = "shuffle.stakes-and-decisions", "shuffle.circumstances"
 CONNECTIONS, FRESH_STARTS, INTEGRITY = "shuffle.connections", "shuffle.fresh-starts", "shuffle.integrity"
-REAL_DEAL, RANKS_AND_SUITS = "shuffle.real-deal", "shuffle.ranks-and-suits"
+REAL_DEAL, RANKS_AND_SUITS, PREDICTABLE = "shuffle.real-deal", "shuffle.ranks-and-suits", "shuffle.predictable"
 OF_A_BATTERY = (DUPLICATES, CARD_POSITION, DEALT_HANDS, DECK_ORDER, INDEPENDENCE)
 
 # What the cards must not depend on.
@@ -65,7 +66,7 @@ class Gaps:
 
 @dataclass
 class CardEvidence:
-    counts: list[CardCount] = field(default_factory=list)  # of `shuffle` and `rounds`, as are the last three fields
+    counts: list[CardCount] = field(default_factory=list)  # of `shuffle` and `rounds`, as are the fault and starts
     attempts: list[Attempt] = field(default_factory=list)  # the first sample of every source, then any retest
     summary: ShuffleEvidence | None = None
     gaps: dict[str, Gaps] = field(default_factory=dict)  # by source
@@ -75,6 +76,7 @@ class CardEvidence:
     fault: Counterexample | None = None  # the engine threw, died or hung
     problem: str = ""  # the adapter broke the protocol
     starts: Starts = field(default_factory=Starts)
+    predictions: Predictions = field(default_factory=Predictions)
     restored: dict[tuple[str, str], Restored] = field(default_factory=dict)  # of a file's tests, by check and name
 
     @property

@@ -49,6 +49,7 @@ GENERAL_RULES = {
         "table.fresh-starts",
         "table.connections",
     ),
+    "The cards cannot be foretold": ("shuffle.predictable",),
     "The cards depend on nothing": ("shuffle.stakes-and-decisions", "shuffle.circumstances", "table.circumstances"),
     "Money is accounted for": ("payouts.whole-units", "payouts.wallet", "table.wallet", "table.void"),
     "The controls work": ("table.controls", "table.refusals"),

@@ -11,6 +11,7 @@ from tcpverify.game.spellings import NUMBERINGS
 from tcpverify.game.wagers import WAGERS
 from tcpverify.judge.checks import chance, watched
 from tcpverify.judge.checks.base import Check, Ruling
+from tcpverify.judge.checks.predictable import PREDICTABLE
 from tcpverify.judge.checks.rules import RuleCheck, judge_rule
 from tcpverify.judge.compare import EVERY_MARK
 from tcpverify.judge.pay_lines import never_paid
@@ -234,5 +235,6 @@ ROUND_RESULTS = RuleCheck(
 )
 CHECKS = (
     *(ANSWERS, INTEGRITY, DUPLICATES, CARD_POSITION, DEALT_HANDS, DECK_ORDER, INDEPENDENCE, PRIZES),
-    *(REAL_DEAL, STAKES_AND_DECISIONS, CIRCUMSTANCES, FRESH_STARTS, CONNECTIONS, RANKS_AND_SUITS, ROUND_RESULTS),
+    *(REAL_DEAL, STAKES_AND_DECISIONS, CIRCUMSTANCES, FRESH_STARTS, CONNECTIONS, PREDICTABLE, RANKS_AND_SUITS),
+    ROUND_RESULTS,
 )
