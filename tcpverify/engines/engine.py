@@ -90,6 +90,10 @@ class Engine:
         self._table_transport = None
         self._reconnect()
 
+    def go_off_the_record(self) -> None:
+        """From here on, a reply that is lost does not count against the audit."""
+        self._retries = RetryPolicy(self.target.interrupt, self.target.timeout, Replies())
+
     def offers(self, op: str) -> bool:
         return op in self.hello.ops
 

@@ -23,7 +23,7 @@ MOST_LOSSES = 6  # of a session or a reply, with no case got through between the
 _MOST_CULPRITS = 3  # in one list of cases; more would only repeat the finding
 _NARROWING = 8
 _NARROWING_SECONDS = 1.0  # enough while narrowing, since the last case gets the whole timeout
-_MOST_ACTIONS = 100  # in one request, to leave room in its reply for long `sent` messages
+MOST_ACTIONS = 100  # in one request, to leave room in its reply for long `sent` messages
 _CARD_TEXT = np.frombuffer("".join(CARDS).encode(), np.uint16)
 
 Results = list[Raw] | EngineFault  # of a batch; or the death or hang that one case caused
@@ -124,7 +124,7 @@ class Supervisor:
         search: _Search | None = None
         try:
             while done < count and culprits < (1 if session else _MOST_CULPRITS):
-                size, end = min(engine.batch_size(op), _MOST_ACTIONS if session else count), count
+                size, end = min(engine.batch_size(op), MOST_ACTIONS if session else count), count
                 if searching := search is not None and done >= search.batch.start:
                     size = search.size
                 elif search:

@@ -1,6 +1,6 @@
 """What an engine says of itself in its reply to `hello`."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
@@ -29,3 +29,4 @@ class Hello(Struct, frozen=True):
     table: TableOffer | None = None
     sets_meter: bool = False  # `settle` and `sweep` take the meter
     decides: bool = False  # `rounds` can leave the decision to a built-in strategy
+    rewinds: Any = ()  # the generators that it can put back; whatever else is here must not stop an audit

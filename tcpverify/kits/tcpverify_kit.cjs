@@ -41,6 +41,7 @@ const VIEW_KEYS = ["balance", "meter", "seats", "dealer", "sent"];
 const STACK_KEYS = ["balance", "meter", "sent", "refused"];
 const DECIDE_KEYS = ["dealer", "result", ...STACK_KEYS];
 const DEAL_KEYS = ["player", "round", ...DECIDE_KEYS];
+const DEALING_OPS = ["shuffle", "rounds", "table"];
 const TRIAL_BALANCE = 100_000; // of a table that is opened only to see which methods it has
 const DEALER_HANDS = 18424;
 const MOST_OUTCOMES = 64; // what a sweep's index can name
@@ -763,6 +764,62 @@ function declaredStakes(adapter) {
   return stakes && { min: 100, max: 1_000_000, step: 1, ...stakes };
 }
 
+const currentRandom = () => Object.getOwnPropertyDescriptor(Math, "random")?.value;
+/** A function that the engine has put there may be secure. A bound one, or a proxy, prints with no name. */
+const isBuiltInRandom = (random) =>
+  typeof random === "function" && Function.prototype.toString.call(random) === "function random() { [native code] }";
+
+/** Math.random has no state to put back, so a stand-in records its values and gives them again. */
+class Tape {
+  constructor() {
+    this.original = currentRandom();
+    this.values = []; // drawn under rewinding, and still owed to the engine from `place` on
+    this.place = 0;
+    this.recording = false;
+    this.standIn = () => this.next();
+    // It stands in from the start, since a library may keep the function that it finds as it loads.
+    this.names = isBuiltInRandom(this.original) && this.swap(this.original, this.standIn) ? ["Math.random"] : [];
+  }
+
+  swap(from, to) {
+    return currentRandom() === from && Reflect.set(Math, "random", to);
+  }
+
+  next() {
+    if (this.place === this.values.length) {
+      if (!this.recording) return this.original();
+      this.values.push(this.original());
+    }
+    const value = this.values[this.place++];
+    this.leaveIfDone();
+    return value;
+  }
+
+  leaveIfDone() {
+    if (!this.recording && this.place === this.values.length) this.swap(this.standIn, this.original);
+  }
+
+  /** Every case meets the same values, and so does whatever comes after. */
+  async answerRewound(answer, cases) {
+    const start = this.place;
+    const rewound = (oneCase) => {
+      this.place = start;
+      return answer(oneCase);
+    };
+    this.swap(this.original, this.standIn);
+    this.recording = true;
+    try {
+      return await answerEach(rewound, cases);
+    } finally {
+      this.place = start;
+      this.recording = false;
+      this.leaveIfDone();
+    }
+  }
+}
+
+const tape = new Tape();
+
 /** Answers requests. Each op is a method that takes the request and gives the answerer of one case. */
 class Server {
   constructor(source) {
@@ -793,6 +850,7 @@ class Server {
     // These two names are read only where they can be meant, since an engine may have them for its own use.
     this.setMeter = this.money.hasMeter && adapter.method("setMeter");
     this.decides = playRound && adapter.choice("decides", false, true);
+    this.rewinds = DEALING_OPS.some((op) => this.ops.includes(op)) ? tape.names : [];
     this.hello = {
       protocol: PROTOCOL,
       name: adapter.typed("name", isText, "text", basename(process.argv[1] ?? "adapter")),
@@ -803,6 +861,7 @@ class Server {
       max_batch: adapter.typed("maxBatch", isCount, "a whole number of cases, 1 or more"),
       sets_meter: this.setMeter ? true : undefined,
       decides: this.decides || undefined,
+      rewinds: this.rewinds.length ? this.rewinds : undefined,
     };
   }
 
@@ -817,7 +876,10 @@ class Server {
         await this.putMeterAt(request.meter);
       }
       const cases = ["shuffle", "rounds"].includes(request.op) ? range(request.count) : request.cases;
-      return `{"id":${JSON.stringify(id)},"results":[${await answerEach(answer, cases)}]}`;
+      const names = (DEALING_OPS.includes(request.op) && request.rewind) || [];
+      for (const name of names) oneOf("a name in rewind", name, this.rewinds);
+      const results = await (names.length ? tape.answerRewound(answer, cases) : answerEach(answer, cases));
+      return `{"id":${JSON.stringify(id)},"results":[${results}]}`;
     } catch (error) {
       const cause = error instanceof AdapterError ? error.message : `the request cannot be read: ${describe(error)}`;
       return JSON.stringify({ id, error: cause });

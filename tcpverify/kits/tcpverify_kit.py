@@ -17,16 +17,17 @@ The kit translates and holds no rule of the game. It is one file so that it can 
 
 from __future__ import annotations
 
+import gc
 import importlib
 import importlib.util
 import json
 import os
 import re
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from enum import Enum
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import combinations
 from types import FunctionType, MethodType
 
@@ -39,6 +40,7 @@ if TYPE_CHECKING:
 
     _Message = Dict[str, Any]
     _Answer = Callable[[Any], str]  # one case to its result, as JSON
+    _PutBack = Callable[[], object]  # returns a generator to the state that it had
 
 __all__ = ["serve"]
 
@@ -50,6 +52,7 @@ _LINES = ("ante", "play", "ante_bonus", *_WAGERS[1:])
 _TOP_HANDS = ("mini_royal", "spade_royal", "three_aces")
 _CATEGORIES = ("high_card", "pair", "flush", "straight", "three_of_a_kind", "straight_flush", *_TOP_HANDS)
 _WINNERS = {"first": 1, "tie": 0, "second": -1}
+_DEALING_OPS = ("shuffle", "rounds", "table")
 _PAYOUT_FORMATS = ("net", "returned", "profit")
 _MOST_OUTCOMES = 64  # what a sweep's index can name
 _MOST_SCANNED = 16  # settlements that a sweep looks through, which for so few is quicker than hashing
@@ -671,10 +674,68 @@ class _ChiplessTable:
         return self._cards.table_json({key: value for key, value in shown.items() if value is not None})
 
 
+def _family(kind: type) -> list[type]:
+    children: list[type] = type.__subclasses__(kind)
+    return [kind, *(each for child in children for each in _family(child))]
+
+
+def _note_twisters() -> Iterator[_PutBack]:
+    """Goes past a subclass's own methods to the Mersenne Twister, so that a secure one is never made to repeat."""
+    random: Any = sys.modules.get("random")
+    if not hasattr(random, "_inst"):
+        return
+    twister = sys.modules["_random"].Random
+    # Every instance refers to its class, so this finds them all far sooner than a loop over every object would.
+    for each in [random._inst, *gc.get_referrers(*_family(random.Random))]:
+        if issubclass(type(each), twister) and not issubclass(type(each), random.SystemRandom):
+            yield partial(twister.setstate, each, twister.getstate(each))
+            if "gauss_next" in vars(each):
+                yield partial(vars(each).update, gauss_next=each.gauss_next)
+
+
+def _note_numpy() -> Iterator[_PutBack]:
+    """Only NumPy's own bit generators, since another package's may be secure."""
+    random: Any = sys.modules.get("numpy.random")
+    names = ("MT19937", "PCG64", "PCG64DXSM", "Philox", "SFC64")
+    kinds = tuple(getattr(random, name) for name in names if hasattr(random, name))
+    if not kinds:
+        return
+    legacy = random.RandomState
+    sought = (legacy, *kinds)
+    for each in [random.mtrand._rand, *(each for each in gc.get_objects() if issubclass(type(each), sought))]:
+        for kind in kinds:
+            if isinstance(each, kind):
+                yield partial(kind.state.__set__, each, kind.state.__get__(each))
+        if isinstance(each, legacy) and type(each._bit_generator) in kinds:  # it also holds a spare normal value
+            yield partial(legacy.set_state, each, legacy.get_state(each, legacy=False))
+
+
+_GENERATORS = {"random": _note_twisters, "numpy.random": _note_numpy}
+
+
+def _answer_rewound(answer: _Answer, cases: Iterable[Any], names: list[str]) -> list[str]:
+    """Every case meets these generators as the request found them, and so does whatever comes after."""
+    steps = [step for name in names for step in _GENERATORS[name]()]
+
+    def put_back() -> None:
+        for step in steps:
+            step()
+
+    def rewound(case: Any) -> str:
+        put_back()
+        return answer(case)
+
+    try:
+        return _answer_each(rewound, cases)
+    finally:
+        put_back()
+
+
 class _Server:
     """Answers requests. Each op is a method that takes the request and gives the answerer of one case."""
 
-    def __init__(self, source: object) -> None:
+    def __init__(self, source: object, *, rewinds: bool = False) -> None:
+        """Rewinding reaches every generator in the process, so it is only for an engine that has one to itself."""
         adapter, self.loop = _Adapter(source), _Loop()
         self._cards, self._money = _Cards(adapter), _Money(adapter)
         self._classify = adapter.function("classify", "hand")
@@ -712,6 +773,7 @@ class _Server:
             )
         if (settles or self._play_round or open_table or chipless) and not self._money.wagers:
             raise _AdapterError("declare the bets that the engine takes: wagers = ['ante', 'pair_plus']")
+        self._rewinds = list(_GENERATORS) if rewinds and {*_DEALING_OPS} & {*self._ops} else []
         self._hello = {
             "protocol": _PROTOCOL,
             "name": adapter.typed("name", (str,), "text", _default_name(source)),
@@ -722,6 +784,7 @@ class _Server:
             **_max_batch(adapter),
             **({"sets_meter": True} if self._set_meter else {}),
             **({"decides": True} if self._decides else {}),
+            **({"rewinds": self._rewinds} if self._rewinds else {}),
         }
         if open_table:
             self._table: _Table | _ChiplessTable = _Table(adapter, self._cards, self._money)
@@ -741,7 +804,10 @@ class _Server:
             if op in ("settle", "sweep") and request.get("meter") is not None:
                 self._put_meter_at(request["meter"])
             cases = range(request["count"]) if op in ("shuffle", "rounds") else request["cases"]
-            return f'{{"id":{json.dumps(number)},"results":[{",".join(_answer_each(answer, cases))}]}}'
+            rewind = request.get("rewind") if op in _DEALING_OPS else None
+            names = [_one_of("a name in rewind", name, self._rewinds) for name in rewind or ()]
+            results = _answer_rewound(answer, cases, names) if names else _answer_each(answer, cases)
+            return f'{{"id":{json.dumps(number)},"results":[{",".join(results)}]}}'
         except _AdapterError as error:
             return json.dumps({"id": number, "error": str(error)})
         except (ValueError, KeyError, TypeError) as error:
@@ -968,7 +1034,7 @@ def _take_streams() -> tuple[BinaryIO, BinaryIO]:
 
 def _run(load: Callable[[], object], requests: BinaryIO, replies: BinaryIO) -> NoReturn:
     try:
-        server = _Server(load())
+        server = _Server(load(), rewinds=True)
     except _AdapterError as error:
         sys.exit(f"The adapter cannot be used: {error}")
     except (Exception, SystemExit) as error:

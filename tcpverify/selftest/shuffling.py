@@ -1,5 +1,9 @@
 """A fair shuffle in small steps, for faults to change one of them."""
 
+import secrets
+from hashlib import shake_128
+from itertools import chain, count, repeat
+from operator import mul
 from random import Random
 
 from tcpverify.game.cards import CARDS
@@ -7,14 +11,30 @@ from tcpverify.game.spec import Spec
 from tcpverify.reference.engine import ReferenceEngine
 
 
+class KeyedRandom(Random):
+    """A secure generator that, unlike the system's, is quick and takes a seed: SHAKE-128 of a key and a counter."""
+
+    def seed(self, a: object = None, version: int = 2) -> None:
+        key = secrets.token_bytes(32) if a is None else repr(a).encode()
+        blocks = (shake_128(b"%d:%b" % (number, key)).digest(672) for number in count())
+        self._words = chain.from_iterable(memoryview(block).cast("I") for block in blocks)
+        self.random = map(mul, self._words, repeat(2**-32)).__next__  # type: ignore[method-assign]
+
+    def getrandbits(self, k: int, /) -> int:
+        bits = next(self._words)
+        while k > 32:
+            bits, k = bits << 32 | next(self._words), k - 32
+        return bits >> 32 - k
+
+
 class Shuffling(ReferenceEngine):
-    """Fisher and Yates's loop, on a generator seeded by the operating system."""
+    """Fisher and Yates's loop, on a secure generator."""
 
     places = range(len(CARDS) - 1, 0, -1)
 
     def __init__(self, spec: Spec) -> None:
         super().__init__(spec)
-        self.random = Random()
+        self.random: Random = KeyedRandom()
         self.deck: list[str] = []  # for faults that keep cards between calls
 
     def partner(self, place: int) -> int:

@@ -13,7 +13,7 @@ from tcpverify.evidence.profiles import PROFILES
 from tcpverify.judge.checks import payouts
 from tcpverify.judge.checks.base import Check
 from tcpverify.judge.checks.registry import all_checks
-from tcpverify.selftest.catalogue import live_play, progressive_table
+from tcpverify.selftest.catalogue import live_play, progressive_table, rewound
 from tcpverify.selftest.catalogue.index import ENTRIES
 from tcpverify.selftest.planted import Planted
 from tcpverify.selftest.run import choose, try_entry
@@ -29,6 +29,7 @@ _BY_CATCHER = {entry.catcher: entry.name for entry in QUICK[::-1]} | {
     e.catcher: e.name for e in QUICK if e.name in NEED_THE_REAL_THING
 }
 END_TO_END = {*_BY_CATCHER.values(), *NEED_THE_REAL_THING}
+END_TO_END |= {entry.name for entry in (*rewound.shelf.entries, *rewound.correct.entries)}  # no kit rewinds in memory
 # tests/table plays these only the sessions made for them, which takes a fraction of the time.
 PLAYED_APART = {entry.name for entry in progressive_table.shelf.entries} - END_TO_END
 

@@ -14,6 +14,7 @@ from tcpverify.selftest.catalogue import (
     progressive_logs,
     progressive_table,
     ranking,
+    rewound,
     rounds,
     searched,
     servers,
@@ -33,6 +34,7 @@ ENTRIES = (
     *every_deal.shelf.entries,
     *shuffle.shelf.entries,
     *rounds.shelf.entries,
+    *rewound.shelf.entries,
     *dealt_games.shelf.entries,
     *table.shelf.entries,
     *progressive_table.shelf.entries,
@@ -44,6 +46,7 @@ ENTRIES = (
     *logs.ENTRIES,
     *progressive_logs.shelf.entries,
     *correct.shelf.entries,
+    *rewound.correct.entries,
     *casino_rules.correct.entries,
     *correct_tables.shelf.entries,
 )

@@ -21,7 +21,9 @@ from tcpverify.result.model import Counterexample
 from tcpverify.sources.dealing.blocks import blocks, climb, steered
 from tcpverify.sources.dealing.ledger import RoundsLedger
 from tcpverify.sources.dealing.reader import CardReader
+from tcpverify.sources.dealing.rewound import Decks, Rounds
 from tcpverify.sources.dealing.streams import decks, rounds
+from tcpverify.sources.rewinding import try_rewinding
 from tcpverify.sources.together import CONNECTIONS, at_once, start_together
 from tcpverify.stats.decision import RETEST_FACTOR
 
@@ -66,6 +68,9 @@ class Drawing:
                     done = sum(each.count.seen for each in readers)
                     progress(stage, done, max(done, sum(sizes.values())))
                 reader.finish()
+            if self._tests_cards and not retest:
+                dealers = [Decks(engine) if op == "shuffle" else Rounds(engine, evidence.betting) for op in ops]
+                try_rewinding(dealers, self._cards.predictions)
         if self._tests_cards and self._target.restartable and not (self._cards.fault or self._cards.problem):
             climbed = 0 if evidence.black_box else int(size * _CLIMBED)
             start_together(self._target, ops[0], self._cards.starts, partial(self._start_afresh, samples, climbed))

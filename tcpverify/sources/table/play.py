@@ -38,6 +38,7 @@ from tcpverify.judge.table.model import TableModel, unplayable
 from tcpverify.judge.table.session import Session
 from tcpverify.judge.tally import Tally
 from tcpverify.result.model import Action
+from tcpverify.sources.rewinding import try_rewinding
 from tcpverify.sources.table.chipless_player import player_at
 from tcpverify.sources.table.first_deals import first_deals
 from tcpverify.sources.table.hostile_client import HostileClient
@@ -46,6 +47,7 @@ from tcpverify.sources.table.machine import explore
 from tcpverify.sources.table.player import Player
 from tcpverify.sources.table.progressive import ProgressiveTrial
 from tcpverify.sources.table.purse import Purse
+from tcpverify.sources.table.rewound import TableRounds
 from tcpverify.sources.table.scenarios import Scenarios, by_itself
 from tcpverify.sources.table.schedule import Budget
 from tcpverify.sources.table.shrinking import shrink
@@ -126,6 +128,8 @@ class TableVisit:
                 self._try_the_rules(players, ledger, live.purse)
                 if model.has_progressive:
                     self._try_the_progressive(players[0], ledger)
+                if "shuffle" in self._evidence.areas and (cards := self._evidence.cards):
+                    try_rewinding([TableRounds(players[0].supervisor.engine, model)], cards.predictions)
         if play.stopped == DRY and not any(ledger.runs):
             play.cut_short = "The test account had too little for a single round."
         if model.refusal:

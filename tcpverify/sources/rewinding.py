@@ -1,0 +1,141 @@
+"""Has an engine deal while its kit puts the language's ordinary generator back, to see if the cards follow it.
+
+These deals are no fair sample, and an engine need not bear them. So nothing else sees them, and nothing that goes
+wrong here is a fault. Call it last in an engine's life: it may leave the engine dead.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+from msgspec import Raw
+
+from tcpverify.engines.engine import Engine
+from tcpverify.engines.messages import EngineFault, ProtocolError, excerpt
+from tcpverify.evidence.predictions import Predictions, Proof
+from tcpverify.game.errors import InputError
+from tcpverify.judge.rewound import GLIMPSED, LEARNT, NAMED, name_next, periods_of, whereabouts
+from tcpverify.oracle.hands import Array
+
+_SKIPPED = 4  # deals, since an engine may have shuffled ahead
+_CONTROLS = 2  # cards that are seeded from the clock may change in one of them, but not in both
+
+Names = Sequence[str]  # of generators, as in the protocol
+
+
+class _Generator(NamedTuple):
+    title: str
+    remedy: str
+
+
+_GENERATORS = {
+    "random": _Generator("Python's random module", "secrets.SystemRandom"),
+    "numpy.random": _Generator("NumPy's random module", "secrets.SystemRandom"),
+    "Math.random": _Generator("JavaScript's Math.random", "crypto.randomInt"),
+}
+
+
+class Inconclusive(Exception):
+    """Holds the reason, as a sentence."""
+
+
+_SETBACKS = (Inconclusive, EngineFault, ProtocolError, InputError)
+
+
+class Dealer:
+    """One op's way to an engine's cards."""
+
+    op: ClassVar[str]
+    deals: ClassVar[str]  # what they are called
+    in_order: ClassVar[bool] = False
+
+    def __init__(self, engine: Engine) -> None:
+        self.engine, self.dealt = engine, 0
+
+    def deal_plainly(self) -> None:
+        """Deals once, from whatever state the game is in, with no rewinding."""
+        self.cards(1, ())
+
+    def cards(self, count: int, rewind: Names) -> Array:
+        """The sound ones of so many deals, as [deal, place]."""
+        raise NotImplementedError
+
+    def only_replays(self, rewind: Names) -> bool:
+        """Whether it answers another bet with an old round, as a game may when a request's random id recurs."""
+        return False
+
+    def seen(self, count: int, rewind: Names) -> Array:
+        if len(cards := self.cards(count, rewind)) != count:
+            raise Inconclusive("Some were not sound.")
+        self.dealt += count
+        return whereabouts(cards, in_order=self.in_order)
+
+    def ask(
+        self, count: int, fields: Callable[[range], dict[str, Any]], rewind: Names, most: int | None = None
+    ) -> Iterator[list[Raw]]:
+        """Yields batches of results. It goes round the Supervisor, which would record a death and start again."""
+        done = 0
+        while done < count:
+            batch = range(done, min(done + min(self.engine.batch_size(self.op), most or count), count))
+            yield self.engine.request(self.op, fields(batch) | ({"rewind": rewind} if rewind else {}), len(batch))
+            done = batch.stop
+
+
+def try_rewinding(dealers: Sequence[Dealer], found: Predictions) -> None:
+    """Adds a proof or a sentence for each way to one engine's cards, if it offers a generator that we know."""
+    engine = dealers[0].engine
+    offered = engine.hello.rewinds
+    if not (names := [name for name in _GENERATORS if isinstance(offered, list) and name in offered]):
+        return
+    engine.go_off_the_record()
+    for number, dealer in enumerate(dealers):
+        try:
+            _try(dealer, names, found)
+        except _SETBACKS as error:
+            hung = isinstance(error, EngineFault) and error.hung  # each further request would cost the whole timeout
+            found.untried += [_untried(each, error) for each in (dealers[number:] if hung else [dealer])]
+            if hung:
+                return
+        # The next deal meets the same numbers, and so the same ids. On a server, that must not be one that counts.
+        with suppress(*_SETBACKS):
+            dealer.deal_plainly()
+
+
+def _try(dealer: Dealer, names: Names, found: Predictions) -> None:
+    dealer.deal_plainly()  # a kit finds only the generators that have been made
+    if _foretold(dealer, names):
+        found.proofs.append(_proof(dealer, names))
+    else:
+        found.tried.append(f"Putting {_titles(names)} back to an earlier state did not repeat the cards.")
+    found.cases += dealer.dealt
+
+
+def _untried(dealer: Dealer, error: Exception) -> str:
+    why = excerpt(str(error).partition("\n")[0].encode(errors="replace"), 200).removesuffix(".")
+    return f"Putting the generator back settled nothing about the {dealer.deals}. {why}."
+
+
+def _foretold(dealer: Dealer, names: Names) -> bool:
+    seen = dealer.seen(_SKIPPED + GLIMPSED, names)[_SKIPPED:]
+    if periods_of(seen) is None:
+        return False
+    named = name_next(np.vstack([seen, dealer.seen(LEARNT - GLIMPSED, names)]))
+    return named is not None and np.array_equal(named, dealer.seen(NAMED, names))
+
+
+def _proof(dealer: Dealer, names: Names) -> Proof:
+    """Rules out the other causes of cards that were foretold, and finds the generator at fault."""
+    if dealer.only_replays(names):
+        raise Inconclusive("The game answered with an earlier round.")
+    if any(periods_of(dealer.seen(_SKIPPED + LEARNT, ())[_SKIPPED:]) is not None for _ in range(_CONTROLS)):
+        raise Inconclusive("They repeat even when it is left alone.")
+    if len(names) > 1:
+        names = next(([name] for name in names if _foretold(dealer, [name])), names)
+    them = "them" if len(names) > 1 else "it"
+    feat = f"With {them} put back to an earlier state, we named the next {NAMED} {dealer.deals} before they were dealt."
+    return Proof(_titles(names), feat, _GENERATORS[names[0]].remedy)
+
+
+def _titles(names: Names) -> str:
+    return " and ".join(_GENERATORS[name].title for name in names)
