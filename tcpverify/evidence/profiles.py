@@ -8,6 +8,17 @@ Progress = Callable[[str, int, int], None]  # stage, done, total
 MOST_ROUNDS = 100_000_000
 
 
+class Search(NamedTuple):
+    """How hard to look for a weak generator."""
+
+    seeds: int  # beyond the usual ones
+    spare_draws: int  # between two shuffles, in recovering V8's state
+    unseen_decks: int  # between the seeding and the first deck
+
+
+_NARROW, _WIDER, _WIDEST = Search(4_000, 1, 0), Search(80_000, 4, 2), Search(20_000_000, 8, 2)
+
+
 class Profile(NamedTuple):
     name: str
     enumerates: bool  # every card order and every pair of strengths
@@ -20,6 +31,7 @@ class Profile(NamedTuple):
     most_rounds: int  # to which a black box is played on, while a required situation is unseen
     searched_rounds: int  # for leaks, at most; each takes about 15 KB while the search runs
     strategy_rounds: int  # that an engine with a built-in strategy decides for itself
+    search: Search
 
     def with_rounds(self, rounds: int | None) -> "Profile":
         """The profile with the rounds that the user asked for, however long they take."""
@@ -31,8 +43,8 @@ class Profile(NamedTuple):
 PROFILES = {
     profile.name: profile
     for profile in (
-        Profile("quick", False, False, 24, 20, 10_000, 2_000, 180, 50_000, 2_500, 20_000),
-        Profile("standard", True, False, 200, 100, 300_000, 50_000, 1_800, 50_000, 5_000, 200_000),
-        Profile("full", True, True, 200, 300, 3_000_000, 500_000, 18_000, 500_000, 20_000, 1_000_000),
+        Profile("quick", False, False, 24, 20, 10_000, 2_000, 180, 50_000, 2_500, 20_000, _NARROW),
+        Profile("standard", True, False, 200, 100, 300_000, 50_000, 1_800, 50_000, 5_000, 200_000, _WIDER),
+        Profile("full", True, True, 200, 300, 3_000_000, 500_000, 18_000, 500_000, 20_000, 1_000_000, _WIDEST),
     )
 }

@@ -1,0 +1,56 @@
+"""The first cards of a stream, with when they were dealt: all that the search for a weak generator looks at."""
+
+import time
+from dataclasses import dataclass, field
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from tcpverify.oracle.hands import Array
+
+TIMED = 24  # rows that an engine is asked for one at a time, so that some are timed closely
+_KEPT = 240
+
+
+class Moment(NamedTuple):
+    """In nanoseconds."""
+
+    wall: int
+    uptime: int
+
+    @classmethod
+    def now(cls) -> Self:
+        return cls(time.time_ns(), time.monotonic_ns())
+
+    def earlier(self, nanoseconds: int) -> "Moment":
+        return Moment(self.wall - nanoseconds, max(0, self.uptime - nanoseconds))
+
+
+class Window(NamedTuple):
+    opened: Moment
+    closed: Moment
+
+    @property
+    def length(self) -> int:
+        return self.closed.uptime - self.opened.uptime
+
+
+@dataclass
+class Opening:
+    op: str  # or "file"
+    started: Window | None = None  # in which the engine started, if that was seen
+    pid: int | None = None
+    cards: Array = field(default_factory=lambda: np.empty((0, 52), np.uint8))  # [row, card]; a dealer may be HIDDEN
+    windows: dict[int, Window] = field(default_factory=dict)  # by row, of each that came first in its request
+    unbroken: range = range(0)  # the longest run of rows from one request, with nothing else done between them
+
+    def feed(self, cards: Array, window: Window | None = None) -> None:
+        """Takes the sound rows of one request."""
+        rows = range(len(self.cards), min(_KEPT, len(self.cards) + len(cards)))
+        if not rows:
+            return
+        width = min(self.cards.shape[1], cards.shape[1])
+        self.cards = np.concatenate([self.cards[:, :width], cards[: len(rows), :width]])
+        self.unbroken = max(self.unbroken, rows, key=len)
+        if window:
+            self.windows[rows.start] = window

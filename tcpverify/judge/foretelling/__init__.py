@@ -1,0 +1,1 @@
+"""Tries to name cards before looking at them, by the models in `generators`."""
