@@ -1,7 +1,8 @@
 """Finds a number from rough values of its multiples: the hidden number problem.
 
-Given c[i] * x mod m to within a few bits each, take short integer vectors w with w . c = 0 mod m. For the true values v,
-w . v is a whole multiple of m, and w is so short that rounding w . (the rough values) / m says which. Enough of those fix x.
+Given c[i] * x mod m to within a few bits each, take short integer vectors w with w . c = 0 mod m. For the true values
+v, w . v is a whole multiple of m, and w is so short that rounding w . (the rough values) / m says which. Enough of
+those fix x.
 """
 
 from functools import cache

@@ -3,7 +3,7 @@
 A deck is given as its `sources` [place, trial]: where in the pack the card at each place came from.
 """
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import Protocol
 
 import numpy as np
@@ -16,7 +16,7 @@ _FALLING, _RISING = tuple(range(DECK, 1, -1)), tuple(range(2, DECK + 1))
 KNOWN_CARDS = 36  # the draws that place so many are enough to recover a congruential generator
 
 
-class Loop(Protocol):
+class Loop(Hashable, Protocol):
     bounds: tuple[int, ...]
     known: slice  # the draws that follow from where KNOWN_CARDS cards lie; they have the largest bounds
 

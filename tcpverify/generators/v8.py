@@ -89,7 +89,8 @@ class _Recovery:
                 for trial, state in _solutions(terms, sums, starts * readings):
                     if state:  # which an unshuffled pack fits
                         words = np.array([[state % 2**64], [state >> 64]], np.uint64)
-                        yield Recovered(*divmod(trial, readings), _DECKS, partial(_from_states, words, first))
+                        deck, reading = divmod(trial, readings)
+                        yield Recovered(deck, reading, _DECKS, partial(_from_states, words, first))
 
 
 def _firsts(stride: int) -> list[int]:
@@ -98,4 +99,6 @@ def _firsts(stride: int) -> list[int]:
     return [(rest + deck * stride) % _BLOCK for rest in range(apart) for deck in range(0, _BLOCK // apart, _STARTS)]
 
 
-GENERATOR = Generator("JavaScript's Math.random", "crypto.randomInt", _outputs, _SCALINGS, _Recovery(), "V8's Math.random")
+GENERATOR = Generator(
+    "JavaScript's Math.random", "crypto.randomInt", _outputs, _SCALINGS, _Recovery(), "V8's Math.random"
+)

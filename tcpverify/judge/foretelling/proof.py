@@ -115,7 +115,9 @@ def on_a_list(fit: Fit, seeds: Array, seeding: str) -> Proof | None:
         # Only those that differ count, as a deal that merely repeats the first shows nothing of the generator.
         hits = [key for key in came if key in listed]
         if fit.proves(len(set(hits)) if not fit.whole else len(hits), len(came), len(listed)):
-            feat = f"From 1 {fit.noun} we drew up a list of {len(listed):,}, which held {_so_many(len(hits), len(came))}."
+            feat = (
+                f"From 1 {fit.noun} we drew up a list of {len(listed):,}, which held {_so_many(len(hits), len(came))}."
+            )
             return fit.proof(feat, seeding)
     return None
 

@@ -67,7 +67,11 @@ class SeedSearch:
 
     def proof(self, progress: Progress) -> Proof | None:
         usual, others = (
-            np.unique(np.concatenate([np.empty(0, np.uint64), *(_seeds(span) for span in self.spans if span.seeding.usual is kind)]))
+            np.unique(
+                np.concatenate(
+                    [np.empty(0, np.uint64), *(_seeds(span) for span in self.spans if span.seeding.usual is kind)]
+                )
+            )
             for kind in (True, False)
         )
         seeds = np.concatenate([usual, others])
@@ -81,7 +85,8 @@ class SeedSearch:
 
     def _fits(self, generator: Generator, seeds: Array, usual: int) -> Iterator[tuple[Array, Fit]]:
         """The first so many seeds are `usual`, and are also tried after draws that the audit did not see."""
-        assert (matcher := self._matcher)
+        matcher = self._matcher
+        assert matcher
         trials = [
             (scaling, loops, lead, matcher.needed(bounds))
             for (scaling, bounds), same in groupby(matcher.methods(generator), lambda m: (m.scaling, m.loop.bounds))

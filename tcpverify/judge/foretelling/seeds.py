@@ -9,8 +9,8 @@ import numpy as np
 from tcpverify.evidence.openings import Window
 from tcpverify.oracle.hands import Array
 
-_FAVOURITES = (1234, 1337, 4711, 5489, 9999, 12_345, 31_337, 54_321, 123_456, 1_234_567, 12_345_678, 123_456_789)
-_FAVOURITES += (*range(1970, 2050), 987_654_321, 1_234_567_890, 0xC0FFEE, 0x12345678, 0xCAFEBABE, 0xDEADBEEF)
+_FAVOURITES = [1234, 1337, 4711, 5489, 9999, 12_345, 31_337, 54_321, 123_456, 1_234_567, 12_345_678, 123_456_789]
+_FAVOURITES += [*range(1970, 2050), 987_654_321, 1_234_567_890, 0xC0FFEE, 0x12345678, 0xCAFEBABE, 0xDEADBEEF]
 _LAG = 20_000_000  # nanoseconds by which a coarse clock may be behind
 _NEAR_PIDS = 32  # the engine may be a child of the program that was started
 _TICKS_TO_1970 = 621_355_968 * 10**9

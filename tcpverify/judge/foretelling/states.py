@@ -35,7 +35,8 @@ def _fits(decks: Array, most_spare: int) -> Iterator[Fit]:
         return loop.draws(sources.reshape(len(sources), -1)).reshape(-1, *sources.shape[1:])
 
     for generator in _RECOVERED:
-        assert (recovery := generator.recovery)
+        recovery = generator.recovery
+        assert recovery
         for method in filter(generator.can_recover, generator.methods):
             for found in recovery.recover(method, draws(method.loop)[:, : recovery.decks], most_spare):
                 reading = whole_readings()[found.reading]
