@@ -27,17 +27,20 @@ from tcpverify.kits.tcpverify_kit import _Server
 from tcpverify.oracle.hands import KIND, hand_index
 from tcpverify.oracle.ranking import FLUSH, ranking
 from tcpverify.selftest.serve import planted_adapter
+from tcpverify.selftest.shuffling import KeyedRandom
 from tcpverify.sources.logs.rounds.log import RoundLog
 from tcpverify.sources.probing.prober import Prober
 
 STUD = load_spec().spec
 BRIEF = PROFILES["quick"]._replace(property_examples=4, table_rounds=300)
 LIVE = BRIEF._replace(table_rounds=PROFILES["quick"].table_rounds)  # enough for the tests of the table's cards
-_DEALER = random.Random()  # shared by the starts of an engine, which must not repeat each other
+_DEALER = KeyedRandom()  # shared by the starts of an engine, which must not repeat each other
 
 
 class InMemory:
     """A transport to an adapter through the Python kit, or to anything else with its `reply`."""
+
+    pid = None
 
     def __init__(self, adapter):
         self.server, self.output = adapter if hasattr(adapter, "reply") else _Server(adapter), Output()

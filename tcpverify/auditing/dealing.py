@@ -1,12 +1,15 @@
 """Has the engine deal for itself on every path in scope, and judges all its cards as one family."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
 from tcpverify.engines.engine import Target
+from tcpverify.engines.messages import Interrupted
 from tcpverify.evidence.cards import CardEvidence
 from tcpverify.evidence.profiles import Progress
 from tcpverify.evidence.record import Evidence
 from tcpverify.judge.cards import CardSample, record
+from tcpverify.judge.foretelling.attempt import try_each_stream
 from tcpverify.judge.tally import Tally
 from tcpverify.sources.dealing.draw import Drawing
 from tcpverify.sources.dealing.strategy import watch_strategy
@@ -46,9 +49,22 @@ class Dealing:
         doubted = decision.to_retest(first := record(cards, samples, rule))
         if self._target.interrupt.is_set():
             return
+        if "shuffle" in self._evidence.areas:
+            self._foretell()
         again = self._play_again(decision.RETEST_FACTOR * first.samples["table"]) if "table" in doubted else []
         if (ops := [op for op in self._drawing.ops if op in doubted]) and not (cards.fault or cards.problem):
             size = decision.RETEST_FACTOR * self._evidence.profile.decks
             again = self._drawing.sample(ops, size, self._progress, retest=True) + again
         if again:
             record(cards, again, rule)
+
+    def _foretell(self) -> None:
+        def progress(stage: str, done: int, total: int) -> None:
+            if self._target.interrupt.is_set():
+                raise Interrupted
+            self._progress(stage, done, total)
+
+        table = self._evidence.table
+        openings = [*self._drawing.openings, *filter(None, [table.starts.opening] if table else [])]
+        with suppress(Interrupted):  # the audit reports it
+            try_each_stream(openings, self._evidence.profile.search, self._cards.predictions, progress)

@@ -5,12 +5,15 @@ from collections import Counter
 from collections.abc import Iterator
 
 from tcpverify.auditing.heading import heading, now
+from tcpverify.evidence import profiles
 from tcpverify.evidence.cards import RANKS_AND_SUITS, CardCount, CardEvidence
+from tcpverify.evidence.openings import Opening, UnseenStart
 from tcpverify.evidence.profiles import Progress
 from tcpverify.evidence.record import Evidence, Subject
 from tcpverify.game.cards import HIDDEN, card_name, join_cards
 from tcpverify.game.loader import load_spec
 from tcpverify.judge.cards import CardSample, record
+from tcpverify.judge.foretelling.attempt import try_to_foretell
 from tcpverify.judge.review import Review
 from tcpverify.judge.verdict import judge
 from tcpverify.result.model import Counterexample, InputFile, Result
@@ -23,6 +26,7 @@ from tcpverify.stats.batteries import Outcomes
 _NEED_KNOWN_CARDS = {"dealer's luck", "wins in a row", "player's category", "suit frequencies", "rank frequencies"}
 _FEWEST_HIDDEN = 0.01  # of all rows; fewer look like damage, not like folds
 _MOST_REASONS = 3
+_CLOCK_SLACK = 20_000_000  # nanoseconds, as a file is stamped from a coarse clock
 
 
 def audit_decks(file: DeckFile, progress: Progress) -> Result:
@@ -31,7 +35,9 @@ def audit_decks(file: DeckFile, progress: Progress) -> Result:
     spec = load_spec().spec
     samples = {op: CardSample(op, spec if lowest is None else None) for op in ("shuffle", "rounds")}
     orders = {"player": HandOrder(), "dealer": HandOrder()}
+    opening = Opening("file")
     for cards in file.chunks():
+        opening.feed(cards)
         if cards.shape[1] < DECK:
             samples["rounds"].feed(cards[:, :DEAL])
             orders["player"].feed(cards[:, :HAND])
@@ -48,6 +54,8 @@ def audit_decks(file: DeckFile, progress: Progress) -> Result:
     evidence.problems = _problems(file, sorted_hands)
     evidence.dropped = file.unreadable.count + file.no_dealer.count * _too_few_folds(file)
     record(evidence.cards, [samples[op]], decision.FILE_RULE, {op: _as_in_file(samples[op].outcomes(), lowest)})
+    opening.started = UnseenStart(file.source.saved + _CLOCK_SLACK, "when the file was saved")
+    try_to_foretell(opening, profiles.OF_A_FILE, evidence.cards.predictions, progress)
     if evidence.cards.summary and lowest is not None:
         evidence.cards.summary.residuals = []  # a heat map names its cards
 

@@ -1,6 +1,5 @@
 """One running engine, asked in batches that suit its speed."""
 
-import time
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from functools import partial
@@ -24,6 +23,7 @@ from tcpverify.engines.messages import (
 from tcpverify.engines.retries import ConnectionClosed, Replies, RetryPolicy, Setback
 from tcpverify.engines.transport import MOST_STRAY_BYTES, Transport
 from tcpverify.evidence.offer import Hello
+from tcpverify.evidence.openings import Moment, Opening, Window
 
 # Larger batches are no quicker, and hold more memory in the engine.
 LARGEST_BATCH = {"sweep": 32, "shuffle": 5_000, "rounds": 5_000}
@@ -75,7 +75,9 @@ class Engine:
         self._batch: dict[str, int] = {}
         self._retries = RetryPolicy(target.interrupt, target.timeout, target.replies)
         self._table_transport: Transport | None = None  # where the session at the table is
+        launched = Moment.now()
         self.hello = self._greet()
+        self._start = self.last_request = Window.since(launched)
 
     def __enter__(self) -> Self:
         return self
@@ -93,6 +95,10 @@ class Engine:
     def go_off_the_record(self) -> None:
         """From here on, a reply that is lost does not count against the audit."""
         self._retries = RetryPolicy(self.target.interrupt, self.target.timeout, Replies())
+
+    def opening(self, op: str) -> Opening:
+        """Returns an empty record of a stream's first cards. A server was running long before."""
+        return Opening(op, self._start if self.target.restartable else None, self.transport.pid)
 
     def offers(self, op: str) -> bool:
         return op in self.hello.ops
@@ -134,11 +140,12 @@ class Engine:
         def timed() -> tuple[Reply, float]:
             if at_table and self._table_transport not in (None, self.transport):
                 raise SessionLost("The server closed the connection during a session at the table.")
-            started = time.monotonic()
+            sent = Moment.now()
             reply, _ = self._exchange(request, timeout, longest)
+            self.last_request = Window.since(sent)
             if at_table:
                 self._table_transport = self.transport
-            return reply, time.monotonic() - started
+            return reply, self.last_request.length / 1e9
 
         try:
             return timed()

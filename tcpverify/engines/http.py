@@ -26,6 +26,8 @@ _SLOW_CLOSING_SECONDS = 1.0  # the same, for a server that has ended one before
 class Http:
     """A transport that keeps to the connection that answered hello, unless the server closes one after every reply."""
 
+    pid: int | None = None
+
     def __init__(self, endpoint: Endpoint, timeout: float, interrupt: Event) -> None:
         self.output = Output()  # a server prints nothing here
         self._endpoint, self._interrupt = endpoint, interrupt

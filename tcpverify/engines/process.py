@@ -42,6 +42,7 @@ class Process:
                 f"Cannot start {command[0]}: {error.strerror}. "
                 "Check that the program exists, is executable, and is on the PATH or given by its path."
             ) from None
+        self.pid: int | None = self._child.pid
         watchdog = ["/bin/sh", "-c", _WATCHDOG, str(self._child.pid)]
         self._watchdog = Popen(watchdog, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL, start_new_session=True)
         self._pipes = [end for end in (self._child.stdin, self._child.stdout, self._child.stderr) if end]

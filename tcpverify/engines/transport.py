@@ -32,6 +32,7 @@ class Output:
 
 class Transport(Protocol):
     output: Output
+    pid: int | None  # of the program, if it was started here
 
     def exchange(self, request: bytes, timeout: float, longest: int) -> tuple[Reply, bytes]:
         """Sends one request, and returns its reply, of at most `longest` bytes, both parsed and as sent."""

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from tcpverify.evidence.openings import Opening
 from tcpverify.evidence.predictions import Predictions
 from tcpverify.oracle.hands import Array
 from tcpverify.result.model import Counterexample
@@ -50,6 +51,7 @@ class Starts:
     counts: list[CardCount] = field(default_factory=list)
     shared_a_second: bool = False  # two of them surely read the clock in the same second
     took_turns: bool = False  # the server has one table for all, so its requests could not overlap
+    opening: Opening | None = None  # of one start's table
     fault: Counterexample | None = None
     problem: str = ""
 

@@ -23,26 +23,42 @@ class Moment(NamedTuple):
         return cls(time.time_ns(), time.monotonic_ns())
 
     def earlier(self, nanoseconds: int) -> "Moment":
-        return Moment(self.wall - nanoseconds, max(0, self.uptime - nanoseconds))
+        return Moment(max(0, self.wall - nanoseconds), max(0, self.uptime - nanoseconds))
 
 
 class Window(NamedTuple):
     opened: Moment
     closed: Moment
 
+    @classmethod
+    def since(cls, opened: Moment) -> Self:
+        return cls(opened, Moment.now())
+
     @property
     def length(self) -> int:
         return self.closed.uptime - self.opened.uptime
 
 
+class UnseenStart(NamedTuple):
+    """All that is known of when a server started, or an export began."""
+
+    before: int  # nanoseconds since 1970
+    event: str  # at that time: "the audit"
+
+
 @dataclass
 class Opening:
     op: str  # or "file"
-    started: Window | None = None  # in which the engine started, if that was seen
+    started: Window | UnseenStart | None = None  # None if many cards came before these
     pid: int | None = None
+    firsts: int = 1  # rows from as many connections, any of which may have been dealt first
     cards: Array = field(default_factory=lambda: np.empty((0, 52), np.uint8))  # [row, card]; a dealer may be HIDDEN
     windows: dict[int, Window] = field(default_factory=dict)  # by row, of each that came first in its request
     unbroken: range = range(0)  # the longest run of rows from one request, with nothing else done between them
+
+    @property
+    def whole(self) -> bool:
+        return bool(self.cards.shape[1] == 52)
 
     def feed(self, cards: Array, window: Window | None = None) -> None:
         """Takes the sound rows of one request."""

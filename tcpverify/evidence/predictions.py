@@ -8,7 +8,9 @@ class Proof(NamedTuple):
     generator: str  # as a programmer knows it: "java.util.Random"
     feat: str  # a sentence: "From 2 decks we foretold the next 100."
     remedy: str  # what to use in its place: "java.security.SecureRandom"
-    seeding: str = ""  # to follow its name: "seeded at the start with the time in seconds"
+    seeding: str = ""  # to follow its name: "seeded from the time in seconds"
+    cards: str = "cards"  # which, if that needs saying: "cards at the table"
+    by_rewinding: bool = False
 
 
 @dataclass

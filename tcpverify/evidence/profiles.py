@@ -14,9 +14,11 @@ class Search(NamedTuple):
     seeds: int  # beyond the usual ones
     spare_draws: int  # between two shuffles, in recovering V8's state
     unseen_decks: int  # between the seeding and the first deck
+    every_stream: bool  # or else hands are searched only where there is nothing better
 
 
-_NARROW, _WIDER, _WIDEST = Search(4_000, 1, 0), Search(80_000, 4, 2), Search(20_000_000, 8, 2)
+_NARROW, _WIDER, _WIDEST = Search(4_000, 1, 0, False), Search(50_000, 4, 2, True), Search(20_000_000, 8, 2, True)
+OF_A_FILE = _WIDER._replace(seeds=130_000)
 
 
 class Profile(NamedTuple):

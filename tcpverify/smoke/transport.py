@@ -25,7 +25,7 @@ class WatchedTransport:
         self._target, self._record = target, record
         self._abandon = Event()
         self._inner = target.connect(self._abandon)
-        self.output = self._inner.output
+        self.output, self.pid = self._inner.output, self._inner.pid
 
     def exchange(self, request: bytes, timeout: float, longest: int) -> tuple[Reply, bytes]:
         received, over = b"", Event()

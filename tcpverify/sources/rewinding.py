@@ -134,7 +134,7 @@ def _proof(dealer: Dealer, names: Names) -> Proof:
         names = next(([name] for name in names if _foretold(dealer, [name])), names)
     them = "them" if len(names) > 1 else "it"
     feat = f"With {them} put back to an earlier state, we named the next {NAMED} {dealer.deals} before they were dealt."
-    return Proof(_titles(names), feat, _GENERATORS[names[0]].remedy)
+    return Proof(_titles(names), feat, _GENERATORS[names[0]].remedy, by_rewinding=True)
 
 
 def _titles(names: Names) -> str:

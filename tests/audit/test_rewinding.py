@@ -85,7 +85,7 @@ def test_the_proof_names_the_generator_at_fault(generators, named, them):
         return ahead.pop(0)
 
     feat = f"With {them} put back to an earlier state, we named the next 50 decks before they were dealt."
-    assert shuffled_by(shuffle).proofs == [Proof(named, feat, "secrets.SystemRandom")]
+    assert shuffled_by(shuffle).proofs == [Proof(named, feat, "secrets.SystemRandom", by_rewinding=True)]
 
 
 def test_one_named_deck_that_is_wrong_is_no_proof():
@@ -199,4 +199,4 @@ def test_an_async_game_with_no_chips_is_caught_in_node(tmp_path):
         }});""")
     found = tried(find_engine([need("node"), str(tmp_path / "adapter.cjs")], ""), "table")
     feat = "With it put back to an earlier state, we named the next 50 rounds at the table before they were dealt."
-    assert found.proofs == [Proof("JavaScript's Math.random", feat, "crypto.randomInt")]
+    assert found.proofs == [Proof("JavaScript's Math.random", feat, "crypto.randomInt", by_rewinding=True)]

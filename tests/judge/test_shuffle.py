@@ -31,6 +31,7 @@ class Fake:
 
     def __init__(self, ops, seed):
         self.ops, self.rng, self.output = ops, np.random.default_rng(seed), Output()
+        self.pid = None
 
     def exchange(self, request, timeout, longest):
         request = json.loads(request)

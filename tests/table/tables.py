@@ -27,7 +27,7 @@ def require(condition):
 class Table:
     def __init__(self, spec, quirks, sent, seed):
         self.spec, self.quirks, self.sent, self.engine = spec, quirks, sent, ReferenceEngine(spec)
-        self.random, self.output = random.Random(seed), Output()
+        self.random, self.output, self.pid = random.Random(seed), Output(), None
 
     def close(self):
         pass

@@ -42,6 +42,8 @@ _decode_request = msgspec.json.Decoder(_Request).decode
 
 
 class Session:
+    pid: int | None = None
+
     def __init__(self, server: Server, target: Target, interrupt: Event) -> None:
         self.server, self.output = server, Output()  # a server prints nothing here
         self._target, self._interrupt, self._timeout = target, interrupt, target.timeout

@@ -11,9 +11,9 @@ from tcpverify.judge.review import Review
 def _judge(check: Check, review: Review) -> Ruling:
     found = chance.cards_of(review).predictions
     if found.proofs:
-        # One generator may be caught in several ways, and the first says enough.
+        # One generator may be caught in several ways. A proof from the cards alone says most.
         first: dict[str, Proof] = {}
-        for proof in found.proofs:
+        for proof in sorted(found.proofs, key=lambda proof: proof.by_rewinding):
             first.setdefault(proof.generator, proof)
         return Ruling("fail", " ".join(map(_told, first.values())), found.cases)
     tried, untried = dict.fromkeys(found.tried), dict.fromkeys(found.untried)
@@ -25,7 +25,7 @@ def _judge(check: Check, review: Review) -> Ruling:
 
 def _told(proof: Proof) -> str:
     source = ", ".join(filter(None, [proof.generator, proof.seeding]))
-    return f"The cards can be predicted: they come from {source}. {proof.feat} Use {proof.remedy} instead."
+    return f"The {proof.cards} can be predicted: they come from {source}. {proof.feat} Use {proof.remedy} instead."
 
 
 PREDICTABLE = Check(

@@ -1,36 +1,41 @@
-"""Tries everything on one stream's first cards, and says what was tried."""
+"""Tries everything on the first cards of each stream, and says what was tried."""
+
+from collections.abc import Sequence
 
 from tcpverify.evidence.openings import Opening
 from tcpverify.evidence.predictions import Predictions
 from tcpverify.evidence.profiles import Progress, Search
-from tcpverify.game.figures import listed
-from tcpverify.generators.loops import DECK
-from tcpverify.judge.foretelling import search, states
+from tcpverify.game.figures import counted, listed
+from tcpverify.judge.foretelling import search, spans, states
 
-_OF = {"shuffle": "`shuffle`", "rounds": "`rounds`", "table": "the table", "file": "the file"}
+_CARDS = {"shuffle": "cards of `shuffle`", "rounds": "cards of `rounds`", "table": "cards at the table"}
+
+
+def try_each_stream(openings: Sequence[Opening], effort: Search, found: Predictions, progress: Progress) -> None:
+    dealt = [each for each in openings if len(each.cards)]
+    for opening in dealt:
+        if opening.whole or effort.every_stream or (opening is dealt[0] and not any(each.whole for each in dealt)):
+            try_to_foretell(opening, effort, found, progress)
+        else:
+            found.untried.append(f"The {_CARDS[opening.op]} were not searched: the standard profile does that.")
+    if dealt and not any(each.started for each in dealt):
+        found.untried.append("No seed that the server took at its start was tried.")
 
 
 def try_to_foretell(opening: Opening, effort: Search, found: Predictions, progress: Progress) -> None:
-    """Adds what came of it to `found`. Six cards can be enough to fail, but are too few to count as tried."""
-    rows, width = opening.cards.shape
-    if not rows:
+    """Adds what came of it to `found`. Part of a deck can be enough to fail, but is too little to count as tried."""
+    if not (rows := len(opening.cards)):
         return
     found.cases += rows
-    seeds = search.SeedSearch(opening, effort)
-    proof = states.proof_by_state(opening, effort.spare_draws) if width == DECK else None
-    if proof := proof or seeds.proof(progress):
-        found.proofs.append(proof)
-    elif width < DECK:
-        searched = ", and a search of likely seeds found nothing" * bool(seeds.spans)
-        found.untried.append(f"No state can be recovered from the few cards of {_OF[opening.op]}{searched}.")
+    cards, seeds = _CARDS.get(opening.op, "cards"), search.SeedSearch(opening, effort)
+    in_turn = opening.whole and opening.firsts == 1
+    if proof := (states.proof_by_state(opening, effort.spare_draws) if in_turn else None) or seeds.proof(progress):
+        found.proofs.append(proof if opening.whole else proof._replace(cards=cards))
+    elif not opening.whole:
+        searched = ", and no likely seed fitted them" * bool(seeds.spans)
+        found.untried.append(f"The {cards} are not whole decks, so no state could be recovered{searched}.")
     elif rows < states.LEAST_DECKS:
-        found.untried.append(f"Sound decks: {rows}. {states.LEAST_DECKS} are needed.")
+        found.untried.append(f"It takes {states.LEAST_DECKS} sound decks, and we had {counted(rows, 'deck')}.")
     else:
-        found.tried.append(f"Tried on whole decks, with any seed: {listed(states.FAMILIES)}.")
-        found.tried += _seeds_tried(seeds.spans)
-        if not opening.started:
-            found.untried.append("The server's start was not seen, so no seed that it took then was tried.")
-
-
-def _seeds_tried(spans: list[search.Span]) -> list[str]:
-    return []
+        found.tried += [f"Tried with any seed: {listed(states.FAMILIES)}."] * in_turn
+        found.tried += [f"Tried with likely seeds: {listed(search.FAMILIES)}.", *spans.in_words(seeds.spans, opening)]

@@ -6,6 +6,7 @@ that holds a share p of them, r or more are on their lists with a chance of at m
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import product
 from math import comb, factorial, log2
 from operator import eq
@@ -22,7 +23,7 @@ from tcpverify.oracle.hands import Array
 
 PROOF_BITS = 100  # a fair shuffle bears out one set of names with a chance under 2 ** -100
 FORETOLD = 100
-_DEALT, _MOST_SPARE = 6, 8
+_DEALT, _MOST_SPARE, _AHEAD = 6, 8, 201
 
 
 @dataclass(frozen=True)
@@ -107,23 +108,29 @@ def _draws_for_a_row(fit: Fit) -> Iterator[tuple[int, ...]]:
         yield bounds[:_DEALT]  # it stops once the hands are dealt
 
 
-def on_a_list(fit: Fit, seeds: Array, seeding: str) -> Proof | None:
-    """For a generator that is seeded again and again: lists the shuffles of these seeds, and then looks."""
-    listed = set(keys_of(fit.method.sources(_seeded(fit.generator, seeds), fit.reading.places, lead=fit.lead)))
+def among_the_next(fit: Fit, seeding: str) -> Proof | None:
+    """For a stream that other connections share, so that its rows come in no sure order."""
+    lists = (_named(fit, fit.stream, fit.row + np.arange(1, _AHEAD), each) for each in _draws_for_a_row(fit))
+    return next(filter(None, (_on_a_list(fit, set(each), seeding) for each in lists)), None)
+
+
+def of_these_seeds(fit: Fit, seeds: Array, seeding: str) -> Proof | None:
+    """For a generator that is seeded again and again."""
+    if not len(seeds):
+        return None
+    made = fit.method.sources(partial(fit.generator.outputs, seeds), fit.reading.places, lead=fit.lead)
+    return _on_a_list(fit, set(keys_of(made)), seeding)
+
+
+def _on_a_list(fit: Fit, listed: set[bytes], seeding: str) -> Proof | None:
     for reading in fit.readings:
         came = fit.seen(reading, fit.later[:FORETOLD])
-        # Only those that differ count, as a deal that merely repeats the first shows nothing of the generator.
         hits = [key for key in came if key in listed]
-        if fit.proves(len(set(hits)) if not fit.whole else len(hits), len(came), len(listed)):
-            feat = (
-                f"From 1 {fit.noun} we drew up a list of {len(listed):,}, which held {_so_many(len(hits), len(came))}."
-            )
-            return fit.proof(feat, seeding)
+        # A deal may fit some seed by chance, so its repeats show nothing of the generator. A deck cannot.
+        if fit.proves(len(hits) if fit.whole else len(set(hits)), len(came), len(listed)):
+            held = _so_many(len(hits), len(came))
+            return fit.proof(f"From 1 {fit.noun} we drew up a list of {len(listed):,}, which held {held}.", seeding)
     return None
-
-
-def _seeded(generator: Generator, seeds: Array) -> Stream:
-    return lambda count: generator.outputs(seeds, count)
 
 
 def within_each_deck(fit: Fit) -> Proof | None:

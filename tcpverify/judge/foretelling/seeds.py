@@ -35,6 +35,7 @@ class Seeding(NamedTuple):
     usual: bool  # so it is searched in every profile
     size: Callable[[Window], int]  # at most
     seeds: Callable[[Window], Seeds]
+    clock: Clock | None = None
 
 
 def as_array(seeds: Seeds) -> Array:
@@ -70,7 +71,7 @@ def _fixed(source: str, usual: bool, seeds: Seeds) -> Seeding:
 
 def _of_a_clock(clock: Clock, source: str, usual: bool, more: int, seeds: Callable[[range], Seeds]) -> Seeding:
     return Seeding(
-        source, usual, lambda window: len(clock.ticks(window)) + more, lambda window: seeds(clock.ticks(window))
+        source, usual, lambda window: len(clock.ticks(window)) + more, lambda window: seeds(clock.ticks(window)), clock
     )
 
 
@@ -81,12 +82,12 @@ def _added(pids: range, ticks: range) -> range:
 def _mixed(pids: range, every_way: bool, ticks: range) -> Array:
     clock, pid = as_array(ticks)[:, None], as_array(pids)
     others = [clock * pid, clock ^ pid << 16] * every_way
-    return np.unique(np.concatenate([each.ravel() for each in (as_array(_added(pids, ticks)), clock ^ pid, *others)]))
+    return np.concatenate([each.ravel() for each in (as_array(_added(pids, ticks)), clock ^ pid, *others)])
 
 
 def _with_any_pid(limit: int, ticks: range) -> range:
     """Whether it is added, or joined by exclusive or."""
-    return range(ticks.start // limit * limit, ticks.stop + limit)
+    return range(max(0, ticks.start - limit), ticks.stop + limit)
 
 
 def seedings(pid: int | None) -> Iterator[Seeding]:
@@ -99,7 +100,8 @@ def seedings(pid: int | None) -> Iterator[Seeding]:
         for clock in (_SECONDS, _MILLISECONDS):
             mixed = partial(_mixed, pids, clock is _SECONDS)
             yield _of_a_clock(clock, f"{clock.name} and the process id", True, _NEAR_PIDS, mixed)
-    for bits in (15, 16, 22):  # of a process id
-        yield _fixed(f"a number below {1 << bits:,}", False, range(1 << bits))
-        source = f"a number within {1 << bits:,} of the time in seconds"
-        yield _of_a_clock(_SECONDS, source, False, 2 << bits, partial(_with_any_pid, 1 << bits))
+    for limit in (_NEAR_PIDS, 2**15, 2**22):  # of a process id: in a container, by tradition, and on Linux today
+        source, usual = f"the time in seconds, give or take {limit:,}", limit == _NEAR_PIDS
+        yield _of_a_clock(_SECONDS, source, usual, 2 * limit, partial(_with_any_pid, limit))
+        if not usual:
+            yield _fixed(f"a number below {limit:,}", False, range(limit))

@@ -1,5 +1,6 @@
 """Draws samples of an engine's shuffles and rounds."""
 
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -8,7 +9,8 @@ from random import Random
 
 from tcpverify.engines.engine import Engine, Target
 from tcpverify.engines.messages import EngineFault, ProtocolError
-from tcpverify.evidence.cards import CardEvidence
+from tcpverify.evidence.cards import CardEvidence, Starts
+from tcpverify.evidence.openings import Opening, UnseenStart
 from tcpverify.evidence.profiles import Progress
 from tcpverify.evidence.record import Evidence
 from tcpverify.game.errors import InputError
@@ -45,6 +47,7 @@ class Drawing:
         self._tests_cards = "shuffle" in evidence.areas  # otherwise a black box deals only to show its rules
         usable = {"shuffle": self._tests_cards, "rounds": bool(evidence.betting.wagers)}
         self.ops: list[str] = [op for op in usable if op in offered and usable[op]]
+        self.openings: list[Opening] = []
 
     def sample(self, ops: list[str], size: int, progress: Progress, *, retest: bool = False) -> list[CardSample]:
         """Returns a sample of `size` for each op, or as much as came. A black box's rounds have a size of their own."""
@@ -57,12 +60,18 @@ class Drawing:
         # A server's connections come first, while forked workers are still in step; and if overlapping requests
         # break its generator, all that follows shows it.
         if self._tests_cards and not self._target.restartable:
+            began = UnseenStart(time.time_ns(), "the audit")
             start_together(self._target, ops[0], self._cards.starts, partial(self._overlap, samples, sizes))
+            if not (retest or evidence.table):  # or else we have had its first cards already
+                self.openings += _of_a_server(self._cards.starts, began)
             if evidence.black_box and not retest and "rounds" in ops:  # those rounds come out of the budget
                 spent = CONNECTIONS * _REQUESTS * _overlapped(sizes["rounds"])
                 sizes["rounds"] = min(sizes["rounds"], evidence.profile.most_rounds - spent)
         with self._recording(readers), self._target.start() as engine:
             for reader in readers:
+                if self._tests_cards and not retest:
+                    reader.opening = engine.opening(reader.op)
+                    self.openings.append(reader.opening)
                 budget = evidence.profile.most_rounds - spent if evidence.watches_rules and not retest else 0
                 for _ in self._fill(samples[reader.op], engine, reader, sizes[reader.op], budget):
                     done = sum(each.count.seen for each in readers)
@@ -161,6 +170,16 @@ class Drawing:
         for ledger in ledgers:
             ledger.flush()
         return drawn
+
+
+def _of_a_server(starts: Starts, began: UnseenStart) -> list[Opening]:
+    """The first decks of its connections. If it had dealt none before, one of them came straight from its seed."""
+    dealt = [cards for each in starts.cards if len(cards := each.get("shuffle", ()))]
+    opening = Opening("shuffle", began, firsts=len(dealt))
+    for rows in (slice(1), slice(1, None)):
+        for cards in dealt:
+            opening.feed(cards[rows])
+    return [opening] * opening.whole
 
 
 def _overlapped(size: int) -> int:

@@ -12,6 +12,7 @@ from tcpverify.engines.answers import AnswerBook, error_in
 from tcpverify.engines.messages import EngineFault, ProtocolError, excerpt
 from tcpverify.evidence.cards import CardCount
 from tcpverify.evidence.observations import Purpose, Settlements, Source, settlements
+from tcpverify.evidence.openings import Opening
 from tcpverify.game.cards import CARD_NUMBERS, CARDS, HIDDEN, card_name, card_numbers, split_cards
 from tcpverify.game.spellings import spells_cards
 from tcpverify.game.wagers import Bet, Decision
@@ -62,6 +63,7 @@ class CardReader:
     def __init__(self, op: str) -> None:
         self.op = op
         self.count, self.asked = CardCount(op), False
+        self.opening: Opening | None = None  # takes the first rows, if they are to be searched
         self._whole: bool | None = None  # whether decks have all 52 cards, once a sound one has come
         self._misspelt: list[str] = []
 

@@ -7,6 +7,7 @@ from msgspec import Raw
 from tcpverify.engines.engine import Engine
 from tcpverify.engines.messages import EngineFault, ProtocolError
 from tcpverify.engines.recovery import Supervisor
+from tcpverify.evidence.openings import TIMED
 from tcpverify.game.wagers import Bet
 from tcpverify.oracle.hands import Array
 from tcpverify.sources.dealing.ledger import RoundsLedger
@@ -18,7 +19,8 @@ _MOST_UNSOUND = 200  # past this the engine has failed, and the rows left are no
 
 def decks(engine: Engine, reader: CardReader, counts: Iterable[int]) -> Iterator[Array]:
     for _, results in _batches(engine, reader, ((Bet(), count) for count in counts)):
-        yield reader.decks(results)
+        _note(engine, reader, cards := reader.decks(results))
+        yield cards
 
 
 def rounds(
@@ -32,14 +34,22 @@ def rounds(
             if refusal := refusal_of(Supervisor(engine), bet):
                 raise ProtocolError(refusal) from None
             raise
+        _note(engine, reader, dealt.cards)
         ledger.enter(dealt, bet)
         yield dealt
+
+
+def _note(engine: Engine, reader: CardReader, cards: Array) -> None:
+    if reader.opening:
+        reader.opening.feed(cards, engine.last_request)
 
 
 def _batches(engine: Engine, reader: CardReader, on: Iterable[tuple[Bet, int]]) -> Iterator[tuple[Bet, list[Raw]]]:
     supervisor, reader.asked = Supervisor(engine), True
     for bet, count in on:
-        for results in supervisor.draw(reader.op, count, bet if bet.placed else None):
-            yield bet, results
-            if reader.count.unsound >= _MOST_UNSOUND:
-                return
+        singly = min(count, max(0, TIMED - reader.count.seen)) if reader.opening else 0
+        for part in [*[1] * singly, count - singly]:
+            for results in supervisor.draw(reader.op, part, bet if bet.placed else None):
+                yield bet, results
+                if reader.count.unsound >= _MOST_UNSOUND:
+                    return

@@ -3,7 +3,9 @@
 import gzip
 import hashlib
 import io
+import os
 import sys
+import time
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
@@ -37,6 +39,7 @@ class ExportedFile:
         self.name = "standard input" if path == "-" else path
         self.packed = False
         self.storage = ""  # such as "gzipped UTF-16 text"
+        self.saved = 0  # nanoseconds since 1970, once it has been opened
         self._digest = hashlib.sha256()
 
     @property
@@ -68,6 +71,7 @@ class ExportedFile:
         """Opens the file's bytes, through gzip if need be. An error in reading them becomes an InputError."""
         try:
             with nullcontext(sys.stdin.buffer) if self._path == "-" else open(self._path, "rb") as file:
+                self.saved = time.time_ns() if self._path == "-" else os.fstat(file.fileno()).st_mtime_ns
                 stream: io.BufferedReader = io.BufferedReader(_Hashing(file, self._digest), _BLOCK)
                 self.packed = stream.peek(2).startswith(b"\x1f\x8b")
                 yield gzip.GzipFile(fileobj=stream) if self.packed else stream

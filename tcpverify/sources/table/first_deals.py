@@ -8,6 +8,7 @@ from threading import Lock
 from tcpverify.engines.engine import Engine, Target
 from tcpverify.engines.recovery import Supervisor
 from tcpverify.evidence.cards import Starts
+from tcpverify.evidence.openings import Moment, Window
 from tcpverify.evidence.record import Stoppage
 from tcpverify.evidence.table import played_rounds
 from tcpverify.judge.starts import FIRST_CARDS
@@ -35,6 +36,7 @@ def first_deals(
     ante = model.least_ante
 
     def deal(engines: list[Engine]) -> None:
+        seated = Moment.now()
         players = [player_at(Supervisor(engine, stoppages), model) for engine in engines]
         starts.took_turns = not _are_apart(players, model)
         overlapped, turn = not (target.restartable or starts.took_turns), Lock() if starts.took_turns else nullcontext()
@@ -49,8 +51,12 @@ def first_deals(
                 )
                 return sit(player, sitting, Random(0))
 
-        for session in at_once(target, play, players):
-            starts.cards.append({"table": played_rounds(session.dealt)[0].cards[:FIRST_CARDS]})
+        for engine, session in zip(engines, at_once(target, play, players), strict=True):
+            cards = played_rounds(session.dealt)[0].cards
+            starts.cards.append({"table": cards[:FIRST_CARDS]})
+            if not starts.opening:
+                starts.opening = engine.opening("table")
+                starts.opening.feed(cards, Window.since(seated))
             ledger.enter_apart(session, overlapped=not target.restartable)
             sessions.append(session)
 

@@ -1,0 +1,80 @@
+"""Which seeds to try on a stream: each way of seeding, over each stretch of time that the budget covers."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from tcpverify.evidence.openings import Moment, Opening, UnseenStart, Window
+from tcpverify.game.figures import listed
+from tcpverify.judge.foretelling.seeds import Seeding, as_array, seedings
+from tcpverify.oracle.hands import Array
+
+_MOST_USUAL = 40_000  # seeds of one kind; more would be a very slow start
+_LOOKING_BACK = {"10 seconds": 10, "minute": 60, "hour": 3_600, "12 hours": 43_200, "30 days": 2_592_000}
+_START, _FIRST_ROW, _LATER_ROW = "start", "first row", "later row"
+
+
+class Span(NamedTuple):
+    seeding: Seeding
+    window: Window
+    when: str  # one of the three above, or how far it looks back from an unseen start
+
+    @property
+    def size(self) -> int:
+        return self.seeding.size(self.window)
+
+    @property
+    def seeds(self) -> Array:
+        return as_array(self.seeding.seeds(self.window))
+
+    def holds(self, seed: int) -> bool:
+        return seed in self.seeding.seeds(self.window)
+
+    @property
+    def usual(self) -> bool:
+        seen = self.when not in _LOOKING_BACK or not self.seeding.clock
+        return self.seeding.usual and seen and self.size <= _MOST_USUAL
+
+
+def affordable(opening: Opening, timed_rows: Sequence[int], budget: int) -> list[Span]:
+    """The usual spans, and then the smallest of the others until so many more seeds are spent."""
+    spans = [
+        Span(seeding, window, when)
+        for seeding in seedings(opening.pid)
+        for when, window in _windows(opening, timed_rows)
+        if not (when in _LOOKING_BACK and seeding.clock and seeding.clock.since_boot)
+    ]
+    chosen, paid = {span for span in spans if span.usual}, dict[object, int]()
+    for span in sorted((span for span in spans if not span.usual), key=lambda span: span.size):
+        # Only a fine clock gives each window seeds of its own. Otherwise a larger span takes in the smaller.
+        fine = span.seeding.clock and not span.seeding.clock.usual
+        paid[span if fine else span.seeding] = span.size
+        if sum(paid.values()) > budget:
+            break
+        chosen.add(span)
+    return [span for span in spans if span in chosen]
+
+
+def _windows(opening: Opening, timed_rows: Sequence[int]) -> Iterator[tuple[str, Window]]:
+    if isinstance(started := opening.started, UnseenStart):
+        latest = Moment(started.before, 0)
+        yield from ((when, Window(latest.earlier(back * 10**9), latest)) for when, back in _LOOKING_BACK.items())
+    elif started:
+        yield _START, started
+    if 0 in opening.windows:
+        yield _FIRST_ROW, opening.windows[0]
+    yield from ((_LATER_ROW, opening.windows[row]) for row in timed_rows)
+
+
+def in_words(spans: Sequence[Span], opening: Opening) -> list[str]:
+    """A sentence for the seeds taken once, for those taken for each deck, and for those tried both ways."""
+    if isinstance(opening.started, UnseenStart):
+        reach = {span.seeding.source: f" ({span.when})" * bool(span.seeding.clock) for span in spans}
+        lead = f"Seeds taken for the first deck that we saw, with how far we looked back from {opening.started.event}"
+        return [f"{lead}: {listed([source + back for source, back in reach.items()])}."]
+    once, each = ([span.seeding.source for span in spans if span.when == when] for when in (_START, _LATER_ROW))
+    groups = {
+        "at the start or for each deck": [source for source in once if source in each],
+        "at the start": [source for source in once if source not in each],
+        "for each deck": [source for source in dict.fromkeys(each) if source not in once],
+    }
+    return [f"Seeds taken {when}: {listed(sources)}." for when, sources in groups.items() if sources]
