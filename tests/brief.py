@@ -13,14 +13,19 @@ from click.testing import CliRunner
 from tcpverify.cli import tcpverify
 from tcpverify.engines.engine import Engine
 from tcpverify.evidence.profiles import PROFILES
-from tests.memory import BRIEF, fewer_hands, fewer_stakes
+from tests.memory import BRIEF, fewer_hands, fewer_stakes, no_foretelling
 
 
 @contextmanager
 def briefly(every_hand=False):
     """Makes the quick profile ask less."""
     profile = BRIEF._replace(stake_bands=2, decks=2_000)
-    with patch.dict(PROFILES, quick=profile), fewer_stakes(), nullcontext() if every_hand else fewer_hands():
+    with (
+        patch.dict(PROFILES, quick=profile),
+        fewer_stakes(),
+        no_foretelling(),
+        nullcontext() if every_hand else fewer_hands(),
+    ):
         yield
 
 

@@ -88,16 +88,27 @@ def fewer_stakes():
         yield
 
 
+@contextmanager
+def no_foretelling():
+    """Leaves out the search for a weak generator, which takes longer than the rest of most tests."""
+    with patch("tcpverify.auditing.dealing.try_each_stream"), patch("tcpverify.auditing.decks.try_to_foretell"):
+        yield
+
+
 def audited(make_adapter, *only, **options):
     """A whole audit of an adapter in this process, on fewer hands and stakes than a real one."""
     return audited_at(in_memory(make_adapter), *only, **options)
 
 
-def audited_at(target, *only, spec=STUD, profile=BRIEF, seed=1, every_stake=False, **more):
+def audited_at(target, *only, spec=STUD, profile=BRIEF, seed=1, every_stake=False, foretell=False, **more):
     """The same, for any target."""
     options = {"profile": profile, "only": only, "seed": seed, "jobs": 1, "progress": lambda *_: None}
     _DEALER.seed(seed)
-    with fewer_hands(), nullcontext() if every_stake else fewer_stakes():
+    with (
+        fewer_hands(),
+        nullcontext() if every_stake else fewer_stakes(),
+        nullcontext() if foretell else no_foretelling(),
+    ):
         return run_audit(Audit(spec=SpecFile(spec, "memory", ""), target=target, **options, **more))
 
 

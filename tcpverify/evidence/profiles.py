@@ -14,11 +14,13 @@ class Search(NamedTuple):
     seeds: int  # beyond the usual ones
     spare_draws: int  # between two shuffles, in recovering V8's state
     unseen_decks: int  # between the seeding and the first deck
-    every_stream: bool  # or else hands are searched only where there is nothing better
+    further: "Search | None" = None  # of streams that show only hands, where a better one has been searched
 
 
-_NARROW, _WIDER, _WIDEST = Search(4_000, 1, 0, False), Search(50_000, 4, 2, True), Search(20_000_000, 8, 2, True)
-OF_A_FILE = _WIDER._replace(seeds=130_000)
+_NARROW = Search(4_000, 1, 0)
+_WIDER = Search(42_000, 2, 2, _NARROW)
+_WIDEST = Search(20_000_000, 8, 2, Search(4_000_000, 8, 2))
+OF_A_FILE = _WIDER._replace(seeds=150_000)
 
 
 class Profile(NamedTuple):

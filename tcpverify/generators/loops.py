@@ -3,6 +3,7 @@
 A deck is given as its `sources` [place, trial]: where in the pack the card at each place came from.
 """
 
+from bisect import bisect_left
 from collections.abc import Hashable, Sequence
 from typing import Protocol
 
@@ -13,6 +14,7 @@ from tcpverify.oracle.hands import Array
 DECK = 52
 EVERY_PLACE = tuple(range(DECK))
 _FALLING, _RISING = tuple(range(DECK, 1, -1)), tuple(range(2, DECK + 1))
+_HIGHEST = np.array(_FALLING, np.uint8)[:, None] - 1
 KNOWN_CARDS = 36  # the draws that place so many are enough to recover a congruential generator
 
 
@@ -26,12 +28,9 @@ class Loop(Hashable, Protocol):
     def draws(self, sources: Array) -> Array: ...
 
 
-def _traced(steps: Sequence[int], partners: Array, places: Sequence[int]) -> Array:
-    """Follows places back through swaps, the last first."""
-    at = np.repeat(np.array(places, np.uint8)[:, None], partners.shape[1], axis=1)
-    for step, partner in reversed(list(zip(steps, partners.astype(np.uint8), strict=False))):
-        at ^= (partner ^ np.uint8(step)) * ((at == step) | (at == partner)).view(np.uint8)
-    return at
+def _at(places: Sequence[int], draws: Array) -> Array:
+    """Where to start following places back through a shuffle, its last step first."""
+    return np.repeat(np.array(places, np.uint8)[:, None], draws.shape[1], axis=1)
 
 
 def _inverse(sources: Array) -> Array:
@@ -46,7 +45,14 @@ class Down:
     bounds, known = _FALLING, slice(KNOWN_CARDS)
 
     def sources(self, draws: Array, places: Sequence[int]) -> Array:
-        return _traced(range(DECK - 1, 0, -1), draws, places)
+        rising = sorted(places)
+        at = _at(rising, draws)
+        for step, partner in zip(range(DECK - len(draws), DECK), draws[::-1].astype(np.uint8), strict=True):
+            earlier = at[: bisect_left(rising, step)]  # later places were settled before this swap
+            np.maximum(earlier, (earlier == partner).view(np.uint8) * np.uint8(step), out=earlier)
+            if step in rising:
+                at[len(earlier)] = partner
+        return at[[rising.index(place) for place in places]]
 
     def draws(self, sources: Array) -> Array:
         partners = sources.copy()  # where the card due at each place is now
@@ -62,11 +68,11 @@ class Up:
     bounds, known = _FALLING, slice(KNOWN_CARDS)
 
     def sources(self, draws: Array, places: Sequence[int]) -> Array:
-        return _traced(EVERY_PLACE, draws + np.arange(len(draws), dtype=np.uint8)[:, None], places)
+        mirrored = Down().sources(_HIGHEST[: len(draws)] - draws, [DECK - 1 - place for place in places])
+        return np.asarray(DECK - 1 - mirrored)
 
     def draws(self, sources: Array) -> Array:
-        highest = np.array(self.bounds, np.uint8)[:, None] - 1
-        return np.asarray(highest - Down().draws(DECK - 1 - sources[::-1]))
+        return np.asarray(_HIGHEST - Down().draws(DECK - 1 - sources[::-1]))
 
 
 class Picking:
@@ -91,7 +97,10 @@ class Growing:
     bounds, known = _RISING, slice(-KNOWN_CARDS, None)
 
     def sources(self, draws: Array, places: Sequence[int]) -> Array:
-        return _traced(range(1, DECK), draws, places)
+        at = _at(places, draws)
+        for step, partner in zip(range(DECK - 1, 0, -1), draws[::-1].astype(np.uint8), strict=True):
+            at ^= (partner ^ np.uint8(step)) * ((at == step) | (at == partner)).view(np.uint8)
+        return at
 
     def draws(self, sources: Array) -> Array:
         return Down().draws(_inverse(sources))[::-1]
@@ -120,7 +129,7 @@ class Inserting:
     bounds, known = (1, *_RISING), slice(0)
 
     def sources(self, draws: Array, places: Sequence[int]) -> Array:
-        at = np.repeat(np.array(places, np.uint8)[:, None], draws.shape[1], axis=1)
+        at = _at(places, draws)
         found = np.zeros_like(at)
         for card in range(DECK - 1, 0, -1):
             np.maximum(found, (at == draws[card]).view(np.uint8) * np.uint8(card), out=found)

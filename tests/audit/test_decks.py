@@ -9,11 +9,13 @@ from tcpverify.sources.logs.source import ExportedFile
 from tcpverify.stats import decision
 from tcpverify.stats.laws import Outcome
 from tests.logs.exports import fair, lines, save
+from tests.memory import no_foretelling
 from tests.tools import tcpverify
 
 
 def run(folder, text, numbering=None):
-    return audit_decks(DeckFile(ExportedFile(save(folder, text)), numbering), lambda *_: None)
+    with no_foretelling():
+        return audit_decks(DeckFile(ExportedFile(save(folder, text)), numbering), lambda *_: None)
 
 
 def having(result, status):

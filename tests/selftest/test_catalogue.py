@@ -17,7 +17,7 @@ from tcpverify.selftest.catalogue import live_play, progressive_table, rewound
 from tcpverify.selftest.catalogue.index import ENTRIES
 from tcpverify.selftest.planted import Planted
 from tcpverify.selftest.run import choose, try_entry
-from tests.memory import BRIEF, LIVE, fewer_hands, fewer_stakes, planted_in_memory
+from tests.memory import BRIEF, LIVE, fewer_hands, fewer_stakes, no_foretelling, planted_in_memory
 
 QUICK = choose((), "quick")
 # These stop their process, or need every hand to be asked.
@@ -42,9 +42,11 @@ def test_it_is_judged_rightly(entry):
     every_stake = entry.catcher in ("payouts.stakes", "payouts.cap", "payouts.whole-units")
     profile = LIVE if entry.name in NEED_LONG_PLAY else BRIEF
     if type(entry.produce) is Planted and entry.name not in END_TO_END:
-        in_memory = partial(planted_in_memory, entry.produce, every_stake=every_stake, profile=profile)
+        in_memory = partial(planted_in_memory, entry.produce, every_stake=every_stake, profile=profile, foretell=True)
         entry = replace(entry, produce=lambda profile: in_memory())
     with ExitStack() as fewer:
+        if entry.catcher != "shuffle.predictable" and entry.name not in ("reference", "fair-file"):
+            fewer.enter_context(no_foretelling())
         if entry.name in END_TO_END - NEED_THE_REAL_THING:
             fewer.enter_context(fewer_hands())
             fewer.enter_context(patch.dict(PROFILES, quick=profile))

@@ -13,9 +13,10 @@ _CARDS = {"shuffle": "cards of `shuffle`", "rounds": "cards of `rounds`", "table
 
 def try_each_stream(openings: Sequence[Opening], effort: Search, found: Predictions, progress: Progress) -> None:
     dealt = [each for each in openings if len(each.cards)]
+    best = [each for each in dealt if each.whole] or dealt[:1]
     for opening in dealt:
-        if opening.whole or effort.every_stream or (opening is dealt[0] and not any(each.whole for each in dealt)):
-            try_to_foretell(opening, effort, found, progress)
+        if own := effort if any(opening is each for each in best) else effort.further:
+            try_to_foretell(opening, own, found, progress)
         else:
             found.untried.append(f"The {_CARDS[opening.op]} were not searched: the standard profile does that.")
     if dealt and not any(each.started for each in dealt):

@@ -74,7 +74,7 @@ class DeckMatcher:
 class DealMatcher:
     """Six cards give away no draws, so each seed's shuffle is run to its end."""
 
-    cost, sightings = 8, 2
+    cost, sightings = 40, 2
 
     def __init__(self, deals: Array, rows: Sequence[int]) -> None:
         self._rows, self._sources = rows, places_in_packs()[deals[rows, :6].T]

@@ -70,15 +70,16 @@ class SeedSearch:
 
     def _leads(self, bounds: tuple[int, ...]) -> list[tuple[int, ...]]:
         """What may be drawn between the seeding and a shuffle: nothing, one number, or whole shuffles."""
-        decks = [each * count for count in range(1, self._search.unseen_decks + 1) for each in (bounds, (*bounds, 1))]
-        return [(), (1,), *decks]
+        spares = [(), *[(1,)] * self._opening.whole]
+        return spares + [(bounds + spare) * (1 + more) for more in range(self._search.unseen_decks) for spare in spares]
 
     def _proved(self, seed: Array, fit: Fit) -> Proof | None:
         assert self._matcher
         if not fit.holds:
             return None
         span = next(span for span in self.spans if span.holds(int(seed[0])))
-        once, again = (f"seeded {how}from {span.seeding.source}" for how in ("", "again and again "))
+        once = f"seeded from {span.seeding.source}"
+        again = f"seeded again and again from {span.seeding.source if span.seeding.clock else 'a few numbers'}"
         if proof := runs_on(fit, once) or (among_the_next(fit, once) if fit.whole else None):
             return proof
         (rows := self._sighted[fit.generator.name, fit.method, fit.reading]).add(fit.row)

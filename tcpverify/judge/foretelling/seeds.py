@@ -92,7 +92,8 @@ def _with_any_pid(limit: int, ticks: range) -> range:
 
 def seedings(pid: int | None) -> Iterator[Seeding]:
     """The likeliest first, as a seed that two of them give is put down to the first."""
-    yield _fixed("a small number", True, np.array([*range(1_000), *_FAVOURITES], np.uint64))
+    yield _fixed("a number below 128", True, range(128))
+    yield _fixed("a well-known constant", True, np.array(_FAVOURITES, np.uint64))
     yield from (_of_a_clock(clock, clock.name, clock.usual, 0, clock.as_seeds) for clock in _CLOCKS)
     if pid is not None:
         pids = range(pid, pid + _NEAR_PIDS)
@@ -101,7 +102,6 @@ def seedings(pid: int | None) -> Iterator[Seeding]:
             mixed = partial(_mixed, pids, clock is _SECONDS)
             yield _of_a_clock(clock, f"{clock.name} and the process id", True, _NEAR_PIDS, mixed)
     for limit in (_NEAR_PIDS, 2**15, 2**22):  # of a process id: in a container, by tradition, and on Linux today
-        source, usual = f"the time in seconds, give or take {limit:,}", limit == _NEAR_PIDS
-        yield _of_a_clock(_SECONDS, source, usual, 2 * limit, partial(_with_any_pid, limit))
-        if not usual:
-            yield _fixed(f"a number below {limit:,}", False, range(limit))
+        source = f"a number within {limit:,} of the time in seconds"
+        yield _of_a_clock(_SECONDS, source, limit == _NEAR_PIDS, 2 * limit, partial(_with_any_pid, limit))
+    yield from (_fixed(f"a number below {limit:,}", False, range(limit)) for limit in (2**10, 2**15, 2**22))

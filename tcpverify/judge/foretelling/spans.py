@@ -1,10 +1,10 @@
 """Which seeds to try on a stream: each way of seeding, over each stretch of time that the budget covers."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from tcpverify.evidence.openings import Moment, Opening, UnseenStart, Window
-from tcpverify.game.figures import listed
 from tcpverify.judge.foretelling.seeds import Seeding, as_array, seedings
 from tcpverify.oracle.hands import Array
 
@@ -68,13 +68,21 @@ def _windows(opening: Opening, timed_rows: Sequence[int]) -> Iterator[tuple[str,
 def in_words(spans: Sequence[Span], opening: Opening) -> list[str]:
     """A sentence for the seeds taken once, for those taken for each deck, and for those tried both ways."""
     if isinstance(opening.started, UnseenStart):
-        reach = {span.seeding.source: f" ({span.when})" * bool(span.seeding.clock) for span in spans}
+        reach = [span.seeding.source + f" ({span.when})" * bool(span.seeding.clock) for span in _widest(spans)]
         lead = f"Seeds taken for the first deck that we saw, with how far we looked back from {opening.started.event}"
-        return [f"{lead}: {listed([source + back for source, back in reach.items()])}."]
-    once, each = ([span.seeding.source for span in spans if span.when == when] for when in (_START, _LATER_ROW))
+        return [f"{lead}: {'; '.join(reach)}."]
+    once, each = (
+        [span.seeding.source for span in _widest([span for span in spans if span.when == when])]
+        for when in (_START, _LATER_ROW)
+    )
     groups = {
         "at the start or for each deck": [source for source in once if source in each],
         "at the start": [source for source in once if source not in each],
-        "for each deck": [source for source in dict.fromkeys(each) if source not in once],
+        "for each deck": [source for source in each if source not in once],
     }
-    return [f"Seeds taken {when}: {listed(sources)}." for when, sources in groups.items() if sources]
+    return [f"Seeds taken {when}: {'; '.join(sources)}." for when, sources in groups.items() if sources]
+
+
+def _widest(spans: Sequence[Span]) -> list[Span]:
+    """The last of each kind, as sources that differ only in a figure come smallest first."""
+    return list({re.sub(r"[\d,]+", "", span.seeding.source): span for span in spans}.values())

@@ -8,6 +8,7 @@ from tcpverify.evidence.profiles import Profile
 from tcpverify.game.loader import load_spec
 from tcpverify.result.model import Result
 from tcpverify.selftest.catalogue.shuffle import CardTwice, SwapWithAnyIndex
+from tcpverify.selftest.catalogue.weak_generators import JavaRandom
 from tcpverify.selftest.entry import SEED, silent
 from tcpverify.selftest.planted import Shelf
 from tcpverify.selftest.shuffling import Shuffling
@@ -41,6 +42,7 @@ shelf.add(
     "A file of decks in which each card was swapped with any of the 52",
     classes=(SwapWithAnyIndex,),
 )
+shelf.add("file-java-random", "shuffle.predictable", "A file of decks from `java.util.Random`", classes=(JavaRandom,))
 
 
 @shelf.plant("shuffle.ranks-and-suits", "A file of deals in which the dealer takes the better hand one time in eight")

@@ -22,6 +22,7 @@ from tcpverify.selftest.catalogue import (
     side_bets,
     specs,
     table,
+    weak_generators,
 )
 
 ENTRIES = (
@@ -34,6 +35,7 @@ ENTRIES = (
     *every_deal.shelf.entries,
     *shuffle.shelf.entries,
     *rounds.shelf.entries,
+    *weak_generators.shelf.entries,
     *rewound.shelf.entries,
     *dealt_games.shelf.entries,
     *table.shelf.entries,
