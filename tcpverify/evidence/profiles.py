@@ -17,7 +17,7 @@ class Search(NamedTuple):
     further: "Search | None" = None  # of streams that show only hands, where a better one has been searched
 
 
-_NARROW = Search(4_000, 1, 0)
+_NARROW = Search(5_000, 1, 0)
 _WIDER = Search(42_000, 2, 2, _NARROW)
 _WIDEST = Search(20_000_000, 8, 2, Search(4_000_000, 8, 2))
 OF_A_FILE = _WIDER._replace(seeds=150_000)

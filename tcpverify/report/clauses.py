@@ -82,6 +82,14 @@ def _new_jersey_ranking(result: Result) -> Support:
     return Checks("hands.classify", "hands.ordering", "hands.ace-low-straight")(result)
 
 
+def _unpredictable(result: Result) -> Support:
+    """Cards can disprove this, and can never show it."""
+    status = next((check.status for check in result.checks if check.id == "shuffle.predictable"), None)
+    if status == "fail":
+        return Support("fail", "Fault found", "Cards were foretold")
+    return Support("not_tested", "Not shown", "Some weak generators were tried in vain" * (status == "pass"))
+
+
 def _digests(result: Result) -> Support:
     if summary.named_files(result):
         return Support("pass", "Recorded", "For the files that the user named")
@@ -130,6 +138,7 @@ CLAUSES = {
     "United States": (
         Clause("25 CFR 547.14(b)", READ, "Cards are random singly and as the game combines them, at 99%.", _RANDOM),
         Clause("58 Pa. Code 810a.5", READ, "Output is tested at 95%, and scaling adds no bias.", _UNBIASED),
+        Clause("58 Pa. Code 810a.5", READ, "The generator cannot be predicted.", _unpredictable),
         Clause(
             "N.J.A.C. 13:69F-20.3",
             READ,
@@ -137,6 +146,7 @@ CLAUSES = {
             _new_jersey_ranking,
         ),
         Clause("N.J.A.C. 13:69E-1.28G", READ, "Draws are independent.", _INDEPENDENT),
+        Clause("N.J.A.C. 13:69E-1.28G", READ, "The seed cannot be predicted.", _unpredictable),
     ),
     "Ontario AGCO": (
         Clause(
@@ -151,6 +161,7 @@ CLAUSES = {
         Clause("3.2.2", SECONDARY, "Final outcomes pass statistical tests, taken together, at 99%.", _RANDOM),
         Clause("3.2.3", SECONDARY, "The shuffle has no bias.", _UNBIASED),
         Clause("3.2.4", SECONDARY, "Draws are independent.", _INDEPENDENT),
+        Clause("3.3", SECONDARY, "Neither the generator nor its seed can be predicted.", _unpredictable),
         Clause("4.7.1", SECONDARY, "The return is at least 75%.", _floor(75)),
         Clause("4.7.2", SECONDARY, "A displayed return has a stated derivation. The figure alone is tested.", _RETURN),
     ),
@@ -174,7 +185,6 @@ BEYOND = {
     "A review of the source code": (("UKGC testing strategy, 3", READ), ("GLI-19 3.2.1", SECONDARY)),
     "Statistics on the generator's raw output": (("UKGC testing strategy, 3", READ),),
     "A cryptographically strong generator": (("58 Pa. Code 810a.5", READ), ("GLI-19 3.3", SECONDARY)),
-    "A seed that cannot be predicted": (("N.J.A.C. 13:69E-1.28G", READ), ("GLI-19 3.3", SECONDARY)),
     "No second selection after a draw": (("N.J.A.C. 13:69E-1.28G", READ),),
     "Rules on the player's screen that are complete and do not mislead": (
         ("UKGC testing strategy, 3", READ),

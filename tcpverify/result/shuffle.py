@@ -33,7 +33,7 @@ class Sensitivity(Struct, kw_only=True):
     power: float
     position_bias: float  # root mean square error in a card's chance of a position, as a share of that chance
     win_rate_shift: float | None  # in the chance of outranking the dealer; None if that was not tested
-    seed_bits: int | None  # the longest seed that would show if each deck had its own; whole decks only
+    seed_bits: int | None  # the longest seed that would show if drawn at random for each whole deck
 
 
 class Residuals(Struct, kw_only=True):

@@ -16,8 +16,8 @@ Battery = OrderedBattery | BlindBattery
 
 POWER = 0.9
 LIMITS = (
-    "That the cards cannot be predicted. A generator such as the Mersenne Twister passes every test here, "
-    "yet its next deck can be worked out from earlier ones. Only a review of the generator and its seeding shows this.",
+    "That the generator is strong. The cards can prove a generator predictable, but one that was not foretold here "
+    "may still be weak. Only a review of the generator and its seeding shows that it is not.",
     "That there is no bias too small for the sample. Taking a 16-bit number modulo the range needs about "
     "ten million decks to show, and a beaten dealer who redraws once in 1,000 times over a hundred million rounds.",
     "That the game deals in the same way at other times, to other players, or when it is not being tested.",

@@ -12,6 +12,7 @@ from math import comb, factorial, log2
 from operator import eq
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from tcpverify.evidence.predictions import Proof
 from tcpverify.game.cards import HIDDEN
@@ -23,7 +24,7 @@ from tcpverify.oracle.hands import Array
 
 PROOF_BITS = 100  # a fair shuffle bears out one set of names with a chance under 2 ** -100
 FORETOLD = 100
-_DEALT, _MOST_SPARE, _AHEAD = 6, 8, 201
+_DEALT, _MOST_SPARE, _AHEAD = 6, 8, 16_384
 
 
 @dataclass(frozen=True)
@@ -91,7 +92,8 @@ def runs_on(fit: Fit, seeding: str = "") -> Proof | None:
         if _named(fit, lambda count: outputs, settling, each) == fit.seen(reading, settling):
             named = _named(fit, fit.stream, later, each)
             right = sum(map(eq, named, fit.seen(reading, later)))
-            if fit.proves(right, len(later)):
+            # Where most decks are missed, `further_on` makes the plainer case.
+            if fit.proves(right, len(later)) and (2 * right > len(later) or not fit.whole):
                 return fit.proof(f"From {counted(used, fit.noun)} we foretold {_so_many(right, len(later))}.", seeding)
     return None
 
@@ -108,10 +110,13 @@ def _draws_for_a_row(fit: Fit) -> Iterator[tuple[int, ...]]:
         yield bounds[:_DEALT]  # it stops once the hands are dealt
 
 
-def among_the_next(fit: Fit, seeding: str) -> Proof | None:
-    """For a stream that other connections share, so that its rows come in no sure order."""
-    lists = (_named(fit, fit.stream, fit.row + np.arange(1, _AHEAD), each) for each in _draws_for_a_row(fit))
-    return next(filter(None, (_on_a_list(fit, set(each), seeding) for each in lists)), None)
+def further_on(fit: Fit, seeding: str = "") -> Proof | None:
+    """For a stream that is also drawn on for other things or other players: lists a shuffle from each next output."""
+
+    def from_each(count: int) -> Array:
+        return sliding_window_view(fit.stream(_AHEAD + count)[1:, 0], count).T
+
+    return _on_a_list(fit, set(keys_of(fit.method.sources(from_each, fit.reading.places))), seeding)
 
 
 def of_these_seeds(fit: Fit, seeds: Array, seeding: str) -> Proof | None:
@@ -128,8 +133,8 @@ def _on_a_list(fit: Fit, listed: set[bytes], seeding: str) -> Proof | None:
         hits = [key for key in came if key in listed]
         # A deal may fit some seed by chance, so its repeats show nothing of the generator. A deck cannot.
         if fit.proves(len(hits) if fit.whole else len(set(hits)), len(came), len(listed)):
-            held = _so_many(len(hits), len(came))
-            return fit.proof(f"From 1 {fit.noun} we drew up a list of {len(listed):,}, which held {held}.", seeding)
+            used, held = counted(fit.fitted, fit.noun), _so_many(len(hits), len(came))
+            return fit.proof(f"From {used} we drew up a list of {len(listed):,}, which held {held}.", seeding)
     return None
 
 

@@ -14,7 +14,7 @@ from tcpverify.game.cards import HIDDEN
 from tcpverify.generators.family import Generator, Method
 from tcpverify.generators.index import GENERATORS
 from tcpverify.judge.foretelling.matchers import DealMatcher, DeckMatcher, Matcher
-from tcpverify.judge.foretelling.proof import Fit, among_the_next, of_these_seeds, runs_on
+from tcpverify.judge.foretelling.proof import Fit, further_on, of_these_seeds, runs_on
 from tcpverify.judge.foretelling.spans import Span, affordable
 from tcpverify.oracle.hands import Array
 
@@ -80,7 +80,7 @@ class SeedSearch:
         span = next(span for span in self.spans if span.holds(int(seed[0])))
         once = f"seeded from {span.seeding.source}"
         again = f"seeded again and again from {span.seeding.source if span.seeding.clock else 'a few numbers'}"
-        if proof := runs_on(fit, once) or (among_the_next(fit, once) if fit.whole else None):
+        if proof := runs_on(fit, once) or (further_on(fit, once) if fit.whole else None):
             return proof
         (rows := self._sighted[fit.generator.name, fit.method, fit.reading]).add(fit.row)
         if len(rows) != self._matcher.sightings:

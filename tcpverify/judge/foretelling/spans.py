@@ -47,7 +47,7 @@ def affordable(opening: Opening, timed_rows: Sequence[int], budget: int) -> list
     for span in sorted((span for span in spans if not span.usual), key=lambda span: span.size):
         # Only a fine clock gives each window seeds of its own. Otherwise a larger span takes in the smaller.
         fine = span.seeding.clock and not span.seeding.clock.usual
-        paid[span if fine else span.seeding] = span.size
+        paid[span if fine else span.seeding.clock] = span.size
         if sum(paid.values()) > budget:
             break
         chosen.add(span)

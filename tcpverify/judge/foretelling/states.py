@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from functools import cache
+from itertools import chain
 
 from tcpverify.evidence.openings import Opening
 from tcpverify.evidence.predictions import Proof
 from tcpverify.generators.index import GENERATORS
 from tcpverify.generators.loops import Loop
 from tcpverify.generators.packs import read_every_way, whole_readings
-from tcpverify.judge.foretelling.proof import Fit, runs_on, within_each_deck
+from tcpverify.judge.foretelling.proof import Fit, further_on, runs_on, within_each_deck
 from tcpverify.oracle.hands import Array
 
 LEAST_DECKS = 30  # that every recovery has enough of, with some left to foretell
@@ -24,7 +25,7 @@ def proof_by_state(opening: Opening, most_spare: int) -> Proof | None:
             return proof
         fits.append(fit)
     # The last was read beside the deck before it, in case the pack is never reset.
-    return next(filter(None, map(within_each_deck, reversed(fits))), None)
+    return next(filter(None, chain(map(within_each_deck, reversed(fits)), map(further_on, fits))), None)
 
 
 def _fits(decks: Array, most_spare: int) -> Iterator[Fit]:
