@@ -1,8 +1,10 @@
 """The common congruential generators of up to 32 bits, and the `drand48` family."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
-from tcpverify.generators.family import IN_ANY_LANGUAGE, IN_C, Generator
+from tcpverify.generators.family import IN_ANY_LANGUAGE, IN_C, Generator, Method, Recovered
 from tcpverify.generators.java import FACTOR, INCREMENT
 from tcpverify.generators.recurrence import Recurrence
 from tcpverify.generators.scalings import Modulo, Multiply
@@ -11,13 +13,22 @@ from tcpverify.oracle.hands import Array
 _PRIME = 2**31 - 1
 
 
+class _Multiplicative(Recurrence):
+    """It has no increment, so a state of 0 stays 0. That fits any deck that repeats, whatever generator made it."""
+
+    def recover(self, method: Method, draws: Array, most_spare: int) -> Iterator[Recovered]:
+        return (found for found in super().recover(method, draws, most_spare) if found.stream(1).any())
+
+
 def _generator(name: str, factor: int, increment: int, modulus: int, *shifts: int) -> Generator:
     """`shifts` are the numbers of low bits that programs drop."""
-    scalings = (Multiply(modulus), *(Modulo(modulus >> shift, shift) for shift in shifts))
-    recurrence = Recurrence(factor, increment, modulus, scalings)
+    kept = min(shifts, default=0)
+    scalings = (Multiply(modulus >> kept, kept), *(Modulo(modulus >> shift, shift) for shift in shifts))
+    recurrence = (Recurrence if increment else _Multiplicative)(factor, increment, modulus, scalings)
 
     def outputs(seeds: Array, count: int) -> Array:
-        return recurrence.outputs(seeds % np.uint64(modulus), count)
+        states = seeds % np.uint64(modulus)
+        return recurrence.outputs(states if increment else np.maximum(states, 1), count)  # as C++ avoids 0
 
     name = f"the congruential generator {name}"
     return Generator(name, IN_ANY_LANGUAGE, outputs, scalings, recurrence, "the common congruential generators")
