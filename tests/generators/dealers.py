@@ -1,0 +1,129 @@
+"""Builds and runs the programs in runtimes/, which shuffle with their own runtime's generators.
+
+Each answers a line of numbers to a line of words:
+
+    seed GENERATOR SOURCE              nothing; or the time in nanoseconds, if SOURCE is a fine clock
+    outputs COUNT                      the generator's raw outputs
+    deal COUNT LOOP SCALING HABIT      shuffles of 0 to 51; the pack is `fresh`, `kept` from the last, or `reseeded`
+
+To try another version, put it first on the PATH; or for Python, name it in DEALER_PYTHON.
+"""
+
+import fcntl
+import json
+import os
+import subprocess
+import sys
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from tcpverify.evidence.openings import TIMED, Moment, Opening, Window
+from tests.tools import BRIEF_JVM, need, unavailable
+
+SOURCES = Path(__file__).parent / "runtimes"
+_BATCH = 216
+_FINE = 2_000  # nanoseconds either side of a fine clock's reading
+_DOTNET = {
+    "DOTNET_CLI_TELEMETRY_OPTOUT": "1",
+    "DOTNET_EnableDiagnostics": "0",
+    "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT": "1",  # so that it needs no ICU
+    "DOTNET_gcServer": "0",
+}
+
+
+def _compile(made, *command):
+    """Once, however many workers ask."""
+    with open(f"{made}.lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not made.exists():
+            subprocess.run(command, check=True, env=os.environ | _DOTNET)
+    return made
+
+
+def _c(folder):
+    return [_compile(folder / "c", need("cc"), "-o", folder / "c", SOURCES / "dealer.c")]
+
+
+def _cpp(folder):
+    # C++17 dropped std::random_shuffle.
+    command = [need("c++"), "-std=c++14", "-Wno-deprecated-declarations", "-o", folder / "cpp", SOURCES / "dealer.cpp"]
+    return [_compile(folder / "cpp", *command)]
+
+
+def _java(folder):
+    brief = [f"-J{option}" for option in BRIEF_JVM]
+    _compile(folder / "Dealer.class", need("javac"), *brief, "-d", folder, SOURCES / "Dealer.java")
+    return [need("java"), *BRIEF_JVM, "-cp", folder, "Dealer"]
+
+
+def _csharp(folder):
+    """Calls the compiler itself, as `dotnet build` is slow and may use the network."""
+    dotnet, made = Path(need("dotnet")).resolve(), folder / "Dealer.dll"
+    compiler = max(dotnet.parent.glob("sdk/*/Roslyn/bincore/csc.dll"), key=lambda path: _major(path.parents[2]))
+    runtime = max(dotnet.parent.glob("shared/Microsoft.NETCore.App/*"), key=_major)
+    libraries = ("Private.CoreLib", "Runtime", "Console", "Linq", "Security.Cryptography")
+    references = [f"-r:{runtime}/System.{name}.dll" for name in libraries]
+    _compile(made, dotnet, compiler, "-nologo", f"-out:{made}", *references, SOURCES / "Dealer.cs")
+    settings = folder / f"{os.getpid()}.json"
+    settings.write_text(
+        json.dumps({"runtimeOptions": {"framework": {"name": runtime.parent.name, "version": runtime.name}}})
+    )
+    return [dotnet, "exec", "--runtimeconfig", settings, made]
+
+
+def _major(folder):
+    return int(folder.name.partition(".")[0])
+
+
+COMMANDS = {
+    "c": _c,
+    "c++": _cpp,
+    "c#": _csharp,
+    "java": _java,
+    "node": lambda folder: [need("node"), SOURCES / "dealer.js"],
+    "python": lambda folder: [os.environ.get("DEALER_PYTHON", sys.executable), SOURCES / "dealer.py"],
+}
+
+
+@cache
+def need_modelled_node():
+    version = subprocess.run([need("node"), "--version"], capture_output=True, text=True, check=True).stdout
+    if int(version[1:].partition(".")[0]) > 25:
+        unavailable("Math.random is modelled only up to Node 25")
+
+
+class Dealer:
+    def __init__(self, command):
+        pipe = subprocess.PIPE
+        self.process = subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, env=os.environ | _DOTNET)
+
+    def ask(self, *words):
+        """Returns the answer, and the window in which it was made."""
+        opened = Moment.now()
+        print(*words, file=self.process.stdin, flush=True)
+        line = self.process.stdout.readline()
+        window = Window(opened, Moment.now())
+        assert line, f"the dealer stopped at {words}"
+        return [*map(int, line.split())], window
+
+    def seed(self, generator, source):
+        if generator == "Math.random":
+            need_modelled_node()
+        return self.ask("seed", generator, source)
+
+    def outputs(self, generator, seed, count):
+        self.seed(generator, seed)
+        return self.ask("outputs", count)[0]
+
+    def opening(self, generator, source, loop, scaling, habit, pack, end):
+        """Asks for decks as an audit does."""
+        reading, started = self.seed(generator, source)
+        if reading:  # a window that was measured would hold more of its seeds the busier the machine is
+            started = Window(*(started.opened._replace(wall=reading[0] + off) for off in (-_FINE, _FINE)))
+        opening = Opening("shuffle", started=started, pid=self.process.pid)
+        for count in [1] * TIMED + [_BATCH]:
+            places, window = self.ask("deal", count, loop, scaling, habit)
+            opening.feed(np.array(pack, np.uint8)[np.reshape(places, (count, 52))[:, ::end]], window)
+        return opening
