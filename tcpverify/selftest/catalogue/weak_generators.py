@@ -43,3 +43,7 @@ class MillisecondSeed(Shuffling):
     def partner(self, place: int) -> int:
         self.state = (self.state * 1_664_525 + 1_013_904_223) % 2**32
         return self.state * (place + 1) >> 32
+
+    def deal(self) -> tuple[list[str], list[str]]:
+        deck = self.shuffle()
+        return deck[:3], deck[3:6]
