@@ -1,27 +1,50 @@
-"""What `shuffle.predictable` adds to the audit of a secure engine: `python -m benchmarks.foretelling_speed`."""
+"""What `shuffle.predictable` adds to the audit of a secure engine: `python -m benchmarks.foretelling_speed`.
+
+The check is timed inside a whole audit, and the rest of that same audit is its baseline.
+"""
 
 import subprocess
 import sys
 import tempfile
+import time
+from collections.abc import Callable
+from importlib import import_module
 from pathlib import Path
+from statistics import median_low
 
-from benchmarks.audit_speed import TCPVERIFY, Command, side_by_side
+from benchmarks.audit_speed import Command, cost
 
-# The same command, with no search, no rewinding and no decks asked for singly.
-_WITHOUT = """
-import sys, types
-attempt = sys.modules["tcpverify.judge.foretelling.attempt"] = types.ModuleType("attempt")
-attempt.try_each_stream = lambda *_: None
-import tcpverify.cli
-from tcpverify.evidence import openings
-from tcpverify.sources import rewinding
-openings.TIMED, rewinding.try_rewinding = 0, lambda *_: None
-tcpverify.cli.main()
-"""
-_TURNS = {"quick": 7, "standard": 3}
+_TURNS = {"quick": 5, "standard": 1}
 
 
-def main(scratch: Path) -> None:
+def timed_audit(record: Path) -> None:
+    """Runs the command line, and writes down the seconds that the check took."""
+    spent = []
+
+    def timed(work: Callable[..., object], clock: Callable[[], float]) -> Callable[..., object]:
+        def run(*arguments: object) -> object:
+            began = clock()
+            try:
+                return work(*arguments)
+            finally:
+                spent.append(clock() - began)
+
+        return run
+
+    from tcpverify.cli import main
+    from tcpverify.sources import rewinding
+
+    import_module("tcpverify.auditing.run")
+    attempt = timed(import_module, time.thread_time)("tcpverify.judge.foretelling.attempt")
+    attempt.try_each_stream = timed(attempt.try_each_stream, time.thread_time)
+    rewinding.try_rewinding = timed(rewinding.try_rewinding, time.perf_counter)  # to count the engine's time too
+    try:
+        main()
+    finally:
+        record.write_text(str(sum(spent)))
+
+
+def measure(scratch: Path) -> None:
     sources = ["examples/c-engine/adapter.c", "examples/c-engine/game.c"]
     subprocess.run(["cc", "-O2", "-o", scratch / "engine", *sources], check=True)
     engines: dict[str, Command] = {
@@ -29,15 +52,21 @@ def main(scratch: Path) -> None:
         "Node example": ["--", "node", "examples/node-engine/adapter.js"],
         "Reference": [],
     }
-    print("| Engine | Profile | With | Without | Added |\n|---|---|--:|--:|--:|")
+    audit: Command = [sys.executable, "-m", __spec__.name, scratch / "spent", "audit", "--out", scratch / "out"]
+    print("| Engine | Profile | The check | The rest | Added |\n|---|---|--:|--:|--:|")
     for profile, turns in _TURNS.items():
         for name, engine in engines.items():
-            audit: Command = ["audit", "--profile", profile, "--seed", "1", "--out", scratch / "out", *engine]
-            ours, bare = side_by_side(turns, [*TCPVERIFY, *audit], [sys.executable, "-c", _WITHOUT, *audit])
-            added = ours.cpu / bare.cpu - 1
-            print(f"| {name} | `{profile}` | {ours.cpu:.2f} s | {bare.cpu:.2f} s | {added:.1%} |", flush=True)
+            runs = []
+            for _ in range(turns):
+                whole, own = cost([*audit, "--profile", profile, *engine]).cpu, float((scratch / "spent").read_text())
+                runs.append((own / (whole - own), own, whole - own))
+            added, own, rest = median_low(runs)
+            print(f"| {name} | `{profile}` | {own:.2f} s | {rest:.2f} s | {added:.1%} |", flush=True)
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        main(Path(folder))
+    if sys.argv[1:]:
+        timed_audit(Path(sys.argv.pop(1)))
+    else:
+        with tempfile.TemporaryDirectory() as folder:
+            measure(Path(folder))

@@ -12,14 +12,14 @@ class Search(NamedTuple):
     """How hard to look for a weak generator."""
 
     seeds: int  # beyond the usual ones
-    spare_draws: int  # between two shuffles, in recovering V8's state
+    spare_draws: int  # before a shuffle, that the engine may make for other things
     unseen_decks: int  # between the seeding and the first deck
     further: "Search | None" = None  # of streams that show only hands, where a better one has been searched
 
 
 _NARROW = Search(5_000, 1, 0)
 _WIDER = Search(42_000, 2, 2, _NARROW)
-_WIDEST = Search(20_000_000, 8, 2, Search(4_000_000, 8, 2))
+_WIDEST = Search(20_000_000, 12, 2, Search(4_000_000, 12, 2))
 OF_A_FILE = _WIDER._replace(seeds=150_000)
 
 

@@ -25,6 +25,7 @@ class OneForOne:
     span: int
     shift: int = 0
     stride: int = 1  # a double is made of two outputs, and the second changes under one draw in a million
+    lead: int = 0  # outputs of each stride that come before the one that counts
 
     def needs(self, draws: int) -> int:
         return draws * self.stride
@@ -33,7 +34,7 @@ class OneForOne:
         return outputs >> self.shift if self.shift else outputs
 
     def draws(self, outputs: Array, bounds: Sequence[int], skipped: int = 0) -> Array:
-        taken = outputs[skipped * self.stride : len(bounds) * self.stride : self.stride]
+        taken = outputs[skipped * self.stride + self.lead : len(bounds) * self.stride : self.stride]
         return self.scaled(self.values(taken), np.array(bounds[skipped:], np.uint32)[:, None])
 
     def scaled(self, values: Array, bounds: Array) -> Array:
@@ -68,7 +69,7 @@ class Ranks:
         return self.keys.needs(draws)
 
     def draws(self, outputs: Array, bounds: Sequence[int], skipped: int = 0) -> Array:
-        keys = self.keys.values(outputs[: self.needs(len(bounds)) : self.keys.stride])
+        keys = self.keys.values(outputs[self.keys.lead : self.needs(len(bounds)) : self.keys.stride])
         keys = (keys >> max(0, (self.keys.span - 1).bit_length() - 32)).astype(np.uint32, copy=False)
         earlier = (keys[at + 1 - bounds[at] : at] <= keys[at] for at in range(skipped, len(bounds)))
         return np.stack([each.view(np.uint8).sum(axis=0, dtype=np.uint8) for each in earlier])

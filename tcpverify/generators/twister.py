@@ -49,6 +49,8 @@ def _masked(outputs: Array, bound: int) -> Array:
     return outputs & ((1 << (bound - 1).bit_length()) - 1)
 
 
+_UNIFORM_REAL = Multiply(2**32, stride=2, lead=1)  # C++ makes a double with the low word first
+_SCALINGS = (Modulo(2**32), Multiply(2**32), DOUBLE, _UNIFORM_REAL, Rejecting(_masked))
 GENERATOR = Generator(
-    "the Mersenne Twister", IN_ANY_LANGUAGE, _outputs, (Modulo(2**32), Multiply(2**32), DOUBLE, Rejecting(_masked))
+    "the Mersenne Twister", IN_ANY_LANGUAGE, _outputs, _SCALINGS, family="the 32-bit Mersenne Twister"
 )

@@ -4,6 +4,8 @@ A fresh deck then gives the same deal every time. A deck that is never reset goe
 again, so each card goes round a cycle of at most 52 places. Either way, where a card turns up has a short period.
 """
 
+from collections import Counter
+
 import numpy as np
 
 from tcpverify.game.cards import CARDS, HIDDEN
@@ -12,8 +14,8 @@ from tcpverify.oracle.hands import Array
 _LONGEST_PERIOD = len(CARDS)
 GLIMPSED = _LONGEST_PERIOD + 8  # deals, in which fair cards all but surely show that they have no periods
 LEARNT = 2 * _LONGEST_PERIOD  # a period that holds for so many deals divides the true one (Fine and Wilf)
-# A secure engine deals a named hand once in 22,100 at best, so it matches all of these once in over 10 ** 217.
-NAMED = 50
+# A secure engine deals a named hand once in 22,100 at best, so it matches 12 of 50 less than once in 2 ** 130.
+NAMED, LEAST_RIGHT = 50, 12
 _UNSEEN = -1
 
 
@@ -34,6 +36,8 @@ def periods_of(seen: Array) -> Array | None:
 
 def name_next(seen: Array) -> Array | None:
     """The whereabouts in the `NAMED` deals that follow these, if they can be told."""
-    if (periods := periods_of(seen)) is None:
-        return None
-    return np.take_along_axis(seen, np.arange(len(seen), len(seen) + NAMED)[:, None] % periods, axis=0)
+    if (periods := periods_of(seen)) is not None:
+        return np.take_along_axis(seen, np.arange(len(seen), len(seen) + NAMED)[:, None] % periods, axis=0)
+    # Another thread may draw on the generator, and spoil some of the deals.
+    usual, times = Counter(deal.tobytes() for deal in seen).most_common(1)[0]
+    return np.tile(np.frombuffer(usual, seen.dtype), (NAMED, 1)) if times * NAMED >= LEAST_RIGHT * len(seen) else None

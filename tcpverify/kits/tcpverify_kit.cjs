@@ -769,6 +769,11 @@ const currentRandom = () => Object.getOwnPropertyDescriptor(Math, "random")?.val
 const isBuiltInRandom = (random) =>
   typeof random === "function" && Function.prototype.toString.call(random) === "function random() { [native code] }";
 
+function valuesOf(seed) {
+  let drawn = 0;
+  return () => require("node:crypto").createHash("sha256").update(`${seed}:${drawn++}`).digest().readUIntBE(0, 6) / 2 ** 48;
+}
+
 /** Math.random has no state to put back, so a stand-in records its values and gives them again. */
 class Tape {
   constructor() {
@@ -776,9 +781,15 @@ class Tape {
     this.values = []; // drawn under rewinding, and still owed to the engine from `place` on
     this.place = 0;
     this.recording = false;
+    this.seeded = null;
     this.standIn = () => this.next();
     // It stands in from the start, since a library may keep the function that it finds as it loads.
-    this.names = isBuiltInRandom(this.original) && this.swap(this.original, this.standIn) ? ["Math.random"] : [];
+    if (isBuiltInRandom(this.original)) this.swap(this.original, this.standIn);
+  }
+
+  /** None if the engine has since put another function there. */
+  get names() {
+    return currentRandom() === this.standIn ? ["Math.random"] : [];
   }
 
   swap(from, to) {
@@ -786,6 +797,7 @@ class Tape {
   }
 
   next() {
+    if (this.seeded) return this.seeded();
     if (this.place === this.values.length) {
       if (!this.recording) return this.original();
       this.values.push(this.original());
@@ -799,11 +811,12 @@ class Tape {
     if (!this.recording && this.place === this.values.length) this.swap(this.standIn, this.original);
   }
 
-  /** Every case meets the same values, and so does whatever comes after. */
-  async answerRewound(answer, cases) {
+  /** Every case meets the same values: the seed's, or else those that whatever comes after will meet. */
+  async answerRewound(answer, cases, seed) {
     const start = this.place;
     const rewound = (oneCase) => {
       this.place = start;
+      this.seeded = seed === undefined ? null : valuesOf(seed);
       return answer(oneCase);
     };
     this.swap(this.original, this.standIn);
@@ -813,6 +826,7 @@ class Tape {
     } finally {
       this.place = start;
       this.recording = false;
+      this.seeded = null;
       this.leaveIfDone();
     }
   }
@@ -878,7 +892,7 @@ class Server {
       const cases = ["shuffle", "rounds"].includes(request.op) ? range(request.count) : request.cases;
       const names = (DEALING_OPS.includes(request.op) && request.rewind) || [];
       for (const name of names) oneOf("a name in rewind", name, this.rewinds);
-      const results = await (names.length ? tape.answerRewound(answer, cases) : answerEach(answer, cases));
+      const results = await (names.length ? tape.answerRewound(answer, cases, request.seed) : answerEach(answer, cases));
       return `{"id":${JSON.stringify(id)},"results":[${results}]}`;
     } catch (error) {
       const cause = error instanceof AdapterError ? error.message : `the request cannot be read: ${describe(error)}`;

@@ -679,7 +679,7 @@ def _family(kind: type) -> list[type]:
     return [kind, *(each for child in children for each in _family(child))]
 
 
-def _note_twisters() -> Iterator[_PutBack]:
+def _note_twisters(seed: int | None) -> Iterator[_PutBack]:
     """Goes past a subclass's own methods to the Mersenne Twister, so that a secure one is never made to repeat."""
     random: Any = sys.modules.get("random")
     if not hasattr(random, "_inst"):
@@ -688,12 +688,14 @@ def _note_twisters() -> Iterator[_PutBack]:
     # Every instance refers to its class, so this finds them all far sooner than a loop over every object would.
     for each in [random._inst, *gc.get_referrers(*_family(random.Random))]:
         if issubclass(type(each), twister) and not issubclass(type(each), random.SystemRandom):
+            if seed is not None:
+                twister.seed(each, seed)
             yield partial(twister.setstate, each, twister.getstate(each))
             if "gauss_next" in vars(each):
                 yield partial(vars(each).update, gauss_next=each.gauss_next)
 
 
-def _note_numpy() -> Iterator[_PutBack]:
+def _note_numpy(seed: int | None) -> Iterator[_PutBack]:
     """Only NumPy's own bit generators, since another package's may be secure."""
     random: Any = sys.modules.get("numpy.random")
     names = ("MT19937", "PCG64", "PCG64DXSM", "Philox", "SFC64")
@@ -703,32 +705,34 @@ def _note_numpy() -> Iterator[_PutBack]:
     legacy = random.RandomState
     sought = (legacy, *kinds)
     for each in [random.mtrand._rand, *(each for each in gc.get_objects() if issubclass(type(each), sought))]:
+        bits = each._bit_generator if isinstance(each, legacy) else each
         for kind in kinds:
-            if isinstance(each, kind):
-                yield partial(kind.state.__set__, each, kind.state.__get__(each))
-        if isinstance(each, legacy) and type(each._bit_generator) in kinds:  # it also holds a spare normal value
+            if isinstance(bits, kind):
+                if seed is not None:
+                    kind.state.__set__(bits, kind(seed).state)
+                yield partial(kind.state.__set__, bits, kind.state.__get__(bits))
+        if isinstance(each, legacy) and type(bits) in kinds:  # it also holds a spare normal value
             yield partial(legacy.set_state, each, legacy.get_state(each, legacy=False))
 
 
 _GENERATORS = {"random": _note_twisters, "numpy.random": _note_numpy}
 
 
-def _answer_rewound(answer: _Answer, cases: Iterable[Any], names: list[str]) -> list[str]:
-    """Every case meets these generators as the request found them, and so does whatever comes after."""
-    steps = [step for name in names for step in _GENERATORS[name]()]
-
-    def put_back() -> None:
-        for step in steps:
-            step()
+def _answer_rewound(answer: _Answer, cases: Iterable[Any], names: list[str], seed: int | None) -> list[str]:
+    """Every case meets these generators as they are now, or as the seed makes them. They are left as they are now."""
+    now = [step for name in names for step in _GENERATORS[name](None)]
 
     def rewound(case: Any) -> str:
-        put_back()
+        for step in met:
+            step()
         return answer(case)
 
     try:
+        met = now if seed is None else [step for name in names for step in _GENERATORS[name](seed)]
         return _answer_each(rewound, cases)
     finally:
-        put_back()
+        for step in now:
+            step()
 
 
 class _Server:
@@ -806,7 +810,9 @@ class _Server:
             cases = range(request["count"]) if op in ("shuffle", "rounds") else request["cases"]
             rewind = request.get("rewind") if op in _DEALING_OPS else None
             names = [_one_of("a name in rewind", name, self._rewinds) for name in rewind or ()]
-            results = _answer_rewound(answer, cases, names) if names else _answer_each(answer, cases)
+            results = (
+                _answer_rewound(answer, cases, names, request.get("seed")) if names else _answer_each(answer, cases)
+            )
             return f'{{"id":{json.dumps(number)},"results":[{",".join(results)}]}}'
         except _AdapterError as error:
             return json.dumps({"id": number, "error": str(error)})

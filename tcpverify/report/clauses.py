@@ -87,7 +87,7 @@ def _unpredictable(result: Result) -> Support:
     status = next((check.status for check in result.checks if check.id == "shuffle.predictable"), None)
     if status == "fail":
         return Support("fail", "Fault found", "Cards were foretold")
-    return Support("not_tested", "Not shown", "Some weak generators were tried in vain" * (status == "pass"))
+    return Support("not_tested", "Not shown", "Cards can disprove this, but never show it")
 
 
 def _digests(result: Result) -> Support:

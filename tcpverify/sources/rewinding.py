@@ -6,6 +6,8 @@ wrong here is a fault. Call it last in an engine's life: it may leave the engine
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from copy import copy
+from secrets import randbelow
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -15,11 +17,12 @@ from tcpverify.engines.engine import Engine
 from tcpverify.engines.messages import EngineFault, ProtocolError, excerpt
 from tcpverify.evidence.predictions import Predictions, Proof
 from tcpverify.game.errors import InputError
-from tcpverify.judge.rewound import GLIMPSED, LEARNT, NAMED, name_next, periods_of, whereabouts
+from tcpverify.judge.rewound import GLIMPSED, LEARNT, LEAST_RIGHT, NAMED, name_next, whereabouts
 from tcpverify.oracle.hands import Array
 
 _SKIPPED = 4  # deals, since an engine may have shuffled ahead
 _CONTROLS = 2  # cards that are seeded from the clock may change in one of them, but not in both
+_SEEDS = 3  # that two starts are both given
 
 Names = Sequence[str]  # of generators, as in the protocol
 
@@ -27,12 +30,15 @@ Names = Sequence[str]  # of generators, as in the protocol
 class _Generator(NamedTuple):
     title: str
     remedy: str
+    caveat: str = ""  # on what a kit reaches
 
 
 _GENERATORS = {
     "random": _Generator("Python's random module", "secrets.SystemRandom"),
-    "numpy.random": _Generator("NumPy's random module", "secrets.SystemRandom"),
-    "Math.random": _Generator("JavaScript's Math.random", "crypto.randomInt"),
+    "numpy.random": _Generator("NumPy's random module", "secrets.SystemRandom", " (if it was loaded)"),
+    "Math.random": _Generator(
+        "JavaScript's Math.random", "crypto.randomInt", " (but not a copy that was taken before the kit loaded)"
+    ),
 }
 
 
@@ -52,6 +58,7 @@ class Dealer:
 
     def __init__(self, engine: Engine) -> None:
         self.engine, self.dealt = engine, 0
+        self.seed: int | None = None  # from which the kit is to make the state that it puts back
 
     def deal_plainly(self) -> None:
         """Deals once, from whatever state the game is in, with no rewinding."""
@@ -61,9 +68,9 @@ class Dealer:
         """The sound ones of so many deals, as [deal, place]."""
         raise NotImplementedError
 
-    def only_replays(self, rewind: Names) -> bool:
-        """Whether it answers another bet with an old round, as a game may when a request's random id recurs."""
-        return False
+    def only_replays(self, rewind: Names) -> bool | None:
+        """Whether it answers another bet with an old round, as when a request's random id recurs. None is unknown."""
+        return None
 
     def seen(self, count: int, rewind: Names) -> Array:
         if len(cards := self.cards(count, rewind)) != count:
@@ -78,7 +85,8 @@ class Dealer:
         done = 0
         while done < count:
             batch = range(done, min(done + min(self.engine.batch_size(self.op), most or count), count))
-            yield self.engine.request(self.op, fields(batch) | ({"rewind": rewind} if rewind else {}), len(batch))
+            given = {name: value for name, value in (("rewind", rewind), ("seed", self.seed)) if value}
+            yield self.engine.request(self.op, fields(batch) | given, len(batch))
             done = batch.stop
 
 
@@ -104,10 +112,11 @@ def try_rewinding(dealers: Sequence[Dealer], found: Predictions) -> None:
 
 def _try(dealer: Dealer, names: Names, found: Predictions) -> None:
     dealer.deal_plainly()  # a kit finds only the generators that have been made
-    if _foretold(dealer, names):
-        found.proofs.append(_proof(dealer, names))
+    if (right := _foretold(dealer, names)) >= LEAST_RIGHT:
+        found.proofs.append(_proof(dealer, names, right))
     else:
-        found.tried.append(f"Putting {_titles(names)} back to an earlier state did not repeat the cards.")
+        titles = " and ".join(_GENERATORS[name].title + _GENERATORS[name].caveat for name in names)
+        found.tried.append(f"The cards did not repeat when we put back {titles}.")
     found.cases += dealer.dealt
 
 
@@ -116,26 +125,47 @@ def _untried(dealer: Dealer, error: Exception) -> str:
     return f"Putting the generator back settled nothing about the {dealer.deals}. {why}."
 
 
-def _foretold(dealer: Dealer, names: Names) -> bool:
+def _foretold(dealer: Dealer, names: Names) -> int:
+    """How many of the `NAMED` deals came as they were named."""
     seen = dealer.seen(_SKIPPED + GLIMPSED, names)[_SKIPPED:]
-    if periods_of(seen) is None:
-        return False
+    if name_next(seen) is None:
+        return 0
     named = name_next(np.vstack([seen, dealer.seen(LEARNT - GLIMPSED, names)]))
-    return named is not None and np.array_equal(named, dealer.seen(NAMED, names))
+    return 0 if named is None else int((named == dealer.seen(NAMED, names)).all(axis=1).sum())
 
 
-def _proof(dealer: Dealer, names: Names) -> Proof:
+def _proof(dealer: Dealer, names: Names, right: int) -> Proof:
     """Rules out the other causes of cards that were foretold, and finds the generator at fault."""
-    if dealer.only_replays(names):
-        raise Inconclusive("The game answered with an earlier round.")
-    if any(periods_of(dealer.seen(_SKIPPED + LEARNT, ())[_SKIPPED:]) is not None for _ in range(_CONTROLS)):
+    if (replays := dealer.only_replays(names)) or (replays is None and _may_be_stored(dealer, names)):
+        raise Inconclusive("The game seemed to answer with an earlier deal.")
+    if any(name_next(dealer.seen(_SKIPPED + LEARNT, ())[_SKIPPED:]) is not None for _ in range(_CONTROLS)):
         raise Inconclusive("They repeat even when it is left alone.")
     if len(names) > 1:
-        names = next(([name] for name in names if _foretold(dealer, [name])), names)
-    them = "them" if len(names) > 1 else "it"
-    feat = f"With {them} put back to an earlier state, we named the next {NAMED} {dealer.deals} before they were dealt."
-    return Proof(_titles(names), feat, _GENERATORS[names[0]].remedy, by_rewinding=True)
+        names = next(([name] for name in names if _foretold(dealer, [name]) >= LEAST_RIGHT), names)
+    them, deals = (
+        "them" if len(names) > 1 else "it",
+        f"{f'{right} of ' * (right < NAMED)}the next {NAMED} {dealer.deals}",
+    )
+    feat = f"With {them} put back to an earlier state, we named {deals} before they were dealt."
+    title = " and ".join(_GENERATORS[name].title for name in names)
+    return Proof(title, feat, _GENERATORS[names[0]].remedy, by_rewinding=True)
 
 
-def _titles(names: Names) -> str:
-    return " and ".join(_GENERATORS[name].title for name in names)
+def _may_be_stored(dealer: Dealer, names: Names) -> bool:
+    """Cards that are stored under a random id repeat with it. But another start, which lacks them, deals others."""
+    seen = dealer.seen(GLIMPSED, names)
+    if 2 * (seen[1:] != seen[:-1]).any(axis=1).sum() > len(seen):
+        return False  # they move from deal to deal
+    if not dealer.engine.target.restartable:
+        return True
+    with dealer.engine.target.start() as other:
+        pair = copy(dealer), copy(dealer)
+        pair[1].engine = other
+        other.go_off_the_record()
+        pair[1].deal_plainly()
+        for _ in range(_SEEDS):
+            pair[0].seed = pair[1].seed = 1 + randbelow(2**31)
+            ours, theirs = (each.seen(2 * _SKIPPED, names)[_SKIPPED:] for each in pair)
+            if not (ours == theirs).all(axis=1).any():
+                return True
+    return False

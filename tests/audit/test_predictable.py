@@ -92,7 +92,7 @@ def test_other_draws_between_the_decks_do_not_hide_the_seed():
         generator = random.Random(7)
         return SimpleNamespace(shuffle=lambda deck: [generator.shuffle(deck), generator.randrange(10**40)])
 
-    assert "From 1 deck we drew up a list of " in judged(shuffling(drawing_ids))[1].detail
+    assert "From 1 deck we listed " in judged(shuffling(drawing_ids))[1].detail
 
 
 def test_a_table_is_caught_by_its_hands_and_named_as_the_source():
@@ -109,7 +109,7 @@ def test_a_table_is_caught_by_its_hands_and_named_as_the_source():
 def test_a_server_that_started_some_minutes_ago_is_caught_by_its_first_decks():
     shared = random.Random(int(time.time()) - 600)
     _, check = judged(replace(shuffling(lambda: shared), kind="http"))
-    assert f"{PYTHON} from the time in seconds." in check.detail
+    assert f"{PYTHON} from a number close to the time in seconds." in check.detail
 
 
 def test_an_interrupted_search_is_no_pass(monkeypatch):
@@ -128,13 +128,13 @@ def exported(folder, decks, saved):
 def test_a_file_is_searched_back_from_when_it_was_saved(tmp_path, monkeypatch):
     generator = random.Random(1_700_000_000)
     decks = [deck_of(generator) for _ in range(40)]
-    assert f"{PYTHON} from the time in seconds. From 2 decks we foretold the next 38." in (
+    assert f"{PYTHON} from a number close to the time in seconds. From 2 decks we foretold the next 38." in (
         exported(tmp_path, decks, 1_700_001_000).detail
     )
     monkeypatch.setattr(profiles, "OF_A_FILE", FEW.search)
     too_late = exported(tmp_path, decks, 1_800_000_000)
     assert too_late.status == "pass"
-    assert "the time in seconds (hour)" in too_late.detail
+    assert "the time in seconds (for 1 hour)" in too_late.detail
 
 
 def test_a_few_decks_are_too_few_to_pass(tmp_path, monkeypatch):

@@ -31,10 +31,11 @@ PYTHON, NUMPY = "Python's random module", "NumPy's random module"
 def only_two_generators(monkeypatch):
     """The kit's own search would reach all of pytest's, so WEAK and OTHER stand for the two kinds."""
     for name, generator in {"random": WEAK, "numpy.random": OTHER}.items():
-        monkeypatch.setitem(tcpverify_kit._GENERATORS, name, lambda g=generator: [putting_back(g, g.getstate())])
+        monkeypatch.setitem(tcpverify_kit._GENERATORS, name, lambda seed, g=generator: [putting_back(g, seed)])
 
 
-def putting_back(generator, state):
+def putting_back(generator, seed):
+    state = (generator if seed is None else random.Random(seed)).getstate()
     return lambda: generator.setstate(state)
 
 
@@ -84,15 +85,21 @@ def test_the_proof_names_the_generator_at_fault(generators, named, them):
         ahead.append(sorted(CARDS, key=lambda card: sum(each.random() for each in generators)))
         return ahead.pop(0)
 
-    feat = f"With {them} put back to an earlier state, we named the next 50 decks before they were dealt."
+    feat = f"With {them} put back to an earlier state, we named the next 50 shuffles before they were dealt."
     assert shuffled_by(shuffle).proofs == [Proof(named, feat, "secrets.SystemRandom", by_rewinding=True)]
 
 
-def test_one_named_deck_that_is_wrong_is_no_proof():
-    made = count(1)
-    found = shuffled_by(lambda: (SECURE if next(made) == 1 + 158 else WEAK).sample(CARDS, 52))
+def test_deals_that_another_thread_spoils_do_not_hide_the_generator():
+    made = count()
+    found = shuffled_by(lambda: (WEAK if next(made) % 5 else SECURE).sample(CARDS, 52))
+    assert "we named 40 of the next 50 shuffles" in found.proofs[0].feat
+
+
+def test_a_pattern_that_does_not_go_on_is_no_proof():
+    made = count()
+    found = shuffled_by(lambda: (WEAK if next(made) < 1 + 108 + 11 else SECURE).sample(CARDS, 52))
     assert (found.proofs, found.untried, found.cases) == ([], [], 158)
-    assert found.tried == [f"Putting {PYTHON} and {NUMPY} back to an earlier state did not repeat the cards."]
+    assert found.tried == [f"The cards did not repeat when we put back {PYTHON} and {NUMPY} (if it was loaded)."]
 
 
 @pytest.mark.parametrize("decks_a_second", [200, 300, 10**6])
@@ -101,8 +108,23 @@ def test_cards_that_repeat_by_themselves_are_not_blamed_on_the_generator(decks_a
     found = shuffled_by(lambda: random.Random(next(made) // decks_a_second).sample(CARDS, 52))
     assert (found.proofs, found.tried) == ([], [])
     assert found.untried == [
-        "Putting the generator back settled nothing about the decks. They repeat even when it is left alone."
+        "Putting the generator back settled nothing about the shuffles. They repeat even when it is left alone."
     ]
+
+
+@pytest.mark.parametrize("op", ["shuffle", "rounds"])
+def test_secure_cards_that_are_stored_under_a_weak_id_do_not_fail_though_no_result_shows_it(op):
+    def adapter():
+        stored = {}
+
+        def shuffle():
+            return stored.setdefault(WEAK.random(), SECURE.sample(CARDS, 52))
+
+        return kit(shuffle=shuffle, play_round=lambda *_: {"player": (deck := shuffle())[:3], "dealer": deck[3:6]})
+
+    found = tried(in_memory(adapter), op)
+    assert (found.proofs, found.tried) == ([], [])
+    assert found.untried[0].endswith("The game seemed to answer with an earlier deal.")
 
 
 @pytest.mark.parametrize("op", ["rounds", "table"])
@@ -122,7 +144,7 @@ def test_a_secure_game_that_answers_a_repeated_id_with_the_stored_round_does_not
     functions = {"play_round": deal} if op == "rounds" else {"deal": deal_first, "decide": decide}
     found = tried(in_memory(lambda: kit(**functions)), op)
     assert (found.proofs, found.tried) == ([], [])
-    assert found.untried[0].endswith("The game answered with an earlier round.")
+    assert found.untried[0].endswith("The game seemed to answer with an earlier deal.")
 
 
 @pytest.mark.parametrize("offered", [None, "random", 7, ["<b>rand</b>", {}], {"random": True}])
@@ -158,7 +180,7 @@ def test_nothing_that_goes_wrong_under_rewinding_reaches_the_rest_of_the_audit()
     assert (rewound.verdict, rewound.problems, rewound.findings) == (plain.verdict, plain.problems, [])
     assert rewound.shuffle.attempts[0].samples == plain.shuffle.attempts[0].samples
     detail = check_of(rewound, "shuffle.predictable").detail
-    assert "settled nothing about the decks. The engine died." in detail
+    assert "settled nothing about the shuffles. The engine died." in detail
     assert "settled nothing about the rounds. The engine threw on `rounds`: KeyError: 'round id taken'." in detail
 
 
@@ -175,7 +197,7 @@ def test_an_engine_that_hangs_is_asked_no_more():
         try_rewinding([Decks(engine), Rounds(engine, Evidence(spec=STUD, areas=(), profile=BRIEF).betting)], found)
     assert ["rewind" in request for request in asked] == [False, False, True]
     assert [each.split(" about the ")[1] for each in found.untried] == [
-        "decks. No reply came.",
+        "shuffles. No reply came.",
         "rounds. No reply came.",
     ]
 

@@ -40,8 +40,8 @@ def congruential(name):
     return Named(name, "a secure generator")
 
 
-SMALL, FAVOURITE = "a number below 128", "a well-known constant"
-PID, UPTIME = "the process id", "the uptime in milliseconds"
+SMALL = "a small or well-known number"
+PID, UPTIME = "a process id", "the uptime in milliseconds"
 SECONDS, MILLISECONDS = "the time in seconds", "the time in milliseconds"
 
 # Each way is: runtime, generator, source of the seed, loop, scaling, habit.
@@ -79,26 +79,27 @@ ANY_SEED = {
 SEEDED_ONCE = {
     "java Random milliseconds down abs fresh": (JAVA, MILLISECONDS),
     "c rand seconds down % fresh": (GLIBC, SECONDS),
-    "c rand seconds+pid up scaled fresh": (GLIBC, f"{SECONDS} and {PID}"),
-    "c random seconds^pid growing % kept": (GLIBC, f"{SECONDS} and {PID}"),
+    "c rand seconds+pid up scaled fresh": (GLIBC, f"{SECONDS} with {PID}"),
+    "c random seconds^pid growing % kept": (GLIBC, f"{SECONDS} with {PID}"),
     "c rand 1 up buckets fresh": (GLIBC, SMALL),
     "c++ rand seconds std::random_shuffle - fresh": (GLIBC, SECONDS),
-    "c++ mt19937 5489 std::shuffle - fresh": (TWISTER, FAVOURITE),
+    "c++ mt19937 5489 std::shuffle - fresh": (TWISTER, SMALL),
     "c++ mt19937 microseconds down uniform kept": (TWISTER, "the time in microseconds"),
+    "c++ mt19937 tv_usec down real fresh": (TWISTER, "the microsecond within the second"),
     "c++ mt19937 seconds up % fresh": (TWISTER, SECONDS),
     "python random seconds shuffle - fresh": (PYTHON, SECONDS),
     "python random milliseconds sample - fresh": (PYTHON, MILLISECONDS),
     "python random32 milliseconds down scaled fresh": (PYTHON, MILLISECONDS),
     "python random float shuffle - kept": (PYTHON, "the time as a float"),
     "python random 42 pop randint fresh": (PYTHON, SMALL),
-    "python random 2024 keys - fresh": (PYTHON, FAVOURITE),
+    "python random 2024 keys - fresh": (PYTHON, SMALL),
     "python RandomState seconds shuffle - fresh": (TWISTER, SECONDS),
     "python RandomState 0 permutation - fresh": (TWISTER, SMALL),
     "c# cast TickCount down Next fresh": (DOTNET, UPTIME),
     "c# cast Ticks Shuffle - fresh": (DOTNET, "the time in .NET's ticks"),
     "c# masked Ticks down NextDouble kept": (DOTNET, "the time in .NET's ticks"),
     "c# cast 7 OrderBy - fresh": (DOTNET, SMALL),
-    "c# cast 12345 down % fresh": (DOTNET, FAVOURITE),
+    "c# cast 12345 down % fresh": (DOTNET, SMALL),
 }
 SEEDED_FOR_EACH_DECK = {
     "c rand seconds down % reseeded": (GLIBC, SECONDS),
@@ -176,7 +177,7 @@ def test_a_likely_seed_is_found(attempt, way):
 def test_decks_that_are_each_seeded_from_a_clock_are_listed_beforehand(attempt, way):
     named, source = SEEDED_FOR_EACH_DECK[way]
     proof = only_proof(attempt(way), named)
-    assert re.fullmatch(r"From 1 deck we drew up a list of [\d,]+, which held the next 100\.", proof.feat)
+    assert re.fullmatch(r"From 1 deck we listed [\d,]+ that could follow\..* it held the next 100\.", proof.feat)
     assert proof.seeding == f"seeded again and again from {source}"
 
 

@@ -122,6 +122,21 @@ def test_the_engine_goes_on_with_the_stream_that_it_would_have_seen(python, node
     assert "a name in rewind is 'rand'" in unknown["error"]
 
 
+@pytest.mark.parametrize("language", ["python", "js"])
+def test_a_seed_gives_every_start_the_same_cards_and_then_lets_go(python, node, language):
+    if language == "python":
+        source = "import numpy as np\nown = np.random.default_rng()\n"
+        source += "def shuffle(): return sorted(DECK, key=lambda _: random.random() + np.random.rand() + own.random())"
+        command, names = python(source), PYTHON_NAMES
+    else:
+        command, names = node(f"{KIT} serve({{ shuffle: () => deckBy(Math.random) }});"), JS_NAMES
+    asked = shuffles(2, names) | {"seed": 7}, shuffles(1, names) | {"seed": 8}, shuffles(1)
+    one, other = ([deck for reply in talk(command, *asked) for deck in reply["results"]] for _ in range(2))
+    assert one[:3] == other[:3]
+    assert one[0] == one[1] != one[2]
+    assert one[3] != other[3]
+
+
 def test_js_gives_the_original_function_back(node):
     shuffle = "() => (Math.random === original ? DECK : deckBy(Math.random))"
     command = node(f"const original = Math.random; {KIT} serve({{ shuffle: {shuffle} }});")
@@ -141,10 +156,17 @@ def test_js_reaches_a_copy_that_a_library_keeps(node, tmp_path):
 @pytest.mark.parametrize("secure", [SECURE, f"{SECURE}.bind(null)", f"new Proxy(Math.random, {{ apply: {SECURE} }})"])
 def test_js_never_repeats_what_has_replaced_math_random(node, secure):
     replacing, serving = f"Math.random = {secure};", "serve({ shuffle: () => deckBy(Math.random) });"
-    assert different_decks(node(KIT + replacing + serving), JS_NAMES) == 6
-    hello, refusal = talk(node(replacing + KIT + serving), {"op": "hello"}, shuffles(1, JS_NAMES))
-    assert "rewinds" not in hello
-    assert "error" in refusal
+    assert (
+        different_decks(
+            node(KIT + serving.replace("deckBy(Math.random)", f"{{ {replacing} return deckBy(Math.random); }}")),
+            JS_NAMES,
+        )
+        == 6
+    )
+    for source in (replacing + KIT, KIT + replacing):
+        hello, refusal = talk(node(source + serving), {"op": "hello"}, shuffles(1, JS_NAMES))
+        assert "rewinds" not in hello
+        assert "error" in refusal
 
 
 @pytest.mark.parametrize("hardening", ["delete Math.random;", "Object.freeze(Math);"])

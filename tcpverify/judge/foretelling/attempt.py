@@ -33,10 +33,12 @@ def try_to_foretell(opening: Opening, effort: Search, found: Predictions, progre
     if proof := (states.proof_by_state(opening, effort.spare_draws) if in_turn else None) or seeds.proof(progress):
         found.proofs.append(proof if opening.whole else proof._replace(cards=cards))
     elif not opening.whole:
-        searched = ", and no likely seed fitted them" * bool(seeds.spans)
+        searched = ", and no likely seed of a common generator fitted them" * bool(seeds.spans)
         found.untried.append(f"The {cards} are not whole decks, so no state could be recovered{searched}.")
     elif rows < states.LEAST_DECKS:
         found.untried.append(f"It takes {states.LEAST_DECKS} sound decks, and we had {counted(rows, 'deck')}.")
     else:
-        found.tried += [f"Tried with any seed: {listed(states.FAMILIES)}."] * in_turn
-        found.tried += [f"Tried with likely seeds: {listed(search.FAMILIES)}.", *spans.in_words(seeds.spans, opening)]
+        draws = counted(effort.spare_draws, "other draw")
+        found.tried.append(f"We tried the usual packs and loops on whole decks, with up to {draws} before each.")
+        found.tried += [f"With any seed: {listed(states.FAMILIES)}."] * in_turn
+        found.tried += [f"With likely seeds: {listed(search.FAMILIES)}.", *spans.in_words(seeds.spans, opening)]

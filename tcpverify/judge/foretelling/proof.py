@@ -134,7 +134,8 @@ def _on_a_list(fit: Fit, listed: set[bytes], seeding: str) -> Proof | None:
         # A deal may fit some seed by chance, so its repeats show nothing of the generator. A deck cannot.
         if fit.proves(len(hits) if fit.whole else len(set(hits)), len(came), len(listed)):
             used, held = counted(fit.fitted, fit.noun), _so_many(len(hits), len(came))
-            return fit.proof(f"From {used} we drew up a list of {len(listed):,}, which held {held}.", seeding)
+            feat = f"From {used} we listed {len(listed):,} that could follow. Chance would put none on that list"
+            return fit.proof(f"{feat}, and it held {held}.", seeding)
     return None
 
 

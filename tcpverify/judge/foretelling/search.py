@@ -69,17 +69,19 @@ class SeedSearch:
                 yield seed, Fit(generator, method, reading, stream, self._opening.cards, row, lead=lead)
 
     def _leads(self, bounds: tuple[int, ...]) -> list[tuple[int, ...]]:
-        """What may be drawn between the seeding and a shuffle: nothing, one number, or whole shuffles."""
-        spares = [(), *[(1,)] * self._opening.whole]
-        return spares + [(bounds + spare) * (1 + more) for more in range(self._search.unseen_decks) for spare in spares]
+        """What may be drawn between the seeding and a shuffle: a few numbers, or whole shuffles."""
+        spares = [(1,) * count for count in range(1 + self._search.spare_draws * self._opening.whole)]
+        return spares + [
+            (bounds + spare) * (1 + more) for more in range(self._search.unseen_decks) for spare in spares[:2]
+        ]
 
     def _proved(self, seed: Array, fit: Fit) -> Proof | None:
         assert self._matcher
         if not fit.holds:
             return None
         span = next(span for span in self.spans if span.holds(int(seed[0])))
-        once = f"seeded from {span.seeding.source}"
-        again = f"seeded again and again from {span.seeding.source if span.seeding.clock else 'a few numbers'}"
+        once = f"seeded from {span.source}"
+        again = f"seeded again and again from {span.source if span.seeding.clock else 'a few numbers'}"
         if proof := runs_on(fit, once) or (further_on(fit, once) if fit.whole else None):
             return proof
         (rows := self._sighted[fit.generator.name, fit.method, fit.reading]).add(fit.row)

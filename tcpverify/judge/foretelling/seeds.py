@@ -12,7 +12,7 @@ from tcpverify.oracle.hands import Array
 _FAVOURITES = [1234, 1337, 4711, 5489, 9999, 12_345, 31_337, 54_321, 123_456, 1_234_567, 12_345_678, 123_456_789]
 _FAVOURITES += [*range(1970, 2050), 987_654_321, 1_234_567_890, 0xC0FFEE, 0x12345678, 0xCAFEBABE, 0xDEADBEEF]
 _LAG = 20_000_000  # nanoseconds by which a coarse clock may be behind
-_NEAR_PIDS = 32  # the engine may be a child of the program that was started
+_NEAR_PIDS, _FAR_PIDS = 32, 1_024  # the engine may be a child of the program that was started
 _TICKS_TO_1970 = 621_355_968 * 10**9
 
 Seeds = range | Array
@@ -36,6 +36,7 @@ class Seeding(NamedTuple):
     size: Callable[[Window], int]  # at most
     seeds: Callable[[Window], Seeds]
     clock: Clock | None = None
+    reach: str = ""  # which of its kind: "below 1,024"
 
 
 def as_array(seeds: Seeds) -> Array:
@@ -44,6 +45,10 @@ def as_array(seeds: Seeds) -> Array:
 
 def _since_year_one(ticks: range) -> range:
     return range(ticks.start + _TICKS_TO_1970, ticks.stop + _TICKS_TO_1970)
+
+
+def _within_the_second(ticks: range) -> Array:
+    return as_array(ticks) % np.uint64(1_000_000)
 
 
 def _hashed_floats(ticks: range) -> Array:
@@ -58,6 +63,7 @@ _CLOCKS = (
     _MILLISECONDS,
     Clock("the uptime in milliseconds", 10**6, True, since_boot=True),
     Clock("the time in microseconds", 1_000),
+    Clock("the microsecond within the second", 1_000, as_seeds=_within_the_second),
     Clock("the time as a float", 200, as_seeds=_hashed_floats),
     Clock("the time in .NET's ticks", 100, as_seeds=_since_year_one),
     Clock("the time in nanoseconds", 1),
@@ -65,14 +71,22 @@ _CLOCKS = (
 )
 
 
-def _fixed(source: str, usual: bool, seeds: Seeds) -> Seeding:
-    return Seeding(source, usual, lambda window: len(seeds), lambda window: seeds)
+def _fixed(source: str, usual: bool, seeds: Seeds, reach: str = "") -> Seeding:
+    return Seeding(source, usual, lambda window: len(seeds), lambda window: seeds, None, reach)
 
 
-def _of_a_clock(clock: Clock, source: str, usual: bool, more: int, seeds: Callable[[range], Seeds]) -> Seeding:
-    return Seeding(
-        source, usual, lambda window: len(clock.ticks(window)) + more, lambda window: seeds(clock.ticks(window)), clock
-    )
+def _of_a_clock(clock: Clock) -> Seeding:
+    def seeds(window: Window) -> Seeds:
+        return clock.as_seeds(clock.ticks(window))
+
+    return Seeding(clock.name, clock.usual, lambda window: len(clock.ticks(window)), seeds, clock)
+
+
+def _with_pids(clock: Clock, more: int, join: Callable[[range], Seeds], usual: bool, reach: str) -> Seeding:
+    """`join` makes about so many more seeds than there are ticks."""
+    alone = _of_a_clock(clock._replace(as_seeds=join))
+    source = f"{clock.name} with a process id"
+    return Seeding(source, usual, lambda window: alone.size(window) + more, alone.seeds, clock, reach)
 
 
 def _added(pids: range, ticks: range) -> range:
@@ -91,17 +105,18 @@ def _with_any_pid(limit: int, ticks: range) -> range:
 
 
 def seedings(pid: int | None) -> Iterator[Seeding]:
-    """The likeliest first, as a seed that two of them give is put down to the first."""
-    yield _fixed("a number below 128", True, range(128))
-    yield _fixed("a well-known constant", True, np.array(_FAVOURITES, np.uint64))
-    yield from (_of_a_clock(clock, clock.name, clock.usual, 0, clock.as_seeds) for clock in _CLOCKS)
+    """The likeliest first, as a seed that two of them give is put down to the first. Of one kind, the fewest first."""
+    small = "a small or well-known number"
+    yield _fixed(small, True, np.array([*range(128), *_FAVOURITES], np.uint64), "below 128")
+    yield from map(_of_a_clock, _CLOCKS)
+    yield _with_pids(_SECONDS, 2 * _NEAR_PIDS, partial(_with_any_pid, _NEAR_PIDS), True, f"below {_NEAR_PIDS}")
     if pid is not None:
-        pids = range(pid, pid + _NEAR_PIDS)
-        yield _fixed("the process id", True, pids)
+        near, far = range(pid, pid + _NEAR_PIDS), range(pid, pid + _FAR_PIDS)
+        reach = "within {:,} of the engine's".format
+        yield _fixed("a process id", True, near, reach(_NEAR_PIDS))
         for clock in (_SECONDS, _MILLISECONDS):
-            mixed = partial(_mixed, pids, clock is _SECONDS)
-            yield _of_a_clock(clock, f"{clock.name} and the process id", True, _NEAR_PIDS, mixed)
-    for limit in (_NEAR_PIDS, 2**15, 2**22):  # of a process id: in a container, by tradition, and on Linux today
-        source = f"a number within {limit:,} of the time in seconds"
-        yield _of_a_clock(_SECONDS, source, limit == _NEAR_PIDS, 2 * limit, partial(_with_any_pid, limit))
-    yield from (_fixed(f"a number below {limit:,}", False, range(limit)) for limit in (2**10, 2**15, 2**22))
+            yield _with_pids(clock, _NEAR_PIDS, partial(_mixed, near, clock is _SECONDS), True, reach(_NEAR_PIDS))
+        yield _with_pids(_SECONDS, 2 * _FAR_PIDS, partial(_mixed, far, False), False, reach(_FAR_PIDS))
+    for limit in (2**15, 2**22):  # of a process id, by tradition and on Linux today
+        yield _with_pids(_SECONDS, 2 * limit, partial(_with_any_pid, limit), False, f"below {limit:,}")
+    yield from (_fixed(small, False, range(limit), f"below {limit:,}") for limit in (2**10, 2**15, 2**22))

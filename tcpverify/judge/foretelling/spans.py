@@ -1,6 +1,5 @@
 """Which seeds to try on a stream: each way of seeding, over each stretch of time that the budget covers."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -9,7 +8,7 @@ from tcpverify.judge.foretelling.seeds import Seeding, as_array, seedings
 from tcpverify.oracle.hands import Array
 
 _MOST_USUAL = 40_000  # seeds of one kind; more would be a very slow start
-_LOOKING_BACK = {"10 seconds": 10, "minute": 60, "hour": 3_600, "12 hours": 43_200, "30 days": 2_592_000}
+_LOOKING_BACK = {"10 seconds": 10, "1 minute": 60, "1 hour": 3_600, "12 hours": 43_200, "30 days": 2_592_000}
 _START, _FIRST_ROW, _LATER_ROW = "start", "first row", "later row"
 
 
@@ -30,9 +29,17 @@ class Span(NamedTuple):
         return seed in self.seeding.seeds(self.window)
 
     @property
+    def looks_back(self) -> bool:
+        return self.when in _LOOKING_BACK and self.seeding.clock is not None
+
+    @property
+    def source(self) -> str:
+        """Over a long time, a clock cannot be told from one with something added."""
+        return "a number close to " * self.looks_back + self.seeding.source
+
+    @property
     def usual(self) -> bool:
-        seen = self.when not in _LOOKING_BACK or not self.seeding.clock
-        return self.seeding.usual and seen and self.size <= _MOST_USUAL
+        return self.seeding.usual and not self.looks_back and self.size <= _MOST_USUAL
 
 
 def affordable(opening: Opening, timed_rows: Sequence[int], budget: int) -> list[Span]:
@@ -68,13 +75,9 @@ def _windows(opening: Opening, timed_rows: Sequence[int]) -> Iterator[tuple[str,
 def in_words(spans: Sequence[Span], opening: Opening) -> list[str]:
     """A sentence for the seeds taken once, for those taken for each deck, and for those tried both ways."""
     if isinstance(opening.started, UnseenStart):
-        reach = [span.seeding.source + f" ({span.when})" * bool(span.seeding.clock) for span in _widest(spans)]
-        lead = f"Seeds taken for the first deck that we saw, with how far we looked back from {opening.started.event}"
-        return [f"{lead}: {'; '.join(reach)}."]
-    once, each = (
-        [span.seeding.source for span in _widest([span for span in spans if span.when == when])]
-        for when in (_START, _LATER_ROW)
-    )
+        lead = f"Seeds taken for the first deck that we saw, looking back from {opening.started.event}"
+        return [f"{lead}: {'; '.join(_widest(spans))}."]
+    once, each = (_widest([span for span in spans if span.when == when]) for when in (_START, _LATER_ROW))
     groups = {
         "at the start or for each deck": [source for source in once if source in each],
         "at the start": [source for source in once if source not in each],
@@ -83,6 +86,10 @@ def in_words(spans: Sequence[Span], opening: Opening) -> list[str]:
     return [f"Seeds taken {when}: {'; '.join(sources)}." for when, sources in groups.items() if sources]
 
 
-def _widest(spans: Sequence[Span]) -> list[Span]:
-    """The last of each kind, as sources that differ only in a figure come smallest first."""
-    return list({re.sub(r"[\d,]+", "", span.seeding.source): span for span in spans}.values())
+def _widest(spans: Sequence[Span]) -> list[str]:
+    """Words for the last of each kind."""
+    asides = {
+        span.seeding.source: ", ".join(filter(None, [span.seeding.reach, f"for {span.when}" * span.looks_back]))
+        for span in spans
+    }
+    return [source + f" ({aside})" * bool(aside) for source, aside in asides.items()]

@@ -13,7 +13,7 @@ from tcpverify.sources.rewinding import Dealer, Names
 
 
 class Decks(Dealer):
-    op, deals, in_order = "shuffle", "decks", True
+    op, deals, in_order = "shuffle", "shuffles", True
 
     def cards(self, count: int, rewind: Names) -> Array:
         batches = self.ask(count, lambda batch: {"count": len(batch)}, rewind)
@@ -31,9 +31,9 @@ class Rounds(Dealer):
     def cards(self, count: int, rewind: Names) -> Array:
         return np.vstack([dealt.cards for dealt in self._rounds(count, self._bet, rewind)])
 
-    def only_replays(self, rewind: Names) -> bool:
+    def only_replays(self, rewind: Names) -> bool | None:
         first, second = (self._rounds(1, bet, rewind)[0].results for bet in (self._bet, self._other_bet))
-        return self._bet != self._other_bet and first == second != [None]
+        return None if self._bet == self._other_bet or first == [None] else first == second
 
     def _rounds(self, count: int, bet: Bet, rewind: Names) -> list[DealtRounds]:
         batches = self.ask(count, lambda batch: {**bet_fields(bet), "count": len(batch)}, rewind)

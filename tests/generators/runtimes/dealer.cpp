@@ -20,17 +20,19 @@ static long long seed() {
     auto now = system_clock::now().time_since_epoch();
     long long value = source == "seconds"        ? std::time(nullptr)
                       : source == "microseconds" ? duration_cast<microseconds>(now).count()
+                      : source == "tv_usec"      ? duration_cast<microseconds>(now).count() % 1000000
                                                  : std::stoll(source);
     std::srand(value);
     twister.seed(value);
     minstd.seed(value);
     standard.seed(value);
-    return source == "microseconds" ? nanoseconds(now).count() : 0;
+    return source == "microseconds" || source == "tv_usec" ? nanoseconds(now).count() : 0;
 }
 
 template <class Engine> static void shuffle(Engine &engine, const std::string &loop, const std::string &scaling) {
     auto between = [&](int low, int high) -> int {
         if (scaling == "%") return low + engine() % (high - low + 1);
+        if (scaling == "real") return low + std::uniform_real_distribution<double>(0, 1)(engine) * (high - low + 1);
         return std::uniform_int_distribution<int>(low, high)(engine);
     };
     if (loop == "std::shuffle") std::shuffle(deck, deck + 52, engine);
