@@ -116,7 +116,9 @@ def further_on(fit: Fit, seeding: str = "") -> Proof | None:
     def from_each(count: int) -> Array:
         return sliding_window_view(fit.stream(_AHEAD + count)[1:, 0], count).T
 
-    return _on_a_list(fit, set(keys_of(fit.method.sources(from_each, fit.reading.places))), seeding)
+    listed = set(keys_of(fit.method.sources(from_each, fit.reading.places)))
+    # After an output that was rejected, the same deck comes. Its repeats would be from the same seed, not this stream.
+    return _on_a_list(fit, listed - set(fit.seen(fit.reading, np.array([fit.row]))), seeding)
 
 
 def of_these_seeds(fit: Fit, seeds: Array, seeding: str) -> Proof | None:
