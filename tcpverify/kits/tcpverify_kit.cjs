@@ -769,20 +769,16 @@ const currentRandom = () => Object.getOwnPropertyDescriptor(Math, "random")?.val
 const isBuiltInRandom = (random) =>
   typeof random === "function" && Function.prototype.toString.call(random) === "function random() { [native code] }";
 
-function valuesOf(seed) {
-  let drawn = 0;
-  return () => require("node:crypto").createHash("sha256").update(`${seed}:${drawn++}`).digest().readUIntBE(0, 6) / 2 ** 48;
+function valueOf(seed, place) {
+  return require("node:crypto").createHash("sha256").update(`${seed}:${place}`).digest().readUIntBE(0, 6) / 2 ** 48;
 }
 
-/** Math.random has no state to put back, so a stand-in records its values and gives them again. */
+/** Math.random has no state to put back, so a stand-in gives the same values again, and leaves the real one alone. */
 class Tape {
   constructor() {
     this.original = currentRandom();
-    this.values = []; // drawn under rewinding, and still owed to the engine from `place` on
-    this.place = 0;
-    this.recording = false;
-    this.seeded = null;
-    this.standIn = () => this.next();
+    this.next = null; // while a case is rewound
+    this.standIn = () => (this.next ?? this.original)();
     // It stands in from the start, since a library may keep the function that it finds as it loads.
     if (isBuiltInRandom(this.original)) this.swap(this.original, this.standIn);
   }
@@ -793,41 +789,22 @@ class Tape {
   }
 
   swap(from, to) {
-    return currentRandom() === from && Reflect.set(Math, "random", to);
+    if (currentRandom() === from) Reflect.set(Math, "random", to);
   }
 
-  next() {
-    if (this.seeded) return this.seeded();
-    if (this.place === this.values.length) {
-      if (!this.recording) return this.original();
-      this.values.push(this.original());
-    }
-    const value = this.values[this.place++];
-    this.leaveIfDone();
-    return value;
-  }
-
-  leaveIfDone() {
-    if (!this.recording && this.place === this.values.length) this.swap(this.standIn, this.original);
-  }
-
-  /** Every case meets the same values: the seed's, or else those that whatever comes after will meet. */
   async answerRewound(answer, cases, seed) {
-    const start = this.place;
+    const values = [];
     const rewound = (oneCase) => {
-      this.place = start;
-      this.seeded = seed === undefined ? null : valuesOf(seed);
+      let place = 0;
+      this.next = () => (values[place++] ??= valueOf(seed, place));
       return answer(oneCase);
     };
     this.swap(this.original, this.standIn);
-    this.recording = true;
     try {
       return await answerEach(rewound, cases);
     } finally {
-      this.place = start;
-      this.recording = false;
-      this.seeded = null;
-      this.leaveIfDone();
+      this.next = null;
+      this.swap(this.standIn, this.original);
     }
   }
 }

@@ -718,8 +718,8 @@ def _note_numpy(seed: int | None) -> Iterator[_PutBack]:
 _GENERATORS = {"random": _note_twisters, "numpy.random": _note_numpy}
 
 
-def _answer_rewound(answer: _Answer, cases: Iterable[Any], names: list[str], seed: int | None) -> list[str]:
-    """Every case meets these generators as they are now, or as the seed makes them. They are left as they are now."""
+def _answer_rewound(answer: _Answer, cases: Iterable[Any], names: list[str], seed: int) -> list[str]:
+    """Every case meets these generators as the seed makes them. They are left as they are now."""
     now = [step for name in names for step in _GENERATORS[name](None)]
 
     def rewound(case: Any) -> str:
@@ -728,7 +728,7 @@ def _answer_rewound(answer: _Answer, cases: Iterable[Any], names: list[str], see
         return answer(case)
 
     try:
-        met = now if seed is None else [step for name in names for step in _GENERATORS[name](seed)]
+        met = [step for name in names for step in _GENERATORS[name](seed)]
         return _answer_each(rewound, cases)
     finally:
         for step in now:
@@ -810,9 +810,7 @@ class _Server:
             cases = range(request["count"]) if op in ("shuffle", "rounds") else request["cases"]
             rewind = request.get("rewind") if op in _DEALING_OPS else None
             names = [_one_of("a name in rewind", name, self._rewinds) for name in rewind or ()]
-            results = (
-                _answer_rewound(answer, cases, names, request.get("seed")) if names else _answer_each(answer, cases)
-            )
+            results = _answer_rewound(answer, cases, names, request["seed"]) if names else _answer_each(answer, cases)
             return f'{{"id":{json.dumps(number)},"results":[{",".join(results)}]}}'
         except _AdapterError as error:
             return json.dumps({"id": number, "error": str(error)})

@@ -5,7 +5,6 @@ wrong here is a fault. Call it last in an engine's life: it may leave the engine
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from copy import copy
 from secrets import randbelow
 from typing import Any, ClassVar, NamedTuple
@@ -49,6 +48,10 @@ class Inconclusive(Exception):
 _SETBACKS = (Inconclusive, EngineFault, ProtocolError, InputError)
 
 
+def _new_seed() -> int:
+    return 1 + randbelow(2**31)
+
+
 class Dealer:
     """One op's way to an engine's cards."""
 
@@ -58,7 +61,7 @@ class Dealer:
 
     def __init__(self, engine: Engine) -> None:
         self.engine, self.dealt = engine, 0
-        self.seed: int | None = None  # from which the kit is to make the state that it puts back
+        self.seed = _new_seed()  # from which the kit makes the state that it puts back
 
     def deal_plainly(self) -> None:
         """Deals once, from whatever state the game is in, with no rewinding."""
@@ -85,7 +88,7 @@ class Dealer:
         done = 0
         while done < count:
             batch = range(done, min(done + min(self.engine.batch_size(self.op), most or count), count))
-            given = {name: value for name, value in (("rewind", rewind), ("seed", self.seed)) if value}
+            given = {"rewind": rewind, "seed": self.seed} if rewind else {}
             yield self.engine.request(self.op, fields(batch) | given, len(batch))
             done = batch.stop
 
@@ -105,9 +108,6 @@ def try_rewinding(dealers: Sequence[Dealer], found: Predictions) -> None:
             found.untried += [_untried(each, error) for each in (dealers[number:] if hung else [dealer])]
             if hung:
                 return
-        # The next deal meets the same numbers, and so the same ids. On a server, that must not be one that counts.
-        with suppress(*_SETBACKS):
-            dealer.deal_plainly()
 
 
 def _try(dealer: Dealer, names: Names, found: Predictions) -> None:
@@ -164,7 +164,7 @@ def _may_be_stored(dealer: Dealer, names: Names) -> bool:
         other.go_off_the_record()
         pair[1].deal_plainly()
         for _ in range(_SEEDS):
-            pair[0].seed = pair[1].seed = 1 + randbelow(2**31)
+            pair[0].seed = pair[1].seed = _new_seed()
             ours, theirs = (each.seen(2 * _SKIPPED, names)[_SKIPPED:] for each in pair)
             if not (ours == theirs).all(axis=1).any():
                 return True

@@ -194,12 +194,11 @@ def test_an_engine_that_hangs_is_asked_no_more():
         return server.reply(line)
 
     with in_memory(lambda: SimpleNamespace(reply=reply)).start() as engine:
-        try_rewinding([Decks(engine), Rounds(engine, Evidence(spec=STUD, areas=(), profile=BRIEF).betting)], found)
+        try_rewinding([Decks(engine), Decks(engine)], found)
     assert ["rewind" in request for request in asked] == [False, False, True]
     assert [each.split(" about the ")[1] for each in found.untried] == [
         "shuffles. No reply came.",
-        "rounds. No reply came.",
-    ]
+    ] * 2
 
 
 def test_an_async_game_with_no_chips_is_caught_in_node(tmp_path):
