@@ -3,7 +3,6 @@
 import gzip
 import json
 import os
-import random
 import re
 import shlex
 import shutil
@@ -19,6 +18,7 @@ from tcpverify.cli import tcpverify
 from tcpverify.game.cards import CARDS
 from tcpverify.judge.checks.registry import all_checks
 from tcpverify.result import model
+from tcpverify.selftest.shuffling import KeyedRandom
 from tests.tools import ROOT, need, pytest_environment, statuses
 
 PAGES = ["README.md", "examples/README.md", *sorted(f"docs/{page.name}" for page in ROOT.glob("docs/*.md"))]
@@ -82,7 +82,7 @@ def quickened(command, page):
 
 
 def export_decks(folder):
-    shuffler = random.Random(0)
+    shuffler = KeyedRandom(0)
     decks = [shuffler.sample(range(52), 52) for _ in range(1000)]
     (folder / "decks.csv").write_text("".join(",".join(CARDS[card] for card in deck) + "\n" for deck in decks))
     numbered = "".join(" ".join(map(str, deck)) + "\n" for deck in decks)

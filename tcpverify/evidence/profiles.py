@@ -17,10 +17,10 @@ class Search(NamedTuple):
     further: "Search | None" = None  # of streams that show only hands, where a better one has been searched
 
 
-_NARROW = Search(5_000, 1, 0)
-_WIDER = Search(42_000, 2, 2, _NARROW)
+_NARROW = Search(2_500, 1, 0)
+_WIDER = Search(16_000, 2, 2, _NARROW)
 _WIDEST = Search(20_000_000, 12, 2, Search(4_000_000, 12, 2))
-OF_A_FILE = _WIDER._replace(seeds=150_000)
+OF_A_FILE = _WIDER._replace(seeds=75_000)
 
 
 class Profile(NamedTuple):

@@ -87,7 +87,12 @@ class Recurrence:
         mask = sum(scaling.shows_parity(bound) << at for at, bound in enumerate(bounds[even].tolist()))
         seen = ((draws[even] & 1).astype(np.uint32) << np.arange(len(even), dtype=np.uint32)[:, None]).sum(axis=0)
         cycle, parities = _cycle(self.factor, self.increment, scaling.shift)
-        ages, trials = Lookup(seen & mask).pairs(parities & mask)
+        seen, parities = seen & mask, parities & mask
+        wanted = np.zeros(mask + 1, bool)
+        wanted[seen] = True
+        likely = np.flatnonzero(wanted.take(parities))  # far quicker than looking up a whole period
+        found, trials = Lookup(seen).pairs(parities[likely])
+        ages = likely[found]
         return trials, cycle.take(ages - steps[even[0]] - 1, mode="wrap") & np.uint64((1 << scaling.shift) - 1)
 
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, pairwise
 
 import numpy as np
 
@@ -19,7 +19,7 @@ from tcpverify.judge.foretelling.spans import Span, affordable
 from tcpverify.oracle.hands import Array
 
 FAMILIES = list(dict.fromkeys(each.family or each.name for each in GENERATORS if not each.recovery))
-_CHUNK = 10_000
+_CHUNK = 8_000
 _FOLLOWING = 16_384  # seeds after one that was found, for a counter or a clock that was not watched
 _MOST_LISTED = 250_000
 
@@ -40,12 +40,15 @@ class SeedSearch:
     def proof(self, progress: Progress) -> Proof | None:
         usual = _together([span for span in self.spans if span.usual])
         seeds = np.concatenate([usual, _together([span for span in self.spans if not span.usual])])
-        for done in range(0, len(seeds), _CHUNK):
+        # The usual seeds need far more outputs, so they share a chunk with the others only if those are few.
+        apart = len(usual) * (len(seeds) > _CHUNK)
+        edges = [*range(0, apart, _CHUNK), *range(apart, len(seeds), _CHUNK), len(seeds)]
+        for done, end in pairwise(edges):
             for generator in GENERATORS:
-                for seed, fit in self._fits(generator, seeds[done : done + _CHUNK], max(0, len(usual) - done)):
+                for seed, fit in self._fits(generator, seeds[done:end], max(0, len(usual) - done)):
                     if proof := self._proved(seed, fit):
                         return proof
-            progress("Seeds", min(done + _CHUNK, len(seeds)), len(seeds))
+            progress("Seeds", end, len(seeds))
         return None
 
     def _fits(self, generator: Generator, seeds: Array, usual: int) -> Iterator[tuple[Array, Fit]]:

@@ -50,6 +50,7 @@ def affordable(opening: Opening, timed_rows: Sequence[int], budget: int) -> list
         for when, window in _windows(opening, timed_rows)
         if not (when in _LOOKING_BACK and seeding.clock and seeding.clock.since_boot)
     ]
+    budget *= 2 if isinstance(opening.started, UnseenStart) else 1  # as even the usual clocks come out of it
     chosen, paid = {span for span in spans if span.usual}, dict[object, int]()
     for span in sorted((span for span in spans if not span.usual), key=lambda span: span.size):
         # Only a fine clock gives each window seeds of its own. Otherwise a larger span takes in the smaller.
