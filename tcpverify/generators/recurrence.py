@@ -86,14 +86,14 @@ class Recurrence:
         even = np.flatnonzero(bounds % 2 == 0)  # every second draw
         mask = sum(scaling.shows_parity(bound) << at for at, bound in enumerate(bounds[even].tolist()))
         seen = ((draws[even] & 1).astype(np.uint32) << np.arange(len(even), dtype=np.uint32)[:, None]).sum(axis=0)
-        cycle, parities = _cycle(self.factor, self.increment, scaling.shift)
-        seen, parities = seen & mask, parities & mask
+        cycle, parities = _cycle(self.factor, self.increment, scaling.shift, mask)
+        seen &= mask
         wanted = np.zeros(mask + 1, bool)
         wanted[seen] = True
         likely = np.flatnonzero(wanted.take(parities))  # far quicker than looking up a whole period
-        found, trials = Lookup(seen).pairs(parities[likely])
+        found, trials = Lookup(seen).pairs(parities[likely].astype(np.uint64))
         ages = likely[found]
-        return trials, cycle.take(ages - steps[even[0]] - 1, mode="wrap") & np.uint64((1 << scaling.shift) - 1)
+        return trials, cycle.take(ages - steps[even[0]] - 1, mode="wrap").astype(np.uint64) & np.uint64((1 << scaling.shift) - 1)
 
 
 def _largest(bounds: Array, usable: Array, modulus: int) -> Array:
@@ -119,10 +119,14 @@ def _jumps(factor: int, increment: int, modulus: int, doublings: int) -> Sequenc
 
 
 @cache
-def _cycle(factor: int, increment: int, bit: int) -> tuple[Array, Array]:
-    """A whole period of the state up to this bit. With each, that bit at every second step on: 32 of them."""
-    cycle = _reduced(np.add(*_jumps.__wrapped__(factor, increment, 2 << bit, bit + 1)), 2 << bit)
-    parities = (cycle >> bit).astype(np.uint32)
+def _cycle(factor: int, increment: int, bit: int, mask: int) -> tuple[Array, Array]:
+    """A whole period of the state up to this bit. With each, that bit at every second step on, where the mask has 1."""
+    cycle = np.ones(2 << bit, np.uint32)  # the bits above take no part
+    for done in (1 << doubling for doubling in range(bit + 1)):
+        factor, increment = factor % 2**32, increment % 2**32
+        cycle[done : 2 * done] = cycle[:done] * np.uint32(factor) + np.uint32(increment)
+        factor, increment = factor * factor, factor * increment + increment
+    parities = cycle >> bit & 1
     for held in (1, 2, 4, 8, 16):
         parities |= np.roll(parities, -2 * held) << held
-    return cycle, parities
+    return cycle, (parities & mask).astype(np.intp)
