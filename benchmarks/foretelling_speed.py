@@ -14,7 +14,8 @@ from statistics import median_low
 
 from benchmarks.audit_speed import Command, cost
 
-_TURNS = {"quick": 5, "standard": 1}
+_TURNS = {"quick": 5, "standard": 3}
+_PATIENCE = 100  # CPU seconds, after which a row gets no more turns
 
 
 def timed_audit(record: Path) -> None:
@@ -60,6 +61,8 @@ def measure(scratch: Path) -> None:
             for _ in range(turns):
                 whole, own = cost([*audit, "--profile", profile, *engine]).cpu, float((scratch / "spent").read_text())
                 runs.append((own / (whole - own), own, whole - own))
+                if whole > _PATIENCE:
+                    break
             added, own, rest = median_low(runs)
             print(f"| {name} | `{profile}` | {own:.2f} s | {rest:.2f} s | {added:.1%} |", flush=True)
 

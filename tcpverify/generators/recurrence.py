@@ -25,7 +25,7 @@ class Recurrence:
     increment: int
     modulus: int  # a power of two, or a prime of up to 32 bits
     scalings: tuple[OneForOne, ...]
-    decks: int = 3  # one is enough, nearly always
+    decks: int = 2  # one is enough, but a pack that is never reset is read beside the deck before
 
     def outputs(self, states: Array, count: int) -> Array:
         return self._at(states, np.arange(count))
@@ -93,7 +93,9 @@ class Recurrence:
         likely = np.flatnonzero(wanted.take(parities))  # far quicker than looking up a whole period
         found, trials = Lookup(seen).pairs(parities[likely].astype(np.uint64))
         ages = likely[found]
-        return trials, cycle.take(ages - steps[even[0]] - 1, mode="wrap").astype(np.uint64) & np.uint64((1 << scaling.shift) - 1)
+        return trials, cycle.take(ages - steps[even[0]] - 1, mode="wrap").astype(np.uint64) & np.uint64(
+            (1 << scaling.shift) - 1
+        )
 
 
 def _largest(bounds: Array, usable: Array, modulus: int) -> Array:

@@ -142,7 +142,7 @@ class _Recovery:
             return
         if method.loop in PLAIN:
             yield from _from_draws(method.loop.bounds, draws, most_spare)
-        elif method.loop is INSERTING and most_spare > 1:  # it costs more than all the rest, so not in a narrow search
+        elif method.loop is INSERTING:
             yield from _from_keys(INSERTING.sources(draws.reshape(DECK, -1), EVERY_PLACE).reshape(draws.shape))
 
 

@@ -7,7 +7,7 @@ from itertools import chain
 from tcpverify.evidence.openings import Opening
 from tcpverify.evidence.predictions import Proof
 from tcpverify.generators.index import GENERATORS
-from tcpverify.generators.loops import Loop
+from tcpverify.generators.loops import INSERTING, Loop
 from tcpverify.generators.packs import read_every_way, whole_readings
 from tcpverify.judge.foretelling.proof import Fit, further_on, runs_on, within_each_deck
 from tcpverify.oracle.hands import Array
@@ -29,16 +29,17 @@ def proof_by_state(opening: Opening, most_spare: int) -> Proof | None:
 
 
 def _fits(decks: Array, most_spare: int) -> Iterator[Fit]:
-    sources = read_every_way(decks[: max(each.recovery.decks for each in _RECOVERED if each.recovery)])
-
     @cache
-    def draws(loop: Loop) -> Array:
+    def draws(loop: Loop, count: int) -> Array:
+        sources = read_every_way(decks[:count])
         return loop.draws(sources.reshape(len(sources), -1)).reshape(-1, *sources.shape[1:])
 
     for generator in _RECOVERED:
         recovery = generator.recovery
         assert recovery
         for method in filter(generator.can_recover, generator.methods):
-            for found in recovery.recover(method, draws(method.loop)[:, : recovery.decks], most_spare):
+            if method.loop is INSERTING and most_spare < 2:  # it costs more than all the rest of a narrow search
+                continue
+            for found in recovery.recover(method, draws(method.loop, recovery.decks), most_spare):
                 reading = whole_readings()[found.reading]
                 yield Fit(generator, method, reading, found.stream, decks, found.deck, found.decks)
