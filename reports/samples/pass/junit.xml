@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<testsuites name="tcpverify: PASS" tests="35" failures="0" errors="0">
-  <testsuite name="tcpverify: PASS" tests="35" failures="0" errors="0" skipped="2" timestamp="2026-12-29T05:20:44+00:00">
+<testsuites name="tcpverify: PASS" tests="36" failures="0" errors="0">
+  <testsuite name="tcpverify: PASS" tests="36" failures="0" errors="0" skipped="2" timestamp="2026-12-31T04:11:36+00:00">
     <properties>
       <property name="verdict" value="PASS, wallet not tested" />
       <property name="evidence" value="probed" />
@@ -8,7 +8,7 @@
       <property name="profile" value="standard" />
       <property name="game" value="Three Card Stud" />
       <property name="engine" value="Example Node engine 1.0.0" />
-      <property name="report" value="TCP-20261229-C3CC7C50" />
+      <property name="report" value="TCP-20261231-6F7AAE1B" />
     </properties>
     <testcase classname="tcpverify.spec" name="spec.pay-tables" />
     <testcase classname="tcpverify.hands" name="hands.classify" />
@@ -48,6 +48,7 @@ Method: `net` is compared with the lines in every settlement, or with the rules 
     <testcase classname="tcpverify.shuffle" name="shuffle.stakes-and-decisions" />
     <testcase classname="tcpverify.shuffle" name="shuffle.circumstances" />
     <testcase classname="tcpverify.shuffle" name="shuffle.fresh-starts" />
+    <testcase classname="tcpverify.shuffle" name="shuffle.predictable" />
     <testcase classname="tcpverify.shuffle" name="shuffle.round-results" />
     <testcase classname="tcpverify.table" name="table.answers">
       <skipped message="Not tested: The engine does not offer `table`, so its bet controls, limits and seats were not tested.">The live table answers
