@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from tcpverify.game.cards import CARDS
 from tcpverify.oracle.hands import Array
 
 TIMED = 24  # rows that an engine is asked for one at a time, so that some are timed closely
@@ -52,13 +53,15 @@ class Opening:
     started: Window | UnseenStart | None = None  # None if many cards came before these
     pid: int | None = None
     firsts: int = 1  # rows from as many connections, any of which may have been dealt first
-    cards: Array = field(default_factory=lambda: np.empty((0, 52), np.uint8))  # [row, card]; a dealer may be HIDDEN
+    cards: Array = field(
+        default_factory=lambda: np.empty((0, len(CARDS)), np.uint8)
+    )  # [row, card]; a dealer may be HIDDEN
     windows: dict[int, Window] = field(default_factory=dict)  # by row, of each that came first in its request
     unbroken: range = range(0)  # the longest run of rows from one request, with nothing else done between them
 
     @property
     def whole(self) -> bool:
-        return bool(self.cards.shape[1] == 52)
+        return bool(self.cards.shape[1] == len(CARDS))
 
     def feed(self, cards: Array, window: Window | None = None) -> None:
         """Takes the sound rows of one request."""

@@ -19,3 +19,8 @@ class Predictions:
     tried: list[str] = field(default_factory=list)  # a sentence for each attempt that ran to its end in vain
     untried: list[str] = field(default_factory=list)  # a sentence for each that could not, with the reason
     cases: int = 0  # the decks and deals that were looked at
+
+
+def of_the_next(right: int, named: int) -> str:
+    """Returns "the next 100", or "97 of the next 100"."""
+    return f"{f'{right} of ' * (right < named)}the next {named}"

@@ -14,7 +14,7 @@ from msgspec import Raw
 
 from tcpverify.engines.engine import Engine
 from tcpverify.engines.messages import EngineFault, ProtocolError, excerpt
-from tcpverify.evidence.predictions import Predictions, Proof
+from tcpverify.evidence.predictions import Predictions, Proof, of_the_next
 from tcpverify.game.errors import InputError
 from tcpverify.judge.rewound import GLIMPSED, LEARNT, LEAST_RIGHT, NAMED, name_next, whereabouts
 from tcpverify.oracle.hands import Array
@@ -142,10 +142,7 @@ def _proof(dealer: Dealer, names: Names, right: int) -> Proof:
         raise Inconclusive("They repeat even when it is left alone.")
     if len(names) > 1:
         names = next(([name] for name in names if _foretold(dealer, [name]) >= LEAST_RIGHT), names)
-    them, deals = (
-        "them" if len(names) > 1 else "it",
-        f"{f'{right} of ' * (right < NAMED)}the next {NAMED} {dealer.deals}",
-    )
+    them, deals = "them" if len(names) > 1 else "it", f"{of_the_next(right, NAMED)} {dealer.deals}"
     feat = f"With {them} put back to an earlier state, we named {deals} before they were dealt."
     title = " and ".join(_GENERATORS[name].title for name in names)
     return Proof(title, feat, _GENERATORS[names[0]].remedy, by_rewinding=True)

@@ -14,7 +14,7 @@ from operator import eq
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from tcpverify.evidence.predictions import Proof
+from tcpverify.evidence.predictions import Proof, of_the_next
 from tcpverify.game.cards import HIDDEN
 from tcpverify.game.figures import counted
 from tcpverify.generators.family import Generator, Method, Stream
@@ -94,7 +94,9 @@ def runs_on(fit: Fit, seeding: str = "") -> Proof | None:
             right = sum(map(eq, named, fit.seen(reading, later)))
             # Where most decks are missed, `further_on` makes the plainer case.
             if fit.proves(right, len(later)) and (2 * right > len(later) or not fit.whole):
-                return fit.proof(f"From {counted(used, fit.noun)} we foretold {_so_many(right, len(later))}.", seeding)
+                return fit.proof(
+                    f"From {counted(used, fit.noun)} we foretold {of_the_next(right, len(later))}.", seeding
+                )
     return None
 
 
@@ -135,7 +137,7 @@ def _on_a_list(fit: Fit, listed: set[bytes], seeding: str) -> Proof | None:
         hits = [key for key in came if key in listed]
         # A deal may fit some seed by chance, so its repeats show nothing of the generator. A deck cannot.
         if fit.proves(len(hits) if fit.whole else len(set(hits)), len(came), len(listed)):
-            used, held = counted(fit.fitted, fit.noun), _so_many(len(hits), len(came))
+            used, held = counted(fit.fitted, fit.noun), of_the_next(len(hits), len(came))
             feat = f"From {used} we listed {len(listed):,} that could follow. Chance would put none on that list"
             return fit.proof(f"{feat}, and it held {held}.", seeding)
     return None
@@ -158,9 +160,5 @@ def within_each_deck(fit: Fit) -> Proof | None:
     )
     if not fit.proves(right, rows, out_of=factorial(rest := DECK - KNOWN_CARDS)):
         return None
-    decks = f"{'each of ' * (right == rows)}{_so_many(right, rows)} decks"
+    decks = f"{'each of ' * (right == rows)}{of_the_next(right, rows)} decks"
     return fit.proof(f"From where {KNOWN_CARDS} cards lay we named the places of the other {rest}, in {decks}.", "")
-
-
-def _so_many(right: int, rows: int) -> str:
-    return f"{f'{right} of ' * (right < rows)}the next {rows}"
