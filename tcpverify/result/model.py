@@ -8,6 +8,9 @@ from tcpverify.game.figures import Unit
 from tcpverify.game.prizes import Entry
 from tcpverify.game.spec import Limits, Rules, Spec, SpecPart
 from tcpverify.game.wagers import Basis, Decision
+from tcpverify.result.acceptance import Acceptance, AcceptanceFile
+from tcpverify.result.comparison import Comparison
+from tcpverify.result.jurisdiction import Jurisdiction
 from tcpverify.result.live import LiveReturn
 from tcpverify.result.observed import Observed
 from tcpverify.result.par import ParSheet
@@ -171,12 +174,14 @@ class Finding(Struct, kw_only=True):
     """One cause of failure."""
 
     id: str  # F1, F2, ...
+    key: str = ""  # the same for the same cause in any run; earlier releases stored none
     check: str
     sentence: str
     counterexample: Counterexample | None = None
     cost: Cost | None = None
     rounds: LoggedRounds | None = None
     assumptions: list[str] = []  # those of the spec on which it rests
+    accepted: Acceptance | None = None  # only if the entry is in date
 
 
 class PlayedReturn(Struct, kw_only=True):
@@ -232,6 +237,16 @@ class Parties(Struct, kw_only=True):
     tester: str = ""
     customer: str = ""
     authoriser: str = ""
+    tester_address: str = ""
+    customer_address: str = ""
+    location: str = ""  # where the test was run
+
+
+class Attachment(Struct, kw_only=True):
+    """A file that is identified in the report, and was not tested."""
+
+    path: str
+    sha256: str
 
 
 class EngineInfo(Struct, kw_only=True):
@@ -272,6 +287,7 @@ class Result(Struct, kw_only=True):
     evidence: Literal["probed", "observed"] = "probed"  # whether the audit chose the cards, or only watched
     id: str
     tool_version: str
+    software: dict[str, str] = {}  # the versions of Python and of each library, by name
     started: str  # ISO 8601, UTC
     finished: str
     profile: str
@@ -283,6 +299,10 @@ class Result(Struct, kw_only=True):
     spec: SpecInfo | None = None
     engine: EngineInfo | None = None
     inputs: list[InputFile] = []
+    help_text: list[Attachment] = []  # what players are shown
+    jurisdictions: list[Jurisdiction] = []  # those that were asked for
+    supersedes: Comparison | None = None
+    acceptances: AcceptanceFile | None = None
     problems: list[str] = []  # why the audit could not finish
     cautions: list[str] = []  # on the tests of fairness; they go wherever the verdict does
     notes: list[str] = []  # what a reader should know that is no fault
@@ -308,6 +328,24 @@ def verdict_of(result: Result) -> Verdict:
     """The verdict that a result's own findings, checks and problems give."""
     if result.findings or any(check.status == "fail" for check in result.checks):
         return "fail"
+    return "pass" if _is_complete(result) else "incomplete"
+
+
+def _is_complete(result: Result) -> bool:
     gaps = [c for c in result.checks if c.status == "error" or (c.required and c.status == "not_tested")]
-    tested = any(check.status == "pass" for check in result.checks)
-    return "pass" if tested and not gaps and not result.problems else "incomplete"
+    return any(check.status == "pass" for check in result.checks) and not gaps and not result.problems
+
+
+def only_accepted(result: Result, check: CheckResult) -> bool:
+    """Whether a failed check has findings behind it, and every one of them is accepted."""
+    behind = [each for each in result.findings if each.check == check.id or each.id in check.caused_by]
+    return bool(behind) and all(each.accepted for each in behind)
+
+
+def exit_code(result: Result) -> int:
+    """The verdict's, unless accepted findings open the gate or a stale acceptance stops it."""
+    if result.acceptances and result.acceptances.stale:
+        return EXIT_CODES[result.verdict] or 1
+    failed = [check for check in result.checks if check.status == "fail"]
+    accepted = all(each.accepted for each in result.findings) and all(only_accepted(result, each) for each in failed)
+    return 0 if result.findings and accepted and _is_complete(result) else EXIT_CODES[result.verdict]
