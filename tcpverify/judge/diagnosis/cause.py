@@ -21,6 +21,7 @@ class Cause:
     rounds: LoggedRounds | None = None
     holds_in: list[Source] = field(default_factory=list)  # the sources whose every answer in its scope it predicts
     fails_in: list[Source] = field(default_factory=list)  # those with an answer against it
+    about: str = ""  # what tells it from the check's other causes, the same in any run
     finding: str = ""  # its id, once it has failed a check
 
     @property
