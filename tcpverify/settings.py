@@ -88,8 +88,16 @@ def _exact(value: Value) -> str:
     return str(value.raw).strip()
 
 
+def _name_or_path(value: Value) -> str:
+    return os.path.expanduser(_exact(value))
+
+
 def _path(value: Value) -> Path:
-    return Path(os.path.expanduser(_exact(value)))
+    return Path(_name_or_path(value))
+
+
+def _paths(value: Value) -> tuple[Path, ...]:
+    return tuple(map(_path, value.items()))
 
 
 def _engine(value: Value) -> str | list[str]:
@@ -128,12 +136,21 @@ def _party(value: Value) -> str:
     return "" if value.raw == "" else value.text()
 
 
+def _address(value: Value) -> str:
+    """Returns text with its lines kept. A list is taken as its lines."""
+    lines = []
+    for item in value.items() if value.raw != "" else ():
+        item.text()
+        lines += [" ".join(line.split()) for line in str(item.raw).splitlines()]
+    return "\n".join(filter(None, lines))
+
+
 READERS: dict[str, Callable[[Value], Any]] = {
     "engine": _engine,
     "api": _path,
     "black_box": Value.flag,
-    "engine_files": lambda value: tuple(map(_path, value.items())),
-    "spec": lambda value: os.path.expanduser(_exact(value)),
+    "engine_files": _paths,
+    "spec": _name_or_path,
     "profile": lambda value: value.choice(list(PROFILES)),
     "only": read_areas,
     "rounds": lambda value: value.whole(1, MOST_ROUNDS),
@@ -145,5 +162,13 @@ READERS: dict[str, Callable[[Value], Any]] = {
     "tester": _party,
     "customer": _party,
     "authoriser": _party,
+    "tester_address": _address,
+    "customer_address": _address,
+    "location": _address,
     "sign": _path,
+    "jurisdictions": lambda value: tuple(map(_name_or_path, value.items())),
+    "accept": _path,
+    "supersedes": _path,
+    "pdf": Value.flag,
+    "help_text": _paths,
 }
