@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from tcpverify.auditing.heading import heading, now
 from tcpverify.evidence import profiles
@@ -16,6 +16,7 @@ from tcpverify.judge.cards import CardSample, record
 from tcpverify.judge.foretelling.attempt import try_to_foretell
 from tcpverify.judge.review import Review
 from tcpverify.judge.verdict import judge
+from tcpverify.result.jurisdiction import Jurisdiction
 from tcpverify.result.model import Counterexample, InputFile, Result
 from tcpverify.sources.logs.decks import DeckFile
 from tcpverify.sources.logs.layout import DEAL, DECK, HAND
@@ -29,7 +30,7 @@ _MOST_REASONS = 3
 _CLOCK_SLACK = 20_000_000  # nanoseconds, as a file is stamped from a coarse clock
 
 
-def audit_decks(file: DeckFile, progress: Progress) -> Result:
+def audit_decks(file: DeckFile, progress: Progress, jurisdictions: Sequence[Jurisdiction] = ()) -> Result:
     started, lowest = now(), file.layout.lowest
     # Deals feed both batteries, since only the whole file shows which one applies.
     spec = load_spec().spec
@@ -49,7 +50,7 @@ def audit_decks(file: DeckFile, progress: Progress) -> Result:
     op = "rounds" if sorted_hands or file.no_dealer.count else "shuffle"
 
     count = CardCount(op, file.rows, file.unsound.count, list(_unsound(file)), f": {file.unsound}")
-    evidence = Evidence(spec=spec, areas=("shuffle",), subject=Subject.DECKS)
+    evidence = Evidence(spec=spec, areas=("shuffle",), subject=Subject.DECKS, jurisdictions=jurisdictions)
     evidence.cards = CardEvidence([count], unnamed_cards=lowest is not None)
     evidence.problems = _problems(file, sorted_hands)
     evidence.dropped = file.unreadable.count + file.no_dealer.count * _too_few_folds(file)
@@ -67,6 +68,7 @@ def audit_decks(file: DeckFile, progress: Progress) -> Result:
     blank.inputs = [
         InputFile(name=source.name, sha256=source.sha256, rows=file.rows, unreadable=lost, understood=understood)
     ]
+    blank.jurisdictions = list(jurisdictions)
     return judge(Review(evidence), blank)
 
 

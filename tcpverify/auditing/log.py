@@ -33,6 +33,7 @@ from tcpverify.judge.verdict import judge
 from tcpverify.judge.voided_winners import VoidedWinner, VoidedWinners
 from tcpverify.oracle.settle import Game
 from tcpverify.report.folder import listing_name
+from tcpverify.result.jurisdiction import Jurisdiction
 from tcpverify.result.model import LogFacts, Result
 from tcpverify.sources.logs.round_index import RoundIndex
 from tcpverify.sources.logs.rounds.doubts import doubt_the_reading
@@ -45,7 +46,14 @@ _UNIT_ASSUMED = (
 )
 
 
-def audit_log(log: RoundLog, spec: SpecFile, folder: Path, progress: Progress, interrupt: Event) -> Result:
+def audit_log(
+    log: RoundLog,
+    spec: SpecFile,
+    folder: Path,
+    progress: Progress,
+    interrupt: Event,
+    jurisdictions: Sequence[Jurisdiction] = (),
+) -> Result:
     """Returns a log's result. The log is read once, again if rows share rounds, and again to list any faults."""
     started, listing = now(), Listing([file.name for file in log.inputs()], spec.spec)
     audit = _LogAudit(log, spec.spec, listing, progress, interrupt)
@@ -60,6 +68,7 @@ def audit_log(log: RoundLog, spec: SpecFile, folder: Path, progress: Progress, i
 
     with amounts_in(_unit_of_sentences(list(audit.census.played))):
         evidence, lost = audit.evidence(facts), sum(file.unreadable for file in inputs)
+        evidence.jurisdictions = jurisdictions
         evidence.dropped += lost + facts.left_out + (facts.voids.count if facts.voids else 0)
         audit.tally.statistics.finish(evidence)
         review = Review(evidence)
@@ -69,7 +78,7 @@ def audit_log(log: RoundLog, spec: SpecFile, folder: Path, progress: Progress, i
         evidence.problems += _problems(facts, lost, unreadable)
 
         blank = heading(started, "log", evidence.areas, spec)
-        blank.inputs, blank.log = inputs, facts
+        blank.inputs, blank.log, blank.jurisdictions = inputs, facts, list(jurisdictions)
         result = judge(review, blank)
     result.cautions += _voided_winners(audit.voided_winners.found, [file.name for file in inputs])
     result.cautions += _unchecked(spec.spec, audit.tally, facts, audit.meters.overruled)

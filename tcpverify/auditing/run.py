@@ -1,7 +1,7 @@
 """Runs an audit of an engine: the sources in scope observe, and then the judge judges."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cache, partial
@@ -24,6 +24,7 @@ from tcpverify.judge.review import Review
 from tcpverify.judge.tally import Tally
 from tcpverify.judge.undeclared import set_aside_the_undeclared
 from tcpverify.judge.verdict import judge
+from tcpverify.result.jurisdiction import Jurisdiction
 from tcpverify.result.model import AREAS, EngineInfo, Parties, Result
 from tcpverify.sources.probing.checkpoint import Checkpoint
 from tcpverify.sources.probing.plan import probe
@@ -52,6 +53,7 @@ class Audit:
     folder: Path | None = None  # where the `full` profile keeps its progress
     parties: Parties = field(default_factory=Parties)
     engine_files: tuple[Path, ...] = ()  # files, or folders taken whole
+    jurisdictions: Sequence[Jurisdiction] = ()
 
     @property
     def areas(self) -> tuple[str, ...]:
@@ -64,6 +66,7 @@ def run_audit(audit: Audit) -> Result:
     evidence = Evidence(
         spec=audit.spec.spec,
         areas=audit.areas,
+        jurisdictions=audit.jurisdictions,
         profile=profile,
         black_box=audit.black_box or target.kind == "api",
         restartable=target.restartable,
@@ -93,6 +96,7 @@ def run_audit(audit: Audit) -> Result:
     scope = [area for area in audit.areas if area != "table" or audit.only or "table" in info.ops]
     blank = heading(started, audit.profile.name, scope, audit.spec)
     blank.engine, blank.seed, blank.notes = info, audit.seed, notes
+    blank.jurisdictions = list(audit.jurisdictions)
     return identified(judge(Review(evidence), blank), audit.parties, _arguments(audit), target)
 
 
@@ -106,6 +110,7 @@ def _arguments(audit: Audit) -> list[str]:
         words += ["--rounds", str(audit.rounds)]
     if audit.target.timeout != DEFAULT_TIMEOUT:
         words += ["--timeout", f"{audit.target.timeout:g}"]
+    words += [word for each in audit.jurisdictions for word in ("--jurisdiction", each.source)]
     return words + [word for path in audit.engine_files for word in ("--engine-file", str(path))]
 
 

@@ -1,5 +1,6 @@
 """All the evidence of one audit."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property
@@ -17,6 +18,7 @@ from tcpverify.evidence.table import TablePlay
 from tcpverify.game.spec import Spec
 from tcpverify.oracle.hands import Array
 from tcpverify.oracle.settle import Game
+from tcpverify.result.jurisdiction import Jurisdiction
 from tcpverify.result.model import Action, LawResult
 from tcpverify.result.observed import Observed
 
@@ -39,6 +41,7 @@ class Stoppage(NamedTuple):
 class Evidence:
     spec: Spec  # as printed
     areas: tuple[str, ...]  # those in scope
+    jurisdictions: Sequence[Jurisdiction] = ()  # those that were asked for
     subject: Subject = Subject.ENGINE
     profile: Profile = PROFILES["quick"]
     black_box: bool = False  # the rules are to be judged from the rounds that the engine deals for itself

@@ -191,3 +191,8 @@ BEYOND = {
         ("GLI-19 4.4.1", SECONDARY),
     ),
 }
+
+
+def jurisdiction_lines(result: Result) -> list[str]:
+    """One line for each jurisdiction that was asked for."""
+    return [f"{each.name}: see Standards." for each in result.jurisdictions]

@@ -1,8 +1,28 @@
 """A jurisdiction, as its file states it and a result stores it."""
 
-from msgspec import Struct
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+# How well a clause's text is known: from itself, an unofficial copy, the regulator's other pages, or others' summaries.
+ReadFrom = Literal["original", "copy", "regulator", "summary"]
+_Floor = Annotated[str, Meta(pattern=r"\A[0-9]{1,3}(\.[0-9]{1,12})?%\Z")]
+_Confidence = Annotated[str, Meta(pattern=r"\A[5-9][0-9](\.[0-9]{1,12})?%\Z")]
 
 
-class Jurisdiction(Struct, kw_only=True):
-    code: str
+class Clause(Struct, frozen=True, kw_only=True):
+    cite: str
+    asks: str
+    read_from: ReadFrom
+    checks: tuple[str, ...] = ()  # ids and names of groups; none if no audit can show it
+    can_only_fail: bool = False  # the checks can disprove it, but never show it
+
+
+class Jurisdiction(Struct, frozen=True, kw_only=True):
+    code: str  # for a lab's own file, its name without the ending
     name: str
+    source: str = ""  # what --jurisdiction takes: the code, or the path of a lab's own file
+    sha256: str = ""  # only of a lab's own file
+    minimum_return: _Floor | None = None  # for every wager, on the initial basis
+    confidence: _Confidence | None = None  # at which the tests of the cards are stated
+    clauses: tuple[Clause, ...] = ()
