@@ -1,12 +1,13 @@
 """From the rulings of the checks to findings, notes and the verdict."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
+from itertools import chain, count
 
 import numpy as np
 from msgspec.structs import replace
 
-from tcpverify.evidence.observations import Source
+from tcpverify.evidence.observations import Purpose, Source
 from tcpverify.evidence.record import Evidence, Subject
 from tcpverify.game.figures import counted, listed, money
 from tcpverify.game.wagers import label
@@ -25,10 +26,12 @@ from tcpverify.judge.diagnosis.overall import overall_returns
 from tcpverify.judge.diagnosis.played import game_played
 from tcpverify.judge.review import Review
 from tcpverify.oracle.par import par_sheet
+from tcpverify.result.keys import UNFAIR
 from tcpverify.result.model import CheckResult, Cost, Finding, Result, verdict_of
 from tcpverify.stats import decision
 
 _MOST_COUNTEREXAMPLES = 3  # enough to see a pattern, few enough to read
+_ASKED_FOR_A_FAULT = (Purpose.FOLLOW_UP, Purpose.SHRUNK, Purpose.REPEAT, Purpose.SPOT)
 
 
 def judge(review: Review, heading: Result) -> Result:
@@ -77,7 +80,8 @@ def _unaccounted(review: Review) -> Iterator[Finding]:
             cases = counted(int(seen.weight[rows].sum()), "case")
             sentence = f"The rules are broken in {cases} that no check accounts for."
             example = counterexample(seen, rows[0], game)
-            yield Finding(id="F1", check=f"{source.area}.answers", sentence=sentence, counterexample=example)
+            check = f"{source.area}.answers"
+            yield Finding(id="F1", key=f"{check}/unaccounted", check=check, sentence=sentence, counterexample=example)
             return
 
 
@@ -112,7 +116,13 @@ def _doubts(review: Review) -> Iterator[str]:
 def _with_causes(rulings: list[tuple[Check, Ruling]], review: Review) -> list[tuple[Check, Ruling]]:
     """Gives a cause to each failure that has none: its own words, or the symptom of the shuffle that it follows."""
     bare = {check.id: ruling for check, ruling in rulings if ruling.status == "fail" and not ruling.causes}
-    causes = {id: Cause(id, [own.detail], counterexamples=list(own.counterexamples[:1])) for id, own in bare.items()}
+    causes = {
+        id: Cause(id, [own.detail], counterexamples=list(own.counterexamples[:1]), about=own.about)
+        for id, own in bare.items()
+    }
+    for id in causes.keys() & OF_CHANCE:
+        causes[id].about = UNFAIR
+        causes[id].filed_under = "shuffle" if review.evidence.only_a_table else id.partition(".")[0]
     follows = first_symptom(bare, review)
     for first in set(follows.values()):
         named = named_cause([check for check in follows if follows[check] == first], review)
@@ -135,14 +145,35 @@ def _findings(rulings: list[tuple[Check, Ruling]], review: Review, costing: Cost
         keys |= {"pays"} if cause.check == "payouts.highest-only" else set()
         findings[cause] = Finding(
             id=cause.finding,
+            key=_own_key(cause.key, findings.values()),
             check=cause.check if cause.check in failed else failed[0],
             sentence=cause.sentence,
             counterexample=next(iter(cause.counterexamples), None),
             cost=costs[cause],
             rounds=cause.rounds,
+            times_met=_times_met(cause, review.evidence),
             assumptions=[each.text for each in review.evidence.spec.assumptions if keys & set(each.about)],
         )
     return findings
+
+
+def _own_key(key: str, earlier: Iterable[Finding]) -> str:
+    """Two causes that no rule explains may have one key, and accepting one must not accept both."""
+    taken = {finding.key for finding in earlier}
+    return next(each for each in chain([key], (f"{key}-{number}" for number in count(2))) if each not in taken)
+
+
+def _times_met(cause: Cause, evidence: Evidence) -> int | None:
+    if not cause.marks or (cause.suspects and any(source.chosen for source in cause.marks)):
+        return None
+    if cause.rounds:
+        return cause.rounds.count
+    met = 0
+    for source, rows in cause.rows.items():
+        seen = evidence.observed[source]
+        rows = rows[~seen.asked_for(*_ASKED_FOR_A_FAULT)[rows]]
+        met += len(rows) if source.chosen else int(seen.weight[rows].sum())
+    return met
 
 
 def _gravity(cause: Cause, cost: Cost | None) -> tuple[Fraction, int, bool]:
@@ -181,6 +212,7 @@ def _check_result(check: Check, ruling: Ruling, findings: list[Finding], evidenc
         detail=detail,
         coverage="exhaustive" if ruling.exhaustive else "sampled",
         counterexamples=examples[:_MOST_COUNTEREXAMPLES],
+        obscured_by=[cause.finding for cause in ruling.cites if cause.finding and ruling.status == "not_tested"],
         caused_by=[] if owned else [cause.finding for cause in causes],
     )
 

@@ -75,6 +75,7 @@ class CheckResult(Struct, kw_only=True):
     detail: str = ""  # what was found, or why it could not be tested
     counterexamples: list[Counterexample] = []
     caused_by: list[str] = []  # ids of findings, where it fails only as their consequence
+    obscured_by: list[str] = []  # the same, where they alone kept it from being tested
 
 
 class LawResult(Struct, kw_only=True):
@@ -181,6 +182,7 @@ class Finding(Struct, kw_only=True):
     cost: Cost | None = None
     rounds: LoggedRounds | None = None
     assumptions: list[str] = []  # those of the spec on which it rests
+    times_met: int | None = None  # wrong cases, where they were met by chance and are not asked of every engine
     accepted: Acceptance | None = None  # only if the entry is in date
 
 

@@ -18,6 +18,7 @@ class Ruling(NamedTuple):
     causes: Sequence[Cause] = ()  # of a failure; with none, the check's own detail is the finding
     counterexamples: Sequence[Counterexample] = ()  # beside those of the causes
     cites: Sequence[Cause] = ()  # whose findings are named after the detail
+    about: str = ""  # what tells this failure from the check's others, as in a `Cause`; several are joined by +
     optional: bool = False  # this input cannot show it, so the audit may pass without it
 
 

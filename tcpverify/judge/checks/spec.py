@@ -29,7 +29,8 @@ def _examples(check: Check, review: Review) -> Ruling:
     wrong, count = min(map(_wrong_examples, spec.readings()), key=len), len(spec.examples)
     detail = f"Worked examples that follow from the rules: {count - len(wrong)} of {count}."
     detail += f" {wrong[0].note}" if wrong else ""
-    return Ruling("fail" if wrong else "pass", detail, count, exhaustive=True, counterexamples=wrong)
+    about = "+".join(f"{case.player} {case.decision or ''} {' '.join(case.bets)}" for case in wrong)
+    return Ruling("fail" if wrong else "pass", detail, count, exhaustive=True, counterexamples=wrong, about=about)
 
 
 def _wrong_examples(spec: Spec) -> list[Counterexample]:
@@ -101,15 +102,15 @@ def _pay_tables(check: Check, review: Review) -> Ruling:
     ante = Game.of(spec).tables["ante"].prizes[0]
     steps = [("ante", (worse, ante[low]), (better, ante[high])) for (worse, low), (better, high) in pairwise(_SHOWDOWN)]
     steps += [(table, *step) for table in spec.pays for step in _steps(spec, table)]
-    wrong = []
+    wrong = {}
     for table, (worse, low), (better, high) in steps:
         if (where := _pays_less(spec, table, high, low)) is not None:
             prizes = [each.in_words(for_one=LINES[table].jackpot) for each in (high, low)]
-            wrong.append(
+            wrong[f"{table} {better}"] = (
                 f"{label(table)} pays {prizes[0]} on {better} but {prizes[1]} on {worse}, a worse hand{where}."
             )
-    detail = " ".join(wrong) or "No line pays less than the one below it."
-    return Ruling("fail" if wrong else "pass", detail, len(steps), exhaustive=True)
+    detail = " ".join(wrong.values()) or "No line pays less than the one below it."
+    return Ruling("fail" if wrong else "pass", detail, len(steps), exhaustive=True, about="+".join(wrong))
 
 
 def _steps(spec: Spec, table: str) -> Iterator[tuple[tuple[str, Prize], tuple[str, Prize]]]:

@@ -57,7 +57,8 @@ def _departures(review: Review, plays: Array, against: Array, rounds: int) -> Ru
     rule = {"best": "best play", "always": "to play every hand"}.get(strategy)
     rule = rule or f"to play {least_in_words(strategy)} or better, and fold the rest"
     sentence = f"Deciding for the player, the game {' and '.join(parts)}, of {rounds:,}; its strategy is {rule}."
-    return Ruling("fail", sentence, rounds, counterexamples=examples)
+    about = "+".join(f"wrongly {case.actual['decision']}s" for case in examples)
+    return Ruling("fail", sentence, rounds, counterexamples=examples, about=about)
 
 
 STRATEGY = Check(

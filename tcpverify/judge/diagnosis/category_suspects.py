@@ -32,6 +32,7 @@ from tcpverify.oracle.ranking import (
     ranking,
     ranking_of,
 )
+from tcpverify.result.keys import key_part
 
 _RUN, _NO_RUN = np.where(KIND_SUITED, STRAIGHT_FLUSH, STRAIGHT), np.where(KIND_SUITED, FLUSH, HIGH_CARD)
 _RUNS = (STRAIGHT, STRAIGHT_FLUSH, MINI_ROYAL)
@@ -53,7 +54,8 @@ def ace_low_readings(spec: Spec) -> Iterator[Suspect]:
     for reading in (reading for reading in ACE_LOW_WORDS if reading not in (right, "none")):
         sentence = f"A-2-3 counts as {ACE_LOW_WORDS[reading]}; the rules make it {ACE_LOW_WORDS[right]}."
         apply, check = _placing(ACE_TWO_THREE, *ranking(reading)[:2]), "hands.ace-low-straight"
-        yield Suspect(cause_of(ACE_TWO_THREE), check, Stage.CATEGORY, sentence, apply, scope, _ACE_LOW_RULE)
+        cause, key = cause_of(ACE_TWO_THREE), key_part("A-2-3", reading)
+        yield Suspect(cause, check, Stage.CATEGORY, sentence, apply, scope, _ACE_LOW_RULE, key=key)
 
 
 def usual_misreadings(spec: Spec) -> Iterator[Suspect]:
@@ -65,13 +67,14 @@ def usual_misreadings(spec: Spec) -> Iterator[Suspect]:
             yield from _misreading(spec, some, taken)
     runs = np.isin(right, _RUNS)
     sentence = "There are no straights: they count as high-card hands, or as flushes when suited."
-    yield from _in_each_place(runs, _NO_RUN, sentence)
+    yield from _in_each_place(runs, _NO_RUN, sentence, "no-straights")
     for was, category in zip(*np.nonzero(~np.eye(MINI_ROYAL, dtype=bool)), strict=True):
         if places[category] < places[was]:
             yield from _whole_category(right, was, category)
     for rank, name in enumerate(RANK_NAMES):
         sentence = f"A pair of {name}{'es' if name == 'six' else 's'} counts as a high card."
-        yield from _in_each_place((right == PAIR) & (rank == MIDDLE), _NO_RUN, sentence)
+        key = key_part("pair", name, "as high card")
+        yield from _in_each_place((right == PAIR) & (rank == MIDDLE), _NO_RUN, sentence, key)
 
 
 def misreadings(spec: Spec, kinds: Array, taken_for: Array) -> Iterator[Suspect]:
@@ -97,7 +100,8 @@ def misreadings(spec: Spec, kinds: Array, taken_for: Array) -> Iterator[Suspect]
 
 def _whole_category(right: Array, was: int, category: int) -> Iterator[Suspect]:
     sentence = f"{opening(PLURALS[was])} count as {PLURALS[category]}."
-    suspects = _in_each_place(np.minimum(right, STRAIGHT_FLUSH) == was, np.full(KIND_COUNT, category), sentence)
+    kinds, key = np.minimum(right, STRAIGHT_FLUSH) == was, key_part(CATEGORIES[was], "as", CATEGORIES[category])
+    suspects = _in_each_place(kinds, np.full(KIND_COUNT, category), sentence, key)
     return (replace(suspect, recasts=(was, category)) for suspect in suspects)
 
 
@@ -111,10 +115,10 @@ def _misreading(spec: Spec, kinds: Array, taken: Array) -> Iterator[Suspect]:
     sentence = f"{opening(listed(names))} {counts} as {found}; the rules make {them} {right}."
     if names == ["K-A-2"]:
         sentence = "K-A-2 counts as a straight; under the rules a straight cannot turn the corner."
-    return _in_each_place(kinds, taken, sentence)
+    return _in_each_place(kinds, taken, sentence, key_part(*names, "as", CATEGORIES[taken[first]]))
 
 
-def _in_each_place(kinds: Array, taken: Array, sentence: str) -> Iterator[Suspect]:
+def _in_each_place(kinds: Array, taken: Array, sentence: str, key: str) -> Iterator[Suspect]:
     """The sentence leaves open where the hands stand in their new category, so the likely places are all tried."""
     by_cards = np.where(taken == PAIR, rank_key(MIDDLE, ODD_CARD), rank_key(HIGH, MIDDLE, LOW))
     ace_as_one = np.where(ACE_TWO_THREE, rank_key(MIDDLE), by_cards)
@@ -126,7 +130,7 @@ def _in_each_place(kinds: Array, taken: Array, sentence: str) -> Iterator[Suspec
     cause, scope = cause_of(kinds), of_hands(kinds, among_their_like=False)
     for within in places:
         apply = _placing(kinds, taken, within)
-        yield Suspect(cause, check, Stage.CATEGORY, sentence, apply, scope, about, misread=kinds)
+        yield Suspect(cause, check, Stage.CATEGORY, sentence, apply, scope, about, key=key, misread=kinds)
 
 
 def _placing(kinds: Array, category: Array, within: Array | int) -> Change:

@@ -7,6 +7,7 @@ import numpy as np
 from tcpverify.evidence.observations import Observations, Source
 from tcpverify.judge.diagnosis.theory import Suspect
 from tcpverify.oracle.hands import Array
+from tcpverify.result.keys import key_part, make_key
 from tcpverify.result.model import Counterexample, LoggedRounds
 
 
@@ -23,6 +24,13 @@ class Cause:
     fails_in: list[Source] = field(default_factory=list)  # those with an answer against it
     about: str = ""  # what tells it from the check's other causes, the same in any run
     finding: str = ""  # its id, once it has failed a check
+    filed_under: str = ""  # what begins its key, if `check` may differ from run to run
+
+    @property
+    def key(self) -> str:
+        if self.suspects:
+            return make_key(min(each.check for each in self.suspects), [each.key for each in self.suspects])
+        return make_key(self.filed_under or self.check, [key_part(each) for each in self.about.split("+")])
 
     @property
     def sentence(self) -> str:

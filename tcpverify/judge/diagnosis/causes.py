@@ -33,6 +33,7 @@ from tcpverify.judge.situations import Situations
 from tcpverify.oracle.endings import ALONE, PLAYED, UNQUALIFIED
 from tcpverify.oracle.hands import Array
 from tcpverify.oracle.settle import Game
+from tcpverify.result.keys import UNEXPLAINED
 from tcpverify.result.model import Counterexample
 
 # A later source tries first what an earlier one showed.
@@ -102,9 +103,9 @@ class Diagnosis:
                 lines |= {line} if (other.settle(deals)[line] != self.game.settle(deals)[line]).any() else set()
         return lines
 
-    def cause(self, key: Hashable, check: str, *sentences: str) -> Cause:
+    def cause(self, key: Hashable, check: str, *sentences: str, about: str = UNEXPLAINED) -> Cause:
         """The cause under this key, which is made if it is new. One with no sentence will say what was seen."""
-        return self._causes.setdefault(key, Cause(check, [*sentences]))
+        return self._causes.setdefault(key, Cause(check, [*sentences], about=about, filed_under=check))
 
     def causes_of(self, seen: Settlements) -> Iterator[tuple[Cause, Array]]:
         """Wrong rows of a source, kept by the tally or not, each under one cause; under the first where two meet."""
@@ -215,7 +216,9 @@ class Diagnosis:
     def _unnamed(self, own: list[Suspect]) -> Cause:
         check = own[0].check
         cause = (
-            self.cause(check, check, at_table.SENTENCES[check]) if check == table.ENVY else self.cause(own[0], check)
+            self.cause(check, check, at_table.SENTENCES[check], about="")
+            if check == table.ENVY
+            else self.cause(own[0], check)
         )
         self._cause_of |= dict.fromkeys(own, cause)
         return cause
@@ -242,7 +245,7 @@ class Diagnosis:
             self._unexplained += [cause] * (cause not in self._unexplained)
 
     def _at_table(self, check: str, seen: Observations, rows: Array, marks: Array) -> None:
-        cause = self.cause(check, check, at_table.SENTENCES[check])
+        cause = self.cause(check, check, at_table.SENTENCES[check], about="")
         cause.add(seen, rows, marks)
         self._unexplained.append(cause)
 
@@ -273,7 +276,7 @@ class Diagnosis:
         sentence = "The same case gets different answers at different times."
         if (seen.purpose[first] == Purpose.SWEEP).all():
             sentence = "`sweep` and `settle` disagree on the same deal. Check the order of the dealer hands in `sweep`."
-        cause = self.cause(compare.WAVERS, f"{seen.source.area}.repeatable", sentence)
+        cause = self.cause(compare.WAVERS, f"{seen.source.area}.repeatable", sentence, about="")
         cause.add(seen, again, compare.WAVERS)
         for _, rows, found in grouped(seen, self.spec, self.game, marks):
             cause.add(seen, rows, found)
@@ -287,7 +290,7 @@ class Diagnosis:
             if len(rows := np.flatnonzero(seen.state == state.value)):
                 fraction = state is State.UNPAYABLE
                 check = "payouts.whole-units" if fraction else f"{seen.source.area}.answers"
-                cause = self.cause((State, state), check, sentence)
+                cause = self.cause((State, state), check, sentence, about=state.name)
                 cause.add(seen, rows, compare.FRACTION | compare.ANY_LINE if fraction else compare.NO_ANSWER)
 
     def _join_groups(self) -> None:

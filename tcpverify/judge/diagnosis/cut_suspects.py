@@ -23,6 +23,7 @@ from tcpverify.judge.diagnosis.theory import Draft, Stage, Suspect, assigning, g
 from tcpverify.judge.situations import Situations
 from tcpverify.oracle.hands import Array
 from tcpverify.oracle.settle import Game
+from tcpverify.result.keys import key_part
 
 _UNITS = (5, 10, 25, 50, 100, 500, 1_000)  # coins and chips
 _MOST_CAPS = 3
@@ -57,7 +58,8 @@ def cap_suspects(spec: Spec, wrong: Settlements, won: dict[str, Array], due: dic
         check, apply = "payouts.cap" if any(right) else "payouts.stakes", assigning(cap=caps[0], hand_cap=caps[1])
         # A cap on the hand may show only in the sum.
         scope = marking(marks_of(lines) | SUM, over) if each_hand else of_lines(lines, over)
-        yield Suspect("cap", check, Stage.ACCOUNTING, sentence, apply, scope, by_stakes=True)
+        key = key_part("line cap", caps[0], "hand cap", caps[1])
+        yield Suspect("cap", check, Stage.ACCOUNTING, sentence, apply, scope, key=key, by_stakes=True)
 
 
 def _ceilings(paid: Array, uncapped: Array) -> list[int]:
@@ -108,6 +110,7 @@ def rounding_suspects(spec: Spec, wrong: Settlements, game: Game) -> Iterator[Su
                 apply=assigning(rounding=rounding),
                 scope=_at_fractions(lines),
                 about="rules.rounding",
+                key=key_part("rounded", direction, unit) * printed,
                 follows_its_cause=not printed,
             )
 
@@ -125,7 +128,7 @@ def cut_wins(spec: Spec, line: str, paid: Array, due: Array) -> Iterator[Suspect
     """A cap on this line alone, or a rounding of all its wins, as read from those that fell short."""
     jackpot, caps = LINES[line].jackpot, _rules_on_caps(spec)
 
-    def suspect(words: str, right: str, alter: Callable[[Array], Array]) -> Suspect:
+    def suspect(key: str, words: str, right: str, alter: Callable[[Array], Array]) -> Suspect:
         sentence = f"A win on {line_name(line)} is {words}; the rules {right or 'pay it in full'}."
 
         def apply(draft: Draft) -> None:
@@ -133,17 +136,19 @@ def cut_wins(spec: Spec, line: str, paid: Array, due: Array) -> Iterator[Suspect
 
         scope = of_lines([line], lambda cases: replace(cases.game, altered={}).settle(cases.seen.deals)[line] > 0)
         check = LINES[line].check if jackpot else "payouts.stakes"
-        return Suspect(f"cut {line}", check, Stage.ACCOUNTING, sentence, apply, scope, by_stakes=not jackpot)
+        return Suspect(f"cut {line}", check, Stage.ACCOUNTING, sentence, apply, scope, key=key, by_stakes=not jackpot)
 
     if (short := (paid >= 0) & (paid < due)).any():
         most = next(iter(_ceilings(paid, due)), 0)
         # One jackpot prize that falls short is just another prize, unless it stops at a cap of the spec's.
         a_cap = most in (spec.limits.max_payout, spec.limits.max_hand_payout)
         if most and (not jackpot or a_cap or len(np.unique(due[short & (paid == most)])) > 1):
-            yield suspect(f"capped at {money(most)}", "" if jackpot else caps, partial(np.minimum, most))
+            key = key_part(line, "capped", most)
+            yield suspect(key, f"capped at {money(most)}", "" if jackpot else caps, partial(np.minimum, most))
         right = f"round only at odds that are not whole, {rounding_in_words(spec.rounding)}" if spec.rounding else ""
         for unit in (unit for unit in _UNITS if (paid == due - due % unit)[short].any()):
-            yield suspect(f"rounded down to a multiple of {money(unit)}", right, partial(_rounded_down, unit))
+            key = key_part(line, "rounded down", unit)
+            yield suspect(key, f"rounded down to a multiple of {money(unit)}", right, partial(_rounded_down, unit))
 
 
 def _rounded_down(unit: int, won: Array) -> Array:
@@ -166,7 +171,9 @@ def meter_suspects(spec: Spec, line: str, wrong: Settlements, game: Game, won: A
     for words, slip in slips.items():
         sentence = f"The {label(line)} meter {words}; the rules pay it in full."
         apply, scope = assigning(misread_meter=partial(_where_known, slip)), of_lines([line], where)
-        yield Suspect("meter", LINES[line].check, Stage.ACCOUNTING, sentence, apply, scope)
+        yield Suspect(
+            "meter", LINES[line].check, Stage.ACCOUNTING, sentence, apply, scope, key=key_part("meter", words)
+        )
 
 
 def _where_known(slip: Callable[[Array], Array], meter: Array) -> Array:

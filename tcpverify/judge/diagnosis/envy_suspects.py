@@ -16,6 +16,7 @@ from tcpverify.judge.diagnosis.scopes import of_lines
 from tcpverify.judge.diagnosis.theory import Change, Draft, Stage, Suspect, assigning, game_of
 from tcpverify.oracle.hands import Array
 from tcpverify.oracle.settle import NOT_GIVEN, Deals, Game, total
+from tcpverify.result.keys import key_part
 
 _MOST_AMOUNTS = 6
 
@@ -26,21 +27,25 @@ def envy_suspects(spec: Spec, seen: Observations, game: Game) -> Iterator[Suspec
         return
     right = game_of(spec)
     yield _suspect(
+        "best-hand-only",
         "Of several hands that earn envy, it is paid only for the best; the rules pay it for each.",
         _paying(lambda game, deals: _from_others(game, deals).max(axis=1)),
         lambda deals: np.count_nonzero(_from_others(right, deals), axis=1) > 1,
     )
     yield _suspect(
+        "none-after-a-fold",
         "A seat that has folded is paid no envy; the rules pay it, folded or not.",
         _paying(lambda game, deals: game.envy(deals) * ~deals.folded),
         lambda deals: deals.folded & _is_due(right, deals),
     )
     yield _suspect(
+        "own-hand",
         "A hand is paid its own envy; the rules pay it only to the other seats.",
         _paying(lambda game, deals: game.envy(deals) + earned_by(game, deals.player)),
         lambda deals: earned_by(right, deals.player) > 0,
     )
     yield _suspect(
+        "dealers-hand",
         "The dealer's hand earns envy; the rules pay it only for another seat's.",
         _paying(lambda game, deals: game.envy(deals) + earned_by(game, deals.dealer)),
         lambda deals: earned_by(right, deals.dealer) > 0,
@@ -50,20 +55,22 @@ def envy_suspects(spec: Spec, seen: Observations, game: Game) -> Iterator[Suspec
         these = replace(right, jackpot=right.jackpot._replace(envy=tuple(rows.astype(int))))
         found = f"is {money(amount)}" if amount else "is not paid"
         yield _suspect(
+            f"{key_part(RANKING.paid_as(name, ()))}={key_part(name, amount)}",
             f"Envy for {a_hand(name)} {found}; under the rules it is {money(spec.jackpot.envy[name])}.",
             partial(_set_amounts, rows, amount),
             partial(_is_due, these),
         )
     yield _suspect(
+        "never-paid",
         "No envy is paid; the rules pay it to each other seat with the bet.",
         partial(_set_amounts, np.ones(len(RANKING.categories), bool), 0),
         partial(_is_due, right),
     )
 
 
-def _suspect(sentence: str, apply: Change, where: Callable[[Deals], Array]) -> Suspect:
+def _suspect(key: str, sentence: str, apply: Change, where: Callable[[Deals], Array]) -> Suspect:
     scope = of_lines([JACKPOT_WAGER], lambda cases: where(cases.seen.deals))
-    return Suspect("envy", ENVY, Stage.ACCOUNTING, sentence, apply, scope)
+    return Suspect("envy", ENVY, Stage.ACCOUNTING, sentence, apply, scope, key=key)
 
 
 def _paying(rule: Callable[[Game, Deals], Array]) -> Change:

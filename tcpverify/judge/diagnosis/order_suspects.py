@@ -45,6 +45,7 @@ from tcpverify.oracle.ranking import (
     ranking_of,
 )
 from tcpverify.oracle.settle import Game
+from tcpverify.result.keys import key_part
 
 _EVERY_CATEGORY = tuple(range(MINI_ROYAL))
 _NO_RUNS = (HIGH_CARD, PAIR, FLUSH, THREE_OF_A_KIND)
@@ -60,8 +61,8 @@ def usual_orders(rules: Rules) -> tuple[Suspect, ...]:
     return (*of_categories, *of_threes, *_orders_within(rules, ranks), *_orders_of_ranks(rules))
 
 
-def _ordering(cause: str, sentence: str, apply: Change, scope: Scope, about: str = "") -> Suspect:
-    return Suspect(cause, "hands.ordering", Stage.ORDER, sentence, apply, scope, about)
+def _ordering(cause: str, key: str, sentence: str, apply: Change, scope: Scope, about: str = "") -> Suspect:
+    return Suspect(cause, "hands.ordering", Stage.ORDER, sentence, apply, scope, about, key=key)
 
 
 def _among(categories: tuple[int, ...]) -> Array:
@@ -83,7 +84,10 @@ def _category_orders(places: tuple[int, ...]) -> Iterator[Suspect]:
         def apply(draft: Draft) -> None:
             draft.order = tuple(worst_first.index(ranked[place]) for place in draft.order)
 
-        return _ordering(f"categories: {worst_first}", sentence, apply, of_meetings(meet), "rules.hand_order")
+        key = key_part(
+            *(CATEGORIES[each] for each, right in zip(worst_first, ranked, strict=True) if each != right), "rising"
+        )
+        return _ordering(f"categories: {worst_first}", key, sentence, apply, of_meetings(meet), "rules.hand_order")
 
     sentence = (
         "Hands rank as in five-card poker, a flush over a straight over three of a kind; the rules have the reverse."
@@ -111,7 +115,7 @@ def _category_orders(places: tuple[int, ...]) -> Iterator[Suspect]:
     def reverse(draft: Draft) -> None:
         draft.order, draft.within = tuple(STRAIGHT_FLUSH - place for place in draft.order), -draft.within
 
-    yield _ordering("reversed", "The worse hand beats the better one.", reverse, marking(ORDER))
+    yield _ordering("reversed", "reversed", "The worse hand beats the better one.", reverse, marking(ORDER))
 
 
 def _best_threes(right: str) -> Iterator[Suspect]:
@@ -121,7 +125,9 @@ def _best_threes(right: str) -> Iterator[Suspect]:
         found, best = ("-".join(each * 3) for each in (rank, right))
         sentence = f"The best three of a kind is {found}, and the rest go by rank; under the rules the best is {best}."
         apply = _keyed((THREE_OF_A_KIND,), ranking(best_three_of_a_kind=rank).within)
-        yield _ordering("within: best three", sentence, apply, scope, "rules.best_three_of_a_kind")
+        yield _ordering(
+            "within: best three", key_part("best", found), sentence, apply, scope, "rules.best_three_of_a_kind"
+        )
 
 
 def _within(rules: Rules, categories: tuple[int, ...], how: str, apply: Change) -> Suspect:
@@ -131,7 +137,8 @@ def _within(rules: Rules, categories: tuple[int, ...], how: str, apply: Change) 
         right += f", but make {'-'.join(rules.best_three_of_a_kind * 3)} the best three of a kind"
     among = _among(categories)
     scope = marking(ORDER, lambda cases: among.take(cases.category) & cases.same_category)
-    return _ordering(f"within: {name}", f"{name} are compared {how}; the rules compare {right}.", apply, scope)
+    key = key_part(*(["all"] if categories == _EVERY_CATEGORY else [CATEGORIES[each] for each in categories]), how)
+    return _ordering(f"within: {name}", key, f"{name} are compared {how}; the rules compare {right}.", apply, scope)
 
 
 def _keyed(categories: tuple[int, ...], key: Array | int) -> Change:
@@ -278,7 +285,8 @@ def _moving(spec: Spec, game: Game, moves: tuple[Move, ...]) -> Suspect:
     found = places.pop() if len(places) == 1 else f"ranks just above {ranks_of(beside)}"
     reading, ace_low = spec.rules.ace_low_straight, ACE_TWO_THREE[kind]
     strength = ranking_of(spec.rules).strength()
-    right = f"rank it {'higher' if 2 * strength[kind] > 2 * strength[beside] + side else 'lower'}"
+    too_low = 2 * strength[kind] > 2 * strength[beside] + side
+    right = f"rank it {'higher' if too_low else 'lower'}"
     if ace_low and (reading == "none" or len(moves) > 1 or not KIND_SUITED[kind]):
         right = f"make it {ACE_LOW_WORDS[reading]}"
     return Suspect(
@@ -289,5 +297,6 @@ def _moving(spec: Spec, game: Game, moves: tuple[Move, ...]) -> Suspect:
         apply=lambda draft: draft.moves.extend(moves),
         scope=marking(ORDER, lambda cases: cases.holding(kinds | landmarks)),
         about="rules.ace_low_straight" if ace_low else "",
+        key=key_part(ranks_of(kind), "too low" if too_low else "too high"),
         moved=tuple(move.kind for move in moves),
     )

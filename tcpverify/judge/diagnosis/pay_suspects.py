@@ -14,6 +14,7 @@ from tcpverify.judge.diagnosis.scopes import Scope, of_lines
 from tcpverify.judge.diagnosis.theory import Change, Draft, Stage, Suspect, assigning, game_of
 from tcpverify.oracle.endings import AHEAD, ALONE, BEHIND, ENDINGS, FOLD, LEVEL, LOSE, PLAYED, TIE, UNQUALIFIED, WIN
 from tcpverify.oracle.pay_tables import pay_tables, settled_by_table
+from tcpverify.result.keys import key_part
 
 _NOT_QUALIFIED = "when the dealer does not qualify"
 _NOT_QUALIFIED_RULE, _BONUS_RULE = "rules.dealer_not_qualified", "rules.ante_bonus_paid"
@@ -65,7 +66,9 @@ def pay_suspects(spec: Spec) -> Iterator[Suspect]:
     yield from _unqualified_rules(spec)
     sentence = "A folded hand is settled as if it had been played; the rules take the Ante and no more."
     scope = of_lines(("ante", "play"), lambda cases: cases.seen.folded)
-    yield Suspect("folds", "payouts.fold", Stage.ENDING, sentence, assigning(ignores_folds=True), scope)
+    yield Suspect(
+        "folds", "payouts.fold", Stage.ENDING, sentence, assigning(ignores_folds=True), scope, key="folds-played"
+    )
 
 
 def showdown_suspects(spec: Spec, ending: int, ante: int, play: int, *, apart: bool) -> Iterator[Suspect]:
@@ -89,11 +92,15 @@ def showdown_suspects(spec: Spec, ending: int, ante: int, play: int, *, apart: b
             for line, odds in (("ante", ante), ("play", play)):
                 _replacing(line, endings, partial(_always, Prize(odds)))(draft)
 
+        # A total shows only the sum.
+        key = key_part(when, "wins" if ante + play >= 0 else "loses", abs(ante + play))
         about = "rules.tie" if ending == TIE else _NOT_QUALIFIED_RULE * (ending in UNQUALIFIED)
         if tie and spec.rules.dealer_not_qualified == "ante_by_showdown":  # the rule for ties then has a second use
             both = _as_under(spec, (TIE, LEVEL), tie=tie)
-            yield Suspect(cause, check, Stage.ENDING, sentence, both, _when(("ante", "play"), (TIE, LEVEL)), about)
-        yield Suspect(cause, check, Stage.ENDING, sentence, apply, _when(("ante", "play"), endings), about)
+            yield Suspect(
+                cause, check, Stage.ENDING, sentence, both, _when(("ante", "play"), (TIE, LEVEL)), about, key=key
+            )
+        yield Suspect(cause, check, Stage.ENDING, sentence, apply, _when(("ante", "play"), endings), about, key=key)
 
 
 def _as_under(spec: Spec, endings: Sequence[int], **rules: str) -> Change:
@@ -113,7 +120,9 @@ def _unqualified_rules(spec: Spec) -> Iterator[Suspect]:
     for rule in (rule for rule in ("ante_wins_if_higher", "ante_by_showdown") if rule != right):
         sentence = f"{opening(when)}, {UNQUALIFIED_WORDS[rule]}; under the rules {UNQUALIFIED_WORDS[right]}."
         apply, scope = _as_under(spec, UNQUALIFIED, dealer_not_qualified=rule), _when(("ante", "play"), UNQUALIFIED)
-        yield Suspect(cause, check, Stage.ENDING, sentence, apply, scope, _NOT_QUALIFIED_RULE)
+        yield Suspect(
+            cause, check, Stage.ENDING, sentence, apply, scope, _NOT_QUALIFIED_RULE, key=key_part(cause, rule)
+        )
 
 
 def _paid_without_a_win(spec: Spec, line: str) -> Iterator[Suspect]:
@@ -121,7 +130,8 @@ def _paid_without_a_win(spec: Spec, line: str) -> Iterator[Suspect]:
     for endings in (endings for endings in ((LOSE, TIE), (LOSE,), (TIE,)) if withheld >= set(endings)):
         sentence = f"{label(line)} is paid {_OCCASIONS[endings]}; the rules {_ON_A_WIN}."
         apply, scope = _replacing(line, endings, lambda prize: prize), _when([line], endings)
-        yield Suspect(f"{line} granted", LINES[line].check, Stage.ENDING, sentence, apply, scope, _BONUS_RULE)
+        key = key_part("paid", _OCCASIONS[endings])
+        yield Suspect(f"{line} granted", LINES[line].check, Stage.ENDING, sentence, apply, scope, _BONUS_RULE, key=key)
 
 
 def fate(multiple: Odds) -> str:
@@ -168,6 +178,7 @@ def fold_rule(spec: Spec, line: str) -> Suspect:
         apply=_replacing(line, [FOLD], lambda prize: Prize(LINES[line].losing) if paid else prize),
         scope=_when([line], [FOLD]),
         about=f"rules.{rule}" if rule else "",
+        key=key_part(line, "wavers" if line in spec.unstated else found),
         fold_of=line,
     )
 
@@ -188,5 +199,5 @@ def _occasions(spec: Spec, line: str) -> Iterator[Suspect]:
         check = "payouts.fold" if endings == (FOLD,) else LINES[line].check
         for words, new in fates.items():
             sentence = f"{label(line)} {words} {when}; the rules {right}."
-            apply = _replacing(line, endings, new)
-            yield Suspect(f"{line} withheld", check, Stage.ENDING, sentence, apply, _when([line], endings))
+            apply, key = _replacing(line, endings, new), key_part(line, words, when)
+            yield Suspect(f"{line} withheld", check, Stage.ENDING, sentence, apply, _when([line], endings), key=key)

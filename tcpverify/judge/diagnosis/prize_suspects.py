@@ -21,6 +21,7 @@ from tcpverify.oracle.endings import ALONE
 from tcpverify.oracle.hands import Array
 from tcpverify.oracle.pay_tables import settled_by_table
 from tcpverify.oracle.settle import Game
+from tcpverify.result.keys import key_part
 
 _MOST_UNUSUAL = 8  # fractions, and as many fixed prizes; any fault of arithmetic suggests a great many
 _MOST_ALIKE = 3  # categories with one fixed amount: a whole and its parts. More would be no prize, but a stuck figure
@@ -97,7 +98,19 @@ def prize_suspects(spec: Spec, line: str, row: int, prize: Prize, seen: Observat
         cause, check = ("stacked", "payouts.highest-only") if stacked else (f"odds {line}", LINES[line].check)
         by_stakes = bool(prize.amount) and not spec.has_fixed_prize(WAGER_OF[line]) and not LINES[line].jackpot
         scope, about = of_lines([line], where), f"pays.{line}.{name}"
-        yield Suspect(cause, check, Stage.ODDS, sentence, apply, scope, about, by_stakes=by_stakes)
+        whole = grading.paid_as(name, ())
+        key = f"{key_part(line * stacked, whole)}={key_part(name * (name != whole), _as_key(prize))}"
+        yield Suspect(cause, check, Stage.ODDS, sentence, apply, scope, about, key=key, by_stakes=by_stakes)
+
+
+def _as_key(prize: Prize) -> str:
+    if prize.meter:
+        return "meter" + " and stake" * (prize.odds == 0)
+    return (
+        f"fixed {prize.amount}"
+        if prize.amount
+        else "minus " * (prize.odds < 0) + str(abs(prize.odds)).replace("/", " to ")
+    )
 
 
 def _about_the_meter(spec: Spec, seen: Observations) -> str:

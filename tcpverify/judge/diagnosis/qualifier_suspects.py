@@ -18,20 +18,21 @@ from tcpverify.judge.situations import Situations
 from tcpverify.oracle.hands import KIND_COUNT, Array
 from tcpverify.oracle.ranking import ACE, HIGH, HIGH_CARD, MIDDLE, mixed_kind, ranking_of
 from tcpverify.oracle.settle import Game
+from tcpverify.result.keys import key_part
 
 
 def _words(least: str) -> str:
     return "any hand" if least == "always" else f"{least_in_words(least)} or better"
 
 
-def _suspect(spec: Spec, found: str, apply: Change, category: int | None = None) -> Suspect:
+def _suspect(spec: Spec, key: str, found: str, apply: Change, category: int | None = None) -> Suspect:
     """It speaks of every dealer hand, or of those of one category."""
     sentence = f"The dealer {found}; the rules ask for {_words(spec.rules.dealer_qualifies)}."
     scope = marking(
         QUALIFYING, Situations.every if category is None else lambda cases: cases.dealer_category == category
     )
     check, about = "payouts.dealer-qualifies", "rules.dealer_qualifies"
-    return Suspect("qualifier", check, Stage.ORDER, sentence, apply, scope, about)
+    return Suspect("qualifier", check, Stage.ORDER, sentence, apply, scope, about, key=key_part(key))
 
 
 def _requalifying(kinds: Callable[[Draft], Array], qualify: Array | bool = False) -> Change:
@@ -52,19 +53,28 @@ def usual_qualifiers(spec: Spec) -> Iterator[Suspect]:
     right = spec.rules.dealer_qualifies
     for rank in ("always", *RANKS[4:]):
         if rank != right:
-            yield _suspect(spec, f"qualifies with {_words(rank)}", assigning(qualifier=rank))
+            yield _suspect(spec, f"from {rank}", f"qualifies with {_words(rank)}", assigning(qualifier=rank))
     above_high_cards = f"needs {a_hand(spec.rules.hand_order[-2])} or better to qualify"
-    yield _suspect(spec, above_high_cards, _from_any_hand(_requalifying(lambda draft: draft.category == HIGH_CARD)))
+    yield _suspect(
+        spec,
+        "no high cards",
+        above_high_cards,
+        _from_any_hand(_requalifying(lambda draft: draft.category == HIGH_CARD)),
+    )
     if "-" in right:
-        yield _suspect(spec, f"must beat {right} to qualify", _requalifying(lambda _: mixed_kind(right)))
+        yield _suspect(
+            spec, f"above {right}", f"must beat {right} to qualify", _requalifying(lambda _: mixed_kind(right))
+        )
     elif right != "always":
         least = RANKS.index(right)
         by_top_card = _requalifying(lambda _: least > HIGH)
-        yield _suspect(spec, "qualifies on the top card alone, even with a pair or better", by_top_card)
+        yield _suspect(
+            spec, "top card alone", "qualifies on the top card alone, even with a pair or better", by_top_card
+        )
         ace_low = _requalifying(lambda draft: (draft.category == HIGH_CARD) & (HIGH == ACE) & (least > MIDDLE))
-        yield _suspect(spec, "qualifies as if the ace were the lowest card", ace_low)
+        yield _suspect(spec, "ace low", "qualifies as if the ace were the lowest card", ace_low)
         lowest = _requalifying(lambda draft: (draft.category == HIGH_CARD) & (least == HIGH) & (MIDDLE == 1))
-        yield _suspect(spec, f"does not qualify with {right}-3-2", lowest)
+        yield _suspect(spec, f"above {right}-3-2", f"does not qualify with {right}-3-2", lowest)
 
 
 def qualifying_lines(spec: Spec, seen: Observations, game: Game, against: Array) -> Iterator[Suspect]:
@@ -81,6 +91,7 @@ def qualifying_lines(spec: Spec, seen: Observations, game: Game, against: Array)
             least = ranks_of(kinds[place]) if place < len(kinds) else ""
             if place and category != HIGH_CARD:
                 found = f"does not qualify with {a_hand(CATEGORIES[category])}" + f" below {least}" * bool(least)
-                yield _suspect(spec, found, apply, category=category)
+                yield _suspect(spec, f"not every {CATEGORIES[category]}", found, apply, category=category)
             elif place and least:
-                yield _suspect(spec, f"qualifies with {least} or better", _from_any_hand(apply))
+                key = "too easily" if game.qualifies[kinds[place:]].sum() < len(kinds[place:]) else "too seldom"
+                yield _suspect(spec, key, f"qualifies with {least} or better", _from_any_hand(apply))

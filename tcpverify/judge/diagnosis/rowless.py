@@ -23,8 +23,8 @@ def breached_checks(evidence: Evidence) -> set[str]:
 def add_rowless_causes(evidence: Evidence, causes: dict[Hashable, Cause]) -> None:
     """Adds to `causes`, in which one that wrong payouts at the table showed is under the id of its check."""
 
-    def under(key: Hashable, check: str, sentence: str) -> Cause:
-        return causes.setdefault(key, Cause(check, [sentence]))
+    def under(key: Hashable, check: str, sentence: str, about: str = "") -> Cause:
+        return causes.setdefault(key, Cause(check, [sentence], about=about))
 
     play, told = evidence.table or table.TablePlay(), set[str]()
     # Steps that keep meeting a wrong payout show one cause mended only if there is no other.
@@ -34,21 +34,21 @@ def add_rowless_causes(evidence: Evidence, causes: dict[Hashable, Cause]) -> Non
     for breach in play.breaches:
         check, breach.case.recurs = breach.check, breach.actions in play.recurring
         if breach.case.unpayable:
-            cause = under((State, State.UNPAYABLE), check, NO_ANSWERS[State.UNPAYABLE])
+            cause = under((State, State.UNPAYABLE), check, NO_ANSWERS[State.UNPAYABLE], State.UNPAYABLE.name)
             cause.also_fails = (table.WALLET,)
         else:  # a breach that was seen directly says more than a payout that was put down to it
             cause = under(breach.key if check in told else check, check, breach.sentence)
             told.add(check)
-            cause.sentences = [breach.sentence]
+            cause.sentences, cause.about = [breach.sentence], breach.fault.name if breach.fault else ""
         cause.counterexamples.insert(0, breach.case)
     cards = evidence.cards
     fault = cards.fault or cards.starts.fault if cards and evidence.watches_rules else None
     if fault and fault.op == "rounds":  # in a black box, that is a deal which was not settled
-        cause = under(fault.op, "payouts.answers", fault.actual["error"])
+        cause = under(fault.op, "payouts.answers", fault.actual["error"], "dealing")
         cause.counterexamples, cause.also_fails = [fault], ("shuffle.answers",)
     for op, message, actions in evidence.stoppages:
         check = _STOPS.get(op, "payouts.answers")
         if check not in causes:
             sentence = f"The engine stopped during `{op}`, and no one case could be shown to cause it. {message}"
             case = Counterexample(op=op, actions=list(actions), actual={"error": message})
-            under(check, check, sentence).counterexamples += [case] * bool(actions)
+            under(check, check, sentence, State.STOPPED.name).counterexamples += [case] * bool(actions)

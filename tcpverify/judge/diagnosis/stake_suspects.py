@@ -19,6 +19,7 @@ from tcpverify.oracle.endings import ENDINGS, FOLD
 from tcpverify.oracle.hands import Array
 from tcpverify.oracle.pay_tables import settled_by_table
 from tcpverify.oracle.settle import PaidOn, WalletError
+from tcpverify.result.keys import key_part
 
 _NAMES = {"ante": "the Ante", "play": "the Play bet"}
 
@@ -89,7 +90,8 @@ def _shifted(spec: Spec, line: str) -> Iterator[Suspect]:
         ways += [(1, True, f"{name} pays one stake too much on every prize.")]
     for step, to_amounts, sentence in ways:
         apply, scope = _adding([line], step, 1, to_amounts=to_amounts), of_lines([line], _winning(spec, line))
-        yield Suspect(f"odds {line}", LINES[line].check, Stage.ACCOUNTING, sentence, apply, scope)
+        key = key_part("a stake", "more" if step > 0 else "less", "always" if to_amounts else "at odds")
+        yield Suspect(f"odds {line}", LINES[line].check, Stage.ACCOUNTING, sentence, apply, scope, key=key)
 
 
 def _counted_as_winnings(spec: Spec) -> Iterator[Suspect]:
@@ -101,35 +103,35 @@ def _counted_as_winnings(spec: Spec) -> Iterator[Suspect]:
         for least, when in ((1, "when {} wins"), (0, "when {} wins or pushes"), (-1, "on every hand")):
             names, it = listed([line_name(line) for line in lines]), "it" if len(lines) == 1 else "each"
             sentence = f"The stake is counted as winnings on {names}, {when.format(it)}; the rules {right}."
-            yield Suspect(
-                "stakes as winnings", check, Stage.ACCOUNTING, sentence, _adding(lines, 1, least), of_lines(lines)
-            )
+            apply, key = _adding(lines, 1, least), key_part("stake counted", *lines, when.format("it"))
+            yield Suspect("stakes as winnings", check, Stage.ACCOUNTING, sentence, apply, of_lines(lines), key=key)
 
 
 def _missed_by_the_wallet(spec: Spec) -> Iterator[Suspect]:
-    def suspect(sentence: str, lines: Sequence[str], error: WalletError) -> Suspect:
+    def suspect(how: str, sentence: str, lines: Sequence[str], error: WalletError) -> Suspect:
         def apply(draft: Draft) -> None:
             for line in lines:
                 draft.wallet_errors.setdefault(line, []).append(error)
 
-        cause = f"wallet {WAGER_OF[lines[0]]}"
-        return Suspect(cause, "payouts.wallet", Stage.ACCOUNTING, sentence, apply, of_the_wallet(lines[0]))
+        cause, key = f"wallet {WAGER_OF[lines[0]]}", key_part(*lines, how)
+        return Suspect(cause, "payouts.wallet", Stage.ACCOUNTING, sentence, apply, of_the_wallet(lines[0]), key=key)
 
     for spot in _spots(spec):
         stake = "The Ante" if spot == "ante" else f"The {label(spot)} stake"
-        yield suspect(f"{stake} is never taken from the wallet.", [spot], lambda won, chips: chips)
-        yield suspect(f"{stake} is taken from the wallet twice.", [spot], lambda won, chips: -chips)
+        yield suspect("not taken", f"{stake} is never taken from the wallet.", [spot], lambda won, chips: chips)
+        yield suspect("taken twice", f"{stake} is taken from the wallet twice.", [spot], lambda won, chips: -chips)
         if LINES[spot].jackpot:
             sentence = f"{stake} goes back to the wallet beside a prize; under the rules it never comes back."
-            yield suspect(sentence, [spot], lambda won, chips: chips * (won > 0))
+            yield suspect("handed back", sentence, [spot], lambda won, chips: chips * (won > 0))
     for lines in (("ante", "play"), *((spot,) for spot in _returned(spec))):
         stake = f"The wallet does not get back the stake on {listed([line_name(line) for line in lines])}"
         it = "it" if len(lines) == 1 else "each"
-        yield suspect(f"{stake} when {it} wins.", lines, lambda won, chips: -chips * (won > 0))
-        yield suspect(f"{stake} when {it} pushes.", lines, lambda won, chips: -chips * (won == 0))
+        yield suspect("kept on a win", f"{stake} when {it} wins.", lines, lambda won, chips: -chips * (won > 0))
+        yield suspect("kept on a push", f"{stake} when {it} pushes.", lines, lambda won, chips: -chips * (won == 0))
     for line in spec.pays:
         for times, words in ((-1, "never reach the wallet"), (1, "reach the wallet twice")):
-            yield suspect(f"{label(line)} prizes {words}.", [line], partial(_prizes, times, LINES[line].jackpot))
+            how, error = f"credited {1 + times} times", partial(_prizes, times, LINES[line].jackpot)
+            yield suspect(how, f"{label(line)} prizes {words}.", [line], error)
 
 
 def _prizes(times: int, for_one: bool, won: Array, chips: Array) -> Array:
@@ -162,4 +164,5 @@ def _paid_on_other_spots(spec: Spec, line: str) -> Iterator[Suspect]:
 
         by_stakes = any(WAGER_OF[spot] != own for spot in others)
         sentence, scope = f"{opening(found)}; the rules {right}.", of_lines([line], where)
-        yield Suspect(f"stake {line}", LINES[line].check, Stage.ACCOUNTING, sentence, apply, scope, by_stakes=by_stakes)
+        check, key = LINES[line].check, key_part("settled on" if losses_too else "paid on", *others)
+        yield Suspect(f"stake {line}", check, Stage.ACCOUNTING, sentence, apply, scope, key=key, by_stakes=by_stakes)

@@ -80,6 +80,7 @@ class Suspect:
     apply: Change
     scope: Scope  # all that its sentence speaks of, whether or not it changes the answer
     about: str = ""  # the spec key that it contradicts
+    key: str = field(kw_only=True)  # its part of a finding's key, which leaves out what only some runs show
     fold_of: str = ""  # the line whose fate after a fold it changes
     misread: Array | None = None  # marks the kinds of hand whose place within their new category it only guesses
     recasts: tuple[int, ...] = ()  # a whole category, and the one that it is taken for
