@@ -1,12 +1,21 @@
 """The part of a result that is not judged: its id, its times, and what was audited."""
 
+import platform
 import secrets
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
+from functools import cache
+from importlib.metadata import PackageNotFoundError, version
 
 from tcpverify import __version__
 from tcpverify.game.spec import SpecFile
 from tcpverify.result.model import AREAS, Result, SpecInfo
+
+LIBRARIES = (
+    *("charset-normalizer", "click", "cryptography", "httpcore", "httpx", "hypothesis", "iso4217", "jinja2"),
+    *("jmespath", "msgspec", "numpy", "pyarrow", "python-calamine", "rich", "scipy", "tomli-w"),
+)
 
 
 def now() -> datetime:
@@ -19,6 +28,7 @@ def heading(started: datetime, profile: str, scope: Sequence[str], spec: SpecFil
         verdict="incomplete",
         id=f"TCP-{started:%Y%m%d}-{secrets.token_hex(4).upper()}",
         tool_version=__version__,
+        software=dict(_software()),
         started=started.isoformat(),
         finished=now().isoformat(),
         profile=profile,
@@ -27,3 +37,12 @@ def heading(started: datetime, profile: str, scope: Sequence[str], spec: SpecFil
         spec=SpecInfo(source=spec.source, sha256=spec.sha256, content=spec.spec, files=spec.files) if spec else None,
         checks=[],
     )
+
+
+@cache
+def _software() -> dict[str, str]:
+    found = {"Python": platform.python_version()}
+    for library in LIBRARIES:
+        with suppress(PackageNotFoundError):  # as in a frozen program
+            found[library] = version(library)
+    return found

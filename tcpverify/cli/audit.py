@@ -3,19 +3,22 @@
 import secrets
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from tcpverify.cli import options
 from tcpverify.cli.engine import EngineCommand
+from tcpverify.cli.filing import conclude, filing_options
 from tcpverify.engines.engine import Target
 from tcpverify.evidence.profiles import MOST_ROUNDS, PROFILES
 from tcpverify.game.loader import load_spec
 from tcpverify.report.progress import live_progress
-from tcpverify.report.seal import SigningKey
 from tcpverify.result.model import AREAS
 from tcpverify.settings import READERS
+
+if TYPE_CHECKING:
+    from tcpverify.auditing.filing import Filing
 
 
 def _areas(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) -> tuple[str, ...]:
@@ -48,7 +51,7 @@ def _areas(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) -
     type=options.PATH,
     help="A file or folder of the engine, to be identified by its digest. May be repeated.",
 )
-@options.seal_options
+@filing_options
 def command(
     *,
     spec: str,
@@ -56,7 +59,7 @@ def command(
     out: Path | None,
     seed: int | None,
     require_engine: bool,
-    key: SigningKey | None,
+    filing: "Filing",
     target: Target,
     **others: Any,
 ) -> None:
@@ -67,15 +70,15 @@ def command(
 
     Settings come from tcpverify.toml, or [tool.tcpverify] in pyproject.toml, in this folder. Flags win.
 
-    Exits with 0 for pass, 1 for fail, 2 for bad usage and 3 for incomplete.
+    Exits with 0 for pass, 1 for fail, 2 for bad usage and 3 for incomplete. With --accept, a fail exits with 0
+    if every finding is accepted.
     """
     from tcpverify.auditing.run import Audit, run_audit
-    from tcpverify.report.folder import prepare_folder
     from tcpverify.report.page import compile_meanwhile
 
     if target.kind == "reference" and require_engine:
         raise click.UsageError("--require-engine is set, and no engine is named here or in the settings.")
-    game, folder, seed = load_spec(spec), prepare_folder(out), secrets.randbits(32) if seed is None else seed
+    game, folder, seed = load_spec(spec), filing.folder(out), secrets.randbits(32) if seed is None else seed
     compile_meanwhile()
     with options.stopping_politely(target.interrupt):
         with live_progress() as progress:
@@ -90,4 +93,4 @@ def command(
                 **others,
             )
             result = run_audit(audit)
-        options.conclude(result, folder, key)
+        conclude(result, folder, filing)

@@ -24,12 +24,13 @@ COMMANDS = (
     "simulate",
     "replay",
     "report",
+    "compare",
     "keygen",
     "verify",
     "selftest",
 )
 _WRITE_A_FOLDER = ("audit", "shuffle", "log")
-_PRINT_THEIR_PRODUCT = ("rtp", "infer", "explain", "simulate", "selftest")
+_PRINT_THEIR_PRODUCT = ("rtp", "infer", "explain", "simulate", "compare", "selftest")
 
 
 class _Commands(click.Group):

@@ -2,16 +2,21 @@
 
 from pathlib import Path
 from threading import Event
+from typing import TYPE_CHECKING
 
 import click
 
 from tcpverify.cli import options
+from tcpverify.cli.filing import conclude, filing_options, jurisdiction_flags
 from tcpverify.cli.log_reading import reading_options
 from tcpverify.game.loader import load_spec
 from tcpverify.report.progress import live_progress
-from tcpverify.report.seal import SigningKey
+from tcpverify.result.jurisdiction import Jurisdiction
 from tcpverify.result.model import Parties
 from tcpverify.sources.logs.rounds.options import LogOptions
+
+if TYPE_CHECKING:
+    from tcpverify.auditing.filing import Filing
 
 
 @click.command("log")
@@ -19,7 +24,7 @@ from tcpverify.sources.logs.rounds.options import LogOptions
 @options.spec_option
 @reading_options
 @options.out_option
-@options.seal_options
+@filing_options
 def command(
     *,
     files: tuple[str, ...],
@@ -27,7 +32,8 @@ def command(
     reading: LogOptions,
     out: Path | None,
     parties: Parties,
-    key: SigningKey | None,
+    jurisdictions: list[Jurisdiction],
+    filing: "Filing",
 ) -> None:
     """Audit real play from a log of rounds.
 
@@ -38,17 +44,16 @@ def command(
     """
     from tcpverify.auditing.identity import identified
     from tcpverify.auditing.log import audit_log
-    from tcpverify.report.folder import prepare_folder
     from tcpverify.report.page import compile_meanwhile
     from tcpverify.sources.logs.rounds.log import RoundLog
 
     game = load_spec(spec)
     log = RoundLog(files, reading.for_game(game.spec))
-    folder = prepare_folder(out)
+    folder = filing.folder(out)
     interrupt = Event()
     compile_meanwhile()
     with options.stopping_politely(interrupt):
         with live_progress() as progress:
-            result = audit_log(log, game, folder, progress, interrupt)
+            result = audit_log(log, game, folder, progress, interrupt, jurisdictions=jurisdictions)
         arguments = ["log", *files, "--spec", game.source, *reading.flags()]
-        options.conclude(identified(result, parties, arguments), folder, key)
+        conclude(identified(result, parties, arguments + jurisdiction_flags(result)), folder, filing)

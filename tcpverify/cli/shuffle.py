@@ -2,13 +2,18 @@
 
 import re
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from tcpverify.cli import options
+from tcpverify.cli.filing import conclude, filing_options, jurisdiction_flags
 from tcpverify.report.progress import live_progress
-from tcpverify.report.seal import SigningKey
+from tcpverify.result.jurisdiction import Jurisdiction
 from tcpverify.result.model import Parties
+
+if TYPE_CHECKING:
+    from tcpverify.auditing.filing import Filing
 
 
 def _span(ctx: click.Context, param: click.Parameter, given: str | None) -> range | None:
@@ -30,7 +35,7 @@ def _span(ctx: click.Context, param: click.Parameter, given: str | None) -> rang
     help="Which values on a line are the cards, where the file leaves that unclear.",
 )
 @options.out_option
-@options.seal_options
+@filing_options
 def command(
     *,
     file: str,
@@ -38,7 +43,8 @@ def command(
     columns: range | None,
     out: Path | None,
     parties: Parties,
-    key: SigningKey | None,
+    jurisdictions: list[Jurisdiction],
+    filing: "Filing",
 ) -> None:
     """Test exported decks or deals for a fair shuffle.
 
@@ -48,14 +54,13 @@ def command(
     """
     from tcpverify.auditing.decks import audit_decks
     from tcpverify.auditing.identity import identified
-    from tcpverify.report.folder import prepare_folder
     from tcpverify.sources.logs.decks import DeckFile
     from tcpverify.sources.logs.source import ExportedFile
 
     decks = DeckFile(ExportedFile(file), numbering, columns)
-    folder = prepare_folder(out)
+    folder = filing.folder(out)
     with live_progress() as progress:
-        result = audit_decks(decks, progress)
+        result = audit_decks(decks, progress, jurisdictions=jurisdictions)
     span = f"{columns.start + 1}-{columns.stop}" if columns else None
     arguments = ["shuffle", file, *options.flags(numbering=numbering, columns=span)]
-    options.conclude(identified(result, parties, arguments), folder, key)
+    conclude(identified(result, parties, arguments + jurisdiction_flags(result)), folder, filing)

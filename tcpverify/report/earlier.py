@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tcpverify.game.errors import InputError
 from tcpverify.report.files import new_folder
-from tcpverify.report.ownership import Contents, contents_of
+from tcpverify.report.ownership import RECORD, Contents, contents_of
 
 # Where an unsigned result waits until the next is written. Hidden, so that a CI job's **/junit.xml passes it over.
 WAITING = ".tcpverify-earlier"
@@ -38,6 +38,16 @@ def set_aside(folder: Path) -> list[str]:
             f"Cannot move the earlier result in {folder} aside: {error.strerror}. What is there is not this run's. "
             "Name another folder with --out."
         ) from None
+
+
+def refuse_to_replace(superseded: Path | None, folder: Path | None) -> None:
+    """A report that is superseded stays on file. Call this before anything is set aside."""
+    if (
+        superseded
+        and folder
+        and os.path.realpath(superseded) in (os.path.realpath(folder / each) for each in ("", RECORD))
+    ):
+        raise InputError(f"The new result would replace {superseded}, which it supersedes. Name another --out.")
 
 
 def waiting(folder: Path) -> list[str]:

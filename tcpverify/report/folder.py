@@ -22,8 +22,9 @@ from tcpverify.report.earlier import drop_waiting, set_aside
 from tcpverify.report.files import drafting, new_folder, write_new
 from tcpverify.report.junit import draw_junit
 from tcpverify.report.markdown import draw_markdown
-from tcpverify.report.ownership import RECORD, UNSEALED, contents_of, unsealed_listing
+from tcpverify.report.ownership import PDF, RECORD, UNSEALED, contents_of, unsealed_listing
 from tcpverify.report.page import draw_page
+from tcpverify.report.pdf import Printer
 from tcpverify.report.seal import SigningKey, envelope, manifest
 from tcpverify.result.model import Result
 
@@ -31,7 +32,7 @@ LISTING = "rounds.csv"
 DRAWN = {"report.html": draw_page, "junit.xml": draw_junit, "summary.md": draw_markdown}
 
 
-def prepare_folder(out: Path | None) -> Path:
+def prepare_folder(out: Path | None, *, with_pdf: bool = False) -> Path:
     """Makes the folder and tries it, so that a long audit does not end with nowhere to write."""
     parent = Path("reports")
     try:
@@ -42,12 +43,16 @@ def prepare_folder(out: Path | None) -> Path:
         raise _unwritable(out or parent, "it is a file, not a folder") from None
     except OSError as error:
         raise _unwritable(out or parent, error.strerror) from None
-    _refuse_theirs(folder)
+    _refuse_theirs(folder, with_pdf)
     return folder
 
 
 def write_folder(
-    result: Result, folder: Path, key: SigningKey | None = None, say: Callable[[str], object] = lambda sentence: None
+    result: Result,
+    folder: Path,
+    key: SigningKey | None = None,
+    say: Callable[[str], object] = lambda sentence: None,
+    printer: Printer | None = None,
 ) -> None:
     """`say` is told where any earlier files are kept. Raises InputError, which says what became of the result."""
     record = (json.dumps(_portable(msgspec.to_builtins(result, enc_hook=str)), indent=2) + "\n").encode()
@@ -61,16 +66,21 @@ def write_folder(
         with writing_to(folder):
             for sentence in set_aside(folder):  # another run may have finished here meanwhile
                 say(sentence)
-            _refuse_theirs(folder)
+            _refuse_theirs(folder, printer is not None)
             write(RECORD, record)
-            for name, draw in DRAWN.items():
-                write(name, draw(result).encode())
+            drawn = {name: draw(result) for name, draw in DRAWN.items()}
+            for name, text in drawn.items():
+                write(name, text.encode())
             if result.profile != "log":
                 _drop_unsealed_listing(folder)
             elif listing := unsealed_listing(folder):
                 digests[listing] = sha256_of(folder / listing)
-            seal_folder(folder, result.id, digests, key)
-            (folder / UNSEALED).unlink(missing_ok=True)
+            try:
+                if printer:
+                    write(PDF, printer.print(drawn["report.html"]))
+            finally:  # the rest is sound without it
+                seal_folder(folder, result.id, digests, key)
+                (folder / UNSEALED).unlink(missing_ok=True)
     except InputError as error:
         saved = folder / RECORD if RECORD in digests else _save_elsewhere(record)
         fate = f"is saved as {saved}, which `tcpverify report` can draw" if saved else "could not be saved"
@@ -124,8 +134,9 @@ def writing_to(folder: Path) -> Iterator[None]:
         raise _unwritable(folder, error.strerror) from None
 
 
-def _refuse_theirs(folder: Path) -> None:
-    theirs = contents_of(folder).theirs
+def _refuse_theirs(folder: Path, with_pdf: bool) -> None:
+    found = contents_of(folder)
+    theirs = found.theirs + [PDF] * (with_pdf and os.path.lexists(folder / PDF) and PDF not in found.ours)
     for name in theirs:
         if (folder / name).is_symlink() or (folder / name).is_dir():
             raise _unwritable(folder, f"{name} in it is a {'link' if (folder / name).is_symlink() else 'folder'}")

@@ -11,6 +11,7 @@ from tcpverify.report.seal import envelope, manifest
 from tcpverify.report.seal.verifying import manifest_in
 
 RECORD = "result.json"
+PDF = "report.pdf"  # known only by the manifest, since users print their own under this name
 LISTINGS = re.compile(r"rounds(-\d+)?\.csv")
 # Holds the digest and name of a log's listing, which is written before there is a manifest to vouch for it.
 UNSEALED = ".tcpverify-listing"
@@ -53,7 +54,7 @@ def contents_of(folder: Path) -> Contents:
             # One that has changed is left where it is: it is in nothing's way, and may be the user's own by now.
             if digest_of(path) == digests[name]:
                 found.ours.append(name)
-                found.untouched &= bool(LISTINGS.fullmatch(name))
+                found.untouched &= name == PDF or bool(LISTINGS.fullmatch(name))
         elif not _is_plain(path) or not (name in known or _opens_as_ours(path)):
             found.theirs.append(name)
         else:

@@ -1,4 +1,4 @@
-"""The summary printed when an audit ends."""
+"""What is printed when an audit or a comparison ends."""
 
 import os
 import shutil
@@ -9,16 +9,21 @@ from pathlib import Path
 
 import click
 
+from tcpverify.game.figures import listed
 from tcpverify.report import live, monitoring, summary
 from tcpverify.report.cost import cost_rows
 from tcpverify.report.counterexample import in_lines
 from tcpverify.report.progress import is_terminal
+from tcpverify.report.resubmission import wording
 from tcpverify.report.text import one_line
+from tcpverify.result.comparison import Change, Comparison
 from tcpverify.result.model import Result
 
 _COLOURS = {"pass": "green", "fail": "red", "incomplete": "yellow"}
 _MOST_ITEMS = 8  # under one heading
+_MOST_COMPARED = 200
 _LONGEST_ITEM = 600
+_SHORT = 60  # characters of a change that is told on one line
 
 
 def print_summary(result: Result, folder: Path) -> None:
@@ -34,6 +39,29 @@ def print_summary(result: Result, folder: Path) -> None:
     report = one_line(str(folder / "report.html"))
     notices = map(one_line, summary.notices(result))
     blocks.append([f"{verdict}: {summary.meaning(result)}", *notices, f"Report: {report}"])
+    _print(blocks)
+
+
+def print_comparison(comparison: Comparison) -> None:
+    both = {"Old": comparison.old_result, "New": comparison.new_result}
+    blocks = [[one_line(f"{name}: {each.id}, {each.verdict.upper()}, {each.finished}") for name, each in both.items()]]
+    sections = {
+        heading: [_changed(each) for each in changes]
+        for heading, changes in wording.changes_by_heading(comparison).items()
+    }
+    if unchanged := [heading.lower() for heading, items in sections.items() if not items]:
+        blocks.append([f"No change in {listed(unchanged)}."])
+    for heading, findings in reversed(wording.findings_by_heading(comparison).items()):
+        sections[heading] = [
+            f"{wording.ids_of(each)} ({each.key}): {each.sentence}\n{each.untested or each.note}" for each in findings
+        ]
+    sections["Take care"] = comparison.cautions
+    wrap = is_terminal(sys.stdout)
+    blocks += [[f"{heading}:", *_bullets(items, wrap, _MOST_COMPARED)] for heading, items in sections.items() if items]
+    _print([*blocks, [f"Findings: {wording.tally(comparison)}."]])
+
+
+def _print(blocks: list[list[str]]) -> None:
     text = "\n\n".join("\n".join(block) for block in blocks)
     encoding = sys.stdout.encoding or "utf-8"
     click.echo(text.encode(encoding, "backslashreplace").decode(encoding))
@@ -64,17 +92,22 @@ def _findings(result: Result) -> Iterator[str]:
         yield f"{check.id}: {check.detail or check.title}"
 
 
+def _changed(change: Change) -> str:
+    old, new = change.old or "absent", change.new or "absent"
+    return f"{change.what}\nwas: {old}\nnow: {new}" if len(old + new) > _SHORT else f"{change.what}: {old}, now {new}"
+
+
 def _some(ids: list[str]) -> str:
     return ", ".join(ids if len(ids) <= 4 else [*ids[:3], f"and {len(ids) - 3} more"])
 
 
-def _bullets(items: list[str], wrap: bool) -> Iterator[str]:
+def _bullets(items: list[str], wrap: bool, most: int = _MOST_ITEMS) -> Iterator[str]:
     """Every line has a mark before it, so an engine's words cannot pose as a verdict or a CI command."""
     width = max(40, shutil.get_terminal_size().columns - 5) if wrap else sys.maxsize
-    for item in items[:_MOST_ITEMS]:
+    for item in items[:most]:
         lines = (one_line(line, _LONGEST_ITEM) for line in item.split("\n")[: 2 * _MOST_ITEMS])
         parts = [part for line in lines for part in textwrap.wrap(line, width, break_on_hyphens=False)]
         for number, part in enumerate(parts):
             yield f"  {'|' if number else '-'} {part}"
-    if len(items) > _MOST_ITEMS:
-        yield f"  - and {len(items) - _MOST_ITEMS} more in the report"
+    if len(items) > most:
+        yield f"  - and {len(items) - most} more in the report"

@@ -334,20 +334,32 @@ def verdict_of(result: Result) -> Verdict:
 
 
 def _is_complete(result: Result) -> bool:
-    gaps = [c for c in result.checks if c.status == "error" or (c.required and c.status == "not_tested")]
-    return any(check.status == "pass" for check in result.checks) and not gaps and not result.problems
+    return any(check.status == "pass" for check in result.checks) and not _gaps(result) and not result.problems
+
+
+def _gaps(result: Result) -> list[CheckResult]:
+    return [c for c in result.checks if c.status == "error" or (c.required and c.status == "not_tested")]
 
 
 def only_accepted(result: Result, check: CheckResult) -> bool:
-    """Whether a failed check has findings behind it, and every one of them is accepted."""
-    behind = [each for each in result.findings if each.check == check.id or each.id in check.caused_by]
-    return bool(behind) and all(each.accepted for each in behind)
+    """Whether findings are all that keep a check from passing, and every one of them is accepted."""
+    if check.status == "fail":
+        behind = [each for each in result.findings if each.check == check.id or each.id in check.caused_by]
+        return bool(behind) and all(each.accepted for each in behind)
+    behind = [each for each in result.findings if each.id in check.obscured_by]
+    # An engine that is excused from answering could leave every check untested.
+    return bool(behind) and all(each.accepted and not each.check.endswith(".answers") for each in behind)
+
+
+def unaccepted_checks(result: Result) -> list[CheckResult]:
+    """Those that stop a pass, and would still do so with every accepted finding mended."""
+    stopping = [check for check in result.checks if check.status == "fail"] + _gaps(result)
+    return [check for check in stopping if not only_accepted(result, check)]
 
 
 def exit_code(result: Result) -> int:
     """The verdict's, unless accepted findings open the gate or a stale acceptance stops it."""
     if result.acceptances and result.acceptances.stale:
         return EXIT_CODES[result.verdict] or 1
-    failed = [check for check in result.checks if check.status == "fail"]
-    accepted = all(each.accepted for each in result.findings) and all(only_accepted(result, each) for each in failed)
-    return 0 if result.findings and accepted and _is_complete(result) else EXIT_CODES[result.verdict]
+    accepted = result.findings and all(each.accepted for each in result.findings)
+    return 0 if accepted and not (result.problems or unaccepted_checks(result)) else EXIT_CODES[result.verdict]

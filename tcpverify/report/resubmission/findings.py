@@ -1,0 +1,42 @@
+"""Sorts the findings of two results into fixed, new and remaining."""
+
+from tcpverify.report.resubmission.retesting import failed_by, why_not_shown_fixed
+from tcpverify.result.comparison import ComparedFinding, Comparison
+from tcpverify.result.keys import UNFAIR, split_key
+from tcpverify.result.model import Finding, Result
+
+
+def sort_findings(old: Result, new: Result, into: Comparison) -> None:
+    gone, fresh = list(old.findings), list(new.findings)
+    for same in (_are_the_same, _is_part_of):
+        for later in list(fresh):
+            if earlier := next((each for each in gone if same(each, later, old, new)), None):
+                note = "Only part of the earlier finding was found again." * (same is _is_part_of)
+                into.remaining.append(_compared(later, old_id=earlier.id, new_id=later.id, note=note))
+                gone.remove(earlier)
+                fresh.remove(later)
+    for later in fresh:
+        untried = not any(each.id == later.check and each.status in ("pass", "fail") for each in old.checks)
+        into.new.append(_compared(later, new_id=later.id, note="The earlier audit did not test for it." * untried))
+    for earlier in gone:
+        why = why_not_shown_fixed(earlier, old, new, fresh)
+        (into.remaining if why else into.fixed).append(_compared(earlier, old_id=earlier.id, untested=why))
+
+
+def _compared(finding: Finding, **fields: str) -> ComparedFinding:
+    return ComparedFinding(key=finding.key or finding.check, check=finding.check, sentence=finding.sentence, **fields)
+
+
+def _are_the_same(earlier: Finding, later: Finding, old: Result, new: Result) -> bool:
+    if earlier.key and later.key:
+        return earlier.key == later.key
+    if UNFAIR in split_key(later.key)[1]:
+        return earlier.check in failed_by(later, new)
+    costs = [(cost.deals, cost.return_change) for cost in (earlier.cost, later.cost) if cost and cost.exact]
+    alike = earlier.sentence == later.sentence or later.key == later.check or (costs[1:] and costs[0] == costs[1])
+    return earlier.check == later.check and bool(alike)
+
+
+def _is_part_of(earlier: Finding, later: Finding, old: Result, new: Result) -> bool:
+    (check, parts), (its_check, its_parts) = split_key(earlier.key), split_key(later.key)
+    return check == its_check and its_parts < parts
