@@ -8,6 +8,7 @@ import pytest
 from click.testing import CliRunner
 from cryptography.hazmat.primitives import serialization as pem
 from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.hazmat.primitives.hashes import SHA256
 
 from tcpverify.cli import tcpverify
 from tcpverify.report.folder import write_folder
@@ -102,6 +103,41 @@ def test_an_envelope_may_use_url_safe_base64_and_no_key_id():
     signatures = [{"sig": base64.urlsafe_b64encode(sig).decode().rstrip("=")}]
     rewrite(ENVELOPE, lambda envelope: envelope.update(signatures=signatures))
     assert run("verify", OUT, *TRUSTING)[0] == 0
+
+
+def signed_elsewhere(keyid):
+    """A signature by another tool, with a kind of key that tcpverify does not use."""
+    signed = pre_authentication(json.loads(ENVELOPE.read_text())["payloadType"], MANIFEST.read_bytes())
+    sig = ec.generate_private_key(ec.SECP256R1()).sign(signed, ec.ECDSA(SHA256()))
+    return {"sig": base64.b64encode(sig).decode(), **keyid}
+
+
+@pytest.mark.parametrize("keyid", [{}, {"keyid": None}, {"keyid": "SHA256:lab"}, {"keyid": "5a" * 32}])
+def test_another_tools_signature_is_neither_forged_nor_verified(keyid):
+    ours = json.loads(ENVELOPE.read_text())["signatures"]
+    rewrite(ENVELOPE, lambda envelope: envelope.update(signatures=[signed_elsewhere(keyid), *ours]))
+    assert says(run("verify", OUT), 0, "Not checked: 1 other signature.")
+    assert says(run("verify", OUT, *TRUSTING), 0, "Not checked: 1 other signature.")
+
+    rewrite(ENVELOPE, lambda envelope: envelope["signatures"].pop())
+    code, said = run("verify", OUT)
+    assert (code, said.startswith("SIGNATURE NOT CHECKED"), "INTACT" in said) == (3, True, False)
+    assert says(run("verify", OUT, *TRUSTING), 1, "No signature in manifest.dsse.json is by the key that you gave")
+    (OUT / "summary.md").write_text("PASS")
+    assert says(run("verify", OUT), 1, "summary.md has changed")
+
+
+@pytest.mark.parametrize(
+    ("damage", "words"),
+    [
+        (lambda signatures: signatures[0].update(sig="A" * 86), "does not hold"),
+        (lambda signatures: signatures[0].update(sig="?", keyid=""), "holds no signature"),
+        (list.clear, "holds no signature"),
+    ],
+)
+def test_a_damaged_signature_is_found_without_a_key(damage, words):
+    rewrite(ENVELOPE, lambda envelope: damage(envelope["signatures"]))
+    assert says(run("verify", OUT), 1, words)
 
 
 def test_a_stale_listing_is_kept_and_named_but_not_covered():
@@ -202,7 +238,8 @@ def test_a_logs_listing_is_sealed_and_goes_with_its_report():
     assert run("log", "log.csv", *flags, "--out", OUT, "--sign", "lab", "--tester", "QA")[0] == 1
     result = json.loads((OUT / "result.json").read_text())
     assert result["reproduce"] == "tcpverify log log.csv --spec three-card-stud " + " ".join(flags)
-    assert result["parties"] == {"tester": "QA", "customer": "", "authoriser": ""}
+    blank = ("customer", "authoriser", "tester_address", "customer_address", "location")
+    assert result["parties"] == {"tester": "QA"} | dict.fromkeys(blank, "")
     assert says(run("verify", OUT, *TRUSTING), 0, "5 files")
     run("report", OUT, "--out", "copy")
     assert says(run("verify", "copy"), 0, "5 files")

@@ -19,7 +19,7 @@ def pre_authentication(payload_type: str, payload: bytes) -> bytes:
 
 
 class Signature(msgspec.Struct, kw_only=True):
-    keyid: str = ""
+    keyid: str | None = ""  # only a hint: tcpverify puts the public key here, and other tools anything or nothing
     sig: str
 
 
@@ -50,13 +50,23 @@ class Envelope(msgspec.Struct, kw_only=True, rename="camel"):
                 return True
         return False
 
+    def names(self, signer: str) -> bool:
+        return bool(signer) and any(signature.keyid == signer for signature in self.signatures)
+
+    def has_a_signature(self) -> bool:
+        for signature in self.signatures:
+            with suppress(ValueError):
+                if _from_base64(signature.sig):
+                    return True
+        return False
+
     def own_signer(self) -> str | None:
         """Returns the id of a key that the envelope names and is signed by, if any. That rules out damage only."""
         from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
         for signature in self.signatures:
             try:
-                key = Ed25519PublicKey.from_public_bytes(bytes.fromhex(signature.keyid))
+                key = Ed25519PublicKey.from_public_bytes(bytes.fromhex(signature.keyid or ""))
             except ValueError:
                 continue
             if self.is_signed_by(key):

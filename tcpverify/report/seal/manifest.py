@@ -15,11 +15,12 @@ _PLAIN_NAME = re.compile(r"\w[\w.-]{0,99}", re.ASCII)
 _Shape = TypeVar("_Shape")
 
 
-class Manifest(msgspec.Struct, kw_only=True):
+class Manifest(msgspec.Struct, kw_only=True, omit_defaults=True):
     format: int
     tool: str
     report: str  # its id
     signed: bool  # so that a lost signature is missed even without a key
+    signer: str = ""  # the id of the key that tcpverify signed it with; earlier releases wrote none
     sha256: dict[str, str]  # by file name
 
 

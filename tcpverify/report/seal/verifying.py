@@ -19,6 +19,7 @@ class Verification:
     faults: list[str] = field(default_factory=list)
     uncovered: list[str] = field(default_factory=list)
     signer: str | None = None  # the id of the key whose signature holds
+    unchecked: int = 0  # signatures for which there is no key to try
 
 
 def verify_folder(folder: Path, key: PublicKey | None = None) -> Verification:
@@ -69,15 +70,27 @@ def manifest_in(folder: Path) -> manifest.Manifest | None:
 def _signed_manifest(folder: Path, key: PublicKey | None, found: Verification) -> bytes | None:
     sealed = manifest.decode(manifest.read_small(folder / envelope.FILE_NAME), envelope.Envelope)
     payload = sealed.manifest()
-    if key and sealed.is_signed_by(key):
-        found.signer = key_id(key)
-    elif not (signer := sealed.own_signer()):
+    # A key's id from another tool may look just like a public key, so a signature fails only under a key that is known.
+    known = [key_id(key) if key else "", _stated_signer(payload)]
+    signer = key_id(key) if key and sealed.is_signed_by(key) else sealed.own_signer()
+    if not sealed.has_a_signature():
+        found.faults.append(f"{envelope.FILE_NAME} holds no signature that can be read.")
+    elif not signer and any(map(sealed.names, known)):
         found.faults.append(f"The signature in {envelope.FILE_NAME} does not hold.")
-    elif key:
+    elif key and not signer:
+        found.faults.append(f"No signature in {envelope.FILE_NAME} is by the key that you gave, {key_id(key)}.")
+    elif key and signer != key_id(key):
         found.faults.append(f"The folder is signed by another key, {signer}, and not by {key_id(key)}.")
     else:
-        found.signer = signer
-    return payload if found.signer else None
+        found.signer, found.unchecked = signer, len(sealed.signatures) - bool(signer)
+        return payload
+    return None
+
+
+def _stated_signer(payload: bytes) -> str:
+    with suppress(ValueError):
+        return manifest.parse_manifest(payload).signer
+    return ""
 
 
 @contextmanager
