@@ -1,4 +1,4 @@
-"""Standard output and error that a closed pipe or a full disk cannot turn into a verdict."""
+"""Standard output and error that give a CI runner no command, and that no closed pipe can turn into a verdict."""
 
 import os
 import select
@@ -7,6 +7,7 @@ from io import BufferedWriter, FileIO, TextIOWrapper
 from typing import Any
 
 from tcpverify.game.errors import InputError
+from tcpverify.report.text import for_a_build_log
 
 
 class ReaderGone(Exception):
@@ -19,17 +20,27 @@ class _Stream(FileIO):
     failed = False
     is_product = False  # the command makes nothing else, so it must not seem to have worked
     needs_reader = False
+    _line = b""  # what has been written since the last line ended
 
     def write(self, data: Any, /) -> int:
+        unwritten = memoryview(self._harmless(bytes(data)))
         try:
-            while not self.failed:
-                if (written := super().write(data)) is not None:
-                    return written
-                select.select([], [self], [])  # a parent has made the pipe non-blocking
+            while unwritten and not self.failed:
+                if (written := super().write(unwritten)) is None:
+                    select.select([], [self], [])  # a parent has made the pipe non-blocking
+                unwritten = unwritten[written or 0 :]
         except OSError as error:
             self.failed = True
             self._report(error)
         return len(data)
+
+    def _harmless(self, data: bytes) -> bytes:
+        """Everything that is printed passes here, a library's errors too, and a command may come in pieces."""
+        text, start = self._line + data, len(self._line)
+        if b"##" in text or b"::" in text:
+            text = for_a_build_log(text.decode(errors="surrogateescape")).encode(errors="surrogateescape")
+        self._line = text[max(text.rfind(b"\n"), text.rfind(b"\r")) + 1 :]
+        return text[start:]
 
     def _report(self, error: OSError) -> None:
         if isinstance(error, BrokenPipeError):  # the reader has seen all that it wants

@@ -9,6 +9,8 @@ _ILLEGAL_IN_XML = "\ufffe\uffff"
 _KEPT = "\n\t\u200c\u200d"  # Persian and Indic scripts need the two joiners
 # Where lists are separated by semicolons, a spreadsheet starts a new cell after each.
 _BEFORE_FORMULA = re.compile(r'(?:^|(?<=;))(?=[ "]*[-=+@\uff0d\uff1d\uff0b\uff20])')
+# GitHub, Azure and TeamCity obey ##[, ##vso[ and ##teamcity[ anywhere in a line, and GitHub :: at its start.
+_RUNNER_COMMAND = re.compile(r"##[A-Za-z]*\[|(?<![^\r\n])[^\S\r\n]*::")
 
 
 def visible(text: str, limit: int = 5000) -> str:
@@ -20,6 +22,11 @@ def visible(text: str, limit: int = 5000) -> str:
 
 def one_line(text: str, limit: int = 5000) -> str:
     return " ".join(visible(text, limit).split())
+
+
+def for_a_build_log(text: str) -> str:
+    """`text` with nothing that a CI runner would obey. Within a string, JSON and TOML read the escape as it was."""
+    return _RUNNER_COMMAND.sub(lambda found: f"{found[0][:-1]}\\u{ord(found[0][-1]):04x}", text)
 
 
 def spreadsheet_cell(text: str) -> str:
