@@ -56,7 +56,7 @@ def test_every_output_says_observed_play_and_how_far_that_reaches(honest, capsys
 
 def test_junit_keeps_its_names_and_carries_cautions(honest):
     suite = fromstring(draw_junit(replace(honest, cautions=["Mind the gap."]))).find("testsuite")
-    assert suite.get("name") == "tcpverify: PASS"
+    assert suite.get("name") == "tcpverify checks"
     assert "Mind the gap." in suite.find("system-out").text
 
 

@@ -15,7 +15,7 @@ def test_every_output_gives_the_same_verdict(project, verdict, code):
     junit = parse(out / "junit.xml").getroot()
     markdown = (out / "summary.md").read_text()
     page = re.sub(r"(?s)<style.*?</style>|<[^>]*>", " ", (out / "report.html").read_text())
-    for shown in (done.stdout, junit.get("name"), markdown, page):
+    for shown in (done.stdout, junit.find("testsuite/system-out").text, markdown, page):
         assert set(re.findall(r"\b(?:PASS|FAIL|INCOMPLETE)\s+\([^)]*\)", shown)) == {f"{verdict.upper()} (hands only)"}
 
     assert (junit.get("failures") != "0", junit.get("errors") != "0") == (verdict == "fail", verdict == "incomplete")
