@@ -1,4 +1,7 @@
+import json
 import os
+import runpy
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -8,6 +11,7 @@ from check_jsonschema import main as check_jsonschema
 from click.testing import CliRunner
 from ruamel.yaml import YAML
 
+from tcpverify.engines.launch import PYTHON_KIT
 from tests.tools import ROOT, need
 
 ACTION, GITLAB = (YAML(typ="safe").load(ROOT / name) for name in ("action.yml", "ci/gitlab-job.yml"))
@@ -69,6 +73,49 @@ def test_the_action_ends_as_the_audit_does_and_keeps_its_report(project, verdict
 def test_the_action_fails_with_no_engine(project, engine):
     status, outputs, _ = run_action(project, engine=engine, only="spec")
     assert (status, outputs) == (2, {})
+
+
+def arguments(monkeypatch, **inputs):
+    [step] = (step for step in ACTION["runs"]["steps"] if step.get("id") == "audit")
+    for variable, source in step["env"].items():
+        monkeypatch.setenv(variable, inputs.pop(source.removeprefix("${{ inputs.").removesuffix(" }}"), ""))
+    assert not inputs
+    return runpy.run_path(str(ROOT / "ci" / "action.py"))["arguments"]("DIR")
+
+
+def test_each_input_becomes_its_flag(monkeypatch):
+    flags = ("api", "config", "spec", "profile", "only", "accept", "supersedes")
+    assert arguments(monkeypatch, **dict.fromkeys(flags, "a b"), jurisdiction="gb, mt\n'a, b.toml'") == [
+        *("audit", "--require-engine", *(f"--{flag}=a b" for flag in flags)),
+        *("--jurisdiction=gb", "--jurisdiction=mt", "--jurisdiction=a, b.toml", "--out", "DIR"),
+    ]
+    logged = arguments(monkeypatch, subcommand="log", args="'a b.csv' #2.csv \\\r\n  --tester $USER\n")
+    assert logged == ["log", "a b.csv", "#2.csv", "--tester", "$USER", "--out", "DIR"]
+
+
+@pytest.mark.parametrize(
+    ("inputs", "complaint"),
+    [
+        ({"command": "node 'a"}, "command input cannot be split into words: no closing quotation"),
+        ({"subcommand": "rtp"}, "one of audit, log, shuffle"),
+        ({"args": "-- node a.js"}, "in the command input"),
+        ({"subcommand": "log", "engine": "a.py"}, "log takes no engine"),
+    ],
+)
+def test_bad_inputs_are_refused_by_name(monkeypatch, capsys, inputs, complaint):
+    with pytest.raises(SystemExit, match="2"):
+        arguments(monkeypatch, **inputs)
+    assert complaint in capsys.readouterr().err
+
+
+def test_a_command_is_words_and_never_shell(project):
+    words = [sys.executable, str(PYTHON_KIT), "it's $(touch made);.py"]
+    (project / "pass.py").rename(words[-1])
+    command = f'{shlex.join(words[:2])} "{words[-1]}"'
+    status, outputs, _ = run_action(project, command=command, only="spec", args="--out other --tester 'Q A'")
+    result = json.loads(Path(outputs["folder"], "result.json").read_text())
+    assert (status, result["engine"]["name"], result["parties"]["tester"]) == (0, "Tiny *engine*", "Q A")
+    assert not (project / "made").exists()
 
 
 @pytest.mark.parametrize(("engine", "code"), [('engine = "fail.py"', 1), ("", 2)])
