@@ -1,5 +1,6 @@
 """An audit as pytest items. They are the cases of its JUnit, so the two cannot disagree."""
 
+import traceback
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
@@ -7,91 +8,119 @@ from typing import Any
 
 import pytest
 
-_Case = tuple[str, str, str]  # name, "passed" or a JUnit outcome, and why
+from tcpverify.game.errors import InputError
+from tcpverify.report.earlier import refuse_to_replace, set_aside
+from tcpverify.report.junit import GateCase, gate_cases, verdict_lines
+from tcpverify.report.text import for_a_build_log, one_line, visible
+from tcpverify.result.model import Result
+from tcpverify.settings import path_in_settings, read_settings
+
 _SHARED = "tcpverify_cases"
+_NO_ENGINE = "No engine is named. Set `engine` in tcpverify.toml, or give --tcpverify-engine."
 
 
 class AuditPlugin:
     """Runs the audit once, before its checks are collected, since which there are depends on the engine."""
 
     def __init__(self, flags: dict[str, Any]) -> None:
-        self._flags = flags
+        self._config = Path(flags["config"]) if "config" in flags else None
+        self._flags = {name: value for name, value in flags.items() if name != "config"}
         self._summary: list[str] = []
+        self._stopped = False  # by an audit that ran in this process
 
     @cached_property
-    def _cases(self) -> list[_Case]:
-        from tcpverify.api import audit
-        from tcpverify.game.errors import InputError
-        from tcpverify.report import summary
-        from tcpverify.report.earlier import set_aside
-        from tcpverify.report.junit import gate_cases
-        from tcpverify.report.text import one_line, visible
-        from tcpverify.settings import out_in_settings, read_settings
-
+    def _cases(self) -> list[GateCase]:
         try:
-            if out := self._flags.get("out") or out_in_settings():
-                self._summary += map(one_line, set_aside(Path(out)))
-            file, settings = read_settings(other_engine="engine" in self._flags)
-            if file:
-                self._summary.append(f"Using the settings in {file}.")
-            chosen = settings | self._flags
-            if not chosen.keys() & {"engine", "api"}:
-                raise InputError("No engine is named. Set `engine` in tcpverify.toml, or give --tcpverify-engine.")
-            result = audit(**chosen)
+            cases = gate_cases(self._audit())
         except InputError as error:
-            return [("audit.start", "error", visible(str(error)))]
-        self._summary += [f"{summary.headline(result)}: {summary.meaning(result)}", *summary.notices(result)]
+            cases = [GateCase("audit", "audit.start", "error", one_line(str(error)), [])]
+        except Exception:  # left to pytest, an engine's words in it would be printed as they are
+            lines = list(map(visible, traceback.format_exc().splitlines()))
+            cases = [GateCase("audit", "audit.start", "error", "A fault in tcpverify itself.", lines)]
+        self._stopped = any(case.stops_the_gate for case in cases)
+        return cases
+
+    def _audit(self) -> Result:
+        from tcpverify.api import audit  # slow to import, and no worker needs it
+
+        if out := self._flags.get("out") or path_in_settings("out", self._config):
+            refuse_to_replace(path_in_settings("supersedes", self._config), Path(out))
+            self._summary += set_aside(Path(out))
+        file, settings = read_settings(self._config, other_engine="engine" in self._flags)
+        if file:
+            self._summary.append(f"Using the settings in {file}.")
+        chosen = settings | self._flags
+        if not chosen.keys() & {"engine", "api"}:
+            raise InputError(_NO_ENGINE)
+        result = audit(**chosen)
+        self._summary += verdict_lines(result)
         if "out" in chosen:
-            self._summary.append(one_line(f"Report: {Path(chosen['out'], 'report.html')}"))
-        return [
-            (case.name, case.outcome or "passed", _marked(case.message, case.lines * (case.outcome != "skipped")))
-            for case in gate_cases(result)
-        ]
+            self._summary.append(f"Report: {Path(chosen['out'], 'report.html')}")
+        return result
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_configure_node(self, node: Any) -> None:
         """Under xdist, every worker is handed the same audit."""
-        node.workerinput[_SHARED] = self._cases
+        node.workerinput[_SHARED] = list(map(tuple, self._cases))
 
-    @pytest.hookimpl(wrapper=True, tryfirst=True)  # before any plugin selects or orders the items
-    def pytest_collection_modifyitems(self, session: pytest.Session, items: list[pytest.Item]) -> Any:
-        cases = getattr(session.config, "workerinput", {}).get(_SHARED) or self._cases
-        items += session.genitems(
-            AuditCollector.from_parent(session, name="tcpverify", nodeid="tcpverify", cases=cases)
-        )
-        return (yield)
+    # Around every plugin that selects or orders the items. The newer kind of wrapper needs pluggy 1.2.
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_collection_modifyitems(self, session: pytest.Session, items: list[pytest.Item]) -> Iterator[None]:
+        shared = getattr(session.config, "workerinput", {}).get(_SHARED)
+        cases = [GateCase(*case) for case in shared] if shared else self._cases
+        items += _items(session, cases)
+        yield
+        stopping = [case for case in cases if case.stops_the_gate]
+        if stopping and not any(isinstance(item, CheckItem) and item.case.stops_the_gate for item in items):
+            why = "The audit did not pass, and the tests that say so were deselected."
+            lines = [f"{case.name}: {case.message}" for case in stopping]
+            items += _items(session, [GateCase("audit", "audit.verdict", "failure", why, lines)])
+
+    def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        """A failing item may still never run, or be skipped by another plugin."""
+        if self._stopped and session.exitstatus in (pytest.ExitCode.OK, pytest.ExitCode.NO_TESTS_COLLECTED):
+            session.exitstatus = pytest.ExitCode.TESTS_FAILED
+            self._summary.append("The audit did not pass, so pytest exits with 1 though no test failed.")
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
         if self._summary:
             terminalreporter.section("tcpverify")
-            terminalreporter.line("\n".join(self._summary))
+            terminalreporter.line(_harmless("\n".join(map(one_line, self._summary))))
 
 
-def _marked(message: str, lines: list[str]) -> str:
-    """Returns the text with each line marked, so that an engine's words cannot pose as a command to the CI runner."""
-    return "\n| ".join([message, *"\n".join(lines).splitlines()])
+def _items(session: pytest.Session, cases: list[GateCase]) -> Iterator[pytest.Item]:
+    return session.genitems(AuditCollector.from_parent(session, name="tcpverify", nodeid="tcpverify", cases=cases))
+
+
+def _harmless(text: str) -> str:
+    """pytest may wrap a reason, so any `::` could come to start a line."""
+    return for_a_build_log(text).replace("::", r"\u003a\u003a")
 
 
 class AuditCollector(pytest.Collector):
-    def __init__(self, *, cases: list[_Case], **node: Any) -> None:
+    def __init__(self, *, cases: list[GateCase], **node: Any) -> None:
         super().__init__(**node)
         self._cases = cases
 
     def collect(self) -> Iterator[pytest.Item]:
-        for name, outcome, why in self._cases:
-            yield CheckItem.from_parent(self, name=name, outcome=outcome, why=why)
+        for case in self._cases:
+            yield CheckItem.from_parent(self, name=case.name, case=case)
 
 
 class CheckItem(pytest.Item):
-    def __init__(self, *, outcome: str, why: str, **node: Any) -> None:
+    def __init__(self, *, case: GateCase, **node: Any) -> None:
         super().__init__(**node)
-        self._outcome, self._why = outcome, why
+        self.case = case
+        if case.accepted:
+            self.add_marker(pytest.mark.xfail(reason=_harmless(case.accepted)))
 
     def runtest(self) -> None:
-        if self._outcome == "skipped":
-            pytest.skip(f"{self.name}: {self._why}")
-        if self._outcome != "passed":
-            pytest.fail(self._why, pytrace=False)
+        if self.case.outcome == "skipped":
+            pytest.skip(_harmless(f"{self.name}: {self.case.message}"))
+        if self.case.outcome:
+            # Each line is marked, so that an engine's words cannot pose as pytest's.
+            lines = [self.case.message, *"\n".join(self.case.lines).splitlines()]
+            pytest.fail(_harmless("\n| ".join(lines)), pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:
         # With the bare name as its heading, pytest would show the dot in an id as `::`.

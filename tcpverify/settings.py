@@ -1,17 +1,21 @@
-"""The working folder's tcpverify.toml, or [tool.tcpverify] in its pyproject.toml."""
+"""The settings in a tcpverify.toml or under [tool.tcpverify] in a pyproject.toml: the working folder's, or --config."""
 
 import os
 import re
 from collections.abc import Callable
 from contextlib import suppress
 from difflib import get_close_matches
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+from tcpverify.engines.launch import Configured
 from tcpverify.evidence.profiles import MOST_ROUNDS, PROFILES
 from tcpverify.game import document
 from tcpverify.game.errors import InputError
+from tcpverify.game.spec_files import find, is_built_in
 from tcpverify.game.values import Value, snake_case
+from tcpverify.jurisdictions.loader import built_in_codes
 from tcpverify.result.model import AREAS
 
 OWN_FILE, PROJECT_FILE = "tcpverify.toml", "pyproject.toml"
@@ -20,33 +24,62 @@ _SECRET_KEYS = ("header", "headers", "authorization", "token", "password")
 _NO_SECRETS = "Keep secrets out of this file: set TCPVERIFY_AUTHORIZATION in the environment, or use --header."
 
 
-def read_settings(*, other_engine: bool = False) -> tuple[str, dict[str, Any]]:
+def read_settings(config: Path | None = None, *, other_engine: bool = False) -> tuple[str, dict[str, Any]]:
     """Returns the file's name, empty if there is none, and its settings by the names that `tcpverify.audit` takes.
 
     For an `other_engine`, those of the file's own engine are left out, as its files must never identify another.
     """
     file = PROJECT_FILE
     try:
-        table = project_table(Path())
-        if os.path.lexists(OWN_FILE):
+        if config is None and os.path.lexists(OWN_FILE) and project_table(Path()) is not None:
             file = OWN_FILE
-            if table is not None:
-                raise InputError(f"{PROJECT_FILE} has [tool.tcpverify] too. Keep the settings in one of the two.")
-            table = Value(document.parse(document.read_bytes(Path(OWN_FILE), "settings")))
-        return ("", {}) if table is None else (file, _values(table, other_engine))
+            raise InputError(f"{PROJECT_FILE} has [tool.tcpverify] too. Keep the settings in one of the two.")
+        file = str(_file(config))
+        if (table := _table(config)) is None:
+            return "", {}
+        values = _values(table, Path(file).parent, other_engine)
+        return file, {name: _placed(name, value, config) for name, value in values.items()} if config else values
     except InputError as error:
         # A line that is quoted back may hold a URL's credentials.
         raise InputError(f"{file}: {re.sub(r'://[^ ]*[@?][^ ]*', '://...', str(error))}") from None
 
 
-def out_in_settings() -> Path | None:
-    """Returns the folder that the settings name, even if another of them is wrong."""
+def path_in_settings(name: str, config: Path | None) -> Path | None:
+    """Returns the path that one setting gives, even if another of them is wrong."""
     with suppress(InputError):
-        own = os.path.lexists(OWN_FILE)
-        table = Value(document.parse(document.read_bytes(Path(OWN_FILE), "settings"))) if own else project_table(Path())
-        if table and isinstance(table.raw, dict):
-            return next((_path(Value(raw, key)) for key, raw in table.raw.items() if snake_case(key) == "out"), None)
+        table = _table(config)
+        for key, raw in table.raw.items() if table and isinstance(table.raw, dict) else ():
+            if snake_case(key) == name:
+                return _file(config).parent / _path(Value(raw, key))
     return None
+
+
+def _file(config: Path | None) -> Path:
+    return config or Path(OWN_FILE if os.path.lexists(OWN_FILE) else PROJECT_FILE)
+
+
+def _table(config: Path | None) -> Value | None:
+    file = _file(config)
+    if file.name != PROJECT_FILE:
+        return Value(document.parse(document.read_bytes(file, "settings")))
+    if (table := project_table(file.parent)) is None and config:
+        document.parse(document.read_bytes(file, "settings"))  # to name the cause, if it is missing or not TOML
+        raise InputError("has no [tool.tcpverify]. Add that table, or give --config another file.")
+    return table
+
+
+def _placed(name: str, value: Any, config: Path) -> Any:
+    """Returns a setting of the file `config` as it is to be used from the working folder."""
+    folder = os.path.dirname(config)
+    if name == "engine":
+        return Configured(value, config) if isinstance(value, str) else [Configured(word, config) for word in value]
+    if name == "spec":
+        return find(value, folder)[0] if is_built_in(value) else os.path.join(folder, value)
+    if isinstance(value, tuple):
+        return tuple(_placed(name, each, config) for each in value)
+    if name == "jurisdictions":
+        return value if snake_case(value) in map(snake_case, built_in_codes()) else os.path.join(folder, value)
+    return folder / value if isinstance(value, Path) else value
 
 
 def project_table(folder: Path) -> Value | None:
@@ -69,11 +102,12 @@ def project_table(folder: Path) -> Value | None:
     return Value(tools["tcpverify"], "tool.tcpverify") if "tcpverify" in tools else None
 
 
-def _values(table: Value, other_engine: bool) -> dict[str, Any]:
+def _values(table: Value, folder: Path, other_engine: bool) -> dict[str, Any]:
     for key in table.raw if isinstance(table.raw, dict) else ():
         if snake_case(key) in _SECRET_KEYS:
             table.child(key).refuse(_NO_SECRETS)
-    values = {name: READERS[name](value) for name, value in table.section(list(READERS)).items()}
+    readers = READERS | {"engine": partial(_engine, folder=folder)}
+    values = {name: readers[name](value) for name, value in table.section(list(READERS)).items()}
     if "engine" in values and "api" in values:
         table.child("api").refuse("cannot stand beside `engine`. Keep one of the two.")
     left_out = _OF_THE_ENGINE if other_engine and values.keys() & {"engine", "api"} else ()
@@ -100,7 +134,7 @@ def _paths(value: Value) -> tuple[Path, ...]:
     return tuple(map(_path, value.items()))
 
 
-def _engine(value: Value) -> str | list[str]:
+def _engine(value: Value, folder: Path = Path()) -> str | list[str]:
     if isinstance(value.raw, list):
         if not value.raw:
             value.refuse('is empty. Write a command as a list, such as ["node", "adapter.js"].')
@@ -109,7 +143,7 @@ def _engine(value: Value) -> str | list[str]:
     if "://" in engine:
         if re.search("[@?]", engine):
             value.refuse(f"a URL here may have no user, password or query. {_NO_SECRETS}")
-    elif len(engine.split()) > 1 and not os.path.isfile(engine):
+    elif len(engine.split()) > 1 and not os.path.isfile(folder / engine):
         value.refuse('is not a file. Write a command as a list of words, such as ["node", "adapter.js"].')
     return engine
 

@@ -25,6 +25,12 @@ def _finite(ctx: click.Context, param: click.Parameter, seconds: float) -> float
 _API = click.Option(
     ["--api"], metavar="FILE", type=PATH, help="In place of an ENGINE: the description of a test server's JSON API."
 )
+_CONFIG = click.Option(
+    ["--config"],
+    metavar="FILE",
+    type=PATH,
+    help="The settings to use in place of this folder's. Their paths and engine start from the file's folder.",
+)
 _PARAMETERS = [
     click.Option(
         ["--timeout"],
@@ -61,7 +67,7 @@ class EngineCommand(click.Command):
         self, *, settings: Collection[str] = ("spec", "timeout", "ca_bundle"), api: bool = True, **declared: Any
     ) -> None:
         super().__init__(**declared)
-        self.params += [_API, *_PARAMETERS] if api else _PARAMETERS
+        self.params += [_CONFIG] * bool(settings) + [_API] * api + _PARAMETERS
         self._settings = settings
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
@@ -73,9 +79,9 @@ class EngineCommand(click.Command):
 
     def invoke(self, ctx: click.Context) -> Any:
         given, engine = ctx.params, _named_engine(ctx)
-        api = given.pop("api", None)
+        api, config = given.pop("api", None), given.pop("config", None)
         if self._settings:
-            file, settings = read_settings(other_engine=engine is not None or api is not None)
+            file, settings = read_settings(config, other_engine=engine is not None or api is not None)
             if file:
                 click.echo(f"Using the settings in {file}.", err=True)
             engine, api = settings.get("engine", engine), settings.pop("api", api)
@@ -88,6 +94,7 @@ class EngineCommand(click.Command):
                     given[name] = option.process_value(ctx, settings[name])
         how = {name: given.pop(name) for name in ("timeout", "headers", "ca_bundle")}
         given["target"] = target = find_engine(engine, given.get("spec") or DEFAULT_SPEC, api=api, **how)
+        target.config = config
         try:
             return super().invoke(ctx)
         except Exception as error:  # it is printed further up, where the secrets are not known

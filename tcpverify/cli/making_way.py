@@ -7,9 +7,9 @@ import click
 
 from tcpverify.cli.options import tell
 from tcpverify.game.errors import InputError
-from tcpverify.report.earlier import set_aside, waiting
+from tcpverify.report.earlier import refuse_to_replace, set_aside, waiting
 from tcpverify.report.ownership import contents_of, unsealed_listing
-from tcpverify.settings import out_in_settings
+from tcpverify.settings import path_in_settings
 
 
 def make_way(ctx: click.Context, command: click.Command, args: list[str]) -> None:
@@ -18,12 +18,14 @@ def make_way(ctx: click.Context, command: click.Command, args: list[str]) -> Non
     given = command.make_parser(lenient).parse_args(list(args))[0]
     if any(given.get(option.name or "") is True for option in command.get_params(lenient) if option.is_eager):
         return  # --help
-    if isinstance(given.get("out"), str):
-        out = Path(given["out"])
-    elif command.name == "audit" and (named := out_in_settings()):
-        out = named
-    else:
+    typed = {name: Path(text) for name in ("config", "out", "supersedes") if isinstance(text := given.get(name), str)}
+    out, superseded = (
+        typed.get(name) or (path_in_settings(name, typed.get("config")) if command.name == "audit" else None)
+        for name in ("out", "supersedes")
+    )
+    if not out:
         return
+    refuse_to_replace(superseded, out)
     _refuse_own_input(out, [given.get("file"), *(files if isinstance(files := given.get("files"), tuple) else ())])
     for sentence in set_aside(out):
         tell(sentence)

@@ -45,16 +45,17 @@ def _files_under(top: Path, leaving_out: Path | None) -> Iterator[str]:
         yield from (path.relative_to(top).as_posix() for path in paths if path.is_file())
 
 
-def paths_named(words: Sequence[str]) -> list[Path]:
+def paths_named(words: Sequence[str], start: Path | None = None) -> list[Path]:
     """Returns the files and folders on a command line, those in a class path or after `=` too."""
     parts = [part for word in words for part in (word, *word.rpartition("=")[2].split(os.pathsep))]
-    return [Path(part) for part in dict.fromkeys(parts) if part and (os.path.isfile(part) or os.path.isdir(part))]
+    paths = (os.path.join(start or "", part) for part in dict.fromkeys(parts) if part)
+    return [Path(path) for path in paths if os.path.isfile(path) or os.path.isdir(path)]
 
 
-def code_digest(words: Sequence[str], leaving_out: Path) -> str:
+def code_digest(words: Sequence[str], leaving_out: Path, start: Path | None = None) -> str:
     """Returns a digest of the files on a command line and the code around them, where the engine usually is."""
-    named = paths_named(words)
-    folders = [path if path.is_dir() else path.parent for path in named] or [Path()]
+    named = paths_named(words, start)
+    folders = [path if path.is_dir() else path.parent for path in named] or [start or Path()]
     files = [path for path in named if path.is_file()]
     for folder in dict.fromkeys(folders):
         files += islice(_code_under(folder, leaving_out.resolve()), _MOST_NEIGHBOURS)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from functools import partial
+from pathlib import Path
 from threading import Event
 from typing import Any, Literal, Self
 
@@ -50,6 +51,8 @@ class Target:
     secrets: Collection[str] = field(default=(), repr=False)  # sent to a server; it may grow as the server replies
     sessions: int = 1  # that long play may keep going at once
     allowance: Allowance = field(default_factory=Allowance)
+    config: Path | None = None  # the settings that --config named
+    folder: Path | None = None  # theirs, if they name the engine too: its `words` start from there
 
     @property
     def restartable(self) -> bool:

@@ -1,9 +1,11 @@
 """From what the user named to an engine that can be started."""
 
+import os
 import re
 import shutil
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -14,6 +16,17 @@ from tcpverify.game.errors import InputError
 DEFAULT_TIMEOUT = 30.0
 PYTHON_KIT = Path(__file__).parent.parent / "kits" / "tcpverify_kit.py"
 _MODULE_OBJECT = re.compile(r"[\w.]+:[\w.]+")
+
+
+class Configured(str):
+    """A word of an engine that --config names. It knows the file, in whose folder the engine is started."""
+
+    config: Path
+
+    def __new__(cls, word: str, config: Path) -> "Configured":
+        marked = super().__new__(cls, word)
+        marked.config = config
+        return marked
 
 
 def find_engine(
@@ -35,29 +48,32 @@ def find_engine(
         if engine is not None:
             raise InputError("Give an engine or --api, not both. The server's URL goes in the description.")
         return api_target(api, timeout, headers, ca_bundle)
+    words = (engine,) if isinstance(engine, str) else tuple(engine or ())
+    config = words[0].config if words and isinstance(words[0], Configured) else None
+    words, folder = tuple(map(str, words)), config.parent if config else None
     if isinstance(engine, str) and "://" in engine:
-        return _server(engine, timeout, headers, ca_bundle)
+        return replace(_server(words[0], timeout, headers, ca_bundle), config=config, folder=folder)
     if headers or ca_bundle:
         raise InputError(
             "--header and --ca-bundle are only for an ENGINE that is an http:// or https:// URL, or --api."
         )
     if engine is None:
         return Target("reference", (), partial(Process, [sys.executable, "-m", "tcpverify.reference", spec]), timeout)
-    words = (engine,) if isinstance(engine, str) else tuple(engine)
     if not words or not words[0].strip():
         raise InputError("The engine is empty. Name an adapter or a URL, or give a command after `--`.")
     if not isinstance(engine, str):
         if "://" in words[0]:
             raise InputError("A URL is not a command. Give it without `--`.")
-        if not shutil.which(words[0]):
+        program = os.path.join(folder, words[0]) if folder and os.sep in words[0] else words[0]
+        if not shutil.which(program):
             raise InputError(
-                f"Cannot start {words[0]}: there is no such program, or it is not executable. "
+                f"Cannot start {program}: there is no such program, or it is not executable. "
                 "Give its path, or put it on the PATH; each argument is a word of its own."
             )
-        return Target("command", words, partial(Process, words), timeout)
+        return Target("command", words, partial(Process, words, folder=folder), timeout, config=config, folder=folder)
     if engine.lower().endswith(".py"):
-        if not Path(engine).is_file():
-            raise InputError(f"The adapter {engine} does not exist.")
+        if not os.path.isfile(adapter := os.path.join(folder or "", engine)):
+            raise InputError(f"The adapter {adapter} does not exist.")
     elif re.search(r"[?@]|:\d+(/|$)", engine):  # not quoted back, as it may hold a credential
         raise InputError("The engine looks like a URL. Start it with http:// or https://.")
     elif not _MODULE_OBJECT.fullmatch(engine):
@@ -65,7 +81,8 @@ def find_engine(
             f"{engine} is not a Python adapter (adapter.py or package.module:object) or a URL. "
             "Give any other program after `--`, as in: tcpverify audit -- node adapter.js"
         )
-    return Target("adapter", words, partial(Process, [sys.executable, str(PYTHON_KIT), engine]), timeout)
+    start = partial(Process, [sys.executable, str(PYTHON_KIT), *words], folder=folder)
+    return Target("adapter", words, start, timeout, config=config, folder=folder)
 
 
 def _server(url: str, timeout: float, headers: Sequence[str], ca_bundle: Path | None) -> Target:

@@ -8,6 +8,7 @@ import sys
 import time
 from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
 from subprocess import DEVNULL, PIPE, Popen, TimeoutExpired
 from threading import Event
 
@@ -26,16 +27,25 @@ _WATCHDOG = 'read _; kill -KILL "-$0"'
 
 
 class Process:
-    def __init__(self, command: Sequence[str], interrupt: Event) -> None:
+    def __init__(self, command: Sequence[str], interrupt: Event, folder: Path | None = None) -> None:
         self.output = Output()
         self._interrupt = interrupt
         self._partial = bytearray()
         self._idle = True
         # A credential meant for a server must not reach a report through what a child prints.
         environment = {name: value for name, value in os.environ.items() if name != AUTHORIZATION_VARIABLE}
+        if folder:
+            environment["PWD"] = os.path.realpath(folder)
         try:
             self._child = Popen(
-                command, stdin=PIPE, stdout=PIPE, stderr=PIPE, bufsize=0, env=environment, start_new_session=True
+                command,
+                stdin=PIPE,
+                stdout=PIPE,
+                stderr=PIPE,
+                bufsize=0,
+                cwd=folder,
+                env=environment,
+                start_new_session=True,
             )
         except OSError as error:
             raise InputError(

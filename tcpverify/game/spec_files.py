@@ -23,10 +23,18 @@ def built_in_specs() -> dict[str, Path]:
     return {path.stem: path for path in sorted(folder.glob("*.toml"))}
 
 
+def is_built_in(name: str) -> bool:
+    return _as_a_name(name) in built_in_specs()
+
+
+def _as_a_name(typed: str) -> str:
+    return snake_case(typed).replace("_", "-")
+
+
 def find(name_or_path: str, folder: str = "") -> tuple[str, Path]:
     """Returns the spec's source and its file. A relative path starts from `folder`."""
     built_in, path = built_in_specs(), os.path.join(folder, name_or_path)
-    name = snake_case(name_or_path).replace("_", "-")
+    name = _as_a_name(name_or_path)
     if name not in built_in:
         if os.path.exists(path):
             return path, Path(path)

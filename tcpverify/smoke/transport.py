@@ -4,13 +4,14 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from dataclasses import replace
+from functools import partial
 from threading import Event
 
 from tcpverify.engines.engine import Target
-from tcpverify.engines.launch import find_engine
 from tcpverify.engines.messages import EngineFault, Interrupted, ProtocolError, Reply
+from tcpverify.engines.process import Process
 from tcpverify.game.errors import InputError
-from tcpverify.game.loader import DEFAULT_SPEC
 
 _PATIENCE = 0.6  # seconds of silence before a second copy is tried
 _ONE_LINE_THEN_END = 'IFS= read -r line; printf "%s\\n" "$line" | "$@"'
@@ -61,7 +62,8 @@ class WatchedTransport:
         if self._target.kind != "command" or over.wait(_PATIENCE):
             return False
         try:
-            ended = find_engine(["/bin/sh", "-c", _ONE_LINE_THEN_END, "sh", *self._target.words], DEFAULT_SPEC)
+            command = ["/bin/sh", "-c", _ONE_LINE_THEN_END, "sh", *self._target.words]
+            ended = replace(self._target, connect=partial(Process, command, folder=self._target.folder))
             started = time.monotonic()
             if not answers(ended, timeout):
                 return False
