@@ -48,8 +48,8 @@ def cautions(evidence: Evidence, checks: Sequence[CheckResult]) -> Iterator[str]
 def _of_a_log(facts: LogFacts) -> Iterator[str]:
     at_least = "at least " * facts.partial
     if facts.where:
-        kept = " ".join(f"--where {each}" for each in facts.where)
-        yield f"Only the rows that meet {kept} were audited, which left out {at_least}{counted(facts.left_out, 'row')}."
+        kept = listed(facts.where)
+        yield f"Only the rows with {kept} were audited, which left out {at_least}{counted(facts.left_out, 'row')}."
     if facts.limits_unchecked:
         yield f"The stake limits were not checked: the spec names no currency, and {facts.limits_unchecked}."
     if facts.voids and facts.voids.suspicion:

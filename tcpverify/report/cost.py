@@ -1,4 +1,4 @@
-"""A finding's cost in words."""
+"""A finding's cost in words, and whom it favours."""
 
 from fractions import Fraction
 
@@ -7,11 +7,32 @@ from tcpverify.game.wagers import wager_label
 from tcpverify.result.model import Cost, Finding, LoggedRounds, Owing
 
 _ALL_DEALS = "407,170,400"
-_FAVOURS = {"player": "The player.", "house": "The house.", "neither": "Neither side overall."}
+_FAVOURS = {"player": "the player", "house": "the house", "neither": "neither side overall"}
 
 
 def cost_rows(finding: Finding) -> dict[str, str]:
-    return (logged_rows(finding.rounds) if finding.rounds else {}) | (_rows(finding.cost) if finding.cost else {})
+    rows = (logged_rows(finding.rounds) if finding.rounds else {}) | (_rows(finding.cost) if finding.cost else {})
+    return rows | {"Favours": f"{_favoured(finding) or 'not known'}.".capitalize()}
+
+
+def favours(finding: Finding) -> str:
+    """Whom a finding favours, as a sentence, with its effect on return where that is known."""
+    if not (side := _favoured(finding)):
+        return "Whom it favours is not known."
+    changes = "; ".join(_changes(finding.cost)) if finding.cost else ""
+    return f"Favours {side}{f' (return: {changes})' * bool(changes)}."
+
+
+def _favoured(finding: Finding) -> str:
+    if finding.cost and finding.cost.favours:
+        return _FAVOURS[finding.cost.favours]
+    if finding.check == "shuffle.predictable":
+        return "whoever foretells the cards"
+    sums = (finding.rounds.by_currency or [finding.rounds]) if finding.rounds else []
+    owed, overpaid = any(each.owed for each in sums), any(each.overpaid for each in sums)
+    if owed and overpaid:
+        return "the house in some rounds and the player in others"
+    return "the house" if owed else "the player" if overpaid else ""
 
 
 def logged_rows(rounds: LoggedRounds) -> dict[str, str]:
@@ -38,13 +59,16 @@ def _rows(cost: Cost) -> dict[str, str]:
         best = cost.deals_under_best_play
         aside = f"; {about}{best:,} under best play" if best not in (None, cost.deals) else ""
         rows["Deals touched"] = f"{about}{cost.deals:,} of {_ALL_DEALS}{aside}.".capitalize()
-    changes = [f"{wager_label(wager)} {about}{_points(Fraction(by))}" for wager, by in cost.return_change.items()]
+    changes = _changes(cost)
     if changes or (cost.favours and cost.deals is not None):
         rows["Effect on return"] = f"{'; '.join(changes) or 'None under best play'}."
-    if cost.favours:
-        rows["Favours"] = _FAVOURS[cost.favours]
     kind = "Size" if cost.deals is None and not changes else "Exact" if cost.exact else "Estimate"
     return rows | {kind: cost.basis}
+
+
+def _changes(cost: Cost) -> list[str]:
+    about = "" if cost.exact else "about "
+    return [f"{wager_label(wager)} {about}{_points(Fraction(by))}" for wager, by in cost.return_change.items()]
 
 
 def _points(change: Fraction) -> str:

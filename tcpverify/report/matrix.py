@@ -2,7 +2,7 @@
 
 from tcpverify.game.wagers import JACKPOT_WAGER, PRIZE_LINES, label
 from tcpverify.game.wording import rules_in_words
-from tcpverify.result.model import CheckResult, Result
+from tcpverify.result.model import CheckResult, Finding, Result
 
 # Keyed by the headings of `rules_in_words`.
 SPEC_RULES = {
@@ -61,8 +61,13 @@ GENERAL_RULES = {
         "shuffle.answers",
         "table.answers",
     ),
-    "The written rules agree": ("spec.examples", "spec.pay-tables"),
+    "The spec agrees with itself": ("spec.examples", "spec.pay-tables"),
 }
+OF_A_FAIR_DEAL = (
+    "shuffle.integrity",
+    "table.whole-deck",
+    *(check for rule, checks in GENERAL_RULES.items() if rule.startswith("The cards") for check in checks),
+)
 OF_THE_PROGRESSIVE = ("table.meter", "table.jackpot", "table.envy")
 
 
@@ -76,3 +81,16 @@ def checks_by_rule(result: Result) -> dict[str, list[CheckResult]]:
     for check in result.checks:
         rows.setdefault(rule_of.get(check.id, "Other rules"), []).append(check)
     return {rule: checks for rule, checks in rows.items() if checks or rule in stated}
+
+
+def findings_behind(check: CheckResult, result: Result) -> list[Finding]:
+    return [each for each in result.findings if each.check == check.id or each.id in check.caused_by]
+
+
+def own_words(check: CheckResult, result: Result) -> str:
+    """A check's detail, less what its findings or the section on returns say already."""
+    told = {"rtp.exact": result.returns, "rtp.claim": result.claims}.get(check.id)
+    detail = "" if told and check.status == "pass" else check.detail
+    for finding in findings_behind(check, result):
+        detail = detail.replace(finding.sentence, "")
+    return detail.strip()

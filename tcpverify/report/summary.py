@@ -6,7 +6,9 @@ from fractions import Fraction
 
 from tcpverify.game.figures import counted, listed, money, percent
 from tcpverify.game.wagers import wager_label
-from tcpverify.result.model import CheckResult, ClaimResult, FileDigest, InputFile, Result, Return
+from tcpverify.report.depth import depth_of
+from tcpverify.report.matrix import OF_A_FAIR_DEAL
+from tcpverify.result.model import CheckResult, ClaimResult, FileDigest, Finding, InputFile, Result, Return
 from tcpverify.result.observed import SituationSeen
 
 REFERENCE_NOTICE = "This is an audit of tcpverify's own reference engine. It says nothing about any other engine."
@@ -26,9 +28,17 @@ def is_reference(result: Result) -> bool:
 
 def notices(result: Result) -> list[str]:
     """What must be said wherever the verdict is."""
+    return [how_deep(result), *warnings(result)]
+
+
+def how_deep(result: Result) -> str:
+    """How deep the evidence goes: 'Every deal: payouts were checked on ...'."""
+    return reach(result) or ": ".join(depth_of(result))
+
+
+def warnings(result: Result) -> list[str]:
     inferred = result.spec is not None and result.spec.content.inferred
-    said = [REFERENCE_NOTICE] * is_reference(result) + [INFERRED_NOTICE] * inferred
-    return [*said, *filter(None, [reach(result)]), *result.cautions]
+    return [REFERENCE_NOTICE] * is_reference(result) + [INFERRED_NOTICE] * inferred + result.cautions
 
 
 def is_observed(result: Result) -> bool:
@@ -51,10 +61,11 @@ def headline(result: Result) -> str:
 
 
 def _without_the_wallet(result: Result) -> str:
-    """A stake that is never debited shows nowhere else."""
+    """A stake that is never debited shows nowhere else. A log may be a wallet's own, and still prove no balance."""
     status = {check.id: check.status for check in result.checks}
     unseen = status.get("payouts.wallet") == "not_tested" and status.get("table.wallet") != "pass"
-    return ", wallet not tested" * (result.verdict == "pass" and unseen and "payouts" in result.scope)
+    words = ", balances not tested" if result.inputs else ", wallet not tested"
+    return words * (result.verdict == "pass" and unseen and "payouts" in result.scope)
 
 
 def scoped_verdict(result: Result) -> str:
@@ -103,7 +114,7 @@ def input_names(result: Result) -> str:
 
 
 def input_rows(file: InputFile) -> str:
-    left_out = f", {file.left_out:,} left out by --where" * bool(file.left_out)
+    left_out = f", {file.left_out:,} left out by the filter" * bool(file.left_out)
     return f"{counted(file.rows, 'row')} read, {file.unreadable:,} unreadable{left_out}."
 
 
@@ -135,6 +146,24 @@ def unexplained_failures(result: Result) -> list[CheckResult]:
     ]
 
 
+def acceptance(finding: Finding) -> str:
+    """Nothing, unless the finding is accepted."""
+    if not (entry := finding.accepted):
+        return ""
+    return f"Accepted by {entry.by} until {entry.until}, and still a fault. Reason: {entry.reason}"
+
+
+def superseded(result: Result) -> str:
+    """Which report this one replaces, if any, and what became of its findings."""
+    if not (changes := result.supersedes):
+        return ""
+    untested = sum(bool(each.untested) for each in changes.remaining)
+    return (
+        f"Replaces report {changes.old_result.id}. Findings: {len(changes.fixed)} fixed, {len(changes.new)} new, "
+        f"{len(changes.remaining)} remaining{f', of which {untested} not tested again' * bool(untested)}."
+    )
+
+
 def gaps(result: Result) -> dict[str, dict[str, list[CheckResult]]]:
     """The checks that reached no answer, by heading and then by reason."""
     groups: dict[str, dict[str, list[CheckResult]]] = {}
@@ -164,6 +193,18 @@ def as_stated(result: Result, wager: str) -> str:
     if sheet and sheet.jackpot:
         return wager_label(wager) + (f", at a meter of {money(sheet.jackpot.meter)}" if sheet.jackpot.meter else "")
     return wager_label(wager) + (f", at a stake of {money(sheet.stake)}" if sheet and sheet.stake else "")
+
+
+def shuffle_failed(result: Result) -> bool:
+    return any(check.status == "fail" and check.id in OF_A_FAIR_DEAL for check in result.checks)
+
+
+def return_caveat(result: Result) -> str:
+    """What must be said wherever a designed or an exact return is."""
+    if shuffle_failed(result):
+        return "Assuming a fair shuffle, but this shuffle failed its tests. Real returns may differ."
+    tested = result.shuffle and any(each.statistics for each in result.shuffle.attempts)
+    return f"Assuming a fair shuffle{', which was not tested' * (not tested)}."
 
 
 def return_rows(result: Result) -> Iterator[tuple[str, str, str]]:

@@ -88,6 +88,6 @@ def test_rows_that_missed_the_card_tests_are_counted_and_a_filter_is_stated(tmp_
     result = audited(tmp_path, Log(hands, where=("brand=A", "test!=1"), left_out=4_000, unreadable=100))
     assert seen[0].dropped == 4_132
     said = outputs(result, tmp_path, capsys)
-    words = "Only the rows that meet --where brand=A --where test!=1 were audited, which left out 4,000 rows."
+    words = "Only the rows with brand=A and test!=1 were audited, which left out 4,000 rows."
     assert all(words in text for text in (said.page_one, said.terminal, said.markdown, said.junit))
     assert "Outside these totals, as impossible or not settled: 2 rows." in said.page_one

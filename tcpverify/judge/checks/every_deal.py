@@ -29,11 +29,13 @@ def _judge(check: Check, review: Review) -> Ruling:
         f"{' '.join(map(_coverage, sweeps))} Each deal was put once, through `{whole.through}`, with the dealer's "
         f"cards ascending and the player's in one of the six orders, changing from hand to hand.{resumed}"
     )
+    complete = all(sweep.complete for sweep in sweeps)
+    missing = [label(wager) for wager in evidence.spec.wagers if wager not in evidence.betting.wagers]
     if causes or any(sweep.wrong for sweep in sweeps):
-        return Ruling("fail", detail, first.deals, first.complete, causes)
-    if not all(sweep.complete for sweep in sweeps):
+        return Ruling("fail", detail, first.deals, complete and not missing, causes)
+    if not complete:
         return Ruling("error", f"It did not finish. {detail}", first.deals)
-    if missing := [label(wager) for wager in evidence.spec.wagers if wager not in evidence.betting.wagers]:
+    if missing:
         return Ruling("not_tested", f"The engine takes no {' or '.join(missing)}. {detail}", first.deals)
     return Ruling("pass", detail, first.deals, exhaustive=True)
 

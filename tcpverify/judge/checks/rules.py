@@ -47,9 +47,12 @@ def _judge_rule(check: "RuleCheck", review: Review) -> Ruling:
         or touches(cause, check.broken_by)
         or any(_shows(cause, law.name, evidence) for law in broken)
     ]
+    # Coverage is a matter of the cases, so it is settled before the outcome is.
+    planned = check.enumerated and evidence.profile.enumerates and not watches
+    exhaustive = planned and bool(scope.keys() & set(passes_on)) and not unasked and not check.gap(review)
     if behind or broken:
         detail = " ".join(f"This law does not hold: {law.statement}" for law in broken)
-        return Ruling("fail", detail, cases, causes=behind, counterexamples=[e for law in broken for e in law.shown])
+        return Ruling("fail", detail, cases, exhaustive, behind, [case for law in broken for case in law.shown])
     if not watches and not scope.keys() & set(passes_on):
         return Ruling("not_tested", review.no_stakes or f"It needs {check.needs}.")
     if gap := (check.watching_gap(review) or watched.unseen(check.id, review)) if watches else check.gap(review):
@@ -71,7 +74,7 @@ def _judge_rule(check: "RuleCheck", review: Review) -> Ruling:
         said = [check.reach(review), watched.rarer_unseen(check.id, review), detail]
         return Ruling("pass", " ".join(filter(None, said)), cases, cites=others)
     detail = " ".join(filter(None, [check.remark(review), detail]))
-    return Ruling("pass", detail, cases, check.enumerated and evidence.profile.enumerates, cites=others)
+    return Ruling("pass", detail, cases, exhaustive, cites=others)
 
 
 @dataclass(frozen=True, kw_only=True)

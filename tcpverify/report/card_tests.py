@@ -1,0 +1,47 @@
+"""A sample's statistics in brief: those that raised an alarm, and the rest by the check that they belong to."""
+
+from typing import NamedTuple
+
+from tcpverify.result.model import Result
+from tcpverify.result.shuffle import Attempt, Statistic
+
+
+class Group(NamedTuple):
+    check: str
+    tests: int
+    names: str  # each once, though it may be run on several sources
+    least: float  # adjusted p-value
+    alarms: int
+
+
+def is_alarm(statistic: Statistic, attempt: Attempt) -> bool:
+    return statistic.outright or statistic.adjusted_p < attempt.threshold
+
+
+def alarms(attempt: Attempt) -> list[Statistic]:
+    """The strongest first."""
+    raised = (each for each in attempt.statistics if is_alarm(each, attempt))
+    return sorted(raised, key=lambda each: (not each.outright, each.p))
+
+
+def by_check(attempt: Attempt) -> list[Group]:
+    groups: dict[str, list[Statistic]] = {}
+    for each in attempt.statistics:
+        groups.setdefault(each.check, []).append(each)
+    return [
+        Group(
+            check,
+            len(tests),
+            "; ".join(dict.fromkeys(each.name for each in tests)),
+            min(each.adjusted_p for each in tests),
+            sum(is_alarm(each, attempt) for each in tests),
+        )
+        for check, tests in groups.items()
+    ]
+
+
+def sample_sizes(result: Result) -> dict[str, int]:
+    """The decks or deals of every sample together, by source."""
+    attempts = result.shuffle.attempts if result.shuffle else []
+    sources = dict.fromkeys(source for each in attempts for source in each.samples)
+    return {source: size for source in sources if (size := sum(each.samples.get(source, 0) for each in attempts))}

@@ -1,0 +1,58 @@
+"""The report's terms. A report explains only those that it uses."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+# Each term, the pattern that finds it, and its meaning.
+_TERMS = (
+    ("Adapter", r"adapter", "A small program that passes the audit's requests to an engine."),
+    ("Ante and Play", r"Ante\b", "The main wager: the Ante before the deal, and an equal Play bet to stay in."),
+    ("Best play", r"best play", "Playing or folding each hand so as to get the highest return."),
+    ("Black box", r"black.box", "A game that is only played and watched: the audit cannot choose its cards."),
+    ("Counterexample", r"counterexample", "A case that went wrong."),
+    ("Engine", r"engine", "The software that deals, ranks hands and settles bets."),
+    ("Envy", r"envy", "A prize for the other players when one hand wins a top prize."),
+    ("Finding", r"finding", "One cause of failure. It may fail several checks."),
+    ("Holm's method", r"Holm", "A way to adjust p-values for the number of tests judged together."),
+    ("House edge", r"house edge", "100% less the return."),
+    ("Hypothesis, NumPy", r"Hypothesis|NumPy", "The software libraries with which the audit chooses its cases."),
+    ("Initial stake", r"initial (stake|bet|basis)", "What is bet before the deal, so without Play bets."),
+    ("Kit", r"kit\b", "The part of an adapter that comes with tcpverify."),
+    ("Law", r"laws?\b", "What must hold between an engine's answers; in statistics, how a figure varies by chance."),
+    ("Meter", r"meter\b", "The amount at which a progressive jackpot stands."),
+    ("Minor unit", r"minor unit", "The smallest unit of money, such as a cent: 0.01, unless a log has other places."),
+    ("Oracle", r"oracle", "The audit's own working of the rules, which gives each expected answer."),
+    ("p-value", r"p-value", "The chance that a fair game would stray at least as far as was seen."),
+    ("PAR sheet", r"PAR sheet", "Probability accounting report: each outcome with its chance and its pay."),
+    ("Profile", r"profile", "How much the audit was asked to try: quick, standard or full."),
+    ("Return (RTP)", r"return\b", "The share of stakes that comes back to players in the long run."),
+    ("Seed", r"seed", "The number from which a random generator starts; also a jackpot's starting amount."),
+    ("SHA-256", r"SHA-256", "A digest, or fingerprint, of a file. It changes if any byte does."),
+    ("Specification (spec)", r"spec(ification)?\b", "The file that states the rules, pay tables and printed claims."),
+    ("Standard deviation", r"standard deviation", "The usual size of a swing from the average."),
+    ("Strengths", r"strengths\b", "The 741 ranks that a hand can have. Hands of one strength tie."),
+    (
+        "Words in this type",
+        r"(classify|compare|qualifies|settle|sweep|shuffle|rounds|table|net)`",
+        "Names of requests to an engine and of its answers, such as table (live play) and net (the change in balance).",
+    ),
+)
+
+
+class Term(NamedTuple):
+    name: str
+    meaning: str
+    printed: bool  # otherwise only the parts that are folded away use it
+
+
+def terms_in(parts: Iterable[str]) -> Iterator[Term]:
+    """The terms that these pieces of HTML use."""
+    page = re.sub(r"<code>([a-z]+)</code>", r"\1`", " ".join(parts))
+    unfolded = re.sub(r"(?s)</summary>.*?</details>", " ", page)
+    every, printed = (Markup(re.sub(r"<[^>]*>", " ", html)).unescape() for html in (page, unfolded))
+    for name, pattern, meaning in _TERMS:
+        if (used := re.compile(rf"\b(?:{pattern})", re.IGNORECASE)).search(every):
+            yield Term(name, meaning, bool(used.search(printed)))
