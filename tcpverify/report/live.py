@@ -1,5 +1,6 @@
 """Actual against designed return, in words and as a plot."""
 
+from collections import Counter
 from fractions import Fraction
 from math import ceil, floor, log10
 from typing import NamedTuple
@@ -9,7 +10,10 @@ from tcpverify.result.live import Breakdown, LiveReturn, LiveWager, Split
 
 WIDTH, HEIGHT = 620, 170  # of the plot inside its axes
 MOST_IN_FULL = 12  # wagers with a plot and breakdowns, so that many currencies leave room for the findings
+MOST_PRINTED, MOST_PLOTS = 5, 2  # the rest are folded away, so that a report stays within ten pages
 _MOST_ROWS = 31
+_PRINTED_ROWS = 24  # of all wagers together
+_MOST_NAMED = 3
 
 
 class Plot(NamedTuple):
@@ -49,6 +53,44 @@ def shown(breakdown: Breakdown) -> list[Split]:
     if len(breakdown.splits) <= _MOST_ROWS:
         return breakdown.splits
     return sorted(breakdown.splits, key=lambda split: split.likeliness)[:_MOST_ROWS]
+
+
+def printed_breakdowns(live: LiveReturn) -> list[str]:
+    """What the breakdowns that fit on paper are by. Each is printed for every wager or for none."""
+    rows = Counter[str]()
+    for each in (each for wager in live.wagers[:MOST_PRINTED] for each in breakdowns(wager)):
+        rows[each.by] += len(shown(each))
+    printed, room = [], _PRINTED_ROWS
+    for by, count in rows.items():
+        if count <= room:
+            printed.append(by)
+            room -= count
+    return printed
+
+
+def parts_in_brief(wager: LiveWager, folded: list[Breakdown]) -> str:
+    """Stands for breakdowns that are not printed, and names their parts that are outside tolerance."""
+    said = []
+    for each in folded:
+        far = [split.label for split in sorted(each.splits, key=lambda split: split.likeliness) if outside(split)]
+        judged = "" if wager.untested else f", {_outside_in_brief(far)}"
+        said.append(f"By {each.by}: {counted(len(each.splits) + each.omitted, 'part')}{judged}")
+    return ". ".join(said)
+
+
+def others_in_brief(wagers: list[LiveWager]) -> str:
+    far = [each.name for each in wagers if not each.untested and outside(each.overall)]
+    untested = sum(bool(each.untested) for each in wagers)
+    return f"{counted(len(wagers), 'more return')}, {_outside_in_brief(far)}" + f", {untested} not tested" * bool(untested)
+
+
+def _outside_in_brief(names: list[str]) -> str:
+    named = listed(names[:_MOST_NAMED] + ["others"] * (len(names) > _MOST_NAMED))
+    return f"{len(names):,} outside tolerance ({named})" if names else "none outside tolerance"
+
+
+def has_a_plot(wager: LiveWager) -> bool:
+    return not wager.untested and len(wager.running) > 1
 
 
 def in_lines(live: LiveReturn) -> list[str]:

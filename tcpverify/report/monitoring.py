@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tcpverify.game.figures import Unit, counted, listed, money, money_in_words, percent
 from tcpverify.report.live import signed
-from tcpverify.result.live import Turnover
+from tcpverify.result.live import Split, Turnover
 from tcpverify.result.model import LogFacts, Result, Voids
 
 _WHOLE = 10_000  # hundredths of a point
@@ -50,6 +50,14 @@ def _row(total: Turnover, several: bool) -> Row:
     gap = [Figure(signed(share, Unit()), signed(n, unit)) for share, n in zip(shares[1:], amounts[1:], strict=True)]
     name = total.currency.code or ("No currency named" if several else "All wagers")
     return Row(name, total.hands, money(total.staked, unit), wins, designed, *gap)
+
+
+def gap_of(split: Split) -> str:
+    """Why a wager's actual return is not its designed one, in percentage points."""
+    parts = {"luck": split.luck, "decisions": split.departures, "mis-payment": split.mispaid}
+    points = {name: round(_WHOLE * Fraction(part) / split.staked) for name, part in parts.items()}
+    said = ", ".join(f"{name} {signed(part, Unit())}" for name, part in points.items() if part)
+    return said and f"{said} points"
 
 
 def rounded_together(parts: Sequence[Fraction]) -> list[int]:

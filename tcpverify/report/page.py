@@ -12,21 +12,34 @@ from markupsafe import Markup
 
 from tcpverify.game.cards import RANKS
 from tcpverify.game.figures import counted, listed, money
-from tcpverify.game.wagers import LINES, label, wager_label
+from tcpverify.game.wagers import label, wager_label
 from tcpverify.game.wording import rules_in_words
-from tcpverify.report import clauses, counterexample, heat_map, live, monitoring, par_terminal, summary
-from tcpverify.report.cost import cost_rows, logged_rows
-from tcpverify.report.matrix import checks_by_rule
+from tcpverify.report import (
+    card_tests,
+    clauses,
+    cost,
+    counterexample,
+    depth,
+    glossary,
+    heat_map,
+    item,
+    live,
+    matrix,
+    monitoring,
+    par_terminal,
+    summary,
+    untested,
+)
 from tcpverify.report.text import visible
 from tcpverify.result.model import AREAS, CheckResult, Result
 
 _AREA_NAMES = {
-    "spec": "The written rules",
+    "spec": "Rule file, in itself",
     "hands": "Hand ranking",
     "payouts": "Payouts",
     "rtp": "Return to player",
     "shuffle": "Shuffle",
-    "table": "Live table",
+    "table": "Live play",
 }
 
 
@@ -62,11 +75,11 @@ def _checks_by_area(result: Result) -> dict[str, list[CheckResult]]:
 def _sections(result: Result) -> dict[str, str]:
     """The template and heading of each section that has something to show."""
     sections = [
-        ("rules", "The rules tested", result.spec),
+        ("changes", "Changes since the last report", result.supersedes),
         ("findings", "Findings in detail", result.findings),
-        ("matrix", "From rules to checks", result.checks),
+        ("rules", "The rules tested", result.spec),
+        ("checks", "The checks", result.checks),
         ("situations", "Situations seen", result.observed and result.observed.rounds),
-        ("laws", "Laws tested", result.laws),
         ("returns", "Return to player", result.returns or result.claims),
         ("par", "PAR sheet", result.par),
         ("live", "Actual against designed return", result.live),
@@ -74,9 +87,8 @@ def _sections(result: Result) -> dict[str, str]:
         ("shuffle", "Shuffle evidence", result.shuffle),
         ("clauses", "Standards", True),
         ("method", "Method and decision rule", True),
-        ("checks", "Each check in detail", result.checks),
-        ("glossary", "Glossary", True),
         ("record", "Record and reproduction", True),
+        ("glossary", "Glossary", True),
         ("signatures", "Signatures", True),
     ]
     return {name: heading for name, heading, content in sections if content}
@@ -93,12 +105,10 @@ def _environment(longest: int, most: int) -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.globals.update(summary=summary, counterexample=counterexample, LINES=LINES)
-    environment.globals.update(heat_map=heat_map, live=live, cost_rows=cost_rows, RANKS=RANKS)
-    environment.globals.update(clauses=clauses, checks_by_rule=checks_by_rule, most=most)
-    environment.globals.update(
-        par_text=par_terminal, rules_in_words=rules_in_words, monitoring=monitoring, logged_rows=logged_rows
-    )
+    modules = (card_tests, clauses, cost, counterexample, depth, glossary, heat_map, item, live, matrix, monitoring)
+    environment.globals.update({each.__name__.rpartition(".")[2]: each for each in (*modules, summary, untested)})
+    environment.globals.update(par_text=par_terminal, rules_in_words=rules_in_words, RANKS=RANKS, most=most)
+    environment.tests.update(plain=untested.is_plain)
     environment.filters.update(
         area=summary.area_of,
         area_name=lambda area: _AREA_NAMES.get(area, area),

@@ -226,6 +226,13 @@ def claim_outcome(claim: ClaimResult) -> str:
     return "holds for the rules, but not for the engine" if for_spec else "does not hold for the rules"
 
 
+def claims_by_outcome(result: Result) -> dict[str, list[ClaimResult]]:
+    groups: dict[str, list[ClaimResult]] = {}
+    for claim in result.claims:
+        groups.setdefault(claim_outcome(claim), []).append(claim)
+    return groups
+
+
 def situations_by_check(result: Result) -> dict[str, list[SituationSeen]]:
     """Each situation once, under the first check that needs it."""
     groups: dict[str, list[SituationSeen]] = {}
