@@ -5,6 +5,8 @@ from typing import NamedTuple
 from tcpverify.result.model import Result
 from tcpverify.result.shuffle import Attempt, Statistic
 
+_MOST_NAMED = 8
+
 
 class Group(NamedTuple):
     check: str
@@ -32,12 +34,16 @@ def by_check(attempt: Attempt) -> list[Group]:
         Group(
             check,
             len(tests),
-            "; ".join(dict.fromkeys(each.name for each in tests)),
+            _some(list(dict.fromkeys(each.name for each in tests))),
             min(each.adjusted_p for each in tests),
             sum(is_alarm(each, attempt) for each in tests),
         )
         for check, tests in groups.items()
     ]
+
+
+def _some(names: list[str]) -> str:
+    return "; ".join(names if len(names) <= _MOST_NAMED else [*names[: _MOST_NAMED - 1], "and others"])
 
 
 def sample_sizes(result: Result) -> dict[str, int]:

@@ -28,6 +28,8 @@ def _favoured(finding: Finding) -> str:
         return _FAVOURS[finding.cost.favours]
     if finding.check == "shuffle.predictable":
         return "whoever foretells the cards"
+    if finding.check == "rtp.floor":
+        return _FAVOURS["house"]
     sums = (finding.rounds.by_currency or [finding.rounds]) if finding.rounds else []
     owed, overpaid = any(each.owed for each in sums), any(each.overpaid for each in sums)
     if owed and overpaid:

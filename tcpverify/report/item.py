@@ -39,6 +39,9 @@ def pay_tables(spec: Spec) -> dict[str, str]:
     for table in spec.pays:
         prizes = {name: each.in_words(for_one=LINES[table].jackpot) for name, each in spec.prizes(table).items()}
         odds = " to 1" * all(words.endswith(" to 1") for words in prizes.values())
-        pays = (f"{label(name)} {words.removesuffix(odds)}" for name, words in prizes.items())
+        pays = (
+            f"{label(name)}{',' * (not words[0].isdigit())} {words.removesuffix(odds)}"
+            for name, words in prizes.items()
+        )
         tables[label(table) + f",{odds}" * bool(odds)] = "; ".join(pays)
     return tables

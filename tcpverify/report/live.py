@@ -81,7 +81,9 @@ def parts_in_brief(wager: LiveWager, folded: list[Breakdown]) -> str:
 def others_in_brief(wagers: list[LiveWager]) -> str:
     far = [each.name for each in wagers if not each.untested and outside(each.overall)]
     untested = sum(bool(each.untested) for each in wagers)
-    return f"{counted(len(wagers), 'more return')}, {_outside_in_brief(far)}" + f", {untested} not tested" * bool(untested)
+    return f"{counted(len(wagers), 'more return')}, {_outside_in_brief(far)}" + f", {untested} not tested" * bool(
+        untested
+    )
 
 
 def _outside_in_brief(names: list[str]) -> str:

@@ -27,6 +27,7 @@ from tcpverify.report import (
     matrix,
     monitoring,
     par_terminal,
+    resubmission,
     summary,
     untested,
 )
@@ -34,7 +35,7 @@ from tcpverify.report.text import visible
 from tcpverify.result.model import AREAS, CheckResult, Result
 
 _AREA_NAMES = {
-    "spec": "Rule file, in itself",
+    "spec": "Rule file's consistency",
     "hands": "Hand ranking",
     "payouts": "Payouts",
     "rtp": "Return to player",
@@ -105,8 +106,9 @@ def _environment(longest: int, most: int) -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    modules = (card_tests, clauses, cost, counterexample, depth, glossary, heat_map, item, live, matrix, monitoring)
-    environment.globals.update({each.__name__.rpartition(".")[2]: each for each in (*modules, summary, untested)})
+    modules = [card_tests, clauses, cost, counterexample, depth, glossary, heat_map, item, live, matrix, monitoring]
+    modules += [resubmission, summary, untested]
+    environment.globals.update({each.__name__.rpartition(".")[2]: each for each in modules})
     environment.globals.update(par_text=par_terminal, rules_in_words=rules_in_words, RANKS=RANKS, most=most)
     environment.tests.update(plain=untested.is_plain)
     environment.filters.update(

@@ -68,7 +68,7 @@ def beyond_the_checks(result: Result) -> Iterator[str]:
             "a person must compare it with the rules tested."
         )
     elif result.spec:
-        yield "The help text shown to players. None was attached; a person must compare it with the rules tested."
+        yield "The help text shown to players. It was not attached; a person must compare it with the rules tested."
     played = result.engine and "table" in result.scope and "table" in result.engine.ops  # then a note says so
     screens = " Sound, speed and colour settings." * bool(result.engine and not played)
     yield f"The source code, and the strength of the random generator, which cards can disprove but not prove.{screens}"

@@ -1,3 +1,4 @@
+import re
 from html.parser import HTMLParser
 
 import pytest
@@ -22,10 +23,11 @@ from tests.report.results import (
 
 
 class Page(HTMLParser):
-    def __init__(self, result):
+    def __init__(self, result, printed=False):
         super().__init__()
         self.tags, self.attributes, self.words = [], [], []
-        self.feed(draw_page(result))
+        html = draw_page(result)
+        self.feed(re.sub(r"(?s)</summary>.*?</details>|<div class=.screen.>.*?</div>", "", html) if printed else html)
         self.text = " ".join("".join(self.words).split())
         self.first_page = self.text.partition("not an accredited certificate")[0]
 
@@ -54,7 +56,7 @@ def test_the_page_gives_the_verdict_and_stands_alone(result):
 
 def test_a_narrowed_scope_goes_wherever_the_verdict_does():
     text = Page(passing(scope=["hands", "payouts"], narrowed=True)).text
-    assert text.count("PASS") == text.count("PASS (hands and payouts only)") == 3
+    assert text.count("PASS") == text.count("PASS (hands and payouts only)") == 2
     assert "Shuffle outside the scope" in text
 
 
@@ -64,17 +66,19 @@ def test_only_the_reference_engine_is_announced_as_such():
 
 
 def test_what_did_not_run_stands_beside_the_verdict():
-    assert "Optional checks that could not run: Wallet." in Page(passing()).first_page.partition("Scope")[0]
+    banner, _, rest = Page(passing()).first_page.partition("Build")
+    assert "1 check reached no answer." in banner
+    assert "Optional checks that could not run: whether the player's balance moves by what was won." in rest
     page = Page(incomplete(problems=["A wrong id."])).first_page
-    assert "Required checks that could not run: Ties. It offers no settle." in page
+    assert "Required checks that could not run: whether ties are settled by the rules. It offers no settle." in page
     assert "A wrong id." in page
     assert "Pair Plus 92.72% not established" in page
 
 
 def test_rules_come_with_pay_tables_assumptions_and_errata():
-    text = Page(passing()).text
+    text = (page := Page(passing())).text
     assert all(words in text for _, words in rules_in_words(SPEC))
-    assert "Pair Plus Pays Straight flush 40 to 1 Three of a kind 30 to 1" in text
+    assert "Pair Plus, to 1: straight flush 40; three of a kind 30; straight 6; flush 3; pair 1" in page.first_page
     assert "A tie returns both stakes." in text
     assert "A straight: The sheet omits the bonus." in text
 
@@ -84,7 +88,7 @@ def test_a_failure_shows_cards_amounts_returns_and_statistics():
     assert "F1 A tie loses the Ante." in page.first_page
     assert "Pair Plus differs 92.72% 97.68%" in page.first_page
     assert "ten of diamonds" in page.values("aria-label")
-    for words in ("Ante differs 0.00 -5.00", "Twice running.", "22,100 cases, sampled", "97.6833% 5397/5525"):
+    for words in ("Ante differs 0.00 -5.00", "Twice running.", "22,100 sampled", "97.6833% 5397/5525"):
         assert words in page.text
     for words in ("Retest on a fresh sample: alarm raised", "1 in 100,000", "comes first too often"):
         assert words in page.text
