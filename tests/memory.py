@@ -124,7 +124,7 @@ def offering(engine, *functions, **declared):
     return SimpleNamespace(**{name: getattr(engine, name, None) for name in names} | declared)
 
 
-def logged(engine, folder, spec=STUD, rounds=4_000):
+def logged(engine, folder, spec=STUD, rounds=4_000, **options):
     """The audit of a log of the engine's play. One hand in three is folded, whatever it holds."""
     dealer, rows = random.Random(1), [",".join(["round_id", "player", "dealer", *spec.wagers, "decision", "net"])]
     for number in range(rounds):
@@ -135,7 +135,7 @@ def logged(engine, folder, spec=STUD, rounds=4_000):
         rows.append(",".join(map(str, [number, " ".join(cards[:3]), " ".join(cards[3:]), *amounts, decision, net])))
     (folder / "play.csv").write_text("\n".join(rows))
     log = RoundLog([str(folder / "play.csv")])
-    return audit_log(log, SpecFile(spec, "memory", ""), folder, lambda *_: None, Event())
+    return audit_log(log, SpecFile(spec, "memory", ""), folder, lambda *_: None, Event(), **options)
 
 
 def judged(evidence):

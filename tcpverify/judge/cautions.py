@@ -6,6 +6,8 @@ from tcpverify.evidence import cards as ids
 from tcpverify.evidence import table
 from tcpverify.evidence.record import Evidence, Subject
 from tcpverify.game.figures import counted, listed, money_in_words
+from tcpverify.oracle.cases import floor_in_words
+from tcpverify.result.jurisdiction import floor_in_force
 from tcpverify.result.model import CheckResult, LogFacts
 from tcpverify.stats import decision
 
@@ -14,6 +16,9 @@ _PATHS = {"shuffle": "the engine's shuffle", "rounds": "the engine's own rounds"
 
 
 def cautions(evidence: Evidence, checks: Sequence[CheckResult]) -> Iterator[str]:
+    if "rtp" not in evidence.areas and (floor := floor_in_force(None, evidence.jurisdictions)):
+        why = "a file of decks shows no wagers" if evidence.subject is Subject.DECKS else "`rtp` is out of scope"
+        yield f"Not tested: {floor_in_words(*floor)}, as {why}."
     if evidence.subject is Subject.LOG:
         yield from _of_a_log(evidence.log.facts)
     if evidence.subject is not Subject.ENGINE or not evidence.hello:

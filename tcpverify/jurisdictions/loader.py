@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -11,13 +12,14 @@ from tcpverify.game import document
 from tcpverify.game.errors import InputError
 from tcpverify.game.figures import share_of
 from tcpverify.game.values import Section, Value, snake_case, suggest
-from tcpverify.jurisdictions.groups import GROUPS, RECORDS
+from tcpverify.jurisdictions.groups import GROUPS, RECORDS, tests_the_cards
 from tcpverify.result.jurisdiction import Clause, Jurisdiction, ReadFrom
 
 FORMAT = 1
 MAX_NAME, MAX_TEXT = 80, 400  # characters
 _FOLDER = Path(__file__).parent
 _OF_THE_REPORT = "iso-17025"
+_LEVEL = re.compile(r"(?<![0-9.,])(9[0-9](?:[.,][0-9]{1,12})?) ?(?:%|per ?cent)")
 _KEYS = ("format", "name", "read_from", "minimum_return", "confidence", "clauses")
 _CLAUSE_KEYS = ("cite", "asks", "read_from", "checks", "can_only_fail")
 
@@ -32,6 +34,10 @@ def load_jurisdictions(names: Sequence[str]) -> list[Jurisdiction]:
     for jurisdiction in map(_load, names):
         loaded.setdefault(jurisdiction.sha256 or jurisdiction.code, jurisdiction)
     return list(loaded.values())
+
+
+def built_in_jurisdictions() -> list[Jurisdiction]:
+    return sorted(map(_built_in, built_in_codes()), key=lambda each: each.name.casefold())
 
 
 def report_standard() -> Jurisdiction:
@@ -112,21 +118,32 @@ def _clauses(top: Section) -> tuple[Clause, ...]:
     return tuple(_clause(entry.section(_CLAUSE_KEYS), usual, top) for entry in entries)
 
 
-def _clause(keys: Section, usual: ReadFrom | None, top: Section) -> Clause:
+def _clause(keys: Section, read_from: ReadFrom | None, top: Section) -> Clause:
     cite = keys.need("cite", '"4.7.1"')
     if isinstance(cite.raw, document.Printed) or type(cite.raw) is int:  # such as 4.26, with no quotes
         cite = Value(cite.shown, cite.key)
-    own = keys.get("read_from") if usual else keys.need("read_from", '"original"')
+    if "read_from" in keys or not read_from:
+        read_from = keys.need("read_from", '"original"').choice(get_args(ReadFrom))
     checks = tuple(dict.fromkeys(map(_check, keys.entries("checks"))))
     if "rtp.floor" in checks and "minimum_return" not in top:
         keys["checks"].refuse('rtp.floor needs a floor. Add one above the clauses: minimum_return = "85%"')
+    asks = keys.need("asks", '"The shuffle has no bias."')
+    if any(map(tests_the_cards, checks)):
+        _refuse_another_level(asks, top)
     return Clause(
         cite=_short(cite, MAX_NAME),
-        asks=_short(keys.need("asks", '"The shuffle has no bias."'), MAX_TEXT),
-        read_from=own.choice(get_args(ReadFrom)) if own else usual or "summary",
+        asks=_short(asks, MAX_TEXT),
+        read_from=read_from,
         checks=checks,
         can_only_fail="can_only_fail" in keys and keys["can_only_fail"].flag(),
     )
+
+
+def _refuse_another_level(asks: Value, top: Section) -> None:
+    """A tick would otherwise stand beside a level that was not applied."""
+    named = [f"{figure.replace(',', '.')}%" for figure in _LEVEL.findall(asks.text())]
+    if named and not ("confidence" in top and share_of(top["confidence"].percentage()) in map(share_of, named)):
+        asks.refuse(f'names a level, {named[0]}. Add it above the clauses: confidence = "{named[0]}"')
 
 
 def _check(value: Value) -> str:

@@ -113,22 +113,43 @@ def worst_cases(cases: list[Case]) -> dict[str, Case]:
     return worst
 
 
-def judge_floor(spec: Spec, cases: list[Case]) -> Floor | None:
-    if not (printed := spec.minimum_return):
+def below(cases: list[Case], floor: Fraction) -> dict[str, Case]:
+    """By wager, the worst case that is known to be under the floor. A mere bound proves nothing."""
+    return {wager: c for wager, c in worst_cases([c for c in cases if c.exact]).items() if c.figure < floor}
+
+
+def floor_in_words(printed: str, whose: str) -> str:
+    return f"the floor of {printed}" + f" for {whose}" * bool(whose)
+
+
+def shortfalls(spec: Spec, cases: list[Case], printed: str, whose: str = "") -> dict[str, str]:
+    """What to say of each wager that the rules put under the floor."""
+    return {
+        wager: f"{_returns(case)}, below {floor_in_words(printed, whose)}. {_jackpot_note(spec, case)}".strip()
+        for wager, case in below(cases, share_of(printed)).items()
+    }
+
+
+def judge_floor(spec: Spec, cases: list[Case], printed: str | None = None, whose: str = "") -> Floor | None:
+    """The rules alone against a floor, by default the spec's."""
+    if not (printed := printed or spec.minimum_return):
         return None
-    jackpot = next((wager for wager in spec.wagers if spec.rules_of(wager).meter), None)
-    floor, worst = share_of(printed), worst_cases(cases).values()
-
-    def returns(case: Case) -> str:
-        figure = "at least " * (not case.exact) + percent(case.figure, 4)
-        return f"{wager_label(case.wager)} returns {figure} {case.where or 'by the rules'}"
-
-    notes = [_NO_LONG_RUN[c.kind] for c in worst if c.wager == jackpot and c.kind in _NO_LONG_RUN]
-    if short := [case for case in worst_cases([c for c in cases if c.exact]).values() if case.figure < floor]:
-        holds, words = False, [f"{returns(case)}, below the floor of {printed}." for case in short]
-    elif short := [case for case in worst if case.figure < floor]:
-        holds, words = None, [f"{returns(case)}; whether it reaches {printed} is not established." for case in short]
+    if short := shortfalls(spec, cases, printed, whose):
+        return Floor(printed=printed, holds=False, explanation=" ".join(short.values()))
+    worst, aim = worst_cases(cases).values(), floor_in_words(printed, whose) if whose else printed
+    if unsettled := [case for case in worst if case.figure < share_of(printed)]:
+        holds, words = None, [f"{_returns(case)}; whether it reaches {aim} is not established." for case in unsettled]
     else:
-        holds, words = True, [f"By the rules, every wager returns at least {printed}."]
-        words += [f"{returns(case)}." for case in worst if case.where]
-    return Floor(printed=printed, holds=holds, explanation=" ".join(words + notes))
+        holds, words = True, [f"By the rules, every wager returns at least {aim}."]
+        words += [f"{_returns(case)}." for case in worst if case.where]
+    words += filter(None, (_jackpot_note(spec, case) for case in worst))
+    return Floor(printed=printed, holds=holds, explanation=" ".join(words))
+
+
+def _returns(case: Case) -> str:
+    figure = "at least " * (not case.exact) + percent(case.figure, 4)
+    return f"{wager_label(case.wager)} returns {figure} {case.where or 'by the rules'}"
+
+
+def _jackpot_note(spec: Spec, case: Case) -> str:
+    return _NO_LONG_RUN.get(case.kind, "") if spec.rules_of(case.wager).meter else ""

@@ -1,15 +1,28 @@
-"""The clauses of standards that an audit's evidence bears on, and what this audit found for each."""
+"""What an audit found for each clause of a jurisdiction. A tick is only for what was really done."""
 
-from collections.abc import Callable
-from fractions import Fraction
+from collections.abc import Callable, Collection, Iterable, Iterator
+from fnmatch import fnmatchcase
 from typing import NamedTuple
 
-from tcpverify.game.figures import listed, percent
+from tcpverify.game.figures import listed, share_of
 from tcpverify.game.wagers import HAND_ORDER
-from tcpverify.report import summary
-from tcpverify.result.model import Result, Return, Status
+from tcpverify.jurisdictions.groups import OF_THE_CARDS, Group, group_of, tests_the_cards
+from tcpverify.jurisdictions.loader import built_in_jurisdictions, report_standard
+from tcpverify.report import levels, summary
+from tcpverify.report.floors import against_floor
+from tcpverify.result.jurisdiction import Clause, Jurisdiction
+from tcpverify.result.model import Result, Status
 
-READ, COPY, GLOSSARY, SECONDARY = "read", "read, unofficial copy", "read in the regulator's glossary", "secondary"
+# A mark for each way of knowing a text other than from itself, and what it means.
+NOT_ORIGINAL = {
+    "copy": ("*", "Taken from an unofficial copy; the official text was not consulted."),
+    "regulator": ("†", "Taken from the regulator's explanatory pages; the text itself was not consulted."),
+    "summary": ("‡", "Taken from third-party summaries; the original was not consulted."),
+}
+_WORST_FIRST: tuple[Status, ...] = ("fail", "error", "not_tested", "pass")
+_ON_RETURN = {"rtp.exact", "rtp.claim"}
+_MOST_CITED = 3
+_DEALT_BY = {"shuffle": {"shuffle", "rounds"}, "table": {"table"}}  # by area, the ops that it plays
 
 
 class Support(NamedTuple):
@@ -18,181 +31,245 @@ class Support(NamedTuple):
     detail: str = ""
 
 
-class Clause(NamedTuple):
-    name: str
-    basis: str
-    asks: str
-    evidence: Callable[[Result], Support]
+_NOT_SHOWN = Support("not_tested", "Not shown", "an audit can only disprove it")
 
 
-class Checks:
-    """Support from checks. It is whole only if all of `needed` passed, and any of `others` that the audit has."""
-
-    def __init__(self, *needed: str, others: tuple[str, ...] = ()) -> None:
-        self.needed, self.others = needed, others
-
-    def __call__(self, result: Result) -> Support:
-        checks = [check for check in result.checks if check.id in self.needed + self.others]
-        statuses = {check.status for check in checks}
-        absent = len(set(self.needed) - {check.id for check in checks})
-        detail = f"Checks: {summary.tally(checks)}" + f", {absent} not in this audit" * bool(checks and absent)
-        if "fail" in statuses:
-            return Support("fail", "Fault found", detail)
-        if "pass" not in statuses:
-            return Support("not_tested", "Not tested", detail)
-        if absent or statuses != {"pass"}:
-            return Support("error", "Partly tested", detail)
-        return Support("pass", "No fault found", detail)
+def shown(result: Result) -> list[Jurisdiction]:
+    return [*(result.jurisdictions or built_in_jurisdictions()), report_standard()]
 
 
-def _least_return(row: Return, result: Result, floor: Fraction) -> Fraction | None:
-    """The engine's return in the wager's worst case, if what is known of it settles the floor."""
-    worst = next((each.worst for each in result.par.wagers if each.wager == row.wager), None) if result.par else None
-    if row.engine is None or worst is None:
-        return Fraction(row.engine) if row.engine else None
-    if summary.engine_differs(row):
-        return Fraction(row.engine) if Fraction(row.engine) < floor else None
-    return Fraction(worst.return_initial) if worst.exact or Fraction(worst.return_initial) >= floor else None
-
-
-def _floor(least_percent: int) -> Callable[[Result], Support]:
-    def evidence(result: Result) -> Support:
-        rows = [row for row in result.returns if row.basis == "initial"]
-        floor = Fraction(least_percent, 100)
-        known = [figure for row in rows if (figure := _least_return(row, result, floor)) is not None]
-        if not known:
-            return Support("not_tested", "Not tested", "No exact return for the engine")
-        detail = f"Lowest return{' known' * (len(known) < len(rows))}: {percent(min(known))}"
-        if min(known) < floor:
-            return Support("fail", "Below", detail)
-        if len(known) < len(rows):
-            return Support("error", "Partly tested", detail)
-        return Support("pass", "Not below", detail)
-
-    return evidence
-
-
-def _new_jersey_ranking(result: Result) -> Support:
-    """The checks hold the engine to the spec, so they speak to this clause only where the spec agrees with it."""
-    rules = result.spec.content.rules if result.spec else None
-    if rules and (rules.hand_order, rules.best_three_of_a_kind) != (HAND_ORDER, "A"):
-        return Support("fail", "Rules differ", "The spec ranks hands in another order")
-    if rules and rules.ace_low_straight != "lowest":
-        return Support("fail", "Rules differ", "The spec does not make 3-2-A the lowest straight")
-    return Checks("hands.classify", "hands.ordering", "hands.ace-low-straight")(result)
-
-
-def _unpredictable(result: Result) -> Support:
-    """Cards can disprove this, and can never show it."""
-    status = next((check.status for check in result.checks if check.id == "shuffle.predictable"), None)
-    if status == "fail":
-        return Support("fail", "Fault found", "Cards were foretold")
-    return Support("not_tested", "Not shown", "Cards can disprove this, but never show it")
-
-
-def _digests(result: Result) -> Support:
-    if summary.named_files(result):
-        return Support("pass", "Recorded", "For the files that the user named")
-    return Support("not_tested", "Not recorded", "No engine file was named")
-
-
-def _contents(result: Result) -> Support:
-    missing = [role for role in ("tester", "customer", "authoriser") if not getattr(result.parties, role)]
-    missing += ["engine files"] * (result.engine is not None and not summary.named_files(result))
-    if missing:
-        return Support("error", "Partly recorded", f"Not stated: {listed(missing)}")
-    return Support("pass", "Recorded", "The signatures are left to the parties")
-
-
-_SINGLY = ("shuffle.integrity", "shuffle.card-position")
-_ORDER = (
-    "shuffle.deck-order",
-    "shuffle.real-deal",
-    "shuffle.ranks-and-suits",
-    "shuffle.prizes",
-    "table.fair-deal",
-    "table.prizes",
-)
-_INSTANCES = ("shuffle.fresh-starts", "shuffle.connections", "table.fresh-starts", "table.connections")
-_UNSWAYED = ("shuffle.stakes-and-decisions", "shuffle.circumstances", "table.circumstances")
-_UNBIASED = Checks(*_SINGLY, "shuffle.dealt-hands", others=_ORDER)
-_INDEPENDENT = Checks(
-    "shuffle.independence", "shuffle.duplicates", others=(*_INSTANCES, "table.fair-deal", "table.whole-deck")
-)
-_RANDOM = Checks(*_UNBIASED.needed, *_INDEPENDENT.needed, others=(*_ORDER, *_INDEPENDENT.others, *_UNSWAYED))
-_RETURN = Checks("rtp.exact", "rtp.claim")
-
-CLAUSES = {
-    "UK Gambling Commission": (
-        Clause("RTS 7A", READ, "Accepted tests show outcomes to be random, and the game does not compensate.", _RANDOM),
-        Clause("RTS 3C", GLOSSARY, "The return advertised is the return designed.", _RETURN),
-        Clause("Testing strategy, 3", READ, "Shuffled output is tested statistically.", _RANDOM),
-        Clause("Testing strategy, 3", READ, "The game's mathematics is checked.", Checks("rtp.exact")),
-        Clause(
-            "Live RTP guidance",
-            READ,
-            "Actual return is watched against designed return, within a tolerance.",
-            Checks("rtp.actual-return"),
-        ),
-    ),
-    "United States": (
-        Clause("25 CFR 547.14(b)", READ, "Cards are random singly and as the game combines them, at 99%.", _RANDOM),
-        Clause("58 Pa. Code 810a.5", READ, "Output is tested at 95%, and scaling adds no bias.", _UNBIASED),
-        Clause("58 Pa. Code 810a.5", READ, "The generator cannot be predicted.", _unpredictable),
-        Clause(
-            "N.J.A.C. 13:69F-20.3",
-            READ,
-            "Hands rank in the order laid down, with 3-2-A the lowest straight.",
-            _new_jersey_ranking,
-        ),
-        Clause("N.J.A.C. 13:69E-1.28G", READ, "Draws are independent.", _INDEPENDENT),
-        Clause("N.J.A.C. 13:69E-1.28G", READ, "The seed cannot be predicted.", _unpredictable),
-    ),
-    "Ontario AGCO": (
-        Clause(
-            "iGaming 4.26",
-            READ,
-            "Neither stake nor style of play sways the outcome, and instances are not correlated.",
-            Checks("shuffle.stakes-and-decisions", "shuffle.fresh-starts", others=(*_UNSWAYED, *_INSTANCES)),
-        ),
-    ),
-    "GLI-19 v3.0": (
-        Clause("2.3.2", SECONDARY, "A digest identifies critical software.", _digests),
-        Clause("3.2.2", SECONDARY, "Final outcomes pass statistical tests, taken together, at 99%.", _RANDOM),
-        Clause("3.2.3", SECONDARY, "The shuffle has no bias.", _UNBIASED),
-        Clause("3.2.4", SECONDARY, "Draws are independent.", _INDEPENDENT),
-        Clause("3.3", SECONDARY, "Neither the generator nor its seed can be predicted.", _unpredictable),
-        Clause("4.7.1", SECONDARY, "The return is at least 75%.", _floor(75)),
-        Clause("4.7.2", SECONDARY, "A displayed return has a stated derivation. The figure alone is tested.", _RETURN),
-    ),
-    "Other floors on return": (
-        Clause("Italy", READ, "Card games against the dealer return at least 90%.", _floor(90)),
-        Clause("Malta", SECONDARY, "The return is at least 85%.", _floor(85)),
-    ),
-    "ISO/IEC 17025:2017": (
-        Clause("7.8.2.1", COPY, "A report identifies itself, the parties, the item, method and dates.", _contents),
-        Clause(
-            "7.8.6",
-            COPY,
-            "A report gives its decision rule and the risks of a wrong decision.",
-            lambda _: Support("pass", "Recorded", "Under Method and decision rule"),
-        ),
-    ),
-}
-
-# What is asked, and by which clauses.
-BEYOND = {
-    "A review of the source code": (("UKGC testing strategy, 3", READ), ("GLI-19 3.2.1", SECONDARY)),
-    "Statistics on the generator's raw output": (("UKGC testing strategy, 3", READ),),
-    "A cryptographically strong generator": (("58 Pa. Code 810a.5", READ), ("GLI-19 3.3", SECONDARY)),
-    "No second selection after a draw": (("N.J.A.C. 13:69E-1.28G", READ),),
-    "Rules on the player's screen that are complete and do not mislead": (
-        ("UKGC testing strategy, 3", READ),
-        ("GLI-19 4.4.1", SECONDARY),
-    ),
-}
+def support(result: Result, jurisdiction: Jurisdiction, clause: Clause) -> Support:
+    """The weakest of all that the clause rests on."""
+    parts = [_rests_on(result, jurisdiction, name) for name in clause.checks]
+    weakest = min(parts, key=lambda part: _WORST_FIRST.index(part.status), default=_NOT_SHOWN)
+    if clause.can_only_fail and weakest.status != "fail":
+        return _NOT_SHOWN
+    if weakest.status == "not_tested" and any(part.status == "pass" for part in parts):
+        return Support("error", "Partly tested", f"lacks {clause.checks[parts.index(weakest)]}")
+    return weakest
 
 
 def jurisdiction_lines(result: Result) -> list[str]:
     """One line for each jurisdiction that was asked for."""
-    return [f"{each.name}: see Standards." for each in result.jurisdictions]
+    return [f"{each.name}: {'; '.join(_in_brief(result, each))}." for each in result.jurisdictions]
+
+
+def levels_in_words(result: Result, jurisdictions: Iterable[Jurisdiction]) -> str:
+    """The statistics at each level that these name, beside the rule that gave the verdict."""
+    named = sorted({each.confidence for each in jurisdictions if each.confidence}, key=share_of)
+    if not any(levels.rejected(result, each) is not None for each in named):
+        return f"No test of the cards was applied at {' or '.join(named)}." * bool(named)
+    assert result.shuffle
+    first, *retests = result.shuffle.attempts
+    least = min(0 if each.outright else each.adjusted_p for each in first.statistics)
+    outcomes = {"reject": True, "do not reject": False, "are too small to judge": None}
+    found = {words: [at for at in named if levels.rejected(result, at) is it] for words, it in outcomes.items()}
+    return (
+        f"Taken together (Holm), the {len(first.statistics):,} tests of the {'first ' * bool(retests)}sample "
+        + ", and ".join(f"{words} the cards at {listed(at)}" for words, at in found.items() if at)
+        + f": the least adjusted p is {f'{least:.3g}' if least >= 1e-6 else 'under 0.000001'}. A fair game is rejected "
+        + listed([f"up to {levels.chance_of_rejection(each)} at {each}" for each in named])
+        + f". {'The retest does not count at these levels. ' * bool(retests)}"
+        + "The verdict follows this report's own decision rule instead."
+    )
+
+
+def beyond(jurisdiction: Jurisdiction) -> list[Clause]:
+    """What it asks that no audit can show."""
+    return [clause for clause in jurisdiction.clauses if not clause.checks]
+
+
+def mark(clause: Clause) -> str:
+    return NOT_ORIGINAL[clause.read_from][0] if clause.read_from in NOT_ORIGINAL else ""
+
+
+def footnotes(jurisdictions: Iterable[Jurisdiction]) -> list[str]:
+    used = {clause.read_from for each in jurisdictions for clause in each.clauses}
+    return [" ".join(note) for read_from, note in NOT_ORIGINAL.items() if read_from in used]
+
+
+def _in_brief(result: Result, jurisdiction: Jurisdiction) -> Iterator[str]:
+    if printed := jurisdiction.minimum_return:
+        floor = against_floor(result, printed)
+        if floor is None or floor.holds is None:
+            yield f"floor of {printed} {'not established' if floor else 'not tested'}"
+        elif not floor.holds:
+            yield f"floor of {printed} not met ({floor.lowest})"
+        else:
+            doubt = _doubt_on_return(result)
+            yield f"floor of {printed} met" + f" ({doubt})" * bool(doubt)
+    if jurisdiction.confidence:
+        yield _level_in_brief(result, jurisdiction.confidence)
+    # The floor has been told already.
+    others = [clause for clause in jurisdiction.clauses if clause.checks != ("rtp.floor",)]
+    statuses = [(clause.cite, support(result, jurisdiction, clause).status) for clause in others]
+    if faults := list(dict.fromkeys(cite for cite, status in statuses if status == "fail")):
+        yield f"fault found under {_some(faults)}"
+    elif others:
+        clear = sum(status == "pass" for _, status in statuses)
+        other = "other " * (len(others) < len(jurisdiction.clauses))
+        some = f"{clear} of {len(others)} {other}requirements tested in full, with no fault"
+        yield some if clear else f"no {other}requirement fully shown"
+
+
+def _level_in_brief(result: Result, confidence: str) -> str:
+    if (rejected := levels.rejected(result, confidence)) is None:
+        return f"cards not tested at {confidence}"
+    if not rejected:
+        return f"statistical tests do not reject the cards at {confidence}"
+    chance = f" (as they do fair cards up to {levels.chance_of_rejection(confidence)})"
+    return f"statistical tests reject the cards at {confidence}" + chance * (not _failed(result, OF_THE_CARDS))
+
+
+def _some(names: list[str]) -> str:
+    rest = len(names) - _MOST_CITED
+    return listed([*names[:_MOST_CITED], f"{rest} more"] if rest > 1 else names)
+
+
+def _rests_on(result: Result, jurisdiction: Jurisdiction, name: str) -> Support:
+    if name in _RECORDS:
+        return _RECORDS[name](result)
+    if name == "rtp.floor":
+        return _floor(result, jurisdiction.minimum_return)
+    if name == "usual-ranking" and (difference := _other_ranking(result)):
+        return Support("fail", "Rules differ", difference)
+    found = _from_checks(result, name, jurisdiction.confidence)
+    return found if group_of(name).needed or found.status == "fail" else _NOT_SHOWN
+
+
+def _among(check: str, patterns: Iterable[str]) -> bool:
+    return any(fnmatchcase(check, each) for pattern in patterns for each in pattern.split("|"))
+
+
+def _failed(result: Result, patterns: Collection[str], but: Collection[str] = ()) -> list[str]:
+    """The findings behind the checks that failed, accepted or not; or the checks themselves, where none is."""
+
+    def counts(check: str) -> bool:
+        return _among(check, patterns) and not _among(check, but)
+
+    checks = [check for check in result.checks if check.status == "fail" and counts(check.id)]
+    causes = {cause for check in checks for cause in check.caused_by}
+    findings = [each.id for each in result.findings if each.id in causes or counts(each.check)]
+    return findings or [check.id for check in checks]
+
+
+def _from_checks(result: Result, name: str, confidence: str | None) -> Support:
+    group, of_cards = group_of(name), tests_the_cards(name)
+    every = group.needed + group.if_run + group.faults
+    if faults := _failed(result, every, but=group.doubts):
+        return Support("fail", "Fault found", _some(faults))
+    checks = [check for check in result.checks if _among(check.id, every)]
+    passed = [check.id for check in checks if check.status == "pass"]
+    if not any(_among(check, group.needed + group.if_run) for check in passed):
+        return Support("not_tested", "Not tested")
+    if of_cards and confidence and levels.rejected(result, confidence):
+        chance = levels.chance_of_rejection(confidence)
+        return Support("error", f"Rejected at {confidence}", f"as a fair game is up to {chance}")
+    if doubts := _failed(result, (*group.doubts, *OF_THE_CARDS) if of_cards else group.doubts):
+        return Support("error", "In doubt", _some(doubts))
+    lacking = [each.partition("|")[0] for each in group.needed if not any(_among(check, [each]) for check in passed)]
+    lacking += [
+        check.id
+        for check in checks
+        if check.status != "pass" and (check.status == "error" or check.required or _among(check.id, group.if_run))
+    ]
+    if lacking:
+        first, *rest = dict.fromkeys(lacking)
+        return Support("error", "Partly tested", f"lacks {first}" + f" and {len(rest)} more" * bool(rest))
+    if unplayed := _out_of_scope(result, every):
+        return Support("error", "Partly tested", f"{listed(unplayed)} out of scope")
+    if same := _not_varied(result, group):
+        return Support("error", "Partly tested", f"not compared by {' or '.join(same)}")
+    if of_cards and confidence and levels.rejected(result, confidence) is None:
+        return Support("error", "Partly tested", f"not at {confidence}")
+    if of_cards and result.log and result.log.voids and result.log.voids.suspicion:
+        return Support("error", "In doubt", "voided rounds were too good for chance")
+    on_return = not _ON_RETURN.isdisjoint(group.needed)
+    if doubt := _doubt_on_return(result) if on_return else _doubt(result, on_rules=not of_cards):
+        return Support("error", "In doubt", doubt)
+    basis = [f"at {confidence}"] * bool(of_cards and confidence) + list(group.caveats)
+    return Support("pass", "No fault seen" if summary.is_observed(result) else "No fault found", ", ".join(basis))
+
+
+def _out_of_scope(result: Result, checks: Collection[str]) -> list[str]:
+    """The areas of these checks in which the engine deals, and which were left out."""
+    ops = result.engine.ops if result.engine else []
+    return [
+        area
+        for area, dealt_by in _DEALT_BY.items()
+        if area not in result.scope and dealt_by.intersection(ops) and any(f"{area}." in check for check in checks)
+    ]
+
+
+def _not_varied(result: Result, group: Group) -> list[str]:
+    """A test of dependence passes even if the rounds were all alike in some way, and then lacks that statistic."""
+    first = result.shuffle.attempts[0].statistics if result.shuffle and result.shuffle.attempts else []
+    made = {(each.source, each.name) for each in first if each.name.startswith("cards by ")}
+    return [
+        topic
+        for topic in group.varied
+        if not made or any((source, f"cards by {topic}") not in made for source, _ in made)
+    ]
+
+
+def _doubt(result: Result, *, on_rules: bool) -> str:
+    """Why checks that passed still earn no tick."""
+    if on_rules and result.spec and result.spec.content.inferred:
+        return "the rules were inferred from the engine"
+    return "the audit was not complete" * bool(result.problems)
+
+
+def _doubt_on_return(result: Result) -> str:
+    if _failed(result, OF_THE_CARDS):
+        return "assumes a fair shuffle, and the shuffle failed"
+    return _doubt(result, on_rules=True)
+
+
+def _floor(result: Result, printed: str | None) -> Support:
+    if not (floor := against_floor(result, printed) if printed else None):
+        return Support("not_tested", "Not tested")
+    if floor.holds is None:
+        return Support("error", "Not established", f"by the rules alone, lowest is {floor.lowest}")
+    if not floor.holds:
+        return Support("fail", "Below", floor.lowest)
+    if doubt := _doubt_on_return(result):
+        return Support("error", "In doubt", f"lowest is {floor.lowest}; {doubt}")
+    return Support("pass", "Not below", f"lowest is {floor.lowest}")
+
+
+def _other_ranking(result: Result) -> str:
+    """The checks hold the engine to the spec, so they speak for the usual ranking only where the spec has it."""
+    rules = result.spec.content.rules if result.spec else None
+    if rules and (rules.hand_order, rules.best_three_of_a_kind) != (HAND_ORDER, "A"):
+        return "the spec ranks hands in another order"
+    if rules and rules.ace_low_straight != "lowest":
+        return "the spec does not make 3-2-A the lowest straight"
+    return ""
+
+
+def _digests(result: Result) -> Support:
+    if summary.named_files(result):
+        return Support("pass", "Recorded", "for the files named")
+    return Support("not_tested", "Not recorded", "no engine file was named")
+
+
+def _contents(result: Result) -> Support:
+    parties = result.parties
+    stated = {
+        "tester": parties.tester,
+        "customer": parties.customer,
+        "authoriser": parties.authoriser,
+        "addresses": parties.tester_address and parties.customer_address,
+        "location": parties.location,
+        "engine files": result.engine is None or summary.named_files(result),
+    }
+    if missing := [name for name, given in stated.items() if not given]:
+        return Support("error", "Partly recorded", f"lacks {listed(missing)}")
+    return Support("pass", "Recorded", "the parties must still sign")
+
+
+_RECORDS: dict[str, Callable[[Result], Support]] = {
+    "digests": _digests,
+    "report-contents": _contents,
+    "decision-rule": lambda _: Support("pass", "Recorded"),
+}

@@ -1,8 +1,11 @@
 """A jurisdiction, as its file states it and a result stores it."""
 
+from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
+
+from tcpverify.game.figures import listed, share_of
 
 # How well a clause's text is known: from itself, an unofficial copy, the regulator's other pages, or others' summaries.
 ReadFrom = Literal["original", "copy", "regulator", "summary"]
@@ -26,3 +29,13 @@ class Jurisdiction(Struct, frozen=True, kw_only=True):
     minimum_return: _Floor | None = None  # for every wager, on the initial basis
     confidence: _Confidence | None = None  # at which the tests of the cards are stated
     clauses: tuple[Clause, ...] = ()
+
+
+def floor_in_force(of_the_spec: str | None, jurisdictions: Sequence[Jurisdiction]) -> tuple[str, str] | None:
+    """The highest floor and whose it is. Nobody is named where only the spec has one."""
+    floors = [(each.minimum_return, each.name) for each in jurisdictions if each.minimum_return]
+    floors += [(of_the_spec, "the spec" * bool(floors))] if of_the_spec else []
+    if not floors:
+        return None
+    highest = max((printed for printed, _ in floors), key=share_of)
+    return highest, listed([whose for printed, whose in floors if share_of(printed) == share_of(highest)])

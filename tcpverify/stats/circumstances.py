@@ -1,7 +1,7 @@
 """All that a crooked game might deal by. Each circumstance sorts rounds into bands."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import pairwise
 
@@ -39,6 +39,7 @@ class Circumstance:
     words: Callable[[int, int], str]  # for the bands from one up to another: "when the stake was under 5.00"
     edges: Array | None = None  # the least value of each band but the first; without them, bands have no order
     after_the_deal: bool = False  # it rightly depends on the player's hand, so only the dealer's is tested
+    indirect: bool = False  # it can vary though its topic does not
 
     def band(self, values: Array, known: Array | None = None) -> tuple["Circumstance", Array]:
         """Itself, with each row's band: one past the last where the value is not known."""
@@ -88,7 +89,7 @@ _RUNS = (*range(1, 11), 12, 15)
 _times = "{:g} times".format
 _percent = "{}%".format
 
-_STAKED = _scale(STAKE, "the round's whole stake", _STAKES, money)
+_STAKED = replace(_scale(STAKE, "the round's whole stake", _STAKES, money), indirect=True)
 _CHANGE = _scale(CHANGE, "the stake's rise on the round before", (-75, -49, 0, 0, 50, 100, 200, 400, 900), _percent)
 _SIDE_BETS = _choice(WAGER_SET, [f"when side bets came to {how} the Ante" for how in ("less than", "just", "over")])
 _DECIDED = _choice(DECISION, ["in hands that were played", "in hands that were folded"], after_the_deal=True)
@@ -122,7 +123,10 @@ _LAST_HAND = Circumstance(
     ),
     np.arange(1, len(CATEGORIES)),
 )
-_SHARE = _scale(STAKE, "the first hand's stake, against the mean of its round,", (0.25, 0.5, 1, 1, 1.5, 2), _times)
+_SHARE = replace(
+    _scale(STAKE, "the first hand's stake, against the mean of its round,", (0.25, 0.5, 1, 1, 1.5, 2), _times),
+    indirect=True,
+)
 _PLACING = _choice(PLACING, [f"when the bets were placed {how.value}" for how in Placing])
 _LOST = _choice(LOSS, ["in rounds whose replies all came", "in rounds whose ending was lost on the way"])
 _CYCLE = _choice(AGE, [f"in round {n} of each hundred" for n in range(1, 101)])

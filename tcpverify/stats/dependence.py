@@ -159,7 +159,7 @@ class Dependence:
         for topic in (*OF_THE_BET, *OF_THE_PLAY):
             among = by_topic[topic]
             test = tested(f"cards by {topic}", (among, True)) if among else None
-            if test and (test.p < ALARM or any(map(self._varies, among))):
+            if test and (test.p < ALARM or any(self._varies(each) for each in among if not each.indirect)):
                 outcomes[STAKES_AND_DECISIONS if topic in OF_THE_BET else CIRCUMSTANCES].append(test)
             elif topic not in NOT_ALWAYS_DUE:
                 self.uncompared.append(topic)

@@ -14,7 +14,7 @@ from tcpverify.auditing.decks import audit_decks
 from tcpverify.evidence import profiles
 from tcpverify.game.cards import CARDS
 from tcpverify.reference.table import TableEngine
-from tcpverify.report.clauses import CLAUSES
+from tcpverify.report import clauses
 from tcpverify.selftest.shuffling import KeyedRandom
 from tcpverify.sources.logs.decks import DeckFile
 from tcpverify.sources.logs.source import ExportedFile
@@ -48,8 +48,8 @@ def judged(target, *areas, profile=FEW):
 
 
 def randomness_clauses(result):
-    found = (clause for group in CLAUSES.values() for clause in group if "predict" in clause.asks)
-    return {clause.evidence(result).status for clause in found}
+    found = [(each, c) for each in clauses.shown(result) for c in each.clauses if "unpredictable" in c.checks]
+    return {clauses.support(result, *pair).status for pair in found}
 
 
 def test_a_proof_names_the_generator_and_the_remedy_but_not_the_seed():

@@ -1,43 +1,56 @@
 """The `rtp` area: the exact return, of the rules and of the engine, against what is printed."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from tcpverify.evidence.record import Subject
 from tcpverify.game.figures import percent, share_of
 from tcpverify.game.wagers import wager_label
 from tcpverify.judge.checks.base import Check, Ruling
 from tcpverify.judge.checks.chance import statistical
+from tcpverify.judge.diagnosis.cause import Cause
 from tcpverify.judge.review import Review
 from tcpverify.judge.standings import Standing
-from tcpverify.oracle.cases import judge_floor, worst_cases
+from tcpverify.oracle.cases import floor_in_words, judge_floor, shortfalls, worst_cases
+from tcpverify.result.jurisdiction import floor_in_force
 from tcpverify.result.model import Status
 
 _WORST_FIRST: tuple[Status, ...] = ("fail", "error", "not_tested", "pass")
 
 
 def _ruling(review: Review, status: Status, words: Sequence[str], about: Sequence[Standing], cases: int) -> Ruling:
-    """`about` are the wagers that the ruling rests on; none, if it rests on the rules alone."""
-    causes = [cause for each in about if each.status == status == "fail" for cause in each.causes]
+    """`about` are the wagers that the ruling rests on."""
     # A log need not hold every wager.
     optional = review.evidence.subject is Subject.LOG and status == "not_tested"
     detail, exact = " ".join(dict.fromkeys(words)), all(each.exact for each in about)
-    return Ruling(status, detail, cases, exact, list(dict.fromkeys(causes)), optional=optional)
+    return Ruling(status, detail, cases, exact, optional=optional)
+
+
+def _blaming(check: Check, ruling: Ruling, spoiled: Sequence[Standing], own: Mapping[str, list[str]]) -> Ruling:
+    """A failure follows the faults in the `spoiled` wagers. Each of its `own`, by what it is about, is a finding."""
+    causes = [Cause(check.id, sentences, about=about) for about, sentences in own.items()]
+    causes += dict.fromkeys(cause for each in spoiled if each.status == "fail" for cause in each.causes)
+    return ruling._replace(causes=causes)
 
 
 def _exact(check: Check, review: Review) -> Ruling:
     every = review.standings.about()
     status = min((each.status for each in every), key=_WORST_FIRST.index)
-    return _ruling(review, status, [each.words for each in every], every, max(each.cases for each in every))
+    ruling = _ruling(review, status, [each.words for each in every], every, max(each.cases for each in every))
+    return _blaming(check, ruling, every, {})
 
 
 def _claims(check: Check, review: Review) -> Ruling:
     standings, claims = review.standings, review.standings.claims
     about = [each for claim in claims for each in standings.about(claim.wager)]
     words = [*(claim.explanation for claim in claims), *(each.words for each in about if not each.exact)]
-    if not all(claim.holds_for_spec for claim in claims):
-        return _ruling(review, "fail", words, [], len(claims))
-    if false := [each for claim in claims if claim.holds_for_engine is False for each in standings.about(claim.wager)]:
-        return _ruling(review, "fail", words, false, len(claims))
+    faults, spoiled = dict[str, list[str]](), list[Standing]()
+    for claim in (claim for claim in claims if not claim.holds_for_spec or claim.holds_for_engine is False):
+        behind = standings.about(claim.wager) if claim.holds_for_spec else []
+        spoiled += behind
+        if not any(each.status == "fail" and each.causes for each in behind):
+            faults.setdefault(f"{claim.wager or ''} {claim.printed}".strip(), []).append(claim.explanation)
+    if faults or spoiled:
+        return _blaming(check, _ruling(review, "fail", words, about, len(claims)), spoiled, faults)
     unmeasured = any(
         c.holds_for_engine is None and e.status != "pass" for c in claims for e in standings.about(c.wager)
     )
@@ -45,25 +58,33 @@ def _claims(check: Check, review: Review) -> Ruling:
 
 
 def _floor(check: Check, review: Review) -> Ruling:
-    standings, every = review.standings, review.standings.about()
-    floor = judge_floor(review.evidence.spec, standings.cases)
-    assert floor, "the check applies only where there is one"
-    if floor.holds is False:
-        return _ruling(review, "fail", [floor.explanation], [], len(every))
+    spec, standings, every = review.evidence.spec, review.standings, review.standings.about()
+    in_force = floor_in_force(spec.minimum_return, review.evidence.jurisdictions)
+    assert in_force, "the check applies only where there is one"
+    by_rules, aim = shortfalls(spec, standings.cases, *in_force), floor_in_words(*in_force)
     departures = {wager: figure for (wager, basis), figure in standings.departures.items() if basis == "initial"}
-    if short := {wager: figure for wager, figure in departures.items() if figure < share_of(floor.printed)}:
-        words = [
-            f"{wager_label(wager)} returns {percent(figure, 4)} in the engine, below the floor of {floor.printed}."
-            for wager, figure in short.items()
-        ]
-        return _ruling(review, "fail", words, [standings.wagers[wager] for wager in short], len(every))
+    by_engine = {
+        wager: f"{wager_label(wager)} returns {percent(figure, 4)} in the engine, below {aim}."
+        for wager, figure in departures.items()
+        if figure < share_of(in_force[0]) and wager not in by_rules
+    }
+    if short := by_rules | by_engine:
+        ruling = _ruling(review, "fail", list(short.values()), every, len(every))
+        own = {
+            wager: [said] for wager, said in short.items() if wager in by_rules or not standings.wagers[wager].causes
+        }
+        return _blaming(check, ruling, [standings.wagers[wager] for wager in by_engine], own)
+    floor = judge_floor(spec, standings.cases, *in_force)
+    assert floor
     # The engine's return is measured only as stated, so where it departs, its worst case is not known.
     worst = worst_cases(standings.cases)
     unknown = [wager for wager in departures if worst[wager].figure != standings.rules[wager, "initial"]]
     words = [floor.explanation, *(each.words for each in every if not each.exact)]
     words += [f"{wager_label(w)} departs from the rules, and was not measured {worst[w].where}." for w in unknown]
     known = floor.holds and not unknown and all(each.known for each in every)
-    return _ruling(review, "pass" if known else "not_tested", words, every, len(every))
+    ruling = _ruling(review, "pass" if known else "not_tested", words, every, len(every))
+    # A log may lack a wager, but that is no excuse where the rules themselves leave the floor unsettled.
+    return ruling._replace(optional=ruling.optional and bool(floor.holds))
 
 
 def _actual_return(check: Check, review: Review) -> Ruling:
@@ -108,14 +129,14 @@ CHECKS = (
     Check(
         id="rtp.floor",
         title="No wager returns less than the floor",
-        rule="Under best play, or the game's built-in strategy, each wager returns at least the spec's minimum, "
-        "on the initial basis.",
+        rule="Under best play, or the game's built-in strategy, each wager returns at least the highest floor in "
+        "force, the spec's or a jurisdiction's, on the initial basis.",
         method="The exact returns of the rules, in each wager's worst case under caps, rounding and fixed prizes, and "
         "of the engine are compared with the floor. A jackpot counts in the long run, if the spec gives that.",
         watching="The exact returns of the rules, in each wager's worst case, are compared with the "
         "floor. Every round seen must have been paid by those rules.",
         subjects=(Subject.ENGINE, Subject.LOG),
-        applies=lambda evidence: bool(evidence.spec.minimum_return),
+        applies=lambda evidence: bool(floor_in_force(evidence.spec.minimum_return, evidence.jurisdictions)),
         judge=_floor,
     ),
     ACTUAL_RETURN,
