@@ -1,6 +1,8 @@
 """`rtp.floor` and `rtp.claim` in an audit: whose floor, which wager, and in which case."""
 
 import re
+from contextlib import nullcontext
+from unittest.mock import patch
 
 import pytest
 from msgspec.structs import replace
@@ -23,6 +25,7 @@ def test_an_engine_above_the_floor_at_the_stated_meter_is_not_passed_for_the_lon
     result = audited(lambda: offering(ReferenceEngine(played), "settle"), "rtp", spec=SPEC)
     assert [check_of(result, check).status for check in ("rtp.floor", "rtp.claim")] == [status, status]
     assert "in the long run" in check_of(result, "rtp.floor").detail
+    assert check_of(result, "rtp.floor").detail.endswith("(F1).") == (played is STINGY)
 
 
 def floor_findings(result):
@@ -35,8 +38,7 @@ def settling(spec, *codes, played=None, only="rtp", **declared):
 
 
 def test_each_wager_under_the_highest_floor_is_a_finding_even_if_the_engine_lacks_it():
-    spec = replace(games.game("casino-table"), minimum_return="75%", claims=())
-    spec = replace(spec, pays=spec.pays | {"pair_plus": SHORT.pays["pair_plus"]})
+    spec = replace(SHORT, minimum_return="75%", pays=SHORT.pays | {"six_card_bonus": SPEC.pays["six_card_bonus"]})
     result = settling(spec, "mt", "IT", wagers=["ante", "pair_plus"])
     first, second = floor_findings(result)
     assert re.fullmatch(r"Pair Plus returns 8.* by the rules, below the floor of 90% for Italy\.", first.sentence)
@@ -45,12 +47,16 @@ def test_each_wager_under_the_highest_floor_is_a_finding_even_if_the_engine_lack
     assert all("not met (Six Card Bonus, 84.72%)" in line for line in jurisdiction_lines(result))
 
 
-def test_an_engine_under_one_floor_and_over_another():
-    result = settling(STUD, "it", "mt", played=SHORT)
+def test_an_engine_under_a_floor_fails_it_as_a_consequence():
+    with patch("tests.memory.fewer_hands", nullcontext):
+        result = settling(STUD, "it", "mt", played=SHORT)
     check = check_of(result, "rtp.floor")
     assert (check.status, check.caused_by) == ("fail", ["F1"])
     assert "in the engine, below the floor of 90% for Italy." in check.detail
-    assert jurisdiction_lines(result)[0] == "Italy: floor of 90% not met (Pair Plus, 87.76% in the engine)."
+    assert jurisdiction_lines(result) == [
+        "Italy: floor of 90% not met (Pair Plus, 87.76% in the engine).",
+        "Malta: floor of 85% not established.",
+    ]
 
 
 def test_a_wager_that_the_engine_lacks_leaves_the_floor_unsettled():

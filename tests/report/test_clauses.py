@@ -51,10 +51,9 @@ def ticks(result):
     return {name for each, c in every if clauses.support(result, each, c).status == "pass" for name in c.checks}
 
 
-def of_game(name, **fields):
-    spec = games.game(name)
+def of_game(spec, **fields):
     sheet = RtpSheet.of(spec)
-    return whole(**{"spec": SpecInfo(source=name, sha256="", content=spec), "returns": sheet.returns} | fields)
+    return whole(**{"spec": SpecInfo(source=spec.name, sha256="", content=spec), "returns": sheet.returns} | fields)
 
 
 def test_groups_name_checks_and_topics_that_exist():
@@ -196,14 +195,21 @@ def test_a_floor_needs_the_engine_to_bear_the_rules_out(engine, exact, expected)
 
 
 def test_a_wager_known_only_by_the_rules_counts_against_each_floor():
-    result = of_game("casino-table", jurisdictions=load_jurisdictions(["mt", "gli-19"]))
+    bonus = games.game("progressive-table").pays["six_card_bonus"]
+    result = of_game(
+        replace(SPEC, pays=SPEC.pays | {"six_card_bonus": bonus}), jurisdictions=load_jurisdictions(["mt", "gli-19"])
+    )
     assert found(result, "mt") == ("fail", "Below", "Six Card Bonus, 84.72%")
     assert found(result, "gli-19", "4.7.1").outcome == "Not below"
     assert clauses.jurisdiction_lines(result)[0] == "Malta: floor of 85% not met (Six Card Bonus, 84.72%)."
 
 
 def test_a_floor_takes_a_progressive_in_the_long_run():
-    assert found(of_game("progressive-table"), "mt") == ("fail", "Below", "Progressive, 72.40% in the long run")
+    assert found(of_game(games.game("progressive-table")), "mt") == (
+        "fail",
+        "Below",
+        "Progressive, 72.40% in the long run",
+    )
 
 
 def test_a_floor_out_of_scope_is_said_to_be_untested():

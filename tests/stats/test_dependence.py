@@ -91,6 +91,14 @@ def test_a_rig_of_every_round_is_blamed_on_no_circumstance(share):
     assert found[DEALT_HANDS][-2].detail.startswith("over all rounds")
 
 
+def test_a_side_bet_that_comes_and_goes_is_no_second_stake():
+    rounds, tests = played(as_logged(fair(np.random.default_rng(0), 2_000)), in_order=False), Dependence(GAME, 1)
+    rounds.stakes[::2, 1] = 100
+    tests.feed(replace(rounds, staked=rounds.stakes.sum(axis=1)), History())
+    assert [test.name for test in tests.finish()[STAKES_AND_DECISIONS]] == ["cards by the wagers"]
+    assert "the stake" in tests.uncompared
+
+
 def test_what_never_varies_is_not_said_to_be_compared():
     tests = Dependence(GAME, 1)
     tests.feed(played(as_logged(fair(np.random.default_rng(0), 2_000)), in_order=False), History())

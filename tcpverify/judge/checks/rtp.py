@@ -32,6 +32,14 @@ def _blaming(check: Check, ruling: Ruling, spoiled: Sequence[Standing], own: Map
     return ruling._replace(causes=causes)
 
 
+def _obscured(ruling: Ruling, gaps: Sequence[Standing]) -> Ruling:
+    """Cites the faults in these wagers, if nothing else kept the check from an answer."""
+    if not (gaps and all(each.status == "fail" and each.causes for each in gaps)):
+        return ruling
+    causes = dict.fromkeys(cause for each in gaps for cause in each.causes)
+    return ruling._replace(detail=ruling.detail.removesuffix("."), cites=list(causes))
+
+
 def _exact(check: Check, review: Review) -> Ruling:
     every = review.standings.about()
     status = min((each.status for each in every), key=_WORST_FIRST.index)
@@ -51,10 +59,9 @@ def _claims(check: Check, review: Review) -> Ruling:
             faults.setdefault(f"{claim.wager or ''} {claim.printed}".strip(), []).append(claim.explanation)
     if faults or spoiled:
         return _blaming(check, _ruling(review, "fail", words, about, len(claims)), spoiled, faults)
-    unmeasured = any(
-        c.holds_for_engine is None and e.status != "pass" for c in claims for e in standings.about(c.wager)
-    )
-    return _ruling(review, "not_tested" if unmeasured else "pass", words, about, len(claims))
+    unmeasured = [each for claim in claims if claim.holds_for_engine is None for each in standings.about(claim.wager)]
+    gaps = [each for each in unmeasured if each.status != "pass"]
+    return _obscured(_ruling(review, "not_tested" if gaps else "pass", words, about, len(claims)), gaps)
 
 
 def _floor(check: Check, review: Review) -> Ruling:
@@ -81,10 +88,10 @@ def _floor(check: Check, review: Review) -> Ruling:
     unknown = [wager for wager in departures if worst[wager].figure != standings.rules[wager, "initial"]]
     words = [floor.explanation, *(each.words for each in every if not each.exact)]
     words += [f"{wager_label(w)} departs from the rules, and was not measured {worst[w].where}." for w in unknown]
-    known = floor.holds and not unknown and all(each.known for each in every)
-    ruling = _ruling(review, "pass" if known else "not_tested", words, every, len(every))
+    gaps = [each for wager, each in standings.wagers.items() if wager in unknown or not each.known]
+    ruling = _ruling(review, "pass" if floor.holds and not gaps else "not_tested", words, every, len(every))
     # A log may lack a wager, but that is no excuse where the rules themselves leave the floor unsettled.
-    return ruling._replace(optional=ruling.optional and bool(floor.holds))
+    return _obscured(ruling, gaps) if floor.holds else ruling._replace(optional=False)
 
 
 def _actual_return(check: Check, review: Review) -> Ruling:
