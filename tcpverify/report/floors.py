@@ -1,13 +1,9 @@
 """A floor on return against what a result knows of each wager."""
 
 from fractions import Fraction
-from functools import lru_cache
 from typing import NamedTuple
 
-import msgspec
-
 from tcpverify.game.figures import percent, share_of
-from tcpverify.game.spec import Spec
 from tcpverify.game.wagers import wager_label
 from tcpverify.oracle.cases import Case, below, every_case, worst_cases
 from tcpverify.oracle.returns import Analysis
@@ -26,7 +22,9 @@ def against_floor(result: Result, printed: str) -> FloorOutcome | None:
     """None if the audit did not look at returns."""
     if not (result.spec and "rtp" in result.scope):
         return None
-    floor, cases = share_of(printed), _cases(msgspec.json.encode(result.spec.content))
+    # From the spec, as a log's result has no PAR sheet, and the first release stored no worst case.
+    floor, spec = share_of(printed), result.spec.content
+    cases = every_case(spec, Analysis.of(Game.of(spec)))
     departures = {
         row.wager: Case(row.wager, "initial", Fraction(row.engine), where="in the engine")
         for row in result.returns
@@ -37,13 +35,6 @@ def against_floor(result: Result, printed: str) -> FloorOutcome | None:
     worst = worst_cases(cases)
     holds = all(case.figure >= floor for case in worst.values()) and _is_borne_out(result, floor, worst)
     return FloorOutcome(holds or None, _lowest(list((worst | departures if holds else worst).values()), floor))
-
-
-@lru_cache(1)
-def _cases(stored: bytes) -> list[Case]:
-    """From the spec, as a log's result has no PAR sheet, and the first release stored no worst case."""
-    spec = msgspec.json.decode(stored, type=Spec)
-    return every_case(spec, Analysis.of(Game.of(spec)))
 
 
 def _lowest(cases: list[Case], floor: Fraction) -> str:

@@ -74,7 +74,8 @@ def test_a_whole_audit_ticks_all_that_an_audit_can_show():
 )
 def test_every_failure_shows_against_some_clause(id):
     result = whole({id: "fail"})
-    assert "fail" in {clauses.support(result, j, c).status for j in clauses.shown(result) for c in j.clauses}
+    every = ((each, c) for each in clauses.shown(result) for c in each.clauses if "rtp.floor" not in c.checks)
+    assert "fail" in {clauses.support(result, *pair).status for pair in every}
 
 
 @pytest.mark.parametrize(
@@ -195,7 +196,7 @@ def test_a_floor_needs_the_engine_to_bear_the_rules_out(engine, exact, expected)
 
 
 def test_a_wager_known_only_by_the_rules_counts_against_each_floor():
-    bonus = games.game("progressive-table").pays["six_card_bonus"]
+    bonus = games.game("six-card-royal").pays["six_card_bonus"] | {"four_of_a_kind": 50, "three_of_a_kind": 5}
     result = of_game(
         replace(SPEC, pays=SPEC.pays | {"six_card_bonus": bonus}), jurisdictions=load_jurisdictions(["mt", "gli-19"])
     )
