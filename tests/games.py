@@ -14,6 +14,7 @@ _RULES |= {"pair_plus_on_fold": "paid", "ante_bonus_on_fold": "lost"}
 BONUS = {"straight_flush": 5, "three_of_a_kind": 4, "straight": 1}
 PAIR_PLUS = {"straight_flush": 40, "three_of_a_kind": 30, "straight": 6, "flush": 3, "pair": 1}
 _SIX = ("royal_flush", "straight_flush", "four_of_a_kind", "full_house", "flush", "straight", "three_of_a_kind")
+LOW_SIX_CARD_BONUS = dict(zip(_SIX, (1000, 200, 50, 25, 15, 10, 5), strict=True))  # returns 84.72%
 _SUPER_ROYALS = {"diamond_super_royal": {"fixed": 100_000_000}, "super_royal": {"fixed": 10_000_000}}
 _FRACTIONS = {"ante_bonus": {"straight_flush": 12.5, "three_of_a_kind": 10, "straight": "3 to 2"}}
 _TEEN_PATTI = {"three_of_a_kind": 40, "straight_flush": 30, "straight": 6, "flush": 3, "pair": 1}

@@ -193,7 +193,7 @@ def _checkpoint(audit: Audit, engine: Engine) -> Checkpoint | None:
     if not (audit.folder and audit.profile.every_deal):
         return None
     target = audit.target
-    code = code_digest(target.words, audit.folder) if target.kind in ("adapter", "command") else ""
+    code = code_digest(target.words, audit.folder, target.folder) if target.kind in ("adapter", "command") else ""
     engine_digest = hashlib.sha256(repr((target.words, target.variant, engine.hello, code)).encode()).hexdigest()
     return Checkpoint(
         audit.folder, {"tcpverify": __version__, "the spec": audit.spec.sha256, "the engine": engine_digest}

@@ -17,7 +17,6 @@ from tests.memory import STUD, audited, check_of, logged, offering
 
 SPEC = replace(games.game("progressive-table"), minimum_return="72%", claims=(Claim("72.40%", "progressive"),))
 STINGY = replace(SPEC, pays=SPEC.pays | {"progressive": SPEC.pays["progressive"] | {"three_of_a_kind": 79}})
-SIX_CARDS = games.game("six-card-royal").pays["six_card_bonus"] | {"four_of_a_kind": 50, "three_of_a_kind": 5}
 SHORT = replace(STUD, claims=(), examples=(), pays=STUD.pays | {"pair_plus": STUD.pays["pair_plus"] | {"flush": 2}})
 
 
@@ -39,7 +38,7 @@ def settling(spec, *codes, played=None, only="rtp", **declared):
 
 
 def test_each_wager_under_the_highest_floor_is_a_finding_even_if_the_engine_lacks_it():
-    spec = replace(SHORT, minimum_return="75%", pays=SHORT.pays | {"six_card_bonus": SIX_CARDS})
+    spec = replace(SHORT, minimum_return="75%", pays=SHORT.pays | {"six_card_bonus": games.LOW_SIX_CARD_BONUS})
     result = settling(spec, "mt", "IT", wagers=["ante", "pair_plus"])
     first, second = floor_findings(result)
     assert re.fullmatch(r"Pair Plus returns 8.* by the rules, below the floor of 90% for Italy\.", first.sentence)

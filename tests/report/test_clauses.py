@@ -196,10 +196,8 @@ def test_a_floor_needs_the_engine_to_bear_the_rules_out(engine, exact, expected)
 
 
 def test_a_wager_known_only_by_the_rules_counts_against_each_floor():
-    bonus = games.game("six-card-royal").pays["six_card_bonus"] | {"four_of_a_kind": 50, "three_of_a_kind": 5}
-    result = of_game(
-        replace(SPEC, pays=SPEC.pays | {"six_card_bonus": bonus}), jurisdictions=load_jurisdictions(["mt", "gli-19"])
-    )
+    spec = replace(SPEC, pays=SPEC.pays | {"six_card_bonus": games.LOW_SIX_CARD_BONUS})
+    result = of_game(spec, jurisdictions=load_jurisdictions(["mt", "gli-19"]))
     assert found(result, "mt") == ("fail", "Below", "Six Card Bonus, 84.72%")
     assert found(result, "gli-19", "4.7.1").outcome == "Not below"
     assert clauses.jurisdiction_lines(result)[0] == "Malta: floor of 85% not met (Six Card Bonus, 84.72%)."
