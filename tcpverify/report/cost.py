@@ -30,7 +30,7 @@ def _favoured(finding: Finding) -> str:
         return "whoever foretells the cards"
     if finding.check == "rtp.floor":
         return _FAVOURS["house"]
-    sums = (finding.rounds.by_currency or [finding.rounds]) if finding.rounds else []
+    sums = _sums(finding.rounds) if finding.rounds else []
     owed, overpaid = any(each.owed for each in sums), any(each.overpaid for each in sums)
     if owed and overpaid:
         return "the house in some rounds and the player in others"
@@ -42,11 +42,15 @@ def logged_rows(rounds: LoggedRounds) -> dict[str, str]:
         return {"Rows of the log": "Not counted, as the audit was interrupted"}
     rows = {"Rows of the log": f"{rounds.count:,}"}
     if rounds.first[0].due is not None:
-        # The first release stored no currencies.
-        sums = rounds.by_currency or [Owing(currency=Unit(), owed=rounds.owed, overpaid=rounds.overpaid)]
+        sums = _sums(rounds)
         rows["Owed to players"] = _in_words({each.currency: each.owed for each in sums})
         rows["Overpaid"] = _in_words({each.currency: each.overpaid for each in sums})
     return {name: f"At least {words} (partial)" if rounds.partial else words for name, words in rows.items()}
+
+
+def _sums(rounds: LoggedRounds) -> list[Owing]:
+    """The first release stored no currencies."""
+    return rounds.by_currency or [Owing(currency=Unit(), owed=rounds.owed, overpaid=rounds.overpaid)]
 
 
 def _in_words(amounts: dict[Unit, int]) -> str:

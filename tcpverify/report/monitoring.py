@@ -54,7 +54,7 @@ def _row(total: Turnover, several: bool) -> Row:
 
 def gap_of(split: Split) -> str:
     """Why a wager's actual return is not its designed one, in percentage points."""
-    parts = {"luck": split.luck, "decisions": split.departures, "mis-payment": split.mispaid}
+    parts = {"luck": split.luck, "decisions": split.departures, "mis-payment": str(split.mispaid)}
     points = {name: round(_WHOLE * Fraction(part) / split.staked) for name, part in parts.items()}
     said = ", ".join(f"{name} {signed(part, Unit())}" for name, part in points.items() if part)
     return said and f"{said} points"

@@ -27,10 +27,10 @@ from tcpverify.report import (
     matrix,
     monitoring,
     par_terminal,
-    resubmission,
     summary,
     untested,
 )
+from tcpverify.report.resubmission import wording as resubmission
 from tcpverify.report.text import visible
 from tcpverify.result.model import AREAS, CheckResult, Result
 
@@ -107,9 +107,10 @@ def _environment(longest: int, most: int) -> Environment:
         keep_trailing_newline=True,
     )
     modules = [card_tests, clauses, cost, counterexample, depth, glossary, heat_map, item, live, matrix, monitoring]
-    modules += [resubmission, summary, untested]
+    modules += [summary, untested]
     environment.globals.update({each.__name__.rpartition(".")[2]: each for each in modules})
-    environment.globals.update(par_text=par_terminal, rules_in_words=rules_in_words, RANKS=RANKS, most=most)
+    environment.globals.update(par_text=par_terminal, resubmission=resubmission)
+    environment.globals.update(rules_in_words=rules_in_words, RANKS=RANKS, most=most)
     environment.tests.update(plain=untested.is_plain)
     environment.filters.update(
         area=summary.area_of,
