@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from tcpverify.game.figures import counted
 from tcpverify.report import summary
-from tcpverify.report.cost import logged_rows
+from tcpverify.report.cost import favours, logged_rows
 from tcpverify.report.counterexample import in_lines
 from tcpverify.report.text import one_line, visible
 from tcpverify.result.model import CheckResult, Finding, Result, exit_code, only_accepted
@@ -106,20 +106,17 @@ def _is_behind(finding: Finding, check: CheckResult) -> bool:
 def _finding_lines(findings: list[Finding]) -> Iterator[str]:
     for finding in findings:
         yield f"{finding.id}: {finding.sentence}"
+        yield favours(finding)
         if finding.key:
             yield f"Key: {finding.key}"
         if finding.accepted:
-            yield _acceptances([finding])
+            yield summary.acceptance(finding)
         if finding.rounds:
             yield from (f"{name}: {words}" for name, words in logged_rows(finding.rounds).items())
 
 
 def _acceptances(findings: list[Finding]) -> str:
-    return "; ".join(
-        f"{finding.id} is accepted by {entry.by} until {entry.until}: {entry.reason}"
-        for finding in findings
-        if (entry := finding.accepted)
-    )
+    return "; ".join(f"{finding.id}: {summary.acceptance(finding)}" for finding in findings)
 
 
 def _element(case: GateCase) -> Element:

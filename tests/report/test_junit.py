@@ -111,7 +111,8 @@ def test_an_accepted_check_stays_a_failure_and_a_stale_entry_is_one():
         acceptances=AcceptanceFile(name="accept.toml", sha256="", stale=["One has expired."]),
     )
     ties, stale = suite(result).findall("testcase/failure")
-    assert "Key: key-F1\nF1 is accepted by QA until 2027-03-31: Fixed in 2.4" in ties.text
+    assert "Whom it favours is not known.\nKey: key-F1\n" in ties.text
+    assert "Accepted by QA until 2027-03-31, and still a fault. Reason: Fixed in 2.4" in ties.text
     assert (stale.text, outcomes(result)["audit.acceptance-1"]) == ("One has expired.", "failure")
 
 
