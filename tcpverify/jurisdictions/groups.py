@@ -24,14 +24,14 @@ _DEALT = ("shuffle.real-deal", "table.fair-deal")
 
 _UNBIASED = Group(
     needed=("shuffle.card-position", "shuffle.dealt-hands"),
-    if_run=("shuffle.integrity", "shuffle.ranks-and-suits", "table.fair-deal"),
-    faults=(*_DEALT, "shuffle.deck-order", "shuffle.prizes", "table.prizes", "table.whole-deck"),
+    if_run=("shuffle.integrity", "shuffle.ranks-and-suits", *_DEALT),
+    faults=("shuffle.deck-order", "shuffle.prizes", "table.prizes", "table.whole-deck"),
     doubts=_IMPOSSIBLE,
 )
 _INDEPENDENT = Group(
     needed=("shuffle.independence", "shuffle.duplicates"),
-    if_run=(*_INSTANCES, "table.fair-deal"),
-    faults=(*_DEALT, "table.whole-deck", "shuffle.predictable"),
+    if_run=(*_INSTANCES, *_DEALT),
+    faults=("table.whole-deck", "shuffle.predictable"),
     doubts=_IMPOSSIBLE,
 )
 _SWAYED = Group(faults=("shuffle.stakes-and-decisions", "shuffle.circumstances", "table.circumstances"))
@@ -71,7 +71,8 @@ GROUPS = {
     "unpredictable": Group(faults=("shuffle.predictable", *_STARTS)),
     "settlement": _SETTLEMENT,
     "betting": Group(
-        needed=("table.limits", "table.refusals", "table.play-bet"),
+        needed=("table.refusals",),
+        if_run=("table.limits", "table.play-bet"),
         faults=("table.controls", "table.answers", "table.hidden-dealer", "table.hidden-next-deal", *_IMPOSSIBLE),
     ),
     "live-return": Group(

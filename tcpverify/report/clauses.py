@@ -45,7 +45,8 @@ def support(result: Result, jurisdiction: Jurisdiction, clause: Clause) -> Suppo
     if clause.can_only_fail and weakest.status != "fail":
         return _NOT_SHOWN
     if weakest.status == "not_tested" and any(part.status == "pass" for part in parts):
-        return Support("error", "Partly tested", f"lacks {clause.checks[parts.index(weakest)]}")
+        needed = group_of(clause.checks[parts.index(weakest)]).needed
+        return Support("error", "Partly tested", f"lacks {needed[0].partition('|')[0]}" if needed else weakest.detail)
     return weakest
 
 
@@ -108,7 +109,7 @@ def _in_brief(result: Result, jurisdiction: Jurisdiction) -> Iterator[str]:
     elif others:
         clear = sum(status == "pass" for _, status in statuses)
         other = "other " * (len(others) < len(jurisdiction.clauses))
-        some = f"{clear} of {len(others)} {other}requirements tested in full, with no fault"
+        some = f"{clear} of {len(others)} {other}requirements tested with no fault"
         yield some if clear else f"no {other}requirement fully shown"
 
 

@@ -132,6 +132,10 @@ def test_foretold_cards_leave_no_tick_on_randomness_or_return():
     assert "assumes a fair shuffle" in found(result, "gb", "RTS 3C").detail
 
 
+def test_decks_alone_do_not_speak_for_an_engines_real_rounds():
+    assert found(whole({"shuffle.real-deal": "not_tested"}), "gli-19", "3.2.2").detail == "lacks shuffle.real-deal"
+
+
 def test_an_unfinished_audit_ticks_nothing_about_the_game():
     assert ticks(whole(problems=["The audit was interrupted."])) == {"decision-rule"}
 
@@ -173,7 +177,7 @@ def test_a_rejection_is_told_with_its_chance_and_is_no_fault():
         "Pennsylvania: statistical tests reject the cards at 95% (as they do fair cards up to 1 time in 20); "
         "no requirement fully shown.",
         "GLI-19 v3.0: floor of 75% met; statistical tests do not reject the cards at 99%; "
-        "3 of 8 other requirements tested in full, with no fault.",
+        "3 of 8 other requirements tested with no fault.",
     ]
     said = clauses.levels_in_words(result, result.jurisdictions)
     assert "reject the cards at 95%, and do not reject the cards at 99%: the least adjusted p is 0.03." in said
