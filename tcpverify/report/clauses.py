@@ -163,11 +163,11 @@ def _from_checks(result: Result, name: str, confidence: str | None) -> Support:
     passed = [check.id for check in checks if check.status == "pass"]
     if not any(_among(check, group.needed + group.if_run) for check in passed):
         return Support("not_tested", "Not tested")
+    if doubts := _failed(result, (*group.doubts, *OF_THE_CARDS) if of_cards else group.doubts):
+        return Support("error", "In doubt", _some(doubts))
     if of_cards and confidence and levels.rejected(result, confidence):
         chance = levels.chance_of_rejection(confidence)
         return Support("error", f"Rejected at {confidence}", f"as a fair game is up to {chance}")
-    if doubts := _failed(result, (*group.doubts, *OF_THE_CARDS) if of_cards else group.doubts):
-        return Support("error", "In doubt", _some(doubts))
     lacking = [each.partition("|")[0] for each in group.needed if not any(_among(check, [each]) for check in passed)]
     lacking += [
         check.id

@@ -171,6 +171,17 @@ def test_a_level_is_ticked_only_if_it_was_applied_and_met(attempts, expected):
     assert [found(result, *RANDOM[n]).status == "pass" for n in (2, 1)] == [each is False for each in expected]
 
 
+def test_a_failed_shuffle_is_not_put_down_to_chance():
+    result = whole(
+        {"shuffle.independence": "fail"}, shuffle=shuffle(sample(0)), jurisdictions=load_jurisdictions(["gli-19"])
+    )
+    assert found(result, "gli-19", "3.2.3").outcome == "In doubt"
+    assert clauses.jurisdiction_lines(result) == [
+        "GLI-19 v3.0: floor of 75% met (assumes a fair shuffle, and the shuffle failed); "
+        "statistical tests reject the cards at 99%; fault found under 3.2.2 and 3.2.4."
+    ]
+
+
 def test_a_rejection_is_told_with_its_chance_and_is_no_fault():
     result = whole(shuffle=shuffle(sample(0.015)), jurisdictions=load_jurisdictions(["us-pa", "gli-19"]))
     assert clauses.jurisdiction_lines(result) == [
