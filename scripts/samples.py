@@ -18,6 +18,13 @@ FAULTS = {
     "PAIR_PLUS = [-1, 1, 3,": "PAIR_PLUS = [-1, 1, 4,",
     "randomInt(last + 1)": "randomInt(DECK.length)",
 }
+PARTIES = {
+    "--tester": "Example Test Laboratory",
+    "--tester-address": "1 Example Street, Exampleton",
+    "--customer": "Example Games",
+    "--customer-address": "2 Example Road, Exampleton",
+    "--location": "Example Test Laboratory, Exampleton",
+}
 FRAME = '<iframe src="{}" width="960" height="1090" scrolling="no" style="border: 0; flex: none"></iframe>'
 
 
@@ -38,6 +45,7 @@ def plant_faults(folder: Path) -> None:
 
 def audit(folder: Path, out: Path, exit_code: int) -> None:
     command = [sys.executable, "-P", "-m", "tcpverify", "audit", "--out", str(out)]
+    command += [word for flag in PARTIES.items() for word in flag]
     command += ["--engine-file", f"{ENGINE}/game.js", "--", "node", f"{ENGINE}/adapter.js"]
     if (ended := subprocess.run(command, cwd=folder, check=False).returncode) != exit_code:
         sys.exit(f"The {out.name} sample's audit exited with {ended}, not {exit_code}. The samples are unchanged.")

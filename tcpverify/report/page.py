@@ -12,7 +12,7 @@ from markupsafe import Markup
 
 from tcpverify.game.cards import RANKS
 from tcpverify.game.figures import counted, listed, money
-from tcpverify.game.wagers import label, wager_label
+from tcpverify.game.wagers import JACKPOT_WAGER, label, wager_label
 from tcpverify.game.wording import rules_in_words
 from tcpverify.report import (
     card_tests,
@@ -110,7 +110,8 @@ def _environment(longest: int, most: int) -> Environment:
     modules += [summary, untested]
     environment.globals.update({each.__name__.rpartition(".")[2]: each for each in modules})
     environment.globals.update(par_text=par_terminal, resubmission=resubmission)
-    environment.globals.update(rules_in_words=rules_in_words, RANKS=RANKS, most=most)
+    environment.globals.update(rules_in_words=rules_in_words, most=most)
+    environment.globals.update(RANKS=RANKS, JACKPOT_WAGER=JACKPOT_WAGER)
     environment.tests.update(plain=untested.is_plain)
     environment.filters.update(
         area=summary.area_of,

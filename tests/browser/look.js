@@ -1,5 +1,5 @@
 // Opens a report in Chromium, prints it beside itself, and writes what it saw as JSON.
-//   node look.js CHROMIUM REPORT.html
+//   node look.js CHROMIUM REPORT.html [--only-print]
 const { pathToFileURL } = require("node:url");
 const axe = require("axe-core");
 const { chromium } = require("playwright-core");
@@ -7,7 +7,7 @@ const { chromium } = require("playwright-core");
 const QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"];
 const PHONE = { width: 320, height: 640 };
 
-async function look(browser, file) {
+async function look(browser, file, onlyPrint) {
   const page = await browser.newPage();
   const address = pathToFileURL(file).href;
   const seen = { requests: [], messages: [] };
@@ -17,8 +17,10 @@ async function look(browser, file) {
   await page.route(/^https?:/, (route) => route.abort());
   await page.goto(address);
   for (const format of ["A4", "Letter"]) await page.pdf({ format, path: `${file}.${format}.pdf` });
+  if (onlyPrint) return seen;
 
   await page.setViewportSize(PHONE);
+  await page.evaluate(() => document.querySelectorAll("details").forEach((each) => (each.open = true)));
   Object.assign(
     seen,
     await page.evaluate(() => ({
@@ -36,10 +38,10 @@ async function look(browser, file) {
   return seen;
 }
 
-async function main(executablePath, file) {
+async function main(executablePath, file, onlyPrint) {
   const browser = await chromium.launch({ executablePath, args: QUIET });
   try {
-    console.log(JSON.stringify(await look(browser, file)));
+    console.log(JSON.stringify(await look(browser, file, onlyPrint)));
   } finally {
     await browser.close();
   }

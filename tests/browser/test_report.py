@@ -8,6 +8,7 @@ import pytest
 
 from tcpverify.report.page import draw_page
 from tcpverify.result.reading import read_result
+from tests.browser import largest
 from tests.report.results import saying
 from tests.tools import ROOT, need, unavailable
 
@@ -20,14 +21,18 @@ def printed_pages(pdf):
     return [" ".join(page.split()) for page in text.decode().split("\f")[:-1]]
 
 
-def look(result, file):
+def opened(result, file, *flags):
     if not (HERE / "node_modules").is_dir():
         unavailable("npm install has not been run in tests/browser")
     file.write_text(draw_page(result), encoding="utf-8")
-    command = [need("node"), HERE / "look.js", need("chromium"), file]
+    command = [need("node"), HERE / "look.js", need("chromium"), file, *flags]
     done = subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
     assert done.returncode == 0, done.stderr
-    seen = json.loads(done.stdout)
+    return json.loads(done.stdout)
+
+
+def look(result, file):
+    seen = opened(result, file)
     assert seen["requests"] == []
     assert seen["messages"] == []
     assert seen["active"] == 0
@@ -36,12 +41,10 @@ def look(result, file):
     return seen["text"]
 
 
-@pytest.mark.parametrize("stored", [ROOT / "reports/samples/fail", HERE / "log-result.json"], ids=["audit", "log"])
-def test_a_report_is_accessible_stands_alone_fits_a_phone_and_prints(stored, tmp_path):
-    result, file = read_result(stored), tmp_path / "report.html"
-    look(result, file)
-    for paper in ("A4", "Letter"):
-        pages = printed_pages(f"{file}.{paper}.pdf")
+def printed(result, file):
+    """The pages on each paper, once page one and the marks on every page are seen to be right."""
+    papers = [printed_pages(f"{file}.{paper}.pdf") for paper in ("A4", "Letter")]
+    for pages in papers:
         for number, page in enumerate(pages, 1):
             assert page.endswith(f"Test report {result.id} Page {number} of {len(pages)}")
         for words in (result.verdict.upper(), "What was not tested", "not an accredited certificate"):
@@ -49,6 +52,24 @@ def test_a_report_is_accessible_stands_alone_fits_a_phone_and_prints(stored, tmp
         assert pages[1].startswith("Contents")
         assert "Authorised by" in pages[-1]
         assert f"End of test report {result.id}" in pages[-1]
+    return papers
+
+
+@pytest.mark.parametrize("stored", [ROOT / "reports/samples/fail", HERE / "log-result.json"], ids=["audit", "log"])
+def test_a_report_is_accessible_stands_alone_fits_a_phone_and_prints(stored, tmp_path):
+    result, file = read_result(stored), tmp_path / "report.html"
+    look(result, file)
+    printed(result, file)
+
+
+@pytest.mark.parametrize("make", [largest.audit, largest.log])
+def test_the_largest_pass_prints_on_ten_pages(make, tmp_path):
+    result, file = make(tmp_path), tmp_path / "report.html"
+    assert result.verdict == "pass"
+    opened(result, file, "--only-print")
+    for pages in printed(result, file):
+        assert len(pages) <= 10
+        assert all(check.id in " ".join(pages) for check in result.checks)
 
 
 def test_hostile_text_stays_text(tmp_path):

@@ -68,6 +68,8 @@ def test_three_faults_give_three_findings_each_with_its_exact_cost(tmp_path):
     claim = next(check for check in result["checks"] if check["id"] == "rtp.claim")
     assert findings["payouts.pair-plus"]["id"] in claim["caused_by"]
     assert result["played"]["unexplained"] == []
+    coverage = {check["id"]: check["coverage"] for check in result["checks"]}
+    assert {coverage[failed] for failed in findings} == {coverage["payouts.ante-bonus"]} == {"exhaustive"}
 
 
 @pytest.mark.parametrize("style", [(), ("net",)])
