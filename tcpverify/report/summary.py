@@ -61,11 +61,11 @@ def headline(result: Result) -> str:
 
 
 def _without_the_wallet(result: Result) -> str:
-    """A stake that is never debited shows nowhere else. A log may be a wallet's own, and still prove no balance."""
+    """A stake that is never debited shows nowhere else. Each row of a log has its net win, and is judged on it."""
     status = {check.id: check.status for check in result.checks}
     unseen = status.get("payouts.wallet") == "not_tested" and status.get("table.wallet") != "pass"
-    words = ", balances not tested" if result.inputs else ", wallet not tested"
-    return words * (result.verdict == "pass" and unseen and "payouts" in result.scope)
+    in_scope = "payouts" in result.scope and not result.inputs
+    return ", wallet not tested" * (result.verdict == "pass" and unseen and in_scope)
 
 
 def scoped_verdict(result: Result) -> str:

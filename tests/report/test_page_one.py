@@ -113,6 +113,13 @@ def test_a_logs_return_stands_with_its_reason():
     assert "Ante and Play luck +0.59, decisions -24.15 points 96.63% 73.07%" in page
 
 
+def test_a_log_is_not_said_to_lack_the_wallet_that_it_records():
+    wallet = check("payouts.wallet", "not_tested", required=False, cases=20_000, detail="No tie was seen.")
+    result = replace(read_result(LOG), checks=[check("payouts.logged-rounds"), wallet])
+    assert "wallet" not in summary.headline(result)
+    assert "moves by what was won (tried only in part). No tie was seen." in Page(result).first_page
+
+
 def test_a_check_that_did_not_pass_is_never_worded_as_an_assurance():
     checks = [check(each.id, "not_tested", title=each.title) for each in all_checks()]
     assert set(untested.QUESTIONS) <= {each.id for each in checks}

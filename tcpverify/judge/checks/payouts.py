@@ -53,10 +53,7 @@ def _lacks_the_wallet(review: Review) -> Ruling | None:
 def _saw_no_wallet(review: Review) -> Ruling | None:
     settled = review.evidence.settlements.values()
     if settled and not any((seen.amounts(WALLET) != MISSING).any() for seen in settled):
-        in_a_log = "A log's amounts are taken as written, and are not held against the player's balance."
-        return Ruling(
-            "not_tested", in_a_log if review.evidence.subject is Subject.LOG else "No round showed the wallet."
-        )
+        return Ruling("not_tested", "No round showed the wallet.")
     return None
 
 
