@@ -35,10 +35,10 @@ def depth_of(result: Result) -> Depth:
         return Depth(EVERY_DEAL, f"payouts were checked on all {deals:,} deals. Stakes were sampled.")
     if whole.intersection(_OF_EVERY_PAIR) and not cut_short:
         return Depth(EVERY_PAIR, f"payouts were checked on {_PAIRS}. Suits and stakes were sampled.")
-    if "payouts" in areas:
+    if any(id.startswith("payouts.") and id != "payouts.answers" for id in ran):  # that one runs in any scope
         return Depth(SAMPLE, "payouts were checked on a selection of deals, so a rare fault may have been missed.")
     if "rtp.exact" in whole:
         return Depth(EVERY_PAIR, f"the return was worked out from {_PAIRS}. Payouts had no check of their own.")
     if "hands.ordering" in whole:
-        return Depth(EVERY_PAIR, f"the ranking, but no payout, was checked on {_PAIRS}.")
+        return Depth(EVERY_PAIR, "the ranking, but no payout, was checked on every pairing whose order the game shows.")
     return Depth(SAMPLE, "only a selection of cases was tried, so a rare fault may have been missed.")

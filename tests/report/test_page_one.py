@@ -39,6 +39,7 @@ def whole(id, status="pass", **fields):
         ([whole("hands.ordering"), check("payouts.showdown", "not_tested")], depth.EVERY_PAIR, "but no payout"),
         ([whole("spec.pay-tables"), check("shuffle.integrity")], depth.SAMPLE, "a selection of cases"),
         ([whole("spec.pay-tables"), check("hands.ordering", "not_tested")], depth.RULES_ONLY, "nothing was"),
+        ([check("payouts.answers", "fail")], depth.SAMPLE, "a selection of cases"),
         ([], depth.NOTHING, "no check"),
     ],
 )
