@@ -43,7 +43,7 @@ _SETTLEMENT = Group(
     needed=(
         "hands.ordering|payouts.logged-rounds",
         "payouts.showdown|payouts.logged-rounds",
-        "payouts.wallet|table.wallet|payouts.logged-rounds",
+        "payouts.wallet|table.wallet",
     ),
     faults=(
         *("hands.*", "payouts.*", "shuffle.round-results"),

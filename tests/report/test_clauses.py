@@ -136,6 +136,11 @@ def test_decks_alone_do_not_speak_for_an_engines_real_rounds():
     assert found(whole({"shuffle.real-deal": "not_tested"}), "gli-19", "3.2.2").detail == "lacks shuffle.real-deal"
 
 
+def test_settlement_needs_a_wallet():
+    assert "settlement" in ticks(whole({"payouts.wallet": "not_tested"}))
+    assert "settlement" not in ticks(whole({"payouts.wallet": "not_tested", "table.wallet": None}))
+
+
 def test_an_unfinished_audit_ticks_nothing_about_the_game():
     assert ticks(whole(problems=["The audit was interrupted."])) == {"decision-rule"}
 
