@@ -178,7 +178,7 @@ def fold_rule(spec: Spec, line: str) -> Suspect:
         apply=_replacing(line, [FOLD], lambda prize: Prize(LINES[line].losing) if paid else prize),
         scope=_when([line], [FOLD]),
         about=f"rules.{rule}" if rule else "",
-        key=key_part(line, "wavers" if line in spec.unstated else found),
+        key=key_part(line, "after a fold"),
         fold_of=line,
     )
 
