@@ -17,8 +17,11 @@ def identified(result: Result, parties: Parties, arguments: Sequence[str], targe
     """Returns the result, scrubbed here only, with its parties and its command. `arguments` follow `tcpverify`."""
     words = list(target.words) if target else []
     scrubber = Scrubber.of(target)
+    if target and target.config:
+        arguments = [*arguments, "--config", str(target.config)]
     engine, command = scrubber.command(words), scrubber.command(["tcpverify", *arguments])
-    if target and target.kind == "command":
+    in_settings = target and target.folder  # named again as a flag, it would start in the working folder
+    if target and target.kind == "command" and not in_settings:
         # A program's path that became a bare name would be looked for on the PATH.
         if os.sep in words[0] and os.sep not in (program := Scrubber().scrub(words[0])):
             engine = scrubber.command([f"./{program}", *words[1:]])
@@ -28,7 +31,7 @@ def identified(result: Result, parties: Parties, arguments: Sequence[str], targe
         result.engine.target = engine
         for file in result.engine.files:
             file.path = scrubber.argument(file.path)
-    result.reproduce = f"{command} {engine}".strip()
+    result.reproduce = command if in_settings else f"{command} {engine}".strip()
     return result
 
 
@@ -59,4 +62,4 @@ def _on_command_line(target: Target) -> list[Path]:
     if target.kind == "adapter" and not words[0].lower().endswith(".py"):
         module = words[0].partition(":")[0].replace(".", os.sep)
         words += [f"{module}.py", os.path.join(module, "__init__.py")]
-    return [path for path in paths_named(words) if path.is_file()]
+    return [path for path in paths_named(words, target.folder) if path.is_file()]

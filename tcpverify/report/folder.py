@@ -25,7 +25,7 @@ from tcpverify.report.markdown import draw_markdown
 from tcpverify.report.ownership import PDF, RECORD, UNSEALED, contents_of, unsealed_listing
 from tcpverify.report.page import draw_page
 from tcpverify.report.pdf import Printer
-from tcpverify.report.seal import SigningKey, envelope, manifest
+from tcpverify.report.seal import SigningKey, envelope, key_id, manifest
 from tcpverify.result.model import Result
 
 LISTING = "rounds.csv"
@@ -118,6 +118,7 @@ def seal_folder(folder: Path, report_id: str, digests: Mapping[str, str], key: S
             tool=f"tcpverify {__version__}",
             report=report_id,
             signed=bool(key),
+            signer=key_id(key.public_key()) if key else "",
             sha256=dict(sorted(digests.items())),
         )
     )
