@@ -4,6 +4,9 @@ import re
 from collections.abc import Iterator
 
 from tcpverify.report import monitoring, summary
+from tcpverify.report.clauses import jurisdiction_lines
+from tcpverify.report.cost import favours
+from tcpverify.report.gate import gate_lines
 from tcpverify.report.text import one_line
 from tcpverify.result.model import Result
 
@@ -26,15 +29,21 @@ def draw_markdown(result: Result) -> str:
             blocks += [f"### {heading}", "\n".join(lines)]
     if rows := [f"| {_escaped(wager)} | {rules} | {engine} |" for wager, rules, engine in summary.return_rows(result)]:
         blocks += ["### Returns", "\n".join(["| Wager | Rules | Engine |", "|---|--:|--:|", *rows])]
+        blocks.append(summary.return_caveat(result))
     blocks.append("This is test evidence, not an accredited certificate. The details are in `report.html`.")
     return "\n\n".join(blocks) + "\n"
 
 
 def _sections(result: Result) -> Iterator[tuple[str, list[str]]]:
-    findings = [f"{finding.id} ({finding.check}): {finding.sentence}" for finding in result.findings]
+    findings = [f"{each.id} ({each.key or each.check}): {each.sentence} {favours(each)}" for each in result.findings]
     failures = [f"{check.id}: {check.detail or check.title}" for check in summary.unexplained_failures(result)]
     yield "Findings", findings + failures
+    yield "Accepted findings", [f"{each.id}: {summary.acceptance(each)}" for each in result.findings if each.accepted]
+    yield "The gate", list(gate_lines(result))
     yield "The audit could not finish", result.problems
+    yield "Jurisdictions", jurisdiction_lines(result)
+    if result.supersedes:
+        yield "Resubmission", [summary.superseded(result), *result.supersedes.cautions]
     for heading, reasons in summary.gaps(result).items():
         yield heading, [f"{why} ({', '.join(check.id for check in checks)})" for why, checks in reasons.items()]
     yield "Turnover and return", [line.replace("\n", "; ") for line in monitoring.in_lines(result)]

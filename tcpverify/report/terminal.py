@@ -11,8 +11,10 @@ import click
 
 from tcpverify.game.figures import listed
 from tcpverify.report import live, monitoring, summary
+from tcpverify.report.clauses import jurisdiction_lines
 from tcpverify.report.cost import cost_rows
 from tcpverify.report.counterexample import in_lines
+from tcpverify.report.gate import gate_lines
 from tcpverify.report.progress import is_terminal
 from tcpverify.report.resubmission import wording
 from tcpverify.report.text import one_line
@@ -70,7 +72,8 @@ def _print(blocks: list[list[str]]) -> None:
 def _sections(result: Result) -> Iterator[tuple[str, list[str]]]:
     for file in result.inputs:
         yield f"How {one_line(file.name, _LONGEST_ITEM)} was read", [summary.input_rows(file), *file.understood]
-    yield "Returns", [f"{wager}: rules {rules}, engine {own}" for wager, rules, own in summary.return_rows(result)]
+    returns = [f"{wager}: rules {rules}, engine {own}" for wager, rules, own in summary.return_rows(result)]
+    yield "Returns", returns + [summary.return_caveat(result)] * bool(returns)
     yield "Turnover and return", monitoring.in_lines(result)
     yield "Actual against designed return", live.in_lines(result.live) if result.live else []
     yield "Claims", [f"{claim.printed} {summary.claim_outcome(claim)}" for claim in result.claims]
@@ -81,13 +84,18 @@ def _sections(result: Result) -> Iterator[tuple[str, list[str]]]:
     if result.played:
         yield "What the engine plays", [result.played.sentence]
     yield "The audit could not finish", result.problems
+    yield "Jurisdictions", jurisdiction_lines(result)
+    if result.supersedes:
+        yield "Resubmission", [summary.superseded(result), *result.supersedes.cautions]
+    yield "The gate", list(gate_lines(result))
 
 
 def _findings(result: Result) -> Iterator[str]:
     for finding in result.findings:
         case = in_lines(finding.counterexample) if finding.counterexample else []
         cost = [f"{name}: {words}" for name, words in cost_rows(finding).items()]
-        yield "\n".join([f"{finding.id} ({finding.check}): {finding.sentence}", *case, *cost])
+        named = filter(None, [summary.acceptance(finding), finding.key and f"Key: {finding.key}"])
+        yield "\n".join([f"{finding.id} ({finding.check}): {finding.sentence}", *named, *case, *cost])
     for check in summary.unexplained_failures(result):
         yield f"{check.id}: {check.detail or check.title}"
 

@@ -24,6 +24,11 @@ def split_key(key: str) -> tuple[str, frozenset[str]]:
     return check, frozenset(parts.split("+"))
 
 
+def names_a_rule(key: str) -> bool:
+    """Whether the key says what is wrong, and not only where."""
+    return not any(part == "" or part.startswith((UNEXPLAINED, UNFAIR)) for part in split_key(key)[1])
+
+
 def are_of_other_rows(one: str, other: str) -> bool:
     """Whether both keys name only rows of pay tables, and none of the same."""
     parts = [split_key(key)[1] for key in (one, other)]

@@ -17,7 +17,7 @@ def compare(earlier: Stored, later: Stored | Result) -> Comparison:
     comparison = Comparison(
         old_result=_named(old, digest(earlier.record)),
         new_result=_named(new, digest(later.record) if isinstance(later, Stored) else ""),
-        rules=differences.between(differences.rules, old, new),
+        rules=[*map(differences.narrowed, differences.between(differences.rules, old, new))],
         returns=differences.between(differences.returns, old, new),
         engine_files=differences.between(differences.item, old, new),
         coverage=differences.between(differences.coverage, old, new),

@@ -1,13 +1,15 @@
 """A result's rules, returns, item and coverage as named facts, and those that differ between two results."""
 
+import re
 from collections.abc import Callable, Iterator
 
 import msgspec
 
 from tcpverify.game.figures import counted, listed, money
-from tcpverify.game.wagers import LINES, label, wager_label
+from tcpverify.game.wagers import wager_label
 from tcpverify.game.wording import rules_in_words
 from tcpverify.report import summary
+from tcpverify.report.depth import depth_of
 from tcpverify.result.comparison import Change
 from tcpverify.result.model import Result
 
@@ -26,6 +28,15 @@ def between(facts: Callable[[Result], Facts], old: Result, new: Result) -> list[
     ]
 
 
+def narrowed(change: Change) -> Change:
+    """Returns the change without the clauses that its two wordings share, such as a pay table's other rows."""
+    old, new = (re.split(r"(?<=[.;:]) ", words) for words in (change.old, change.new))
+    was, now = (
+        " ".join(each for each in one if each not in other).rstrip(".;") for one, other in ((old, new), (new, old))
+    )
+    return Change(what=change.what, old=was, new=now) if was or now else change
+
+
 def _plain(name: str, words: str) -> Facts:
     if words:
         yield name, words, words
@@ -37,9 +48,6 @@ def rules(result: Result) -> Facts:
     spec = result.spec.content
     for heading, words in rules_in_words(spec):
         yield from _plain(heading, words)
-    for table in spec.pays:
-        for line, prize in spec.prizes(table).items():
-            yield from _plain(f"{label(table)}, {label(line)}", prize.in_words(for_one=LINES[table].jackpot))
     for wager in dict.fromkeys(claim.wager for claim in spec.claims):
         claims = [claim for claim in spec.claims if claim.wager == wager]
         name = f"Printed return{f' of {wager_label(wager)}' if wager else ''}"
@@ -57,6 +65,7 @@ def returns(result: Result) -> Facts:
 
 def item(result: Result) -> Facts:
     yield from _plain("Game", result.spec.content.name if result.spec else "")
+    yield from _plain("Specification", result.spec.sha256 if result.spec else "")
     yield from _plain("Engine", summary.engine_name(result))
     for file in result.engine.files if result.engine else ():
         yield from _plain(file.path, file.sha256)
@@ -68,7 +77,7 @@ def item(result: Result) -> Facts:
 
 def coverage(result: Result) -> Facts:
     engine = result.engine
-    yield from _plain("Evidence", result.evidence)
+    yield from _plain("Depth of evidence", depth_of(result).level)
     yield from _plain("Profile", result.profile)
     yield from _plain("Scope", ", ".join(result.scope))
     yield from _plain("Jurisdictions", ", ".join(sorted(each.code for each in result.jurisdictions)))
