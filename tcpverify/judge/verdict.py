@@ -130,6 +130,8 @@ def _with_causes(rulings: list[tuple[Check, Ruling]], review: Review) -> list[tu
             causes[first].sentences.insert(0, named)
     causes |= {check: causes[first] for check, first in follows.items()}
     bare = {id: ruling._replace(causes=[causes[id]]) for id, ruling in bare.items()}
+    of_the_cards = list(dict.fromkeys(causes[id] for id in OF_CHANCE if id in causes))
+    bare |= {check.id: ruling._replace(cites=of_the_cards) for check, ruling in rulings if ruling.unretested}
     return [(check, bare.get(check.id, ruling)) for check, ruling in rulings]
 
 
@@ -195,7 +197,7 @@ def _check_result(check: Check, ruling: Ruling, findings: list[Finding], evidenc
         if not (ruling.detail and (check.area in ("shuffle", "rtp") or check.id in OF_CHANCE))
     ]
     detail = " ".join(dict.fromkeys(filter(None, [*told, ruling.detail])))
-    if ruling.cites:
+    if ruling.cites or ruling.unretested:
         cited = ", ".join(cause.finding for cause in ruling.cites if cause.finding)
         detail += f" ({cited})." if cited else "."
     examples = [example for cause in causes for example in cause.counterexamples[:1]]

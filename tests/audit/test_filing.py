@@ -59,10 +59,10 @@ def test_the_pdf_is_inside_the_signed_manifest(here):
     assert run(*SPEC_ONLY, "--pdf", "--sign", "tcpverify.key").returncode == 0
     text = subprocess.run([need("pdftotext"), "out/report.pdf", "-"], capture_output=True, text=True, check=True).stdout
     assert f"End of test report {json.loads((here / 'out/result.json').read_text())['id']}" in text
-    assert run("verify", "out", "--key", "tcpverify.pub").returncode == 0
+    assert run("verify", "out", "--key", "tcpverify.key.pub").returncode == 0
     with (here / "out/report.pdf").open("ab") as file:
         file.write(b"\n")
-    assert "report.pdf has changed" in run("verify", "out", "--key", "tcpverify.pub").stdout
+    assert "report.pdf has changed" in run("verify", "out", "--key", "tcpverify.key.pub").stdout
 
 
 @pytest.mark.parametrize(
@@ -91,6 +91,6 @@ def test_an_earlier_pdf_goes_with_its_result_and_a_users_own_is_left(here):
 
 
 def test_a_browser_that_fails_at_the_end_costs_only_the_pdf(here):
-    with pytest.raises(InputError, match="No PDF. The result, whose verdict is pass, is saved"):
+    with pytest.raises(InputError, match=r"No PDF\. The result, whose verdict is pass, is saved"):
         write_folder(passing(), here, printer=Mock(Printer, print=Mock(side_effect=InputError("No PDF."))))
     assert run("verify", here).returncode == 0

@@ -19,6 +19,7 @@ class Ruling(NamedTuple):
     counterexamples: Sequence[Counterexample] = ()  # beside those of the causes
     cites: Sequence[Cause] = ()  # whose findings are named after the detail
     about: str = ""  # what tells this failure from the check's others, as in a `Cause`; several are joined by +
+    unretested: bool = False  # its alarm was left, as the same cards had failed another test
     optional: bool = False  # this input cannot show it, so the audit may pass without it
 
 

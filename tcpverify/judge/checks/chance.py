@@ -55,7 +55,7 @@ def statistical(check: Check, review: Review, sources: Sequence[str], gap: str =
         return ruling
     if {each.source for each in alarms} & {each.source for each in decision.failures([first])}:
         why = "It raised an alarm that was not retested, as the same cards had failed another test."
-        return Ruling("not_tested", f"{why} {decision.reasons(alarms)}", cases)
+        return Ruling("not_tested", f"{why} {decision.reasons(alarms)}".removesuffix("."), cases, unretested=True)
     if any(
         sum(each.samples.get(alarm.source, 0) for each in retests) <= first.samples[alarm.source] for alarm in alarms
     ):

@@ -1,0 +1,55 @@
+"""Users store findings' keys, so those here may never change."""
+
+import hashlib
+from dataclasses import replace
+
+from benchmarks.key_stability import still_stopping
+from tcpverify.judge.diagnosis.category_suspects import ace_low_readings, usual_misreadings
+from tcpverify.judge.diagnosis.order_suspects import usual_orders
+from tcpverify.judge.diagnosis.pay_suspects import pay_suspects
+from tcpverify.judge.diagnosis.qualifier_suspects import usual_qualifiers
+from tcpverify.judge.diagnosis.stake_suspects import stake_suspects
+from tcpverify.selftest.run import choose
+from tests.judge.watching import watched
+from tests.memory import STUD, logged, planted_in_memory
+
+KEYS = {
+    "flush-pays-four": "payouts.pair-plus/flush=4",
+    "tie-loses": "payouts.ties/on-a-tie-loses-2",
+    "jack-qualifies": "payouts.dealer-qualifies/from-j",
+}
+
+
+def planted(*names):
+    faults = [entry.produce for entry in choose(names, "quick")]
+    return replace(faults[0], classes=tuple(each for fault in faults for each in fault.classes))
+
+
+def keys(result):
+    return {finding.key for finding in result.findings}
+
+
+def test_a_key_is_the_same_whatever_the_seed_and_the_other_findings():
+    assert keys(planted_in_memory(planted(*KEYS), seed=5)) == set(KEYS.values())
+    assert keys(planted_in_memory(planted("tie-loses"), seed=6)) == {KEYS["tie-loses"]}
+
+
+def test_it_is_the_same_in_a_black_box_and_a_log(tmp_path):
+    engine = type("Faulty", planted("flush-pays-four", "jack-qualifies").classes, {})(STUD)
+    assert keys(watched(engine)) == keys(logged(engine, tmp_path)) == {KEYS["flush-pays-four"], KEYS["jack-qualifies"]}
+
+
+def test_a_bad_shuffle_has_one_key_and_can_be_accepted():
+    result = planted_in_memory(planted("seed-of-two-bytes"), seed=0)
+    assert (keys(result), still_stopping(result)) == ({"shuffle/unfair-cards"}, [])
+
+
+def usual_suspects():
+    makers = (ace_low_readings, usual_misreadings, pay_suspects, usual_qualifiers, stake_suspects)
+    return [*usual_orders(STUD.rules), *(suspect for make in makers for suspect in make(STUD))]
+
+
+def test_rewording_a_sentence_has_not_changed_a_key():
+    """Some keys share words with sentences, and must keep the old ones. Only a new suspect may change the digest."""
+    every = sorted({f"{each.check}/{each.key}" for each in usual_suspects()})
+    assert hashlib.sha256("\n".join(every).encode()).hexdigest()[:16] == "a9271e261c5ac184"
