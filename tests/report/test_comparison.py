@@ -75,7 +75,7 @@ UNTESTED = {
     "another floor": (
         audit(FLOOR, jurisdictions=load_jurisdictions(["it"])),
         audit(jurisdictions=load_jurisdictions(["mt"])),
-        "jurisdictions",
+        "lower floor",
     ),
 }
 

@@ -1,9 +1,11 @@
 """Whether a later audit that lacks a finding would have met it, had the fault still been there."""
 
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 
-from tcpverify.game.figures import counted, listed, money
+from tcpverify.game.figures import counted, listed, money, share_of
 from tcpverify.report import summary
+from tcpverify.result.jurisdiction import floor_in_force
 from tcpverify.result.keys import are_of_other_rows, split_key
 from tcpverify.result.model import CheckResult, Finding, Result
 
@@ -64,10 +66,13 @@ def _asked_less(finding: Finding, old: Result, new: Result) -> Iterator[str]:
             yield f"It showed at a stake of {money(beyond[0])}, which the new audit did not reach."
     if new.log and new.log.where and new.log.where != (old.log.where if old.log else []):
         yield "The new audit kept only some of the log's rows."
-    if finding.check == "rtp.floor" and {each.code for each in old.jurisdictions} - {
-        each.code for each in new.jurisdictions
-    }:
-        yield "The new audit did not apply the floors of all the same jurisdictions."
+    if finding.check == "rtp.floor" and _floor(new) < _floor(old):
+        yield "The new audit applied a lower floor."
+
+
+def _floor(result: Result) -> Fraction:
+    in_force = floor_in_force(result.spec.content.minimum_return if result.spec else None, result.jurisdictions)
+    return share_of(in_force[0]) if in_force else Fraction(0)
 
 
 def _met_by_chance(
