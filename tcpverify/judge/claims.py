@@ -158,12 +158,13 @@ def _of_the_engine(claim: Claim, ours: Reading, cases: list[Case], engine: Retur
     reading = same if claim.wager and len(ours) == 1 else _claimed(claim, theirs)
     if printed.fits(reading):
         return True, ""
+    untrue = f"The printed {claim.printed} does not hold for the engine"
     if len(reading) > 1:
-        return False, f"It does not hold for the engine, whose figures run {printed.span(reading)}."
+        return False, f"{untrue}, whose figures run {printed.span(reading)}."
     (case,), (ours_there,) = reading, same
     aside = f"The engine's {printed.name(ours_there)} is {printed.shown(ours_there)}. "
     return False, (
-        f"{aside * (case != ours_there and not printed.fits(same))}It does not hold for the engine, whose "
+        f"{aside * (case != ours_there and not printed.fits(same))}{untrue}, whose "
         f"{printed.name(case)}{f', its {printed.extreme},' * (not claim.wager)} is {printed.shown(case)}."
     )
 

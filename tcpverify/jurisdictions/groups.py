@@ -80,6 +80,8 @@ GROUPS = {
     ),
     "usual-ranking": Group(needed=("hands.ordering", "hands.ace-low-straight"), faults=("hands.*",)),
 }
+# A log has no `rtp.exact`. Like a black box, it shows that the rounds were paid by rules whose return is known.
+LOGGED_RETURN = Group(needed=("payouts.logged-rounds", "rtp.actual-return"), doubts=("rtp.actual-return", *_IMPOSSIBLE))
 # These are answered by the report itself, and by no check.
 RECORDS = ("digests", "report-contents", "decision-rule")
 

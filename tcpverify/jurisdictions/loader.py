@@ -40,6 +40,14 @@ def built_in_jurisdictions() -> list[Jurisdiction]:
     return sorted(map(_built_in, built_in_codes()), key=lambda each: each.name.casefold())
 
 
+def as_worded_today(stored: Jurisdiction) -> Jurisdiction:
+    """A built-in one gets today's clauses, so that a mended clause is not drawn wrong again from an old result."""
+    if stored.sha256 or stored.source not in built_in_codes():
+        return stored
+    today = _built_in(stored.source)
+    return today if (today.minimum_return, today.confidence) == (stored.minimum_return, stored.confidence) else stored
+
+
 def report_standard() -> Jurisdiction:
     """The clauses about the report itself, which every report shows."""
     return _built_in(_OF_THE_REPORT)

@@ -2,10 +2,23 @@
 
 from typing import NamedTuple
 
-from tcpverify.result.model import Result
+from tcpverify.report.matrix import OF_A_FAIR_DEAL
+from tcpverify.report.text import sentences
+from tcpverify.result.model import Finding, Result
 from tcpverify.result.shuffle import Attempt, Statistic
 
 _MOST_NAMED = 8
+_BIASED, _UNFAIR = "The shuffle is biased.", "The cards are not dealt fairly."
+# What it means that the statistics of a check fail.
+_FAULTS = {
+    **dict.fromkeys(("shuffle.card-position", "shuffle.deck-order", "shuffle.ranks-and-suits"), _BIASED),
+    **dict.fromkeys(("shuffle.dealt-hands", "shuffle.real-deal", "shuffle.prizes", "shuffle.duplicates"), _UNFAIR),
+    **dict.fromkeys(("table.fair-deal", "table.prizes"), _UNFAIR),
+    "shuffle.independence": "The deals are not independent.",
+    "shuffle.stakes-and-decisions": "The cards depend on the bet or the decision.",
+    "shuffle.circumstances": "The cards depend on the circumstances of play.",
+    "table.circumstances": "The cards depend on the bet or the circumstances of play.",
+}
 
 
 class Group(NamedTuple):
@@ -14,6 +27,13 @@ class Group(NamedTuple):
     names: str  # each once, though it may be run on several sources
     least: float  # adjusted p-value
     alarms: int
+
+
+def in_brief(finding: Finding) -> str:
+    """A finding for page one. A statistical one names the fault, and gives only its first figures."""
+    if fault := _FAULTS.get(finding.check):
+        return " ".join(dict.fromkeys([fault, sentences(finding.sentence)[0]]))
+    return "Shuffle: " * (finding.check in OF_A_FAIR_DEAL) + finding.sentence
 
 
 def is_alarm(statistic: Statistic, attempt: Attempt) -> bool:

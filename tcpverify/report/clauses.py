@@ -1,14 +1,15 @@
 """What an audit found for each clause of a jurisdiction. A tick is only for what was really done."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
-from tcpverify.game.figures import listed, share_of
-from tcpverify.game.wagers import HAND_ORDER
-from tcpverify.jurisdictions.groups import OF_THE_CARDS, Group, group_of, tests_the_cards
-from tcpverify.jurisdictions.loader import built_in_jurisdictions, report_standard
-from tcpverify.report import levels, summary
+from tcpverify.game.figures import counted, listed, share_of
+from tcpverify.game.wagers import HAND_ORDER, wager_label
+from tcpverify.jurisdictions.groups import LOGGED_RETURN, OF_THE_CARDS, Group, group_of, tests_the_cards
+from tcpverify.jurisdictions.loader import as_worded_today, built_in_jurisdictions, report_standard
+from tcpverify.report import levels, summary, untested
 from tcpverify.report.floors import against_floor
 from tcpverify.result.jurisdiction import Clause, Jurisdiction
 from tcpverify.result.model import Result, Status
@@ -35,7 +36,11 @@ _NOT_SHOWN = Support("not_tested", "Not shown", "an audit can only disprove it")
 
 
 def shown(result: Result) -> list[Jurisdiction]:
-    return [*(result.jurisdictions or built_in_jurisdictions()), report_standard()]
+    return [*(_asked_for(result) or built_in_jurisdictions()), report_standard()]
+
+
+def _asked_for(result: Result) -> list[Jurisdiction]:
+    return list(map(as_worded_today, result.jurisdictions))
 
 
 def support(result: Result, jurisdiction: Jurisdiction, clause: Clause) -> Support:
@@ -46,13 +51,15 @@ def support(result: Result, jurisdiction: Jurisdiction, clause: Clause) -> Suppo
         return _NOT_SHOWN
     if weakest.status == "not_tested" and any(part.status == "pass" for part in parts):
         needed = group_of(clause.checks[parts.index(weakest)]).needed
-        return Support("error", "Partly tested", f"lacks {needed[0].partition('|')[0]}" if needed else weakest.detail)
+        return Support("error", summary.PARTLY, _lacks(result, needed[:1]) if needed else weakest.detail)
+    if weakest.status == "pass":
+        return weakest._replace(detail="; ".join(dict.fromkeys(part.detail for part in parts if part.detail)))
     return weakest
 
 
 def jurisdiction_lines(result: Result) -> list[str]:
     """One line for each jurisdiction that was asked for."""
-    return [f"{each.name}: {'; '.join(_in_brief(result, each))}." for each in result.jurisdictions]
+    return [f"{each.name}: {'; '.join(_in_brief(result, each))}." for each in _asked_for(result)]
 
 
 def levels_in_words(result: Result, jurisdictions: Iterable[Jurisdiction]) -> str:
@@ -76,7 +83,7 @@ def levels_in_words(result: Result, jurisdictions: Iterable[Jurisdiction]) -> st
 
 
 def beyond(jurisdiction: Jurisdiction) -> list[Clause]:
-    """What it asks that no audit can show."""
+    """What it asks that this tool does not cover."""
     return [clause for clause in jurisdiction.clauses if not clause.checks]
 
 
@@ -96,9 +103,12 @@ def _in_brief(result: Result, jurisdiction: Jurisdiction) -> Iterator[str]:
             yield f"floor of {printed} {'not established' if floor else 'not tested'}"
         elif not floor.holds:
             yield f"floor of {printed} not met ({floor.lowest})"
+        elif doubt := _doubt_on_return(result):
+            yield f"floor of {printed} in doubt ({doubt})"
+        elif summary.is_measured(result):
+            yield f"floor of {printed} met"
         else:
-            doubt = _doubt_on_return(result)
-            yield f"floor of {printed} met" + f" ({doubt})" * bool(doubt)
+            yield f"the rules meet the floor of {printed} ({summary.unmeasured(result)})"
     if jurisdiction.confidence:
         yield _level_in_brief(result, jurisdiction.confidence)
     # The floor has been told already.
@@ -107,10 +117,35 @@ def _in_brief(result: Result, jurisdiction: Jurisdiction) -> Iterator[str]:
     if faults := list(dict.fromkeys(cite for cite, status in statuses if status == "fail")):
         yield f"fault found under {_some(faults)}"
     elif others:
-        clear = sum(status == "pass" for _, status in statuses)
-        other = "other " * (len(others) < len(jurisdiction.clauses))
-        some = f"{clear} of {len(others)} {other}requirements tested with no fault"
-        yield some if clear else f"no {other}requirement fully shown"
+        yield _tally(result, jurisdiction)
+
+
+def _tally(result: Result, jurisdiction: Jurisdiction) -> str:
+    """Every clause once, with those on the floor and the statistics."""
+    found = [support(result, jurisdiction, clause) for clause in jurisdiction.clauses]
+    counts = Counter("partly" if each.outcome.startswith("Partly") else each.status for each in found)
+    words = {
+        "fail": "showed a fault",
+        "pass": "showed no fault",
+        "error": "{} in doubt",
+        "partly": "{} partly tested",
+        "not_tested": "{} not tested",
+    }
+    told = [f"{n} {said.format('was' if n == 1 else 'were')}" for kind, said in words.items() if (n := counts[kind])]
+    return f"of {counted(len(found), 'clause')} listed in all, {listed(told)}"
+
+
+def _lacks(result: Result, ids: Iterable[str]) -> str:
+    """What these checks ask, in words. Of alternatives joined by "|", the first stands for all."""
+    firsts = dict.fromkeys(each.partition("|")[0] for each in ids)
+    titles = untested.QUESTIONS | {check.id: check.title for check in result.checks}
+    if firsts.keys() - titles:
+        from tcpverify.judge.checks.registry import all_checks  # slow to import
+
+        titles |= {each.id: each.title for each in all_checks()}
+    asked = [untested.asked(id, titles.get(id, id), result) for id in firsts]
+    rest = len(asked) - _MOST_CITED
+    return "not shown: " + "; ".join([*asked[:_MOST_CITED], f"and {rest} more"] if rest > 1 else asked)
 
 
 def _level_in_brief(result: Result, confidence: str) -> str:
@@ -155,7 +190,8 @@ def _failed(result: Result, patterns: Collection[str], but: Collection[str] = ()
 
 
 def _from_checks(result: Result, name: str, confidence: str | None) -> Support:
-    group, of_cards = group_of(name), tests_the_cards(name)
+    group = LOGGED_RETURN if name == "rtp.exact" and result.live else group_of(name)
+    of_cards = tests_the_cards(name)
     every = group.needed + group.if_run + group.faults
     if faults := _failed(result, every, but=group.doubts):
         return Support("fail", "Fault found", _some(faults))
@@ -175,21 +211,45 @@ def _from_checks(result: Result, name: str, confidence: str | None) -> Support:
         if check.status != "pass" and (check.status == "error" or check.required or _among(check.id, group.if_run))
     ]
     if lacking:
-        first, *rest = dict.fromkeys(lacking)
-        return Support("error", "Partly tested", f"lacks {first}" + f" and {len(rest)} more" * bool(rest))
+        return Support("error", summary.PARTLY, _lacks(result, lacking))
+    if group is LOGGED_RETURN and (unseen := _not_logged(result)):
+        return Support("error", summary.PARTLY, f"the figure is that of the rules; {unseen}")
     if unplayed := _out_of_scope(result, every):
-        return Support("error", "Partly tested", f"{listed(unplayed)} out of scope")
+        return Support("error", summary.PARTLY, f"{listed(unplayed)} out of scope")
     if same := _not_varied(result, group):
-        return Support("error", "Partly tested", f"not compared by {' or '.join(same)}")
+        return Support("error", summary.PARTLY, f"not compared by {' or '.join(same)}")
     if of_cards and confidence and levels.rejected(result, confidence) is None:
-        return Support("error", "Partly tested", f"not at {confidence}")
+        return Support("error", summary.PARTLY, f"not at {confidence}")
     if of_cards and result.log and result.log.voids and result.log.voids.suspicion:
         return Support("error", "In doubt", "voided rounds were too good for chance")
-    on_return = not _ON_RETURN.isdisjoint(group.needed)
+    on_return = name in _ON_RETURN
     if doubt := _doubt_on_return(result) if on_return else _doubt(result, on_rules=not of_cards):
         return Support("error", "In doubt", doubt)
-    basis = [f"at {confidence}"] * bool(of_cards and confidence) + list(group.caveats)
+    basis = [f"at {confidence}"] * bool(of_cards and confidence) + list(group.caveats) + _basis(result, name)
     return Support("pass", "No fault seen" if summary.is_observed(result) else "No fault found", ", ".join(basis))
+
+
+def _not_logged(result: Result) -> str:
+    """What a log lacks of all that a black box must show before `rtp.exact` passes."""
+    played = {each.wager for each in result.live.wagers} if result.live else set()
+    if unbet := [each for each in (result.spec.content.wagers if result.spec else ()) if each not in played]:
+        return f"the log has no bet on {listed([wager_label(each) for each in unbet])}"
+    if not result.observed:
+        return "the situations that came up were not recorded"
+    unseen = sum(bool(each.wager and each.required and not each.times) for each in result.observed.situations)
+    return f"the log lacks {counted(unseen, 'situation')} on which it depends" * bool(unseen)
+
+
+def _basis(result: Result, name: str) -> list[str]:
+    """How far a tick goes, where that is less than its clause may suggest."""
+    if name == "rtp.claim":
+        given = "the return as given in the specification (no advertisement was read)"
+        return [
+            given if summary.claims_measured(result) else f"{given} matches the rules; {summary.unmeasured(result)}"
+        ]
+    if name == "rtp.exact" and not summary.is_measured(result):
+        return [f"the figure is that of the rules; {summary.unmeasured(result)}"]
+    return ["net wins as logged; no balance was checked"] * (name == "settlement" and summary.is_log(result))
 
 
 def _out_of_scope(result: Result, checks: Collection[str]) -> list[str]:
@@ -235,6 +295,8 @@ def _floor(result: Result, printed: str | None) -> Support:
         return Support("fail", "Below", floor.lowest)
     if doubt := _doubt_on_return(result):
         return Support("error", "In doubt", f"lowest is {floor.lowest}; {doubt}")
+    if not summary.is_measured(result):
+        return Support("pass", "The rules meet the floor", f"lowest is {floor.lowest}; {summary.unmeasured(result)}")
     return Support("pass", "Not below", f"lowest is {floor.lowest}")
 
 

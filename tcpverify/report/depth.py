@@ -7,7 +7,7 @@ from tcpverify.result.model import Result
 
 OBSERVED, SAMPLE, EVERY_PAIR, EVERY_DEAL = LEVELS = ("Observed play", "A sample", "Every pair of hands", "Every deal")
 RULES_ONLY, NOTHING = "The rules alone", "No evidence"
-_PAIRS = "all 548,756 pairings of a player's and a dealer's hand, counting hands of equal rank as one"
+_PAIRS = "all 548,756 pairings of hands, which stand for the 407,170,400 deals as hands of equal rank count as one"
 # Each of these settles every pair if it is exhaustive. Earlier releases called a check sampled whenever it failed.
 _OF_EVERY_PAIR = ("payouts.showdown", "payouts.dealer-qualifies", "payouts.fold")
 

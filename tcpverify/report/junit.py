@@ -85,7 +85,7 @@ def _check_case(check: CheckResult, result: Result) -> GateCase:
     lines += _finding_lines(findings)
     for case in check.counterexamples:
         lines += ["", *in_lines(case)]
-    message = f"{summary.STATUS_WORDS[check.status]}: {check.detail or check.title}"
+    message = f"{summary.status_word(check)}: {check.detail or check.title}"
     accepted = _acceptances(findings) if outcome in _RED and only_accepted(result, check) else ""
     return GateCase(summary.area_of(check), check.id, outcome, message, lines, accepted)
 

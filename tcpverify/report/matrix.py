@@ -32,8 +32,8 @@ GENERAL_RULES = {
         "payouts.possible-rounds",
         "payouts.voided-rounds",
     ),
-    "The return is as designed": ("rtp.exact", "rtp.claim", "rtp.actual-return"),
-    "The cards are random": (
+    "The return": ("rtp.exact", "rtp.claim", "rtp.actual-return"),
+    "The cards: randomness": (
         "shuffle.duplicates",
         "shuffle.card-position",
         "shuffle.dealt-hands",
@@ -49,8 +49,8 @@ GENERAL_RULES = {
         "table.fresh-starts",
         "table.connections",
     ),
-    "The cards cannot be foretold": ("shuffle.predictable",),
-    "The cards depend on nothing": ("shuffle.stakes-and-decisions", "shuffle.circumstances", "table.circumstances"),
+    "The cards: prediction": ("shuffle.predictable",),
+    "The cards: influences": ("shuffle.stakes-and-decisions", "shuffle.circumstances", "table.circumstances"),
     "Money is accounted for": ("payouts.whole-units", "payouts.wallet", "table.wallet", "table.void"),
     "The controls work": ("table.controls", "table.refusals"),
     "The engine is dependable": (
@@ -61,7 +61,7 @@ GENERAL_RULES = {
         "shuffle.answers",
         "table.answers",
     ),
-    "The spec agrees with itself": ("spec.examples", "spec.pay-tables"),
+    "The specification": ("spec.examples", "spec.pay-tables"),
 }
 OF_A_FAIR_DEAL = (
     "shuffle.integrity",
@@ -85,12 +85,3 @@ def checks_by_rule(result: Result) -> dict[str, list[CheckResult]]:
 
 def findings_behind(check: CheckResult, result: Result) -> list[Finding]:
     return [each for each in result.findings if each.check == check.id or each.id in check.caused_by]
-
-
-def own_words(check: CheckResult, result: Result) -> str:
-    """A check's detail, less what its findings or the section on returns say already."""
-    told = {"rtp.exact": result.returns, "rtp.claim": result.claims}.get(check.id)
-    detail = "" if told and check.status == "pass" else check.detail
-    for finding in findings_behind(check, result):
-        detail = detail.replace(finding.sentence, "")
-    return detail.strip()

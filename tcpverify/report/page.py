@@ -16,6 +16,7 @@ from tcpverify.game.wagers import JACKPOT_WAGER, label, wager_label
 from tcpverify.game.wording import rules_in_words
 from tcpverify.report import (
     card_tests,
+    check_rows,
     clauses,
     cost,
     counterexample,
@@ -35,12 +36,12 @@ from tcpverify.report.text import visible
 from tcpverify.result.model import AREAS, CheckResult, Result
 
 _AREA_NAMES = {
-    "spec": "Rule file's consistency",
+    "spec": "Specification",
     "hands": "Hand ranking",
     "payouts": "Payouts",
     "rtp": "Return to player",
     "shuffle": "Shuffle",
-    "table": "Live play",
+    "table": "The table's controls",
 }
 
 
@@ -69,8 +70,13 @@ def compile_meanwhile() -> None:
 def _checks_by_area(result: Result) -> dict[str, list[CheckResult]]:
     areas: dict[str, list[CheckResult]] = {area: [] for area in AREAS}
     for check in result.checks:
-        areas.setdefault(summary.area_of(check), []).append(check)
+        areas.setdefault(_counted_under(check), []).append(check)
     return areas
+
+
+def _counted_under(check: CheckResult) -> str:
+    """The rounds dealt for the shuffle are also settled again, and a fault in that is one of payouts."""
+    return "payouts" if check.id == "shuffle.round-results" else summary.area_of(check)
 
 
 def _sections(result: Result) -> dict[str, str]:
@@ -107,14 +113,14 @@ def _environment(longest: int, most: int) -> Environment:
         keep_trailing_newline=True,
     )
     modules = [card_tests, clauses, cost, counterexample, depth, glossary, heat_map, item, live, matrix, monitoring]
-    modules += [summary, untested]
+    modules += [check_rows, summary, untested]
     environment.globals.update({each.__name__.rpartition(".")[2]: each for each in modules})
     environment.globals.update(par_text=par_terminal, resubmission=resubmission)
     environment.globals.update(rules_in_words=rules_in_words, most=most)
     environment.globals.update(RANKS=RANKS, JACKPOT_WAGER=JACKPOT_WAGER)
     environment.tests.update(plain=untested.is_plain)
     environment.filters.update(
-        area=summary.area_of,
+        area=_counted_under,
         area_name=lambda area: _AREA_NAMES.get(area, area),
         as_return=live.as_return,
         counted=counted,
@@ -130,6 +136,7 @@ def _environment(longest: int, most: int) -> Environment:
         signed=live.signed,
         tallied=lambda items: Counter(items).items(),
         thousands="{:,}".format,
+        unbroken=lambda text: _unbroken(visible(text, longest)),
         upper_first=lambda text: text[:1].upper() + text[1:],
         wager_label=wager_label,
         with_code=lambda text: _with_code(visible(text, longest)),
@@ -146,6 +153,14 @@ def _with_code(text: str) -> Markup:
     """Sets the protocol's words, which the checks put in backticks, as code."""
     pieces = re.split(r"`([a-z_]+)`", text)
     return Markup("").join(Markup("<code>{}</code>").format(p) if at % 2 else p for at, p in enumerate(pieces))
+
+
+def _unbroken(command: str) -> Markup:
+    """A browser would break a line after a hyphen, and so inside an option."""
+    return Markup(" ").join(
+        Markup("<span>{}</span>").format(word) if "-" in word and word.isprintable() else word
+        for word in command.split(" ")
+    )
 
 
 def _css_string(text: str) -> Markup:

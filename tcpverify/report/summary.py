@@ -15,11 +15,35 @@ REFERENCE_NOTICE = "This is an audit of tcpverify's own reference engine. It say
 INFERRED_NOTICE = "The spec was inferred from an engine's answers. This says nothing about any printed rules."
 CONSISTENT = "consistent with every round seen"
 STATUS_WORDS = {"pass": "Passed", "fail": "Failed", "error": "Did not finish", "not_tested": "Not tested"}
+PARTLY = "Partly tested"
 BASIS_WORDS = {"initial": "of the initial stake", "total": "of all money staked"}
 
 
 def area_of(check: CheckResult) -> str:
     return check.id.partition(".")[0]
+
+
+def status_word(check: CheckResult) -> str:
+    return PARTLY if check.status == "not_tested" and check.cases else STATUS_WORDS[check.status]
+
+
+def is_log(result: Result) -> bool:
+    return bool(result.inputs) and "payouts" in result.scope
+
+
+def is_measured(result: Result) -> bool:
+    """Whether the returns of the game itself are known, and not only those of its rules."""
+    rows = [row for row in result.returns if row.basis == "initial"]
+    return bool(rows) and all(row.engine for row in rows)
+
+
+def unmeasured(result: Result) -> str:
+    some = any(row.engine for row in result.returns)
+    return f"the game's own return was {'measured for only some wagers' if some else 'not measured'}"
+
+
+def claims_measured(result: Result) -> bool:
+    return all(claim.holds_for_engine is not None for claim in result.claims)
 
 
 def is_reference(result: Result) -> bool:
@@ -49,9 +73,13 @@ def reach(result: Result) -> str:
     """How rare a fault observed play could have met, or nothing if no payout was watched."""
     if not ((seen := result.observed) and seen.rarest_fault):
         return ""
+    unseen = sum(each.required and not each.times for each in seen.situations)
     return (
         f"Observed play: {counted(seen.rounds, 'round')}, on cards that the audit did not choose. A fault in 1 round "
-        f"in {seen.rarest_fault:,} would have been met with a chance of 99%; a rarer one may have been missed."
+        f"in {seen.rarest_fault:,} would have been met with a chance of 99%; a rarer one may have been missed. "
+        f"That covers only play like that {'logged' if result.inputs else 'seen'}"
+        + f": {counted(unseen, 'required situation')} never came up" * bool(unseen)
+        + "."
     )
 
 
@@ -71,7 +99,16 @@ def _without_the_wallet(result: Result) -> str:
 def scoped_verdict(result: Result) -> str:
     """The verdict, never without a narrowed scope: 'PASS (hands only)'."""
     verdict = result.verdict.upper()
-    return f"{verdict} ({listed(result.scope)} only)" if result.narrowed else verdict
+    return f"{verdict} ({scope_in_words(result)} only)" if result.narrowed else verdict
+
+
+def scope_in_words(result: Result) -> str:
+    """A log is narrowed by what it holds, and not by area."""
+    return "logged rounds" if is_log(result) else listed(_areas(result))
+
+
+def _areas(result: Result) -> list[str]:
+    return ["return" if area == "rtp" else area for area in result.scope]
 
 
 def meaning(result: Result) -> str:
@@ -94,7 +131,7 @@ def subject(result: Result) -> dict[str, str]:
         "Game": result.spec.content.name if result.spec else "",
         "Engine": engine_name(result),
         "File": input_names(result),
-        "Scope": ", ".join(result.scope) + profile_aside(result),
+        "Scope": ", ".join(_areas(result)) + profile_aside(result),
         "Checks": tally(result.checks),
     }
     return {heading: fact for heading, fact in facts.items() if fact}
@@ -125,8 +162,9 @@ def profile_aside(result: Result) -> str:
 
 def tally(checks: Iterable[CheckResult]) -> str:
     """Returns the checks counted by status: '20 passed, 1 failed'."""
-    counts: Counter[str] = Counter(check.status for check in checks)
-    parts = [f"{counts[status]} {word.lower()}" for status, word in STATUS_WORDS.items() if status in counts]
+    counts = Counter(map(status_word, checks))
+    *others, untested = STATUS_WORDS.values()
+    parts = [f"{counts[word]} {word.lower()}" for word in (*others, PARTLY, untested) if word in counts]
     return ", ".join(parts) or "none run"
 
 
@@ -150,7 +188,7 @@ def acceptance(finding: Finding) -> str:
     """Nothing, unless the finding is accepted."""
     if not (entry := finding.accepted):
         return ""
-    return f"Accepted by {entry.by} until {entry.until}, and still a fault. Reason: {entry.reason}"
+    return f'Still a fault. Accepted by {entry.by} until {entry.until}. Their reason, not checked: "{entry.reason}"'
 
 
 def superseded(result: Result) -> str:
@@ -171,7 +209,8 @@ def gaps(result: Result) -> dict[str, dict[str, list[CheckResult]]]:
         if check.status == "error":
             heading = "Checks that did not finish"
         elif check.status == "not_tested":
-            heading = f"{'Required' if is_needed(check, result) else 'Optional'} checks that could not run"
+            how = f"were {PARTLY.lower()}" if check.cases else "could not run"
+            heading = f"{'Required' if is_needed(check, result) else 'Optional'} checks that {how}"
         else:
             continue
         groups.setdefault(heading, {}).setdefault(check.detail, []).append(check)

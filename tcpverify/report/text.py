@@ -24,6 +24,10 @@ def one_line(text: str, limit: int = 5000) -> str:
     return " ".join(visible(text, limit).split())
 
 
+def sentences(text: str) -> list[str]:
+    return re.split(r"(?<=\.) (?=[A-Z0-9])", text)
+
+
 def for_a_build_log(text: str) -> str:
     """`text` with nothing that a CI runner would obey. Within a string, JSON and TOML read the escape as it was."""
     return _RUNNER_COMMAND.sub(lambda found: f"{found[0][:-1]}\\u{ord(found[0][-1]):04x}", text)

@@ -4,9 +4,12 @@ import re
 from collections.abc import Iterator
 
 from tcpverify.game.wagers import PRIZE_LINES
+from tcpverify.report.summary import is_log
 from tcpverify.result.model import CheckResult, Result
 
 _TECHNICAL = re.compile(r"`[a-z_]+`|(?<![\w-])--[a-z]")
+LOGGED_WIN = "the win or loss logged is the sum due"  # all that the wallet's check sees of a log
+_OF_VOIDS = ("table.void", "payouts.voided-rounds")
 # For checks whose title is not a statement that "whether" can go before.
 QUESTIONS = {
     "spec.examples": "the worked examples follow from the rules",
@@ -19,6 +22,8 @@ QUESTIONS = {
     "payouts.wagers-together": "wagers pay the same alone and together",
     "payouts.wallet": "the player's balance moves by what was won",
     "rtp.floor": "every wager returns at least the floor",
+    "shuffle.real-deal": "rounds that the engine deals on request have fair cards",
+    "shuffle.round-results": "rounds that the engine deals on request are paid by the rules",
     "shuffle.duplicates": "shuffles repeat",
     "shuffle.predictable": "the cards can be foretold by known means",
     "shuffle.stakes-and-decisions": "the cards depend on the bet",
@@ -37,11 +42,16 @@ QUESTIONS = {
 }
 
 
-def question(check: CheckResult) -> str:
+def question(check: CheckResult, result: Result) -> str:
     """What a check asks: 'whether the printed return is true'."""
-    title = check.title
+    return asked(check.id, check.title, result)
+
+
+def asked(id: str, title: str, result: Result) -> str:
+    if id == "payouts.wallet" and is_log(result):
+        return f"whether {LOGGED_WIN}"
     named = title.startswith(tuple(line.label for line in PRIZE_LINES.values()))
-    return f"whether {QUESTIONS.get(check.id) or (title if named else title[:1].lower() + title[1:])}"
+    return f"whether {QUESTIONS.get(id) or (title if named else title[:1].lower() + title[1:])}"
 
 
 def is_plain(text: str) -> bool:
@@ -58,6 +68,10 @@ def beyond_the_checks(result: Result) -> Iterator[str]:
         yield f"Any deal that did not come up in play{among}."
     if result.log and result.log.limits_unchecked:
         yield "Whether the stakes keep to the limits."
+    voids = any(check.id in _OF_VOIDS and check.status in ("pass", "fail") for check in result.checks)
+    unseen = ["Voided and interrupted rounds."] * bool(result.spec and not voids)
+    if unseen := unseen + ["Players' balances: only the wins and losses logged were checked."] * is_log(result):
+        yield " ".join(unseen)
     if result.narrowed:
         yield "Every area marked above as outside the scope."
     if result.inputs:

@@ -56,7 +56,9 @@ def test_a_failure_that_never_runs_is_not_green(project):
 def test_an_accepted_failure_is_expected_and_the_verdict_stays(project):
     done = run_on(project, tie_fails(accepted=True), "-vv", "-rsx")
     assert (done.returncode, "payouts.ties XFAIL" in done.stdout, "\nFAIL" in done.stdout) == (0, True, True)
-    assert "F1: Accepted by QA until 2027-03-31, and still a fault. Reason: Fixed in 2.4" in done.stdout
+    assert (
+        'F1: Still a fault. Accepted by QA until 2027-03-31. Their reason, not checked: "Fixed in 2.4"' in done.stdout
+    )
     assert ("warning]b" in done.stdout, obeyed(done.stdout)) == (True, [])
 
 

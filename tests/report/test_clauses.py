@@ -23,6 +23,7 @@ from tests.report.results import RETURNS, SPEC, attempt, check, passing, shuffle
 
 RELEASED = Path(__file__).parents[1] / "releases" / "847365e" / "results"
 TOPICS = (cards.STAKE, cards.DECISION, cards.STREAK, cards.HOLD)
+ONLY_SOME = "the game's own return was measured for only some wagers"
 RANDOM = [("gb", "RTS 7A"), ("gli-19", "3.2.2"), ("us-pa", "58 Pa. Code 810a.5"), ("us-cfr-547", "547.14(b)")]
 
 
@@ -66,7 +67,22 @@ def test_groups_name_checks_and_topics_that_exist():
 
 def test_a_whole_audit_ticks_all_that_an_audit_can_show():
     assert ticks(whole()) == set(GROUPS) - {"unpredictable"} | {"rtp.claim", "rtp.exact", "rtp.floor", "decision-rule"}
-    assert found(whole(), "gli-19", "4.7.2").outcome == "Not shown"
+
+
+def test_scaling_can_only_fail_and_a_display_is_never_judged():
+    (pennsylvania, gli) = load_jurisdictions(["us-pa", "gli-19"])
+    scaling = next(each for each in pennsylvania.clauses if "scaling" in each.asks.lower())
+    assert clauses.support(whole(), pennsylvania, scaling).outcome == "Not shown"
+    assert clauses.support(whole({"shuffle.card-position": "fail"}), pennsylvania, scaling).status == "fail"
+    assert "4.7.2" in [each.cite for each in clauses.beyond(gli)]
+
+
+def test_a_stored_built_in_clause_is_drawn_as_mended_but_a_labs_own_is_kept():
+    (today,) = load_jurisdictions(["us-pa"])
+    old = replace(today, clauses=(replace(today.clauses[0], asks="Passes at 95%; scaling adds no bias."),))
+    assert clauses.shown(whole(jurisdictions=[old]))[0] == today
+    for kept in (replace(old, sha256="4f"), replace(old, confidence="99%")):
+        assert clauses.shown(whole(jurisdictions=[kept]))[0] == kept
 
 
 @pytest.mark.parametrize(
@@ -133,7 +149,8 @@ def test_foretold_cards_leave_no_tick_on_randomness_or_return():
 
 
 def test_decks_alone_do_not_speak_for_an_engines_real_rounds():
-    assert found(whole({"shuffle.real-deal": "not_tested"}), "gli-19", "3.2.2").detail == "lacks shuffle.real-deal"
+    lacks = "not shown: whether rounds that the engine deals on request have fair cards"
+    assert found(whole({"shuffle.real-deal": "not_tested"}), "gli-19", "3.2.2").detail == lacks
 
 
 def test_settlement_needs_a_wallet():
@@ -182,7 +199,7 @@ def test_a_failed_shuffle_is_not_put_down_to_chance():
     )
     assert found(result, "gli-19", "3.2.3").outcome == "In doubt"
     assert clauses.jurisdiction_lines(result) == [
-        "GLI-19 v3.0: floor of 75% met (assumes a fair shuffle, and the shuffle failed); "
+        "GLI-19 v3.0: floor of 75% in doubt (assumes a fair shuffle, and the shuffle failed); "
         "statistical tests reject the cards at 99%; fault found under 3.2.2 and 3.2.4."
     ]
 
@@ -191,9 +208,10 @@ def test_a_rejection_is_told_with_its_chance_and_is_no_fault():
     result = whole(shuffle=shuffle(sample(0.015)), jurisdictions=load_jurisdictions(["us-pa", "gli-19"]))
     assert clauses.jurisdiction_lines(result) == [
         "Pennsylvania: statistical tests reject the cards at 95% (as they do fair cards up to 1 time in 20); "
-        "no requirement fully shown.",
+        ""
+        "of 3 clauses listed in all, 1 was in doubt and 2 were not tested.",
         "GLI-19 v3.0: floor of 75% met; statistical tests do not reject the cards at 99%; "
-        "3 of 8 other requirements tested with no fault.",
+        "of 9 clauses listed in all, 4 showed no fault and 5 were not tested.",
     ]
     said = clauses.levels_in_words(result, result.jurisdictions)
     assert "reject the cards at 95%, and do not reject the cards at 99%: the least adjusted p is 0.03." in said
@@ -205,7 +223,7 @@ def test_a_rejection_is_told_with_its_chance_and_is_no_fault():
     [
         ("9/10", "fail", ("Not below", "lowest is Pair Plus, 90.00% in the engine")),
         ("89999/100000", "fail", ("Below", "Pair Plus, 89.999% in the engine")),
-        (None, "pass", ("Not below", "lowest is Pair Plus, 92.72%")),
+        (None, "pass", ("The rules meet the floor", f"lowest is Pair Plus, 92.72%; {ONLY_SOME}")),
         (None, "fail", ("Not established", "by the rules alone, lowest is Pair Plus, 92.72%")),
         (None, "not_tested", ("Not established", "by the rules alone, lowest is Pair Plus, 92.72%")),
     ],
@@ -219,7 +237,7 @@ def test_a_wager_known_only_by_the_rules_counts_against_each_floor():
     spec = replace(SPEC, pays=SPEC.pays | {"six_card_bonus": games.LOW_SIX_CARD_BONUS})
     result = of_game(spec, jurisdictions=load_jurisdictions(["mt", "gli-19"]))
     assert found(result, "mt") == ("fail", "Below", "Six Card Bonus, 84.72%")
-    assert found(result, "gli-19", "4.7.1").outcome == "Not below"
+    assert found(result, "gli-19", "4.7.1").outcome == "The rules meet the floor"
     assert clauses.jurisdiction_lines(result)[0] == "Malta: floor of 85% not met (Six Card Bonus, 84.72%)."
 
 

@@ -112,7 +112,7 @@ def test_an_accepted_check_stays_a_failure_and_a_stale_entry_is_one():
     )
     ties, stale = suite(result).findall("testcase/failure")
     assert "Whom it favours is not known.\nKey: key-F1\n" in ties.text
-    assert "Accepted by QA until 2027-03-31, and still a fault. Reason: Fixed in 2.4" in ties.text
+    assert 'Still a fault. Accepted by QA until 2027-03-31. Their reason, not checked: "Fixed in 2.4"' in ties.text
     assert (stale.text, outcomes(result)["audit.acceptance-1"]) == ("One has expired.", "failure")
 
 

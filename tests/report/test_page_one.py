@@ -78,7 +78,7 @@ def test_the_build_is_one_digest_whatever_the_order_of_its_files():
     assert f"SHA-256 of a.js:{a}" in first_page(a)
     both = sha256(f"{a}\n{b}\n".encode()).hexdigest()
     assert all(both in page and "digests of 2 files" in page for page in (first_page(a, b), first_page(b, a)))
-    assert "no more than an adapter" in first_page(a, named=False)
+    assert "may be only an adapter" in first_page(a, named=False)
     assert a in Page(bare(inputs=[InputFile(name="log.csv", sha256=a, rows=1, unreadable=0)])).first_page
 
 
@@ -118,14 +118,14 @@ def test_a_log_is_not_said_to_lack_the_wallet_that_it_records():
     wallet = check("payouts.wallet", "not_tested", required=False, cases=20_000, detail="No tie was seen.")
     result = replace(read_result(LOG), checks=[check("payouts.logged-rounds"), wallet])
     assert "wallet" not in summary.headline(result)
-    assert "moves by what was won (tried only in part). No tie was seen." in Page(result).first_page
+    assert "partly tested: whether the win or loss logged is the sum due. No tie was seen." in Page(result).first_page
 
 
 def test_a_check_that_did_not_pass_is_never_worded_as_an_assurance():
     checks = [check(each.id, "not_tested", title=each.title) for each in all_checks()]
     assert set(untested.QUESTIONS) <= {each.id for each in checks}
     text = Page(bare(checks=checks), printed=True).text
-    assert all(f"W{untested.question(each)[1:]} {each.id}" in text for each in checks)
+    assert all(f"W{untested.question(each, bare())[1:]} {each.id}" in text for each in checks)
     assert "The printed return is true" not in text
     assert "Whether Pair Plus pays by its table" in text
 
@@ -141,7 +141,10 @@ def test_an_accepted_finding_is_still_a_failure():
     entry = Acceptance(key="ties/lost", reason="Fixed in 2.4", by="QA", until="2027-03-31")
     result = failing(acceptances=AcceptanceFile(name="accept.toml", sha256="d" * 64, stale=["One has expired."]))
     result.findings[0] = replace(result.findings[0], key=entry.key, accepted=entry)
-    page, words = Page(result), "Accepted by QA until 2027-03-31, and still a fault. Reason: Fixed in 2.4"
+    page, words = (
+        Page(result),
+        'Still a fault. Accepted by QA until 2027-03-31. Their reason, not checked: "Fixed in 2.4"',
+    )
     assert all(each in page.first_page for each in ("Verdict FAIL", words, "One has expired."))
     assert page.text.count(words) == 2
     assert all(each in page.text for each in ("Key ties/lost", "d" * 64))

@@ -47,7 +47,8 @@ def _lacks_stakes(review: Review) -> Ruling | None:
 def _lacks_the_wallet(review: Review) -> Ruling | None:
     seen = review.evidence.settlements[Source.SETTLE]
     missing = seen.answered & (seen.amounts(WALLET) == MISSING) & (seen.shown != 0)
-    return Ruling("not_tested", "It needs `net` in every settlement.") if missing.any() else None
+    why = "The engine does not always report the change in the player's balance (`net`)."
+    return Ruling("not_tested", why) if missing.any() else None
 
 
 def _saw_no_wallet(review: Review) -> Ruling | None:
@@ -291,7 +292,7 @@ def checks() -> Iterator[RuleCheck]:
         settled=_shows_the_wallet,
         broken_by=SUM,
         doubted_by=0,
-        needs="`net` in every settlement",
+        needs="the change in the player's balance (`net`), which the engine does not report",
         gap=_lacks_the_wallet,
     )
     yield _AnySettlementCheck(

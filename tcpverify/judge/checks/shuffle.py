@@ -159,7 +159,7 @@ INDEPENDENCE = _AnyCardsCheck(
 )
 REAL_DEAL = _Check(
     id=ids.REAL_DEAL,
-    title="The cards dealt in real rounds are fair",
+    title="Rounds that the engine dealt on request have fair cards",
     rule="The rounds that the engine deals for itself come from a fair shuffle.",
     method="Rounds are dealt at varied stakes and decisions, and their cards are tested in ways that "
     "allow for sorted hands and for a dealer's hand hidden after a fold.",
@@ -219,7 +219,7 @@ RANKS_AND_SUITS = _Check(
 )
 ROUND_RESULTS = RuleCheck(
     id="shuffle.round-results",
-    title="Real rounds are paid by the rules",
+    title="Rounds that the engine dealt on request are paid by the rules",
     rule="The result that the engine reports for a round that it dealt is the one that the cards call for.",
     method="Every reported result is settled again from its cards, bets and decision. Rounds are dealt on "
     "every set of wagers, at equal, unequal, rising and falling stakes. Prizes that none reached are named.",

@@ -258,11 +258,11 @@ CHECKS = (
         id=ids.FAIR_DEAL,
         title="The cards dealt at the table are fair",
         rule="The hands dealt at the table, to every seat and to the dealer, come from a fair shuffle.",
-        method="The table is played as real players do, and every card shown is put to the tests of real rounds.",
+        method="The table is played as real players do, and every card shown is put to the tests of dealt rounds.",
     ),
     _CardsCheck(
         id=ids.CIRCUMSTANCES,
-        title="The table's cards depend on nothing",
+        title="The table's cards do not depend on the bet or the play",
         rule="The cards are the same in law whoever plays, however they bet and however the play has gone.",
         method="The player's hand, and the dealer's luck given that hand, are set against their exact odds in each "
         "band of the stake and its last change, the wagers, the decision, the seat, the streak, the balance, the "
