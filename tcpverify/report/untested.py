@@ -69,9 +69,9 @@ def beyond_the_checks(result: Result) -> Iterator[str]:
     if result.log and result.log.limits_unchecked:
         yield "Whether the stakes keep to the limits."
     voids = any(check.id in _OF_VOIDS and check.status in ("pass", "fail") for check in result.checks)
-    unseen = ["Voided and interrupted rounds."] * bool(result.spec and not voids)
-    if unseen := unseen + ["Players' balances: only the wins and losses logged were checked."] * is_log(result):
-        yield " ".join(unseen)
+    money = ["Voided and interrupted rounds."] * bool(result.spec and not voids)
+    if money := money + ["Players' balances: only the wins and losses logged were checked."] * is_log(result):
+        yield " ".join(money)
     if result.narrowed:
         yield "Every area marked above as outside the scope."
     if result.inputs:

@@ -77,7 +77,13 @@ def test_the_spec_is_named_where_its_own_floor_is_the_highest():
     assert floor_in_force(None, load_jurisdictions(["gb"])) is None
 
 
-@pytest.mark.parametrize(("spec", "status", "said"), [(STUD, "pass", "90% met."), (SHORT, "fail", "87.76%).")])
+@pytest.mark.parametrize(
+    ("spec", "status", "said"),
+    [
+        (STUD, "pass", "the rules meet the floor of 90% (the game's own return was not measured)."),
+        (SHORT, "fail", "87.76%)."),
+    ],
+)
 def test_a_log_is_held_to_the_floor(tmp_path, spec, status, said):
     result = logged(ReferenceEngine(spec), tmp_path, spec, 1_200, jurisdictions=load_jurisdictions(["it"]))
     assert check_of(result, "rtp.floor").status == status
