@@ -30,8 +30,9 @@ def overall_returns(costing: Costing, costs: Mapping[Cause, Cost | None]) -> tup
         if wager not in review.evidence.betting.wagers:
             continue
         rules, own = standings.rules[wager, "initial"], standings.engine.figures.get((wager, "initial"))
-        exact = summed and own is not None and standings.engine.covers_dealers(wager)
-        figure = own if exact and own is not None else rules + changes.get(wager, 0)
+        by_causes = rules + changes.get(wager, 0)
+        exact = summed and own is not None and (standings.engine.covers_dealers(wager) or own == by_causes)
+        figure = own if exact and own is not None else by_causes
         returns.append(PlayedReturn(wager=wager, spec=fraction_text(rules), engine=fraction_text(figure), exact=exact))
         shown = percent(figure) if exact else f"an estimated {percent(figure)}"
         words.append(f"{shown} on {wager_label(wager)} (the rules give {percent(rules)})")
