@@ -186,6 +186,7 @@ def _describe(engine: Engine, evidence: Evidence, info: EngineInfo) -> None:
     info.wagers = list(evidence.betting.wagers) if {"settle", "rounds", "table"} & set(hello.ops) else []
     if stakes := [seen.stakes for seen in evidence.settlements.values()]:
         most = int(max(each.max() for each in stakes))
+        info.stake_step = hello.stakes.step
         info.stakes_used = int(min(each.min(where=each > 0, initial=most) for each in stakes)), most
 
 

@@ -28,6 +28,12 @@ def percent(fraction: Fraction, places: int = 2) -> str:
     return _decimal(-units if fraction < 0 else units, places) + "%"
 
 
+def percent_below(fraction: Fraction, floor: Fraction, places: int = 2) -> str:
+    """The same, with as many more places as keep a figure under the floor from printing as the floor itself."""
+    enough = (n for n in range(places, 12) if fraction >= floor or share_of(percent(fraction, n)) < floor)
+    return percent(fraction, next(enough, 12))
+
+
 def share_of(percentage: str) -> Fraction:
     """'92.72%' as 1159/1250."""
     return Fraction(percentage.removesuffix("%")) / 100

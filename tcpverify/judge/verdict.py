@@ -153,6 +153,7 @@ def _findings(rulings: list[tuple[Check, Ruling]], review: Review, costing: Cost
             counterexample=next(iter(cause.counterexamples), None),
             cost=costs[cause],
             rounds=cause.rounds,
+            shown_by=list(dict.fromkeys(source.op for source in cause.marks)),
             times_met=_times_met(cause, review.evidence),
             assumptions=[each.text for each in review.evidence.spec.assumptions if keys & set(each.about)],
         )

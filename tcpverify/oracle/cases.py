@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
-from tcpverify.game.figures import money, percent, share_of
+from tcpverify.game.figures import money, percent_below, share_of
 from tcpverify.game.spec import Spec
 from tcpverify.game.values import MAX_STAKE
 from tcpverify.game.wagers import LINES, Basis, wager_label
@@ -124,9 +124,10 @@ def floor_in_words(printed: str, whose: str) -> str:
 
 def shortfalls(spec: Spec, cases: list[Case], printed: str, whose: str = "") -> dict[str, str]:
     """What to say of each wager that the rules put under the floor."""
+    floor, aim = share_of(printed), floor_in_words(printed, whose)
     return {
-        wager: f"{_returns(case)}, below {floor_in_words(printed, whose)}. {_jackpot_note(spec, case)}".strip()
-        for wager, case in below(cases, share_of(printed)).items()
+        wager: f"{_returns(case, floor)}, below {aim}. {_jackpot_note(spec, case)}".strip()
+        for wager, case in below(cases, floor).items()
     }
 
 
@@ -146,8 +147,8 @@ def judge_floor(spec: Spec, cases: list[Case], printed: str | None = None, whose
     return Floor(printed=printed, holds=holds, explanation=" ".join(words))
 
 
-def _returns(case: Case) -> str:
-    figure = "at least " * (not case.exact) + percent(case.figure, 4)
+def _returns(case: Case, floor: Fraction = Fraction(0)) -> str:
+    figure = "at least " * (not case.exact) + percent_below(case.figure, floor, 4)
     return f"{wager_label(case.wager)} returns {figure} {case.where or 'by the rules'}"
 
 

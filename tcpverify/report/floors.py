@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import NamedTuple
 
-from tcpverify.game.figures import percent, share_of
+from tcpverify.game.figures import percent_below, share_of
 from tcpverify.game.wagers import wager_label
 from tcpverify.oracle.cases import Case, below, every_case, worst_cases
 from tcpverify.oracle.returns import Analysis
@@ -39,9 +39,7 @@ def against_floor(result: Result, printed: str) -> FloorOutcome | None:
 
 def _lowest(cases: list[Case], floor: Fraction) -> str:
     case = min(cases, key=lambda case: case.figure)
-    # A return just under the floor must not print as the floor itself.
-    places = next((n for n in range(2, 12) if case.figure >= floor or share_of(percent(case.figure, n)) < floor), 12)
-    figure = "at least " * (not case.exact) + percent(case.figure, places)
+    figure = "at least " * (not case.exact) + percent_below(case.figure, floor)
     return f"{wager_label(case.wager)}, {figure} {case.where}".strip()
 
 

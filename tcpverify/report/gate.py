@@ -15,7 +15,7 @@ def gate_lines(result: Result) -> Iterator[str]:
         return
     yield from result.acceptances.stale
     for finding in (each for each in result.findings if each.accepted and not names_a_rule(each.key)):
-        yield f"The key of {finding.id} names no single fault, so its entry would also cover another of the same kind."
+        yield f"The key of {finding.id} names no single fault, so it may also cover a later one in the same answers."
     if not exit_code(result):
         if result.findings:
             yield "Open: every finding is accepted and in date. The verdict is still a fail."

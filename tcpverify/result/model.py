@@ -182,6 +182,7 @@ class Finding(Struct, kw_only=True):
     cost: Cost | None = None
     rounds: LoggedRounds | None = None
     assumptions: list[str] = []  # those of the spec on which it rests
+    shown_by: list[str] = []  # the ops whose answers it spoils, or "log"
     times_met: int | None = None  # wrong cases, where they were met by chance and are not asked of every engine
     accepted: Acceptance | None = None  # only if the entry is in date
 
@@ -261,6 +262,7 @@ class EngineInfo(Struct, kw_only=True):
     ops: list[str] = []
     wagers: list[str] = []
     stakes_used: tuple[int, int] | None = None
+    stake_step: int | None = None  # that it declared
     files: list[FileDigest] = []
     output: str = ""  # the last of what it printed outside the protocol
 

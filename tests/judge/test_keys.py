@@ -9,9 +9,10 @@ from tcpverify.judge.diagnosis.order_suspects import usual_orders
 from tcpverify.judge.diagnosis.pay_suspects import pay_suspects
 from tcpverify.judge.diagnosis.qualifier_suspects import usual_qualifiers
 from tcpverify.judge.diagnosis.stake_suspects import stake_suspects
+from tcpverify.reference.engine import ReferenceEngine
 from tcpverify.selftest.run import choose
 from tests.judge.watching import watched
-from tests.memory import STUD, logged, planted_in_memory
+from tests.memory import STUD, audited, logged, offering, planted_in_memory
 
 KEYS = {
     "flush-pays-four": "payouts.pair-plus/flush=4",
@@ -42,6 +43,21 @@ def test_it_is_the_same_in_a_black_box_and_a_log(tmp_path):
 def test_a_bad_shuffle_has_one_key_and_can_be_accepted():
     result = planted_in_memory(planted("seed-of-two-bytes"), seed=0)
     assert (keys(result), still_stopping(result)) == ({"shuffle/unfair-cards"}, [])
+
+
+class ShortAtHighStakes(ReferenceEngine):
+    def settle(self, player, dealer, bets, decision):
+        net = super().settle(player, dealer, bets, decision)["net"]
+        return {"net": net - (net > 0 and max(bets.values()) >= 50_000)}
+
+
+def test_a_wrong_prize_is_not_hidden_in_the_key_of_a_fault_that_no_rule_explains():
+    both = type("Both", (ShortAtHighStakes, *planted("flush-pays-four").classes), {})
+    small, large = (
+        audited(lambda kind=kind: offering(kind(STUD), "settle"), "payouts") for kind in (ShortAtHighStakes, both)
+    )
+    assert keys(small) == {"payouts.stakes/unexplained"}
+    assert keys(large) - keys(small)
 
 
 def usual_suspects():

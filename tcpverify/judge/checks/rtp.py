@@ -3,14 +3,14 @@
 from collections.abc import Mapping, Sequence
 
 from tcpverify.evidence.record import Subject
-from tcpverify.game.figures import percent, share_of
+from tcpverify.game.figures import percent, percent_below, share_of
 from tcpverify.game.wagers import wager_label
 from tcpverify.judge.checks.base import Check, Ruling
 from tcpverify.judge.checks.chance import statistical
 from tcpverify.judge.diagnosis.cause import Cause
 from tcpverify.judge.review import Review
 from tcpverify.judge.standings import Standing
-from tcpverify.oracle.cases import floor_in_words, judge_floor, shortfalls, worst_cases
+from tcpverify.oracle.cases import below, floor_in_words, judge_floor, shortfalls, worst_cases
 from tcpverify.result.jurisdiction import floor_in_force
 from tcpverify.result.model import Status
 
@@ -70,15 +70,19 @@ def _floor(check: Check, review: Review) -> Ruling:
     assert in_force, "the check applies only where there is one"
     by_rules, aim = shortfalls(spec, standings.cases, *in_force), floor_in_words(*in_force)
     departures = {wager: figure for (wager, basis), figure in standings.departures.items() if basis == "initial"}
+    least = share_of(in_force[0])
     by_engine = {
-        wager: f"{wager_label(wager)} returns {percent(figure, 4)} in the engine, below {aim}."
+        wager: f"{wager_label(wager)} returns {percent_below(figure, least, 4)} in the engine, below {aim}."
         for wager, figure in departures.items()
-        if figure < share_of(in_force[0]) and wager not in by_rules
+        if figure < least and wager not in by_rules
     }
     if short := by_rules | by_engine:
         ruling = _ruling(review, "fail", list(short.values()), every, len(every))
+        figures = departures | {wager: case.figure for wager, case in below(standings.cases, least).items()}
         own = {
-            wager: [said] for wager, said in short.items() if wager in by_rules or not standings.wagers[wager].causes
+            f"{wager} {percent(figures[wager])}": [said]
+            for wager, said in short.items()
+            if wager in by_rules or not standings.wagers[wager].causes
         }
         return _blaming(check, ruling, [standings.wagers[wager] for wager in by_engine], own)
     floor = judge_floor(spec, standings.cases, *in_force)

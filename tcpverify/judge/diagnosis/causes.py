@@ -22,6 +22,7 @@ from tcpverify.judge.compare import counterexample, marks_of, reading_of, wrong
 from tcpverify.judge.diagnosis import at_table
 from tcpverify.judge.diagnosis.as_seen import as_seen
 from tcpverify.judge.diagnosis.cause import Cause
+from tcpverify.judge.diagnosis.extent import always_spoiled
 from tcpverify.judge.diagnosis.fit import misread_rows
 from tcpverify.judge.diagnosis.joining import Joining
 from tcpverify.judge.diagnosis.pay_suspects import fold_rule
@@ -310,6 +311,9 @@ class Diagnosis:
             cause.sentences = [as_seen(seen, self.game, marks, marks & cause.marks[source])]
             if list(cause.marks) == [Source.SETTLE] and _only_a_sweep_shows(spoilt := seen[cause.rows[source]]):
                 cause.check = "payouts.every-fold" if spoilt.folded.all() else "payouts.every-deal"
+            if isinstance(seen, Settlements):
+                always = always_spoiled(self.spec, self.game, seen, cause.marks[source] > 0, marks > 0)
+                cause.about = "+".join([cause.about, *always])
         cause.counterexamples += self._examples(cause)
 
     def _say_where_it_holds(self, cause: Cause) -> None:

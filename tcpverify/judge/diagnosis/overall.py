@@ -40,5 +40,9 @@ def overall_returns(costing: Costing, costs: Mapping[Cause, Cost | None]) -> tup
         return [], ""
     said = f"With a fair shuffle and the spec's best play, it returns {listed(words)}."
     if unsized := sorted((cause.finding for cause in paying if cause not in sized), key=lambda id: int(id[1:])):
+        if any(
+            standings.departures.get((each.wager, "initial")) not in (None, Fraction(each.engine)) for each in returns
+        ):
+            return [], ""  # the engine's own sum takes those in, and is the better figure
         said += f" That leaves out {listed(unsized)}, which could not be sized."
     return returns, said

@@ -40,7 +40,7 @@ def _cautions(old: Result, new: Result, comparison: Comparison) -> Iterator[str]
         yield "The result given as the old one is the later of the two."
     if new.verdict == "incomplete" or new.problems:
         yield "The new audit did not test all that it must, so it may have missed a new fault."
-    if comparison.fixed and comparison.rules:
+    if comparison.rules and (comparison.fixed or any(each.untested for each in comparison.remaining)):
         yield "The rules changed, so a finding may have gone because the rules now allow what the game does."
     elif comparison.fixed and summary.named_files(new) and summary.named_files(old) == summary.named_files(new):
         yield "The engine's files are the same in both, so whatever mended a finding lies outside them."

@@ -81,10 +81,14 @@ def coverage(result: Result) -> Facts:
     yield from _plain("Profile", result.profile)
     yield from _plain("Scope", ", ".join(result.scope))
     yield from _plain("Jurisdictions", ", ".join(sorted(each.code for each in result.jurisdictions)))
+    for each in result.jurisdictions:
+        yield from _plain(f"Floor on return, {each.name}", each.minimum_return or "")
+        yield from _plain(f"Jurisdiction's file {each.source}", each.sha256)
     yield from _plain("Requests offered", ", ".join(engine.ops if engine else ()))
     yield from _plain("Wagers offered", ", ".join(map(wager_label, engine.wagers if engine else ())))
     if engine and engine.stakes_used and result.evidence == "probed":
         yield from _plain("Stakes tried", " to ".join(map(money, engine.stakes_used)))
+    yield from _plain("Step between stakes", money(engine.stake_step) if engine and engine.stake_step else "")
     yield from _plain("Rounds observed", f"{result.observed.rounds:,}" if result.observed else "")
     yield from _plain("Tool", f"tcpverify {result.tool_version}")
     for check in result.checks:

@@ -19,6 +19,9 @@ def sort_findings(old: Result, new: Result, into: Comparison) -> None:
         untried = not any(each.id == later.check and each.status in ("pass", "fail") for each in old.checks)
         into.new.append(_compared(later, new_id=later.id, note="The earlier audit did not test for it." * untried))
     for earlier in gone:
+        if larger := next((each for each in fresh if earlier.key and _is_part_of(each, earlier, new, old)), None):
+            into.remaining.append(_compared(earlier, old_id=earlier.id, note=f"It is now part of {larger.id}."))
+            continue
         why = why_not_shown_fixed(earlier, old, new, fresh)
         (into.remaining if why else into.fixed).append(_compared(earlier, old_id=earlier.id, untested=why))
 

@@ -23,7 +23,8 @@ def failed_by(finding: Finding, result: Result) -> list[str]:
 def why_not_shown_fixed(finding: Finding, old: Result, new: Result, fresh: Sequence[Finding]) -> str:
     """`fresh` are the findings that only the new result has. Returns nothing for a finding that is fixed."""
     before, now = ({check.id: check for check in each.checks} for each in (old, new))
-    failed = failed_by(finding, old)
+    # Where the ops that showed it are not known, the checks that it failed stand for them.
+    failed = [finding.check] if finding.shown_by else failed_by(finding, old)
     reached = {id for id, check in now.items() if check.status in ("pass", "fail")}
     # A check that another fault obscures did run. Only the finding's own must also reach an answer.
     ran = reached | {id for id, check in now.items() if check.obscured_by and id != finding.check}
@@ -58,16 +59,28 @@ def _asked_less(finding: Finding, old: Result, new: Result) -> Iterator[str]:
         yield "It was found in exported play, and only later play can show that it has stopped."
     if (old.evidence, new.evidence) == ("probed", "observed"):
         yield "It was found on cards that the audit chose, and the new audit only watched play."
-    if old.engine and new.engine and case:
-        if case.op in old.engine.ops and case.op not in new.engine.ops:
-            yield f"It showed through `{case.op}`, which the engine no longer offers."
-        least, most = new.engine.stakes_used or (0, 0)
-        if new.evidence == "probed" and (beyond := [each for each in case.bets.values() if not least <= each <= most]):
-            yield f"It showed at a stake of {money(beyond[0])}, which the new audit did not reach."
+    if old.engine and new.engine:
+        ops = finding.shown_by or ([case.op] if case and case.op in old.engine.ops else [])
+        yield from (
+            f"It showed through `{op}`, which the new audit did not judge." for op in ops if not _judged(op, new)
+        )
+        (least, most), step = new.engine.stakes_used or (0, 0), new.engine.stake_step or 1
+        for stake in case.bets.values() if case else ():
+            skipped = step != (old.engine.stake_step or 1) and (stake - least) % step
+            if skipped or (new.evidence == "probed" and not least <= stake <= most):
+                yield f"It showed at a stake of {money(stake)}, which the new audit did not reach."
     if new.log and new.log.where and new.log.where != (old.log.where if old.log else []):
         yield "The new audit kept only some of the log's rows."
     if finding.check == "rtp.floor" and _floor(new) < _floor(old):
         yield "The new audit applied a lower floor."
+
+
+def _judged(op: str, result: Result) -> bool:
+    """Whether an engine's answers to the op were held against the rules."""
+    if not result.engine or op not in result.engine.ops:
+        return False
+    area = {"rounds": "shuffle", "table": "table"}.get(op)
+    return area is None or area in result.scope or (result.evidence == "observed" and "payouts" in result.scope)
 
 
 def _floor(result: Result) -> Fraction:
