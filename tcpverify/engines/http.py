@@ -1,6 +1,5 @@
 """An engine on a server: each request is the body of one POST, with a limit on its reply's whole time and size."""
 
-import select
 import socket
 import time
 from collections.abc import Callable
@@ -13,7 +12,7 @@ from typing import Any
 import httpx
 
 from tcpverify.engines.endpoint import Endpoint
-from tcpverify.engines.http_failures import network_failure, not_http, reply_in
+from tcpverify.engines.http_failures import ends_within, network_failure, not_http, reply_in
 from tcpverify.engines.messages import EngineFault, Interrupted, ProtocolError, Reply
 from tcpverify.engines.retries import ConnectionClosed, ConnectionDropped
 from tcpverify.engines.transport import POLL_SECONDS, Output
@@ -86,16 +85,8 @@ class Http:
         self._greeted |= response.status_code == 200
         if self._greeted:
             patience = _SLOW_CLOSING_SECONDS if endpoint.has_closed else _CLOSING_SECONDS
-            self._may_open = not endpoint.has_kept_alive and self._ends_within(patience)
+            self._may_open = not endpoint.has_kept_alive and ends_within(self._socket, patience)
             endpoint.has_closed |= self._may_open
-
-    def _ends_within(self, seconds: float) -> bool:
-        """Returns whether the server has closed the idle connection, or soon does."""
-        if not self._socket or self._socket.fileno() < 0:
-            return True
-        poll = select.poll()
-        poll.register(self._socket, select.POLLIN)
-        return bool(poll.poll(seconds * 1000))
 
     def _host_listens(self) -> bool:
         """Returns whether the host still takes connections, which it does even while its server hangs."""

@@ -1,5 +1,7 @@
 """What each way in which an HTTP request can fail means for the audit."""
 
+import selectors
+import socket
 import ssl
 import time
 from contextlib import suppress
@@ -23,6 +25,15 @@ _HINTS = {
     **dict.fromkeys((413, 504), "state a smaller `max_batch` in hello"),
     429: "lower --jobs, or raise the server's rate limit",
 }
+
+
+def ends_within(idle: socket.socket | None, seconds: float) -> bool:
+    """Returns whether the server has closed this connection, or soon does."""
+    if not idle or idle.fileno() < 0:
+        return True
+    with selectors.DefaultSelector() as selector:
+        selector.register(idle, selectors.EVENT_READ)
+        return bool(selector.select(seconds))
 
 
 def not_http(name: str) -> ProtocolError:

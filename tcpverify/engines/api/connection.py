@@ -1,6 +1,5 @@
 """One connection to a server, with limits on a reply's size and whole time, and no thread of its own."""
 
-import select
 import socket
 import time
 from collections.abc import Callable
@@ -12,7 +11,7 @@ import httpcore
 import httpx
 
 from tcpverify.engines.endpoint import Endpoint
-from tcpverify.engines.http_failures import network_failure, not_http
+from tcpverify.engines.http_failures import ends_within, network_failure, not_http
 from tcpverify.engines.messages import Interrupted, ProtocolError
 from tcpverify.engines.retries import Setback
 from tcpverify.engines.transport import POLL_SECONDS
@@ -91,10 +90,8 @@ class Connection:
         """A server may close after every reply without saying so. Until it has kept a connection, each is watched."""
         if self._reused:
             self._endpoint.has_kept_alive = True
-        elif self._socket and self._socket.fileno() >= 0:
-            poll = select.poll()
-            poll.register(self._socket, select.POLLIN)
-            poll.poll(_CLOSING_SECONDS * 1000)
+        else:
+            ends_within(self._socket, _CLOSING_SECONDS)
 
     def _follow(self, event: str, details: dict[str, Any]) -> None:
         if event == "http11.send_request_headers.started":
