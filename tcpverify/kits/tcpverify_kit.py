@@ -20,6 +20,7 @@ from __future__ import annotations
 import gc
 import importlib
 import importlib.util
+import io
 import json
 import os
 import re
@@ -28,7 +29,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from enum import Enum
 from functools import lru_cache, partial
-from itertools import combinations
+from itertools import chain, combinations
 from types import FunctionType, MethodType
 
 # An audit starts an engine many times, so modules that few adapters need are imported where they are used.
@@ -52,6 +53,7 @@ _LINES = ("ante", "play", "ante_bonus", *_WAGERS[1:])
 _TOP_HANDS = ("mini_royal", "spade_royal", "three_aces")
 _CATEGORIES = ("high_card", "pair", "flush", "straight", "three_of_a_kind", "straight_flush", *_TOP_HANDS)
 _WINNERS = {"first": 1, "tie": 0, "second": -1}
+_HANDS_IN_CASE = {"classify": 1, "qualifies": 1, "compare": 2, "settle": 2}
 _DEALING_OPS = ("shuffle", "rounds", "table")
 _PAYOUT_FORMATS = ("net", "returned", "profit")
 _MOST_OUTCOMES = 64  # what a sweep's index can name
@@ -59,6 +61,7 @@ _MOST_SCANNED = 16  # settlements that a sweep looks through, which for so few i
 _UNSTAKED = ("envy", "meter")  # amounts that no payout format changes
 _WALLET_KEYS = ("net", "before", "after")
 _SETTLEMENT_KEYS = (*_LINES, *_UNSTAKED, *_WALLET_KEYS)
+_PLAIN_KEYS = dict.fromkeys((*_LINES, *_UNSTAKED, "net"))  # in the order of a reply
 _ROUND_KEYS = ("player", "dealer", "decision", "result")
 _ACTIONS = {
     "chip": ("seat", "wager", "amount"),
@@ -91,7 +94,10 @@ class _AdapterError(Exception):
 
 
 def _describe(error: BaseException) -> str:
-    return f"{type(error).__name__}: {error}"[:500]
+    try:
+        return f"{type(error).__name__}: {error}"[:500]
+    except Exception:  # the engine's own __str__ may fail
+        return type(error).__name__
 
 
 def _well_formed(reply: str) -> str:
@@ -166,7 +172,7 @@ def _plainly_takes(function: Any, count: int) -> bool:
 
 
 def _one_of(name: str, value: Any, choices: Iterable[Any]) -> Any:
-    if value not in list(choices):
+    if value not in tuple(choices):
         raise _AdapterError(f"{name} is {value!r}; use one of {', '.join(map(repr, choices))}")
     return value
 
@@ -206,6 +212,11 @@ def _likeness(card: Any) -> Any:
     return repr([getattr(card, field, None) for field in sorted(fields)]) if fields else repr(card)
 
 
+def _codes(texts: Iterable[str]) -> Iterable[int]:
+    """A number for each two letters, which is far quicker than cutting the text into cards."""
+    return memoryview("".join(texts).encode("ascii")).cast("H")
+
+
 def _cards_left(player: str) -> list[str]:
     return [card for card in _DECK if card not in (player[0:2], player[2:4], player[4:])]
 
@@ -230,7 +241,8 @@ class _Cards:
         self._plain = frozenset(_DECK) if as_written else None
         # The engine may change what it is given, so it gets a new list and new card objects.
         self.fresh: Callable[[Any], list[Any]] = self._made if self._make else list
-        self.forms = lru_cache(maxsize=None)(self._forms_of)
+        self._forms_by_code = dict(zip(_codes(_DECK), self._forms.values()))
+        self.table_json = json.JSONEncoder(separators=(",", ":"), allow_nan=False, default=self._as_json).encode
         self._texts: dict[Any, str] = {}
         if self._read:
             self._texts = {_likeness(part): text for part, text in zip(parts, _DECK)}
@@ -253,9 +265,20 @@ class _Cards:
             cards.sort(key=_DECK.index, reverse=self._sort == "descending")
         return cards
 
-    def _forms_of(self, text: str) -> list[Any]:
-        first, second, third = self._split(text)
-        return [self._forms[first], self._forms[second], self._forms[third]]
+    def forms(self, text: str) -> list[Any]:
+        return [self._forms[card] for card in self._split(text)]
+
+    def forms_by_case(self, cases: list[Any], hands: int) -> Iterable[tuple[Any, ...]]:
+        """The forms of all the cards in each case, which is one hand or a list of two."""
+        if hands > 1 and not set(map(len, cases)) <= {hands}:
+            raise _AdapterError(f"each case must be {hands} hands")
+        texts = list(chain.from_iterable(cases)) if hands > 1 else cases
+        forms = None
+        if not self._sort and set(map(len, texts)) == {6}:
+            with suppress(KeyError, UnicodeError):  # the slow way names the hand
+                forms = list(map(self._forms_by_code.__getitem__, _codes(texts)))
+        cards = iter(forms or chain.from_iterable(list(map(self.forms, texts))))
+        return zip(*[cards] * (3 * hands))
 
     def hand(self, text: str) -> list[Any]:
         return self.fresh(self.forms(text))
@@ -297,9 +320,6 @@ class _Cards:
     def deck_text(self, deck: Iterable[Any]) -> str:
         return self.text(list(deck)[::-1] if self._from_back else deck)
 
-    def table_json(self, shown: _Message) -> str:
-        return json.dumps(shown, separators=(",", ":"), allow_nan=False, default=self._as_json)
-
     def _as_json(self, value: Any) -> Any:
         """Opens up an object in `sent`, so that no card can hide in it."""
         try:
@@ -336,6 +356,7 @@ class _Money:
         for line, payout in payouts.items():
             _one_of("a line in payout_format", line, _LINES)
             self._payouts[line] = _one_of("payout_format", payout, _PAYOUT_FORMATS)
+        self._as_given = self._scale == 1 and set(self._payouts.values()) == {"net"}
         included = adapter.typed("ante_includes", (list, tuple), "a list such as ['ante_bonus']", ())
         self._included = [_one_of("a line in ante_includes", line, _LINES[1:3]) for line in included]
 
@@ -353,7 +374,7 @@ class _Money:
         return number(minor) / self._scale
 
     def minor(self, amount: Any) -> Any:
-        return _json_number(self._minor(amount))
+        return amount * self._scale if type(amount) is int else _json_number(self._minor(amount))
 
     def shown(self, said: _Message) -> _Message:
         """The amounts that a table shows beside its seats."""
@@ -395,6 +416,8 @@ class _Money:
         return encode
 
     def _settlement(self, result: Any, stakes: dict[str, int]) -> _Message:
+        if self._as_given and not self._included and _is_plain(result, stakes):
+            return {key: result[key] for key in _PLAIN_KEYS if key in result}
         if not isinstance(result, Mapping):
             return {"net": _json_number(self._net_of_total(result, stakes))}
         for key in result:
@@ -449,6 +472,15 @@ class _Money:
         return exact
 
 
+def _is_plain(result: Any, stakes: dict[str, int]) -> bool:
+    """Whether a settlement has whole amounts, a line for each stake, and no key that needs work."""
+    return (
+        type(result) is dict
+        and stakes.keys() <= result.keys() <= _PLAIN_KEYS.keys()
+        and set(map(type, result.values())) == {int}
+    )
+
+
 def _staked(bets: dict[str, int], decision: str | None) -> dict[str, int]:
     return {**bets, "play": bets.get("ante", 0) if decision == "play" else 0}
 
@@ -463,9 +495,15 @@ def _json_number(amount: Fraction | int) -> float:
 
 def _fields(name: str, given: Any, keys: tuple[str, ...]) -> dict[str, Any]:
     """Those of a dict's values that are not None. A misspelt key would otherwise go untested."""
-    if not isinstance(given, Mapping):
+    if type(given) is not dict and not isinstance(given, Mapping):
         raise _AdapterError(f"{name} must be a dict with keys among {', '.join(keys)}, not {given!r}")
-    return {_one_of(f"a key of {name}", key, keys): value for key, value in given.items() if value is not None}
+    fields = {}
+    for key, value in given.items():
+        if value is not None:
+            if key not in keys:
+                _one_of(f"a key of {name}", key, keys)
+            fields[key] = value
+    return fields
 
 
 class _Table:
@@ -489,12 +527,13 @@ class _Table:
         missing = [action for action in _NEEDED_ACTIONS if action not in self._actions]
         if missing:
             raise _AdapterError(f"a table needs chip, deal, play and fold; this one lacks {', '.join(missing)}")
+        self._steps = ("open", *self._actions)
         self.hello = {"seats": seats, "actions": self._actions}
         if bets != "by_chip":
             self.hello["bets"] = bets
 
     def answer(self, case: _Message) -> str:
-        action = _one_of("the action", case.get("do"), ("open", *self._actions))
+        action = _one_of("the action", case.get("do"), self._steps)
         refused = False
         if action == "open":
             self._table = None  # if it cannot be opened, the last session must not go on in its place
@@ -524,21 +563,27 @@ class _Table:
 
     def _view(self) -> _Message:
         view = _fields("the table's view", self._table.view(), _VIEW_KEYS)
-        if "balance" not in view or not isinstance(view.get("seats", []), (list, tuple)):
+        seats = view.get("seats", ())
+        if "balance" not in view or not isinstance(seats, (list, tuple)):
             raise _AdapterError("the table's view needs a 'balance', and its 'seats' as a list")
         view.update(self._money.shown(view))
-        view["seats"] = [None if seat is None else self._seat(seat) for seat in view.get("seats", [])]
-        view["dealer"] = self._cards.text(view.get("dealer", [])) or None
+        view["seats"] = [None if seat is None else self._seat(seat) for seat in seats]
+        view["dealer"] = (self._cards.text(view["dealer"]) or None) if "dealer" in view else None
         return view
 
     def _seat(self, given: Any) -> _Message:
+        shown: _Message = {}
         seat = _fields("a seat", given, _SEAT_KEYS)
-        bets = _fields("a seat's bets", seat.get("bets", {}), (*_WAGERS, "play"))
-        stakes = {spot: self._money.minor(stake) for spot, stake in bets.items()}
-        shown = {"bets": stakes, "cards": self._cards.text(seat.get("cards", []))}
-        if "result" in seat:
-            shown["result"] = self._money.seat_result(seat["result"], stakes)
-        return {key: value for key, value in shown.items() if value}
+        stakes = _fields("a seat's bets", seat["bets"], (*_WAGERS, "play")) if "bets" in seat else {}
+        for spot, stake in stakes.items():
+            stakes[spot] = self._money.minor(stake)
+        if stakes:
+            shown["bets"] = stakes
+        if "cards" in seat and (cards := self._cards.text(seat["cards"])):
+            shown["cards"] = cards
+        if "result" in seat and (result := self._money.seat_result(seat["result"], stakes)):
+            shown["result"] = result
+        return shown
 
 
 class _Loop:
@@ -798,6 +843,9 @@ class _Server:
             self._hello["table"] = self._table.hello
 
     def reply(self, line: bytes) -> str:
+        return _well_formed(self._reply(line))
+
+    def _reply(self, line: bytes) -> str:
         number = None
         try:
             request = json.loads(line)
@@ -807,7 +855,9 @@ class _Server:
             answer = getattr(self, _one_of("op", op, self._ops))(request)
             if op in ("settle", "sweep") and request.get("meter") is not None:
                 self._put_meter_at(request["meter"])
-            cases = range(request["count"]) if op in ("shuffle", "rounds") else request["cases"]
+            cases: Iterable[Any] = range(request["count"]) if op in ("shuffle", "rounds") else request["cases"]
+            if op in _HANDS_IN_CASE and (op != "settle" or self._settle):
+                cases = self._cards.forms_by_case(request["cases"], _HANDS_IN_CASE[op])
             rewind = request.get("rewind") if op in _DEALING_OPS else None
             names = [_one_of("a name in rewind", name, self._rewinds) for name in rewind or ()]
             results = _answer_rewound(answer, cases, names, request["seed"]) if names else _answer_each(answer, cases)
@@ -832,24 +882,31 @@ class _Server:
         def encode(label: Any) -> str:
             return json.dumps(_category(label, self._labels))
 
-        return lambda hand: encode(self._classify(self._cards.hand(hand)))
+        classify, fresh = self._classify, self._cards.fresh
+        return lambda hand: encode(classify(fresh(hand)))
 
     def compare(self, request: _Message) -> _Answer:
         answer: _Answer = self._compare
         return answer
 
     def qualifies(self, request: _Message) -> _Answer:
-        return lambda hand: "true" if _truth(self._qualifies(self._cards.hand(hand))) else "false"
+        qualifies, fresh = self._qualifies, self._cards.fresh
+        return lambda hand: "true" if _truth(qualifies(fresh(hand))) else "false"
 
     def settle(self, request: _Message) -> _Answer:
         decision = request.get("decision")
         bets, encode = self._money.bets(request["bets"]), self._money.encoder(request["bets"], decision)
-        settle, fresh, forms, deck = self._settle, self._cards.fresh, self._cards.forms, self._cards.stacked_deck
+        settle, fresh, deck = self._settle, self._cards.fresh, self._cards.stacked_deck
         if not settle:
             return lambda case: encode(self._settle_deck(deck(*case), bets.copy(), decision))
-        if fresh is list:
-            return lambda case: encode(settle([*forms(case[0])], [*forms(case[1])], bets.copy(), decision))
-        return lambda case: encode(settle(fresh(forms(case[0])), fresh(forms(case[1])), bets.copy(), decision))
+        if fresh is not list:
+            return lambda cards: encode(settle(fresh(cards[:3]), fresh(cards[3:]), bets.copy(), decision))
+
+        def answer(cards: tuple[Any, ...]) -> str:
+            a, b, c, d, e, f = cards
+            return encode(settle([a, b, c], [d, e, f], bets.copy(), decision))
+
+        return answer
 
     def sweep(self, request: _Message) -> _Answer:
         decision = request.get("decision")
@@ -990,7 +1047,7 @@ def _order(first: Any, second: Any) -> int:
 
 def _comparison(adapter: _Adapter, cards: _Cards) -> Any:
     """The answerer of `compare`, made from whatever the adapter has; or None."""
-    fresh, forms, hand = cards.fresh, cards.forms, cards.hand
+    fresh = cards.fresh
     compare = adapter.function("compare", "first", "second")
     beats = adapter.function("beats", "first", "second")
     strength = adapter.function("strength", "hand")
@@ -1000,12 +1057,14 @@ def _comparison(adapter: _Adapter, cards: _Cards) -> Any:
 
     texts = ("0", "1", "-1")  # indexed by the order itself
 
-    def ask(function: Any, first: str, second: str) -> Any:
-        return function(hand(second), hand(first)) if dealer_first else function(hand(first), hand(second))
+    def ask(function: Any, first: Any, second: Any) -> Any:
+        return function(fresh(second), fresh(first)) if dealer_first else function(fresh(first), fresh(second))
 
-    def by_result(case: list[str]) -> str:
-        first, second = case[::-1] if dealer_first else case
-        result = compare(fresh(forms(first)), fresh(forms(second)))
+    plain = fresh is list and not dealer_first
+
+    def by_result(case: tuple[Any, ...]) -> str:
+        a, b, c, d, e, f = case
+        result = compare([a, b, c], [d, e, f]) if plain else ask(compare, case[:3], case[3:])
         if not codes:
             if type(result) is int:
                 return texts[sign if result > 0 else -sign if result else 0]
@@ -1020,9 +1079,9 @@ def _comparison(adapter: _Adapter, cards: _Cards) -> Any:
     if compare:
         return by_result
     if beats:
-        return lambda case: texts[_truth(ask(beats, *case)) - _truth(ask(beats, *case[::-1]))]
+        return lambda case: texts[_truth(ask(beats, case[:3], case[3:])) - _truth(ask(beats, case[3:], case[:3]))]
     if strength:
-        return lambda case: texts[sign * _order(strength(fresh(forms(case[0]))), strength(fresh(forms(case[1]))))]
+        return lambda case: texts[sign * _order(strength(fresh(case[:3])), strength(fresh(case[3:])))]
     return None
 
 
@@ -1032,6 +1091,9 @@ def _take_streams() -> tuple[BinaryIO, BinaryIO]:
     with open(os.devnull, "rb") as nothing:
         os.dup2(nothing.fileno(), 0)
     os.dup2(2, 1)
+    for stream in (sys.stdout, sys.stderr):  # Windows would write its own code page, and raise on any other letter
+        if isinstance(stream, io.TextIOWrapper) and not stream.closed:
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     sys.stdout = sys.stderr
     return requests, replies
 
@@ -1050,7 +1112,7 @@ def _run(load: Callable[[], object], requests: BinaryIO, replies: BinaryIO) -> N
         sys.exit(f"The adapter failed to load: {_describe(error)}{where}")
     for line in iter(lambda: server.loop.read_line(requests), b""):
         if line.strip():
-            replies.write(_well_formed(server.reply(line)).encode() + b"\n")
+            replies.write(server.reply(line).encode() + b"\n")
             replies.flush()
     sys.exit(0)
 
