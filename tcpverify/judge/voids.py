@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.special import bdtrc
 
 from tcpverify.evidence.logs import LoggedHands
 from tcpverify.game.figures import Unit
@@ -15,6 +14,7 @@ from tcpverify.judge.voided_winners import known_hands
 from tcpverify.oracle.endings import UNQUALIFIED, WIN
 from tcpverify.oracle.hands import DEALER_HANDS, KIND, Array, disjoint, patterns
 from tcpverify.result.model import Amount, Voids
+from tcpverify.stats.tails import binomial_at_least
 
 _BEYOND_CHANCE = 0.001  # for all the counts together
 _WINS = {"would have won the Ante if played": (*UNQUALIFIED, WIN), "beat a dealer who qualified": (WIN,)}
@@ -74,7 +74,7 @@ def _least_likely(counts: list[_Count]) -> str:
 
     Where chances differ from round to round, the binomial tail at their mean is an upper bound (Hoeffding, 1956).
     """
-    tails = {each: float(bdtrc(each[0] - 1, each[1], each[2])) for each in counts if each[0] >= each[1] * each[2] + 1}
+    tails = {each: float(binomial_at_least(*each[:3])) for each in counts if each[0] >= each[1] * each[2] + 1}
     if not tails or min(tails.values()) * len(counts) >= _BEYOND_CHANCE:
         return ""
     seen, rounds, chance, words = min(tails, key=tails.__getitem__)

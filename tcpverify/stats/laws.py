@@ -9,6 +9,7 @@ from scipy import special
 
 from tcpverify.evidence.cards import Restored
 from tcpverify.oracle.hands import Array
+from tcpverify.stats.tails import binomial_at_least, binomial_at_most, gamma_below
 
 # With fewer rows only exact laws are used: a cell of card by position would expect under six.
 LEAST_FOR_APPROXIMATION = 300
@@ -84,7 +85,7 @@ def poisson(name: str, count: int, mean: float, detail: str, restored: Restored)
 
 def poisson_tails(fewest: int, most: int, least_mean: float, greatest_mean: float) -> float:
     """The largest two-sided p-value of a count and a mean that lie within these bounds."""
-    at_least = special.pdtrc(fewest - 1, greatest_mean) if fewest else 1.0
+    at_least = gamma_below(fewest, greatest_mean) if fewest else 1.0
     return min(1.0, 2 * float(min(special.pdtr(most, least_mean), at_least)))
 
 
@@ -105,9 +106,9 @@ def gamma_tails(excess: float, variance: float, third: float, step: float = 0) -
     `step` is the gap between the values that a count can take.
     """
     shape, scale = 4 * variance**3 / third**2, third / (2 * variance)
-    below = special.gammainc(shape, max(0.0, shape + (excess + step / 2) / scale))
+    below = gamma_below(shape, max(0.0, shape + (excess + step / 2) / scale))
     above = special.gammaincc(shape, max(0.0, shape + (excess - step / 2) / scale))
-    return float(below), float(above)
+    return below, float(above)
 
 
 def least_likely(counts: Array, trials: Array | int, chance: float) -> tuple[int, float]:
@@ -116,7 +117,7 @@ def least_likely(counts: Array, trials: Array | int, chance: float) -> tuple[int
     if isinstance(trials, int):  # all have one law, so it is the lowest or the highest
         suspects = np.array([counts.argmin(), counts.argmax()])
     counts = counts.ravel()[suspects]
-    tail = np.minimum(special.bdtr(counts, trials, chance), special.bdtrc(counts - 1, trials, chance))
+    tail = np.minimum(binomial_at_most(counts, trials, chance), binomial_at_least(counts, trials, chance))
     # Tails underflow to zero on gross faults; the larger gap then decides.
     worst = np.lexsort((-np.abs(counts - trials * chance), tail))[0]
     return int(suspects[worst]), min(1.0, 2 * size * float(tail[worst]))
@@ -126,7 +127,7 @@ def least_likely_with(missing: int, counts: Array, trials: Array | int, chance: 
     """That p at its largest after so many more trials: each count rises towards its mean by as many, and `further`."""
     trials = trials + missing
     highest = np.minimum(counts + missing + further, trials)
-    below, above = special.bdtr(highest, trials, chance), special.bdtrc(counts - 1, trials, chance)
+    below, above = binomial_at_most(highest, trials, chance), binomial_at_least(counts, trials, chance)
     return min(1.0, 2 * counts.size * float(np.minimum(below, above).min()))
 
 
