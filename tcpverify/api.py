@@ -41,6 +41,8 @@ def audit(
     jobs: int | None = None,
     headers: Sequence[str] = (),
     ca_bundle: _Path | None = None,
+    client_cert: _Path | None = None,
+    client_key: _Path | None = None,
     engine_files: Sequence[_Path] = (),
     tester: str = "",
     customer: str = "",
@@ -80,6 +82,8 @@ def audit(
             timeout,
             headers=_words(headers),
             ca_bundle=_path(ca_bundle),
+            client_cert=_path(client_cert),
+            client_key=_path(client_key),
             api=_path(api),
         )
         spec_file = load_spec(os.fspath(spec))

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from tcpverify.engines.launch import Configured
+from tcpverify.engines.transport import PASSPHRASE_VARIABLE, Certificates
 from tcpverify.evidence.profiles import MOST_ROUNDS, PROFILES
 from tcpverify.game import document
 from tcpverify.game.errors import InputError
@@ -19,7 +20,7 @@ from tcpverify.jurisdictions.loader import built_in_codes
 from tcpverify.result.model import AREAS
 
 OWN_FILE, PROJECT_FILE = "tcpverify.toml", "pyproject.toml"
-_OF_THE_ENGINE = ("engine", "api", "engine_files", "ca_bundle")
+_OF_THE_ENGINE = ("engine", "api", "engine_files", *Certificates._fields)
 _SECRET_KEYS = ("header", "headers", "authorization", "token", "password")
 _NO_SECRETS = "Keep secrets out of this file: set TCPVERIFY_AUTHORIZATION in the environment, or use --header."
 
@@ -106,6 +107,8 @@ def _values(table: Value, folder: Path, other_engine: bool) -> dict[str, Any]:
     for key in table.raw if isinstance(table.raw, dict) else ():
         if snake_case(key) in _SECRET_KEYS:
             table.child(key).refuse(_NO_SECRETS)
+        if "passphrase" in key.lower():
+            table.child(key).refuse(f"Keep secrets out of this file: set {PASSPHRASE_VARIABLE} in the environment.")
     readers = READERS | {"engine": partial(_engine, folder=folder)}
     values = {name: readers[name](value) for name, value in table.section(list(READERS)).items()}
     if "engine" in values and "api" in values:
@@ -192,7 +195,7 @@ READERS: dict[str, Callable[[Value], Any]] = {
     "seed": lambda value: value.whole(-(2**63), 2**63 - 1),
     "timeout": _seconds,
     "jobs": lambda value: value.whole(1, 1024),
-    "ca_bundle": _path,
+    **dict.fromkeys(Certificates._fields, _path),
     "tester": _party,
     "customer": _party,
     "authoriser": _party,

@@ -11,6 +11,7 @@ from tcpverify.auditing.scrub import Scrubber
 from tcpverify.cli.options import PATH
 from tcpverify.engines.engine import Target
 from tcpverify.engines.launch import DEFAULT_TIMEOUT, find_engine
+from tcpverify.engines.transport import PASSPHRASE_VARIABLE, Certificates
 from tcpverify.game.loader import DEFAULT_SPEC
 from tcpverify.report.text import one_line
 from tcpverify.settings import read_settings
@@ -52,6 +53,15 @@ _PARAMETERS = [
         type=PATH,
         help="The authorities to trust for an https URL, as PEM.  [default: the system's]",
     ),
+    click.Option(
+        ["--client-cert"], metavar="FILE", type=PATH, help="The certificate to show to an https server, as PEM."
+    ),
+    click.Option(
+        ["--client-key"],
+        metavar="FILE",
+        type=PATH,
+        help=f"Its private key, if that is in another file. {PASSPHRASE_VARIABLE} unlocks it.",
+    ),
     click.Argument(["words"], nargs=-1, metavar="[ENGINE | -- COMMAND ARG...]"),
 ]
 
@@ -64,7 +74,11 @@ class EngineCommand(click.Command):
     """
 
     def __init__(
-        self, *, settings: Collection[str] = ("spec", "timeout", "ca_bundle"), api: bool = True, **declared: Any
+        self,
+        *,
+        settings: Collection[str] = ("spec", "timeout", *Certificates._fields),
+        api: bool = True,
+        **declared: Any,
     ) -> None:
         super().__init__(**declared)
         self.params += [_CONFIG] * bool(settings) + [_API] * api + _PARAMETERS
@@ -92,7 +106,7 @@ class EngineCommand(click.Command):
                 left_out = ctx.get_parameter_source(name) is ParameterSource.DEFAULT
                 if left_out and name in settings and name in self._settings:
                     given[name] = option.process_value(ctx, settings[name])
-        how = {name: given.pop(name) for name in ("timeout", "headers", "ca_bundle")}
+        how = {name: given.pop(name) for name in ("timeout", "headers", *Certificates._fields)}
         given["target"] = target = find_engine(engine, given.get("spec") or DEFAULT_SPEC, api=api, **how)
         target.config = config
         try:

@@ -7,13 +7,15 @@ from base64 import b64decode, b64encode
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from hashlib import sha256
-from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
 
+import httpcore
 import httpx
 
 from tcpverify import __version__
-from tcpverify.engines.transport import AUTHORIZATION_VARIABLE
+from tcpverify.engines.proxy import proxy_for
+from tcpverify.engines.tls import for_server
+from tcpverify.engines.transport import AUTHORIZATION_VARIABLE, Certificates
 from tcpverify.game.errors import InputError
 
 HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
@@ -26,7 +28,7 @@ COMMON_WORD = re.compile(r"[A-Za-z]{,11}|[0-9]{,7}")
 class Endpoint:
     """A URL with its headers and trust. No error here quotes them, since a slip can put a credential anywhere."""
 
-    def __init__(self, url: str, headers: Sequence[str] = (), ca_bundle: Path | None = None) -> None:
+    def __init__(self, url: str, headers: Sequence[str], certificates: Certificates) -> None:
         try:
             parts = urlsplit(url.strip())
             host = (parts.hostname or "").encode("idna").decode()
@@ -44,10 +46,14 @@ class Endpoint:
                 "and percent-encode any / ? or # in a password."
             )
         self.query_digest = sha256(query.encode()).hexdigest()
-        self.tls = _trust(ca_bundle) if parts.scheme == "https" else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-        self.has_kept_alive = self.has_closed = False  # any of its connections
-        if ca_bundle and parts.scheme != "https":
-            raise InputError("--ca-bundle needs an https:// URL.")
+        if certificates.flag and parts.scheme != "https":
+            raise InputError(f"{certificates.flag} needs an https:// URL.")
+        self.certificates = certificates
+        self.tls = for_server(certificates) if parts.scheme == "https" else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        proxy = proxy_for(parts.scheme, *self.address, certificates.ca_bundle)
+        self.network = proxy or httpcore.SyncBackend()
+        self.route = f"{self.name} through {proxy.name}" if proxy else self.name
+        self.has_answered = self.has_kept_alive = self.has_closed = False  # any of its connections
 
         given = [("Authorization", f"Basic {login}")] if user or password else []
         if authorization := os.environ.get(AUTHORIZATION_VARIABLE, "").strip():
@@ -64,6 +70,7 @@ class Endpoint:
         self._values: set[str] = set()
         self.secrets: set[str] = set()
         self.keep_secret([user, password, query, unquote(query), *(value for _, value in given)])
+        self.keep_secret(proxy.secrets if proxy else ())
 
     def keep_secret(self, values: Iterable[str]) -> None:
         self._values |= {part for value in values for part in _parts(value) if part}
@@ -110,15 +117,3 @@ def _checked(value: str, where: str) -> str:
     if not HEADER_VALUE.fullmatch(value):
         raise InputError(f"{where} holds a line break or another character that is not printable ASCII.")
     return value
-
-
-def _trust(ca_bundle: Path | None) -> ssl.SSLContext:
-    try:
-        context = ssl.create_default_context(cafile=ca_bundle)
-    except ssl.SSLError:
-        raise InputError(f"The CA bundle {ca_bundle} holds no certificate in PEM format.") from None
-    except OSError as error:
-        raise InputError(f"Cannot read the CA bundle {ca_bundle}: {error.strerror}.") from None
-    if ca_bundle:  # from Python 3.13, a private authority would need extensions that many lack
-        context.verify_flags &= ~ssl.VERIFY_X509_STRICT
-    return context

@@ -4,15 +4,15 @@ import socket
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
-from contextlib import closing, suppress
+from contextlib import suppress
 from functools import partial
 from threading import Event, Thread
 from typing import Any
 
-import httpx
+import httpcore
 
 from tcpverify.engines.endpoint import Endpoint
-from tcpverify.engines.http_failures import ends_within, network_failure, not_http, reply_in
+from tcpverify.engines.http_failures import NETWORK_ERRORS, ends_within, network_failure, not_http, reply_in
 from tcpverify.engines.messages import EngineFault, Interrupted, ProtocolError, Reply
 from tcpverify.engines.retries import ConnectionClosed, ConnectionDropped
 from tcpverify.engines.transport import POLL_SECONDS, Output
@@ -31,8 +31,8 @@ class Http:
         self.output = Output()  # a server prints nothing here
         self._endpoint, self._interrupt = endpoint, interrupt
         self._connect_seconds = min(max(timeout, _CONNECT_SECONDS), 1e6)
-        # Unlike a Client, a bare transport has no redirects, proxies or cookies, and logs no URL.
-        self._pool = httpx.HTTPTransport(verify=endpoint.tls, limits=httpx.Limits(keepalive_expiry=None))
+        # A bare pool has no redirects or cookies, and logs no URL.
+        self._pool = httpcore.ConnectionPool(endpoint.tls, network_backend=endpoint.network)
         self._socket: socket.socket | None = None
         self._may_open, self._greeted, self._closed = True, False, False
         self._work: Future[Any] = Future()
@@ -44,13 +44,13 @@ class Http:
         name, self._sent, self._in_body, self._start = self._endpoint.name, False, False, b""
         try:
             response, body = self._in_time(partial(self._post, request, timeout, longest), self._connect_seconds)
-        except httpx.ReadTimeout:
+        except httpcore.ReadTimeout:
             silence = f"The engine gave no reply within {timeout:g} s."
             if self._host_listens():
                 raise EngineFault(silence, hung=True) from None
             raise ProtocolError(f"The server at {name} has gone away. {silence}") from None
-        except httpx.RequestError as error:
-            failure = network_failure(name, error, in_body=self._in_body)
+        except NETWORK_ERRORS as error:
+            failure = network_failure(self._endpoint, error, in_body=self._in_body)
             self._endpoint.has_closed |= isinstance(failure, ConnectionDropped)
             raise failure from None
         self._endpoint.note_echoes(body)
@@ -65,24 +65,25 @@ class Http:
                 socket.socket.shutdown(self._socket, socket.SHUT_RDWR)
         self._work.add_done_callback(lambda _: self._pool.close())
 
-    def _post(self, body: bytes, timeout: float, longest: int) -> tuple[httpx.Response, bytes]:
+    def _post(self, body: bytes, timeout: float, longest: int) -> tuple[httpcore.Response, bytes]:
         """Returns the response and its body, cut soon after `longest` bytes."""
         options = {"trace": partial(self._follow, timeout), "timeout": {"connect": self._connect_seconds}}
-        url, headers, received = self._endpoint.url, self._endpoint.headers, bytearray()
-        request = httpx.Request("POST", url, headers=headers, content=body, extensions=options)
-        with closing(self._pool.handle_request(request)) as response:
-            self._in_body = True
-            for chunk in response.iter_raw():
+        url, received = self._endpoint.url, bytearray()
+        address = httpcore.URL(scheme=url.raw_scheme, host=url.raw_host, port=url.port, target=url.raw_path)
+        headers = [*({"Host": url.netloc.decode()} | self._endpoint.headers).items()]
+        with self._pool.stream("POST", address, headers=headers, content=body, extensions=options) as response:
+            self._in_body = self._endpoint.has_answered = True
+            for chunk in response.iter_stream():
                 received += chunk
                 if len(received) > longest:
                     break
         return response, bytes(received)
 
-    def _learn_keep_alive(self, response: httpx.Response) -> None:
+    def _learn_keep_alive(self, response: httpcore.Response) -> None:
         """A server may close after every reply without saying so. Until it has kept a connection, each is watched."""
         endpoint = self._endpoint
         endpoint.has_kept_alive |= not self._may_open  # then this reply came on the connection of the last
-        self._greeted |= response.status_code == 200
+        self._greeted |= response.status == 200
         if self._greeted:
             patience = _SLOW_CLOSING_SECONDS if endpoint.has_closed else _CLOSING_SECONDS
             self._may_open = not endpoint.has_kept_alive and ends_within(self._socket, patience)
@@ -90,14 +91,14 @@ class Http:
 
     def _host_listens(self) -> bool:
         """Returns whether the host still takes connections, which it does even while its server hangs."""
-        with suppress(OSError, httpx.TimeoutException):
-            address = self._endpoint.address
-            self._in_time(lambda: socket.create_connection(address, _CONNECT_SECONDS).close(), _CONNECT_SECONDS)
+        with suppress(ProtocolError, *NETWORK_ERRORS):
+            connect = partial(self._endpoint.network.connect_tcp, *self._endpoint.address, _CONNECT_SECONDS)
+            self._in_time(lambda: connect().close(), _CONNECT_SECONDS)
             return True
         return False
 
     def _follow(self, timeout: float, event: str, details: dict[str, Any]) -> None:
-        """Follows each step of a request, to time the reply and to stop httpx from reopening a connection unasked."""
+        """Follows each step of a request, to time the reply and to stop the pool from reconnecting unasked."""
         opening, sending = event == "connection.connect_tcp.started", event == "http11.send_request_headers.started"
         if (opening and not self._may_open) or (self._closed and (opening or sending)):
             raise ConnectionClosed("The server closed the connection.")
@@ -109,7 +110,7 @@ class Http:
             stream.read = partial(self._read_http, stream.read)
 
     def _read_http(self, read: Callable[..., bytes], *args: Any, **options: Any) -> bytes:
-        """httpx would wait for a blank line before it judged a reply, so another protocol would look like a hang."""
+        """httpcore would wait for a blank line before it judged a reply, so another protocol would look like a hang."""
         data = read(*args, **options)
         self._start = (self._start + data[:5])[:5]
         if not b"HTTP/".startswith(self._start):
@@ -117,7 +118,7 @@ class Http:
         return data
 
     def _in_time(self, work: Callable[[], object], seconds: float) -> Any:
-        """Returns what `work` does, from a thread: httpx bounds neither a name look-up nor a reply that trickles in."""
+        """Returns what `work` does, from a thread: httpcore bounds neither a name look-up nor a trickling reply."""
         future: Future[object] = Future()
 
         def run() -> None:
@@ -133,5 +134,5 @@ class Http:
                 raise Interrupted
             if time.monotonic() >= self._deadline:
                 self.close()
-                raise (httpx.ReadTimeout if self._sent else httpx.ConnectTimeout)("timed out")
+                raise (httpcore.ReadTimeout if self._sent else httpcore.ConnectTimeout)("timed out")
         return future.result()

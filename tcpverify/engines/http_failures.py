@@ -1,5 +1,6 @@
 """What each way in which an HTTP request can fail means for the audit."""
 
+import re
 import selectors
 import socket
 import ssl
@@ -9,12 +10,16 @@ from datetime import UTC
 from email.utils import parsedate_to_datetime
 from http.client import responses
 
-import httpx
+import httpcore
 
+from tcpverify.engines.endpoint import Endpoint
 from tcpverify.engines.messages import EngineFault, ProtocolError, Refusal, Reply, excerpt, read_reply
 from tcpverify.engines.retries import ConnectionDropped, NotActedOn, Setback
-from tcpverify.engines.transport import AUTHORIZATION_VARIABLE
+from tcpverify.engines.transport import AUTHORIZATION_VARIABLE, Certificates
 
+NETWORK_ERRORS = (httpcore.NetworkError, httpcore.ProtocolError, httpcore.TimeoutException)
+_OUT_OF_DATE, _MISNAMED = (9, 10), (62, 64)  # OpenSSL's codes for a certificate
+_CLIENT_REFUSED = re.compile("ALERT_.*(CERTIFICATE|UNKNOWN_CA|HANDSHAKE_FAILURE|ACCESS_DENIED|DECRYPT_ERROR)")
 _DENIED = (401, 403, 407)
 _REFUSED = (400, 413, 422)  # this request only
 _CHECK_SCHEME = "Hint: check the URL's scheme and port."
@@ -40,32 +45,51 @@ def not_http(name: str) -> ProtocolError:
     return ProtocolError(f"The reply from {name} is not valid HTTP. {_CHECK_SCHEME}")
 
 
-def network_failure(name: str, error: httpx.RequestError, *, in_body: bool) -> ProtocolError:
-    """Returns the audit's error for one of httpx. It came `in_body` if the server's headers had been read."""
-    # The error of the socket or the parser, which httpcore wraps and httpx wraps again.
-    cause = error.__cause__.args[0] if error.__cause__ and error.__cause__.args else None
+def network_failure(endpoint: Endpoint, error: Exception, *, in_body: bool) -> ProtocolError:
+    """Returns the audit's error for one of NETWORK_ERRORS. It came `in_body` if the server's headers had been read."""
+    cause = error.args[0] if error.args else None  # the error of the socket or the parser, which httpcore wraps
     # The parser also objects to a body that breaks off, and a connection that just ends gives it nothing to parse.
-    if isinstance(error, httpx.RemoteProtocolError) and isinstance(cause, Exception) and not in_body:
-        return not_http(name)
-    if not isinstance(error, httpx.ConnectError | httpx.ConnectTimeout):
-        return ConnectionDropped("The server dropped the connection.")
-    lead = f"Cannot reach {name}:"
+    if isinstance(error, httpcore.RemoteProtocolError) and isinstance(cause, Exception) and not in_body:
+        return not_http(endpoint.name)
+    lead, reason = f"Cannot reach {endpoint.route}:", str(getattr(cause, "reason", ""))
     if isinstance(cause, ssl.SSLCertVerificationError):
-        return ProtocolError(
-            f"{lead} its certificate is not trusted ({cause.verify_message.rstrip('.')}). "
-            "Hint: use the name on the certificate, and give a private authority with --ca-bundle."
-        )
+        why, hint = cause.verify_message.rstrip("."), _trust_hint(cause.verify_code, endpoint.certificates)
+        return ProtocolError(f"{lead} its certificate is not trusted ({why}). Hint: {hint}.")
+    # Under TLS 1.3, a client's certificate is refused only after the connection seems to be made.
+    if _CLIENT_REFUSED.search(reason):
+        return ProtocolError(f"{lead} it refused the TLS handshake ({reason}). {_client_hint(endpoint)}".strip())
+    if not isinstance(error, httpcore.ConnectError | httpcore.ConnectTimeout):
+        return ConnectionDropped(f"The server dropped the connection. {_client_hint(endpoint)}".strip())
     if isinstance(cause, ssl.SSLError) and not isinstance(cause, ssl.SSLEOFError | ssl.SSLZeroReturnError):
         return ProtocolError(f"{lead} TLS failed ({cause.reason}). {_CHECK_SCHEME}")
     hint = "Hint: check the URL, and that the server is running."
-    if isinstance(error, httpx.ConnectTimeout):
+    if isinstance(error, httpcore.ConnectTimeout):
         return ProtocolError(f"{lead} no connection in time. {hint}")
     return NotActedOn(f"{lead} {getattr(cause, 'strerror', '') or 'no connection'}. {hint}")
 
 
-def reply_in(response: httpx.Response, body: bytes, longest: int) -> Reply:
+def _trust_hint(code: int, certificates: Certificates) -> str:
+    if code in _MISNAMED:
+        return "the URL's host must be among the certificate's subject alternative names"
+    if code in _OUT_OF_DATE:
+        return "renew it or its authority's, or check this machine's clock"
+    if certificates.ca_bundle:
+        return f"{certificates.ca_bundle} must hold the root that signed it, and any intermediate that is not sent"
+    return "give a private authority with --ca-bundle"
+
+
+def _client_hint(endpoint: Endpoint) -> str:
+    """Some servers just hang up on a client whose certificate they miss or do not trust."""
+    if endpoint.has_answered or endpoint.url.scheme != "https":
+        return ""
+    if certificate := endpoint.certificates.client_cert:
+        return f"Hint: check that the server trusts {certificate}, and that it is in date."
+    return "Hint: if the server wants a client certificate, give it with --client-cert."
+
+
+def reply_in(response: httpcore.Response, body: bytes, longest: int) -> Reply:
     """Returns the reply in a response's body, or raises what its status or its lack of one means."""
-    if response.status_code != 200:
+    if response.status != 200:
         raise _status_error(response, body)
     if len(body) > longest:
         raise ProtocolError(f"The server sent a reply of over {longest:,} bytes.")
@@ -78,17 +102,15 @@ def reply_in(response: httpx.Response, body: bytes, longest: int) -> Reply:
     )
 
 
-def _status_error(response: httpx.Response, body: bytes) -> Exception:
-    status = response.status_code
+def _status_error(response: httpcore.Response, body: bytes) -> Exception:
+    status = response.status
     # A denial may quote just a piece of a credential, and a redirect the query, so neither is shown.
     said = "" if status in _DENIED or status < 400 else quoted(body)
     message = f"The server answered {status} {responses.get(status, '')}".strip() + (f": {said}" if said else ".")
     if status in _HINTS:
         message += f" Hint: {_HINTS[status]}."
     if status in (429, 502, 503, 504):
-        return (NotActedOn if status == 429 else Setback)(
-            message, seconds_until(response.headers.get("Retry-After", ""))
-        )
+        return (NotActedOn if status == 429 else Setback)(message, pause_asked(response.headers))
     return (EngineFault if status == 500 else Refusal if status in _REFUSED else ProtocolError)(message)
 
 
@@ -96,8 +118,9 @@ def quoted(body: bytes) -> str:
     return " ".join(excerpt(body.strip(), 300).split())
 
 
-def seconds_until(retry_after: str) -> float:
+def pause_asked(headers: list[tuple[bytes, bytes]]) -> float:
     """Returns the pause that Retry-After asks for, in seconds or by a date. A date with no zone is in UTC."""
+    retry_after = next((value.decode("latin-1") for name, value in headers if name.lower() == b"retry-after"), "")
     with suppress(ValueError, OverflowError):
         if retry_after.isdigit():
             return float(retry_after)

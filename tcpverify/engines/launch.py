@@ -11,6 +11,7 @@ from pathlib import Path
 
 from tcpverify.engines.engine import Target
 from tcpverify.engines.process import Process
+from tcpverify.engines.transport import Certificates
 from tcpverify.game.errors import InputError
 
 DEFAULT_TIMEOUT = 30.0
@@ -36,27 +37,28 @@ def find_engine(
     *,
     headers: Sequence[str] = (),
     ca_bundle: Path | None = None,
+    client_cert: Path | None = None,
+    client_key: Path | None = None,
     api: Path | None = None,
 ) -> Target:
     """Returns the target: an adapter or a URL for a string, a command for a sequence, the reference engine for None.
 
     `api` is the description of a server, in place of an engine.
     """
+    certificates = Certificates(ca_bundle, client_cert, client_key)
     if api is not None:
         from tcpverify.engines.api.launch import api_target  # TLS and HTTP are slow to import
 
         if engine is not None:
             raise InputError("Give an engine or --api, not both. The server's URL goes in the description.")
-        return api_target(api, timeout, headers, ca_bundle)
+        return api_target(api, timeout, headers, certificates)
     words = (engine,) if isinstance(engine, str) else tuple(engine or ())
     config = words[0].config if words and isinstance(words[0], Configured) else None
     words, folder = tuple(map(str, words)), config.parent if config else None
     if isinstance(engine, str) and "://" in engine:
-        return replace(_server(words[0], timeout, headers, ca_bundle), config=config, folder=folder)
-    if headers or ca_bundle:
-        raise InputError(
-            "--header and --ca-bundle are only for an ENGINE that is an http:// or https:// URL, or --api."
-        )
+        return replace(_server(words[0], timeout, headers, certificates), config=config, folder=folder)
+    if flag := "--header" if headers else certificates.flag:
+        raise InputError(f"{flag} is only for an ENGINE that is an http:// or https:// URL, or --api.")
     if engine is None:
         return Target("reference", (), partial(Process, [sys.executable, "-m", "tcpverify.reference", spec]), timeout)
     if not words or not words[0].strip():
@@ -85,10 +87,10 @@ def find_engine(
     return Target("adapter", words, start, timeout, config=config, folder=folder)
 
 
-def _server(url: str, timeout: float, headers: Sequence[str], ca_bundle: Path | None) -> Target:
+def _server(url: str, timeout: float, headers: Sequence[str], certificates: Certificates) -> Target:
     from tcpverify.engines.endpoint import Endpoint  # TLS and HTTP are slow to import
     from tcpverify.engines.http import Http
 
-    endpoint = Endpoint(url, headers, ca_bundle)
+    endpoint = Endpoint(url, headers, certificates)
     connect = partial(Http, endpoint, timeout)
     return Target("http", (endpoint.name,), connect, timeout, variant=endpoint.query_digest, secrets=endpoint.secrets)

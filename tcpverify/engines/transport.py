@@ -1,12 +1,28 @@
 """What every way of reaching an engine has in common."""
 
-from typing import Protocol
+from pathlib import Path
+from typing import NamedTuple, Protocol
 
 from tcpverify.engines.messages import Reply
 
 AUTHORIZATION_VARIABLE = "TCPVERIFY_AUTHORIZATION"
+PASSPHRASE_VARIABLE = "TCPVERIFY_CLIENT_KEY_PASSPHRASE"
+SECRET_VARIABLES = (AUTHORIZATION_VARIABLE, PASSPHRASE_VARIABLE)  # which no engine's process is given
 MOST_STRAY_BYTES = 1 << 20
 POLL_SECONDS = 0.1  # how soon an interruption is noticed
+
+
+class Certificates(NamedTuple):
+    """The PEM files for an https URL."""
+
+    ca_bundle: Path | None = None
+    client_cert: Path | None = None
+    client_key: Path | None = None
+
+    @property
+    def flag(self) -> str:
+        """The flag of the first that is given, if any is."""
+        return next((f"--{name.replace('_', '-')}" for name, file in self._asdict().items() if file), "")
 
 
 class Output:

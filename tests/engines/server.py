@@ -19,6 +19,7 @@ from tcpverify.reference.engine import ReferenceEngine
 from tcpverify.reference.table import TableEngine
 
 SPEC = load_spec().spec
+HOST = "game.test"  # a reserved name, which a test leads to loopback
 ENGINE = ReferenceEngine(SPEC)
 
 
@@ -97,6 +98,7 @@ def serving(
     habit=lambda call: False,
     *,
     pem=None,
+    clients=None,
     table=None,
     adapter=lambda: TableEngine(SPEC),
     close_after=None,
@@ -115,11 +117,7 @@ def serving(
         server.close_after, server.silently, server.http = close_after, silently, http
         server.table, server.new_kit, server.acted, server.by_connection = table, lambda: _Server(adapter()), [], []
         server.kit = server.new_kit() if table == "global" else None
-        server.url = f"{'https' if pem else 'http'}://127.0.0.1:{server.server_port}/engine"
-        if pem:
-            context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-            context.load_cert_chain(pem)
-            server.socket = context.wrap_socket(server.socket, server_side=True)
+        server.url = f"{secure(server, pem, clients)}/engine"
         Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         try:
             yield server
@@ -128,14 +126,27 @@ def serving(
             server.shutdown()
 
 
-def certificate(path, address="127.0.0.1"):
-    """Writes a key and its self-signed certificate."""
+def secure(server, pem=None, clients=None):
+    """Returns the server's URL. With `pem` it speaks TLS, and then only to those whom `clients` signed."""
+    if pem:
+        context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        context.load_cert_chain(pem)
+        if clients:
+            context.verify_mode = ssl.CERT_REQUIRED
+            context.load_verify_locations(clients)
+        server.socket = context.wrap_socket(server.socket, server_side=True)
+    return f"{'https' if pem else 'http'}://127.0.0.1:{server.server_port}"
+
+
+def certificate(path, address="127.0.0.1", *, host=HOST, issuer=None, authority=False, days=1):
+    """Writes a key and its certificate, which is signed by the key in the file `issuer`, or else by its own."""
     key, now = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
-    name = x509.Name.from_rfc4514_string("CN=Test engine")
+    name, signer = (x509.Name.from_rfc4514_string(f"CN={file.stem}") for file in (path, issuer or path))
+    names = x509.SubjectAlternativeName([x509.IPAddress(ip_address(address)), x509.DNSName(host)])
     signed = (
-        x509.CertificateBuilder(name, name, key.public_key(), 1, now - timedelta(1), now + timedelta(1))
-        .add_extension(x509.SubjectAlternativeName([x509.IPAddress(ip_address(address))]), critical=False)
-        .sign(key, hashes.SHA256())
+        x509.CertificateBuilder(signer, name, key.public_key(), 1, now - timedelta(2), now + timedelta(days))
+        .add_extension(x509.BasicConstraints(True, None) if authority else names, critical=False)
+        .sign(serialization.load_pem_private_key(issuer.read_bytes(), None) if issuer else key, hashes.SHA256())
     )
     pem = serialization.Encoding.PEM
     private = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())

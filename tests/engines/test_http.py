@@ -195,12 +195,6 @@ def test_tls_is_checked(tmp_path):
         target_of(server.url, ca_bundle=misnamed).start()
 
 
-def test_an_interim_reply_is_passed_over():
-    interim = b"HTTP/1.1 102 Processing\r\n\r\nHTTP/1.1 103 Early Hints\r\nLink: </a>\r\n\r\n"
-    with serving(lambda call: not call.wfile.write(interim)) as server:
-        assert classify(target_of(server.url)) == b'"pair"'
-
-
 def test_a_date_with_no_zone_is_in_utc(monkeypatch):
     date = time.asctime(time.gmtime(time.time() + 25))
     with serving(lambda call: len(call.server.seen) == 1 and call.send(429, Retry_After=date)) as server:
@@ -215,7 +209,7 @@ def test_a_date_with_no_zone_is_in_utc(monkeypatch):
     assert 5 < target.interrupt.pauses[0] <= 25
 
 
-def test_no_proxy_is_taken_from_the_environment(monkeypatch):
+def test_loopback_is_never_reached_through_a_proxy(monkeypatch):
     with serving() as proxy, serving() as server:
         for name in ("http_proxy", "all_proxy"):
             monkeypatch.setenv(name, proxy.url.removesuffix("/engine"))

@@ -55,7 +55,7 @@ def test_the_other_commands_take_it():
 
 
 def test_every_path_starts_from_the_file_and_no_name_does():
-    paths = ("api", "out", "ca_bundle", "sign", "accept", "supersedes")
+    paths = ("api", "out", "ca_bundle", "client_cert", "client_key", "sign", "accept", "supersedes")
     CONFIG.write_text(
         "".join(f'{key} = "x"\n' for key in paths)
         + 'engine_files = ["x", "/y"]\nhelp_text = "x"\nspec = "casino-table"\njurisdictions = ["gb", "lab.toml"]\n'

@@ -29,7 +29,7 @@ from tcpverify.engines.api.templates import (
     for_url,
 )
 from tcpverify.engines.endpoint import HEADER_NAME, HEADER_VALUE
-from tcpverify.engines.http_failures import quoted, seconds_until
+from tcpverify.engines.http_failures import pause_asked, quoted
 from tcpverify.engines.messages import Interrupted, ProtocolError, SessionLost
 from tcpverify.engines.retries import NotActedOn, Setback
 
@@ -88,7 +88,7 @@ class Client:
             response = self._exchange(step, request, timeout, ready)
             if response.status != 429:
                 break
-            server.pace.turned_away(seconds_until("".join(response.values(b"retry-after")[:1])), _PATIENCE * timeout)
+            server.pace.turned_away(pause_asked(response.headers), _PATIENCE * timeout)
             ready = None
         server.pace.taken()
         for line in response.values(b"set-cookie"):
@@ -194,11 +194,7 @@ class Client:
         name, _, value = (part.strip() for part in line.partition(";")[0].partition("="))
         ends = {key.lower(): when.strip() for key, when in _EXPIRY.findall(line)}
         has_room = name in login.cookies or len(login.cookies) < _MOST_COOKIES
-        if (
-            re.fullmatch(r"0+|-\d+", ends["max-age"])
-            if "max-age" in ends
-            else seconds_until(ends.get("expires", "")) < 0
-        ):
+        if re.fullmatch(r"0+|-\d+", ends["max-age"]) if "max-age" in ends else pause_asked(ends.get("expires", "")) < 0:
             login.cookies.pop(name, None)
         elif has_room and HEADER_NAME.fullmatch(name) and HEADER_VALUE.fullmatch(value):
             login.cookies[name] = value

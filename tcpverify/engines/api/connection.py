@@ -8,10 +8,9 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import httpcore
-import httpx
 
 from tcpverify.engines.endpoint import Endpoint
-from tcpverify.engines.http_failures import ends_within, network_failure, not_http
+from tcpverify.engines.http_failures import NETWORK_ERRORS, ends_within, network_failure, not_http
 from tcpverify.engines.messages import Interrupted, ProtocolError
 from tcpverify.engines.retries import Setback
 from tcpverify.engines.transport import POLL_SECONDS
@@ -47,8 +46,10 @@ class Connection:
     def __init__(self, endpoint: Endpoint, interrupted: Callable[[], bool]) -> None:
         self._endpoint, self._interrupted = endpoint, interrupted
         self._origin = httpcore.Origin(endpoint.url.raw_scheme, endpoint.url.raw_host, endpoint.address[1])
-        # httpx's own connection: it has no redirects, proxies or cookies, and spares the cost of a pool.
-        self._another = partial(httpcore.HTTPConnection, self._origin, endpoint.tls, _IDLE_SECONDS)
+        # A bare connection has no redirects or cookies, and spares the cost of a pool.
+        self._another = partial(
+            httpcore.HTTPConnection, self._origin, endpoint.tls, _IDLE_SECONDS, network_backend=endpoint.network
+        )
         self._open = self._another()
         self._socket: socket.socket | None = None
         self._before_sending: Callable[[], object] | None = None
@@ -69,14 +70,12 @@ class Connection:
             self.close()
         try:
             with closing(self._open.handle_request(sent)) as response:
-                in_body = True
+                in_body = endpoint.has_answered = True
                 for chunk in response.iter_stream():
                     if len(body := body + chunk) > LONGEST_REPLY:
                         raise ProtocolError(f"The server sent a reply of over {LONGEST_REPLY:,} bytes.")
-        except (httpcore.NetworkError, httpcore.ProtocolError, httpcore.TimeoutException) as error:
-            as_httpx = getattr(httpx, type(error).__name__)(str(error))  # which has each by the same name
-            as_httpx.__cause__ = error
-            raise network_failure(endpoint.name, as_httpx, in_body=in_body) from None
+        except NETWORK_ERRORS as error:
+            raise network_failure(endpoint, error, in_body=in_body) from None
         if not endpoint.has_kept_alive:
             self._learn_keep_alive()
         return Response(response.status, response.headers, body)
@@ -104,7 +103,7 @@ class Connection:
             stream.read = partial(self._read, stream.read)
 
     def _read(self, read: Callable[[int, float], bytes], most: int, timeout: float | None = None) -> bytes:
-        """httpx bounds each read, but not a reply that trickles in, and takes another protocol for a hang."""
+        """httpcore bounds each read, but not a reply that trickles in, and takes another protocol for a hang."""
         while (waited := time.monotonic() - self._sent_at) < self._timeout:
             if waited > _GRACE_SECONDS and self._interrupted():
                 raise Interrupted

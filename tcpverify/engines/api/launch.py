@@ -9,13 +9,14 @@ from tcpverify.engines.api.description import read_description
 from tcpverify.engines.api.server import Server
 from tcpverify.engines.api.session import Session
 from tcpverify.engines.engine import Target
+from tcpverify.engines.transport import Certificates
 from tcpverify.game.errors import InputError
 
 
-def api_target(file: Path, timeout: float, headers: Sequence[str] = (), ca_bundle: Path | None = None) -> Target:
+def api_target(file: Path, timeout: float, headers: Sequence[str], certificates: Certificates) -> Target:
     try:
         description = read_description(file)
-        server = Server(description, headers, ca_bundle)
+        server = Server(description, headers, certificates)
     except InputError as error:
         # A line that is quoted back may hold a URL's credentials.
         message = re.sub(r"://[^ ]*[@?][^ ]*", "://...", str(error)).replace("The engine's URL", "url:")

@@ -3,7 +3,6 @@
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 from tcpverify.engines.api.connection import Request, Response
@@ -11,6 +10,7 @@ from tcpverify.engines.api.description import Description
 from tcpverify.engines.api.hidden import Hidden
 from tcpverify.engines.api.pace import Pace
 from tcpverify.engines.endpoint import Endpoint
+from tcpverify.engines.transport import Certificates
 from tcpverify.evidence.betting import Betting
 from tcpverify.game.wagers import LINES
 
@@ -37,9 +37,9 @@ class Dealt:
 
 
 class Server:
-    def __init__(self, description: Description, headers: Sequence[str], ca_bundle: Path | None) -> None:
+    def __init__(self, description: Description, headers: Sequence[str], certificates: Certificates) -> None:
         self.description = description
-        self.endpoint = Endpoint(description.url, headers, ca_bundle)
+        self.endpoint = Endpoint(description.url, headers, certificates)
         self.endpoint.keep_secret(description.environment.values())
         self.hidden = Hidden(self.endpoint.secrets)
         self.pace = Pace(description.requests_per_second)

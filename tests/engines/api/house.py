@@ -14,6 +14,7 @@ from tcpverify.game.cards import CARDS
 from tcpverify.game.loader import DEFAULT_SPEC, load_spec
 from tcpverify.reference.engine import ReferenceEngine
 from tcpverify.result.model import Action
+from tests.engines.server import secure
 
 SPEC = load_spec().spec
 DESCRIPTION = """\
@@ -70,7 +71,7 @@ class House:
         self.hand = list
         self.scale = 100
         self.one_wallet = self.debits_late = self.closes_silently = False
-        self.protocol = "HTTP/1.1"
+        self.protocol, self.interim = "HTTP/1.1", b""
         self.meddle = lambda request: None  # may give a reply in the game's place
         self.alter = lambda request, reply: reply
         self.__dict__ |= habits
@@ -156,6 +157,8 @@ class _Handler(BaseHTTPRequestHandler):
             return
         status, content, *headers = reply
         data = content if isinstance(content, bytes) else json.dumps(content).encode()
+        if house.interim:
+            self.wfile.write(house.interim)
         self.send_response(status)
         for name, value in (*headers, ("Content-Length", len(data))):
             self.send_header(name, value)
@@ -170,10 +173,10 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def serving(house, folder, description=DESCRIPTION):
+def serving(house, folder, description=DESCRIPTION, **tls):
     """Yields the description's file. `house.stop()` takes the server away early."""
     server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
-    server.house, server.connections = house, []
+    server.house, server.connections, url = house, [], secure(server, **tls)
     threading.Thread(target=server.serve_forever, args=(0.005,), daemon=True).start()
 
     def stop():
@@ -184,7 +187,7 @@ def serving(house, folder, description=DESCRIPTION):
                 connection.shutdown(socket.SHUT_RDWR)
 
     house.stop, file = stop, folder / "api.toml"
-    file.write_text(description.replace("URL", f"http://127.0.0.1:{server.server_port}"))
+    file.write_text(description.replace("URL", url))
     try:
         yield file
     finally:

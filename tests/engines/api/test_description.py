@@ -9,6 +9,7 @@ from tcpverify.engines.api.description import read_description
 from tcpverify.engines.api.expressions import Expression, Misfit
 from tcpverify.engines.api.launch import api_target
 from tcpverify.engines.api.reading import read_result
+from tcpverify.engines.transport import Certificates
 from tcpverify.game.errors import InputError
 from tcpverify.game.values import Value
 from tests.engines.api.house import edited
@@ -58,7 +59,7 @@ def declaring(tmp_path, line):
 )
 def test_a_mistake_is_named_by_its_key(tmp_path, old, new, says):
     with pytest.raises(InputError, match=f"api.toml: .*{says}") as raised:
-        api_target(written(tmp_path, (old, new)), 1)
+        api_target(written(tmp_path, (old, new)), 1, (), Certificates())
     assert "hunter2" not in str(raised.value)
 
 
