@@ -23,8 +23,8 @@ def identified(result: Result, parties: Parties, arguments: Sequence[str], targe
     in_settings = target and target.folder  # named again as a flag, it would start in the working folder
     if target and target.kind == "command" and not in_settings:
         # A program's path that became a bare name would be looked for on the PATH.
-        if os.sep in words[0] and os.sep not in (program := Scrubber().scrub(words[0])):
-            engine = scrubber.command([f"./{program}", *words[1:]])
+        if os.path.dirname(words[0]) and not os.path.dirname(program := Scrubber().scrub(words[0])):
+            engine = scrubber.command([os.path.join(os.curdir, program), *words[1:]])
         command += " --"
     result = scrubber.scrub(replace(result, parties=parties))
     if result.engine:

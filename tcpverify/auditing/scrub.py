@@ -2,7 +2,7 @@
 
 import os
 import re
-import shlex
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import pairwise
@@ -14,6 +14,7 @@ from msgspec.structs import replace
 
 from tcpverify.engines.engine import Target
 from tcpverify.engines.messages import OPS
+from tcpverify.game.quoting import shell_word
 from tcpverify.game.wagers import LINES
 from tcpverify.result.model import EngineInfo
 
@@ -37,6 +38,7 @@ _WITHIN_A_WORD = re.compile(
 # A path starts a word, or follows a flag such as -I, a colour code or an escaped line break.
 _PATH_START = r"(?:(?<![\w.~-])|(?<=-[A-Z])|(?<=\dm)|(?<=\\[nt]))"
 _ANY_HOME = r"(?:/home/|/Users/|[A-Za-z]:[\\/]+Users[\\/]+)[\w.@-]*\w"
+_NOBODYS = re.compile(r"/(home|Users)?|[A-Za-z]:\\(Users)?")
 # Fields that may quote the engine. In any other, only paths are changed.
 _QUOTING = {"problems", "notes", "detail", "sentence", "note", "unexplained", "actual", "player", "dealer"}
 _ENGINES_OWN = {"name", "version", "output"}  # of EngineInfo
@@ -63,7 +65,7 @@ class Scrubber:
         self._masks = sorted((masks | dict.fromkeys(sent, HIDDEN)).items(), key=lambda pair: (-len(pair[0]), pair))
         self._as_given = {word: self.argument(word) for word in engine_words if word not in self._secrets}
         self._folders = _folders()
-        folders = "|".join((*map(re.escape, sorted(self._folders, key=len, reverse=True)), _ANY_HOME))
+        folders = "|".join((*map(_any_spelling, sorted(self._folders, key=len, reverse=True)), _ANY_HOME))
         self._paths = re.compile(rf"{_PATH_START}({folders})(?![\w-]|\.\w)([\\/]?)")
 
     @classmethod
@@ -114,7 +116,7 @@ class Scrubber:
         return word
 
     def _shortened(self, found: re.Match[str]) -> str:
-        short = self._folders.get(found[1], "~")
+        short = self._folders.get(_one_spelling(found[1]), "~")
         within = short == "." and found[2] and found.string[found.end() : found.end() + 1].strip()
         return "" if within else short + found[2]
 
@@ -190,8 +192,20 @@ def _folders() -> dict[str, str]:
         # The shell's name for it may go through a link.
         if os.path.isabs(named := os.environ.get("PWD", "")) and os.path.samefile(named, here):
             folders[named] = "."
-    return {folder: short for folder, short in folders.items() if folder not in ("/", "/home", "/Users")}
+    return {_one_spelling(folder): short for folder, short in folders.items() if not _NOBODYS.fullmatch(folder)}
+
+
+def _one_spelling(folder: str) -> str:
+    return os.path.normcase(os.path.normpath(folder)) if sys.platform == "win32" else folder
+
+
+def _any_spelling(folder: str) -> str:
+    """Windows takes either case and either slash, and an engine's JSON doubles a backslash."""
+    if sys.platform == "win32":
+        return "(?i:" + r"[\\/]+".join(map(re.escape, re.split(r"\\+", folder))) + ")"
+    return re.escape(folder)
 
 
 def _quoted(word: str) -> str:
-    return f"~/{shlex.quote(word[2:])}" if word.startswith("~/") else shlex.quote(word)
+    expanded_by_shell = word.startswith("~/") and sys.platform != "win32"
+    return f"~/{shell_word(word[2:])}" if expanded_by_shell else shell_word(word)

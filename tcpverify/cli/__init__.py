@@ -18,21 +18,23 @@ def __getattr__(name: str) -> object:
 
 
 def main() -> None:
-    mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+    if sys.platform != "win32":
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
     from tcpverify.cli import signals
 
     signals.hold()
-    signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+    if sys.platform != "win32":
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
     # Nothing here gains from threads in BLAS, and starting them slows every command.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imports and answers make many objects and few cycles, so the collector's default pace is wasted.
     gc.set_threshold(100_000)
-    from tcpverify.cli import group, streams
+    from tcpverify.cli import group, streams, wildcards
 
     streams.guard()
     code = 0
     try:
-        group.tcpverify(prog_name="tcpverify")
+        group.tcpverify(wildcards.arguments(), prog_name="tcpverify")
     except SystemExit as ending:
         code = int(ending.code or 0)
     except (Exception, KeyboardInterrupt) as error:

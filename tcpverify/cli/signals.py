@@ -1,14 +1,12 @@
-"""What Ctrl-C, SIGTERM and a hang-up do at each stage of a command."""
+"""What Ctrl-C, SIGTERM and a hang-up, or on Windows Ctrl-Break, do at each stage of a command."""
 
 import atexit
 import os
 import signal
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
-from threading import Event
-
-_STOPS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+from contextlib import contextmanager, nullcontext
+from threading import Event, Thread
 
 
 class _Stopped(KeyboardInterrupt):
@@ -69,22 +67,47 @@ def settle(code: int) -> None:
 @contextmanager
 def stopping_politely(interrupt: Event) -> Iterator[None]:
     """A signal ends the asking, so that what was found is still written. A second Ctrl-C does not wait."""
+    came = interrupt.is_set()
 
     def stop(number: int, frame: object) -> None:
-        if interrupt.is_set() and number == signal.SIGINT:
+        nonlocal came
+        if came and number == signal.SIGINT:
             raise _Stopped
+        came = True
         interrupt.set()
 
     if cut_short():
         raise _Stopped
     before = {number: signal.signal(number, stop) for number in _heeded()}
     try:
-        yield
+        with _relayed(interrupt) if sys.platform == "win32" else nullcontext():
+            yield
     finally:
         for number, handler in before.items():
             signal.signal(number, handler)
 
 
+@contextmanager
+def _relayed(interrupt: Event) -> Iterator[None]:
+    """On Windows no handler runs while the main thread waits for another, so a thread of ours listens too."""
+    heard, told = os.pipe()
+
+    def listen() -> None:
+        while os.read(heard, 1):
+            interrupt.set()
+        os.close(heard)
+
+    Thread(target=listen, daemon=True).start()
+    before = signal.set_wakeup_fd(told)
+    try:
+        yield
+    finally:
+        signal.set_wakeup_fd(before)
+        os.close(told)
+
+
 def _heeded() -> list[signal.Signals]:
     """Leaves out a hang-up under `nohup`."""
-    return [each for each in _STOPS if each != signal.SIGHUP or signal.getsignal(each) != signal.SIG_IGN]
+    if sys.platform == "win32":
+        return [signal.SIGINT, signal.SIGTERM, signal.SIGBREAK]
+    return [signal.SIGINT, signal.SIGTERM] + [signal.SIGHUP] * (signal.getsignal(signal.SIGHUP) != signal.SIG_IGN)

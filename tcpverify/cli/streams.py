@@ -1,5 +1,6 @@
 """Standard output and error that give a CI runner no command, and that no closed pipe can turn into a verdict."""
 
+import errno
 import os
 import select
 import sys
@@ -43,7 +44,8 @@ class _Stream(FileIO):
         return text[start:]
 
     def _report(self, error: OSError) -> None:
-        if isinstance(error, BrokenPipeError):  # the reader has seen all that it wants
+        closed = isinstance(error, BrokenPipeError) or (sys.platform == "win32" and error.errno == errno.EINVAL)
+        if closed:  # the reader has seen all that it wants
             if self.needs_reader:
                 raise ReaderGone from None
         elif self.is_product:
@@ -60,8 +62,19 @@ def guard() -> None:
             old = open(number, "w" if number else "r", closefd=False)  # noqa: SIM115
             setattr(sys, name, old)
         if number and isinstance(old, TextIOWrapper):
-            buffer = BufferedWriter(_Stream(number, "w", closefd=False))
-            setattr(sys, name, TextIOWrapper(buffer, old.encoding, "backslashreplace", line_buffering=True))
+            setattr(sys, name, _guarded(number, old))
+
+
+def _guarded(number: int, old: TextIOWrapper) -> TextIOWrapper:
+    encoding = old.encoding
+    if sys.platform == "win32":
+        if not isinstance(getattr(old.buffer, "raw", old.buffer), FileIO):  # a console, which takes text and not bytes
+            old.reconfigure(errors="backslashreplace")
+            return old
+        if not os.environ.get("PYTHONIOENCODING"):
+            encoding = "utf-8"  # the code page has no suits, and build logs are read as UTF-8
+    buffer = BufferedWriter(_Stream(number, "w", closefd=False))
+    return TextIOWrapper(buffer, encoding, "backslashreplace", newline="\n", line_buffering=True)
 
 
 def insist_on_output(*, needs_reader: bool) -> None:

@@ -8,9 +8,10 @@ from itertools import islice
 from pathlib import Path
 from typing import NoReturn
 
+from tcpverify.engines.child import find_program
 from tcpverify.game.errors import InputError
 
-_CODE = re.compile(r"\.(py|[cm]?js|ts|java|class|jar|so|dylib|dll|wasm|rb|php)")
+_CODE = re.compile(r"\.(py|[cm]?js|ts|java|class|jar|so|dylib|dll|exe|wasm|rb|php)")
 _MOST_NEIGHBOURS = 5_000
 _MOST_FOLDERS = 2_000
 _MOST_FILES = 100_000
@@ -48,6 +49,8 @@ def _files_under(top: Path, leaving_out: Path | None) -> Iterator[str]:
 def paths_named(words: Sequence[str], start: Path | None = None) -> list[Path]:
     """Returns the files and folders on a command line, those in a class path or after `=` too."""
     parts = [part for word in words for part in (word, *word.rpartition("=")[2].split(os.pathsep))]
+    if words and (program := find_program(words[0], start)):  # on Windows, bin/engine may name bin/engine.exe
+        parts.append(words[0] + os.path.splitext(program)[1])
     paths = (os.path.join(start or "", part) for part in dict.fromkeys(parts) if part)
     return [Path(path) for path in paths if os.path.isfile(path) or os.path.isdir(path)]
 

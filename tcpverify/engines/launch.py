@@ -2,13 +2,13 @@
 
 import os
 import re
-import shutil
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from tcpverify.engines.child import find_program
 from tcpverify.engines.engine import Target
 from tcpverify.engines.process import Process
 from tcpverify.engines.transport import Certificates
@@ -66,8 +66,8 @@ def find_engine(
     if not isinstance(engine, str):
         if "://" in words[0]:
             raise InputError("A URL is not a command. Give it without `--`.")
-        program = os.path.join(folder, words[0]) if folder and os.sep in words[0] else words[0]
-        if not shutil.which(program):
+        if not find_program(words[0], folder):
+            program = os.path.join(folder, words[0]) if folder and os.path.dirname(words[0]) else words[0]
             raise InputError(
                 f"Cannot start {program}: there is no such program, or it is not executable. "
                 "Give its path, or put it on the PATH; each argument is a word of its own."

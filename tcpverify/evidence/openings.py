@@ -1,5 +1,6 @@
 """The first cards of a stream, with when they were dealt: all that the search for a weak generator looks at."""
 
+import sys
 import time
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
@@ -11,6 +12,8 @@ from tcpverify.oracle.hands import Array
 
 TIMED = 24  # rows that an engine is asked for one at a time, so that some are timed closely
 _KEPT = 240
+# Nanoseconds by which our own clocks may be behind an engine's.
+_TICK = 16_000_000 if sys.platform == "win32" and sys.version_info < (3, 13) else 0
 
 
 class Moment(NamedTuple):
@@ -33,7 +36,7 @@ class Window(NamedTuple):
 
     @classmethod
     def since(cls, opened: Moment) -> Self:
-        return cls(opened, Moment.now())
+        return cls(opened, Moment.now().earlier(-_TICK))
 
     @property
     def length(self) -> int:

@@ -19,7 +19,7 @@ def write_new(path: Path, data: bytes) -> None:
 @contextmanager
 def drafting(path: Path) -> Iterator[Path]:
     """Gives an empty draft, which becomes `path` on success. Raises FileExistsError if that name is taken by then."""
-    draft = path.with_name(f".tcpverify-{os.urandom(8).hex()}")
+    draft = _draft_in(path.parent)
     try:
         with draft.open("xb") as file:
             yield draft
@@ -32,6 +32,18 @@ def drafting(path: Path) -> Iterator[Path]:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def try_writing(folder: Path) -> None:
+    """Raises OSError if no file can be made there. On Windows, `tempfile` would try other names for hours."""
+    draft = _draft_in(folder)
+    draft.touch(exist_ok=False)
+    with suppress(OSError):  # a virus scanner may have it open
+        draft.unlink()
+
+
+def _draft_in(folder: Path) -> Path:
+    return folder / f".tcpverify-{os.urandom(8).hex()}"
 
 
 def new_folder(parent: Path, name: str) -> Path:

@@ -19,7 +19,7 @@ from tcpverify.engines.digests import sha256_of
 from tcpverify.game.errors import InputError
 from tcpverify.game.figures import listed
 from tcpverify.report.earlier import drop_waiting, set_aside
-from tcpverify.report.files import drafting, new_folder, write_new
+from tcpverify.report.files import drafting, new_folder, try_writing, write_new
 from tcpverify.report.junit import draw_junit
 from tcpverify.report.markdown import draw_markdown
 from tcpverify.report.ownership import PDF, RECORD, UNSEALED, contents_of, unsealed_listing
@@ -38,7 +38,7 @@ def prepare_folder(out: Path | None, *, with_pdf: bool = False) -> Path:
     try:
         (out or parent).mkdir(parents=True, exist_ok=True)
         folder = out or new_folder(parent, f"{datetime.now(UTC):%Y-%m-%d-%H%M%S}")
-        tempfile.TemporaryFile(dir=folder).close()
+        try_writing(folder)
     except FileExistsError:
         raise _unwritable(out or parent, "it is a file, not a folder") from None
     except OSError as error:

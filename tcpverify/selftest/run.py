@@ -1,19 +1,26 @@
 """Puts entries of the catalogue through the audit and judges what it made of them."""
 
+import ctypes
+import os
 import signal
-from collections.abc import Sequence
-from concurrent.futures import ProcessPoolExecutor
-from contextlib import ExitStack
+import sys
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ProcessPoolExecutor, wait
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from difflib import get_close_matches
-from multiprocessing import active_children, get_context
+from multiprocessing import active_children, get_context, parent_process
+from threading import Thread
 
+from tcpverify.engines.transport import POLL_SECONDS
 from tcpverify.evidence.profiles import PROFILES, Progress
 from tcpverify.game.errors import InputError
 from tcpverify.report.files import lack_of_room
 from tcpverify.result.model import Result
 from tcpverify.selftest.catalogue.index import ENTRIES
 from tcpverify.selftest.entry import Entry
+
+_MOST_WORKERS = 61 if sys.platform == "win32" else sys.maxsize
 
 
 @dataclass(frozen=True)
@@ -42,22 +49,50 @@ def choose(names: Sequence[str], profile: str) -> list[Entry]:
 def run_entries(entries: Sequence[Entry], jobs: int, progress: Progress) -> list[EntryOutcome]:
     trials: list[EntryOutcome] = []
     with ExitStack() as stack:
-        if (jobs := min(jobs, len(entries))) > 1:
-            pool = ProcessPoolExecutor(jobs, get_context("spawn"))
+        if (jobs := min(jobs, len(entries), _MOST_WORKERS)) > 1:
+            pool = ProcessPoolExecutor(jobs, get_context("spawn"), _end_with_parent)
             stack.callback(pool.shutdown, cancel_futures=True)
             stack.push(_end_workers_early)
-            # The workers inherit the mask, so Ctrl-C reaches only this process and none of them prints a traceback.
-            mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-            try:
-                coming = pool.map(try_entry, entries)
-            finally:
-                signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+            with _deaf_to_ctrl_c():
+                futures = [pool.submit(try_entry, entry) for entry in entries]
+            coming = map(_awaited, futures)
         else:
             coming = map(try_entry, entries)
         for trial in coming:
             trials.append(trial)
             progress("Auditing the catalogue", len(trials), len(entries))
     return trials
+
+
+@contextmanager
+def _deaf_to_ctrl_c() -> Iterator[None]:
+    """Workers inherit this, so Ctrl-C reaches only the command and none of them prints a traceback."""
+    with ExitStack() as stack:
+        if sys.platform == "win32":
+            ignore = ctypes.windll.kernel32.SetConsoleCtrlHandler
+            ignore(None, True)
+            stack.callback(ignore, None, False)
+        else:
+            mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+            stack.callback(signal.pthread_sigmask, signal.SIG_SETMASK, mask)
+        yield
+
+
+def _awaited(future: Future[EntryOutcome]) -> EntryOutcome:
+    while not future.done():  # on Windows, Ctrl-C cannot end a wait
+        wait([future], POLL_SECONDS)
+    return future.result()
+
+
+def _end_with_parent() -> None:
+    """A worker whose command was killed would otherwise wait for work for ever."""
+
+    def watch() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(1)
+
+    Thread(target=watch, daemon=True).start()
 
 
 def _end_workers_early(error: type[BaseException] | None, *_: object) -> None:

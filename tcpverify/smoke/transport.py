@@ -14,7 +14,6 @@ from tcpverify.engines.process import Process
 from tcpverify.game.errors import InputError
 
 _PATIENCE = 0.6  # seconds of silence before a second copy is tried
-_ONE_LINE_THEN_END = 'IFS= read -r line; printf "%s\\n" "$line" | "$@"'
 
 
 class Unflushed(ProtocolError):
@@ -62,8 +61,8 @@ class WatchedTransport:
         if self._target.kind != "command" or over.wait(_PATIENCE):
             return False
         try:
-            command = ["/bin/sh", "-c", _ONE_LINE_THEN_END, "sh", *self._target.words]
-            ended = replace(self._target, connect=partial(Process, command, folder=self._target.folder))
+            once = partial(Process, self._target.words, folder=self._target.folder, one_request=True)
+            ended = replace(self._target, connect=once)
             started = time.monotonic()
             if not answers(ended, timeout):
                 return False

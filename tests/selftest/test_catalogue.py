@@ -1,4 +1,5 @@
 import pickle
+import re
 from contextlib import ExitStack, nullcontext
 from dataclasses import replace
 from functools import partial
@@ -64,7 +65,7 @@ def test_every_check_catches_a_fault_and_every_catcher_is_a_check():
 def test_the_registry_holds_every_check_in_the_package():
     found = {(check.id, check.rule) for check in payouts.checks()}
     for module in walk_packages(tcpverify.__path__, "tcpverify."):
-        if not module.name.endswith("__main__"):
+        if not re.search(r"__main__|\.child\.|\.windows_", module.name):  # these load on one platform only
             for value in vars(import_module(module.name)).values():
                 among = value if isinstance(value, tuple | list) else [value]
                 found |= {(each.id, each.rule) for each in among if isinstance(each, Check)}

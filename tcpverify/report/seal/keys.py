@@ -1,6 +1,7 @@
 """Ed25519 keys in PEM files. `cryptography` is slow to import, so only those who use a key load it."""
 
 import os
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -30,13 +31,13 @@ def write_key_pair(private: Path, public: Path) -> PublicKey:
 
     key = Ed25519PrivateKey.generate()
     files = (
-        (public, 0o644, key.public_key().public_bytes(Encoding.PEM, PublicFormat.SubjectPublicKeyInfo)),
-        (private, 0o600, key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption())),
+        (public, False, key.public_key().public_bytes(Encoding.PEM, PublicFormat.SubjectPublicKeyInfo)),
+        (private, True, key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption())),
     )
     made: list[Path] = []
-    for path, mode, pem in files:
+    for path, secret, pem in files:
         try:
-            with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
+            with os.fdopen(_create(path, secret), "wb") as file:
                 made.append(path)
                 file.write(pem)
         except OSError as error:
@@ -44,6 +45,14 @@ def write_key_pair(private: Path, public: Path) -> PublicKey:
                 each.unlink()
             raise InputError(f"Cannot write {path}: {error.strerror}. No key was made; give another name.") from None
     return key.public_key()
+
+
+def _create(path: Path, secret: bool) -> int:
+    if sys.platform == "win32" and secret:
+        from tcpverify.report.seal.windows_keys import create_private
+
+        return create_private(path)
+    return os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600 if secret else 0o644)
 
 
 def load_signing_key(path: Path) -> SigningKey:

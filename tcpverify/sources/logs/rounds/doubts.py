@@ -1,6 +1,5 @@
 """Before the game is blamed for a log's rows, tries whether another reading of the file would explain them."""
 
-import shlex
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
@@ -10,6 +9,7 @@ import numpy as np
 from tcpverify.evidence.logs import LoggedHands, SharedRounds
 from tcpverify.game.errors import InputError
 from tcpverify.game.figures import counted
+from tcpverify.game.quoting import shell_line
 from tcpverify.game.spec import Spec
 from tcpverify.oracle.hands import Array
 from tcpverify.sources.logs.round_index import RoundIndex
@@ -45,7 +45,7 @@ def doubt_the_reading(log: RoundLog, spec: Spec, chunks: Iterable[tuple[LoggedHa
             raise InputError(
                 f"The log may be misread. Of {counted(len(as_read.nets), 'row')} tried, {len(as_read.faulty):,} would "
                 f"break the rules, and {left or 'none'} if {reading.meaning}. If that is so, say "
-                f"{shlex.join(reading.added.flags())}. To judge the log as it was read, say --as-read."
+                f"{shell_line(reading.added.flags())}. To judge the log as it was read, say --as-read."
             )
 
 

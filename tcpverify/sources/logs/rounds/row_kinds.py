@@ -1,12 +1,12 @@
 """What each row of a file is: a round, a void, a transaction, or no part of the play."""
 
-import shlex
 from collections.abc import Callable
 from functools import cache, lru_cache, partial
 from typing import Any
 
 import numpy as np
 
+from tcpverify.game.quoting import shell_word
 from tcpverify.game.spellings import spells_cards
 from tcpverify.game.wagers import WAGERS
 from tcpverify.oracle.hands import Array
@@ -112,7 +112,7 @@ class RowKinds:
         names = self._layout.table.names
         for place, went_wrong in self._layout.second_statuses.items():
             this, other = (
-                shlex.quote(f"status={'' if at is None else names[at][:200]}") for at in (place, self._status)
+                shell_word(f"status={'' if at is None else names[at][:200]}") for at in (place, self._status)
             )
             use = f"say --column {this}" if went_wrong("failed") else "leave such rows out with --where"
             reason = f"may say that the money did not move. If so, {use}; if not, say --column {other}"
