@@ -1,11 +1,19 @@
 #define _DEFAULT_SOURCE /* for getentropy */
+#define _CRT_RAND_S     /* for rand_s, on Windows */
 #include "game.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
-#ifdef __APPLE__
+#ifdef _WIN32
+static int getentropy(uint8_t *bytes, size_t count) {
+    for (unsigned random; count; bytes[--count] = (uint8_t)random)
+        if (rand_s(&random)) return -1;
+    return 0;
+}
+#elif defined(__APPLE__)
 #include <sys/random.h>
+#else
+#include <unistd.h>
 #endif
 
 enum { TWO = 0, THREE = 1, QUEEN = 10, ACE = 12, CATEGORY_SHIFT = 12 };
