@@ -8,7 +8,7 @@ from threading import Event
 
 from tcpverify.engines.child import TOLD_TO_STOP, Child, ending
 from tcpverify.engines.messages import EngineFault, Interrupted, ProtocolError, Reply, read_reply
-from tcpverify.engines.transport import AUTHORIZATION_VARIABLE, MOST_STRAY_BYTES, POLL_SECONDS, Output
+from tcpverify.engines.transport import MOST_STRAY_BYTES, POLL_SECONDS, SECRET_VARIABLES, Output
 from tcpverify.game.errors import InputError
 
 _EXIT_SECONDS = 1.0  # for an adapter to leave by itself once its input ends
@@ -26,7 +26,7 @@ class Process:
         self._partial = bytearray()
         self._idle, self._closed, self._one_request = True, False, one_request
         # A credential meant for a server must not reach a report through what a child prints.
-        environment = {name: value for name, value in os.environ.items() if name != AUTHORIZATION_VARIABLE}
+        environment = {name: value for name, value in os.environ.items() if name not in SECRET_VARIABLES}
         if folder:
             environment["PWD"] = os.path.realpath(folder)
         try:

@@ -1,5 +1,6 @@
 import html
 import json
+import sys
 import tomllib
 from base64 import b64encode
 from contextlib import closing
@@ -214,3 +215,10 @@ def test_a_slip_is_named_and_not_quoted(tmp_path, words, says):
     assert (done.returncode, server.connections) == (2, 0)
     assert says in printed(done)
     assert "hush" not in printed(done)
+
+
+@pytest.mark.parametrize("variable", ["TCPVERIFY_AUTHORIZATION", "TCPVERIFY_CLIENT_KEY_PASSPHRASE"])
+def test_a_secret_for_a_server_is_not_given_to_a_process(monkeypatch, variable):
+    monkeypatch.setenv(variable, "hush")
+    script = f"import os; exit('It is ' + os.environ.get('{variable}', 'un' + 'set'))"
+    assert "It is unset" in printed(run("smoke", "--", sys.executable, "-c", script))
