@@ -1,9 +1,10 @@
 """Reads the results of the ops that name, compare and settle hands."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from decimal import Decimal
 from functools import lru_cache
+from itertools import repeat
 from typing import Any
 
 import msgspec
@@ -67,8 +68,15 @@ def is_payable(amount: int | Decimal) -> bool:
     return -LARGEST_AMOUNT < amount < LARGEST_AMOUNT and amount == int(amount)
 
 
+def _are_whole(amounts: Collection[Any]) -> bool:
+    return set(map(type, amounts)) == {int} and max(map(abs, amounts)) < LARGEST_AMOUNT
+
+
 def read_settlement(fields: dict[str, Any]) -> Answer | None:
     """Returns the settlement in a JSON object, or None if it is not one."""
+    if len(fields) > 1 and "net" in fields and fields.keys() - LINES == {"net"} and _are_whole(fields.values()):
+        lines = zip(columns_with(()), map(fields.get, LINES, repeat(0)), strict=True)  # the usual form, read quickly
+        return Answer(paid=(*lines, (WALLET, fields["net"])))
     names, included = (*LINES, "net", "envy", "meter"), fields.get("ante_includes") or []
     if not isinstance(included, list) or not all(line in MAY_GO_WITH_THE_ANTE for line in included):
         raise ProtocolError(f"A settlement's `ante_includes` must be a list of {' or '.join(MAY_GO_WITH_THE_ANTE)}.")
@@ -86,9 +94,9 @@ def read_settlement(fields: dict[str, Any]) -> Answer | None:
     meter, envy = amounts.pop("meter", None), amounts.pop("envy", 0)
     columns = columns_with(included) if list(amounts) != ["net"] else []
     amounts[JACKPOT_WAGER] = amounts.get(JACKPOT_WAGER, 0) + envy
-    lines = [(column, sum(int(amounts.get(line, 0)) for line in column.lines or LINES)) for column in columns]
+    paid = [(column, sum(int(amounts.get(line, 0)) for line in column.lines or LINES)) for column in columns]
     wallet = [(WALLET, int(amounts["net"]))] if "net" in amounts else []
-    return Answer(paid=(*lines, *wallet), meter=int(meter) if meter and meter > 0 else None)
+    return Answer(paid=(*paid, *wallet), meter=int(meter) if meter and meter > 0 else None)
 
 
 class AnswerBook(dict[bytes | EngineFault, int]):

@@ -3,7 +3,8 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, fields, replace
 from enum import Enum, IntEnum, auto
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import repeat
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -86,9 +87,14 @@ MAY_GO_WITH_THE_ANTE = ("play", "ante_bonus")
 
 def columns_with(included: Collection[str]) -> list[Column]:
     """The columns of a settlement whose Ante includes these lines."""
-    with_the_ante = tuple(line for line in LINES if line == "ante" or line in included)
-    apart = [Column((line,)) for line in LINES if line not in with_the_ante]
-    return [Column(with_the_ante), *apart, *[TOTAL] * bool(included)]
+    return list(_columns_among(tuple(LINES), frozenset(included)))
+
+
+@cache
+def _columns_among(lines: tuple[str, ...], included: frozenset[str]) -> tuple[Column, ...]:
+    with_the_ante = tuple(line for line in lines if line == "ante" or line in included)
+    apart = [Column((line,)) for line in lines if line not in with_the_ante]
+    return Column(with_the_ante), *apart, *[TOTAL] * bool(included)
 
 
 class Origin(NamedTuple):
@@ -154,9 +160,10 @@ class Observations:
     def joined(cls, blocks: Sequence[Self]) -> Self:
         def whole(parts: list[Any]) -> Any:
             if isinstance(parts[0], dict):
-                gaps = [every_row(MISSING, len(block), np.int64) for block in blocks]
+                gap = every_row(MISSING, max(map(len, blocks)), np.int64)
+                gaps = [gap[: len(block)] for block in blocks]
                 columns = dict.fromkeys(column for part in parts for column in part)
-                return {c: whole([part.get(c, gap) for part, gap in zip(parts, gaps, strict=True)]) for c in columns}
+                return {c: whole(list(map(dict.get, parts, repeat(c), gaps))) for c in columns}
             if not isinstance(given := next((part for part in parts if part is not None), None), np.ndarray):
                 return given
             shapes = [(len(block), *given.shape[1:]) for block in blocks]
@@ -200,8 +207,9 @@ class Observations:
     def by_bet(self) -> dict[Bet, Array]:
         """The row numbers of each bet."""
         columns = np.column_stack([each for each in (self.stakes, self.folded, self.meter) if each is not None])
-        _, firsts, bets = np.unique(columns, axis=0, return_index=True, return_inverse=True)
-        return {self.bet(first): np.flatnonzero(bets == number) for number, first in enumerate(firsts)}
+        order = np.lexsort(columns.T[::-1])
+        changes = np.flatnonzero((columns[order[1:]] != columns[order[:-1]]).any(axis=1))
+        return {self.bet(rows[0]): rows for rows in np.split(order, changes + 1) if len(rows)}
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

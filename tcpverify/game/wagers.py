@@ -210,7 +210,8 @@ class Bet(NamedTuple):
     @property
     def row(self) -> list[int]:
         """A stake for each of WAGERS; 0 where it is not placed."""
-        return [self.stakes.get(wager, 0) for wager in WAGERS]
+        stakes = self.stakes
+        return [stakes.get(wager, 0) for wager in WAGERS]
 
     def at(self, meter: int | None) -> "Bet":
         """The bet with this meter, if it has none yet and one of its wagers can win one."""

@@ -1,6 +1,6 @@
 """The deals that the audit chooses to ask about. Hands are indexes into HANDS until `spread` out."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from itertools import combinations
 
 import numpy as np
@@ -55,17 +55,19 @@ def random_dealers(players: Array, rng: Generator) -> Array:
 def of_kinds(player_kinds: Array, dealer_kinds: Array, rng: Generator) -> Hands:
     """One deal for each pair of kinds, drawn fairly among its suits. The player's are pay kinds."""
     players, dealers = np.zeros((2, len(player_kinds)), np.intp)
-    clash = np.arange(len(player_kinds))
+    clash, any_player, any_dealer = np.arange(len(player_kinds)), _any_of(PAY_KIND, rng), _any_of(KIND, rng)
     while clash.size:
-        players[clash] = _any_of(PAY_KIND, player_kinds[clash], rng)
-        dealers[clash] = _any_of(KIND, dealer_kinds[clash], rng)
+        players[clash] = any_player(player_kinds[clash])
+        dealers[clash] = any_dealer(dealer_kinds[clash])
         clash = clash[~disjoint(players[clash], dealers[clash])]
     return players, dealers
 
 
-def _any_of(kind_by_hand: Array, kinds: Array, rng: Generator) -> Array:
-    by_kind, size = np.argsort(kind_by_hand, kind="stable"), np.bincount(kind_by_hand)
-    return np.asarray(by_kind[(np.cumsum(size) - size)[kinds] + rng.integers(size[kinds])])
+def _any_of(kind_by_hand: Array, rng: Generator) -> Callable[[Array], Array]:
+    """A function that draws one hand of each kind given."""
+    by_kind, size = np.argsort(kind_by_hand.astype(np.int16), kind="stable"), np.bincount(kind_by_hand)
+    starts = np.cumsum(size) - size
+    return lambda kinds: np.asarray(by_kind[starts[kinds] + rng.integers(size[kinds])])
 
 
 def all_pairs(rng: Generator) -> Hands:

@@ -68,6 +68,7 @@ def pairs_that_meet() -> Array:
     return meet
 
 
+@cache
 def pay_kinds_that_meet() -> Array:
     """The same, by the player's pay kind."""
     return np.asarray(pairs_that_meet()[KIND[PAY_KIND_HAND]])

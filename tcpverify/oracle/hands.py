@@ -43,7 +43,9 @@ def marked(values: Array, marks: Array) -> Array:
 
 def rows_of_each(keys: Array, count: int, rng: "np.random.Generator") -> Array:
     """`count` rows for each distinct key, none twice until all of that key's rows are used."""
-    return np.concatenate([np.resize(rng.permutation(np.flatnonzero(keys == key)), count) for key in np.unique(keys)])
+    order, turns = np.argsort(keys, kind="stable"), np.arange(count)
+    groups = np.split(order, np.flatnonzero(keys[order[1:]] != keys[order[:-1]]) + 1)
+    return np.concatenate([rng.permutation(rows).take(turns, mode="wrap") for rows in groups])
 
 
 HANDS = _ascending_triples()  # in lexicographic order, as `sweep` lists them

@@ -1,9 +1,10 @@
 """The game as tables, and what it pays on any deal."""
 
+import pickle
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -115,12 +116,22 @@ class Game:
     misread_meter: Callable[[Array], Array] | None = None  # what becomes of the meter before it is paid
     envy_rule: "Callable[[Game, Deals], Array] | None" = None
 
-    @classmethod
-    def of(cls, spec: Spec) -> "Game":
-        """The game that a spec describes. What it leaves `unstated` after a fold is taken as lost."""
+    @staticmethod
+    def of(spec: Spec) -> "Game":
+        """The game that a spec describes. What it leaves `unstated` after a fold is taken as lost.
+
+        Equal specs share one game, and so all the tables that are worked out from it.
+        """
+        return Game._of(pickle.dumps(spec), tuple(LINES))
+
+    @staticmethod
+    @lru_cache(64)
+    def _of(pickled: bytes, lines: tuple[str, ...]) -> "Game":
+        """A spec cannot be hashed, and its game has a table for each line that is registered."""
+        spec: Spec = pickle.loads(pickled)
         ranks, jackpot = ranking_of(spec.rules), spec.jackpot
         envy = (jackpot.envy.get(RANKING.paid_as(each, jackpot.envy), 0) for each in RANKING.categories)
-        return cls(
+        return Game(
             category=ranks.category,
             strength=(strength := ranks.strength()),
             qualifies=at_least(ranks.category, strength, spec.rules.dealer_qualifies),

@@ -1,5 +1,6 @@
 """`python -m tcpverify.reference [SPEC]` serves the reference engine as a vendor would serve theirs."""
 
+import gc
 import sys
 
 from tcpverify.game.errors import InputError
@@ -20,4 +21,6 @@ def main(arguments: list[str]) -> None:
 
 
 if __name__ == "__main__":
+    gc.set_threshold(100_000)  # the engine keeps every hand that it reads, and makes few cycles
     main(sys.argv[1:])
+    gc.freeze()  # spares the last collection

@@ -50,6 +50,7 @@ class ReferenceEngine:
 
     name = "tcpverify reference engine"
     version = __version__
+    minds_card_order = False  # a subclass whose rules look at the order of a hand's cards must say so
 
     def __init__(self, spec: Spec) -> None:
         self.rules = spec.rules
@@ -58,7 +59,7 @@ class ReferenceEngine:
         self.equal_to_ante = spec.equal_to_ante
         self.max_payout = spec.limits.max_payout
         self.max_hand_payout = spec.limits.max_hand_payout
-        self.needs = {wager: spec.stake_rule(wager).needs for wager in spec.wagers}
+        self.needs = {wager: needs for wager in spec.wagers if (needs := spec.stake_rule(wager).needs)}
         self.meter = spec.jackpot.meter or 0
         self.strategy, self.decides = spec.table.strategy, spec.table.strategy is not None
         self._plain_ante = spec.whole_step("ante") * spec.rules.rounding_unit
@@ -68,7 +69,8 @@ class ReferenceEngine:
             "min": least,
             "max": max(rule.most or max(1_000_000, 100 * (rule.least or 1)) for rule in limits),
         }
-        self._read = cache(self.read)
+        read = cache(self.read)
+        self._read = read if self.minds_card_order else cache(lambda cards: read(tuple(sorted(cards))))
 
     # Hands
 
@@ -86,7 +88,7 @@ class ReferenceEngine:
             return "straight_flush" if self.is_flush(cards) else "straight"
         if self.is_flush(cards):
             return "flush"
-        different_ranks = len({card[0] for card in cards})
+        different_ranks = len({cards[0][0], cards[1][0], cards[2][0]})
         return {1: "three_of_a_kind", 2: "pair", 3: "high_card"}[different_ranks]
 
     def category_rank(self, category: str) -> int:
@@ -130,7 +132,7 @@ class ReferenceEngine:
         return "three_aces" if category == "three_of_a_kind" and cards[0][0] == "A" else category
 
     def read(self, cards: tuple[str, ...]) -> Hand:
-        """Called once for each hand in each card order; the answer is kept."""
+        """Called once for each hand; the answer is kept."""
         return Hand(cards, self.category(cards), self.strength(cards), self.qualifies(cards), self.pay_line(cards))
 
     def classify(self, cards: Cards) -> str:
@@ -247,7 +249,7 @@ class ReferenceEngine:
             lines["play"] = self.play(stake, outcome)
             lines["ante_bonus"] = self.ante_bonus(stake, player, outcome) * self.earns_bonus(outcome)
         for wager, needs in self.needs.items():
-            if needs and bets.get(wager) and not any(map(bets.get, needs)):
+            if bets.get(wager) and not any(map(bets.get, needs)):
                 raise ValueError(f"this game takes {wager} only beside {' or '.join(needs)}")
         if stake := bets.get("pair_plus"):
             lines["pair_plus"] = self.pair_plus(stake, player, outcome)

@@ -65,6 +65,7 @@ class ReferenceTable:
         self.dealer: list[str] = []
         self.stakes = {wager: spec.stake_rule(wager) for wager in spec.wagers}
         self.meter = Fraction(spec.jackpot.meter or 0)  # it carries fractions of a minor unit, and shows none
+        self.share = share_of(spec.jackpot.contribution or "0%")  # of each bet on the jackpot, that feeds the meter
         self.stacked: list[list[str]] = []  # the next deal's hands, and last the dealer's
 
     # What may be bet
@@ -284,7 +285,7 @@ class ReferenceTable:
         return [seat for seat in self.seats if "progressive" in seat.bets]
 
     def contribution(self, stake: int) -> Fraction:
-        return stake * share_of(self.spec.jackpot.contribution or "0%")
+        return stake * self.share
 
     def contributed(self) -> Fraction:
         """By the round in play."""

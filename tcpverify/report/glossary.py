@@ -46,6 +46,7 @@ _TERMS = (
         "Names of requests to an engine and of its answers, such as table (live play) and net (the change in balance).",
     ),
 )
+_IN_A_WORD = re.compile(r"(?<=\w)")
 
 
 class Term(NamedTuple):
@@ -58,7 +59,12 @@ def terms_in(parts: Iterable[str]) -> Iterator[Term]:
     """The terms that these pieces of HTML use."""
     page = re.sub(r"<code>([a-z]+)</code>", r"\1`", " ".join(parts))
     unfolded = re.sub(r"(?s)</summary>.*?</details>", " ", page)
-    every, printed = (Markup(re.sub(r"<[^>]*>", " ", html)).unescape() for html in (page, unfolded))
+    every, printed = (Markup(re.sub(r"<[^>]*>", " ", html)).unescape().lower() for html in (page, unfolded))
     for name, pattern, meaning in _TERMS:
-        if (used := re.compile(rf"\b(?:{pattern})", re.IGNORECASE)).search(every):
-            yield Term(name, meaning, bool(used.search(printed)))
+        if _uses(every, pattern):
+            yield Term(name, meaning, _uses(printed, pattern))
+
+
+def _uses(text: str, pattern: str) -> bool:
+    """Whether a word begins with the pattern. A search that starts at letters, and minds their case, is far faster."""
+    return any(not _IN_A_WORD.match(text, found.start()) for found in re.finditer(pattern.lower(), text))

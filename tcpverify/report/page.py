@@ -2,12 +2,16 @@
 
 import re
 from collections import Counter
+from contextlib import suppress
 from datetime import datetime
 from fractions import Fraction
 from functools import cache
+from pathlib import Path
 from threading import Thread
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+import jinja2
+from jinja2 import Environment, FileSystemBytecodeCache, PackageLoader, StrictUndefined
+from jinja2.bccache import Bucket
 from markupsafe import Markup
 
 from tcpverify.game.cards import RANKS
@@ -101,10 +105,27 @@ def _sections(result: Result) -> dict[str, str]:
     return {name: heading for name, heading, content in sections if content}
 
 
+class _Compiled(FileSystemBytecodeCache):
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError):  # it only saves time
+            super().dump_bytecode(bucket)
+
+
+def _kept_in_a_checkout(longest: int) -> _Compiled | None:
+    """Compiling takes longer than drawing, so a checkout keeps the compiled templates beside its bytecode."""
+    here = Path(__file__)
+    if not (here.parents[2] / "pyproject.toml").is_file():
+        return None
+    # Jinja notices a changed template, but not a change to itself or to the settings in this file.
+    changed = max(Path(each).stat().st_mtime_ns for each in (__file__, jinja2.__file__))
+    return _Compiled(str(here.with_name("__pycache__")), f"%s-{changed}-{longest}.jinja")
+
+
 @cache
 def _environment(longest: int, most: int) -> Environment:
     environment = Environment(
         loader=PackageLoader("tcpverify.report"),
+        bytecode_cache=_kept_in_a_checkout(longest),
         autoescape=True,
         finalize=lambda value: _as_text(value, longest),
         undefined=StrictUndefined,

@@ -2,7 +2,6 @@
 
 import gc
 import sys
-from functools import cache
 from pkgutil import resolve_name
 from types import SimpleNamespace
 
@@ -23,9 +22,6 @@ def _engine_class(planted: tuple[type, ...]) -> type:
 
 def planted_adapter(game: str, offers: str, *classes: str) -> SimpleNamespace:
     engine = _engine_class(tuple(map(resolve_name, classes)))(msgspec.json.decode(game, type=Spec))
-    if not getattr(engine, "minds_card_order", False):
-        read = engine._read  # reading each hand once, not in all six orders, saves much of a quick audit
-        engine._read = cache(lambda cards: read(tuple(sorted(cards))))
     shown = {name: getattr(engine, name, None) for name in _DECLARATIONS}
     shown |= {name: getattr(engine, name) for name in offers.split(",")}
     return SimpleNamespace(name="tcpverify planted engine", serve=getattr(engine, "serve", serve), **shown)

@@ -65,6 +65,7 @@ class Dependence:
         self._counts: dict[Circumstance, Array] = {}  # [band, cell]
         self._waiting: dict[Circumstance, list[tuple[Array, Array]]] = defaultdict(list)  # bands and cells to count
         self._unseen = dict.fromkeys(self._gradings, 0)  # rounds that bet on six cards and did not show them
+        self._met: dict[bool, list[tuple[Array, Array]]] = {}  # see `_log_ratios`
         self.uncompared: list[str] = []  # the topics that `finish` had too little to test
 
     def feed(self, rounds: PlayedRounds, history: History) -> None:
@@ -128,6 +129,7 @@ class Dependence:
             return {}
         for circumstance in list(self._waiting):
             self._count_waiting(circumstance)
+        self._met.clear()
         found = {circumstance: self._stretches(circumstance) for circumstance in self._counts}
         overall = float(found[_EVERY_ROUND][0][0])
         by_topic: dict[str, list[Circumstance]] = defaultdict(list)
@@ -186,15 +188,25 @@ class Dependence:
 
         Those of the draws come first, in their order, and then any that deal both hands again.
         """
+        # Most cells are empty. The rows of the others are picked out once, as that takes longer than the products.
+        if (late := circumstance.after_the_deal) not in self._met:
+            held = sum(self._counts[each].sum(axis=0) for each in (_EVERY_ROUND, self._seats) if each in self._counts)
+            whole = self._parts(circumstance, np.atleast_2d(held))
+            self._met[late] = [(np.flatnonzero(own), log_ratios[own[0] > 0]) for own, log_ratios, _ in whole]
+        parts = self._parts(circumstance, counts)
+        ratios = [
+            own.take(met, axis=1).astype(float) @ log_ratios
+            for (own, *_), (met, log_ratios) in zip(parts, self._met[late], strict=True)
+        ]
+        weights = np.concatenate([weights for *_, weights in parts])
+        return np.hstack(ratios), np.log(weights / max(1, weights.sum()))
+
+    def _parts(self, circumstance: Circumstance, counts: Array) -> list[tuple[Array, Array, Array]]:
+        """For each family of rigs: its counts [band, cell], its log ratios [cell, rig] and its weights."""
         parts = [(own, rigs.log_ratios, rigs.weights) for rigs, own in self._draws(circumstance, counts)]
         if not circumstance.after_the_deal:
             parts.append((counts[:, : self._starts[1]], *redeals(self._game)))
-        ratios = []
-        for own, log_ratios, _ in parts:
-            met = own.any(axis=0)
-            ratios.append(own[:, met].astype(float) @ log_ratios[met])
-        weights = np.concatenate([weights for *_, weights in parts])
-        return np.hstack(ratios), np.log(weights / max(1, weights.sum()))
+        return parts
 
     def _stretches(self, circumstance: Circumstance, missing: int = 0) -> tuple[Array, Array, Array]:
         """For each stretch of bands: its log e-value, the log of its weight, and its ends [stretch, 2].

@@ -47,6 +47,8 @@ class SpadesAreTrumps(ReferenceEngine):
 
 
 class FirstCardDecides(ReferenceEngine):
+    minds_card_order = True
+
     def strength(self, cards):
         return (ord(cards[0][0]), *super().strength(cards))
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from dataclasses import replace as changed
 from fractions import Fraction
-from functools import cache, cached_property
+from functools import cache, lru_cache
 from math import lcm
 
 import numpy as np
@@ -22,11 +22,12 @@ from tcpverify.judge.diagnosis.theory import Suspect, game_with
 from tcpverify.judge.returns import exact_sum, paid_on, pays_by_wallet
 from tcpverify.judge.review import Review
 from tcpverify.oracle.counts import deals_by_kinds, pay_kinds_that_meet
-from tcpverify.oracle.endings import ALONE
+from tcpverify.oracle.endings import ALONE, ENDINGS
 from tcpverify.oracle.hands import (
     DEAL_COUNT,
     DEALER_HANDS,
     HAND_COUNT,
+    KIND,
     KIND_HAND,
     PAY_KIND,
     PAY_KIND_HAND,
@@ -34,6 +35,7 @@ from tcpverify.oracle.hands import (
     patterns,
 )
 from tcpverify.oracle.pay_tables import PayTable
+from tcpverify.oracle.returns import Analysis
 from tcpverify.oracle.settle import Deals, Game, total
 from tcpverify.result.model import Cost, Favours
 
@@ -88,6 +90,30 @@ def _where_they_differ(one: PayTable, other: PayTable) -> Array:
     """The prizes of both."""
     differs = one.prizes != other.prizes
     return np.concatenate([one.prizes[differs], other.prizes[differs]])
+
+
+@lru_cache(1)
+def _deals_by_kinds(analysis: Analysis) -> dict[str, Array]:
+    """In all, and as best play takes them."""
+    every, played = (deals_by_kinds(among, by_pay_kind=True) for among in (None, analysis.best_play))
+    return {"all": every, "play": played, "fold": every - played}
+
+
+def _settled_alike(analysis: Analysis, right: Game, faulty: Game) -> tuple[Array, Array, dict[str, Array]]:
+    """A player's and a dealer's hand for each way that a pay kind ends in the two games, and the deals that end so."""
+    players, dealers = np.nonzero(pay_kinds_that_meet())
+    way, kinds = players, KIND[PAY_KIND_HAND].take(players)
+    for game in (right, faulty):
+        way = way * ENDINGS + game.showdown(kinds, dealers)
+    if faulty.envy_rule:  # it may look at the dealer's hand
+        way = np.arange(len(way))
+    example = np.full(way.max() + 1, -1)
+    example[way] = np.arange(len(way))
+    met, weights = example >= 0, {}
+    for how, deals in _deals_by_kinds(analysis).items():
+        np.add.at(by_way := np.zeros(len(met), np.int64), way, deals[pay_kinds_that_meet()])
+        weights[how] = by_way[met]
+    return PAY_KIND_HAND[players[example[met]]], KIND_HAND[dealers[example[met]]], weights
 
 
 class Costing:
@@ -196,12 +222,6 @@ class Costing:
         theory = self.diagnosis.theories.get(source, [])
         return game_with(self.diagnosis.spec, [suspect for suspect in theory if suspect not in cause.suspects])
 
-    @cached_property
-    def _deals_by_kinds(self) -> dict[str, Array]:
-        """In all, and as best play takes them."""
-        every, played = (deals_by_kinds(among, by_pay_kind=True) for among in (None, self.review.analysis.best_play))
-        return {"all": every, "play": played, "fold": every - played}
-
     def _of_rule(self, cause: Cause, settles: bool) -> Cost:
         """The rule that was found, by itself, against the spec over all deals."""
         sums, independent = self._over_all_deals(tuple(cause.suspects), cause.check == "payouts.rounding")
@@ -266,14 +286,13 @@ class Costing:
         right, faulty = (game.uncapped for game in (Game.of(spec), game_with(spec, suspects)))
         if not rounded:
             right, faulty = (changed(game, rounding=None) for game in (right, faulty))
-        meet = np.nonzero(pay_kinds_that_meet())
-        weights = {how: deals[meet] for how, deals in self._deals_by_kinds.items()}
+        players, dealers, weights = _settled_alike(self.review.analysis, right, faulty)
         stakes = {w: self._least(w) if rounded else self._plain_stake(w, right, faulty) for w in spec.wagers}
         side = {wager: stakes[wager] for wager in spec.wagers[1:] if WAGERS[wager].by_ranking}
 
         def excess(bet: Bet) -> tuple[dict[str, Array], Array]:
             """By wager; and the rows on which that or any line differs, as errors may cancel."""
-            deals = Deals.on(PAY_KIND_HAND[meet[0]], KIND_HAND[meet[1]], bet)
+            deals = Deals.on(players, dealers, bet)
             won, due = faulty.settle(deals), right.settle(deals)
             lines = {wager: lines_of(wager) for wager in bet.stakes}
             over = {w: total(won, own) + faulty.wallet_error(deals, own) - total(due, own) for w, own in lines.items()}
@@ -327,7 +346,7 @@ class Costing:
             return None
         if purpose == Purpose.PAIRS:
             kinds = PAY_KIND[seen.deals.player], seen.deals.dealer_kind
-            deals = {how: each[kinds] for how, each in self._deals_by_kinds.items()}
+            deals = {how: each[kinds] for how, each in _deals_by_kinds(self.review.analysis).items()}
             weight, best = deals["all"], np.where(seen.folded, deals["fold"], deals["play"])
         else:
             plays = self.review.analysis.best_play[patterns()[1][seen.deals.player]]
