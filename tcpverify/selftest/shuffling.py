@@ -1,9 +1,10 @@
 """A fair shuffle in small steps, for faults to change one of them."""
 
 import secrets
+from collections.abc import Iterator
 from hashlib import shake_128
 from itertools import chain, count, repeat
-from operator import mul
+from operator import methodcaller, mul
 from random import Random
 
 from tcpverify.game.cards import CARDS
@@ -16,8 +17,10 @@ class KeyedRandom(Random):
 
     def seed(self, a: object = None, version: int = 2) -> None:
         key = secrets.token_bytes(32) if a is None else repr(a).encode()
-        blocks = (shake_128(b"%d:%b" % (number, key)).digest(672) for number in count())
-        self._words = chain.from_iterable(memoryview(block).cast("I") for block in blocks)
+        # No step runs Python code, so threads may share it. Two inside one generator can crash the interpreter.
+        hashes = map(shake_128, map(b"%d:%b".__mod__, zip(count(), repeat(key))))
+        blocks = map(memoryview, map(methodcaller("digest", 672), hashes))
+        self._words: Iterator[int] = chain.from_iterable(map(methodcaller("cast", "I"), blocks))
         self.random = map(mul, self._words, repeat(2**-32)).__next__  # type: ignore[method-assign]
 
     def getrandbits(self, k: int, /) -> int:
