@@ -52,7 +52,7 @@ class Endpoint:
         self.tls = for_server(certificates) if parts.scheme == "https" else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
         proxy = proxy_for(parts.scheme, *self.address, certificates.ca_bundle)
         self.network = proxy or httpcore.SyncBackend()
-        self.route = f"{self.name} through {proxy.name}" if proxy else self.name
+        self._proxy = proxy
         self.has_answered = self.has_kept_alive = self.has_closed = False  # any of its connections
 
         given = [("Authorization", f"Basic {login}")] if user or password else []
@@ -71,6 +71,10 @@ class Endpoint:
         self.secrets: set[str] = set()
         self.keep_secret([user, password, query, unquote(query), *(value for _, value in given)])
         self.keep_secret(proxy.secrets if proxy else ())
+
+    @property
+    def route(self) -> str:
+        return f"{self.name} through {self._proxy.name}" if self._proxy and self._proxy.is_needed else self.name
 
     def keep_secret(self, values: Iterable[str]) -> None:
         self._values |= {part for value in values for part in _parts(value) if part}

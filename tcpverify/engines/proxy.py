@@ -15,17 +15,21 @@ import httpcore
 from tcpverify.engines.messages import ProtocolError
 from tcpverify.engines.retries import NotActedOn
 from tcpverify.engines.tls import trusting
-from tcpverify.game.errors import InputError
+
+_DIRECT_SECONDS = 3.0  # a firewall may drop a connection without a word
 
 
 class Proxy(httpcore.SyncBackend):
-    """Makes each connection a tunnel, for http too.
+    """Reaches a server that cannot be reached directly. One that can never needed the proxy, and still does not.
 
-    A proxy that forwards requests may share connections among sessions, and its own errors would pass for the game's.
+    Each connection is a tunnel, for http too: a proxy that forwards requests may share connections among sessions,
+    and its own errors would pass for the game's.
     """
 
     def __init__(self, variable: str, url: str, ca_bundle: Path | None) -> None:
-        self._variable = variable
+        self._variable, self.name = variable, ""  # fit to be shown; empty if the variable cannot be used
+        self.secrets: list[str] = []
+        self.is_needed: bool | None = None  # until a connection has been made
         try:
             parts = urlsplit(url if "://" in url else f"http://{url}")
             host, port = (parts.hostname or "").encode("idna"), parts.port or (443 if parts.scheme == "https" else 80)
@@ -35,11 +39,8 @@ class Proxy(httpcore.SyncBackend):
             host = b""
         # An @ after the host means that a password was cut short, and that its start was read as the host or port.
         if not host or parts.scheme not in ("http", "https") or url.count("@") != parts.netloc.count("@"):
-            raise InputError(
-                f"{variable} cannot be used. Write it as http://host:port or https://host:port, and percent-encode "
-                "any / ? or # in a password. SOCKS is not supported. To go direct, list the server in NO_PROXY."
-            )
-        self.name = f"the proxy {parts.netloc.rpartition('@')[2]}"  # fit to be shown
+            return
+        self.name = f"the proxy {parts.netloc.rpartition('@')[2]}"
         self.secrets = [user, password, login] if user or password else []
         self._login = [("Proxy-Authorization", f"Basic {login}")] if self.secrets else []
         self._origin = httpcore.Origin(parts.scheme.encode(), host, port)
@@ -53,12 +54,29 @@ class Proxy(httpcore.SyncBackend):
         local_address: str | None = None,
         socket_options: Iterable[httpcore.SOCKET_OPTION] | None = None,
     ) -> httpcore.NetworkStream:
+        if self.is_needed is False:
+            return super().connect_tcp(host, port, timeout)
+        if self.is_needed is None:
+            with suppress(httpcore.ConnectError, httpcore.ConnectTimeout):
+                stream = super().connect_tcp(host, port, min(timeout or _DIRECT_SECONDS, _DIRECT_SECONDS))
+                self.is_needed = False
+                return stream
+        stream = self._tunnel(host, port, timeout)
+        self.is_needed = True
+        return stream
+
+    def _tunnel(self, host: str, port: int, timeout: float | None) -> httpcore.NetworkStream:
+        if not self.name:
+            raise NotActedOn(
+                f"Cannot reach {host} directly, and {self._variable} cannot be used. Write it as http://host:port or "
+                "https://host:port, and percent-encode any / ? or # in a password. SOCKS is not supported."
+            )
         origin, target = self._origin, f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
         url = httpcore.URL(scheme=origin.scheme, host=origin.host, port=origin.port, target=target)
         limits = {"timeout": dict.fromkeys(("connect", "read", "write"), timeout)}
         request = httpcore.Request("CONNECT", url, headers=[("Host", target), *self._login], extensions=limits)
         connection = httpcore.HTTPConnection(origin, self._tls)
-        direct = "To go direct, list the server in NO_PROXY."
+        direct = "Nor can the server be reached directly."
         try:
             response = connection.handle_request(request)
         except httpcore.TimeoutException:

@@ -41,6 +41,19 @@ def on_loopback(monkeypatch):
 
 
 @pytest.fixture
+def walled(monkeypatch):
+    """HOST cannot be reached directly."""
+    look_up = socket.getaddrinfo
+
+    def not_the_host(host, *rest):
+        if host == HOST:
+            raise socket.gaierror(socket.EAI_NONAME, "Name or service not known")
+        return look_up(host, *rest)
+
+    monkeypatch.setattr(socket, "getaddrinfo", not_the_host)
+
+
+@pytest.fixture
 def pems(tmp_path):
     """A plain authority, with no key usage or key identifiers, and what it signed."""
     authority = certificate(tmp_path / "authority.pem", authority=True)
@@ -201,7 +214,7 @@ def test_the_settings_name_the_certificate_but_not_its_passphrase(pems, monkeypa
     ("variable", "tls", "proxy_tls"),
     [("http_proxy", False, False), ("HTTPS_PROXY", True, False), ("ALL_PROXY", True, True)],
 )
-def test_a_tunnel_leads_through_the_proxy(game, pems, monkeypatch, variable, tls, proxy_tls):
+def test_a_tunnel_leads_through_the_proxy(walled, game, pems, monkeypatch, variable, tls, proxy_tls):
     both_ways = {"pem": pems.server, "clients": pems.authority} if tls else {}
     with game(**both_ways) as served, proxying(proxy_tls and pems.server) as proxy:
         monkeypatch.setenv(variable, proxy.url.replace("://", f"://{LOGIN}"))
@@ -210,12 +223,21 @@ def test_a_tunnel_leads_through_the_proxy(game, pems, monkeypatch, variable, tls
     assert not any("Proxy-Authorization" in headers for headers in served.headers())
 
 
+@pytest.mark.parametrize("scheme", ["http", "socks5"])
+def test_a_server_that_can_be_reached_directly_still_is(game, monkeypatch, scheme):
+    with game() as served, proxying() as proxy:
+        monkeypatch.setenv("http_proxy", proxy.url.replace("http", scheme))
+        served.ask()
+    assert not proxy.seen
+
+
 @pytest.mark.parametrize(("variable", "exempt"), [("https_proxy", ""), ("http_proxy", f"other.test, {HOST}")])
-def test_a_proxy_for_other_servers_is_not_used(game, monkeypatch, variable, exempt):
+def test_a_proxy_for_other_servers_is_not_used(game, walled, monkeypatch, variable, exempt):
     with game() as served, proxying() as proxy:
         monkeypatch.setenv(variable, proxy.url)
         monkeypatch.setenv("NO_PROXY", exempt)
-        served.ask()
+        with pytest.raises(ProtocolError, match="Cannot reach"):
+            served.ask()
     assert not proxy.seen
 
 
@@ -237,7 +259,7 @@ def test_no_proxy_is_read_as_other_tools_read_it(monkeypatch, host, exempt, dire
 
 
 @pytest.mark.parametrize(("status", "says"), [(407, "password@ in HTTP_PROXY"), (403, "CONNECT"), (500, "is running")])
-def test_a_proxys_refusal_is_not_the_games(game, monkeypatch, status, says):
+def test_a_proxys_refusal_is_not_the_games(walled, game, monkeypatch, status, says):
     with game() as served, proxying(refusal=status) as proxy:
         monkeypatch.setenv("http_proxy", proxy.url.replace("://", f"://{LOGIN}"))
         with pytest.raises(ProtocolError, match=rf"the proxy 127.0.0.1:\d+ answered {status}.*{says}") as caught:
@@ -246,7 +268,7 @@ def test_a_proxys_refusal_is_not_the_games(game, monkeypatch, status, says):
     assert (len(proxy.seen) > 1) == (status == 500)
 
 
-def test_a_proxy_that_is_down_leaves_the_audit_incomplete(game, tmp_path, monkeypatch):
+def test_a_proxy_that_is_down_leaves_the_audit_incomplete(walled, game, tmp_path, monkeypatch):
     with game() as served, socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         monkeypatch.setenv("http_proxy", f"http://{LOGIN}127.0.0.1:{deaf.getsockname()[1]}")
@@ -257,13 +279,13 @@ def test_a_proxy_that_is_down_leaves_the_audit_incomplete(game, tmp_path, monkey
     assert not any(secret in written for secret in ("Pa55", "ci-runner", BASIC))
 
 
-def test_an_echo_of_the_proxys_login_is_hidden(monkeypatch):
+def test_an_echo_of_the_proxys_login_is_hidden(walled, monkeypatch):
     with serving(lambda call: call.send(400, f"{PASSWORD} {BASIC}".encode())) as server, proxying() as proxy:
         monkeypatch.setenv("http_proxy", proxy.url.replace("://", f"://{LOGIN}"))
         assert "[hidden] [hidden]" in run("smoke", server.url.replace("127.0.0.1", HOST)).stdout
 
 
-def test_a_hang_behind_a_proxy_is_the_engines(monkeypatch):
+def test_a_hang_behind_a_proxy_is_the_engines(walled, monkeypatch):
     with serving(lambda call: call.cases and call.hang()) as server, proxying() as proxy:
         monkeypatch.setenv("http_proxy", proxy.url)
         target = find_engine(server.url.replace("127.0.0.1", HOST), DEFAULT_SPEC)
@@ -273,8 +295,8 @@ def test_a_hang_behind_a_proxy_is_the_engines(monkeypatch):
 
 
 @pytest.mark.parametrize("url", ["socks5://me:Pa55@127.0.0.1", "http://me:Pa55/x@127.0.0.1", "Pa55:12#@127.0.0.1"])
-def test_a_proxy_that_cannot_be_used_is_named_by_its_variable(game, monkeypatch, url):
+def test_a_proxy_that_cannot_be_used_is_named_by_its_variable(walled, game, monkeypatch, url):
     monkeypatch.setenv("all_proxy", url)
-    with game() as served, pytest.raises(InputError, match="ALL_PROXY cannot be used") as caught:
+    with game() as served, pytest.raises(ProtocolError, match="ALL_PROXY cannot be used") as caught:
         served.ask()
     assert "pa55" not in str(caught.value).lower()
