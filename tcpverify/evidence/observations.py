@@ -1,5 +1,6 @@
 """What an engine or a log said about deals, in columns with a row for each hand."""
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, fields, replace
 from enum import Enum, IntEnum, auto
@@ -288,9 +289,11 @@ def settlements(
     source: Source, purpose: Purpose, cards: Cards, bet: Bet, answers: Sequence[Answer], code: Array
 ) -> Settlements:
     """The deals settled on one bet; `code` gives each row's place in `answers`."""
-    given = [dict(answer.paid) for answer in answers]
-    columns = dict.fromkeys(column for paid in given for column in paid)
-    paid = {c: np.array([each.get(c, MISSING) for each in given], np.int64).take(code) for c in columns}
+    given: dict[Column, list[int]] = defaultdict(lambda: [MISSING] * len(answers))
+    for number, answer in enumerate(answers):
+        for column, won in answer.paid:
+            given[column][number] = won
+    paid = {column: np.array(amounts, np.int64).take(code) for column, amounts in given.items()}
     meters = [bet.meter if source.chosen else answer.meter for answer in answers]
     meter = np.array([each or NOT_GIVEN for each in meters], np.int64).take(code) if any(meters) else None
     return Settlements(source=source, paid=paid, meter=meter, **_columns(purpose, cards, bet, answers, code))

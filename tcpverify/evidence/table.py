@@ -51,6 +51,7 @@ REFILLED = "a low wallet that the game filled again"
 UNCLEAR = "a wrong balance that another fault may explain"
 
 _UNSEEN = [HIDDEN] * 3
+_NO_RESULT = Answer()
 
 Spot = tuple[int, str]  # seat and wager
 Message = tuple[str, bytes]  # an action, and the JSON that was sent for it
@@ -194,18 +195,29 @@ class Round:
 
     def answer(self, seat: int) -> Answer:
         """A seat's result as shown, in which `net` is only a figure, beside what the wallet really did."""
-        result = self.results.get(seat, Answer())
-        shown = [(observations.TOTAL if column.wallet else column, won) for column, won in result.paid]
-        paid = (*shown, *[(observations.WALLET, self.moved or 0)] * self.shows_wallet)
-        return Answer(paid=paid, origin=Origin(actions=self.trail), meter=result.meter or self.meter)
+        result = self.results.get(seat, _NO_RESULT)
+        paid = [(observations.TOTAL, each[1]) if each[0].wallet else each for each in result.paid]
+        paid += [(observations.WALLET, self.moved or 0)] * self.shows_wallet
+        return Answer(paid=tuple(paid), origin=Origin(actions=self.trail), meter=result.meter or self.meter)
 
 
 def _others(rows: list[tuple[Round, int]]) -> Array | None:
     """For each hand, the round's other hands with a bet on the jackpot."""
+    if not any(JACKPOT_WAGER in each.bets[seat] for each, seat in rows):
+        return None
     hands = [[index_of(each.cards[other]) for other in each.bettors if other != seat] for each, seat in rows]
     if not any(hands):
         return None
     return np.array([own + [NOT_GIVEN] * (MOST_OTHERS - len(own)) for own in hands], np.int32)
+
+
+def _stakes(rows: list[tuple[Round, int]]) -> Array:
+    stakes = [each.bets[seat].get(wager, 0) for each, seat in rows for wager in WAGERS]
+    return np.array(stakes, np.int64).reshape(-1, len(WAGERS))
+
+
+def _folded(rows: list[tuple[Round, int]]) -> Array:
+    return np.array([each.decisions.get(seat) == "fold" for each, seat in rows], bool)
 
 
 def settlements_of(rounds: Iterable[Round]) -> Iterator[tuple[Settlements, list[Round]]]:
@@ -217,11 +229,11 @@ def settlements_of(rounds: Iterable[Round]) -> Iterator[tuple[Settlements, list[
     for source, rows in hands.items():
         player = np.array([card_numbers(each.cards[seat]) for each, seat in rows], np.uint8)
         dealer = np.array([card_numbers(each.dealer or "") or _UNSEEN for each, _ in rows], np.uint8)
-        answers, bets = [each.answer(seat) for each, seat in rows], [each.bet(seat) for each, seat in rows]
+        answers = [each.answer(seat) for each, seat in rows]
         seen = replace(
             settlements(source, Purpose.DEALT, (player, dealer), Bet(), answers, np.arange(len(rows))),
-            stakes=np.array([bet.row for bet in bets], np.int64),
-            folded=np.array([bet.decision == "fold" for bet in bets]),
+            stakes=_stakes(rows),
+            folded=_folded(rows),
             purpose=np.array([each.purpose for each, _ in rows], np.uint8),
             opens_round=np.array([seat == min(each.bets) for each, seat in rows]) if source is Source.SEATS else None,
             others=_others(rows),
@@ -235,16 +247,15 @@ def played_rounds(rounds: Iterable[Round]) -> tuple[PlayedRounds, LaterHands]:
     hands = [[(*each.deal_to(seat), seat) for seat in each.bets] for each in sound]
     first = np.array([each[0] for each in hands], np.int64).reshape(-1, 7)
     later = np.array([hand for each in hands for hand in each[1:]], np.int64).reshape(-1, 7)
-    seats = first[:, 6].tolist()
+    rows = list(zip(sound, first[:, 6].tolist(), strict=True))
 
     def column(value: Callable[[Round], int]) -> Array:
         return np.fromiter(map(value, sound), np.int64, len(sound))
 
-    stakes = [each.bets[seat].get(wager, 0) for each, seat in zip(sound, seats, strict=True) for wager in WAGERS]
     return PlayedRounds(
         cards=first[:, :6].astype(np.uint8),
-        stakes=np.array(stakes, np.int64).reshape(-1, len(WAGERS)),
-        folded=np.array([each.decisions.get(seat) == "fold" for each, seat in zip(sound, seats, strict=True)], bool),
+        stakes=_stakes(rows),
+        folded=_folded(rows),
         net=column(lambda each: each.moved or 0),
         staked=column(lambda each: sum(sum(stakes.values()) for stakes in each.bets.values())),
         play_bets=column(lambda each: sum(each.bets[n]["ante"] for n, do in each.decisions.items() if do == "play")),

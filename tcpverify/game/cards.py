@@ -19,10 +19,14 @@ def split_cards(text: str) -> list[str]:
     """Returns each card's two letters: 'Qc3d2h' as ['Qc', '3d', '2h']."""
     if len(text) == 6:  # a hand, many times in each round at the table
         return [text[:2], text[2:4], text[4:]]
+    if len(text) == 12:  # or a deal
+        return [text[:2], text[2:4], text[4:6], text[6:8], text[8:10], text[10:]]
     return [text[i : i + 2] for i in range(0, len(text), 2)]
 
 
 def card_numbers(text: str) -> list[int]:
+    if len(text) == 6:
+        return [CARD_NUMBERS[text[:2]], CARD_NUMBERS[text[2:4]], CARD_NUMBERS[text[4:]]]
     return [CARD_NUMBERS[card] for card in split_cards(text)]
 
 
@@ -36,7 +40,7 @@ def card_name(number: int) -> str:
 
 
 def is_hand(text: object) -> bool:
-    return isinstance(text, str) and len(text) == 6 and CARD_NUMBERS.keys() >= {*split_cards(text)}
+    return isinstance(text, str) and text[:2] in CARD_NUMBERS and text[2:4] in CARD_NUMBERS and text[4:] in CARD_NUMBERS
 
 
 def any_other_hand(cards: str) -> str:

@@ -6,7 +6,7 @@ that example, or None if the answers cannot show it.
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 from itertools import permutations
 from typing import NamedTuple
 
@@ -27,7 +27,7 @@ from tcpverify.oracle.settle import Game
 _SUIT_NAMINGS = np.array(list(permutations(range(4))), np.uint8)
 
 
-@cache
+@lru_cache(64)
 def _weakest_first(game: Game, kinds: bytes) -> Array:
     hands = np.flatnonzero(np.frombuffer(kinds, bool).take(KIND))
     return hands[np.argsort(game.strength[KIND[hands]], kind="stable")]
@@ -89,8 +89,9 @@ class Trial:
         no_bonus = ~(self.game.pays["ante_bonus"][self.game.categories("ante_bonus", seen.deals)] != 0).any(axis=1)
         by_wallet = np.where(no_bonus, seen.net // 2, MISSING)  # a bonus would hide the showdown
         ante, play = (np.where(seen.itemised, seen.line(line), by_wallet) for line in ("ante", "play"))
-        plain = (ante == play) & np.isin(ante, np.arange(-1, 2) * self.betting.usual["ante"])
-        plain &= ~Situations(seen, self.game).over_cap
+        plain = (ante == play) & ((ante == 0) | (np.abs(ante) == self.betting.usual["ante"]))
+        if self.game.has_a_cap:
+            plain &= ~Situations(seen, self.game).over_cap
         if self.spec.rules.dealer_not_qualified != "ante_wins":  # then a returned bet need not be a tie
             plain &= self.game.qualifies[seen.deals.dealer_kind] & (ante != 0)
         return np.sign(ante) if plain.all() else None

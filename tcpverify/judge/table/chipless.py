@@ -14,10 +14,10 @@ from tcpverify.evidence.table import Fault, Round, Spot, View
 from tcpverify.game.cards import any_other_hand, is_hand, split_cards
 from tcpverify.game.figures import listed, money
 from tcpverify.game.wagers import Bet, Decision, label
-from tcpverify.judge.table.model import TableModel
+from tcpverify.judge.table.model import Expectation, TableModel
 from tcpverify.judge.table.refills import is_refill
 from tcpverify.judge.table.session import LARGE_WALLET, LostTrack, Session
-from tcpverify.judge.table.state import EITHER, NO_BET, Expectation
+from tcpverify.judge.table.state import EITHER, NO_BET
 from tcpverify.judge.table.timing import early_payments
 from tcpverify.result.model import Action
 

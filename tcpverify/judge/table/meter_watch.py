@@ -64,6 +64,8 @@ class MeterWatch:
         self._all_voided, self._at_the_deal = self._all_voided + len(now.bettors), None
 
     def ended(self, now: Round) -> None:
+        if not self._model.has_progressive:
+            return
         if winners := self._rules.winners(now):
             if len(winners) == 1 and (result := now.results.get(winners[0])) and result.meter:
                 self._book.note_stated(result.meter, self._trail())

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from tcpverify.evidence.betting import Betting
 from tcpverify.evidence.observations import Settlements
 from tcpverify.evidence.offer import TableOffer
 from tcpverify.evidence.refusals import BetClass
-from tcpverify.evidence.table import AT_THE_MAXIMUM, Breach, Round, Spot, Wallets, settlements_of
+from tcpverify.evidence.table import AT_THE_MAXIMUM, CONTROLS, Breach, Fault, Round, Spot, Wallets, settlements_of
 from tcpverify.game.cards import any_other_hand, join_cards
 from tcpverify.game.spec import Spec
 from tcpverify.game.wagers import JACKPOT_WAGER, WAGER_OF, WAGERS, Bet
@@ -26,6 +27,16 @@ from tcpverify.oracle.settle import Game
 NEEDED = ("deal", "play", "fold")
 _MOST_REMEMBERED = 5_000
 REBETS = {"rebet_and_deal": 1, "double_and_deal": 2}
+
+
+class Expectation(NamedTuple):
+    """Whether the table must take an action or refuse it."""
+
+    allowed: bool | None  # None: either way
+    check: str = CONTROLS  # the one that fails if the table does otherwise
+    what: str = ""
+    reaches: str = ""  # a case that is counted by itself
+    fault: Fault | None = None  # of a table that does otherwise
 
 
 def unplayable(offer: TableOffer | None) -> str:
@@ -55,6 +66,8 @@ class TableModel:
         self.largest_wallet = 2**62  # that is still worth asking for
         self.openings: list[tuple[int, int]] = []  # of each session: the balance asked for, and the one given
         self.cases = Counter[str]()  # by check, and accepted actions by name
+        self.expectations: dict[object, Expectation] = {}  # of bets that the wallet easily covers
+        self.says_when_paid = any(spec.table.when_paid(wager) != "unstated" for wager in betting.wagers)
         self.classes_taken: set[BetClass] = set()
         self.refused: dict[BetClass, Breach] = {}  # the first of each, from before any such bet was taken
         # The rest are for a game with no chips.

@@ -15,8 +15,8 @@ from tcpverify.game.figures import money
 from tcpverify.game.spec import Spec
 from tcpverify.game.wagers import JACKPOT_WAGER, label
 from tcpverify.judge.table.meter_watch import MeterWatch
-from tcpverify.judge.table.model import REBETS, TableModel
-from tcpverify.judge.table.state import EITHER, Expectation, TableState, with_chip
+from tcpverify.judge.table.model import REBETS, Expectation, TableModel
+from tcpverify.judge.table.state import EITHER, TableState, with_chip
 from tcpverify.judge.table.timing import early_payments, exposure
 from tcpverify.result.model import Action, Counterexample
 
@@ -339,7 +339,7 @@ class Session(TableState):
 
     def _expect_live(self, now: Round, view: View, check: str, when: str) -> None:
         """A folded seat's chips, and a side bet that is settled, may have been swept away."""
-        if self.queued and self.model.bets_with_deal:
+        if (self.queued and self.model.bets_with_deal) or (view.bets == self.last_bets and not now.decisions):
             return
         live = [seat for seat in now.bets if now.decisions.get(seat) != "fold"]
         shown = {spot: stake for spot, stake in view.bets.items() if now.decisions.get(spot[0]) != "fold"}
@@ -386,7 +386,8 @@ class Session(TableState):
             now.left_open = self.model.jackpot.is_left_open(now)
             now.moved, now.results = view.balance - self.bank, view.results
             now.trail = Trail(self.actions, len(self.actions))
-            seen.update([ids.WALLET, *[ids.SEATS] * several, *[ids.PLAY_BET] * ("play" in now.decisions.values())])
+            for counted in (ids.WALLET, *[ids.SEATS] * several, *[ids.PLAY_BET] * ("play" in now.decisions.values())):
+                seen[counted] += 1
             seen[ids.TIMING] += not now.decisions and now.moved > 0
             if now.mistimed and not self._has_breached(ids.TIMING) and not self.model.mispaid([now]):
                 self.breaches.append(now.mistimed)

@@ -1,7 +1,7 @@
 """Whether the rules allow an action, as the table stands."""
 
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from tcpverify.evidence.table import (
     BEYOND_THE_WALLET,
@@ -19,20 +19,10 @@ from tcpverify.evidence.table import (
 )
 from tcpverify.game.figures import money
 from tcpverify.game.wagers import label
-from tcpverify.judge.table.model import REBETS, TableModel
+from tcpverify.judge.table.model import REBETS, Expectation, TableModel
 from tcpverify.result.model import Action
 
-
-class Expectation(NamedTuple):
-    """Whether the table must take an action or refuse it."""
-
-    allowed: bool | None  # None: either way
-    check: str = CONTROLS  # the one that fails if the table does otherwise
-    what: str = ""
-    reaches: str = ""  # a case that is counted by itself
-    fault: Fault | None = None  # of a table that does otherwise
-
-
+_MOST_KEPT = 4_096
 EITHER = Expectation(None)
 NO_BET = Expectation(False, REFUSALS, "a deal with no bet", fault=Fault.EMPTY_BET)
 
@@ -119,10 +109,11 @@ class TableState:
 
     def _chip(self, action: Action) -> Expectation:
         spot, amount = (action.seat or 0, action.wager or ""), action.amount or 0
-        fault = Fault.NEGATIVE_BET if amount else Fault.EMPTY_BET
-        expected = Expectation(False, REFUSALS, f"a chip of {money(amount)}", fault=fault)
         if amount > 0 and (bets := with_chip(self.layout, spot, amount)):
             expected = self._bets(bets, "a chip", dealing=False)
+        else:
+            fault = Fault.NEGATIVE_BET if amount else Fault.EMPTY_BET
+            expected = Expectation(False, REFUSALS, f"a chip of {money(amount)}", fault=fault)
         if expected.allowed is False:
             return expected if self.model.judges_each_chip else EITHER
         return EITHER if amount not in self.model.betting.ranges[spot[1]] else expected
@@ -142,6 +133,17 @@ class TableState:
         return EITHER if expected.allowed and self.doubtful else expected
 
     def _bets(self, bets: dict[Spot, int], what: str, *, dealing: bool) -> Expectation:
+        """Players repeat their bets, so the answer is kept wherever the wallet is too large to bear on it."""
+        if 2 * sum(bets.values()) >= self.bank:
+            return self._by_the_rules(bets, what, dealing)
+        known, key = self.model.expectations, (what, dealing, self._next_round(), *bets.items())
+        if not (expected := known.get(key)):
+            if len(known) >= _MOST_KEPT:
+                known.clear()
+            expected = known[key] = self._by_the_rules(bets, what, dealing)
+        return expected
+
+    def _by_the_rules(self, bets: dict[Spot, int], what: str, dealing: bool) -> Expectation:
         rules, betting = self.model.rules, self.model.betting
         low, total = min(bets.values()), sum(bets.values())
         if low < 0:

@@ -8,10 +8,10 @@ from tcpverify.judge.table.model import TableModel
 
 def early_payments(model: TableModel, now: Round) -> set[int] | None:
     """The totals that may have been paid with a decision still due; None if the rules or the cards leave it open."""
-    if now.needs_dealer or model.jackpot.may_pay_more_than_odds(now):
+    if now.needs_dealer or (model.has_progressive and model.jackpot.may_pay_more_than_odds(now)):
         return None
     totals = {0}
-    if not now.early and all(model.spec.table.when_paid(wager) == "unstated" for wager in model.betting.wagers):
+    if not now.early and not model.says_when_paid:
         return totals
     for seat, stakes in now.bets.items():
         lines = model.own_lines(now.cards[seat], stakes)

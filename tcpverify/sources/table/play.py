@@ -229,7 +229,7 @@ class TableVisit:
         self.play.cases, self._tried_the_rules = model.cases.copy(), True
         self.play.cases.subtract({control: self.play.cases[control] for control in player.shunned})
         # Chosen cases give the simplest example of a wrong payout, where they show one.
-        settled = self._tally.of(Source.SETTLE)
+        settled = self._tally.of(Source.SETTLE) if ledger.mispaid else None
         shown = settled and wrong(settled, self._tally.game_of(Source.SETTLE)).any()
         tried = len(player.sessions)
         try:
