@@ -34,6 +34,7 @@ NOT_RUN = {
     r"examples/(game-server|websocket-game)": "a server runs until it is stopped, and its audit needs it running",
     r"--api api\.toml|init --api ": "there is no such server; tests/engines/api and tests/servers have their own",
     r"build/java": "it is slow, and test_java_example.py compiles and audits the same files",
+    r"build/csharp": "it is slow, and test_csharp_example.py builds and audits the same files",
     r"https?://": "there is no such server; tests/engines has its own",
     r"python (-m )?benchmarks": "a benchmark takes minutes",
     r"scripts\.reference_pages": "it writes into the checkout; the pages are compared below",

@@ -10,7 +10,6 @@ To try another version, put it first on the PATH; or for Python, name it in DEAL
 """
 
 import fcntl
-import json
 import os
 import subprocess
 import sys
@@ -20,17 +19,12 @@ from pathlib import Path
 import numpy as np
 
 from tcpverify.evidence.openings import TIMED, Moment, Opening, Window
+from tests.dotnet import BRIEF_DOTNET, compiling, starting
 from tests.tools import BRIEF_JVM, need, unavailable
 
 SOURCES = Path(__file__).parent / "runtimes"
 _BATCH = 216
 _FINE = 2_000  # nanoseconds either side of a fine clock's reading
-_DOTNET = {
-    "DOTNET_CLI_TELEMETRY_OPTOUT": "1",
-    "DOTNET_EnableDiagnostics": "0",
-    "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT": "1",  # so that it needs no ICU
-    "DOTNET_gcServer": "0",
-}
 
 
 def _compile(made, *command):
@@ -38,7 +32,7 @@ def _compile(made, *command):
     with open(f"{made}.lock", "w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not made.exists():
-            subprocess.run(command, check=True, env=os.environ | _DOTNET)
+            subprocess.run(command, check=True, env=os.environ | BRIEF_DOTNET)
     return made
 
 
@@ -59,22 +53,8 @@ def _java(folder):
 
 
 def _csharp(folder):
-    """Calls the compiler itself, as `dotnet build` is slow and may use the network."""
-    dotnet, made = Path(need("dotnet")).resolve(), folder / "Dealer.dll"
-    compiler = max(dotnet.parent.glob("sdk/*/Roslyn/bincore/csc.dll"), key=lambda path: _major(path.parents[2]))
-    runtime = max(dotnet.parent.glob("shared/Microsoft.NETCore.App/*"), key=_major)
-    libraries = ("Private.CoreLib", "Runtime", "Console", "Linq", "Security.Cryptography")
-    references = [f"-r:{runtime}/System.{name}.dll" for name in libraries]
-    _compile(made, dotnet, compiler, "-nologo", f"-out:{made}", *references, SOURCES / "Dealer.cs")
-    settings = folder / f"{os.getpid()}.json"
-    settings.write_text(
-        json.dumps({"runtimeOptions": {"framework": {"name": runtime.parent.name, "version": runtime.name}}})
-    )
-    return [dotnet, "exec", "--runtimeconfig", settings, made]
-
-
-def _major(folder):
-    return int(folder.name.partition(".")[0])
+    made = folder / "Dealer.dll"
+    return starting(_compile(made, *compiling(made, SOURCES / "Dealer.cs")))
 
 
 COMMANDS = {
@@ -97,7 +77,7 @@ def need_modelled_node():
 class Dealer:
     def __init__(self, command):
         pipe = subprocess.PIPE
-        self.process = subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, env=os.environ | _DOTNET)
+        self.process = subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, env=os.environ | BRIEF_DOTNET)
 
     def ask(self, *words):
         """Returns the answer, and the window in which it was made."""

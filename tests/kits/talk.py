@@ -2,6 +2,13 @@
 
 import json
 import subprocess
+from pathlib import Path
+
+
+def language(kit):
+    return {"Scenarios": "java", "Scenarios.dll": "csharp", "scenarios.cjs": "js", "scenarios.py": "python"}[
+        Path(kit[-1]).name
+    ]
 
 
 def run(command, *requests, **options):

@@ -11,7 +11,7 @@ The game writes cards as 10D, and money in major units, as returned. It follows 
 
 import pytest
 
-from tests.kits.talk import run, talk
+from tests.kits.talk import language, run, talk
 from tests.kits.test_every_kit import HELLO, Refusal, Saying
 from tests.kits.test_live_tables import NEEDED, OPEN, visit
 
@@ -100,7 +100,7 @@ def test_refusals_errors_and_slips_are_told_apart_and_lone_surrogates_replaced(k
 def test_beside_other_functions_the_pair_is_served_only_when_meant(kit):
     (declared,) = talk([*kit, "pair-declared"], HELLO)
     assert (declared["ops"], declared["table"]) == (["compare", "table"], NO_CHIPS)
-    if kit[-1] == "Scenarios":  # Java's chained calls cannot be made by accident
+    if language(kit) in ("java", "csharp"):  # chained calls cannot be made by accident
         assert "not both" in run([*kit, "pair-and-table"], HELLO).stderr
     else:
         (undeclared,) = talk([*kit, "pair-undeclared"], HELLO)

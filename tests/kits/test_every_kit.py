@@ -15,7 +15,7 @@ from itertools import combinations
 import pytest
 
 from tcpverify.game.cards import CARDS
-from tests.kits.talk import run, talk
+from tests.kits.talk import language, run, talk
 
 HELLO = {"op": "hello", "protocol": 1}
 HAND, DEALER = DEAL = ["TdAs2c", "3h4h5h"]
@@ -233,4 +233,5 @@ def test_an_adapter_that_cannot_be_used_says_why(kit, scenario):
     done = run([*kit, scenario], HELLO)
     assert (done.returncode, done.stdout.strip()) == (1, "")
     assert done.stderr.startswith("The adapter cannot be used: ")
-    assert UNUSABLE[scenario] in done.stderr
+    cause = UNUSABLE[scenario]
+    assert (cause.replace("with_deal", "WithDeal") if language(kit) == "csharp" else cause) in done.stderr
