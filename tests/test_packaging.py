@@ -39,6 +39,9 @@ def test_an_install_audits_outside_the_checkout(tmp_path, source, scope):
     found = run(sys.executable, "-c", "from tcpverify.game.loader import *; print(built_in_specs())", **options)
     assert str(site) in found.stdout
     assert str(ROOT / "specs") not in found.stdout
+    for lang, kit in (("csharp", "TcpverifyKit.cs"), ("ts", "tcpverify_kit.d.cts")):
+        run(site / "bin" / "tcpverify", "init", "--lang", lang, tmp_path / lang, **options)
+        assert (tmp_path / lang / kit).read_bytes() == (ROOT / "tcpverify" / "kits" / kit).read_bytes()
     assert "PASS" in run(site / "bin" / "tcpverify", "audit", "--profile", "quick", *scope, **options).stdout
     [folder] = (work / "reports").iterdir()
     assert {"result.json", "report.html", "junit.xml"} <= {path.name for path in folder.iterdir()}

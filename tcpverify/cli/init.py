@@ -3,7 +3,7 @@
 import json
 import os
 import re
-import shlex
+import sys
 from math import gcd
 from pathlib import Path
 from string import Template
@@ -16,6 +16,7 @@ from tcpverify.cli import options
 from tcpverify.game.errors import InputError
 from tcpverify.game.figures import listed
 from tcpverify.game.loader import built_in_specs, load_spec
+from tcpverify.game.quoting import shell_word
 from tcpverify.game.spec import Spec, SpecFile
 from tcpverify.game.wagers import lines_of
 from tcpverify.report.text import visible
@@ -26,22 +27,39 @@ _SPEC, _DESCRIPTION = "game.toml", "api.toml"
 
 
 class _Starter(NamedTuple):
-    kit: str
+    kit: tuple[str, ...]
     adapter: str
     command: str
-    build: str = ""
+    build: tuple[str, ...] = ()
+    project: tuple[str, ...] = ()
 
 
+_PYTHON = "python" if sys.platform == "win32" else "python3"  # python.org's installer for Windows has no python3
 _STARTERS = {
-    "python": _Starter("tcpverify_kit.py", "adapter.py", "python3 tcpverify_kit.py adapter.py"),
-    "js": _Starter("tcpverify_kit.cjs", "adapter.cjs", "node adapter.cjs"),
+    "python": _Starter(("tcpverify_kit.py",), "adapter.py", f"{_PYTHON} tcpverify_kit.py adapter.py"),
+    "js": _Starter(("tcpverify_kit.cjs",), "adapter.cjs", "node adapter.cjs"),
+    "ts": _Starter(
+        ("tcpverify_kit.cjs", "tcpverify_kit.d.cts"),
+        "adapter.ts",
+        "node --import tsx adapter.ts",
+        ("npm install", "npx tsc"),
+        ("package.json", "tsconfig.json"),
+    ),
     "java": _Starter(
-        "TcpverifyKit.java",
+        ("TcpverifyKit.java",),
         "Adapter.java",
         "java -cp classes Adapter",
-        "javac -d classes TcpverifyKit.java Adapter.java",
+        ("javac -d classes TcpverifyKit.java Adapter.java",),
+    ),
+    "csharp": _Starter(
+        ("TcpverifyKit.cs",),
+        "Adapter.cs",
+        "dotnet bin/Adapter.dll",
+        ("dotnet build Adapter.csproj -c Release -o bin",),
+        ("Adapter.csproj",),
     ),
 }
+_TEMPLATES = {"adapter.cjs": "adapter.js", "adapter.ts": "adapter.js"}  # the two differ in a few lines
 
 
 @click.command("init")
@@ -65,8 +83,9 @@ def command(*, lang: str | None, api: bool, spec: str, folder: Path) -> None:
     _refuse_second_settings(folder)
     with options.stopping_politely(Event()):  # all or none
         _write_all(folder, files)
-    steps = [f"cd {shlex.quote(str(folder))}"] if folder != Path() else []
-    steps += [starter.build] if starter and starter.build else []
+    enter = "pushd" if folder.drive else "cd"  # the Command Prompt's cd stays on its drive
+    steps = [f"{enter} {shell_word(str(folder))}"] if folder != Path() else []
+    steps += starter.build if starter else []
     steps += ["tcpverify smoke", "tcpverify audit --require-engine"]
     click.echo(visible(f"Wrote {listed([str(folder / name) for name in files])}."))
     task = f"call your engine from {starter.adapter}" if starter else f"describe your test server in {_DESCRIPTION}"
@@ -75,15 +94,23 @@ def command(*, lang: str | None, api: bool, spec: str, folder: Path) -> None:
 
 
 def _filled(starter: str, game: Spec, **values: object) -> bytes:
-    """A line that starts with `?jackpot ` or `?strategy ` is only for a game that has one."""
+    """A line that starts with `?jackpot ` or `?strategy ` is only for a game that has one.
+
+    One that starts with `?js ` or `?ts ` is only for that language.
+    """
     has = {"jackpot": bool(game.jackpot.meter), "strategy": bool(game.table.strategy)}
-    text = (_KITS / "starters" / f"{starter}.txt").read_text(encoding="utf-8")
+    has |= {"js": starter.endswith(".cjs"), "ts": starter.endswith(".ts")}
+    text = (_KITS / "starters" / f"{_TEMPLATES.get(starter, starter)}.txt").read_text(encoding="utf-8")
     text = re.sub(r"^\?(\w+) ?(.*\n)", lambda line: line[2] * has[line[1]], text, flags=re.MULTILINE)
     return Template(text).substitute(values).encode()
 
 
 def _quoted(wagers: tuple[str, ...]) -> str:
     return ", ".join(f'"{wager}"' for wager in wagers)
+
+
+def _pascal_case(name: str) -> str:
+    return name.title().replace("_", "")
 
 
 def _adapter_files(starter: _Starter, spec: Spec) -> dict[str, bytes]:
@@ -93,14 +120,17 @@ def _adapter_files(starter: _Starter, spec: Spec) -> dict[str, bytes]:
         spec,
         wagers=_quoted(spec.wagers),
         wager_constants=", ".join(spec.wagers).upper(),
+        wager_members=", ".join(f"Kit.Line.{_pascal_case(wager)}" for wager in spec.wagers),
         lines=", ".join(lines),
+        line_members=", ".join(f"{_pascal_case(line)} = ..." for line in lines),
         **_stakes(spec, 1_000_000),
     )
-    return {starter.kit: (_KITS / starter.kit).read_bytes(), starter.adapter: adapter}
+    kit = {name: (_KITS / name).read_bytes() for name in starter.kit}
+    return kit | {starter.adapter: adapter} | {name: _filled(name, spec) for name in starter.project}
 
 
 def description_for(spec: Spec) -> bytes:
-    camel_case = {wager: wager[0] + wager.title().replace("_", "")[1:] for wager in spec.wagers}
+    camel_case = {wager: wager[0] + _pascal_case(wager)[1:] for wager in spec.wagers}
     bets = ", ".join(f'{name} = "{{{wager}}}"' for wager, name in camel_case.items())
     return _filled(_DESCRIPTION, spec, wagers=_quoted(spec.wagers), bets=bets, **_stakes(spec, 50_000))
 

@@ -11,7 +11,7 @@ from typing import NoReturn
 from tcpverify.engines.child import find_program
 from tcpverify.game.errors import InputError
 
-_CODE = re.compile(r"\.(py|[cm]?js|ts|java|class|jar|so|dylib|dll|exe|wasm|rb|php)")
+_CODE = re.compile(r"\.(py|[cm]?[jt]s|java|class|jar|so|dylib|dll|exe|wasm|rb|php)")
 _MOST_NEIGHBOURS = 5_000
 _MOST_FOLDERS = 2_000
 _MOST_FILES = 100_000

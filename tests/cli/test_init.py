@@ -1,6 +1,7 @@
 import shlex
 import subprocess
 import tomllib
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -10,22 +11,31 @@ from tcpverify.cli.init import description_for
 from tcpverify.game.loader import load_spec
 from tests import games
 from tests.brief import brief_audit
+from tests.dotnet import BRIEF_DOTNET
 from tests.tools import BRIEF_JVM, need
+from tests.typescript.installed import install_typescript
 
 
 def run(*args):
     return CliRunner().invoke(tcpverify, list(map(str, args)), catch_exceptions=False)
 
 
-@pytest.mark.parametrize(("lang", "program"), [("python", "python3"), ("js", "node"), ("java", "javac")])
+@pytest.mark.parametrize(
+    ("lang", "program"), [("python", "python3"), ("js", "node"), ("ts", "npx"), ("java", "javac"), ("csharp", "dotnet")]
+)
 def test_the_printed_commands_start_the_starter_and_it_does_not_pass(tmp_path, monkeypatch, lang, program):
     need(program)
     monkeypatch.setenv("JAVA_TOOL_OPTIONS", " ".join(BRIEF_JVM))
+    for name, value in BRIEF_DOTNET.items():
+        monkeypatch.setenv(name, value)
     printed = run("init", "--lang", lang, tmp_path / "my game").output
     (_, folder), *builds, smoke, full = (shlex.split(line) for line in printed.splitlines() if line.startswith("  "))
     monkeypatch.chdir(folder)
     for build in builds:
-        subprocess.run(build, check=True)
+        if build == ["npm", "install"]:
+            install_typescript(Path(folder))
+        else:
+            subprocess.run(build, check=True)
     tried = run(*smoke[1:])
     assert tried.exit_code == 3
     assert "hello: ok" in tried.output
@@ -62,11 +72,11 @@ def test_a_bad_spec_or_folder_writes_nothing(tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["file"]
 
 
-@pytest.mark.parametrize("kind", ["--lang=python", "--lang=js", "--lang=java", "--api"])
+@pytest.mark.parametrize("kind", ["--lang=python", "--lang=js", "--lang=ts", "--lang=java", "--lang=csharp", "--api"])
 def test_starters_speak_of_a_meter_only_to_a_game_that_has_one(tmp_path, kind):
     for spec in ("progressive-table", "three-card-brag"):
         assert run("init", kind, "--spec", spec, tmp_path / spec).exit_code == 0
-        (starter,) = (tmp_path / spec).glob("[Aa][dp]*")
+        (starter,) = (path for path in (tmp_path / spec).glob("[Aa][dp]*") if path.suffix != ".csproj")
         text = starter.read_text()
         assert ("meter" in text) == ("progressive" in text.lower()) == (spec == "progressive-table")
         assert "\n?" not in text
