@@ -8,19 +8,11 @@ The engines run in memory on thinned cases, which makes a key likelier to waver 
 import sys
 from collections import Counter
 
-from tcpverify.result.acceptance import Acceptance
-from tcpverify.result.model import Result, exit_code, unaccepted_checks
 from tcpverify.selftest.planted import Planted
 from tcpverify.selftest.run import choose
+from tests.judge.test_keys import still_stopping
 from tests.memory import planted_in_memory
 from tests.selftest.test_catalogue import NEED_LONG_PLAY, NEED_THE_REAL_THING, PLAYED_APART
-
-
-def still_stopping(result: Result) -> list[str]:
-    """What would stop the gate if every finding were accepted."""
-    for finding in result.findings:
-        finding.accepted = Acceptance(key=finding.key, reason="", by="", until="")
-    return [check.id for check in unaccepted_checks(result)] + result.problems if exit_code(result) else []
 
 
 def main(seeds: str = "3", *names: str) -> None:

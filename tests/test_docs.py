@@ -102,6 +102,13 @@ def set_up_as_a_vendor(folder):
     shutil.copytree(folder / "examples/wallet-engine", folder, dirs_exist_ok=True)
 
 
+def file_two_reports(folder):
+    """The reference engine has no finding to accept, so the page's file is left empty."""
+    for month in ("march", "april"):
+        shutil.copytree(ROOT / "reports/samples/fail", folder / "reports" / month)
+    (folder / "accepted.toml").touch()
+
+
 def only_result(folder):
     (path,) = folder.glob("reports/*/result.json")
     return json.loads(path.read_text(encoding="utf-8"))
@@ -118,7 +125,11 @@ def finding_is_as_quoted(folder):
     assert f"{finding['id']} ({finding['check']}): {finding['sentence']}" in read("docs/findings.md")
 
 
-BEFORE = {"docs/shuffle-files.md": export_decks, "docs/ci.md": set_up_as_a_vendor}
+BEFORE = {
+    "docs/shuffle-files.md": export_decks,
+    "docs/ci.md": set_up_as_a_vendor,
+    "docs/resubmission.md": file_two_reports,
+}
 AFTER = {"docs/logs.md": log_was_read_and_settled, "docs/findings.md": finding_is_as_quoted}
 
 

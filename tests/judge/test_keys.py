@@ -3,13 +3,14 @@
 import hashlib
 from dataclasses import replace
 
-from benchmarks.key_stability import still_stopping
 from tcpverify.judge.diagnosis.category_suspects import ace_low_readings, usual_misreadings
 from tcpverify.judge.diagnosis.order_suspects import usual_orders
 from tcpverify.judge.diagnosis.pay_suspects import pay_suspects
 from tcpverify.judge.diagnosis.qualifier_suspects import usual_qualifiers
 from tcpverify.judge.diagnosis.stake_suspects import stake_suspects
 from tcpverify.reference.engine import ReferenceEngine
+from tcpverify.result.acceptance import Acceptance
+from tcpverify.result.model import exit_code, unaccepted_checks
 from tcpverify.selftest.run import choose
 from tests.judge.watching import watched
 from tests.memory import STUD, audited, logged, offering, planted_in_memory
@@ -28,6 +29,13 @@ def planted(*names):
 
 def keys(result):
     return {finding.key for finding in result.findings}
+
+
+def still_stopping(result):
+    """What would stop the gate if every finding were accepted."""
+    for finding in result.findings:
+        finding.accepted = Acceptance(key=finding.key, reason="", by="", until="")
+    return [check.id for check in unaccepted_checks(result)] + result.problems if exit_code(result) else []
 
 
 def test_a_key_is_the_same_whatever_the_seed_and_the_other_findings():
