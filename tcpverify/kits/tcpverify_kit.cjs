@@ -53,7 +53,6 @@ const ONE = 10n ** BigInt(PLACES);
 class AdapterError extends Error {}
 
 const show = (value) => inspect(value, { breakLength: Infinity });
-const describe = (error) => (error instanceof Error ? `${error.name}: ${error.message}` : show(error)).slice(0, 500);
 const range = (size, from = 0) => Array.from({ length: size }, (_, place) => from + place);
 const isObject = (value) => typeof value === "object" && value !== null;
 const isText = (value) => typeof value === "string";
@@ -64,6 +63,14 @@ const when = (value, next) => (isPending(value) ? Promise.resolve(value).then(ne
 /** Replaces each lone surrogate, for which a strict JSON reader would refuse the whole reply. */
 const wellFormed = (reply) =>
   reply.includes("\\ud") ? reply.replace(/(\\\\)|\\ud[89a-f]../g, (_, backslash) => backslash ?? "\\ufffd") : reply;
+
+function describe(error) {
+  try {
+    return (error instanceof Error ? `${error.name}: ${error.message}` : show(error)).slice(0, 500);
+  } catch {
+    return "an error whose text cannot be read";
+  }
+}
 
 function oneOf(name, value, choices) {
   if (choices.includes(value)) return value;
@@ -167,6 +174,7 @@ class Cards {
     this.fresh = forms.some(isObject)
       ? (a, b, c) => [this.card(a), this.card(b), this.card(c)]
       : (a, b, c) => [forms[a], forms[b], forms[c]];
+    this.plainForms = forms.some(isObject) ? null : forms;
     this.fields = isObject(forms[0]) ? Object.keys(forms[0]).sort().join() : null;
     this.texts = new Map((this.read ? parts : forms).map((form, card) => [likeness(form), DECK[card]]));
     if (this.texts.size !== DECK.length) {
@@ -349,7 +357,25 @@ class Money {
 const stakesOf = (bets, decision) => ({ ...bets, play: decision === "play" ? (bets.ante ?? 0) : 0 });
 
 /** One settlement as JSON. In a sweep, `mark` is its character in the index of the hand `markedFor`. */
-const outcome = (json) => ({ json, mark: 0, markedFor: null });
+const outcome = (json, usual = null) => ({ json, usual, mark: 0, markedFor: null });
+
+/** A copy of a settlement that has only the usual keys, with their number; or null. */
+function usualAmounts(fields) {
+  const { ante, play, ante_bonus, pair_plus, net } = fields;
+  const size = [ante, play, ante_bonus, pair_plus, net].filter((amount) => amount !== undefined).length;
+  return size === Object.keys(fields).length ? { ante, play, ante_bonus, pair_plus, net, size } : null;
+}
+
+/** Reading amounts by name is several times quicker than going through the keys, which are only counted. */
+function hasAmounts(result, usual) {
+  if (usual === null || result?.constructor !== Object) return false;
+  if (result.ante !== usual.ante || result.play !== usual.play || result.net !== usual.net) return false;
+  if (result.ante_bonus !== usual.ante_bonus || result.pair_plus !== usual.pair_plus) return false;
+  let size = 0;
+  for (const _ in result) size++;
+  return size === usual.size;
+}
+
 const branch = (key, value, sibling) => ({ key, value, sibling, child: null, size: 0, outcome: null });
 
 /** Millions of cases share a few settlements, so each is converted once and then found in a tree of its
@@ -398,7 +424,7 @@ class Outcomes {
       }
       node = child;
     }
-    return (node.outcome ??= outcome(this.money.settlement(result, this.stakes)));
+    return (node.outcome ??= outcome(this.money.settlement(result, this.stakes), usualAmounts(fields)));
   }
 }
 
@@ -410,36 +436,54 @@ for (let a = 0, at = 0; a < 49; a++) {
   for (let b = a + 1; b < 49; b++) for (let c = b + 1; c < 49; c++, at += 3) DEALER_PLACES.set([a, b, c], at);
 }
 
-/** One player's hand against every dealer's hand that it leaves. */
+/** One player's hand against every dealer's hand that it leaves. Each deal gets new hands and bets: an engine may
+ *  change them, keep them, or know them again by identity, and no later check could tell that it had. */
 class Sweep {
-  constructor(player, descending) {
-    this.player = player;
-    this.descending = descending;
-    this.rest = Uint8Array.from(range(DECK.length).filter((card) => !player.includes(card)));
+  constructor(table, outcomes, player) {
+    const { cards, engine } = table;
+    this.table = table;
+    this.outcomes = outcomes;
+    this.descending = cards.sort === "descending";
+    this.rest = range(DECK.length).filter((card) => !player.includes(card));
+    this.plain = Boolean(engine.settle && cards.plainForms);
+    // The player's cards and then the rest: as the engine writes them if `plain`, and otherwise as numbers.
+    this.cards = [];
+    for (const card of [...player, ...this.rest]) this.cards.push(this.plain ? cards.plainForms[card] : card);
     this.index = Buffer.alloc(DEALER_HANDS);
     this.settlements = [];
+    this.last = outcome("");
     this.done = 0;
   }
 
-  /** Goes on to the end, or to a result that is a promise, which it gives. */
-  advance(table, outcomes) {
-    const { player, rest } = this;
-    const first = this.descending ? 2 : 0;
-    while (this.done < DEALER_HANDS) {
-      const at = 3 * this.done;
-      const a = rest[DEALER_PLACES[at + first]];
-      const b = rest[DEALER_PLACES[at + 1]];
-      const c = rest[DEALER_PLACES[at + 2 - first]];
-      const result = table.settle(player, a, b, c);
-      if (isPending(result)) return result;
-      this.record(outcomes.of(result));
+  /** Goes through the dealer's hands that share their two lowest cards, or to a promise, which it gives. The engine
+   *  is called from this very loop so that the compiler can inline it, and then need not build the hands at all. */
+  row() {
+    const { table, cards, plain, descending, index } = this;
+    const { engine, bets, usual, decision } = table;
+    const { ante, pair_plus } = bets;
+    let { done, last } = this;
+    const p = cards[0], q = cards[1], r = cards[2];
+    const low = cards[3 + DEALER_PLACES[3 * done]], b = cards[3 + DEALER_PLACES[3 * done + 1]];
+    for (let place = 3 + DEALER_PLACES[3 * done + 2]; place < DECK.length; place++) {
+      const a = descending ? cards[place] : low, c = descending ? low : cards[place];
+      let result;
+      if (!plain) result = table.settle([p, q, r], a, b, c);
+      else if (usual) result = engine.settle([p, q, r], [a, b, c], { ante, pair_plus }, decision);
+      else result = engine.settle([p, q, r], [a, b, c], { ...bets }, decision);
+      if (!hasAmounts(result, last.usual)) {
+        if (isPending(result)) return result;
+        last = this.meet(result);
+      }
+      index[done] = last.mark;
+      this.done = ++done;
     }
     return null;
   }
 
-  record(found) {
+  meet(result) {
+    const found = this.outcomes.of(result);
     if (found.markedFor !== this) this.mark(found);
-    this.index[this.done++] = found.mark;
+    return (this.last = found);
   }
 
   mark(found) {
@@ -449,9 +493,14 @@ class Sweep {
     found.markedFor = this;
   }
 
-  async answer(table, outcomes) {
+  async answer() {
     try {
-      for (let pending; (pending = this.advance(table, outcomes)); ) this.record(outcomes.of(await pending));
+      while (this.done < DEALER_HANDS) {
+        const pending = this.row();
+        if (pending === null) continue;
+        this.index[this.done] = this.meet(await pending).mark;
+        this.done++;
+      }
     } catch (error) {
       if (error instanceof AdapterError) throw error;
       const places = DEALER_PLACES.subarray(3 * this.done, 3 * this.done + 3);
@@ -461,6 +510,13 @@ class Sweep {
     return `{"outcomes":[${this.settlements}],"index":"${this.index.toString("latin1").replaceAll("\\", "\\\\")}"}`;
   }
 }
+
+/** V8's usual budget is spent before it has inlined the scoring of both hands. This changes nothing but speed. */
+let inlineMore = () => {
+  inlineMore = () => {};
+  if (process.versions.bun || process.versions.deno) return;
+  require("node:v8").setFlagsFromString("--max-inlined-bytecode-size-cumulative=3000");
+};
 
 /** The engine under one request's bets and decision. */
 class Table {
@@ -909,7 +965,8 @@ class Server {
 
   sweep(request) {
     const [table, outcomes] = [new Table(this, request), new Outcomes(this.money, request.bets, request.decision)];
-    return (player) => new Sweep(this.cards.parse(player), this.cards.sort === "descending").answer(table, outcomes);
+    inlineMore();
+    return (player) => new Sweep(table, outcomes, this.cards.parse(player)).answer();
   }
 
   shuffle() {
