@@ -81,9 +81,7 @@ public final class TcpverifyKit<H> {
 
         private static final int COUNT = values().length, TOTAL_PLACE = TOTAL.ordinal();
 
-        private String key() {
-            return name().toLowerCase(Locale.ROOT);
-        }
+        private final String key = name().toLowerCase(Locale.ROOT);
 
         /** The same as ordinal(), but the JIT can reduce this to a constant. */
         private int place() {
@@ -609,6 +607,8 @@ public final class TcpverifyKit<H> {
 
     /** What the engine paid, in its own units and payout format. Once one line is set, a missing one is 0. */
     public static final class Settlement {
+        private static final int SLOTS = 1024; // slot() gives ten bits
+
         private final long minorUnits;
         // In minor units. The usual amounts are fields, so that the JIT can keep them in registers.
         private long ante, play, anteBonus, pairPlus, total, net, before, after;
@@ -659,7 +659,7 @@ public final class TcpverifyKit<H> {
         }
 
         private Settlement setMinor(Line line, long amount) {
-            if (has(line)) throw new Refusal(line.key() + " is set twice in one settlement");
+            if (has(line)) throw new Refusal(line.key + " is set twice in one settlement");
             if (line == Line.ANTE) ante = amount;
             else if (line == Line.PLAY) play = amount;
             else if (line == Line.ANTE_BONUS) anteBonus = amount;
@@ -787,6 +787,7 @@ public final class TcpverifyKit<H> {
         }
 
         public BigDecimal asDecimal() {
+            if (minorUnits == 1) return BigDecimal.valueOf(minor);
             BigDecimal units = BigDecimal.valueOf(minorUnits);
             BigDecimal decimal = BigDecimal.valueOf(minor).divide(units, MathContext.DECIMAL128);
             // 5.50 and not 5.5: an engine may round to the scale that it is given.
@@ -1187,7 +1188,7 @@ public final class TcpverifyKit<H> {
 
     /** Settles under one request's bets. Millions of deals share a few settlements, so each is encoded once. */
     private final class Table {
-        private final Outcome[] known = new Outcome[1024]; // by Settlement.slot(), and never over half full
+        private final Outcome[] known = new Outcome[Settlement.SLOTS]; // by Settlement.slot(), and never over half full
         private final Settlement paid = new Settlement(minorUnits);
         private final Bets bets;
         private int count;
@@ -1233,10 +1234,15 @@ public final class TcpverifyKit<H> {
         }
 
         String sweep(int[] player) {
-            Sweep sweep = new Sweep(cardsLeft(player));
+            Sweep sweep = new Sweep(cardsLeft(player), sortSign < 0);
             try {
-                for (int i = 0; i < sweep.left.length - 2; i++) {
-                    for (int j = i + 1; j < sweep.left.length - 1; j++) row(sweep, player, sweep.left[i], j);
+                while (sweep.done < DEALER_HANDS) {
+                    if (settle == null) {
+                        sweep.record(deal(player, sweep.card(0), sweep.card(1), sweep.card(2)));
+                        continue;
+                    }
+                    Settlement result = untilNew(sweep, player);
+                    if (sweep.done < DEALER_HANDS) sweep.record(outcome(result));
                 }
             } catch (Throwable error) {
                 return failure("against " + sweep.dealer() + ": ", error);
@@ -1248,20 +1254,24 @@ public final class TcpverifyKit<H> {
             return "{\"outcomes\":[" + String.join(",", sweep.marks.keySet()) + "],\"index\":\"" + index + "\"}";
         }
 
-        /** The dealer hands that share their two lowest cards. A method of its own is compiled sooner. */
-        private void row(Sweep sweep, int[] player, int low, int middlePlace) throws Exception {
+        /**
+         * Settles deals up to one whose settlement the sweep has not noted, which it gives; or else to the end.
+         * Each gets new hands: an engine may change them, keep them or know them again by identity. The loop calls
+         * nothing but the engine, so that the JIT can inline that, and then need not build the hands at all.
+         */
+        private Settlement untilNew(Sweep sweep, int[] player) throws Exception {
+            int a = player[0], b = player[1], c = player[2];
             int[] left = sweep.left;
-            int a = player[0], b = player[1], c = player[2], middle = left[middlePlace];
-            boolean plain = settle != null && sortSign >= 0;
-            for (int k = middlePlace + 1; k < left.length; k++) {
-                // The usual case bypasses deal(), which the JIT finds too big to inline here.
-                Outcome outcome = plain
-                        ? outcome(settle.call(cards.hand(a, b, c), cards.hand(low, middle, left[k]),
-                                bets, paid.cleared()))
-                        : sortSign < 0 ? deal(player, left[k], middle, low) : deal(player, low, middle, left[k]);
-                if (outcome.sweep != sweep) sweep.mark(outcome);
-                sweep.index[sweep.done++] = outcome.mark;
+            byte[] places = sweep.places;
+            for (int done = sweep.done; done < DEALER_HANDS; sweep.done = ++done) {
+                H dealer = cards.hand(left[places[3 * done]], left[places[3 * done + 1]], left[places[3 * done + 2]]);
+                Settlement result = settle.call(cards.hand(a, b, c), dealer, bets, paid.cleared());
+                if (result != paid || paid.unusual != null) return result;
+                Outcome outcome = sweep.noted[paid.slot()];
+                if (outcome == null || !paid.same(outcome.settlement)) return result;
+                sweep.index[done] = outcome.mark;
             }
+            return null;
         }
 
         private String encode(Settlement result) {
@@ -1322,12 +1332,12 @@ public final class TcpverifyKit<H> {
     }
 
     private Line wager(Object key) {
-        return wagers.stream().filter(line -> line.key().equals(key)).findAny().orElseThrow(
+        return wagers.stream().filter(line -> line.key.equals(key)).findAny().orElseThrow(
                 () -> new Refusal("the adapter's wagers are " + wagers + ", but there is a bet on " + key));
     }
 
     private static String entry(Line line, BigDecimal amount) {
-        return "\"" + line.key() + "\":" + jsonNumber(amount);
+        return "\"" + line.key + "\":" + jsonNumber(amount);
     }
 
     private static String jsonNumber(BigDecimal amount) {
@@ -1558,16 +1568,47 @@ public final class TcpverifyKit<H> {
 
     /** One player's hand against every dealer hand that it leaves. */
     private static final class Sweep {
+        // Every dealer hand in turn, as three places among the cards left.
+        private static final byte[] ASCENDING = dealerPlaces(0), DESCENDING = dealerPlaces(2);
+
+        final byte[] places;
         final Map<String, Integer> marks = new LinkedHashMap<>();
+        final Outcome[] noted = new Outcome[Settlement.SLOTS]; // the latest in each slot
         final byte[] index = new byte[DEALER_HANDS];
         final int[] left;
         int done;
 
-        Sweep(int[] left) {
+        Sweep(int[] left, boolean descending) {
             this.left = left;
+            places = descending ? DESCENDING : ASCENDING;
         }
 
-        void mark(Outcome outcome) {
+        private static byte[] dealerPlaces(int first) {
+            byte[] places = new byte[3 * DEALER_HANDS];
+            for (int i = 0, at = 0; i < DECK - 3; i++) {
+                for (int j = i + 1; j < DECK - 3; j++) {
+                    for (int k = j + 1; k < DECK - 3; k++, at += 3) {
+                        places[at + first] = (byte) i;
+                        places[at + 1] = (byte) j;
+                        places[at + 2 - first] = (byte) k;
+                    }
+                }
+            }
+            return places;
+        }
+
+        /** One of the dealer's cards in the deal being settled. */
+        int card(int place) {
+            return left[places[3 * done + place]];
+        }
+
+        void record(Outcome outcome) {
+            if (outcome.sweep != this) mark(outcome);
+            if (outcome.settlement != null) noted[outcome.settlement.slot()] = outcome;
+            index[done++] = outcome.mark;
+        }
+
+        private void mark(Outcome outcome) {
             marks.putIfAbsent(outcome.json, marks.size());
             outcome.mark = (byte) ('0' + marks.get(outcome.json));
             outcome.sweep = this;
@@ -1575,13 +1616,7 @@ public final class TcpverifyKit<H> {
 
         /** The hand being settled. */
         String dealer() {
-            for (int i = 0, skipped = 0; ; i++) {
-                for (int j = i + 1; j < left.length; j++) {
-                    for (int k = j + 1; k < left.length; k++) {
-                        if (skipped++ == done) return text(left[i], left[j], left[k]);
-                    }
-                }
-            }
+            return places == ASCENDING ? text(card(0), card(1), card(2)) : text(card(2), card(1), card(0));
         }
     }
 
@@ -1632,14 +1667,14 @@ public final class TcpverifyKit<H> {
         try {
             setMeter.call(meter);
         } catch (Exception | AssertionError | LinkageError error) { // a test hook that fails is no fault of the game
-            throw new Refusal("setMeter failed at " + meter.minor + " minor units: " + error);
+            throw new Refusal("setMeter failed at " + meter.minor + " minor units: " + describe(error));
         }
     }
 
     private String hello() {
         return "\"protocol\":1,\"name\":" + quote(name) + ",\"version\":" + quote(version)
                 + ",\"ops\":" + ops().stream().map(TcpverifyKit::quote).collect(Collectors.toList())
-                + ",\"wagers\":" + wagers.stream().map(wager -> quote(wager.key())).collect(Collectors.toList())
+                + ",\"wagers\":" + wagers.stream().map(wager -> quote(wager.key)).collect(Collectors.toList())
                 + stakes + (maxBatch == 0 ? "" : ",\"max_batch\":" + maxBatch)
                 + (setMeter != null && wagers.contains(Line.PROGRESSIVE) ? ",\"sets_meter\":true" : "")
                 + (decides && playRound != null ? ",\"decides\":true" : "")
@@ -1707,8 +1742,16 @@ public final class TcpverifyKit<H> {
         if (error instanceof NoClassDefFoundError && error.getCause() instanceof ClassNotFoundException) {
             throw new Refusal("the class path lacks " + error.getCause().getMessage());
         }
-        String text = error + (error.getCause() == null ? "" : ", caused by " + error.getCause());
-        return "{\"error\":" + quote(place + text.substring(0, Math.min(text.length(), 500))) + "}";
+        return "{\"error\":" + quote(place + describe(error)) + "}";
+    }
+
+    private static String describe(Throwable error) {
+        try {
+            String text = error + (error.getCause() == null ? "" : ", caused by " + error.getCause());
+            return text.substring(0, Math.min(text.length(), 500));
+        } catch (RuntimeException | StackOverflowError unreadable) { // the engine's own getMessage may fail
+            return error.getClass().getName();
+        }
     }
 
     /** A JSON string, in ASCII. A lone surrogate is replaced: a strict reader would refuse the whole reply. */
@@ -1745,7 +1788,7 @@ public final class TcpverifyKit<H> {
             if (take('[')) {
                 List<Object> list = new ArrayList<>();
                 if (take(']')) return list;
-                do list.add(value(depth + 1));
+                do list.add(take('"') ? string() : value(depth + 1)); // spares the JIT a long compilation of this method
                 while (take(','));
                 expect(']');
                 return list;
