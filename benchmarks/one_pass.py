@@ -1,6 +1,6 @@
-"""One pass over every deal, played, and nothing else: `python -m benchmarks.one_pass JOBS N [COMMAND...]`.
+"""One pass over every deal, played, and nothing else: `python -m benchmarks.one_pass JOBS N COMMAND...`.
 
-It takes every Nth player's hand. With no command, the engine is the reference engine.
+It takes every Nth player's hand.
 """
 
 import sys
@@ -19,7 +19,7 @@ from tcpverify.sources.probing.sweep import Sweeper
 
 def main(jobs: int, every: int, command: list[str]) -> None:
     sweep = Sweep(Bet.of({"ante": 500, "pair_plus": 700}), np.arange(0, len(HANDS), every))
-    with find_engine(command or None, DEFAULT_SPEC).start() as engine:
+    with find_engine(command, DEFAULT_SPEC).start() as engine:
         Sweeper(jobs).run(Supervisor(engine), Game.of(load_spec().spec), [sweep], lambda *progress: None)
     if sweep.deals != len(sweep.hands) * DEALER_HANDS or sweep.wrong:
         sys.exit(f"{sweep.deals:,} deals settled, {sweep.wrong_deals:,} wrong. {engine.target.problems}")
