@@ -6,9 +6,8 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from benchmarks.audit_speed import Command, side_by_side
+from benchmarks.audit_speed import Command, cost
 
-TURNS = 3
 Commands = tuple[Command, Command]  # the engine behind its adapter, and its bare loop
 
 
@@ -20,6 +19,13 @@ def java(scratch: Path) -> Commands:
     sources = [*Path("examples/java-engine").glob("*.java"), "tcpverify/kits/TcpverifyKit.java"]
     subprocess.run(["javac", "-d", scratch, *sources, "benchmarks/bare/Bare.java"], check=True)
     return ["java", "-cp", scratch, "Adapter"], ["java", "-cp", scratch, "Bare"]
+
+
+def csharp(scratch: Path) -> Commands:
+    for name, project in (("engine", "examples/csharp-engine"), ("bare", "benchmarks/bare/csharp")):
+        build: Command = ["dotnet", "build", project, "-c", "Release", "-o", scratch / name, "--disable-build-servers"]
+        subprocess.run(build, check=True, stdout=sys.stderr)
+    return ["dotnet", scratch / "engine" / "Adapter.dll"], ["dotnet", scratch / "bare" / "Bare.dll"]
 
 
 def c(scratch: Path) -> Commands:
@@ -36,6 +42,7 @@ def python(scratch: Path) -> Commands:
 # For each name: the row's title, how the engine is built, and the N of "every Nth player's hand".
 ENGINES: dict[str, tuple[str, Callable[[Path], Commands], int]] = {
     "c": ("C", c, 1),
+    "csharp": ("C#", csharp, 1),
     "java": ("Java", java, 1),
     "node": ("Node", node, 1),
     "python": ("Python, a hundredth of the deals", python, 100),
@@ -47,7 +54,7 @@ def row(name: str) -> str:
     with tempfile.TemporaryDirectory() as folder:
         engine, loop = build(Path(folder))
         one_pass: Command = [sys.executable, "-m", "benchmarks.one_pass", "2", str(every), *engine]
-        ours, bare = side_by_side(TURNS, one_pass, [*loop, str(every)])
+        ours, bare = cost(one_pass), cost([*loop, str(every)])
     return (
         f"| {title} | {ours.cpu:.1f} s | {bare.cpu:.1f} s | {ours.cpu / bare.cpu:.2f} | {ours.cpu - bare.cpu:.1f} s |"
     )

@@ -1234,11 +1234,12 @@ public final class TcpverifyKit<H> {
         }
 
         String sweep(int[] player) {
-            Sweep sweep = new Sweep(cardsLeft(player), sortSign < 0);
+            Sweep sweep = new Sweep(cardsLeft(player));
             try {
                 while (sweep.done < DEALER_HANDS) {
                     if (settle == null) {
-                        sweep.record(deal(player, sweep.card(0), sweep.card(1), sweep.card(2)));
+                        int first = sortSign < 0 ? 2 : 0;
+                        sweep.record(deal(player, sweep.card(first), sweep.card(1), sweep.card(2 - first)));
                         continue;
                     }
                     Settlement result = untilNew(sweep, player);
@@ -1262,14 +1263,17 @@ public final class TcpverifyKit<H> {
         private Settlement untilNew(Sweep sweep, int[] player) throws Exception {
             int a = player[0], b = player[1], c = player[2];
             int[] left = sweep.left;
-            byte[] places = sweep.places;
-            for (int done = sweep.done; done < DEALER_HANDS; sweep.done = ++done) {
-                H dealer = cards.hand(left[places[3 * done]], left[places[3 * done + 1]], left[places[3 * done + 2]]);
-                Settlement result = settle.call(cards.hand(a, b, c), dealer, bets, paid.cleared());
-                if (result != paid || paid.unusual != null) return result;
-                Outcome outcome = sweep.noted[paid.slot()];
-                if (outcome == null || !paid.same(outcome.settlement)) return result;
-                sweep.index[done] = outcome.mark;
+            boolean descending = sortSign < 0;
+            for (int done = sweep.done; done < DEALER_HANDS; ) {
+                int low = left[Sweep.PLACES[3 * done]], middle = left[Sweep.PLACES[3 * done + 1]];
+                for (int k = Sweep.PLACES[3 * done + 2]; k < left.length; k++, sweep.done = ++done) {
+                    H dealer = cards.hand(descending ? left[k] : low, middle, descending ? low : left[k]);
+                    Settlement result = settle.call(cards.hand(a, b, c), dealer, bets, paid.cleared());
+                    if (result != paid || paid.unusual != null) return result;
+                    Outcome outcome = sweep.noted[paid.slot()];
+                    if (outcome == null || !paid.same(outcome.settlement)) return result;
+                    sweep.index[done] = outcome.mark;
+                }
             }
             return null;
         }
@@ -1569,28 +1573,26 @@ public final class TcpverifyKit<H> {
     /** One player's hand against every dealer hand that it leaves. */
     private static final class Sweep {
         // Every dealer hand in turn, as three places among the cards left.
-        private static final byte[] ASCENDING = dealerPlaces(0), DESCENDING = dealerPlaces(2);
+        private static final byte[] PLACES = dealerPlaces();
 
-        final byte[] places;
         final Map<String, Integer> marks = new LinkedHashMap<>();
         final Outcome[] noted = new Outcome[Settlement.SLOTS]; // the latest in each slot
         final byte[] index = new byte[DEALER_HANDS];
         final int[] left;
         int done;
 
-        Sweep(int[] left, boolean descending) {
+        Sweep(int[] left) {
             this.left = left;
-            places = descending ? DESCENDING : ASCENDING;
         }
 
-        private static byte[] dealerPlaces(int first) {
+        private static byte[] dealerPlaces() {
             byte[] places = new byte[3 * DEALER_HANDS];
             for (int i = 0, at = 0; i < DECK - 3; i++) {
                 for (int j = i + 1; j < DECK - 3; j++) {
                     for (int k = j + 1; k < DECK - 3; k++, at += 3) {
-                        places[at + first] = (byte) i;
+                        places[at] = (byte) i;
                         places[at + 1] = (byte) j;
-                        places[at + 2 - first] = (byte) k;
+                        places[at + 2] = (byte) k;
                     }
                 }
             }
@@ -1599,7 +1601,7 @@ public final class TcpverifyKit<H> {
 
         /** One of the dealer's cards in the deal being settled. */
         int card(int place) {
-            return left[places[3 * done + place]];
+            return left[PLACES[3 * done + place]];
         }
 
         void record(Outcome outcome) {
@@ -1616,7 +1618,7 @@ public final class TcpverifyKit<H> {
 
         /** The hand being settled. */
         String dealer() {
-            return places == ASCENDING ? text(card(0), card(1), card(2)) : text(card(2), card(1), card(0));
+            return text(card(0), card(1), card(2));
         }
     }
 
@@ -1788,7 +1790,8 @@ public final class TcpverifyKit<H> {
             if (take('[')) {
                 List<Object> list = new ArrayList<>();
                 if (take(']')) return list;
-                do list.add(take('"') ? string() : value(depth + 1)); // spares the JIT a long compilation of this method
+                // Cases are read without a call to this method, which the JIT would take long to compile.
+                do list.add(take('"') ? string() : value(depth + 1));
                 while (take(','));
                 expect(']');
                 return list;
