@@ -19,7 +19,7 @@ class KeyedRandom(Random):
         key = secrets.token_bytes(32) if a is None else repr(a).encode()
         # No step runs Python code, so threads may share it. Two inside one generator can crash the interpreter.
         hashes = map(shake_128, map(b"%d:%b".__mod__, zip(count(), repeat(key))))
-        blocks = map(memoryview, map(methodcaller("digest", 672), hashes))
+        blocks: Iterator[memoryview[int]] = map(memoryview, map(methodcaller("digest", 672), hashes))
         self._words: Iterator[int] = chain.from_iterable(map(methodcaller("cast", "I"), blocks))
         self.random = map(mul, self._words, repeat(2**-32)).__next__  # type: ignore[method-assign]
 
