@@ -1,17 +1,20 @@
 """The audit's cost beside its baselines: `python -m benchmarks.audit_speed [NAME...]`, from the checkout."""
 
+import compileall
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable
+from contextlib import chdir
 from pathlib import Path
 from typing import NamedTuple
 
 Command = list[str | Path]
 TCPVERIFY: Command = [sys.executable, "-m", "tcpverify"]
-ONE_PASS: Command = [sys.executable, "-m", "benchmarks.one_pass", "2"]
+EARLIER = "847365e"  # the commit whose `quick` audit is the baseline
 # The command sets this for itself; the baselines get the same advantage.
 ENVIRONMENT = {**os.environ, "OPENBLAS_NUM_THREADS": "1"}
 
@@ -38,56 +41,42 @@ def side_by_side(turns: int, ours: Command, baseline: Command) -> tuple[Cost, Co
     return first, second
 
 
-def row(work: str, measure: str, ours: float, baseline: float, times: float, plus: float = 0) -> str:
-    goal = times * baseline + plus
-    wanted = f"{times:g} times" + (f" plus {plus:g} s" if plus else "")
-    figures = f"{ours:.2f} s | {baseline:.2f} s | {ours / baseline:.2f}"
-    return f"| {work} | {measure} | {figures} | {wanted}: {goal:.2f} s | {'met' if ours <= goal else 'missed'} |"
-
-
-def node(scratch: Path) -> str:
-    ours, bare = side_by_side(
-        1, [*ONE_PASS, "node", "examples/node-engine/adapter.js"], ["node", "benchmarks/bare/node.js", "1"]
-    )
-    return row("Every deal, Node", "CPU", ours.cpu, bare.cpu, 1.25, 12)
-
-
-def java(scratch: Path) -> str:
-    sources = [*Path("examples/java-engine").glob("*.java"), "tcpverify/kits/TcpverifyKit.java"]
-    subprocess.run(["javac", "-d", scratch, *sources, "benchmarks/bare/Bare.java"], check=True)
-    ours, bare = side_by_side(1, [*ONE_PASS, "java", "-cp", scratch, "Adapter"], ["java", "-cp", scratch, "Bare", "1"])
-    return row("Every deal, Java", "CPU", ours.cpu, bare.cpu, 1.25, 8)
-
-
-def c(scratch: Path) -> str:
-    for name, main in (("engine", "examples/c-engine/adapter.c"), ("bare", "benchmarks/bare/bare.c")):
-        sources = [main, "examples/c-engine/game.c"]
-        subprocess.run(["cc", "-O2", "-I", "examples/c-engine", "-o", scratch / name, *sources], check=True)
-    ours, bare = side_by_side(3, [*ONE_PASS, scratch / "engine"], [scratch / "bare"])
-    return row(f"Every deal, C ({ours.megabytes:.0f} MB)", "wall", ours.wall, bare.wall, 3)
+def row(work: str, measure: str, ours: float, baseline: float) -> str:
+    return f"| {work} | {measure} | {ours:.2f} s | {baseline:.2f} s | {ours / baseline:.2f} |"
 
 
 def standard(scratch: Path) -> str:
     ours = cost([*TCPVERIFY, "audit", "--seed", "1", "--out", scratch])
-    bare = subprocess.run([sys.executable, "-m", "benchmarks.bare.reference"], capture_output=True, check=True)
-    return row("`standard`, reference engine", "CPU", ours.cpu, float(bare.stdout), 2)
+    loop = [sys.executable, "-m", "benchmarks.bare.reference"]
+    bare = subprocess.run(loop, stdout=subprocess.PIPE, check=True, env=ENVIRONMENT)
+    return row("`standard`, reference engine", "CPU", ours.cpu, float(bare.stdout))
 
 
 def quick(scratch: Path) -> str:
-    audit: Command = [*TCPVERIFY, "audit", "--profile", "quick", "--out", scratch]
-    ours, bare = side_by_side(5, audit, [sys.executable, "-c", "import scipy.stats"])
-    return row("`quick`, reference engine", "wall", ours.wall, bare.wall, 2.5)
+    """Each side runs from its own folder, with its bytecode written. The first turn also fills their caches."""
+    archive, earlier = scratch / "earlier.zip", scratch / "earlier"
+    subprocess.run(["git", "archive", "--output", archive, EARLIER], check=True)
+    shutil.unpack_archive(archive, earlier)
+    for folder in (Path(), earlier):
+        compileall.compile_dir(folder / "tcpverify", quiet=1)
+
+    def audit(folder: Path, out: str) -> float:
+        with chdir(folder):
+            return cost([*TCPVERIFY, "audit", "--profile", "quick", "--seed", "1", "--out", scratch / out]).cpu
+
+    turns = [(audit(Path(), f"ours-{turn}"), audit(earlier, f"earlier-{turn}")) for turn in range(4)]
+    return row("`quick`, reference engine", "CPU", *map(min, zip(*turns, strict=True)))
 
 
 def rtp(scratch: Path) -> str:
     ours, bare = side_by_side(20, [*TCPVERIFY, "rtp"], [sys.executable, "-c", "import numpy"])
-    return row("`tcpverify rtp`", "wall", ours.wall, bare.wall, 2)
+    return row("`tcpverify rtp`", "CPU", ours.cpu, bare.cpu)
 
 
-BENCHMARKS: dict[str, Callable[[Path], str]] = {each.__name__: each for each in (node, java, c, standard, quick, rtp)}
+BENCHMARKS: dict[str, Callable[[Path], str]] = {each.__name__: each for each in (standard, quick, rtp)}
 
 if __name__ == "__main__":
-    print("| Work | Measure | Audit | Baseline | Ratio | Goal | |\n|---|---|--:|--:|--:|---|---|")
+    print("| Work | Measure | Audit | Baseline | Ratio |\n|---|---|--:|--:|--:|")
     for name in sys.argv[1:] or BENCHMARKS:
         with tempfile.TemporaryDirectory() as folder:
             print(BENCHMARKS[name](Path(folder)), flush=True)

@@ -1,53 +1,114 @@
-"""Prints the CPU seconds that the reference engine needs, with no protocol, for a `standard` audit's
-settlements, shuffles, rounds and play at the table."""
+"""Prints the CPU seconds that the reference engine needs, with no protocol, for a `standard` audit's settlements,
+shuffles, rounds and play at the table. It runs one audit first, untimed, to learn what they are."""
 
+import gc
+import json
+import sys
 import time
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
-from random import Random
+from threading import Event
+from typing import Any
 
+from tcpverify.auditing.run import Audit, run_audit
 from tcpverify.engines.launch import find_engine
-from tcpverify.engines.recovery import Supervisor
-from tcpverify.evidence.observations import Source
+from tcpverify.engines.messages import Reply
+from tcpverify.engines.transport import Transport
 from tcpverify.evidence.profiles import PROFILES
-from tcpverify.evidence.record import Evidence
-from tcpverify.game.cards import CARDS
+from tcpverify.game.cards import split_cards
 from tcpverify.game.loader import DEFAULT_SPEC, load_spec
-from tcpverify.judge.tally import Tally
-from tcpverify.reference.engine import ReferenceEngine
-from tcpverify.reference.table import ReferenceTable
-from tcpverify.sources.dealing.blocks import blocks
-from tcpverify.sources.probing.plan import probe
-from tcpverify.sources.probing.prober import Prober
-from tcpverify.sources.probing.sweep import Sweeper
+from tcpverify.reference.table import ReferenceTable, Refused, TableEngine
+
+Request = dict[str, Any]
+PLENTY = 10**15  # the cards differ from the audit's, and bad luck must not end a session early
 
 
-def main() -> None:
-    spec, profile = load_spec().spec, PROFILES["standard"]
-    evidence, tally = Evidence(spec=spec, areas=("hands", "payouts", "rtp"), profile=profile), Tally(spec)
-    with find_engine(None, DEFAULT_SPEC).start() as running:
-        evidence.hello = running.hello
-        probe(Prober(Supervisor(running), tally), evidence, 1, Sweeper(1))
-    settled, engine, seconds = tally.observed()[Source.SETTLE], ReferenceEngine(spec), 0.0
-    for bet, rows in settled.by_bet().items():
-        sides = settled.player[rows].tolist(), settled.dealer[rows].tolist()
-        deals = list(zip(*([[CARDS[card] for card in hand] for hand in side] for side in sides), strict=True))
-        bets, started = bet.stakes, time.process_time()
-        for player, dealer in deals:
-            engine.settle(player, dealer, bets, bet.decision)
-        seconds += time.process_time() - started
-    started = time.process_time()
-    for bet, count in blocks(evidence.betting, profile.decks, Random(1)):
-        bets = bet.stakes
-        for _ in range(count):
-            engine.shuffle()
-            engine.play_round(bets, bet.decision)
-    table = ReferenceTable(engine, spec, 10**12)
-    for _ in range(profile.table_rounds):
-        for action in (partial(table.chip, 0, "ante", 500), table.deal, partial(table.play, 0), table.new_bet):
-            action()
-            table.view()
-    print(seconds + time.process_time() - started)
+class Recorded:
+    def __init__(self, transport: Transport) -> None:
+        self.transport, self.output, self.pid, self.close = transport, transport.output, transport.pid, transport.close
+        self.requests: list[bytes] = []
+
+    def exchange(self, request: bytes, timeout: float, longest: int) -> tuple[Reply, bytes]:
+        self.requests.append(request)
+        return self.transport.exchange(request, timeout, longest)
+
+
+def requests_of(profile: str) -> list[bytes]:
+    """Those of each start of the engine in turn."""
+    target, starts = find_engine(None, DEFAULT_SPEC), list[Recorded]()
+
+    def connect(interrupt: Event) -> Recorded:
+        starts.append(start := Recorded(target.connect(interrupt)))
+        return start
+
+    recording = replace(target, connect=connect)
+    result = run_audit(Audit(spec=load_spec(), target=recording, profile=PROFILES[profile], seed=1, jobs=1))
+    assert result.verdict == "pass"
+    return [request for start in starts for request in start.requests]
+
+
+class Bare:
+    """Each op's method reads a request, and returns the work to be timed."""
+
+    def __init__(self) -> None:
+        self.engine = TableEngine(load_spec().spec)
+        self.seated: ReferenceTable = self.engine.open_table(PLENTY)
+
+    def settle(self, request: Request) -> Callable[[], None]:
+        deals = [(split_cards(player), split_cards(dealer)) for player, dealer in request["cases"]]
+        settle, bets, decision = self.engine.settle, request["bets"], request.get("decision")
+
+        def work() -> None:
+            for player, dealer in deals:
+                settle(player, dealer, bets, decision)
+
+        return work
+
+    def shuffle(self, request: Request) -> Callable[[], None]:
+        return partial(_repeat, self.engine.shuffle, request["count"])
+
+    def rounds(self, request: Request) -> Callable[[], None]:
+        play = partial(self.engine.play_round, request["bets"], request.get("decision"))
+        return partial(_repeat, play, request["count"])
+
+    def table(self, request: Request) -> Callable[[], None]:
+        actions = [(action.pop("do"), action) for action in request["cases"]]
+
+        def work() -> None:
+            for do, arguments in actions:
+                if do == "open":
+                    self.seated = self.engine.open_table(PLENTY)
+                else:
+                    try:  # noqa: SIM105 - `suppress` would add to the time
+                        getattr(self.seated, do)(**arguments)
+                    except Refused:
+                        pass
+                self.seated.view()
+
+        return work
+
+
+def _repeat(work: Callable[[], object], count: int) -> None:
+    for _ in range(count):
+        work()
+
+
+def main(profile: str = "standard") -> None:
+    requests, bare, seconds, cases = requests_of(profile), Bare(), 0.0, Counter[str]()
+    gc.collect()
+    gc.freeze()  # the audit's objects are no part of the engine
+    gc.set_threshold(100_000)  # as where the engine is served
+    for request in map(json.loads, requests):
+        if (op := request["op"]) in ("settle", "shuffle", "rounds", "table"):
+            cases[op] += request.get("count") or len(request["cases"])
+            work, started = getattr(bare, op)(request), time.process_time()
+            work()
+            seconds += time.process_time() - started
+    print(dict(cases), file=sys.stderr)
+    print(seconds)
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])
