@@ -59,7 +59,7 @@ class ReferenceEngine:
         self.equal_to_ante = spec.equal_to_ante
         self.max_payout = spec.limits.max_payout
         self.max_hand_payout = spec.limits.max_hand_payout
-        self.needs = {wager: needs for wager in spec.wagers if (needs := spec.stake_rule(wager).needs)}
+        self.needs = {wager: spec.stake_rule(wager).needs for wager in spec.wagers}
         self.meter = spec.jackpot.meter or 0
         self.strategy, self.decides = spec.table.strategy, spec.table.strategy is not None
         self._plain_ante = spec.whole_step("ante") * spec.rules.rounding_unit
@@ -249,7 +249,7 @@ class ReferenceEngine:
             lines["play"] = self.play(stake, outcome)
             lines["ante_bonus"] = self.ante_bonus(stake, player, outcome) * self.earns_bonus(outcome)
         for wager, needs in self.needs.items():
-            if bets.get(wager) and not any(map(bets.get, needs)):
+            if needs and bets.get(wager) and not any(map(bets.get, needs)):
                 raise ValueError(f"this game takes {wager} only beside {' or '.join(needs)}")
         if stake := bets.get("pair_plus"):
             lines["pair_plus"] = self.pair_plus(stake, player, outcome)
