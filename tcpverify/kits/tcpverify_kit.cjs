@@ -436,6 +436,8 @@ for (let a = 0, at = 0; a < 49; a++) {
   for (let b = a + 1; b < 49; b++) for (let c = b + 1; c < 49; c++, at += 3) DEALER_PLACES.set([a, b, c], at);
 }
 
+const INDEX = Buffer.alloc(DEALER_HANDS); // sweeps take turns, and each fills it all
+
 /** One player's hand against every dealer's hand that it leaves. Each deal gets new hands and bets: an engine may
  *  change them, keep them, or know them again by identity, and no later check could tell that it had. */
 class Sweep {
@@ -449,7 +451,6 @@ class Sweep {
     // The player's cards and then the rest: as the engine writes them if `plain`, and otherwise as numbers.
     this.cards = [];
     for (const card of [...player, ...this.rest]) this.cards.push(this.plain ? cards.plainForms[card] : card);
-    this.index = Buffer.alloc(DEALER_HANDS);
     this.settlements = [];
     this.last = outcome("");
     this.done = 0;
@@ -458,7 +459,7 @@ class Sweep {
   /** Goes through the dealer's hands that share their two lowest cards, or to a promise, which it gives. The engine
    *  is called from this very loop so that the compiler can inline it, and then need not build the hands at all. */
   row() {
-    const { table, cards, plain, descending, index } = this;
+    const { table, cards, plain, descending } = this;
     const { engine, bets, usual, decision } = table;
     const { ante, pair_plus } = bets;
     let { done, last } = this;
@@ -474,7 +475,7 @@ class Sweep {
         if (isPending(result)) return result;
         last = this.meet(result);
       }
-      index[done] = last.mark;
+      INDEX[done] = last.mark;
       this.done = ++done;
     }
     return null;
@@ -498,7 +499,7 @@ class Sweep {
       while (this.done < DEALER_HANDS) {
         const pending = this.row();
         if (pending === null) continue;
-        this.index[this.done] = this.meet(await pending).mark;
+        INDEX[this.done] = this.meet(await pending).mark;
         this.done++;
       }
     } catch (error) {
@@ -507,7 +508,7 @@ class Sweep {
       const dealer = Array.from(places, (place) => DECK[this.rest[place]]).join("");
       return JSON.stringify({ error: `against ${dealer}: ${describe(error)}` });
     }
-    return `{"outcomes":[${this.settlements}],"index":"${this.index.toString("latin1").replaceAll("\\", "\\\\")}"}`;
+    return `{"outcomes":[${this.settlements}],"index":"${INDEX.toString("latin1").replaceAll("\\", "\\\\")}"}`;
   }
 }
 
@@ -848,7 +849,7 @@ class Tape {
     if (currentRandom() === from) Reflect.set(Math, "random", to);
   }
 
-  async answerRewound(answer, cases, seed) {
+  async answerRewound(answer, cases, reply, seed) {
     const values = [];
     const rewound = (oneCase) => {
       let place = 0;
@@ -857,7 +858,7 @@ class Tape {
     };
     this.swap(this.original, this.standIn);
     try {
-      return await answerEach(rewound, cases);
+      await answerEach(rewound, cases, reply);
     } finally {
       this.next = null;
       this.swap(this.standIn, this.original);
@@ -912,12 +913,12 @@ class Server {
     };
   }
 
-  async reply(line) {
+  async answer(line, reply) {
     let id = null;
     try {
       const request = JSON.parse(line);
       id = request.id ?? null;
-      if (request.op === "hello") return JSON.stringify({ id, ...this.hello });
+      if (request.op === "hello") return reply.start(JSON.stringify({ id, ...this.hello }));
       const answer = this[oneOf("op", request.op, this.ops)](request);
       if (["settle", "sweep"].includes(request.op) && (request.meter ?? null) !== null) {
         await this.putMeterAt(request.meter);
@@ -925,11 +926,12 @@ class Server {
       const cases = ["shuffle", "rounds"].includes(request.op) ? range(request.count) : request.cases;
       const names = (DEALING_OPS.includes(request.op) && request.rewind) || [];
       for (const name of names) oneOf("a name in rewind", name, this.rewinds);
-      const results = await (names.length ? tape.answerRewound(answer, cases, request.seed) : answerEach(answer, cases));
-      return `{"id":${JSON.stringify(id)},"results":[${results}]}`;
+      reply.start(`{"id":${JSON.stringify(id)},"results":[`);
+      await (names.length ? tape.answerRewound(answer, cases, reply, request.seed) : answerEach(answer, cases, reply));
+      reply.add("]}");
     } catch (error) {
       const cause = error instanceof AdapterError ? error.message : `the request cannot be read: ${describe(error)}`;
-      return JSON.stringify({ id, error: cause });
+      reply.start(JSON.stringify({ id, error: cause }));
     }
   }
 
@@ -1001,19 +1003,46 @@ class Server {
   }
 }
 
+/** One reply after another, in the same bytes: long strings would keep the garbage collector busy. */
+class Reply {
+  constructor() {
+    this.bytes = Buffer.alloc(0);
+    this.size = 0;
+  }
+
+  /** The newline ends any line left open by native code or a child process. */
+  start(json) {
+    this.size = 0;
+    this.add(`\n${json}`);
+  }
+
+  add(json) {
+    const most = this.size + 3 * json.length;
+    if (most > this.bytes.length) this.bytes = Buffer.concat([this.bytes], 2 * most);
+    this.size += this.bytes.write(wellFormed(json), this.size);
+  }
+
+  end() {
+    this.add("\n");
+    return this.bytes.subarray(0, this.size);
+  }
+}
+
 /** One case at a time, even when async: an engine may keep state. */
-async function answerEach(answer, cases) {
-  const results = [];
+async function answerEach(answer, cases, reply) {
+  let comma = "";
   for (const oneCase of cases) {
+    let result;
     try {
-      const result = answer(oneCase);
-      results.push(isPending(result) ? await result : result);
+      result = answer(oneCase);
+      if (isPending(result)) result = await result;
     } catch (error) {
       if (error instanceof AdapterError) throw error;
-      results.push(JSON.stringify({ error: describe(error) }));
+      result = JSON.stringify({ error: describe(error) });
     }
+    reply.add(comma + result);
+    comma = ",";
   }
-  return results;
 }
 
 /** Keeps the real input, output and exit for the protocol, and leaves the engine harmless ones. */
@@ -1026,8 +1055,7 @@ function takeProcess() {
   process.exit = (code) => {
     throw new Error(`the engine called process.exit(${code ?? ""})`);
   };
-  // The first newline ends any line left open by native code or a child process.
-  const send = (reply) => new Promise((sent) => write(`\n${wellFormed(reply)}\n`, sent));
+  const send = (bytes) => new Promise((sent) => write(bytes, sent));
   return { requests: stdin.setEncoding("utf8"), send, exit };
 }
 
@@ -1043,14 +1071,16 @@ async function serve(adapter) {
     await new Promise((said) => process.stderr.write(`The adapter cannot be used: ${cause}\n`, said));
     exit(1);
   }
+  const reply = new Reply();
+  const respond = (line) => server.answer(line, reply).then(() => send(reply.end()));
   let unfinished = "";
   for await (const chunk of requests) {
     const lines = chunk.split("\n");
     lines[0] = unfinished + lines[0];
     unfinished = lines.pop();
-    for (const line of lines) if (line.trim()) await send(await server.reply(line));
+    for (const line of lines) if (line.trim()) await respond(line);
   }
-  if (unfinished.trim()) await send(await server.reply(unfinished));
+  if (unfinished.trim()) await respond(unfinished);
   exit(0);
 }
 
