@@ -7,20 +7,17 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-_SERVER = multiprocessing.get_context("forkserver")
-_SERVER.set_forkserver_preload(
-    [
-        *(
-            "pytest",
-            "httpx",
-            "tcpverify.cli.audit",
-            "tcpverify.auditing.run",
-            "tcpverify.report.folder",
-            "tcpverify.auditing.log",
-        ),
-        *("tcpverify.auditing.dealing", "tcpverify.sources.probing.properties", "tcpverify.sources.table.play"),
-    ]
-)
+_PRELOADED = [
+    *(
+        "pytest",
+        "httpx",
+        "tcpverify.cli.audit",
+        "tcpverify.auditing.run",
+        "tcpverify.report.folder",
+        "tcpverify.auditing.log",
+    ),
+    *("tcpverify.auditing.dealing", "tcpverify.sources.probing.properties", "tcpverify.sources.table.play"),
+]
 
 
 def _main(args, cwd, environment, outputs):
@@ -36,9 +33,14 @@ def _main(args, cwd, environment, outputs):
 
 
 def run(args, cwd=None):
+    if sys.platform == "win32":  # which cannot fork
+        command = [sys.executable, "-m", "tcpverify", *args]
+        return subprocess.run(command, cwd=cwd, capture_output=True, encoding="utf-8", check=False)
+    server = multiprocessing.get_context("forkserver")
+    server.set_forkserver_preload(_PRELOADED)
     with TemporaryDirectory() as folder:
         outputs = Path(folder, "stdout"), Path(folder, "stderr")
-        process = _SERVER.Process(target=_main, args=(args, cwd or Path.cwd(), dict(os.environ), outputs))
+        process = server.Process(target=_main, args=(args, cwd or Path.cwd(), dict(os.environ), outputs))
         process.start()
         process.join()
         return subprocess.CompletedProcess(args, process.exitcode, *(path.read_text() for path in outputs))

@@ -17,13 +17,10 @@ _VARIABLE = "TCPVERIFY_BROWSER"
 _BROWSERS = (
     *("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "microsoft-edge", "msedge"),
     "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
-    *(  # Windows puts neither on the PATH
-        os.path.join(os.environ[place], *browser)
-        for browser in (("Microsoft", "Edge", "Application", "msedge"), ("Google", "Chrome", "Application", "chrome"))
-        for place in ("PROGRAMFILES(X86)", "PROGRAMFILES", "LOCALAPPDATA")
-        if place in os.environ
-    ),
 )
+# Windows puts neither on the PATH.
+_INSTALLED = (r"Microsoft\Edge\Application\msedge", r"Google\Chrome\Application\chrome")
+_INSTALLED_UNDER = ("PROGRAMFILES(X86)", "PROGRAMFILES", "LOCALAPPDATA")
 _NEEDS = f"--pdf needs Chromium, Google Chrome or Microsoft Edge, on the PATH or named in {_VARIABLE}."
 _HOW_TO_INSTALL = " On Debian or Ubuntu: apt-get install chromium." * (sys.platform != "win32")
 # The page has no script and loads nothing, and the sandbox cannot start in most containers.
@@ -68,7 +65,9 @@ class Printer(NamedTuple):
 def find_printer() -> Printer:
     """Prints a trial page, so that a long audit does not end without its copy."""
     named = os.environ.get(_VARIABLE)
-    browser = next(filter(None, map(find_program, [named] if named else _BROWSERS)), None)
+    places = list(filter(None, map(os.environ.get, _INSTALLED_UNDER)))
+    usual = [*_BROWSERS, *(os.path.join(place, each) for each in _INSTALLED for place in places)]
+    browser = next(filter(None, map(find_program, [named] if named else usual)), None)
     if not browser:
         lack = f"{_VARIABLE} is {named}, which is no program." if named else "None was found."
         raise InputError(f"{_NEEDS} {lack}{_HOW_TO_INSTALL}")

@@ -61,7 +61,7 @@ def test_a_seed_fixes_the_cases_and_nothing_is_left_in_the_folder(tmp_path, monk
         (["--only", "hand"], "not one of"),
         (["--timeout", "nan"], "seconds"),
         (["--spec", "missing.toml"], "missing.toml"),
-        (["--out", "/dev/null/out"], "Cannot write"),
+        (["--out", f"{__file__}/out"], "Cannot write"),
     ],
 )
 def test_bad_usage(tmp_path, args, says):

@@ -20,6 +20,7 @@ from tcpverify.sources import hypothesis_runs
 from tests.report.results import passing
 
 AUDIT = ["audit", "--only", "spec", "--out", "out"]
+SIGKILL = 9  # Windows has no such name
 # The command line, which sends itself a signal when it comes to import a module.
 SIGNALLED = """
 import os, sys
@@ -71,13 +72,13 @@ def test_a_full_standard_output_fails_only_a_command_that_makes_nothing_else(tmp
     [
         (signal.SIGINT, "click", 3),
         (signal.SIGTERM, "tcpverify.auditing.run", 3),
-        (signal.SIGKILL, "tcpverify.auditing.run", -signal.SIGKILL),
+        (SIGKILL, "tcpverify.auditing.run", -SIGKILL),
     ],
 )
 def test_a_signal_at_start_up_leaves_no_old_pass(tmp_path, number, module, code):
     (tmp_path / "out").mkdir()
     write_folder(passing(), tmp_path / "out")
-    done = run(tmp_path, *AUDIT, start=("-c", SIGNALLED, str(number.value), module))
+    done = run(tmp_path, *AUDIT, start=("-c", SIGNALLED, str(int(number)), module))
     assert (done.returncode, "Interrupted." in done.stderr) == (code, code == 3)
     assert os.listdir(tmp_path / "out") == [".tcpverify-earlier"]
 

@@ -9,7 +9,6 @@ Each answers a line of numbers to a line of words:
 To try another version, put it first on the PATH; or for Python, name it in DEALER_PYTHON.
 """
 
-import fcntl
 import os
 import subprocess
 import sys
@@ -17,6 +16,7 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 from tcpverify.evidence.openings import TIMED, Moment, Opening, Window
 from tests.dotnet import BRIEF_DOTNET, compiling, starting
@@ -29,6 +29,7 @@ _FINE = 2_000  # nanoseconds either side of a fine clock's reading
 
 def _compile(made, *command):
     """Once, however many workers ask."""
+    fcntl = pytest.importorskip("fcntl", reason="POSIX only: it locks a file with flock")
     with open(f"{made}.lock", "w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not made.exists():
