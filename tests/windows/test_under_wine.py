@@ -14,7 +14,7 @@ WINE = ROOT / ".wine"
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="on Windows they run directly")
-def test_the_native_tests_pass_under_wine(tmp_path):
+def test_the_native_tests_pass_under_wine():
     wine = need("wine")
     if not (WINE / "installed").exists():
         unavailable("Python for Windows is not installed; .ci/wine installs it")
@@ -28,10 +28,8 @@ def test_the_native_tests_pass_under_wine(tmp_path):
     }
     native = os.path.relpath(Path(__file__).with_name("native"), ROOT)
     command = [wine, WINE / "python" / "python.exe", "-m", "pytest", "-q", "-p", "no:cacheprovider", native]
-    # Wine's own services inherit its output and outlive it, so a pipe would not end.
-    with open(tmp_path / "output", "wb") as output:
-        pipes = {"stdin": subprocess.DEVNULL, "stdout": output, "stderr": output}
-        done = subprocess.run(command, cwd=ROOT, env=environment, timeout=900, check=False, **pipes)
-    said = (tmp_path / "output").read_text(errors="replace")
+    pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    done = subprocess.run(command, cwd=ROOT, env=environment, timeout=900, check=False, **pipes)
+    said = done.stdout.decode(errors="replace")
     assert done.returncode == 0, said
     assert re.search(r"^\d+ passed in ", said, re.MULTILINE), said
