@@ -21,7 +21,8 @@ def test_the_native_tests_pass_under_wine():
     environment = pytest_environment() | {
         "WINEPREFIX": str(WINE / "prefix"),
         "WINEDEBUG": "-all",
-        "WINEDLLOVERRIDES": "mscoree,mshtml=;ucrtbase=n,b",  # NumPy crashes in Wine's own C library
+        # NumPy crashes in Wine's own C library, and Wine's drivers spend CPU on watching for devices.
+        "WINEDLLOVERRIDES": "ucrtbase=n,b;mscoree,mshtml,winebus.sys,wineusb.sys,nsiproxy.sys=",
         "PYTHONPATH": f"Z:{ROOT}",
         "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
         "LC_ALL": "C.UTF-8",

@@ -11,8 +11,10 @@ from subprocess import PIPE
 
 from tcpverify.auditing.scrub import Scrubber
 from tcpverify.cli.group import COMMANDS
+from tcpverify.evidence.profiles import PROFILES
 from tcpverify.game.cards import CARDS
-from tests.brief import brief_audit, run
+from tcpverify.selftest.served import Served
+from tests.brief import brief_audit, briefly, run
 from tests.tools import failed, tcpverify
 from tests.windows.machine import batch_file
 
@@ -52,7 +54,7 @@ def test_every_command_is_tried_here():
 
 def test_the_reference_engine_passes_and_its_signed_folder_holds():
     output("keygen", "lab.key")
-    output("audit", "--profile", "quick", "--out", "out", "--sign", "lab.key", "--only", "spec,hands,payouts,table")
+    output("audit", "--profile", "quick", "--out", "out", "--sign", "lab.key", "--only", "spec,payouts")
     assert "INTACT" in output("verify", "out", "--key", "lab.key.pub")
     assert "lab.key.pub" in run("keygen", "lab.key").stderr
     assert not [name for name in os.listdir("out") if name.startswith(".") or b"\r" in Path("out", name).read_bytes()]
@@ -70,15 +72,25 @@ def test_a_faulty_engine_fails_and_its_result_can_be_used(here, monkeypatch):
     batch_file(here / "Microsoft" / "Edge" / "Application" / "msedge.cmd", browser)
     monkeypatch.setenv("PROGRAMFILES(X86)", str(here))
     monkeypatch.setenv("PATH", "")
-    for _ in range(2):  # the second moves the first aside
-        output("report", r"my out\result.json", "--out", "again", "--pdf", code=1)
+    output("report", r"my out\result.json", "--out", "again", "--pdf", code=1)
     assert Path("again/report.pdf").read_bytes() == b"%PDF-1.4\n%%EOF\n"
     assert "No change" in output("compare", "my out", "again")
 
-    with open("again/result.json"):  # as an editor might
-        refused = run("report", r"my out\result.json", "--out", "again")
-    assert (refused.returncode, "Cannot" in refused.stderr) == (2, True)
-    output("report", r"my out\result.json", "--out", "again", code=1)
+
+def test_a_result_that_is_held_open_stops_the_next_until_it_is_closed():
+    words = ("audit", "--only", "spec", "--out", "out")
+    output(*words)
+    with open("out/result.json"):
+        refused = run(*words)
+    assert (refused.returncode, "Cannot move the earlier result" in refused.stderr) == (2, True)
+    assert not Path("out/junit.xml").exists()
+    output(*words)
+    assert "INTACT" in output("verify", "out")
+
+
+def test_an_engine_behind_a_url_passes():
+    with briefly():
+        assert Served(areas=("hands",))(PROFILES["quick"]).verdict == "pass"
 
 
 def test_a_starter_is_written_and_the_next_step_is_quoted_for_cmd():

@@ -19,7 +19,7 @@ from tcpverify.game.errors import InputError
 from tests.windows.machine import ENGINE, batch_file, family, living
 
 LARGE = "x" * 3_000_000
-# The command line, which presses a key on its own console once a file names it.
+# The command line, which presses Ctrl-C on its own console once a file tells it to.
 PRESSING = """
 import ctypes, os, signal, threading, time
 from tcpverify.cli import main
@@ -27,11 +27,8 @@ from tcpverify.cli import main
 def press():
     while not os.path.exists("key"):
         time.sleep(0.05)
-    if open("key").read() == "C":
-        ctypes.windll.kernel32.SetConsoleCtrlHandler(None, False)
-        ctypes.windll.kernel32.GenerateConsoleCtrlEvent(signal.CTRL_C_EVENT, 0)
-    else:
-        signal.raise_signal(signal.SIGBREAK)  # Wine cannot send it
+    ctypes.windll.kernel32.SetConsoleCtrlHandler(None, False)
+    ctypes.windll.kernel32.GenerateConsoleCtrlEvent(signal.CTRL_C_EVENT, 0)
 
 threading.Thread(target=press, daemon=True).start()
 main()
@@ -51,11 +48,6 @@ def pressable(*words):
     command = [sys.executable, "-c", PRESSING, *words]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "encoding": "utf-8"}
     return subprocess.Popen(command, creationflags=subprocess.CREATE_NO_WINDOW, **pipes)
-
-
-def press(key):
-    Path("pressing").write_text(key)
-    os.replace("pressing", "key")
 
 
 def test_large_requests_replies_and_errors_do_not_block_each_other():
@@ -130,13 +122,12 @@ def test_nothing_is_left_after_a_normal_end():
     assert living(handles) == 0
 
 
-@pytest.mark.parametrize("key", ["C", "Break"])
-def test_an_interrupt_leaves_a_result_and_no_process(key):
+def test_an_interrupt_leaves_a_result_and_no_process():
     with pressable(
         "audit", "--only", "hands", "--timeout", "600", "--out", "out", "--", *ENGINE, "family-hangs"
     ) as run:
         handles = family()
-        press(key)
+        Path("key").touch()
         said, _ = run.communicate(timeout=120)
     assert (run.returncode, living(handles)) == (3, 0), said
     assert "Engine: ♠ 1" in said
@@ -151,13 +142,13 @@ def test_nothing_is_left_after_a_kill(here):
     assert living(handles) == 0
 
 
-def test_an_interrupt_is_heard_while_the_main_thread_waits_for_another():
+def test_ctrl_break_is_heard_while_the_main_thread_waits_for_another():
     script = """
 import signal, threading
 from tcpverify.cli.signals import stopping_politely
 interrupt = threading.Event()
 with stopping_politely(interrupt):
-    threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
+    threading.Timer(0.2, signal.raise_signal, [signal.SIGBREAK]).start()  # Wine cannot send it
     interrupt.wait()
 """
     assert subprocess.run([sys.executable, "-c", script], timeout=120, check=False).returncode == 0
