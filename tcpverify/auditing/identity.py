@@ -40,17 +40,17 @@ def engine_digests(target: Target, named: Sequence[Path], out: Path | None) -> l
     digests = {os.path.realpath(path): _named_digest(path, out) for path in named}
     for path in _on_command_line(target):
         if os.access(path, os.R_OK) and (real := os.path.realpath(path)) not in digests:
-            digests[real] = FileDigest(path=str(path), sha256=sha256_of(path), named=False)
+            digests[real] = FileDigest(path=path.as_posix(), sha256=sha256_of(path), named=False)
     return list(digests.values())
 
 
 def _named_digest(path: Path, out: Path | None) -> FileDigest:
     try:
         if path.is_dir():
-            return FileDigest(path=f"{path}/", sha256=folder_digest(path, out), named=True)
+            return FileDigest(path=f"{path.as_posix()}/", sha256=folder_digest(path, out), named=True)
         if path.exists() and not path.is_file():
             raise InputError(f"The engine file {path} is neither a plain file nor a folder.")
-        return FileDigest(path=str(path), sha256=sha256_of(path), named=True)
+        return FileDigest(path=path.as_posix(), sha256=sha256_of(path), named=True)
     except OSError as error:
         raise InputError(f"Cannot read the engine file {error.filename or path}: {error.strerror}.") from None
 

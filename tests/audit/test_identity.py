@@ -23,7 +23,7 @@ def game(tmp_path, monkeypatch):
     (folder / "src").mkdir(parents=True)
     (folder / "src" / "rules.py").write_text("rules")
     (folder / "adapter.py").write_text("adapter")
-    monkeypatch.setenv("HOME", str(folder.parent))
+    monkeypatch.setenv("USERPROFILE" if sys.platform == "win32" else "HOME", str(folder.parent))
     monkeypatch.chdir(folder)
     return folder
 

@@ -1,4 +1,6 @@
+import errno
 import json
+import os
 import shlex
 import sys
 from pathlib import Path
@@ -93,10 +95,10 @@ def test_an_earlier_result_is_set_aside_though_a_setting_is_wrong_unless_it_is_s
     [
         ("gone.toml", None, "gone.toml: cannot be read"),
         ("pyproject.toml", None, "pyproject.toml: cannot be read"),
-        ("", None, "Is a directory"),
+        ("", None, os.strerror(errno.EACCES if sys.platform == "win32" else errno.EISDIR)),
         ("pyproject.toml", "[tool.ruff]", "has no [tool.tcpverify]"),
-        ("gate.toml", 'engine = "pass.py"', f"The adapter {GAME}/pass.py does not exist"),
-        ("gate.toml", 'engine = ["./gone"]', f"Cannot start {GAME}/./gone"),
+        ("gate.toml", 'engine = "pass.py"', f"The adapter {GAME}{os.sep}pass.py does not exist"),
+        ("gate.toml", 'engine = ["./gone"]', f"Cannot start {GAME}{os.sep}./gone"),
     ],
 )
 def test_a_file_that_cannot_be_used_is_named(name, text, complaint):

@@ -216,7 +216,7 @@ def test_an_old_pass_goes_even_with_no_room_to_keep_it(monkeypatch):
 def test_a_full_disk_leaves_the_record_and_says_so(monkeypatch):
     with monkeypatch.context() as patch:
         fill_the_disk_at(patch, "report.html")
-        assert says(run(*SHUFFLE), 2, "verdict is incomplete, is saved as out/result.json")
+        assert says(run(*SHUFFLE), 2, f"verdict is incomplete, is saved as out{os.sep}result.json")
     assert run("report", OUT, "--out", OUT)[0] == 3
     assert set(os.listdir(OUT)) == UNSIGNED
 

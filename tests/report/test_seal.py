@@ -2,6 +2,7 @@ import base64
 import hashlib
 import json
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -11,11 +12,13 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.hashes import SHA256
 
 from tcpverify.cli import tcpverify
+from tcpverify.game.quoting import shell_line
 from tcpverify.report.folder import write_folder
 from tcpverify.report.seal import load_signing_key
 from tcpverify.report.seal.envelope import pre_authentication
 from tests.report.results import failing, passing
 
+QUOTE = '"' if sys.platform == "win32" else "'"
 OUT = Path("out")
 WRITTEN = ["junit.xml", "report.html", "result.json", "summary.md"]
 ENVELOPE, MANIFEST = OUT / "manifest.dsse.json", OUT / "manifest.json"
@@ -237,7 +240,7 @@ def test_a_logs_listing_is_sealed_and_goes_with_its_report():
     flags = ["--column", "net=Won", "--amounts", "minor"]
     assert run("log", "log.csv", *flags, "--out", OUT, "--sign", "lab", "--tester", "QA")[0] == 1
     result = json.loads((OUT / "result.json").read_text())
-    assert result["reproduce"] == "tcpverify log log.csv --spec three-card-stud " + " ".join(flags)
+    assert result["reproduce"] == "tcpverify log log.csv --spec three-card-stud " + shell_line(flags)
     blank = ("customer", "authoriser", "tester_address", "customer_address", "location")
     assert result["parties"] == {"tester": "QA"} | dict.fromkeys(blank, "")
     assert says(run("verify", OUT, *TRUSTING), 0, "5 files")
@@ -260,6 +263,6 @@ def test_shuffle_signs_and_says_how_to_run_it_again():
     Path("my decks").write_text("x 2c 3c 4c 5c 6c 7c\n")
     assert run("shuffle", Path("my decks").resolve(), "--columns", "2-7", "--out", OUT, "--sign", "lab")[0] == 3
     result = json.loads((OUT / "result.json").read_text())
-    assert result["reproduce"] == "tcpverify shuffle 'my decks' --columns 2-7"
+    assert result["reproduce"] == f"tcpverify shuffle {QUOTE}my decks{QUOTE} --columns 2-7"
     assert result["inputs"][0]["name"] == "my decks"
     assert run("verify", OUT, *TRUSTING)[0] == 0
