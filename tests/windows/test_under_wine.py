@@ -21,8 +21,7 @@ def test_the_native_tests_pass_under_wine():
     environment = pytest_environment() | {
         "WINEPREFIX": str(WINE / "prefix"),
         "WINEDEBUG": "-all",
-        # NumPy crashes in Wine's own C library, and Wine's drivers spend CPU on watching for devices.
-        "WINEDLLOVERRIDES": "ucrtbase=n,b;mscoree,mshtml,winebus.sys,wineusb.sys,nsiproxy.sys=",
+        "WINEDLLOVERRIDES": "ucrtbase=n,b;mscoree,mshtml,winemenubuilder.exe=",  # NumPy crashes in Wine's own C library
         "PYTHONPATH": f"Z:{ROOT}",
         "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
         "LC_ALL": "C.UTF-8",
