@@ -25,6 +25,10 @@ def main() -> None:
     signals.hold()
     if sys.platform != "win32":
         signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+    if sys.platform == "win32":
+        from tcpverify.engines.child.jobs import Job
+
+        Job().join()  # so that a kill also ends the selftest's workers, and whatever a library has started
     # Nothing here gains from threads in BLAS, and starting them slows every command.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imports and answers make many objects and few cycles, so the collector's default pace is wasted.

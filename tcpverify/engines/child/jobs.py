@@ -78,6 +78,10 @@ class Job:
         limits = _Limits(flags=_KILL_ON_JOB_CLOSE | _DIE_ON_UNHANDLED_EXCEPTION)
         _checked(_kernel.SetInformationJobObject(self._handle, _EXTENDED_LIMITS, byref(limits), sizeof(limits)))
 
+    def join(self) -> None:
+        """Puts this process in the job, and so all that it starts by any means. Its handle must then stay open."""
+        _kernel.AssignProcessToJobObject(self._handle, HANDLE(_winapi.GetCurrentProcess()))
+
     def start(
         self, program: str, line: str, environment: Mapping[str, str], folder: Path | None, streams: Sequence[int]
     ) -> tuple[int, int]:
