@@ -56,7 +56,8 @@ def test(arguments: list[str]) -> NoReturn:
     run(PYTHON, "-m", "compileall", "-q", "tcpverify")
     if WINDOWS:
         os.environ["PYTHONUTF8"] = "1"  # the tests name no encoding; those in tests/windows turn this off again
-    become(BIN / "pytest", "--numprocesses=auto", "--dist=worksteal", *arguments)
+    workers = (os.cpu_count() or 1) + 1  # some tests only wait
+    become(BIN / "pytest", f"--numprocesses={workers}", "--dist=worksteal", *arguments)
 
 
 def lint() -> None:

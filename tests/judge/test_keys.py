@@ -55,17 +55,18 @@ def test_a_bad_shuffle_has_one_key_and_can_be_accepted():
 
 class ShortAtHighStakes(ReferenceEngine):
     def settle(self, player, dealer, bets, decision):
-        net = super().settle(player, dealer, bets, decision)["net"]
-        return {"net": net - (net > 0 and max(bets.values()) >= 50_000)}
+        won = super().settle(player, dealer, bets, decision).get("pair_plus", 0)
+        return {"pair_plus": won - (won > 0 and bets["pair_plus"] >= 50_000)}
 
 
 def test_a_wrong_prize_is_not_hidden_in_the_key_of_a_fault_that_no_rule_explains():
     both = type("Both", (ShortAtHighStakes, *planted("flush-pays-four").classes), {})
     small, large = (
-        audited(lambda kind=kind: offering(kind(STUD), "settle"), "payouts") for kind in (ShortAtHighStakes, both)
+        audited(lambda kind=kind: offering(kind(STUD), "settle", wagers=["pair_plus"]), "payouts")
+        for kind in (ShortAtHighStakes, both)
     )
     assert keys(small) == {"payouts.stakes/unexplained"}
-    assert keys(large) - keys(small)
+    assert keys(large) == {"payouts.stakes/every-pair-plus-flush+unexplained"}
 
 
 def usual_suspects():

@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<testsuites name="tcpverify checks" tests="36" failures="0" errors="0" time="20">
-  <testsuite name="tcpverify checks" tests="36" failures="0" errors="0" time="20" skipped="2" timestamp="2026-12-31T05:00:11+00:00">
+<testsuites name="tcpverify checks" tests="36" failures="0" errors="0" time="17">
+  <testsuite name="tcpverify checks" tests="36" failures="0" errors="0" time="17" skipped="2" timestamp="2026-12-31T06:16:57+00:00">
     <properties>
       <property name="verdict" value="PASS, wallet not tested" />
       <property name="evidence" value="probed" />
@@ -8,7 +8,7 @@
       <property name="profile" value="standard" />
       <property name="game" value="Three Card Stud" />
       <property name="engine" value="Example Node engine 1.0.0" />
-      <property name="report" value="TCP-20261231-E374830E" />
+      <property name="report" value="TCP-20261231-103A22B3" />
       <property name="timing" value="The suite's time is the whole run's. Checks are not timed one by one, so each has 0." />
     </properties>
     <testcase classname="tcpverify.spec" name="spec.pay-tables" time="0" />
@@ -28,7 +28,7 @@
     <testcase classname="tcpverify.payouts" name="payouts.stakes" time="0" />
     <testcase classname="tcpverify.payouts" name="payouts.whole-units" time="0" />
     <testcase classname="tcpverify.payouts" name="payouts.wallet" time="0">
-      <skipped message="Not tested: It needs `net` in every settlement.">Not tested: It needs `net` in every settlement.
+      <skipped message="Not tested: It needs the change in the player's balance (`net`), which the engine does not report.">Not tested: It needs the change in the player's balance (`net`), which the engine does not report.
 The wallet moves by what was won
 Rule: The player's balance changes by exactly the sum of the lines.
 Method: `net` is compared with the lines in every settlement, or with the rules where it stands alone.
@@ -60,6 +60,6 @@ Method: Long sessions are played, and ones set to try each rule. Each answer is 
 0 cases</skipped>
     </testcase>
     <system-out>PASS, wallet not tested: Every required check passed, and no fault was found.
-Every pair of hands: payouts were checked on all 548,756 pairings of a player's and a dealer's hand, counting hands of equal rank as one. Suits and stakes were sampled.</system-out>
+Every pair of hands: payouts were checked on all 548,756 pairings of hands, which stand for the 407,170,400 deals as hands of equal rank count as one. Suits and stakes were sampled.</system-out>
   </testsuite>
 </testsuites>
