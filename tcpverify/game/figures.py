@@ -91,5 +91,10 @@ def listed(words: Sequence[str]) -> str:
     return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)
 
 
+def listed_briefly(words: Sequence[str], most: int) -> str:
+    """The same, with no more than so many named, unless that would leave out just one: 'a, b and 5 more'."""
+    return listed([*words[:most], f"{len(words) - most} more"] if len(words) > most + 1 else words)
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
-from tcpverify.game.figures import counted, listed, share_of
+from tcpverify.game.figures import counted, listed, listed_briefly, share_of
 from tcpverify.game.wagers import HAND_ORDER, wager_label
 from tcpverify.jurisdictions.groups import LOGGED_RETURN, OF_THE_CARDS, Group, group_of, tests_the_cards
 from tcpverify.jurisdictions.loader import as_worded_today, built_in_jurisdictions, report_standard
@@ -115,7 +115,7 @@ def _in_brief(result: Result, jurisdiction: Jurisdiction) -> Iterator[str]:
     others = [clause for clause in jurisdiction.clauses if clause.checks != ("rtp.floor",)]
     statuses = [(clause.cite, support(result, jurisdiction, clause).status) for clause in others]
     if faults := list(dict.fromkeys(cite for cite, status in statuses if status == "fail")):
-        yield f"fault found under {_some(faults)}"
+        yield f"fault found under {listed_briefly(faults, _MOST_CITED)}"
     elif others:
         yield _tally(result, jurisdiction)
 
@@ -157,11 +157,6 @@ def _level_in_brief(result: Result, confidence: str) -> str:
     return f"statistical tests reject the cards at {confidence}" + chance * (not _failed(result, OF_THE_CARDS))
 
 
-def _some(names: list[str]) -> str:
-    rest = len(names) - _MOST_CITED
-    return listed([*names[:_MOST_CITED], f"{rest} more"] if rest > 1 else names)
-
-
 def _rests_on(result: Result, jurisdiction: Jurisdiction, name: str) -> Support:
     if name in _RECORDS:
         return _RECORDS[name](result)
@@ -194,13 +189,13 @@ def _from_checks(result: Result, name: str, confidence: str | None) -> Support:
     of_cards = tests_the_cards(name)
     every = group.needed + group.if_run + group.faults
     if faults := _failed(result, every, but=group.doubts):
-        return Support("fail", "Fault found", _some(faults))
+        return Support("fail", "Fault found", listed_briefly(faults, _MOST_CITED))
     checks = [check for check in result.checks if _among(check.id, every)]
     passed = [check.id for check in checks if check.status == "pass"]
     if not any(_among(check, group.needed + group.if_run) for check in passed):
         return Support("not_tested", "Not tested")
     if doubts := _failed(result, (*group.doubts, *OF_THE_CARDS) if of_cards else group.doubts):
-        return Support("error", "In doubt", _some(doubts))
+        return Support("error", "In doubt", listed_briefly(doubts, _MOST_CITED))
     if of_cards and confidence and levels.rejected(result, confidence):
         chance = levels.chance_of_rejection(confidence)
         return Support("error", f"Rejected at {confidence}", f"as a fair game is up to {chance}")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from tcpverify.game.figures import listed
+from tcpverify.game.figures import listed_briefly
 from tcpverify.result.keys import names_a_rule
 from tcpverify.result.model import Result, exit_code, unaccepted_checks
 
@@ -20,13 +20,9 @@ def gate_lines(result: Result) -> Iterator[str]:
         if result.findings:
             yield "Open: every finding is accepted and in date. The verdict is still a fail."
     elif others := [finding.id for finding in result.findings if not finding.accepted]:
-        yield f"Shut: {_some(others)} {'are' if others[1:] else 'is'} not accepted."
+        yield f"Shut: {listed_briefly(others, _MOST_NAMED)} {'are' if others[1:] else 'is'} not accepted."
     elif result.acceptances.stale:
         yield f"Shut until {result.acceptances.name} is brought up to date."
     elif result.findings:
-        lack = _some([check.id for check in unaccepted_checks(result)]) or "the audit"
+        lack = listed_briefly([check.id for check in unaccepted_checks(result)], _MOST_NAMED) or "the audit"
         yield f"Shut: every finding is accepted, but {lack} did not reach a pass."
-
-
-def _some(names: list[str]) -> str:
-    return listed([*names[:_MOST_NAMED], *[f"{len(names) - _MOST_NAMED} more"] * (len(names) > _MOST_NAMED)])

@@ -8,6 +8,7 @@ from tcpverify.game.figures import counted, listed, money, percent
 from tcpverify.game.wagers import wager_label
 from tcpverify.report.depth import depth_of
 from tcpverify.report.matrix import OF_A_FAIR_DEAL
+from tcpverify.report.resubmission import wording
 from tcpverify.result.model import CheckResult, ClaimResult, FileDigest, Finding, InputFile, Result, Return
 from tcpverify.result.observed import SituationSeen
 
@@ -195,11 +196,7 @@ def superseded(result: Result) -> str:
     """Which report this one replaces, if any, and what became of its findings."""
     if not (changes := result.supersedes):
         return ""
-    untested = sum(bool(each.untested) for each in changes.remaining)
-    return (
-        f"Replaces report {changes.old_result.id}. Findings: {len(changes.fixed)} fixed, {len(changes.new)} new, "
-        f"{len(changes.remaining)} remaining{f', of which {untested} not tested again' * bool(untested)}."
-    )
+    return f"Replaces report {changes.old_result.id}. Findings: {wording.tally(changes)}."
 
 
 def gaps(result: Result) -> dict[str, dict[str, list[CheckResult]]]:

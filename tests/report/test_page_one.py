@@ -155,7 +155,7 @@ def test_a_resubmission_says_what_it_replaces():
     one = ComparedFinding(key="k", check="payouts.ties", sentence="A tie loses.")
     remaining = [one, replace(one, untested="It was out of scope.")]
     page = Page(failing(supersedes=Comparison(old_result=old, new_result=old, fixed=[one], remaining=remaining)))
-    assert "Replaces report OLD-1. Findings: 1 fixed, 0 new, 2 remaining, of which 1 not tested" in page.first_page
+    assert "Replaces report OLD-1. Findings: 1 fixed, 0 new, 2 remaining (1 not shown to be fixed)" in page.first_page
     assert "Changes since the last report" in page.text
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from tcpverify.game.figures import counted, listed, money, share_of
+from tcpverify.game.figures import counted, listed_briefly, money, share_of
 from tcpverify.report import summary
 from tcpverify.result.jurisdiction import floor_in_force
 from tcpverify.result.keys import are_of_other_rows, split_key
@@ -29,8 +29,7 @@ def why_not_shown_fixed(finding: Finding, old: Result, new: Result, fresh: Seque
     # A check that another fault obscures did run. Only the finding's own must also reach an answer.
     ran = reached | {id for id, check in now.items() if check.obscured_by and id != finding.check}
     if unrun := [id for id in failed if id not in ran]:
-        more = [f"{len(unrun) - _MOST_NAMED} more"] * (len(unrun) > _MOST_NAMED)
-        return f"The new audit did not test {listed([*unrun[:_MOST_NAMED], *more])}."
+        return f"The new audit did not test {listed_briefly(unrun, _MOST_NAMED)}."
     if hiding := [each.id for each in fresh if _may_hide(each, finding, new)]:
         return f"Its check fails for a new reason ({', '.join(hiding)}), which may hide it or be another form of it."
     if finding.check not in before:
