@@ -12,6 +12,7 @@ gc.set_threshold(100_000)
 
 
 def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: "under_wine" not in item.nodeid)  # the longest, which would end the run by itself
     for reason, names in POSIX_ONLY.items() if sys.platform == "win32" else ():
         for item in items:
             if any(name in item.nodeid for name in names):
