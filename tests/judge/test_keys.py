@@ -69,6 +69,11 @@ def test_a_wrong_prize_is_not_hidden_in_the_key_of_a_fault_that_no_rule_explains
     assert keys(large) == {"payouts.stakes/every-pair-plus-flush+unexplained"}
 
 
+def test_an_unexplained_fault_in_dealt_rounds_has_no_part_that_chance_decides():
+    (key,) = keys(planted_in_memory(planted("table-short-changes"), seed=0))
+    assert key.endswith("/unexplained")
+
+
 def usual_suspects():
     makers = (ace_low_readings, usual_misreadings, pay_suspects, usual_qualifiers, stake_suspects)
     return [*usual_orders(STUD.rules), *(suspect for make in makers for suspect in make(STUD))]

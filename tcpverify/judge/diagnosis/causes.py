@@ -311,7 +311,7 @@ class Diagnosis:
             cause.sentences = [as_seen(seen, self.game, marks, marks & cause.marks[source])]
             if list(cause.marks) == [Source.SETTLE] and _only_a_sweep_shows(spoilt := seen[cause.rows[source]]):
                 cause.check = "payouts.every-fold" if spoilt.folded.all() else "payouts.every-deal"
-            if isinstance(seen, Settlements):
+            if isinstance(seen, Settlements) and source.chosen:
                 always = always_spoiled(self.spec, self.game, seen, cause.marks[source] > 0, marks > 0)
                 cause.about = "+".join([cause.about, *always])
         cause.counterexamples += self._examples(cause)

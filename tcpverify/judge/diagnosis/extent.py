@@ -1,7 +1,8 @@
 """The situations that an unexplained cause spoils every time.
 
 One fault that fits no rule keeps any other in the same answers from being named, and takes it in. These situations go
-into its key, so that accepting the first does not accept a wrong prize or ending that comes later.
+into its key, so that accepting the first does not accept a wrong prize or ending that comes later. Only chosen
+cases serve: dealt rounds meet the exceptions in some runs and not in others, and the key would waver.
 """
 
 from collections.abc import Iterator
@@ -18,15 +19,14 @@ from tcpverify.oracle.settle import Game
 
 _ENDINGS = {"unqualified": UNQUALIFIED, "loss": (LOSE,), "tie": (TIE,), "win": (WIN,), "fold": (FOLD,)}
 _LEAST_ROWS = 4
-_RAREST_DEALT = 1 / 200  # a rarer situation is not met in every run, and the key would waver
 
 
 def always_spoiled(spec: Spec, game: Game, seen: Settlements, own: Array, wrong: Array) -> Iterator[str]:
     """`own` marks the cause's rows, and `wrong` those of any cause."""
     counted = seen.answered & (own | ~wrong)
-    least = _LEAST_ROWS if seen.source.chosen else max(_LEAST_ROWS, _RAREST_DEALT * seen.weight.sum())
     for name, rows in _situations(spec, Situations(seen, game)):
-        if seen.weight[rows & counted].sum() >= least and own[rows & counted].all():
+        spoiled = own[rows & counted]
+        if len(spoiled) >= _LEAST_ROWS and spoiled.all():
             yield f"every {name}"
 
 
