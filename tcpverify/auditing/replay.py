@@ -17,7 +17,7 @@ from tcpverify.game.wagers import LINES, Bet, label
 from tcpverify.judge.compare import at_fault, counterexample
 from tcpverify.judge.tally import Tally
 from tcpverify.oracle.settle import Game
-from tcpverify.result.model import Counterexample, Finding, Result
+from tcpverify.result.model import Counterexample, Finding, Result, findings_behind
 from tcpverify.sources.probing.prober import Prober, Questions
 
 Repair = Literal["fixed", "fails", "unknown"]
@@ -89,7 +89,7 @@ def _stored_cases(result: Result) -> dict[str, list[Counterexample]]:
             stored[finding.id].append(finding.counterexample)
             placed.add(_identity(finding.counterexample))
     for check in sorted(result.checks, key=lambda check: bool(check.caused_by)):
-        owners = [each.id for each in result.findings if each.check == check.id or each.id in check.caused_by]
+        owners = [each.id for each in findings_behind(check, result)]
         for case in check.counterexamples:
             if owners and _identity(case) not in placed:
                 placed.add(_identity(case))

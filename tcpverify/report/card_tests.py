@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from tcpverify.report.matrix import OF_A_FAIR_DEAL
+from tcpverify.jurisdictions.groups import OF_THE_CARDS
 from tcpverify.report.text import sentences
 from tcpverify.result.model import Finding, Result
 from tcpverify.result.shuffle import Attempt, Statistic
@@ -33,7 +33,7 @@ def in_brief(finding: Finding) -> str:
     """A finding for page one. A statistical one names the fault, and gives only its first figures."""
     if fault := _FAULTS.get(finding.check):
         return " ".join(dict.fromkeys([fault, sentences(finding.sentence)[0]]))
-    return "Shuffle: " * (finding.check in OF_A_FAIR_DEAL) + finding.sentence
+    return "Shuffle: " * (finding.check in OF_THE_CARDS) + finding.sentence
 
 
 def is_alarm(statistic: Statistic, attempt: Attempt) -> bool:

@@ -3,10 +3,10 @@
 import re
 from typing import NamedTuple
 
+from tcpverify.jurisdictions.groups import OF_THE_CARDS
 from tcpverify.report import summary, untested
-from tcpverify.report.matrix import OF_A_FAIR_DEAL, findings_behind
 from tcpverify.report.text import sentences
-from tcpverify.result.model import CheckResult, Result
+from tcpverify.result.model import CheckResult, Result, findings_behind
 
 NOTES = {
     "†": "The rule holds, though some of these cases go wrong in another way, as the findings named say.",
@@ -44,7 +44,7 @@ def row(check: CheckResult, result: Result) -> Row:
     if found := _ANOTHER_WAY.search(words):
         return Row(title, words.replace(found[0], "").strip(), mark="†", cited=found[1] or "")
     said = sentences(words) if check.id == "shuffle.predictable" else [words]
-    mark = "‡" * (check.id in OF_A_FAIR_DEAL and summary.shuffle_failed(result))
+    mark = "‡" * (check.id in OF_THE_CARDS and summary.shuffle_failed(result))
     return Row(title, " ".join(said[:2]), " ".join(said[2:]), mark)
 
 

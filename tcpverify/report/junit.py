@@ -14,7 +14,7 @@ from tcpverify.report import summary
 from tcpverify.report.cost import favours, logged_rows
 from tcpverify.report.counterexample import in_lines
 from tcpverify.report.text import one_line, visible
-from tcpverify.result.model import CheckResult, Finding, Result, exit_code, only_accepted
+from tcpverify.result.model import CheckResult, Finding, Result, exit_code, findings_behind, only_accepted
 
 # GitLab and Jenkins follow a test from run to run by its suite's name, so that says nothing of the run.
 _SUITE = "tcpverify checks"
@@ -80,7 +80,8 @@ def verdict_lines(result: Result) -> list[str]:
 def _check_case(check: CheckResult, result: Result) -> GateCase:
     untested = "error" if summary.is_needed(check, result) else "skipped"
     outcome = {"pass": None, "fail": "failure", "error": "error", "not_tested": untested}[check.status]
-    findings = [each for each in result.findings if _is_behind(each, check) or each.id in check.obscured_by]
+    behind = findings_behind(check, result)
+    findings = [each for each in result.findings if each in behind or each.id in check.obscured_by]
     lines = [check.title, f"Rule: {check.rule}", f"Method: {check.method}", counted(check.cases, "case")]
     lines += _finding_lines(findings)
     for case in check.counterexamples:
@@ -92,15 +93,12 @@ def _check_case(check: CheckResult, result: Result) -> GateCase:
 
 def _verdict_case(result: Result) -> GateCase:
     failed = [check for check in result.checks if check.status == "fail"]
-    unshown = [each for each in result.findings if not any(_is_behind(each, check) for check in failed)]
+    shown = [each for check in failed for each in findings_behind(check, result)]
+    unshown = [each for each in result.findings if each not in shown]
     outcome = "failure" if result.verdict == "fail" else "error"
     # A stale entry has a case of its own.
     accepted = "" if exit_code(replace(result, acceptances=None)) else _acceptances(result.findings)
     return GateCase("audit", "audit.verdict", outcome, summary.meaning(result), [*_finding_lines(unshown)], accepted)
-
-
-def _is_behind(finding: Finding, check: CheckResult) -> bool:
-    return finding.check == check.id or finding.id in check.caused_by
 
 
 def _finding_lines(findings: list[Finding]) -> Iterator[str]:

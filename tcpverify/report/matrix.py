@@ -2,7 +2,7 @@
 
 from tcpverify.game.wagers import JACKPOT_WAGER, PRIZE_LINES, label
 from tcpverify.game.wording import rules_in_words
-from tcpverify.result.model import CheckResult, Finding, Result
+from tcpverify.result.model import CheckResult, Result
 
 # Keyed by the headings of `rules_in_words`.
 SPEC_RULES = {
@@ -63,11 +63,6 @@ GENERAL_RULES = {
     ),
     "The specification": ("spec.examples", "spec.pay-tables"),
 }
-OF_A_FAIR_DEAL = (
-    "shuffle.integrity",
-    "table.whole-deck",
-    *(check for rule, checks in GENERAL_RULES.items() if rule.startswith("The cards") for check in checks),
-)
 OF_THE_PROGRESSIVE = ("table.meter", "table.jackpot", "table.envy")
 
 
@@ -81,7 +76,3 @@ def checks_by_rule(result: Result) -> dict[str, list[CheckResult]]:
     for check in result.checks:
         rows.setdefault(rule_of.get(check.id, "Other rules"), []).append(check)
     return {rule: checks for rule, checks in rows.items() if checks or rule in stated}
-
-
-def findings_behind(check: CheckResult, result: Result) -> list[Finding]:
-    return [each for each in result.findings if each.check == check.id or each.id in check.caused_by]

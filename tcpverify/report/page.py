@@ -18,6 +18,7 @@ from tcpverify.game.cards import RANKS
 from tcpverify.game.figures import counted, listed, money
 from tcpverify.game.wagers import JACKPOT_WAGER, label, wager_label
 from tcpverify.game.wording import rules_in_words
+from tcpverify.jurisdictions.groups import OF_THE_CARDS
 from tcpverify.report import (
     card_tests,
     check_rows,
@@ -37,7 +38,7 @@ from tcpverify.report import (
 )
 from tcpverify.report.resubmission import wording as resubmission
 from tcpverify.report.text import visible
-from tcpverify.result.model import AREAS, CheckResult, Result
+from tcpverify.result.model import AREAS, CheckResult, Result, findings_behind
 
 _AREA_NAMES = {
     "spec": "Specification",
@@ -137,8 +138,8 @@ def _environment(longest: int, most: int) -> Environment:
     modules += [check_rows, summary, untested]
     environment.globals.update({each.__name__.rpartition(".")[2]: each for each in modules})
     environment.globals.update(par_text=par_terminal, resubmission=resubmission)
-    environment.globals.update(rules_in_words=rules_in_words, most=most)
-    environment.globals.update(RANKS=RANKS, JACKPOT_WAGER=JACKPOT_WAGER)
+    environment.globals.update(rules_in_words=rules_in_words, findings_behind=findings_behind, most=most)
+    environment.globals.update(RANKS=RANKS, JACKPOT_WAGER=JACKPOT_WAGER, OF_THE_CARDS=OF_THE_CARDS)
     environment.tests.update(plain=untested.is_plain)
     environment.filters.update(
         area=_counted_under,

@@ -6,8 +6,8 @@ from fractions import Fraction
 
 from tcpverify.game.figures import counted, listed, money, percent
 from tcpverify.game.wagers import wager_label
+from tcpverify.jurisdictions.groups import OF_THE_CARDS
 from tcpverify.report.depth import depth_of
-from tcpverify.report.matrix import OF_A_FAIR_DEAL
 from tcpverify.report.resubmission import wording
 from tcpverify.result.model import CheckResult, ClaimResult, FileDigest, Finding, InputFile, Result, Return
 from tcpverify.result.observed import SituationSeen
@@ -232,7 +232,7 @@ def as_stated(result: Result, wager: str) -> str:
 
 
 def shuffle_failed(result: Result) -> bool:
-    return any(check.status == "fail" and check.id in OF_A_FAIR_DEAL for check in result.checks)
+    return any(check.status == "fail" and check.id in OF_THE_CARDS for check in result.checks)
 
 
 def return_caveat(result: Result) -> str:

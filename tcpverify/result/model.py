@@ -343,10 +343,15 @@ def _gaps(result: Result) -> list[CheckResult]:
     return [c for c in result.checks if c.status == "error" or (c.required and c.status == "not_tested")]
 
 
+def findings_behind(check: CheckResult, result: Result) -> list[Finding]:
+    """The check's own findings, and those that it fails as a consequence of."""
+    return [each for each in result.findings if each.check == check.id or each.id in check.caused_by]
+
+
 def only_accepted(result: Result, check: CheckResult) -> bool:
     """Whether findings are all that keep a check from passing, and every one of them is accepted."""
     if check.status == "fail":
-        behind = [each for each in result.findings if each.check == check.id or each.id in check.caused_by]
+        behind = findings_behind(check, result)
         return bool(behind) and all(each.accepted for each in behind)
     behind = [each for each in result.findings if each.id in check.obscured_by]
     # An engine that is excused from answering could leave every check untested.

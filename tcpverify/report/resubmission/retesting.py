@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
+from tcpverify.evidence.profiles import PROFILES
 from tcpverify.game.figures import counted, listed_briefly, money, share_of
 from tcpverify.report import summary
 from tcpverify.result.jurisdiction import floor_in_force
@@ -10,7 +11,7 @@ from tcpverify.result.keys import are_of_other_rows, split_key
 from tcpverify.result.model import CheckResult, Finding, Result
 
 _MOST_MISSED = 0.01  # the chance that a fault which is still there is called fixed
-_DEPTHS = ("quick", "standard", "full")
+_DEPTHS = tuple(PROFILES)
 _ASKED_OF_EVERY_HAND = ("classify", "qualifies")
 _MOST_NAMED = 4
 
