@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 _PRELOADED = [
     *(
         "pytest",
-        "httpx",
+        "httpcore",
         "tcpverify.cli.audit",
         "tcpverify.auditing.run",
         "tcpverify.report.folder",
