@@ -6,6 +6,7 @@ from tcpverify.jurisdictions.groups import OF_THE_CARDS
 from tcpverify.report.text import sentences
 from tcpverify.result.model import Finding, Result
 from tcpverify.result.shuffle import Attempt, Statistic
+from tcpverify.stats.decision import is_alarm
 
 _MOST_NAMED = 8
 _BIASED, _UNFAIR = "The shuffle is biased.", "The cards are not dealt fairly."
@@ -36,16 +37,6 @@ def in_brief(finding: Finding) -> str:
     return "Shuffle: " * (finding.check in OF_THE_CARDS) + finding.sentence
 
 
-def is_alarm(statistic: Statistic, attempt: Attempt) -> bool:
-    return statistic.outright or statistic.adjusted_p < attempt.threshold
-
-
-def alarms(attempt: Attempt) -> list[Statistic]:
-    """The strongest first."""
-    raised = (each for each in attempt.statistics if is_alarm(each, attempt))
-    return sorted(raised, key=lambda each: (not each.outright, each.p))
-
-
 def by_check(attempt: Attempt) -> list[Group]:
     groups: dict[str, list[Statistic]] = {}
     for each in attempt.statistics:
@@ -56,7 +47,7 @@ def by_check(attempt: Attempt) -> list[Group]:
             len(tests),
             _some(list(dict.fromkeys(each.name for each in tests))),
             min(each.adjusted_p for each in tests),
-            sum(is_alarm(each, attempt) for each in tests),
+            sum(is_alarm(each, attempt.threshold) for each in tests),
         )
         for check, tests in groups.items()
     ]

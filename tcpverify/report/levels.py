@@ -3,13 +3,13 @@
 from tcpverify.game.figures import percent, share_of
 from tcpverify.result.model import Result
 from tcpverify.result.shuffle import Attempt
-from tcpverify.stats.decision import LEAST_SAMPLE
+from tcpverify.stats.decision import LEAST_SAMPLE, is_alarm
 
 
 def rejects(first: Attempt, confidence: str) -> bool:
     """Whether the tests of a sample reject a fair shuffle."""
     level = float(1 - share_of(confidence))
-    return any(each.outright or each.adjusted_p < level for each in first.statistics)
+    return any(is_alarm(each, level) for each in first.statistics)
 
 
 def rejected(result: Result, confidence: str) -> bool | None:

@@ -39,6 +39,7 @@ from tcpverify.report import (
 from tcpverify.report.resubmission import wording as resubmission
 from tcpverify.report.text import visible
 from tcpverify.result.model import AREAS, CheckResult, Result, findings_behind
+from tcpverify.stats import decision
 
 _AREA_NAMES = {
     "spec": "Specification",
@@ -135,7 +136,7 @@ def _environment(longest: int, most: int) -> Environment:
         keep_trailing_newline=True,
     )
     modules = [card_tests, clauses, cost, counterexample, depth, glossary, heat_map, item, live, matrix, monitoring]
-    modules += [check_rows, summary, untested]
+    modules += [check_rows, decision, summary, untested]
     environment.globals.update({each.__name__.rpartition(".")[2]: each for each in modules})
     environment.globals.update(par_text=par_terminal, resubmission=resubmission)
     environment.globals.update(rules_in_words=rules_in_words, findings_behind=findings_behind, most=most)

@@ -84,12 +84,12 @@ def judge(by_source: Mapping[str, "Outcomes"], samples: dict[str, int], threshol
         )
         for (source, check, outcome), adjusted in zip(family, holm([o.p for *_, o in family]), strict=True)
     ]
-    alarm = any(statistic.outright or statistic.adjusted_p < threshold for statistic in statistics)
+    alarm = any(is_alarm(statistic, threshold) for statistic in statistics)
     return Attempt(samples=samples, threshold=threshold, alarm=alarm, statistics=statistics)
 
 
-def _is_decisive(statistic: Statistic) -> bool:
-    return statistic.outright or statistic.adjusted_p < BEYOND_CHANCE
+def is_alarm(statistic: Statistic, level: float) -> bool:
+    return statistic.outright or statistic.adjusted_p < level
 
 
 def strength(statistic: Statistic) -> tuple[bool, bool, float, float]:
@@ -106,7 +106,7 @@ def to_retest(first: Attempt) -> list[str]:
 
 def failures(attempts: Sequence[Attempt]) -> list[Statistic]:
     """Returns what fails an engine, strongest first: the statistics that need no retest, and those confirmed."""
-    found = [s for attempt in attempts for s in attempt.statistics if _is_decisive(s)]
+    found = [s for attempt in attempts for s in attempt.statistics if is_alarm(s, BEYOND_CHANCE)]
     failed = {s.source for s in found}  # these get no retest, so one sample must do for their other tests
     found += (
         [s for s in attempts[0].statistics if s.source in failed and s.adjusted_p < ALARM * CONFIRMATION]
@@ -119,13 +119,12 @@ def failures(attempts: Sequence[Attempt]) -> list[Statistic]:
 
 def file_failures(attempt: Attempt) -> list[Statistic]:
     """Returns the statistics that fail a file judged at ALARM, strongest first."""
-    failed = (s for s in attempt.statistics if s.outright or s.adjusted_p < FILE_FAILURE)
-    return sorted(failed, key=strength)
+    return sorted((s for s in attempt.statistics if is_alarm(s, FILE_FAILURE)), key=strength)
 
 
 def alarms(attempt: Attempt) -> list[Statistic]:
-    """Returns the statistics too unlikely to pass by themselves, strongest first."""
-    return sorted((s for s in attempt.statistics if s.adjusted_p < attempt.threshold), key=strength)
+    """Returns the statistics that fail outright or are too unlikely to pass by themselves, strongest first."""
+    return sorted((s for s in attempt.statistics if is_alarm(s, attempt.threshold)), key=strength)
 
 
 def reasons(statistics: Sequence[Statistic]) -> str:
