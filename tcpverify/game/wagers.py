@@ -95,8 +95,11 @@ class Line:
     grading: Grading = RANKING
     losing: int = -1  # the multiple won by a hand that the table does not list
     on_fold: Literal["paid", "lost"] = "paid"  # unless the spec's rules have a key `<name>_on_fold`
-    # Its stake is fixed and never comes back, a prize may be the meter, others may earn envy, and no cap touches it.
-    jackpot: bool = False
+
+    @property
+    def jackpot(self) -> bool:
+        """Its stake is fixed and not returned, a prize may be the meter, others may earn envy, and no cap applies."""
+        return self.name == JACKPOT_WAGER
 
     @property
     def check(self) -> str:
@@ -152,7 +155,7 @@ _ON_SIX = "A bet on the best five-card hand among the player's and the dealer's 
 _ON_COLOUR = "A bet that the player's cards are one colour; six cards means the dealer's too."
 _ANTE_BONUS = Line("ante_bonus", "Ante Bonus", _ON_HAND, (0, 0, 1, 4, 5), losing=0)
 _SIX_CARD_BONUS = Line("six_card_bonus", "Six Card Bonus", _ON_SIX, (7, 10, 15, 20, 100, 200, 1000), BEST_OF_SIX)
-_PROGRESSIVE = Line(JACKPOT_WAGER, "Progressive", _ON_THREE, (0, 0, 0, 89, 99, 499), jackpot=True)
+_PROGRESSIVE = Line(JACKPOT_WAGER, "Progressive", _ON_THREE, (0, 0, 0, 89, 99, 499))
 
 register(Wager((Line("ante", "Ante"), Line("play", "Play"), _ANTE_BONUS), 500))
 register(Wager((Line("pair_plus", "Pair Plus", _ON_THREE, (1, 3, 6, 30, 40)),), 700, ("pairsplus", "pp")))
