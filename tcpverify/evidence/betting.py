@@ -36,10 +36,6 @@ def snapped(amount: int, amounts: range) -> int:
     return amounts[min(max(0, (amount - amounts[0]) // amounts.step), len(amounts) - 1)]
 
 
-def _multiples(step: int) -> range:
-    return range(step, MAX_STAKE + 1, step)
-
-
 @dataclass(frozen=True)
 class Betting:
     spec: Spec = field(hash=False)
@@ -51,8 +47,8 @@ class Betting:
         """With no rule for rounding, only stakes that win whole amounts. A fixed stake need not be one of `hello`'s."""
         offered, ranges = range(hello.stakes.min, hello.stakes.max + 1, hello.stakes.step), {}
         for wager in spec.wagers:
-            rule, whole = spec.stake_rule(wager), _multiples(1 if spec.rounding else spec.whole_step(wager))
-            lawful = common(range(rule.least or 1, (rule.most or MAX_STAKE) + 1), whole)
+            rule = spec.stake_rule(wager)
+            lawful = spec.stakes_between(wager, rule.least or 1, rule.most or MAX_STAKE)
             ranges[wager] = lawful if rule.fixed else common(lawful, offered)
         taken = [wager for wager in spec.wagers if ranges[wager] and wager in hello.wagers]
         for wager in taken[1:] if "ante" in taken else ():
@@ -158,7 +154,8 @@ class Betting:
         amounts, step = self.ranges[wager], self.spec.whole_step(wager)
         if self.spec.has_fixed_prize(wager):
             return amounts[:1]
-        return common(amounts, _multiples(step * self.spec.rules.rounding_unit)) or amounts if step > 1 else amounts
+        unrounded = range(0, MAX_STAKE + 1, step * self.spec.rules.rounding_unit)
+        return common(amounts, unrounded) or amounts if step > 1 else amounts
 
     # Sets of wagers
 

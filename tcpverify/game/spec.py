@@ -162,6 +162,11 @@ class Spec(Struct, frozen=True):
         """The stakes that are multiples of this win whole amounts at all its odds."""
         return lcm(*(prize.odds.denominator for prize in self.prizes_on(wager)))
 
+    def stakes_between(self, wager: str, least: int, most: int) -> range:
+        """With no rule for rounding, only those that win whole amounts."""
+        step = 1 if self.rounding else self.whole_step(wager)
+        return range(least + -least % step, most + 1, step)
+
     def best_first(self, line: str) -> tuple[str, ...]:
         """The categories that the line's table may list."""
         grading = LINES[line].grading

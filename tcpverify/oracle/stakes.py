@@ -24,8 +24,9 @@ def stake_range(spec: Spec, wager: str) -> tuple[int, int | None]:
     rule = spec.stake_rule(wager)
     rules = [rule, spec.stake_rule("ante")] if wager in spec.equal_to_ante and rule.needs == ("ante",) else [rule]
     least = max(each.least or 1 for each in rules)
-    top, step = min((each.most for each in rules if each.most), default=0), spec.whole_step(wager)
-    return least, (top if spec.rounding or top // step * step < least else top // step * step) or None
+    top = min((each.most for each in rules if each.most), default=0)
+    lawful = spec.stakes_between(wager, least, top)
+    return least, lawful[-1] if lawful else top or None
 
 
 def largest_untouched_stake(game: Game, wager: str) -> int:
