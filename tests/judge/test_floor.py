@@ -2,13 +2,18 @@
 
 import re
 from contextlib import nullcontext
+from fractions import Fraction
 from unittest.mock import patch
 
 import pytest
 from msgspec.structs import replace
 
 from tcpverify.game.spec import Claim
+from tcpverify.judge.floor import hold_to_floor
 from tcpverify.jurisdictions.loader import load_jurisdictions
+from tcpverify.oracle.cases import every_case
+from tcpverify.oracle.returns import Analysis
+from tcpverify.oracle.settle import Game
 from tcpverify.reference.engine import ReferenceEngine
 from tcpverify.report.clauses import jurisdiction_lines
 from tcpverify.result.jurisdiction import floor_in_force
@@ -98,3 +103,13 @@ def test_each_false_claim_is_a_finding():
         "The printed 98% does not hold",
     ]
     assert check_of(result, "rtp.claim").coverage == check_of(result, "rtp.exact").coverage
+
+
+@pytest.mark.parametrize(("strategy", "holds"), [(None, True), ("always", None)])
+def test_a_return_measured_under_best_play_settles_no_floor_under_a_built_in_strategy(strategy, holds):
+    spec = replace(STUD, table=replace(STUD.table, strategy=strategy))
+    analysis = Analysis.of(Game.of(spec))
+    rules = analysis.returns(spec.wagers)
+    engine = rules | {("ante", "initial"): Fraction(95, 100)}
+    held = hold_to_floor(Fraction(1, 2), every_case(spec, analysis), rules, engine, spec.wagers)
+    assert (held.holds, held.gaps) == (holds, [] if holds else ["ante"])

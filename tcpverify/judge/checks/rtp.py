@@ -8,9 +8,10 @@ from tcpverify.game.wagers import wager_label
 from tcpverify.judge.checks.base import Check, Ruling
 from tcpverify.judge.checks.chance import statistical
 from tcpverify.judge.diagnosis.cause import Cause
+from tcpverify.judge.floor import hold_to_floor
 from tcpverify.judge.review import Review
 from tcpverify.judge.standings import Standing
-from tcpverify.oracle.cases import below, floor_in_words, judge_floor, shortfalls, worst_cases
+from tcpverify.oracle.cases import floor_in_words, judge_floor, shortfalls
 from tcpverify.result.jurisdiction import floor_in_force
 from tcpverify.result.model import Status
 
@@ -69,31 +70,31 @@ def _floor(check: Check, review: Review) -> Ruling:
     in_force = floor_in_force(spec.minimum_return, review.evidence.jurisdictions)
     assert in_force, "the check applies only where there is one"
     by_rules, aim = shortfalls(spec, standings.cases, *in_force), floor_in_words(*in_force)
-    departures = {wager: figure for (wager, basis), figure in standings.departures.items() if basis == "initial"}
-    least = share_of(in_force[0])
-    by_engine = {
-        wager: f"{wager_label(wager)} returns {percent_below(figure, least, 4)} in the engine, below {aim}."
-        for wager, figure in departures.items()
-        if figure < least and wager not in by_rules
-    }
-    if short := by_rules | by_engine:
+    least, known = share_of(in_force[0]), [wager for wager, each in standings.wagers.items() if each.known]
+    held = hold_to_floor(least, standings.cases, standings.rules, standings.engine.figures, known)
+    if held.short:
+        by_engine = {
+            wager: f"{wager_label(wager)} returns {percent_below(case.figure, least, 4)} in the engine, below {aim}."
+            for wager, case in held.short.items()
+            if wager not in by_rules
+        }
+        short = by_rules | by_engine
         ruling = _ruling(review, "fail", list(short.values()), every, len(every))
-        figures = departures | {wager: case.figure for wager, case in below(standings.cases, least).items()}
         own = {
-            f"{wager} {percent(figures[wager])}": [said]
+            f"{wager} {percent(held.short[wager].figure)}": [said]
             for wager, said in short.items()
             if wager in by_rules or not standings.wagers[wager].causes
         }
         return _blaming(check, ruling, [standings.wagers[wager] for wager in by_engine], own)
     floor = judge_floor(spec, standings.cases, *in_force)
     assert floor
-    # The engine's return is measured only as stated, so where it departs, its worst case is not known.
-    worst = worst_cases(standings.cases)
-    unknown = [wager for wager in departures if worst[wager].figure != standings.rules[wager, "initial"]]
     words = [floor.explanation, *(each.words for each in every if not each.exact)]
-    words += [f"{wager_label(w)} departs from the rules, and was not measured {worst[w].where}." for w in unknown]
-    gaps = [each for wager, each in standings.wagers.items() if wager in unknown or not each.known]
-    ruling = _ruling(review, "pass" if floor.holds and not gaps else "not_tested", words, every, len(every))
+    words += [
+        f"{wager_label(wager)} departs from the rules, and was not measured {held.worst[wager].where}."
+        for wager in held.unmeasured
+    ]
+    ruling = _ruling(review, "pass" if held.holds else "not_tested", words, every, len(every))
+    gaps = [standings.wagers[wager] for wager in held.gaps]
     # A log may lack a wager, but that is no excuse where the rules themselves leave the floor unsettled.
     return _obscured(ruling, gaps) if floor.holds else ruling._replace(optional=False)
 
