@@ -27,7 +27,7 @@ def filing_options(command: Callable[..., Any]) -> Callable[..., Any]:
         metavar="CODE|FILE",
         multiple=True,
         help="Report on its clauses alone, and check its floor on return: gb, mt, it, us-nj, us-pa, ca-on, gli-19, "
-        "or your own file. May be repeated.",
+        "us-cfr-547, or your own file. May be repeated.",
     )
     @click.option("--accept", metavar="FILE", type=PATH, help="Findings that need not stop the gate for now.")
     @click.option("--supersedes", metavar="DIR", type=PATH, help="An earlier result, to be compared in the report.")
