@@ -23,6 +23,7 @@ from tcpverify.report import (
     card_tests,
     check_rows,
     clauses,
+    consequences,
     cost,
     counterexample,
     depth,
@@ -136,7 +137,7 @@ def _environment(longest: int, most: int) -> Environment:
         keep_trailing_newline=True,
     )
     modules = [card_tests, clauses, cost, counterexample, depth, glossary, heat_map, item, live, matrix, monitoring]
-    modules += [check_rows, decision, summary, untested]
+    modules += [check_rows, consequences, decision, summary, untested]
     environment.globals.update({each.__name__.rpartition(".")[2]: each for each in modules})
     environment.globals.update(par_text=par_terminal, resubmission=resubmission)
     environment.globals.update(rules_in_words=rules_in_words, findings_behind=findings_behind, most=most)

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from tcpverify.game.wording import rules_in_words
 from tcpverify.report.page import MAX_BYTES, draw_page
 from tcpverify.report.summary import REFERENCE_NOTICE
-from tcpverify.result.model import EngineInfo, FileDigest, Parties
+from tcpverify.result.model import Cost, EngineInfo, FileDigest, Parties
 from tests.report.results import (
     RETURNS,
     SPEC,
@@ -160,3 +160,20 @@ def test_a_huge_result_stays_under_a_megabyte():
 
 def test_a_long_list_says_how_much_is_not_shown():
     assert "Not shown: 50 more notes." in Page(passing(notes=["A note."] * 250)).text
+
+
+def test_a_fault_is_not_said_to_fail_a_check_on_return_that_others_may_have_failed():
+    first, second = failing().findings
+    costs = [Cost(return_change=change, exact=True, basis="") for change in ({"ante": "-1/900"}, {})]
+    findings = [replace(each, cost=cost) for each, cost in zip((first, second), costs, strict=True)]
+    checks = [check(id, "fail", caused_by=["F1", "F2"]) for id in ("rtp.exact", "rtp.claim", "rtp.floor")]
+    _, one, two = draw_page(failing(checks=checks, findings=findings)).split('<article class="finding"')
+
+    def listed_under(heading, html):
+        return re.findall(r"#check-([\w.]+)", "".join(re.findall(f"<dt>{heading}</dt><dd>(.*?)</dd>", html)))
+
+    assert listed_under("Also fails", one) == ["rtp.exact"]
+    assert listed_under("May also fail", one) == ["rtp.claim", "rtp.floor"]
+    assert listed_under("May also fail", two) == ["rtp.exact", "rtp.claim", "rtp.floor"]
+    assert "this fault and 1 other together" in one
+    assert listed_under("Also fails", draw_page(failing())) == ["rtp.claim"]
