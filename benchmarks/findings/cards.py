@@ -13,7 +13,6 @@ Ranks = tuple[int, ...]
 
 ACE_LOW: Ranks = (ACE, 3, 2)
 WRAPPED: Ranks = (ACE, KING, 2)
-TOP: Ranks = (ACE, KING, QUEEN)
 
 
 class Shape(NamedTuple):

@@ -18,7 +18,7 @@ from tcpverify.selftest.planted import Edited
 from tests.engines.server import losing, serving
 from tests.memory import STUD, audited, audited_at, check_of, having, logged, offering
 
-CASINO, SIX_CARD = load_spec("casino-table").spec, load_spec("six-card-royal").spec
+SIX_CARD = load_spec("six-card-royal").spec
 SOURCES = {"settle": ("payouts",), "play_round": ("payouts", "shuffle"), "open_table": ("payouts", "table")}
 OPS = {"settle": "settle", "play_round": "rounds", "open_table": "table"}
 

@@ -17,13 +17,12 @@ from tcpverify.judge.tally import Tally
 from tcpverify.report.folder import write_folder
 from tcpverify.report.terminal import print_summary
 from tests.memory import BRIEF, STUD, judged
-from tests.stats.dealing import as_logged, fair, redrawing, strength, swapping
+from tests.stats.dealing import as_logged, fair, redrawing, strength
 
 NAMES = [check.id.removeprefix("shuffle.") for check in CHECKS[:12]]
 PASSED = dict.fromkeys(NAMES, "pass")
 NO_ROUNDS = PASSED | dict.fromkeys(("real-deal", "stakes-and-decisions", "circumstances"), "not_tested")
 NO_DECKS = {"deck-order": "not_tested"}
-any_index = swapping(lambda place: 52)
 
 
 class Fake:

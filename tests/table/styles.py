@@ -10,8 +10,6 @@ from tcpverify.reference.table import Chip, Refused, TableEngine, require
 from tcpverify.sources.table.chipless_player import player_at
 from tests.memory import BRIEF, audited, in_memory, offering
 
-STYLES = ("chips", "with the deal", "no chips")
-
 
 class WithTheDeal:
     """Holds the chips back, and offers them all with the deal."""

@@ -155,7 +155,7 @@ def _rounded_down(unit: int, won: Array) -> Array:
     return np.asarray(won - won % unit)
 
 
-def meter_suspects(spec: Spec, line: str, wrong: Settlements, game: Game, won: Array) -> Iterator[Suspect]:
+def meter_suspects(line: str, wrong: Settlements, game: Game, won: Array) -> Iterator[Suspect]:
     """Ways of paying less than a meter that was set or shown."""
 
     def where(cases: Situations) -> Array:

@@ -108,7 +108,7 @@ class LineUp:
             yield from cap_suspects(spec, some, won, due)
         yield from rounding_suspects(spec, some, game)
         for line in LINES:
-            yield from meter_suspects(spec, line, some, game, won[line])
+            yield from meter_suspects(line, some, game, won[line])
             yield from cut_wins(spec, line, won[line], due[line])
         for line in [*(table for table in spec.pays if table != "ante_bonus"), "ante_bonus"]:  # any engine may pay one
             differs = (some.deals.stake(line) > 0) & (won[line] != due[line])
