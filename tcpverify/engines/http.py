@@ -12,7 +12,7 @@ from typing import Any
 import httpcore
 
 from tcpverify.engines.endpoint import Endpoint
-from tcpverify.engines.http_failures import NETWORK_ERRORS, ends_within, network_failure, not_http, reply_in
+from tcpverify.engines.http_failures import NETWORK_ERRORS, ends_within, network_failure, reply_in, start_of_reply
 from tcpverify.engines.messages import EngineFault, Interrupted, ProtocolError, Reply
 from tcpverify.engines.retries import ConnectionClosed, ConnectionDropped
 from tcpverify.engines.transport import POLL_SECONDS, Output
@@ -110,11 +110,8 @@ class Http:
             stream.read = partial(self._read_http, stream.read)
 
     def _read_http(self, read: Callable[..., bytes], *args: Any, **options: Any) -> bytes:
-        """httpcore would wait for a blank line before it judged a reply, so another protocol would look like a hang."""
         data = read(*args, **options)
-        self._start = (self._start + data[:5])[:5]
-        if not b"HTTP/".startswith(self._start):
-            raise not_http(self._endpoint.name)
+        self._start = start_of_reply(self._start, data, self._endpoint.name)
         return data
 
     def _in_time(self, work: Callable[[], object], seconds: float) -> Any:

@@ -41,7 +41,18 @@ def ends_within(idle: socket.socket | None, seconds: float) -> bool:
         return bool(selector.select(seconds))
 
 
-def not_http(name: str) -> ProtocolError:
+def start_of_reply(start: bytes, data: bytes, name: str) -> bytes:
+    """Returns a reply's first bytes, once `data` is added. Raises ProtocolError as soon as they are not HTTP's.
+
+    httpcore would wait for a blank line before it judged a reply, so another protocol would look like a hang.
+    """
+    start = (start + data[:5])[:5]
+    if not b"HTTP/".startswith(start):
+        raise _not_http(name)
+    return start
+
+
+def _not_http(name: str) -> ProtocolError:
     return ProtocolError(f"The reply from {name} is not valid HTTP. {_CHECK_SCHEME}")
 
 
@@ -50,7 +61,7 @@ def network_failure(endpoint: Endpoint, error: Exception, *, in_body: bool) -> P
     cause = error.args[0] if error.args else None  # the error of the socket or the parser, which httpcore wraps
     # The parser also objects to a body that breaks off, and a connection that just ends gives it nothing to parse.
     if isinstance(error, httpcore.RemoteProtocolError) and isinstance(cause, Exception) and not in_body:
-        return not_http(endpoint.name)
+        return _not_http(endpoint.name)
     lead, reason = f"Cannot reach {endpoint.route}:", str(getattr(cause, "reason", ""))
     if isinstance(cause, ssl.SSLCertVerificationError):
         why, hint = cause.verify_message.rstrip("."), _trust_hint(cause.verify_code, endpoint.certificates)

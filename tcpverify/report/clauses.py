@@ -12,7 +12,7 @@ from tcpverify.jurisdictions.loader import as_worded_today, built_in_jurisdictio
 from tcpverify.report import levels, summary, untested
 from tcpverify.report.floors import against_floor
 from tcpverify.result.jurisdiction import Clause, Jurisdiction
-from tcpverify.result.model import Result, Status
+from tcpverify.result.model import WORST_FIRST, Result, Status
 
 # A mark for each way of knowing a text other than from itself, and what it means.
 NOT_ORIGINAL = {
@@ -20,7 +20,6 @@ NOT_ORIGINAL = {
     "regulator": ("†", "Taken from the regulator's explanatory pages; the text itself was not consulted."),
     "summary": ("‡", "Taken from third-party summaries; the original was not consulted."),
 }
-_WORST_FIRST: tuple[Status, ...] = ("fail", "error", "not_tested", "pass")
 _ON_RETURN = {"rtp.exact", "rtp.claim"}
 _MOST_CITED = 3
 _DEALT_BY = {"shuffle": {"shuffle", "rounds"}, "table": {"table"}}  # by area, the ops that it plays
@@ -46,7 +45,7 @@ def _asked_for(result: Result) -> list[Jurisdiction]:
 def support(result: Result, jurisdiction: Jurisdiction, clause: Clause) -> Support:
     """The weakest of all that the clause rests on."""
     parts = [_rests_on(result, jurisdiction, name) for name in clause.checks]
-    weakest = min(parts, key=lambda part: _WORST_FIRST.index(part.status), default=_NOT_SHOWN)
+    weakest = min(parts, key=lambda part: WORST_FIRST.index(part.status), default=_NOT_SHOWN)
     if clause.can_only_fail and weakest.status != "fail":
         return _NOT_SHOWN
     if weakest.status == "not_tested" and any(part.status == "pass" for part in parts):

@@ -21,6 +21,7 @@ Verdict = Literal["pass", "fail", "incomplete"]
 Coverage = Literal["exhaustive", "sampled"]
 Favours = Literal["player", "house", "neither"]
 
+WORST_FIRST: tuple[Status, ...] = ("fail", "error", "not_tested", "pass")
 AREAS = ("spec", "hands", "payouts", "rtp", "shuffle", "table")
 EXIT_CODES = {"pass": 0, "fail": 1, "incomplete": 3}
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import httpcore
 
 from tcpverify.engines.endpoint import Endpoint
-from tcpverify.engines.http_failures import NETWORK_ERRORS, ends_within, network_failure, not_http
+from tcpverify.engines.http_failures import NETWORK_ERRORS, ends_within, network_failure, start_of_reply
 from tcpverify.engines.messages import Interrupted, ProtocolError
 from tcpverify.engines.retries import Setback
 from tcpverify.engines.transport import POLL_SECONDS
@@ -103,14 +103,12 @@ class Connection:
             stream.read = partial(self._read, stream.read)
 
     def _read(self, read: Callable[[int, float], bytes], most: int, timeout: float | None = None) -> bytes:
-        """httpcore bounds each read, but not a reply that trickles in, and takes another protocol for a hang."""
+        """httpcore bounds each read, but not a reply that trickles in."""
         while (waited := time.monotonic() - self._sent_at) < self._timeout:
             if waited > _GRACE_SECONDS and self._interrupted():
                 raise Interrupted
             with suppress(httpcore.ReadTimeout):
                 data = read(most, POLL_SECONDS)
-                self._start = (self._start + data[:5])[:5]
-                if not b"HTTP/".startswith(self._start):
-                    raise not_http(self._endpoint.name)
+                self._start = start_of_reply(self._start, data, self._endpoint.name)
                 return data
         raise Silence(f"The server gave no reply within {self._timeout:g} s.")

@@ -13,9 +13,7 @@ from tcpverify.judge.review import Review
 from tcpverify.judge.standings import Standing
 from tcpverify.oracle.cases import floor_in_words, judge_floor, shortfalls
 from tcpverify.result.jurisdiction import floor_in_force
-from tcpverify.result.model import Status
-
-_WORST_FIRST: tuple[Status, ...] = ("fail", "error", "not_tested", "pass")
+from tcpverify.result.model import WORST_FIRST, Status
 
 
 def _ruling(review: Review, status: Status, words: Sequence[str], about: Sequence[Standing], cases: int) -> Ruling:
@@ -43,7 +41,7 @@ def _obscured(ruling: Ruling, gaps: Sequence[Standing]) -> Ruling:
 
 def _exact(check: Check, review: Review) -> Ruling:
     every = review.standings.about()
-    status = min((each.status for each in every), key=_WORST_FIRST.index)
+    status = min((each.status for each in every), key=WORST_FIRST.index)
     ruling = _ruling(review, status, [each.words for each in every], every, max(each.cases for each in every))
     return _blaming(check, ruling, every, {})
 

@@ -11,11 +11,11 @@ from tcpverify.judge.checks import watched
 from tcpverify.judge.checks.base import Check, Ruling
 from tcpverify.judge.compare import ANY_LINE, EVERY_MARK, NO_ANSWER
 from tcpverify.judge.diagnosis.cause import Cause
+from tcpverify.judge.diagnosis.scopes import Where
 from tcpverify.judge.review import Review
 from tcpverify.judge.situations import Situations
 from tcpverify.oracle.hands import Array
 
-Scope = Callable[[Situations], Array]
 _MOST_SPOILED = 1 / 3  # of the cases from which a rule is inferred
 _DEALT = tuple(source for source in Source if not source.chosen)
 
@@ -81,8 +81,8 @@ def _judge_rule(check: "RuleCheck", review: Review) -> Ruling:
 class RuleCheck(Check):
     """It fails if a case in its scope bears a mark that breaks its rule, whatever cause the diagnosis named."""
 
-    settled: Scope | None = None  # the settlements that bear on the rule, from any source
-    asked: Mapping[Source, Scope] = field(default_factory=dict)  # the same for single sources
+    settled: Where | None = None  # the settlements that bear on the rule, from any source
+    asked: Mapping[Source, Where] = field(default_factory=dict)  # the same for single sources
     broken_by: int  # marks
     doubted_by: int = ANY_LINE  # marks that keep it from passing, where no rule explains them
     inferred: int = 0  # the marks of the amounts from which settlements let its rule be inferred
