@@ -135,7 +135,7 @@ class Cards:
         return f"Check card_format, which is {self.format}. Numbers from 0 to 51 need one of: {', '.join(NUMBERINGS)}."
 
 
-class Unit(_Money):
+class MoneyFormat(_Money):
     """One way of writing amounts in a reply."""
 
     def __init__(self, money_format: str, units: int) -> None:
@@ -151,7 +151,7 @@ class Unit(_Money):
         return self._minor(float(text) if self.format == "float" else Decimal(text))
 
 
-class Money(Unit):
+class Money(MoneyFormat):
     def __init__(self, top: Section) -> None:
         given = top.get("money_format", Value("minor"))
         ways = given.section(_WAYS) if isinstance(given.raw, dict) else None
@@ -165,7 +165,7 @@ class Money(Unit):
         payouts = top.get("payout_format", Value("net"))
         by_line = payouts.section(list(LINES)) if isinstance(payouts.raw, dict) else dict.fromkeys(LINES, payouts)
         self.payouts = {line: by_line[line].choice(PAYOUT_FORMATS) if line in by_line else "net" for line in LINES}
-        self.meter = Unit(top["meter_format"].choice(_MONEY_FORMATS) if "meter_format" in top else read, units)
+        self.meter = MoneyFormat(top["meter_format"].choice(_MONEY_FORMATS) if "meter_format" in top else read, units)
         super().__init__(read, units)
 
     def written(self, minor: int) -> int | str | Decimal:

@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import Any
 
 from tcpverify.engines.api.expressions import Expression
-from tcpverify.engines.api.notation import Amount, Cards, Money, Unit, as_number
+from tcpverify.engines.api.notation import Amount, Cards, Money, MoneyFormat, as_number
 from tcpverify.game.wagers import WAGER_OF, lines_of
 
 _NO_MONEY = "which is not an amount of money."
@@ -24,7 +24,7 @@ def read_hand(cards: Cards, where: Expression | None, reply: Any, *, needed: boo
     return hand
 
 
-def read_amount(unit: Unit, where: Expression | None, reply: Any, *, needed: bool) -> int | Decimal | None:
+def read_amount(unit: MoneyFormat, where: Expression | None, reply: Any, *, needed: bool) -> int | Decimal | None:
     if where is None:
         return None
     found = where.need(reply) if needed else where.find(reply)
@@ -39,7 +39,7 @@ def read_meter(money: Money, where: Expression | None, reply: Any) -> int | Deci
     return read_amount(money.meter, where, reply, needed=bool(where and where.find(reply) is not None))
 
 
-def read_result(
+def read_payouts(
     money: Money, where: dict[str, Expression] | Expression | None, reply: Any, spots: dict[str, int], *, needed: bool
 ) -> dict[str, int | Decimal] | None:
     """Returns the net win on each line, or as `net` if not every line is declared. `spots` holds the Play bet too."""

@@ -11,7 +11,7 @@ from msgspec import Raw
 
 from tcpverify.engines.api.client import NOT_LOGGED_IN, Answer, Client
 from tcpverify.engines.api.expressions import Misfit
-from tcpverify.engines.api.reading import read_amount, read_hand, read_meter, read_result
+from tcpverify.engines.api.reading import read_amount, read_hand, read_meter, read_payouts
 from tcpverify.engines.api.server import Dealt, Login, Server
 from tcpverify.engines.api.steps import Step
 from tcpverify.engines.api.templates import encode_json
@@ -214,7 +214,7 @@ class Session:
         if not goes_on:
             read_amount(self._money, step.balance, reply, needed=lawful)
             spots = {wager: stake for wager, stake in dealt.bets.items() if stake}
-            if won := read_result(self._money, payouts, reply, spots, needed=lawful and bool(step.payouts)):
+            if won := read_payouts(self._money, payouts, reply, spots, needed=lawful and bool(step.payouts)):
                 seat["result"] = won
             elif result["balance"] is None and self.server.is_lawful(dealt.bets):
                 raise Misfit(
@@ -301,7 +301,7 @@ class Session:
         cards, dealer = self.server.description.cards, step.dealer or self._steps["play"].dealer
         hand = read_hand(cards, dealer, last.data, needed=needed and decision == "play")
         balance = read_amount(self._money, step.balance, last.data, needed=needed)
-        won = read_result(self._money, step.payouts, last.data, spots, needed=needed)
+        won = read_payouts(self._money, step.payouts, last.data, spots, needed=needed)
         result = {"balance": balance, "seats": won and [{"result": won}], "dealer": hand, "sent": _sent(first, last)}
         # A reply that is given again may hold the meter as it stood the first time.
         return result | (self._meter_shown(step, last) if needed else {})

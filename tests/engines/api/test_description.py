@@ -8,7 +8,7 @@ import pytest
 from tcpverify.engines.api.description import read_description
 from tcpverify.engines.api.expressions import Expression, Misfit
 from tcpverify.engines.api.launch import api_target
-from tcpverify.engines.api.reading import read_result
+from tcpverify.engines.api.reading import read_payouts
 from tcpverify.engines.transport import Certificates
 from tcpverify.game.errors import InputError
 from tcpverify.game.values import Value
@@ -109,10 +109,10 @@ def test_payouts_are_lines_only_when_every_line_is_declared(tmp_path):
     reply, spots = {"ante": 2, "play": "2.00", "pair_plus": None, "all": 4}, {"ante": 100, "play": 100}
 
     def result(*lines, spots=spots):
-        return read_result(money, {line: Expression(Value(line, line)) for line in lines}, reply, spots, needed=True)
+        return read_payouts(money, {line: Expression(Value(line, line)) for line in lines}, reply, spots, needed=True)
 
     assert result("ante", "play", "ante_bonus", "pair_plus") == {"ante": 100, "play": 100, "ante_bonus": 0}
     assert result("ante", "play", "pair_plus") == {"net": 200}
-    assert read_result(money, Expression(Value("sum([ante, play])")), reply, spots, needed=True) == {"net": 200}
+    assert read_payouts(money, Expression(Value("sum([ante, play])")), reply, spots, needed=True) == {"net": 200}
     with pytest.raises(Misfit, match="pair_plus: `pair_plus` matches nothing"):
         result("ante", "play", "pair_plus", spots=spots | {"pair_plus": 100})

@@ -13,7 +13,7 @@ from tcpverify.game.quoting import shell_line
 from tcpverify.game.spec import Spec
 from tcpverify.oracle.hands import Array
 from tcpverify.sources.logs.round_index import RoundIndex
-from tcpverify.sources.logs.rounds.gaps import Rules
+from tcpverify.sources.logs.rounds.gaps import SpecReadings
 from tcpverify.sources.logs.rounds.layout import MOST_SEATS
 from tcpverify.sources.logs.rounds.log import RoundLog
 from tcpverify.sources.logs.rounds.options import LogOptions
@@ -22,7 +22,7 @@ from tcpverify.sources.logs.rounds.other_readings import ROUNDS_TRIED, Columns, 
 
 def doubt_the_reading(log: RoundLog, spec: Spec, chunks: Iterable[tuple[LoggedHands, SharedRounds | None]]) -> None:
     """Raises an InputError that names the flag, if another reading would clear the rows at fault in `chunks`."""
-    rules = Rules(spec)
+    rules = SpecReadings(spec)
     keys, widespread = _rounds_to_try(chunks, rules)
     if not len(keys) or not (tables := log.excerpt(keys)):
         return
@@ -66,7 +66,9 @@ def _doubt_an_overlap(excerpt: RoundLog, as_read: Trial) -> None:
         )
 
 
-def _rounds_to_try(chunks: Iterable[tuple[LoggedHands, SharedRounds | None]], rules: Rules) -> tuple[Array, bool]:
+def _rounds_to_try(
+    chunks: Iterable[tuple[LoggedHands, SharedRounds | None]], rules: SpecReadings
+) -> tuple[Array, bool]:
     """Returns the keys of some rounds, none if no row is at fault; and whether a quarter of the rows are."""
     top, faulty, rows = np.zeros(0, np.uint64), np.zeros(0, np.uint64), 0
     for hands, shared in chunks:
@@ -78,14 +80,16 @@ def _rounds_to_try(chunks: Iterable[tuple[LoggedHands, SharedRounds | None]], ru
     return keys, len(faulty) >= 3 and 4 * len(faulty) >= rows
 
 
-def _at_fault(hands: LoggedHands, shared: SharedRounds | None, rules: Rules) -> Iterator[tuple[LoggedHands, Array]]:
+def _at_fault(
+    hands: LoggedHands, shared: SharedRounds | None, rules: SpecReadings
+) -> Iterator[tuple[LoggedHands, Array]]:
     if len(hands):
         yield hands, rules.broken_by(hands) | (shared.repeated | shared.clashing if shared else False)
     if hands.voided:
         yield hands.voided, hands.voided.net != 0
 
 
-def _trial(excerpt: RoundLog, rules: Rules, seats: int = 0) -> Trial:
+def _trial(excerpt: RoundLog, rules: SpecReadings, seats: int = 0) -> Trial:
     chunks, index = list(excerpt.chunks()), RoundIndex(seats or rules.spec.table.hands)
     for hands in chunks:
         index.add(hands)

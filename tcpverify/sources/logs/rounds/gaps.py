@@ -34,7 +34,7 @@ _REASONS = {
 }
 
 
-class Rules:
+class SpecReadings:
     """A spec, under every reading of what it leaves unstated."""
 
     def __init__(self, spec: Spec) -> None:

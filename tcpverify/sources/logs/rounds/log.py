@@ -23,7 +23,7 @@ from tcpverify.sources.logs.rounds.conditions import Conditions
 from tcpverify.sources.logs.rounds.entries import MOST_LISTED, Entries, RowCounts, joined
 from tcpverify.sources.logs.rounds.formats.headings import Headings
 from tcpverify.sources.logs.rounds.formats.tables import Opened, open_tables
-from tcpverify.sources.logs.rounds.gaps import Rules
+from tcpverify.sources.logs.rounds.gaps import SpecReadings
 from tcpverify.sources.logs.rounds.layout import Layout
 from tcpverify.sources.logs.rounds.notation import Notation
 from tcpverify.sources.logs.rounds.options import LogOptions
@@ -56,7 +56,7 @@ class RoundLog:
             raise InputError(f"No row meets --where {' --where '.join(options.where)}. {missed[0]}")
         self._notation = Notation(self.layouts, options)
         self._rows = [Rows(file, layout, self._notation) for file, layout in enumerate(self.layouts)]
-        self._rules: Rules | None = None
+        self._rules: SpecReadings | None = None
         self._interrupt = Event()
         self._counts: dict[int, RowCounts] = {}
         self._digests: dict[int, str] = {}
@@ -76,7 +76,7 @@ class RoundLog:
 
     def expect(self, spec: Spec, interrupt: Event | None = None) -> None:
         """With a spec, a row that may be incomplete is unreadable unless the rules bear it out."""
-        self._rules, self._interrupt = Rules(spec), interrupt or self._interrupt
+        self._rules, self._interrupt = SpecReadings(spec), interrupt or self._interrupt
 
     def chunks(self) -> Iterator[LoggedHands]:
         for file, hands, counts in _ahead(self._read()):

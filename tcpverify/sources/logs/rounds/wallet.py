@@ -12,7 +12,7 @@ from tcpverify.game.wagers import WAGERS
 from tcpverify.oracle.hands import Array
 from tcpverify.sources.logs.rounds.cells import Cells, scramble
 from tcpverify.sources.logs.rounds.entries import Entries, Faults, Gap, RowCounts, joined
-from tcpverify.sources.logs.rounds.gaps import NAME_THE_WAGERS, Rules
+from tcpverify.sources.logs.rounds.gaps import NAME_THE_WAGERS, SpecReadings
 from tcpverify.sources.logs.rounds.grouped import Grouped
 from tcpverify.sources.logs.rounds.refunds import DOUBTS, Transaction, refunded
 from tcpverify.sources.logs.rounds.voids import as_voided
@@ -28,7 +28,7 @@ _ODDLY_DIVIDED = (
 
 class Wallet:
     def __init__(
-        self, parts: list[Entries], spoilt: Array, lost: int, left_out: list[Array], rules: Rules | None
+        self, parts: list[Entries], spoilt: Array, lost: int, left_out: list[Array], rules: SpecReadings | None
     ) -> None:
         """`spoilt` has the round keys of unreadable rows, and `lost` counts those whose round is not known.
 
@@ -81,7 +81,7 @@ class _Join:
         surely, self._maybe_twice = self._twice(files)
         self.faults.append((surely, "One of its round's transactions is there twice: exported twice, or made twice."))
 
-    def weighed(self, rules: Rules, lost: int, left_out: list[Array]) -> Array:
+    def weighed(self, rules: SpecReadings, lost: int, left_out: list[Array]) -> Array:
         """Settles what only the rules can: whether a refund was a push. Returns what each round may lack."""
         hands, rounds, gap = self.hands, self.rounds, np.zeros(len(self.hands), np.uint8)
         sound = ~np.logical_or.reduce([marked for marked, _ in (*self.faults, *hands.omissions())])
