@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import runpy
 import shlex
 import subprocess
@@ -53,6 +54,14 @@ def run_action(folder, **inputs):
 def test_each_recipe_fits_its_hosts_schema(file, schema):
     done = CliRunner().invoke(check_jsonschema, ["--builtin-schema", f"vendor.{schema}", str(ROOT / file)])
     assert done.exit_code == 0, done.output
+
+
+def test_no_recipe_uses_a_release_that_runs_on_node_20():
+    first_on_node_24 = {"checkout": 5, "setup-python": 6, "upload-artifact": 6}
+    recipes = "".join((ROOT / file).read_text() for file in ("action.yml", "ci/github-workflow.yml"))
+    used = re.findall(r"uses: actions/([\w-]+)@v(\d+)", recipes)
+    assert {name for name, _ in used} == set(first_on_node_24)
+    assert [name for name, release in used if int(release) < first_on_node_24[name]] == []
 
 
 def test_no_input_is_pasted_into_a_script():
