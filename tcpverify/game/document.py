@@ -77,6 +77,8 @@ def _syntax_message(complaint: str, text: str) -> str:
     line = lines[number - 1].strip()[:80]
     if re.match("Cannot (overwrite|declare|redefine)|Duplicate", complaint):
         fix = "Give each key and each [table] once; write [[claims]] with two brackets for several."
+    elif re.match(r"Invalid hex value|Unescaped '\\'|Escaped character", complaint):
+        fix = "In double quotes a backslash starts an escape. Write a path in single quotes, or with forward slashes."
     else:
         fixes = (fix for pattern, fix in _SYNTAX_FIXES if re.search(pattern, line))
         fix = next(fixes, 'A line is a [table] heading or key = "value", with quotes and brackets closed.')

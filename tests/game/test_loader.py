@@ -135,6 +135,7 @@ def test_a_claim_keeps_its_digits(load, typed, kept):
         ),
         ("= 40", "= 40:1", "in quotes"),
         ('"push"', "“push”", "straight quotes"),
+        *(('"push"', path, "single quotes") for path in (r'"C:\Users\push"', r'"bin\Release"')),
         ("ante = 1000", "ante = 5.00", "examples[1].bets.ante: money is in whole minor units"),
         ("[[claims]]", "[limits]\nmin = 5.00\n[[claims]]", "write 500."),
         ("[[claims]]", "[limits]\nmin = 9\nmax = 5\n[[claims]]", "limits.min: 9 is above"),
