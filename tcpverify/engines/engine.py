@@ -170,6 +170,8 @@ class Engine:
         except EngineFault as fault:
             self.close()
             lead, hint = "", "flush after each reply" if fault.hung else "run the command by hand to see why"
+            if "\0i\0d\0" in str(self.transport.output):
+                hint = "write replies in UTF-8, not UTF-16"
             if self.target.kind == "http":
                 lead, hint = f"The server at {self.target.words[0]} has gone away. " * again, "see the server's own log"
             raise ProtocolError(

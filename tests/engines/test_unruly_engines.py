@@ -21,6 +21,7 @@ def run(folder, only, *habit, timeout=30, every_hand=False):
     [
         ("stillborn", "cannot find the licence file"),
         ("mute", "flush"),
+        ("wide", "not UTF-16"),
         ("future", "protocol 2"),
         ("garbles", "garbled"),
         ("wrong-id", "with id 3"),

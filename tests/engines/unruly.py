@@ -13,6 +13,8 @@ HABIT, OPS = sys.argv[1], sys.argv[2:] or ["classify"]
 ENGINE = ReferenceEngine(load_spec().spec)
 CULPRIT = {"7c", "7d", "Kh"}
 asked = 0
+if HABIT == "wide":
+    sys.stdout.reconfigure(encoding="utf-16")
 
 
 def answer(request, case):
@@ -78,3 +80,5 @@ for line in sys.stdin:
         print('starting\n{"level":"info","id":7}\n{not json\n', end="")
         print("warning", file=sys.stderr)
     print(json.dumps(reply), end="\r\n", flush=True)
+    if HABIT == "wide":
+        break
