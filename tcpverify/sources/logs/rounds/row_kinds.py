@@ -28,7 +28,7 @@ from tcpverify.sources.logs.rounds.words import (
 )
 
 _WHERE = ". To audit the other rows alone, use --where"
-_STRANGE = "does not say whether the money moved. If every transaction was made, say --column 'status='"
+_STRANGE = "does not say whether the money moved. Say --column status= if every transaction was made"
 
 
 class RowKinds:
