@@ -7,6 +7,7 @@ Needs the `mutation` dependency group. Prints a line for each mutant and then th
 
 import contextlib
 import os
+import re
 import shutil
 import sys
 import tempfile
@@ -36,6 +37,8 @@ TIMEOUT = 10.0
 SIX_CARD_LINES = (
     "straight_flush = 200, four_of_a_kind = 100, full_house = 20, flush = 15, straight = 10, three_of_a_kind = 7"
 )
+FRACTIONS = 'straight_flush = 12.5, three_of_a_kind = 10, straight = "3 to 2"'
+PLAIN_RULES = 'ace_low_straight = "lowest"\npair_plus_on_fold = "lost"\nante_bonus_on_fold = "lost"'
 # Between them and the built-in games, every rule takes each of its values.
 SPECS = {
     "long-tables": f"""
@@ -57,16 +60,87 @@ SPECS = {
         dealer_qualifies = "K"
         ace_low_straight = "none"
         tie = "dealer"
+        progressive_on_fold = "lost"
         [pays]
         six_card_bonus = {{ {SIX_CARD_LINES} }}
         prime = {{ three_cards = 3 }}
+        progressive = {{ mini_royal = "meter", straight_flush = {{ fixed = 7000 }} }}
+        [wagers]
+        progressive = {{ stake = 100, meter = 1000000 }}
+    """,
+    "top-lines": f"""
+        [rules]
+        dealer_qualifies = "Q-6-4"
+        {PLAIN_RULES}
+        dealer_not_qualified = "ante_by_showdown"
+        tie = "player"
+        ante_bonus_paid = "win_or_not_qualified"
+        rounding = "up"
+        rounding_unit = 5
+        [pays]
+        ante_bonus = {{ spade_royal = 50, mini_royal = 20, {FRACTIONS} }}
+        pair_plus = {{ three_aces = 35, straight_flush = 40, three_of_a_kind = 30, straight = 6, flush = 3, pair = 1 }}
+        [pays.six_card_bonus]
+        diamond_super_royal = {{ fixed = 100000000 }}
+        super_royal = {{ fixed = 10000000 }}
+        royal_flush = 1000
+        straight_flush = 200
+        [wagers]
+        six_card_bonus = {{ min = 500, max = 1000 }}
+    """,
+    "caps": f"""
+        [rules]
+        dealer_qualifies = "Q"
+        {PLAIN_RULES}
+        tie = "dealer"
+        dealer_not_qualified = "ante_wins_if_higher"
+        rounding = "nearest"
+        rounding_unit = 25
+        [pays]
+        ante_bonus = {{ {FRACTIONS} }}
+        pair_plus = {{ straight_flush = 40, three_of_a_kind = 30, straight = 6, flush = 3, pair = 1 }}
+        [limits]
+        min = 100
+        max = 10000
+        max_payout = 50000
+        max_hand_payout = 60000
+    """,
+    "equal-stakes": f"""
+        [rules]
+        dealer_qualifies = "Q"
+        {PLAIN_RULES}
+        tie = "push"
+        dealer_not_qualified = "push"
+        rounding = "nearest_even"
+        rounding_unit = 5
+        [pays]
+        ante_bonus = {{ {FRACTIONS} }}
+        pair_plus = {{ straight_flush = 40, three_of_a_kind = 30, straight = 6, flush = 3, pair = 1 }}
+        [wagers]
+        pair_plus = {{ equals = "ante" }}
+        [table]
+        strategy = "Q-6-4"
+    """,
+    "best-play": f"""
+        [rules]
+        dealer_qualifies = "Q"
+        {PLAIN_RULES}
+        tie = "push"
+        rounding = "down"
+        rounding_unit = 5
+        [pays]
+        ante_bonus = {{ {FRACTIONS} }}
+        [table]
+        strategy = "best"
     """,
 }
 
 Trial = tuple[str, str]  # an area and a spec
-HANDS, LONG_HANDS, SHORT_HANDS = (("hands", spec) for spec in ("three-card-stud", *SPECS))
-STUD, MULTI, CASINO, LONG, SHORT = (
-    ("payouts", spec) for spec in ("three-card-stud", "multi-hand", "casino-table", *SPECS)
+HANDS, LONG_HANDS, SHORT_HANDS, BRAG_HANDS = (
+    ("hands", spec) for spec in ("three-card-stud", "long-tables", "short-tables", "three-card-brag")
+)
+STUD, MULTI, CASINO, PROGRESSIVE, LONG, SHORT, TOP, CAPS, EQUAL, BEST = (
+    ("payouts", spec) for spec in ("three-card-stud", "multi-hand", "casino-table", "progressive-table", *SPECS)
 )
 SHUFFLE = ("shuffle", "three-card-stud")
 ROUNDS = ("shuffle,payouts", "three-card-stud")
@@ -75,26 +149,36 @@ TRIALS = {
     name: trials
     for names, trials in {
         "is_straight ACE_TWO_THREE": (HANDS, SHORT_HANDS),
-        "tie_breakers": (HANDS, LONG_HANDS),
+        "tie_breakers": (BRAG_HANDS, HANDS, LONG_HANDS),
         "is_flush category category_rank strength classify compare order ranks_of RANK_VALUES ACE": (HANDS, STUD),
-        "qualifies reaches showdown": (STUD, LONG),
+        "qualifies showdown": (STUD, LONG),
+        "reaches": (STUD, EQUAL, LONG),
         "read": (HANDS, STUD, LONG),
-        "ante play prize side_bet debit credit wallet settle": (STUD,),
+        "ante play side_bet debit credit wallet settle": (STUD,),
+        "unqualified_ante": (TOP, CAPS, STUD, EQUAL),
+        "earns_bonus": (TOP, STUD),
         "ante_bonus pair_plus": (MULTI, LONG),
-        "lines": (LONG, MULTI),
-        "odds PAID_AS": (STUD, SHORT, LONG),
-        "pay_line ACE_KING_QUEEN six_card_bonus six_card_category _straight_top": (LONG,),
+        "lines": (LONG, SHORT, MULTI, CAPS, EQUAL),
+        "odds PAID_AS": (SHORT, LONG),
+        "prize": (TOP,),
+        "rounded": (CAPS, EQUAL, BEST, TOP),
+        "capped capped_together": (CAPS,),
+        "pay_line ACE_KING_QUEEN": (TOP, LONG),
+        "six_card_bonus six_card_category _straight_top": (LONG, TOP),
         "prime prime_category COLOURS": (LONG,),
+        "progressive set_meter": (PROGRESSIVE, SHORT),
+        "decision_on": (EQUAL, BEST),
         "shuffle deal DECK_ORDERS": (SHUFFLE, ROUNDS),
-        "play_round": (ROUNDS,),
-        "__init__": (STUD, CASINO),
-        "Cards Money name version": (STUD,),
+        "play_round": (ROUNDS, EQUAL, ("shuffle,payouts", "progressive-table")),
+        "__init__": (PROGRESSIVE, BEST, CAPS, CASINO),
+        "Cards Money name version minds_card_order": (STUD,),
     }.items()
     for name in names.split()
 }
 
 # The unmutated engine's replies by trial and request, as hashes. Workers inherit them.
 _REPLIES: dict[tuple[Trial, int], int] = {}
+_DEALING = re.compile(rb'"op": ?"(shuffle|rounds)"')
 
 
 class Mutant(NamedTuple):
@@ -111,12 +195,12 @@ class Recorded(Process):
 
     def exchange(self, request: bytes, timeout: float, longest: int) -> tuple[Reply, bytes]:
         reply, line = super().exchange(request, timeout, longest)
-        self.note((self.trial, hash(request)), hash(line))
+        if not _DEALING.search(request):  # those answers are meant to vary
+            self.note((self.trial, hash(request)), hash(line))
         return reply, line
 
     def note(self, request: tuple[Trial, int], reply: int) -> None:
-        if "shuffle" not in self.trial[0]:  # its answers are meant to vary
-            _REPLIES[request] = reply
+        _REPLIES[request] = reply
 
 
 class CutShort(Recorded):
@@ -141,8 +225,9 @@ def mutants(folder: Path) -> Iterator[Mutant]:
             owner = mutation.contained_by_top_level_function
             source = module.deep_replace(mutation.original_node, mutation.mutated_node).code
             pairs = enumerate(zip(original.splitlines(), source.splitlines(), strict=False), start=1)
-            number, old, new = next((number, old, new) for number, (old, new) in pairs if old != new)
-            name = owner.name.value if isinstance(owner, libcst.FunctionDef) else old.split()[0]
+            number, new = next((number, new) for number, (old, new) in pairs if old != new)
+            assigned = re.findall(r"^ *(\w+) = ", "\n".join(original.splitlines()[:number]), re.MULTILINE)
+            name = owner.name.value if isinstance(owner, libcst.FunctionDef) else assigned[-1]
             yield Mutant(file, name, source, f"{file}:{number}\t{new.strip()}")
 
 
@@ -197,7 +282,7 @@ def main(functions: list[str]) -> None:
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
         prepare(folder)
-        chosen = [mutant for mutant in mutants(folder) if mutant.function in (functions or TRIALS)]
+        chosen = [mutant for mutant in mutants(folder) if mutant.function in functions or not functions]
         for trial in {trial for mutant in chosen for trial in TRIALS[mutant.function]}:
             if (verdict := audit(folder, folder, trial, Recorded)[0].verdict) != "pass":
                 sys.exit(f"The unmutated engine's verdict is {verdict} on {trial}.")
