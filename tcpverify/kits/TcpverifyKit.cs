@@ -14,6 +14,7 @@ using System.Diagnostics.CodeAnalysis;
 using System.Globalization;
 using System.IO;
 using System.Linq;
+using System.Net.Http;
 using System.Numerics;
 using System.Reflection;
 using System.Runtime.CompilerServices;
@@ -936,12 +937,22 @@ public static class Kit
                 ("sent", SentJson(reply.Sent)));
         }
 
-        private string? SentJson(object? sent) => sent is null ? null : Opened(sent, 0);
+        private string? SentJson(object? sent)
+        {
+            try
+            {
+                return sent is null ? null : Opened(sent, 0);
+            }
+            catch (Exception error) when (error is not Slip)
+            {
+                throw new Slip($"Sent cannot be read ({Described(error)}); give the text or bytes that were sent");
+            }
+        }
 
         /// <summary>What was sent, as JSON. Objects are opened up, so that no card can hide in them.</summary>
         private string Opened(object? value, int depth)
         {
-            if (depth > Deepest) throw new InvalidDataException($"Sent is nested over {Deepest} deep");
+            if (depth > Deepest) throw new InvalidDataException($"it is nested over {Deepest} deep");
             string Inner(object? each) => Opened(each, depth + 1);
             return value switch
             {
@@ -951,10 +962,14 @@ public static class Kit
                 double or float when !double.IsFinite(Convert.ToDouble(value, Invariant)) => Quoted(Shown(value)),
                 sbyte or byte or short or ushort or int or uint or long or ulong or float or double or decimal =>
                     Shown(value),
-                TCard card when pack.Recognise(card) is { } text => Quoted(text),
                 JsonElement json => Inner(JsonNode.Parse(json.GetRawText())),
                 JsonDocument json => Inner(json.RootElement),
                 JsonNode json => json.ToJsonString(),
+                MemoryStream bytes => Inner(bytes.ToArray()),
+                Stream or TextReader or Task or HttpContent or HttpResponseMessage =>
+                    throw new Slip($"Sent holds a {value.GetType().Name}; give the text or bytes in it"),
+                _ when HasConverter(value.GetType()) => Inner(JsonSerializer.SerializeToNode(value, WithFields)),
+                TCard card when pack.Recognise(card) is { } text => Quoted(text),
                 IFormattable => Quoted(Shown(value)),
                 Memory<byte> bytes => Inner(bytes.ToArray()),
                 ReadOnlyMemory<byte> bytes => Inner(bytes.ToArray()),
@@ -979,6 +994,8 @@ public static class Kit
     private static readonly CultureInfo Invariant = CultureInfo.InvariantCulture;
     private static readonly Dictionary<Enum, string> Spellings = [];
     private static readonly Dictionary<Type, MemberInfo[]> SentMembersByType = [];
+    private static readonly Dictionary<Type, bool> ConvertedTypes = [];
+    private static readonly JsonSerializerOptions WithFields = new() { IncludeFields = true };
 
     static Kit()
     {
@@ -1119,7 +1136,8 @@ public static class Kit
 
         private int NumberOf(TCard card) => card is not null && numbers.TryGetValue(Likeness(card), out var number)
             ? number
-            : throw new InvalidDataException($"{Shown(card)} is not one of the 52 cards as the adapter declares them");
+            : throw new InvalidDataException($"{Shown(card)} is not one of the 52 cards as the adapter declares them; "
+                + "a card that holds more than its rank and suit needs a function that identifies it");
 
         /// <summary>What two copies of a card share, even when their class defines no equality.</summary>
         private object Likeness(TCard card)
@@ -1427,6 +1445,25 @@ public static class Kit
         return SentMembersByType[kind] = Array.FindAll(shown, member => !IsIgnored(member));
     }
 
+    /// <summary>Whether code of the engine's says what is written. On an enum, it only spells the name.</summary>
+    private static bool HasConverter(Type kind)
+    {
+        if (ConvertedTypes.TryGetValue(kind, out var known)) return known;
+        var marks = Inherited(kind, each => each.GetMembers(OwnMembers)).Append(kind)
+            .Select(member => (member, type: member switch
+            {
+                FieldInfo each => each.FieldType,
+                PropertyInfo each => each.PropertyType,
+                _ => member == kind ? kind : null,
+            }))
+            .Where(each => each.type is not null && !(Nullable.GetUnderlyingType(each.type) ?? each.type).IsEnum)
+            .SelectMany(each => each.member.GetCustomAttributes())
+            .Where(mark => mark is JsonConverterAttribute || mark.GetType().Name == "JsonConverterAttribute").ToList();
+        return ConvertedTypes[kind] = marks.TrueForAll(mark => mark is JsonConverterAttribute)
+            ? marks.Count > 0
+            : throw new Slip($"Sent holds a {kind.Name}, whose converter the kit cannot run; give the text sent");
+    }
+
     // By name, so that Newtonsoft's attributes count too.
     private static bool IsIncluded(MemberInfo member) => member.GetCustomAttributes().Any(mark =>
         mark.GetType().Name is "JsonIncludeAttribute" or "JsonPropertyAttribute" or "DataMemberAttribute");
@@ -1434,7 +1471,7 @@ public static class Kit
     private static bool IsIgnored(MemberInfo member) =>
         member.GetCustomAttributes().Any(mark => mark is JsonIgnoreAttribute ignore
             ? ignore.Condition == JsonIgnoreCondition.Always
-            : mark.GetType().Name == "JsonIgnoreAttribute");
+            : mark.GetType().Name is "JsonIgnoreAttribute" or "IgnoreDataMemberAttribute");
 
     private static object? ValueOf(MemberInfo member, object owner) =>
         member is FieldInfo each ? each.GetValue(owner) : ((PropertyInfo)member).GetValue(owner);

@@ -7,11 +7,13 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.OutputStream;
+import java.io.Reader;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -23,13 +25,16 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
+import java.util.concurrent.Future;
 import java.util.function.Function;
 import java.util.function.IntBinaryOperator;
 import java.util.regex.Pattern;
+import java.util.stream.BaseStream;
 import java.util.stream.Collectors;
 
 /**
@@ -1061,7 +1066,8 @@ public final class TcpverifyKit<H> {
         final int number(Object likeness, Object card) {
             Integer number = numbers.get(likeness);
             if (number != null) return number;
-            throw new IllegalStateException(card + " is not one of the 52 cards as the adapter declares them");
+            throw new IllegalStateException(card + " is not one of the 52 cards as the adapter declares them; "
+                    + "a card that holds more than its rank and suit needs a function that identifies it");
         }
     }
 
@@ -1541,6 +1547,14 @@ public final class TcpverifyKit<H> {
         if (card != null) return quote(text(card));
         if (value instanceof Enum) return quote(((Enum<?>) value).name());
         if (value instanceof byte[]) return quote(new String((byte[]) value, StandardCharsets.UTF_8));
+        if (value instanceof ByteBuffer) {
+            return quote(StandardCharsets.UTF_8.decode(((ByteBuffer) value).duplicate().rewind()));
+        }
+        if (value instanceof Optional) return opened(((Optional<?>) value).orElse(null), depth + 1);
+        if (value instanceof InputStream || value instanceof Reader || value instanceof Future
+                || value instanceof BaseStream || value.getClass().getName().startsWith("jdk.internal.net.http.")) {
+            throw new Refusal("sent holds a " + value.getClass().getName() + "; give the text or bytes in it");
+        }
         StringJoiner items = new StringJoiner(",");
         if (value instanceof Iterable) {
             for (Object item : (Iterable<?>) value) items.add(opened(item, depth + 1));

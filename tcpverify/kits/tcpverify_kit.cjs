@@ -213,7 +213,7 @@ class Cards {
     let texts = "";
     for (const card of cards) {
       const text = this.texts.get(likeness(this.read ? this.read(card) : card));
-      if (!text) throw new Error(`${show(card)} is not one of the 52 cards as the adapter declares them`);
+      if (!text) throw new Error(`${show(card)} is not one of the 52 cards as the adapter declares them; see readCard`);
       texts += text;
     }
     return texts;
@@ -595,6 +595,11 @@ class AnyTable {
     const card = this.cards.recognise(value);
     if (card) return card;
     if (value.type === "Buffer" && Array.isArray(value.data)) return Buffer.from(value.data).toString();
+    if (value instanceof ArrayBuffer || value instanceof SharedArrayBuffer) return Buffer.from(value).toString();
+    if (value instanceof DataView) return Buffer.from(value.buffer, value.byteOffset, value.byteLength).toString();
+    if ([value.then, value.arrayBuffer, value[Symbol.asyncIterator]].some((way) => typeof way === "function")) {
+      throw new AdapterError(`sent holds a ${value.constructor?.name}; give the text or bytes in it`);
+    }
     if (value instanceof Map) return [...value.keys()].every(isText) ? Object.fromEntries(value) : [...value];
     return Symbol.iterator in value ? [...value] : value;
   }

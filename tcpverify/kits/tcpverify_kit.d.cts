@@ -58,7 +58,7 @@ export type PayoutFormat = "net" | "returned" | "profit";
 /** An amount as the kit gives it: 550, "5.5" or 5.5. */
 export type Stake<Money extends MoneyFormat = "minor"> = Money extends "decimal" ? string : number;
 
-/** An amount as the kit takes it. The object is one of a library such as decimal.js or big.js. */
+/** An amount as the kit takes it. An object, as from decimal.js or big.js, is read through its toString. */
 export type Amount<Money extends MoneyFormat = "minor"> =
   | number
   | bigint

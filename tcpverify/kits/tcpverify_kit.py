@@ -30,7 +30,7 @@ from contextlib import suppress
 from enum import Enum
 from functools import lru_cache, partial
 from itertools import chain, combinations
-from types import FunctionType, MethodType
+from types import FunctionType, MemberDescriptorType, MethodType
 
 # An audit starts an engine many times, so modules that few adapters need are imported where they are used.
 TYPE_CHECKING = False
@@ -212,6 +212,12 @@ def _likeness(card: Any) -> Any:
     return repr([getattr(card, field, None) for field in sorted(fields)]) if fields else repr(card)
 
 
+def _attributes(value: Any) -> dict[str, Any]:
+    members = (each for kind in type(value).__mro__ if "__slots__" in vars(kind) for each in vars(kind).values())
+    slots = [each.__name__ for each in members if type(each) is MemberDescriptorType]
+    return {**{name: getattr(value, name, None) for name in slots}, **getattr(value, "__dict__", {})}
+
+
 def _codes(texts: Iterable[str]) -> Iterable[int]:
     """A number for each two letters, which is far quicker than cutting the text into cards."""
     return memoryview("".join(texts).encode("ascii")).cast("H")
@@ -314,7 +320,7 @@ class _Cards:
     def _text_by_likeness(self, card: Any) -> str:
         text = self._texts.get(_likeness(card))
         if text is None:
-            raise ValueError(f"{card!r} is not one of the 52 cards as the adapter declares them")
+            raise ValueError(f"{card!r} is not one of the 52 cards as the adapter declares them; see read_card")
         return text
 
     def deck_text(self, deck: Iterable[Any]) -> str:
@@ -331,9 +337,13 @@ class _Cards:
                 return value.decode("utf-8", "replace")
             if isinstance(value, Enum):
                 return value.name
+            if isinstance(value, (io.BytesIO, io.StringIO)):
+                return value.getvalue()
+            if isinstance(value, io.IOBase) or any(hasattr(type(value), way) for way in ("__await__", "__aiter__")):
+                raise _AdapterError(f"sent holds a {type(value).__name__}; give the text or bytes in it") from None
             if isinstance(value, Iterable):
                 return list(value)
-            return getattr(value, "__dict__", None) or repr(value)
+            return _attributes(value) or repr(value)
 
 
 class _Money:

@@ -67,6 +67,9 @@ def test_sent_is_what_a_serialiser_would_write(ask):
         [{"Key": "Td", "Value": True}],
         {'a"b': -0.5, "c": "NaN"},
         "4h",
+        "Td",
+        {"Hole": "??"},
+        {"Up": "Td", "Trumps": "Club"},
     ]
 
 

@@ -12,7 +12,7 @@ The game writes cards as 10D, and money in major units, as returned. It follows 
 import pytest
 
 from tests.kits.talk import language, run, talk
-from tests.kits.test_every_kit import HELLO, Refusal, Saying
+from tests.kits.test_every_kit import HELLO, Refusal, Saying, about
 from tests.kits.test_live_tables import NEEDED, OPEN, visit
 
 NO_CHIPS = {"seats": 1, "actions": ["deal", "play", "fold"], "bets": "with_deal"}
@@ -115,3 +115,10 @@ def test_an_unusable_pair_says_why(kit, scenario, cause):
     done = run([*kit, scenario], HELLO)
     assert done.returncode == 1
     assert cause in done.stderr
+
+
+def test_no_card_hides_in_a_wrapper_that_was_sent(ask):
+    """pair-wrapped: sends in turn three wrappers of a card that can be opened, a stream, and something awaited."""
+    opened, *shut = ask("pair-wrapped", *[about("table", {"do": "open", "balance": 1}, deal(ante=100))] * 3)
+    assert opened[1]["sent"] == ["4h", "4h", {"hole": "4h"}]
+    assert shut == [Refusal("give the text or bytes in it")] * 2

@@ -3,6 +3,7 @@ using System.Collections.Generic;
 using System.IO;
 using System.Linq;
 using System.Reflection;
+using System.Runtime.Serialization;
 using System.Text.Json;
 using System.Text.Json.Serialization;
 using System.Threading.Tasks;
@@ -36,6 +37,23 @@ static class OnlyCSharp
     {
         internal readonly Face Inside = card;
     }
+
+    private sealed class Writing<T> : JsonConverter<T>
+    {
+        public override T Read(ref Utf8JsonReader reader, Type kind, JsonSerializerOptions options) => default!;
+
+        public override void Write(Utf8JsonWriter writer, T value, JsonSerializerOptions options) =>
+            writer.WriteStringValue(value is Face ? "??" : "Td");
+    }
+
+    [JsonConverter(typeof(Writing<Telling>))]
+    private sealed record Telling(int Round);
+
+    private sealed record Masking([property: JsonConverter(typeof(Writing<Face>))] Face Hole);
+
+    private sealed record Contract(
+        [property: IgnoreDataMember] Face Hole, Face Up,
+        [property: JsonConverter(typeof(JsonStringEnumConverter))] Suit Trumps);
 
     private sealed class Speechless : Exception
     {
@@ -84,6 +102,7 @@ static class OnlyCSharp
                     new Dictionary<Face, bool> { [ten] = true },
                     new Dictionary<string, double> { ["a\"b"] = -0.5, ["c"] = double.NaN },
                     new ReadOnlyMemory<byte>("4h"u8.ToArray()),
+                    new Telling(1), new Masking(ten), new Contract(ten, ten, Suit.Club),
                 ];
                 Faces().Wagers(Line.Ante).Deal(_ => new() { Refused = true, Sent = sent })
                     .Decide((_, _) => new()).Serve();

@@ -1,7 +1,9 @@
 using System;
 using System.Collections.Generic;
 using System.Globalization;
+using System.IO;
 using System.Linq;
+using System.Threading.Tasks;
 using static Tcpverify.Kit;
 
 /// <summary>The adapters that test_every_kit.py describes, for the C# kit.</summary>
@@ -80,6 +82,7 @@ static class Scenarios
         "pair-sessions" => Pair().Wagers(Line.Ante, Line.PairPlus).OpenSessionAsync(EchoGame.OpenSession),
         "pair-declared" => Pair().Wagers(Line.Ante, Line.PairPlus).Strength(Top),
         "pair-no-decide" => Staking().Deal(new EchoGame().Deal),
+        "pair-wrapped" => Wrapping(),
         "pair-no-wagers" => Pair(),
         "jackpot" => Jackpot.Engine().SetMeter(Jackpot.SetMeter).Decides(),
         "jackpot-fixed" => Jackpot.Engine(),
@@ -142,6 +145,18 @@ static class Scenarios
         var game = new EchoGame();
         return TextCards("10D").MinorUnits(100).PayoutFormat(Payout.Returned).RefusesBy<ArgumentException>()
             .Deal(game.Deal).DecideAsync(game.Decide);
+    }
+
+    private static Adapter<string> Wrapping()
+    {
+        var hole = "4h"u8.ToArray();
+        var sent = new Queue<object[]>(
+        [
+            [new MemoryStream(hole), new ArraySegment<byte>(hole), new { hole }],
+            [new BufferedStream(new MemoryStream(hole))],
+            [Task.FromResult(hole)],
+        ]);
+        return Pair().Wagers(Line.Ante).Deal(_ => new() { Refused = true, Sent = sent.Dequeue() });
     }
 
     private static Adapter<Card> Changing(Adapter<Card> kit)

@@ -3,13 +3,17 @@ import static tcpverify.TcpverifyKit.numberCards;
 import static tcpverify.TcpverifyKit.objectCards;
 import static tcpverify.TcpverifyKit.textCards;
 
+import java.io.ByteArrayInputStream;
 import java.math.BigDecimal;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import tcpverify.TcpverifyKit;
 import tcpverify.TcpverifyKit.Bets;
@@ -126,6 +130,7 @@ public final class Scenarios {
             case "pair-declared": return pair().wagers(ANTE, PAIR_PLUS).strength(Scenarios::top);
             case "pair-and-table": return table().deal((bets, reply) -> false).decide((round, how, reply) -> false);
             case "pair-no-decide": return betting().deal(new EchoGame()::deal);
+            case "pair-wrapped": return wrapping();
             case "pair-no-wagers": return pair();
             case "jackpot": return Jackpot.engine().setMeter(Jackpot::setMeter).decides();
             case "jackpot-fixed": return Jackpot.engine();
@@ -159,6 +164,14 @@ public final class Scenarios {
         EchoGame game = new EchoGame();
         return textCards("10D").minorUnits(100).payoutFormat("returned").refusals(IndexOutOfBoundsException.class)
                 .deal(game::deal).decide(game::decide);
+    }
+
+    private static TcpverifyKit<?> wrapping() {
+        byte[] hole = {'4', 'h'};
+        Iterator<List<?>> sent = List.<List<?>>of(
+                List.of(ByteBuffer.allocate(2).put(hole), Optional.of(hole), Map.of("hole", "4h")),
+                List.of(new ByteArrayInputStream(hole)), List.of(CompletableFuture.completedFuture(hole))).iterator();
+        return pair().wagers(ANTE).deal((bets, reply) -> reply.sent(sent.next()) == null);
     }
 
     private static TcpverifyKit<?> texts(String format, String... expected) {

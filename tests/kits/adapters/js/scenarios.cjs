@@ -231,6 +231,13 @@ class OwnResult {
   }
 }
 
+const bytes = (text) => new TextEncoder().encode(text).buffer;
+const wrapped = [
+  [bytes("4h"), new DataView(bytes("x4hx"), 1, 2), { hole: "4h" }],
+  [new Blob(["4h"])],
+  [Promise.resolve("4h")],
+];
+
 const scenarios = {
   hello: paying([], { name: "Café", version: "2", stakes: { min: 500 }, maxBatch: 9, strength: top }),
   "cards-Td": cards(["Td", "As", "2c"]),
@@ -312,6 +319,7 @@ const scenarios = {
   "pair-undeclared": { ...pair, strength: top, open_session: 5 },
   "pair-and-table": { ...pair, ...table },
   "pair-no-decide": { ...pair, decide: undefined, tableActions: noChips },
+  "pair-wrapped": { ...pair, deal: inTurn(...wrapped.map((sent) => ({ refused: true, sent }))) },
   "pair-no-wagers": { ...pair, wagers: undefined },
   jackpot: { ...jackpotEngine, setMeter, decides: true },
   "jackpot-fixed": jackpotEngine,

@@ -1,5 +1,6 @@
 """The adapters that test_every_kit.py describes, for the Python kit."""
 
+import io
 import sys
 from decimal import Decimal
 from enum import Enum
@@ -17,6 +18,21 @@ Kind = Enum("Kind", "MINI_ROYAL")
 class Card:
     def __init__(self, rank, suit):
         self.rank, self.suit = rank, suit
+
+
+class Slotted:
+    __slots__ = ("hole",)
+
+    def __init__(self):
+        self.hole = "4h"
+
+
+class Awaited:
+    def __await__(self):
+        yield
+
+
+WRAPPED = [[io.BytesIO(b"4h"), io.StringIO("4h"), Slotted()], [io.BufferedReader(io.BytesIO(b"4h"))], [Awaited()]]
 
 
 def in_turn(*values):
@@ -336,6 +352,7 @@ SCENARIOS = {
     "pair-undeclared": {**PAIR, "strength": top, "open_session": 5},
     "pair-and-table": {**PAIR, **TABLE},
     "pair-no-decide": {**PAIR, "decide": None, "table_actions": NO_CHIPS},
+    "pair-wrapped": {**PAIR, "deal": in_turn(*({"refused": True, "sent": each} for each in WRAPPED))},
     "pair-no-wagers": {**PAIR, "wagers": None},
     "jackpot": jackpot("settle", "set_meter", "play_round", decides=True),
     "jackpot-fixed": jackpot("settle", "play_round"),
