@@ -1,7 +1,6 @@
 """The audit of a server beside a bare client: `python -m benchmarks.api_speed [speed] [memory]`, from the checkout."""
 
 import argparse
-import json
 import subprocess
 import sys
 import tempfile
@@ -11,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-import httpcore
+import httpx
 
 from benchmarks.audit_speed import TCPVERIFY, cost
 
@@ -42,18 +41,13 @@ def example_server() -> Iterator[str]:
 
 def play(url: str, rounds: int) -> int:
     """The bare loop. It returns the last round's id, which counts all that the server has dealt."""
-    with httpcore.ConnectionPool() as pool:
-        headers = {"Content-Type": "application/json"}
-
-        def post(path: str, body: dict | None = None) -> dict:
-            content = json.dumps(body).encode() if body else b""
-            return json.loads(pool.request("POST", url.rstrip("/") + path, headers=headers, content=content).content)
-
-        headers["X-Session"] = post("/sessions")["session"]["token"]
+    with httpx.Client(base_url=url, trust_env=False) as client:
+        headers = {"X-Session": client.post("/sessions").json()["session"]["token"]}
         for _ in range(rounds):
-            dealt = post("/rounds", {"bets": {"ante": "1.00", "pairPlus": "1.00"}})["round"]
+            bets = {"bets": {"ante": "1.00", "pairPlus": "1.00"}}
+            dealt = client.post("/rounds", headers=headers, json=bets).json()["round"]
             decision = "play" if any(card[0] in "QKA" for card in dealt["hand"]) else "fold"
-            last = post(f"/rounds/{dealt['id']}/{decision}")["round"]["id"]
+            last = client.post(f"/rounds/{dealt['id']}/{decision}", headers=headers).json()["round"]["id"]
     return last
 
 

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 _PRELOADED = [
     *(
         "pytest",
-        "httpcore",
+        "httpx",
         "tcpverify.cli.audit",
         "tcpverify.auditing.run",
         "tcpverify.report.folder",

@@ -13,7 +13,7 @@ from tcpverify.game.spec import SpecFile
 from tcpverify.result.model import AREAS, Result, SpecInfo
 
 LIBRARIES = (
-    *("charset-normalizer", "click", "cryptography", "httpcore", "hypothesis", "idna", "iso4217", "jinja2"),
+    *("charset-normalizer", "click", "cryptography", "httpcore", "httpx", "hypothesis", "iso4217", "jinja2"),
     *("jmespath", "msgspec", "numpy", "pyarrow", "python-calamine", "rich", "scipy", "tomli-w"),
 )
 

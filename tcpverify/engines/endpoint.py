@@ -7,20 +7,21 @@ from base64 import b64decode, b64encode
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from hashlib import sha256
-from urllib.parse import unquote
+from urllib.parse import quote, unquote, urlsplit
 
 import httpcore
+import httpx
 
 from tcpverify import __version__
 from tcpverify.engines.proxy import proxy_for
 from tcpverify.engines.tls import for_server
 from tcpverify.engines.transport import AUTHORIZATION_VARIABLE, Certificates
-from tcpverify.engines.urls import read_url
 from tcpverify.game.errors import InputError
 
 HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
 HEADER_VALUE = re.compile(r"[\t -~]*")
 FRAMING = ("content-length", "transfer-encoding", "accept-encoding")
+URL_SAFE = "%/:?@!$&'()*+,;=[]"
 COMMON_WORD = re.compile(r"[A-Za-z]{,11}|[0-9]{,7}")
 
 
@@ -28,20 +29,32 @@ class Endpoint:
     """A URL with its headers and trust. No error here quotes them, since a slip can put a credential anywhere."""
 
     def __init__(self, url: str, headers: Sequence[str], certificates: Certificates) -> None:
-        self.url = read_url(url)
-        self.name, self.address = self.url.name, (self.url.host, self.url.port)
-        scheme, query, user, password = self.url.scheme, self.url.query, self.url.user, self.url.password
+        try:
+            parts = urlsplit(url.strip())
+            host = (parts.hostname or "").encode("idna").decode()
+            self.address = host, parts.port or (443 if parts.scheme == "https" else 80)
+            path, query = quote(parts.path, URL_SAFE), quote(parts.query, URL_SAFE)
+            user, password = unquote(parts.username or ""), unquote(parts.password or "")
+            login = b64encode(f"{user}:{password}".encode()).decode()
+            self.name = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{path}"  # fit to be shown
+            self.url = httpx.URL(self.name + (f"?{query}" if query else ""))
+        except (ValueError, httpx.InvalidURL):
+            host = ""
+        if not re.fullmatch(r"[\w.:%-]+", host) or parts.scheme not in ("http", "https"):
+            raise InputError(
+                "The engine's URL cannot be read. Write it as http://host:port/path or https://host:port/path, "
+                "and percent-encode any / ? or # in a password."
+            )
         self.query_digest = sha256(query.encode()).hexdigest()
-        if certificates.flag and scheme != "https":
+        if certificates.flag and parts.scheme != "https":
             raise InputError(f"{certificates.flag} needs an https:// URL.")
         self.certificates = certificates
-        self.tls = for_server(certificates) if scheme == "https" else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-        proxy = proxy_for(scheme, *self.address, certificates.ca_bundle)
+        self.tls = for_server(certificates) if parts.scheme == "https" else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        proxy = proxy_for(parts.scheme, *self.address, certificates.ca_bundle)
         self.network = proxy or httpcore.SyncBackend()
         self._proxy = proxy
         self.has_answered = self.has_kept_alive = self.has_closed = False  # any of its connections
 
-        login = b64encode(f"{user}:{password}".encode()).decode()
         given = [("Authorization", f"Basic {login}")] if user or password else []
         if authorization := os.environ.get(AUTHORIZATION_VARIABLE, "").strip():
             given.append(("Authorization", _checked(authorization, AUTHORIZATION_VARIABLE)))

@@ -69,8 +69,8 @@ class Http:
         """Returns the response and its body, cut soon after `longest` bytes."""
         options = {"trace": partial(self._follow, timeout), "timeout": {"connect": self._connect_seconds}}
         url, received = self._endpoint.url, bytearray()
-        address = httpcore.URL(scheme=url.scheme, host=url.host, port=url.port, target=url.target)
-        headers = [*({"Host": url.host_header} | self._endpoint.headers).items()]
+        address = httpcore.URL(scheme=url.raw_scheme, host=url.raw_host, port=url.port, target=url.raw_path)
+        headers = [*({"Host": url.netloc.decode()} | self._endpoint.headers).items()]
         with self._pool.stream("POST", address, headers=headers, content=body, extensions=options) as response:
             self._in_body = self._endpoint.has_answered = True
             for chunk in response.iter_stream():

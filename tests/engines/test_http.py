@@ -218,8 +218,8 @@ def test_loopback_is_never_reached_through_a_proxy(monkeypatch):
     assert proxy.connections == 0
 
 
-def test_httpcore_is_imported_only_for_a_url():
-    script = "import sys, tcpverify.api as api; api.find_engine(None, ''); sys.exit('httpcore' in sys.modules)"
+def test_httpx_is_imported_only_for_a_url():
+    script = "import sys, tcpverify.api as api; api.find_engine(None, ''); sys.exit('httpx' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
 
 

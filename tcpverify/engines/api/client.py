@@ -68,8 +68,9 @@ class Client:
         self._server, self._interrupt, self._longest_pause = server, interrupt, longest_pause
         self._connection = Connection(server.endpoint, interrupt.is_set)
         endpoint, common = server.endpoint, server.description.common_headers
-        self._path, self._query = endpoint.url.path.rstrip("/"), endpoint.url.query
-        self._headers = {"host": endpoint.url.host_header} | {k.lower(): v for k, v in endpoint.headers.items()}
+        path, _, self._query = endpoint.url.raw_path.decode().partition("?")
+        self._path = path.rstrip("/")
+        self._headers = {"host": endpoint.url.netloc.decode()} | {k.lower(): v for k, v in endpoint.headers.items()}
         self._json_type = self._headers.pop("content-type")
         # A flag wins over the description's common headers, though not over a step's own.
         self._overruled = [common[name.lower()] for name in endpoint.given if name.lower() in common]

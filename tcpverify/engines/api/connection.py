@@ -45,7 +45,7 @@ class Silence(Setback):
 class Connection:
     def __init__(self, endpoint: Endpoint, interrupted: Callable[[], bool]) -> None:
         self._endpoint, self._interrupted = endpoint, interrupted
-        self._origin = httpcore.Origin(endpoint.url.scheme.encode(), endpoint.url.host.encode(), endpoint.url.port)
+        self._origin = httpcore.Origin(endpoint.url.raw_scheme, endpoint.url.raw_host, endpoint.address[1])
         # A bare connection has no redirects or cookies, and spares the cost of a pool.
         self._another = partial(
             httpcore.HTTPConnection, self._origin, endpoint.tls, _IDLE_SECONDS, network_backend=endpoint.network

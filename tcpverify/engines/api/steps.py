@@ -8,8 +8,7 @@ from urllib.parse import quote, unquote
 
 from tcpverify.engines.api.expressions import Expression
 from tcpverify.engines.api.templates import NAME, Text, json_template, texts_in
-from tcpverify.engines.endpoint import FRAMING, HEADER_NAME, HEADER_VALUE
-from tcpverify.engines.urls import URL_SAFE
+from tcpverify.engines.endpoint import FRAMING, HEADER_NAME, HEADER_VALUE, URL_SAFE
 from tcpverify.game.values import Section, Value
 from tcpverify.game.wagers import LINES, WAGERS
 

@@ -188,7 +188,7 @@ class TableVisit:
         play.progressive = {METER: model.meter.growth(), JACKPOT: model.meter.jackpots()}
 
     def _try_the_description(self, model: TableModel, ledger: TableLedger) -> None:
-        from tcpverify.sources.trial import TrialCutShort, try_out  # TLS and HTTP are slow to import
+        from tcpverify.sources.trial import TrialCutShort, try_out  # httpx is slow to import
 
         with self._target.start() as engine:
             try:
