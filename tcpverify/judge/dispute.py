@@ -28,7 +28,7 @@ from tcpverify.oracle.settle import NOT_GIVEN, Deals, Game
 from tcpverify.result.model import Verdict
 
 
-class Standing(Enum):
+class AsPaid(Enum):
     """How what was paid stands to the rules."""
 
     NOT_GIVEN = auto()
@@ -81,14 +81,14 @@ class Hand:
     outcomes: list[dict[str, Due | None]] = field(default_factory=list)
     nets: list[tuple[int, int]] = field(default_factory=list)  # the least and the most that each outcome comes to
     held_to: list[dict[str, int]] = field(default_factory=list)  # the net wins by line that `paid` was judged against
-    standing: Standing = Standing.UNSETTLED
+    standing: AsPaid = AsPaid.UNSETTLED
 
     @property
     def verdict(self) -> Verdict:
-        if self.standing in (Standing.WRONG, Standing.AGAINST_THE_LOG):
+        if self.standing in (AsPaid.WRONG, AsPaid.AGAINST_THE_LOG):
             return "fail"
         is_one = len(self.held_to) == 1 and not self.lacks_meter
-        is_settled = self.standing is Standing.RIGHT or (self.standing is Standing.NOT_GIVEN and is_one)
+        is_settled = self.standing is AsPaid.RIGHT or (self.standing is AsPaid.NOT_GIVEN and is_one)
         return "pass" if is_settled and not (self.clashes or self.below_the_seed or self.voided_alone) else "incomplete"
 
     @property
@@ -157,7 +157,7 @@ class Dispute:
     def see_voids(self, voided: LoggedHands, disputed: Sequence[int]) -> None:
         for row in disputed:
             hand = _as_logged(voided, row, {WALLET: int(voided.net[row])})
-            hand.voided, hand.standing = True, Standing.WRONG if voided.net[row] else Standing.RIGHT
+            hand.voided, hand.standing = True, AsPaid.WRONG if voided.net[row] else AsPaid.RIGHT
             self._hands.append((hand, None))
             self._voided.add(voided.alone(row))
 
@@ -202,7 +202,7 @@ class Dispute:
     def _judge(self, hand: Hand, row: LoggedHands, shared: SharedRounds) -> None:
         spec, unknown = self._spec, None
         self._settle(hand, row, self._games)
-        if hand.standing is Standing.WRONG and hand.foreign and (has_a_cap(spec) or amounts_paid(spec)):
+        if hand.standing is AsPaid.WRONG and hand.foreign and (has_a_cap(spec) or amounts_paid(spec)):
             spec, unknown = without_limits(spec), UnknownAmounts(spec)
             self._settle(hand, row, [Game.of(each) for each in spec.readings()])
             hand.cap_unknown = unknown.could_cap(row)
@@ -210,9 +210,9 @@ class Dispute:
         if spec.jackpot.envy and JACKPOT_WAGER in hand.bet.stakes:
             hand.envy = int(self._games[0].envy(row.deals)[0])
             hand.may_lack_envy = bool(verifier.seats_unseen(row, shared)[0])
-        if hand.standing in (Standing.WRONG, Standing.RIGHT):
+        if hand.standing in (AsPaid.WRONG, AsPaid.RIGHT):
             for why in verifier.doubts(row, np.ones(1, bool), shared).rows:
-                hand.standing, hand.unverified = Standing.UNVERIFIED, why
+                hand.standing, hand.unverified = AsPaid.UNVERIFIED, why
 
     def _settle(self, hand: Hand, row: LoggedHands, games: list[Game]) -> None:
         player = int(row.deals.player[0])
@@ -232,21 +232,21 @@ class Dispute:
         wins = [{line: int(due[line][0]) for line in lines} for due in dues]
         hand.held_to = [each for at, each in enumerate(wins) if each not in wins[:at]]
         if not hand.paid:
-            hand.standing = Standing.NOT_GIVEN
+            hand.standing = AsPaid.NOT_GIVEN
             return
         fits = [not wrong(seen, game)[0] for game in games]
         if not any(fits):
-            hand.standing = Standing.WRONG
+            hand.standing = AsPaid.WRONG
             return
         # The reading that most of the log follows, among those that this hand fits, and among all.
         own = max((at for at, fit in enumerate(fits) if fit), key=self._following.__getitem__)
         best = max(range(len(games)), key=lambda at: (self._following[at], not fits[at]))
         if fits[best] or not any(self._following):
-            hand.standing, hand.held_to = Standing.RIGHT, [wins[own]]
+            hand.standing, hand.held_to = AsPaid.RIGHT, [wins[own]]
         elif self._following[best] > self._following[own]:
-            hand.standing, hand.held_to = Standing.AGAINST_THE_LOG, [wins[best]]
+            hand.standing, hand.held_to = AsPaid.AGAINST_THE_LOG, [wins[best]]
         else:
-            hand.standing, hand.held_to = Standing.SPLIT_LOG, [wins[own]]
+            hand.standing, hand.held_to = AsPaid.SPLIT_LOG, [wins[own]]
 
 
 def _due(game: Game, deals: Deals, lines: list[str]) -> dict[str, Due | None]:

@@ -12,7 +12,7 @@ from tcpverify.game.figures import share_of
 from tcpverify.game.spec import Spec
 from tcpverify.game.wagers import JACKPOT_WAGER
 from tcpverify.judge.log_envy import Earners
-from tcpverify.judge.meter_trail import Trail
+from tcpverify.judge.meter_trail import MeterTrail
 from tcpverify.oracle.hands import Array
 from tcpverify.oracle.settle import NOT_GIVEN, Game, total
 
@@ -77,7 +77,7 @@ class Meters:
             self._share_out(rows)
         lone = {at: rows[0] for at, rows in rounds.items() if len(rows) == 1 and _meter_of(rows[0]) != NOT_GIVEN}
         if lone:
-            shown, trails = _Shown(*map(np.concatenate, zip(*self._shown, strict=True))), dict[int, Trail]()
+            shown, trails = _Shown(*map(np.concatenate, zip(*self._shown, strict=True))), dict[int, MeterTrail]()
             near, taken = (
                 np.flatnonzero(np.isin(shown.key, [np.uint64(key) for key, _ in lone])),
                 shown.meter[shown.won],
@@ -87,7 +87,7 @@ class Meters:
                 own = rows[shown.won[rows] & (shown.dealer[rows] == dealer)][0]
                 if (place := int(shown.place[own])) not in trails:
                     at = shown.place == shown.place[own]
-                    trails[place] = Trail(shown.key[at], shown.meter[at], shown.won[at], self._seed, self._step)
+                    trails[place] = MeterTrail(shown.key[at], shown.meter[at], shown.won[at], self._seed, self._step)
                     trails[place].put_in_order(is_known=self._oldest_first)
                 same_deal = (shown.dealer[rows] == dealer) | (shown.dealer[rows] < 0) | (dealer < 0)
                 beside = rows[same_deal & ~shown.won[rows] & (shown.place[rows] == shown.place[own])]
@@ -114,7 +114,7 @@ class Meters:
             else:
                 self._rule(row, own, Unverified.METER_SHARED)
 
-    def _weigh(self, row: LoggedHands, beside: Array, trail: Trail, taken: Array) -> None:
+    def _weigh(self, row: LoggedHands, beside: Array, trail: MeterTrail, taken: Array) -> None:
         """`beside` has the meters of the round's other rows, and `taken` those of all the log's winners."""
         key, meter, paid = int(row.round_key[0]), _meter_of(row), self._paid(row)
         follows, room = trail.leads_to(key, meter, one_table=self._names_tables), trail.room_in_a_round(key)

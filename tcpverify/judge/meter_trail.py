@@ -11,7 +11,7 @@ _UNUSUAL = 5  # times the usual step of a meter that others feed
 _IN_ORDER = 0.9
 
 
-class Trail:
+class MeterTrail:
     def __init__(self, keys: Array, meters: Array, won: Array, seed: int, step: int) -> None:
         """Takes rows. `step` is the most that the bets of one round add."""
         self._seed, self._step, self._is_ordered = seed, step, False

@@ -7,7 +7,7 @@ from tcpverify.evidence.observations import TOTAL, WALLET
 from tcpverify.game.figures import Unit, listed, money
 from tcpverify.game.spec import Spec
 from tcpverify.game.wagers import LINES, RANKING, WAGER_OF, label
-from tcpverify.judge.dispute import Hand, Standing
+from tcpverify.judge.dispute import AsPaid, Hand
 from tcpverify.judge.log_limits import amounts_paid
 from tcpverify.report.prizes import PrizeWords
 from tcpverify.report.showdown import Showdown, by_name
@@ -15,8 +15,8 @@ from tcpverify.report.text import one_line
 
 _EITHER = "The rules allow that only if the game always does the same"
 _STANDINGS = {
-    Standing.AGAINST_THE_LOG: f"{_EITHER}, and more of the hands on record were paid the other way.",
-    Standing.SPLIT_LOG: f"{_EITHER}, and as many hands on record were paid the other way. So this is not settled.",
+    AsPaid.AGAINST_THE_LOG: f"{_EITHER}, and more of the hands on record were paid the other way.",
+    AsPaid.SPLIT_LOG: f"{_EITHER}, and as many hands on record were paid the other way. So this is not settled.",
 }
 _UNVERIFIED = {
     Unverified.CAP: "That is less than the pay tables give. The cap may explain it",
@@ -132,7 +132,7 @@ class _Account:
     def _totals(self) -> Iterator[str]:
         hand = self._hand
         yield f"Staked in all: {self._money(self._staked)}."
-        if hand.standing is Standing.UNSETTLED:
+        if hand.standing is AsPaid.UNSETTLED:
             yield "Without the dealer's cards, this hand cannot be settled."
         else:
             ends = [self._between(*each) for each in sorted(set(hand.nets))]
@@ -156,7 +156,7 @@ class _Account:
             yield f"The meter is recorded as {self._money(hand.logged_meter)}."
         if hand.shares_meter:
             yield "Another hand of the round won the meter too."
-        if hand.unverified in _AS_PAID or hand.standing is not Standing.WRONG:
+        if hand.unverified in _AS_PAID or hand.standing is not AsPaid.WRONG:
             return
         if hand.shares_meter:
             yield "Together they must get at least the meter. Any shortfall is divided evenly above."
@@ -177,7 +177,7 @@ class _Account:
         hand = self._hand
         if not hand.paid:
             return
-        allowed = hand.standing is Standing.RIGHT or hand.unverified in (Unverified.ENVY, Unverified.METER)
+        allowed = hand.standing is AsPaid.RIGHT or hand.unverified in (Unverified.ENVY, Unverified.METER)
         for column, won in hand.paid.items():
             lines = [line for line in column.lines if line in hand.outcomes[0]]
             if lines or (column.lines and won):
@@ -195,7 +195,7 @@ class _Account:
 
     def _conclusion(self, net: int) -> Iterator[str]:
         hand = self._hand
-        if hand.standing is Standing.RIGHT:
+        if hand.standing is AsPaid.RIGHT:
             yield "That is one of the results that the rules allow." if hand.outcomes[1:] else "That is right."
         if hand.standing in _STANDINGS:
             yield _STANDINGS[hand.standing]

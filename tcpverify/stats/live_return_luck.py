@@ -9,7 +9,7 @@ import numpy as np
 
 from tcpverify.oracle.hands import Array
 from tcpverify.stats.live_return_law import CONFIDENCE, WagerLaw, chance_of, tolerance
-from tcpverify.stats.live_return_total import Total, Totals
+from tcpverify.stats.live_return_total import Total, TotalLaws
 
 # The convolved law is exact for stakes fixed beforehand. Players who stop at a goal, or stake by their results, about
 # double its tails, and more than that far out. Stretching it covers both.
@@ -63,7 +63,7 @@ class Lucks:
         styles = (False, True) if self._bold.any() else (False,)
         laws = [rounds.of(*each, bold=bold) for bold in styles for each in distinct]
         self._variances = np.array([each.variance() for each in laws[: len(distinct)]])
-        self._totals = Totals(laws)
+        self._totals = TotalLaws(laws)
 
     def of(self, hands: Array) -> Luck:
         """`hands` is by class, and may leave out the last classes."""

@@ -42,7 +42,7 @@ class Total:
         return float(low), float(np.interp(np.log(tail), self._log_above, self._amounts[::-1]))
 
 
-class Totals:
+class TotalLaws:
     """Makes the law of any number of rounds of each of some laws."""
 
     def __init__(self, laws: Sequence[RoundLaw]) -> None:

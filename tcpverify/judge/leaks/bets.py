@@ -15,7 +15,7 @@ _FIRST_BLOCK, _LONGEST_BLOCK = 12, 1_000
 _PROMISING, _PROMISING_IN_A_CROWD = 6.0, 9.0
 
 
-class Purse(NamedTuple):
+class BetRecord(NamedTuple):
     """The bets of one purse in order. Each field is [bet]."""
 
     growth: Array  # the log of what the purse was multiplied by
@@ -24,7 +24,7 @@ class Purse(NamedTuple):
     topic: Array
 
 
-def learned(place: Place, targets: Targets) -> Iterator[Purse]:
+def learned(place: Place, targets: Targets) -> Iterator[BetRecord]:
     """Each token takes the bet that did best on earlier blocks. In each round, the token with the best record bets."""
     rounds, shown = place.rounds, place.shown
     promising = _PROMISING_IN_A_CROWD if place.crowded else _PROMISING
@@ -48,14 +48,14 @@ def learned(place: Place, targets: Targets) -> Iterator[Purse]:
         yield _purse(targets, rounds[chosen >= 0], chosen[chosen >= 0])
 
 
-def as_read(rounds: Array, ranks: Array, targets: Targets) -> Iterator[Purse]:
+def as_read(rounds: Array, ranks: Array, targets: Targets) -> Iterator[BetRecord]:
     """Bets on the rank [row] that a value seems to name, which needs no learning."""
     possible = targets.chance[rounds, FIRST_RANK + ranks] > 0
     for stake in range(len(STAKES)):
         yield _purse(targets, rounds[possible], stake * len(targets.topics) + FIRST_RANK + ranks[possible])
 
 
-def remembered(rounds: Array, codes: Array, targets: Targets) -> Iterator[Purse]:
+def remembered(rounds: Array, codes: Array, targets: Targets) -> Iterator[BetRecord]:
     """Bets that a value [row] comes with the same hand, or kind of hand, as last time, unless it failed to then."""
     known = targets.hand[rounds] >= 0
     rounds, last = rounds[known], earlier(codes[known])
@@ -68,10 +68,10 @@ def remembered(rounds: Array, codes: Array, targets: Targets) -> Iterator[Purse]
         bet = (last >= 0) & ((last[last] < 0) | right[last]) & (ways > 0)
         chance = ways[bet] / targets.total[rounds[bet]]
         gained = growth(right[bet], chance, 0.5, targets.fresh[rounds[bet]])
-        yield Purse(gained, right[bet], chance, np.full(len(chance), topic, object))
+        yield BetRecord(gained, right[bet], chance, np.full(len(chance), topic, object))
 
 
-def _purse(targets: Targets, rounds: Array, bets: Array) -> Purse:
+def _purse(targets: Targets, rounds: Array, bets: Array) -> BetRecord:
     target = bets % len(targets.topics)
     at = rounds, target
-    return Purse(targets.growth[rounds, bets], targets.happened[at], targets.chance[at], targets.topics[target])
+    return BetRecord(targets.growth[rounds, bets], targets.happened[at], targets.chance[at], targets.topics[target])

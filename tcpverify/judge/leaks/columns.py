@@ -23,7 +23,7 @@ _BASE64 = re.compile(r"[A-Za-z0-9+/_-]{8,}={0,2}")
 _SIGNED_TOKEN = re.compile(r"eyJ[\w-]+\.([\w-]+)\.[\w-]*")
 
 
-class Column(NamedTuple):
+class SentColumn(NamedTuple):
     path: str
     rounds: Array  # [row], ascending
     values: list[Any]
@@ -48,7 +48,7 @@ def is_flat(values: list[Any]) -> bool:
     return CONTAINERS.isdisjoint(map(type, values))
 
 
-def columns(column: Column, depth: int = 0) -> Iterator[Column | None]:
+def columns(column: SentColumn, depth: int = 0) -> Iterator[SentColumn | None]:
     """Yields the column and all within it that vary, and None for each that is too deep or too wide."""
     path, rounds, values, among = column
     constant = values.count(values[0]) == len(values)
@@ -62,7 +62,7 @@ def columns(column: Column, depth: int = 0) -> Iterator[Column | None]:
         yield None
         return
     for step, held in inner.items():
-        yield from columns(Column(path + step, np.fromiter(held, np.intp), list(held.values()), rounds), depth + 1)
+        yield from columns(SentColumn(path + step, np.fromiter(held, np.intp), list(held.values()), rounds), depth + 1)
 
 
 def _within(rounds: list[int], values: list[Any]) -> dict[str, dict[int, Any]] | None:

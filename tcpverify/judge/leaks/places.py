@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tcpverify.judge.leaks.columns import CONTAINERS, Column, is_flat, is_plain
+from tcpverify.judge.leaks.columns import CONTAINERS, SentColumn, is_flat, is_plain
 from tcpverify.judge.leaks.spellings import cards_in
 from tcpverify.oracle.hands import Array
 
@@ -40,7 +40,7 @@ def coded(values: list[Any]) -> tuple[list[Any], Array]:
     return list(numbers), np.fromiter(map(numbers.__getitem__, values), np.intp, len(values))
 
 
-def leaves(column: Column) -> tuple[list[Any], Array]:
+def leaves(column: SentColumn) -> tuple[list[Any], Array]:
     """As `coded`, with each list or object reduced to its length."""
     if is_flat(column.values):
         return coded(column.values)
@@ -55,7 +55,7 @@ def earlier(codes: Array) -> Array:
     return last
 
 
-def places(column: Column, distinct: list[Any], codes: Array, balance: Array, stake: Array) -> Iterator[Place]:
+def places(column: SentColumn, distinct: list[Any], codes: Array, balance: Array, stake: Array) -> Iterator[Place]:
     """`distinct` and `codes` are the column's `leaves`; `balance` and `stake` are by round."""
     if len(column.rounds) < len(column.among):
         yield _one_of("the presence of ", column.among, np.isin(column.among, column.rounds))

@@ -15,8 +15,8 @@ import numpy as np
 
 from tcpverify.evidence.leaks import Leak, Leaks
 from tcpverify.game.cards import CARD_NUMBERS, card_numbers, split_cards
-from tcpverify.judge.leaks.bets import Purse, as_read, learned, remembered
-from tcpverify.judge.leaks.columns import Column, columns, decoded
+from tcpverify.judge.leaks.bets import BetRecord, as_read, learned, remembered
+from tcpverify.judge.leaks.columns import SentColumn, columns, decoded
 from tcpverify.judge.leaks.places import leaves, places
 from tcpverify.judge.leaks.spellings import ranks_in
 from tcpverify.judge.leaks.targets import Targets
@@ -85,7 +85,7 @@ class _Messages:
                     found, most = self._leak(source, wording, column.path, purse), 1.05 * peak
         return found
 
-    def _columns(self) -> Iterator[tuple[_Source, Column]]:
+    def _columns(self) -> Iterator[tuple[_Source, SentColumn]]:
         for source, sent in self._sent.items():
             read = {}
             for at, message in sent.items():
@@ -94,7 +94,9 @@ class _Messages:
                 except (ValueError, RecursionError):
                     read[at], self.gap = None, _UNREADABLE
             try:
-                for column in columns(Column("", np.array(list(read)), list(read.values()), np.arange(self._taken))):
+                for column in columns(
+                    SentColumn("", np.array(list(read)), list(read.values()), np.arange(self._taken))
+                ):
                     if column:
                         yield source, column
                     else:
@@ -110,8 +112,8 @@ class _Messages:
         return self._places <= MOST_PLACES
 
     def _purses(
-        self, column: Column, hands: list[Targets], balance: Array, stake: Array
-    ) -> Iterator[tuple[str, Purse]]:
+        self, column: SentColumn, hands: list[Targets], balance: Array, stake: Array
+    ) -> Iterator[tuple[str, BetRecord]]:
         distinct, codes = leaves(column)
         for place in places(column, distinct, codes, balance, stake):
             # Leaving out the tokens that never vary changes no bet.
@@ -131,7 +133,7 @@ class _Messages:
                 named = column.rounds[ranks >= 0], ranks[ranks >= 0]
                 yield from (("", purse) for hand in hands for purse in as_read(*named, hand))
 
-    def _leak(self, source: _Source, wording: str, path: str, purse: Purse) -> Leak:
+    def _leak(self, source: _Source, wording: str, path: str, purse: BetRecord) -> Leak:
         """Words the topic on which the purse gained most, with the counts of all its bets on that topic."""
         action, first = source
         gained = {topic: purse.growth[purse.topic == topic].sum() for topic in dict.fromkeys(purse.topic)}

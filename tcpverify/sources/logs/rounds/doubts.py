@@ -17,7 +17,7 @@ from tcpverify.sources.logs.rounds.gaps import SpecReadings
 from tcpverify.sources.logs.rounds.layout import MOST_SEATS
 from tcpverify.sources.logs.rounds.log import RoundLog
 from tcpverify.sources.logs.rounds.options import LogOptions
-from tcpverify.sources.logs.rounds.other_readings import ROUNDS_TRIED, Columns, Place, Trial, other_readings
+from tcpverify.sources.logs.rounds.other_readings import ROUNDS_TRIED, Columns, Place, Rereading, other_readings
 
 
 def doubt_the_reading(log: RoundLog, spec: Spec, chunks: Iterable[tuple[LoggedHands, SharedRounds | None]]) -> None:
@@ -49,7 +49,7 @@ def doubt_the_reading(log: RoundLog, spec: Spec, chunks: Iterable[tuple[LoggedHa
             )
 
 
-def _doubt_an_overlap(excerpt: RoundLog, as_read: Trial) -> None:
+def _doubt_an_overlap(excerpt: RoundLog, as_read: Rereading) -> None:
     """Exports of periods that overlap hold the same rows, which is no fault of the game."""
     first_met: dict[tuple[Any, ...], int] = {}
     copies = []
@@ -89,12 +89,12 @@ def _at_fault(
         yield hands.voided, hands.voided.net != 0
 
 
-def _trial(excerpt: RoundLog, rules: SpecReadings, seats: int = 0) -> Trial:
+def _trial(excerpt: RoundLog, rules: SpecReadings, seats: int = 0) -> Rereading:
     chunks, index = list(excerpt.chunks()), RoundIndex(seats or rules.spec.table.hands)
     for hands in chunks:
         index.add(hands)
     every, done = index.finish(), 0
-    trial = Trial({}, set(), set(), sum(file.unreadable for file in excerpt.inputs()))
+    trial = Rereading({}, set(), set(), sum(file.unreadable for file in excerpt.inputs()))
     for hands in chunks:
         shared, done = every and every.part(done, len(hands)), done + len(hands)
         for each, marks in _at_fault(hands, shared, rules):

@@ -33,7 +33,7 @@ class OtherReading:
 
 
 @dataclass
-class Trial:
+class Rereading:
     """What one reading makes of an excerpt."""
 
     nets: dict[Place, int]  # of every hand
@@ -53,7 +53,7 @@ def _quoted(texts: Iterable[str]) -> str:
 class Columns:
     """An excerpt's columns, by the names in the first of its files that has a row at fault."""
 
-    def __init__(self, layouts: list[Layout], trial: Trial) -> None:
+    def __init__(self, layouts: list[Layout], trial: Rereading) -> None:
         self.layout, self.trial, self._layouts = layouts[min(trial.faulty, default=(0, 0))[0]], trial, layouts
         self.unused = [self.layout.table.names[at] for at in self.layout.unused[:_MOST_COLUMNS]]
 
