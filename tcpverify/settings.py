@@ -121,6 +121,11 @@ def _exact(value: Value) -> str:
     """Returns a setting's text with its inner spaces kept, as a path needs."""
     if "PRIVATE KEY" in str(value.raw if isinstance(value.raw, str) else ""):
         value.refuse("holds a private key. Keep secrets out of this file: give the path of the key's own file.")
+    if isinstance(value.raw, str) and re.search(r"[\b\t\n\f\r]", value.raw.strip()):  # as in "build\reports"
+        value.refuse(
+            "holds a control character, since in double quotes a backslash starts an escape. "
+            "Write the path in single quotes, or with forward slashes."
+        )
     value.text()
     return str(value.raw).strip()
 

@@ -95,6 +95,8 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(project, encoding):
         ("timeout = nan", "timeout: cannot be nan"),
         ("jobs = 0", "jobs: cannot be 0"),
         ("profile = quick", "line 1 is not valid TOML"),
+        (r'out = "build\reports"', "out: holds a control character, since in double quotes a backslash"),
+        (r'engine = "game\bin.py"', "Write the path in single quotes"),
         ("only = " + "[" * 99, "nested more than"),
         ("#" * 300_000, "the most for settings"),
         ('headers = ["X-Key: hunter2"]', "Keep secrets out"),
