@@ -38,7 +38,7 @@ class Page(HTMLParser):
             self.words.append(" ")
 
     def handle_data(self, data):
-        if self.cdata_elem is None:
+        if self.cdata_elem not in ("script", "style"):  # a newer Python also sets it in the title
             self.words.append(data)
 
     def values(self, name):
