@@ -3,9 +3,10 @@ import subprocess
 import pytest
 
 from tests.brief import brief_audit
-from tests.tools import C_EXAMPLE, ROOT, failed, need, statuses
+from tests.tools import C_EXAMPLE, ROOT, WINDOWS, failed, need, statuses
 
 EXAMPLE = ROOT / "examples" / "c-library"
+LIBRARY = "stud.dll" if WINDOWS else "libstud.so"
 RANKS = "    *rank = "
 ON_ONE_HAND = "if ((1ULL << hand[0] | 1ULL << hand[1] | 1ULL << hand[2]) == (1ULL << 20 | 1ULL << 21 | 1ULL << 46))"
 
@@ -15,7 +16,7 @@ def audited(tmp_path, monkeypatch):
     """Builds the library with one text replaced, and audits it."""
 
     def audit(*flags, old="", new="", **options):
-        source, library = (EXAMPLE / "stud.c").read_text(), tmp_path / "libstud.so"
+        source, library = (EXAMPLE / "stud.c").read_text(), tmp_path / LIBRARY
         assert old in source
         (tmp_path / "stud.c").write_text(source.replace(old, new))
         build = [need("cc"), "-shared", "-fPIC", "-Wall", "-Wextra", "-Werror", "-I", EXAMPLE, "-o", library]

@@ -7,7 +7,7 @@ import sys
 import pytest
 from hatchling.builders.wheel import WheelBuilder
 
-from tests.tools import ROOT, need
+from tests.tools import ROOT, need, only_environment
 
 
 def run(*command, **options):
@@ -35,10 +35,10 @@ def test_an_install_audits_outside_the_checkout(tmp_path, source, scope):
     run(*pip, "install", "--no-deps", "--no-build-isolation", "--no-compile", "--target", site, package)
     assert files_in(copy / "tcpverify") <= files_in(site / "tcpverify")
     work.mkdir()
-    options = {"cwd": work, "env": {"PYTHONPATH": str(site)}}
+    options = {"cwd": work, "env": only_environment(PYTHONPATH=str(site))}
     found = run(sys.executable, "-c", "from tcpverify.game.loader import *; print(built_in_specs())", **options)
-    assert str(site) in found.stdout
-    assert str(ROOT / "specs") not in found.stdout
+    assert site.as_posix() in found.stdout
+    assert (ROOT / "specs").as_posix() not in found.stdout
     for lang, kit in (("csharp", "TcpverifyKit.cs"), ("ts", "tcpverify_kit.d.cts")):
         run(site / "bin" / "tcpverify", "init", "--lang", lang, tmp_path / lang, **options)
         assert (tmp_path / lang / kit).read_bytes() == (ROOT / "tcpverify" / "kits" / kit).read_bytes()

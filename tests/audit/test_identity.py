@@ -14,7 +14,7 @@ from tcpverify.game.errors import InputError
 from tcpverify.result.model import Parties
 from tests.brief import brief_audit
 from tests.report.results import passing
-from tests.tools import need
+from tests.tools import WINDOWS, as_printed, need, words_of
 
 
 @pytest.fixture(autouse=True)
@@ -23,7 +23,7 @@ def game(tmp_path, monkeypatch):
     (folder / "src").mkdir(parents=True)
     (folder / "src" / "rules.py").write_text("rules")
     (folder / "adapter.py").write_text("adapter")
-    monkeypatch.setenv("USERPROFILE" if sys.platform == "win32" else "HOME", str(folder.parent))
+    monkeypatch.setenv("USERPROFILE" if WINDOWS else "HOME", str(folder.parent))
     monkeypatch.chdir(folder)
     return folder
 
@@ -54,14 +54,14 @@ def digests(engine, *named):
 )
 def test_credentials_on_a_command_line_are_masked(given, shown):
     words = shlex.split(given)
-    assert Scrubber(words).command(words) == shown
+    assert Scrubber(words).command(words) == as_printed(shown)
 
 
 def test_paths_lose_the_working_folder_and_any_home(game):
     cases = {
         f'File "{game}/src/a.py"': 'File "src/a.py"',
         f"in {game} and {game.parent}.": "in . and ~.",
-        f"{game}2/a": "~/game2/a",
+        f"{game}2/a": f"~{os.sep}game2/a",
         f"-I{game.parent}/lib:{game}/b": "-I~/lib:b",
         "\x1b[90m/home/other/x file:///Users/other/y": "\x1b[90m~/x file://~/y",
         r"C:\Users\other\x": r"~\x",
@@ -107,10 +107,11 @@ def test_a_folders_digest_is_that_of_its_sha256sum_listing(game):
     assert digests(None, "src") == [("src/", hashlib.sha256(listing).hexdigest(), True)]
 
 
-@pytest.mark.parametrize("name", ["missing", "empty", "pipe"])
+@pytest.mark.parametrize("name", ["missing", "empty", "NUL" if WINDOWS else "pipe"])
 def test_what_cannot_identify_an_engine_is_refused(name):
     os.mkdir("empty")
-    os.mkfifo("pipe")
+    if name == "pipe":
+        os.mkfifo(name)
     with pytest.raises(InputError, match=name):
         digests(None, name)
 
@@ -124,7 +125,7 @@ def test_what_an_engine_prints_reaches_no_output_and_the_command_runs_again(game
     assert "~/db" in written
     assert [text for text in ("s3cr3t", "hunter2", str(game.parent)) if text in written] == []
     assert "adapter.py" in [file["path"] for file in result["engine"]["files"]]
-    words = shlex.split(result["reproduce"])
+    words = words_of(result["reproduce"])
     _, again = brief_audit("again", *words[2:-5], sys.executable, *words[-4:])
     assert again["reproduce"] == result["reproduce"]
     assert (again["seed"], again["scope"], again["profile"]) == (result["seed"], ["hands"], "quick")

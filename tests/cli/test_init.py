@@ -1,4 +1,3 @@
-import shlex
 import subprocess
 import tomllib
 from pathlib import Path
@@ -12,7 +11,7 @@ from tcpverify.game.loader import load_spec
 from tests import games
 from tests.brief import brief_audit
 from tests.dotnet import BRIEF_DOTNET
-from tests.tools import BRIEF_JVM, need
+from tests.tools import BRIEF_JVM, WINDOWS, link, need, words_of
 from tests.typescript.installed import install_typescript
 
 
@@ -21,7 +20,14 @@ def run(*args):
 
 
 @pytest.mark.parametrize(
-    ("lang", "program"), [("python", "python3"), ("js", "node"), ("ts", "npx"), ("java", "javac"), ("csharp", "dotnet")]
+    ("lang", "program"),
+    [
+        ("python", "python" if WINDOWS else "python3"),
+        ("js", "node"),
+        ("ts", "npx"),
+        ("java", "javac"),
+        ("csharp", "dotnet"),
+    ],
 )
 def test_the_printed_commands_start_the_starter_and_it_does_not_pass(tmp_path, monkeypatch, lang, program):
     need(program)
@@ -29,7 +35,7 @@ def test_the_printed_commands_start_the_starter_and_it_does_not_pass(tmp_path, m
     for name, value in BRIEF_DOTNET.items():
         monkeypatch.setenv(name, value)
     printed = run("init", "--lang", lang, tmp_path / "my game").output
-    (_, folder), *builds, smoke, full = (shlex.split(line) for line in printed.splitlines() if line.startswith("  "))
+    (_, folder), *builds, smoke, full = (words_of(line) for line in printed.splitlines() if line.startswith("  "))
     monkeypatch.chdir(folder)
     for build in builds:
         if build == ["npm", "install"]:
@@ -57,7 +63,7 @@ def test_the_spec_is_copied_and_gives_the_wagers(tmp_path):
 
 def test_one_file_in_the_way_stops_them_all(tmp_path):
     (tmp_path / "game.toml").write_text("mine")
-    (tmp_path / "adapter.py").symlink_to(tmp_path / "gone")
+    link(tmp_path / "adapter.py", tmp_path / "gone")
     done = run("init", "--lang", "python", tmp_path)
     assert done.exit_code == 2
     assert f"{tmp_path / 'adapter.py'} and {tmp_path / 'game.toml'}" in done.output

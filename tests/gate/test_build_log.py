@@ -10,7 +10,7 @@ from tcpverify.cli.streams import _Stream
 from tcpverify.report.folder import write_folder
 from tcpverify.report.text import for_a_build_log
 from tests.report.results import saying
-from tests.tools import tcpverify
+from tests.tools import WINDOWS, tcpverify
 
 COMMANDS = "::error::a ##[warning]b \\###vso[task.complete]c"
 
@@ -42,7 +42,7 @@ def test_no_command_prints_one(project):
     (project / "loud.py").write_text(f"raise SystemExit({COMMANDS!r})")
     (project / "stored").mkdir()
     write_folder(saying(COMMANDS), project / "stored")
-    (project / "stored" / COMMANDS).touch()
+    (project / "stored" / ("##[warning]b" if WINDOWS else COMMANDS)).touch()  # where no name has a colon
     for args in (
         ["rtp", "--csv", "game.toml"],
         ["smoke", "loud.py"],

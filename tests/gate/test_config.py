@@ -11,9 +11,11 @@ from tcpverify.engines.digests import code_digest
 from tcpverify.engines.launch import PYTHON_KIT
 from tcpverify.settings import read_settings
 from tests.gate.test_settings import recorded, run
+from tests.tools import WINDOWS, batch_file, words_of
 
 GAME = Path("games/a game")
 CONFIG = GAME / "gate.toml"
+START = "start.cmd" if WINDOWS else "start"
 
 
 @pytest.fixture(autouse=True)
@@ -21,19 +23,23 @@ def monorepo(project):
     GAME.mkdir(parents=True)
     Path("fail.py").rename(GAME / "my engine.py")
     (GAME / "game.toml").write_text('extends = "three-card-stud"\nname = "Ours"')
-    (GAME / "start").write_text(f"#!/bin/sh\nexec {shlex.join([sys.executable, str(PYTHON_KIT)])} 'my engine.py'")
-    (GAME / "start").chmod(0o755)
+    command = [sys.executable, str(PYTHON_KIT), "my engine.py"]
+    if WINDOWS:
+        batch_file(GAME / START, command)
+    else:
+        (GAME / START).write_text(f"#!/bin/sh\nexec {shlex.join(command)}")
+        (GAME / START).chmod(0o755)
     Path("tcpverify.toml").write_text("not read")
 
 
-@pytest.mark.parametrize(("engine", "file"), [("my engine.py", "my engine.py"), (["./start"], "start")])
+@pytest.mark.parametrize(("engine", "file"), [("my engine.py", "my engine.py"), (["./start"], START)])
 def test_the_engine_starts_beside_the_file_and_the_audit_can_be_run_again_from_here(engine, file):
     CONFIG.write_text(f'engine = {json.dumps(engine)}\nspec = "game.toml"\nonly = "spec"\nout = "out"')
     assert run("audit", "--config", str(CONFIG), "--engine-file", "pass.py").exit_code == 0
     first = recorded(GAME / "out")
     assert first["spec"]["source"] == str(GAME / "game.toml")
-    assert [each["path"] for each in first["engine"]["files"]] == ["pass.py", str(GAME / file)]
-    assert run(*shlex.split(first["reproduce"])[1:]).exit_code == 0
+    assert [each["path"] for each in first["engine"]["files"]] == ["pass.py", (GAME / file).as_posix()]
+    assert run(*words_of(first["reproduce"])[1:]).exit_code == 0
     second = recorded(GAME / "out")
     assert (second["id"] != first["id"], second["engine"]) == (True, first["engine"])
     assert ((GAME / "starts").read_text(), Path("starts").exists()) == ("xx", False)
@@ -42,7 +48,7 @@ def test_the_engine_starts_beside_the_file_and_the_audit_can_be_run_again_from_h
 def test_an_engine_given_as_a_flag_starts_here():
     CONFIG.write_text('engine = "my engine.py"\nonly = "spec"')
     assert run("audit", "--config", str(CONFIG), "--out", "out", "pass.py").exit_code == 0
-    assert run(*shlex.split(recorded(Path("out"))["reproduce"])[1:]).exit_code == 0
+    assert run(*words_of(recorded(Path("out"))["reproduce"])[1:]).exit_code == 0
     assert Path("starts").read_text() == "xx"
 
 
@@ -95,7 +101,7 @@ def test_an_earlier_result_is_set_aside_though_a_setting_is_wrong_unless_it_is_s
     [
         ("gone.toml", None, "gone.toml: cannot be read"),
         ("pyproject.toml", None, "pyproject.toml: cannot be read"),
-        ("", None, os.strerror(errno.EACCES if sys.platform == "win32" else errno.EISDIR)),
+        ("", None, os.strerror(errno.EACCES if WINDOWS else errno.EISDIR)),
         ("pyproject.toml", "[tool.ruff]", "has no [tool.tcpverify]"),
         ("gate.toml", 'engine = "pass.py"', f"The adapter {GAME}{os.sep}pass.py does not exist"),
         ("gate.toml", 'engine = ["./gone"]', f"Cannot start {GAME}{os.sep}./gone"),

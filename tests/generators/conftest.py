@@ -4,13 +4,14 @@ from functools import cache
 import pytest
 
 from tests.generators.dealers import COMMANDS, Dealer
+from tests.tools import WINDOWS
 
 
 @pytest.fixture(scope="session")
 def dealer(tmp_path_factory):
     """Gives a runtime's dealer, which is started when it is first asked for."""
     base = tmp_path_factory.getbasetemp()
-    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "dealers"
+    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ and not WINDOWS else base) / "dealers"
     folder.mkdir(exist_ok=True)
     started = []
 

@@ -20,7 +20,7 @@ import pytest
 
 from tcpverify.evidence.openings import TIMED, Moment, Opening, Window
 from tests.dotnet import BRIEF_DOTNET, compiling, starting
-from tests.tools import BRIEF_JVM, need, unavailable
+from tests.tools import BRIEF_JVM, WINDOWS, need, unavailable
 
 SOURCES = Path(__file__).parent / "runtimes"
 _BATCH = 216
@@ -29,19 +29,28 @@ _FINE = 2_000  # nanoseconds either side of a fine clock's reading
 
 def _compile(made, *command):
     """Once, however many workers ask."""
-    fcntl = pytest.importorskip("fcntl", reason="POSIX only: it locks a file with flock")
     with open(f"{made}.lock", "w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not WINDOWS:  # where each worker has a folder of its own
+            import fcntl
+
+            fcntl.flock(lock, fcntl.LOCK_EX)
         if not made.exists():
             subprocess.run(command, check=True, env=os.environ | BRIEF_DOTNET)
     return made
 
 
+def _need_gnu():
+    if WINDOWS:
+        pytest.skip("POSIX only: it shuffles with the GNU C and C++ libraries")
+
+
 def _c(folder):
+    _need_gnu()
     return [_compile(folder / "c", need("cc"), "-o", folder / "c", SOURCES / "dealer.c")]
 
 
 def _cpp(folder):
+    _need_gnu()
     # C++17 dropped std::random_shuffle.
     command = [need("c++"), "-std=c++14", "-Wno-deprecated-declarations", "-o", folder / "cpp", SOURCES / "dealer.cpp"]
     return [_compile(folder / "cpp", *command)]

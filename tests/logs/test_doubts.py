@@ -23,6 +23,7 @@ from tests.logs.back_office import (
     staked,
     without,
 )
+from tests.tools import as_printed
 
 ROWS = play()
 ODD = [at for at, row in enumerate(ROWS) if row["net"]][3:30:9]
@@ -66,12 +67,12 @@ def run(tmp_path):
 
 @pytest.mark.parametrize("flags", MISREAD)
 def test_the_run_stops_and_its_flags_clear_the_log(run, tmp_path, flags):
-    stopped = run(MISREAD[flags])
-    assert (stopped.exit_code, re.findall(r"If that is so, say (.*)\. To judge", stopped.output)) == (2, [flags])
+    stopped, printed = run(MISREAD[flags]), as_printed(flags)
+    assert (stopped.exit_code, re.findall(r"If that is so, say (.*)\. To judge", stopped.output)) == (2, [printed])
     run(MISREAD[flags], *shlex.split(flags))
     result = json.loads((tmp_path / "out" / "result.json").read_text("utf-8"))
     assert (result["findings"], result["inputs"][0]["unreadable"]) == ([], 0)
-    assert flags in result["reproduce"]
+    assert printed in result["reproduce"]
 
 
 def test_refunds_with_the_sign_of_their_bets(tmp_path):
@@ -81,7 +82,7 @@ def test_refunds_with_the_sign_of_their_bets(tmp_path):
             {"type": "Cancel", "net": -staked(row)} if at in ODD else {"type": "Win", "net": row["net"] + staked(row)}
         )
         rows += [row | {"type": "Bet", "net": -staked(row)}, row | back]
-    with pytest.raises(InputError, match="--negate type=Cancel"):
+    with pytest.raises(InputError, match=as_printed("--negate type=Cancel")):
         audited(tmp_path, rows)
     result = audited(tmp_path, rows, negate=("type=Cancel",))
     assert (result.findings, result.log.voids.count) == ([], 3)

@@ -17,7 +17,7 @@ from tcpverify.report.folder import listing_name, write_folder, write_listing
 from tcpverify.report.ownership import OUTPUTS
 from tcpverify.report.seal import load_signing_key
 from tests.report.results import bare, failing, incomplete, passing
-from tests.tools import ROOT
+from tests.tools import ROOT, link
 
 OUT = Path("out")
 UNSIGNED = {"result.json", "report.html", "junit.xml", "summary.md", "manifest.json"}
@@ -72,7 +72,7 @@ def key():
 def test_the_users_own_file_is_refused_and_left(name, kind):
     mine = OUT / name if kind == "file" else Path("mine").absolute()
     if kind != "file":
-        (OUT / name).symlink_to(mine)
+        link(OUT / name, mine)
     if kind != "broken link":
         mine.write_text('{"about": "tcpverify"}')
     write_folder(passing(), Path())
@@ -142,7 +142,7 @@ def test_the_api_says_where_a_signed_result_is_kept(key):
 
 def test_the_users_own_listing_is_left_with_or_without_faults():
     (OUT / "rounds.csv").write_text("mine")
-    (OUT / "rounds-2.csv").symlink_to("nowhere")
+    link(OUT / "rounds-2.csv", "nowhere")
     for rows in ([["a"]], [["b"]], None):
         assert listing_name(OUT) == "rounds-3.csv"
         write_listing(OUT, rows)
@@ -262,7 +262,7 @@ def test_a_result_that_was_only_saved_again_is_drawn_with_no_alarm():
 
 
 def test_infer_does_not_write_through_a_broken_link():
-    Path("game.toml").symlink_to("elsewhere")
+    link(Path("game.toml"), "elsewhere")
     assert says(run("infer", "--out", "game.toml"), 2, "exists")
 
 

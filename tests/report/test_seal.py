@@ -17,6 +17,7 @@ from tcpverify.report.folder import write_folder
 from tcpverify.report.seal import load_signing_key
 from tcpverify.report.seal.envelope import pre_authentication
 from tests.report.results import failing, passing
+from tests.tools import WINDOWS, link
 
 QUOTE = '"' if sys.platform == "win32" else "'"
 OUT = Path("out")
@@ -152,7 +153,7 @@ def test_a_stale_listing_is_kept_and_named_but_not_covered():
 def test_no_path_or_link_leads_out_of_the_folder():
     write_folder(passing(), OUT)
     (OUT / "report.html").rename("outside")
-    (OUT / "report.html").symlink_to("../outside")
+    link(OUT / "report.html", Path("../outside"))
     assert says(run("verify", OUT), 1, "not a plain file")
     digest = hashlib.sha256(Path("outside").read_bytes()).hexdigest()
     rewrite(MANIFEST, lambda manifest: manifest["sha256"].update({"../outside": digest}))
@@ -195,7 +196,7 @@ def test_a_key_saved_by_an_editor_still_works(encoding):
 
 
 def test_keygen_keeps_the_key_private_and_overwrites_nothing():
-    assert os.stat("lab").st_mode & 0o777 == 0o600
+    assert WINDOWS or os.stat("lab").st_mode & 0o777 == 0o600  # Windows has access lists, not modes
     before = Path("lab").read_bytes()
     Path("lab.pub").unlink()
     assert says(run("keygen", "lab"), 2, "exists")

@@ -6,7 +6,7 @@ from click.testing import CliRunner
 
 from tcpverify.cli import tcpverify
 from tcpverify.game.loader import built_in_specs
-from tests.tools import ROOT
+from tests.tools import ROOT, only_environment
 from tests.tools import tcpverify as whole_process
 
 SLIPPING = [sys.executable, str(Path(__file__).with_name("slipping.py"))]
@@ -77,7 +77,8 @@ def test_it_needs_an_engine(smoke, args):
 
 
 def test_it_loads_no_slow_library():
-    done = whole_process("smoke", "--", *SLIPPING, env={"PYTHONPROFILEIMPORTTIME": "1", "PYTHONPATH": str(ROOT)})
+    environment = only_environment(PYTHONPROFILEIMPORTTIME="1", PYTHONPATH=str(ROOT))
+    done = whole_process("smoke", "--", *SLIPPING, env=environment)
     assert done.returncode == 0
     assert "tcpverify.smoke.run" in done.stderr
     assert "scipy" not in done.stderr

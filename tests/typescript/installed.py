@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from tests.tools import unavailable
+from tests.tools import link, unavailable
 
 HERE = Path(__file__).parent
 
@@ -19,4 +19,4 @@ def install_typescript(starter):
     pinned = json.loads((HERE / "package.json").read_text())["dependencies"]
     asked = json.loads((starter / "package.json").read_text())["devDependencies"]
     assert asked == {name: f"^{version}" for name, version in pinned.items()}
-    (starter / "node_modules").symlink_to(modules())
+    link(starter / "node_modules", modules())

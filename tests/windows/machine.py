@@ -8,12 +8,6 @@ from pathlib import Path
 ENGINE = [sys.executable, "-S", str(Path(__file__).with_name("engine.py"))]
 
 
-def batch_file(path, command):
-    """Writes a wrapper of the kind that npm installs."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text("@" + " ".join(f'"{word}"' for word in command) + " %*\n", encoding="oem")
-
-
 def family():
     """Waits for the engine to name itself and its child, and returns their handles, which no other can take over."""
     deadline = time.monotonic() + 120

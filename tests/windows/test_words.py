@@ -37,5 +37,5 @@ def test_wildcards_are_expanded_but_not_in_an_engines_command(tmp_path, monkeypa
 def test_every_test_that_skips_on_windows_exists():
     sources = {path: path.read_text(encoding="utf-8") for path in (ROOT / "tests").rglob("test_*.py")}
     known = "".join(f"{path.as_posix()}\n{source}" for path, source in sources.items())
-    names = [name.rpartition("::")[2] for names in POSIX_ONLY.values() for name in names]
+    names = [name.rpartition("::")[2].partition("[")[0] for names in POSIX_ONLY.values() for name in names]
     assert [name for name in names if name not in known] == []

@@ -15,8 +15,7 @@ from tcpverify.evidence.profiles import PROFILES
 from tcpverify.game.cards import CARDS
 from tcpverify.selftest.served import Served
 from tests.brief import brief_audit, briefly, run
-from tests.tools import failed, tcpverify
-from tests.windows.machine import batch_file
+from tests.tools import batch_file, failed, tcpverify
 
 ADAPTER = """
 from tcpverify.game.loader import load_spec

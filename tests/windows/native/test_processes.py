@@ -16,7 +16,8 @@ from tcpverify.engines.digests import paths_named
 from tcpverify.engines.messages import EngineFault, Interrupted
 from tcpverify.engines.process import Process
 from tcpverify.game.errors import InputError
-from tests.windows.machine import ENGINE, batch_file, family, living
+from tests.tools import batch_file
+from tests.windows.machine import ENGINE, family, living
 
 LARGE = "x" * 3_000_000
 # The command line, which presses Ctrl-C on its own console once a file tells it to.
