@@ -1,5 +1,6 @@
 """The papers that go with a report: help text, addresses, versions and the filed PDF."""
 
+import ctypes
 import hashlib
 import json
 import re
@@ -16,8 +17,9 @@ from tcpverify.report.folder import write_folder
 from tcpverify.report.pdf import Printer
 from tests.brief import run
 from tests.report.results import passing
-from tests.tools import ROOT, need
+from tests.tools import ROOT, WINDOWS, need
 
+NO_FILE = ctypes.FormatError(2).rstrip(".") if WINDOWS else "No such file"  # in the system's own words
 SPEC_ONLY = ("audit", "--only", "spec", "--out", "out")
 
 
@@ -44,9 +46,7 @@ def test_every_dependency_has_its_version_recorded():
     assert sorted(LIBRARIES) == sorted(re.match(r"[\w-]+", each)[0] for each in required if ";" not in each)
 
 
-@pytest.mark.parametrize(
-    ("name", "said"), [("none.txt", "No such file"), (".", "not a plain file"), ("empty", "is empty")]
-)
+@pytest.mark.parametrize(("name", "said"), [("none.txt", NO_FILE), (".", "not a plain file"), ("empty", "is empty")])
 def test_help_text_that_cannot_be_digested_is_refused(name, said, here):
     (here / "empty").touch()
     done = run(*SPEC_ONLY, "--help-text", name)
