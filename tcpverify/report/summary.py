@@ -75,9 +75,10 @@ def reach(result: Result) -> str:
     if not ((seen := result.observed) and seen.rarest_fault):
         return ""
     unseen = sum(each.required and not each.times for each in seen.situations)
+    often = f"1 round in {seen.rarest_fault:,}" if seen.rarest_fault > 1 else "every round"
     return (
-        f"Observed play: {counted(seen.rounds, 'round')}, on cards that the audit did not choose. A fault in 1 round "
-        f"in {seen.rarest_fault:,} would have been met with a chance of 99%; a rarer one may have been missed. "
+        f"Observed play: {counted(seen.rounds, 'round')}, on cards that the audit did not choose. A fault in "
+        f"{often} would have been met with a chance of 99%; a rarer one may have been missed. "
         f"That covers only play like that {'logged' if result.inputs else 'seen'}"
         + f": {counted(unseen, 'required situation')} never came up" * bool(unseen)
         + "."

@@ -29,6 +29,13 @@ def test_brag_is_told_as_brag_and_not_as_misread_hands(tmp_path):
     assert not {"rounding_unit", "dealer_not_qualified"} & set(tomllib.loads(found.text)["rules"])
 
 
+def test_the_usual_game_is_named_before_another_that_pays_the_same(tmp_path):
+    printed = replace(STUD, pays=STUD.pays | {"pair_plus": STUD.pays["pair_plus"] | {"flush": 4}})
+    played = replace(STUD, rules=replace(STUD.rules, ante_bonus_on_fold="lost"))
+    found, _ = inferred(tmp_path, played, start=printed)
+    assert found.played.sentence.startswith("This engine plays `three-card-stud`: a flush pays 3 to 1, not 4")
+
+
 def test_a_progressive_is_written_with_what_was_assumed(tmp_path):
     table = game("progressive-table")
     played = replace(table, wager_rules={"progressive": replace(table.jackpot, meter=1_234_567)})

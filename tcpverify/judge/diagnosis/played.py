@@ -6,7 +6,7 @@ from itertools import combinations
 from tcpverify.evidence.observations import Source
 from tcpverify.evidence.record import Evidence
 from tcpverify.game.figures import counted, listed
-from tcpverify.game.loader import built_in_specs, load_spec
+from tcpverify.game.loader import DEFAULT_SPEC, built_in_specs, load_spec
 from tcpverify.game.prizes import Prize, odds_in_words
 from tcpverify.game.spec import FOLD_RULES, Rules, Spec
 from tcpverify.game.wagers import HAND_ORDER, PRIZE_LINES, a_hand, label
@@ -58,7 +58,8 @@ def game_played(evidence: Evidence, diagnosis: Diagnosis, printed: Spec | None =
     beyond = [cause for cause in causes if cause not in settable or cause.fails_in]
     unexplained = [cause.sentence for cause in beyond]
     differences = list(_differences(printed or evidence.spec, fitted, in_part=bool(beyond)))
-    known = (name for name in built_in_specs() if not any(_differences(load_spec(name).spec, fitted)))
+    names = dict.fromkeys([DEFAULT_SPEC, *built_in_specs()])  # the usual game first, as others may pay the same
+    known = (name for name in names if not any(_differences(load_spec(name).spec, fitted)))
     whole = settles and differences and not beyond and evidence.betting.wagers == spec.wagers
     name = next(known, None) if whole else None
     if differences:

@@ -94,9 +94,8 @@ class _Messages:
                 except (ValueError, RecursionError):
                     read[at], self.gap = None, _UNREADABLE
             try:
-                for column in columns(
-                    SentColumn("", np.array(list(read)), list(read.values()), np.arange(self._taken))
-                ):
+                whole = SentColumn("", np.array(list(read)), list(read.values()), np.arange(self._taken))
+                for column in columns(whole):
                     if column:
                         yield source, column
                     else:

@@ -214,8 +214,9 @@ def _extras(names: list[str], roles: dict[str, int], given: dict[str, str]) -> d
 
 def _require(roles: dict[str, int], names: list[str], payouts: list[str]) -> None:
     def missing(what: str, role: str) -> InputError:
+        other = ", or --column returned=NAME if it includes the stakes" * (role == "net")
         return InputError(
-            f"no column gives {what}. Name it with --column {role}=NAME. Its columns are {_listed(names)}"
+            f"no column gives {what}. Name it with --column {role}=NAME{other}. Its columns are {_listed(names)}"
         )
 
     for hand, cards in CARD_ROLES.items():
