@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
+from tcpverify.engines.gist import gist
 from tcpverify.engines.messages import Reply
 
 AUTHORIZATION_VARIABLE = "TCPVERIFY_AUTHORIZATION"
@@ -29,21 +30,23 @@ class Output:
     """The end of what an engine printed outside the protocol."""
 
     KEPT = 4000
+    _SEARCHED = 1 << 16  # a long stack can lie between an error's message and the end
 
     def __init__(self) -> None:
-        self._tail = b""
+        self._tail = bytearray()
         self.stray = 0  # bytes on standard output during the last request
 
     def add(self, data: bytes) -> None:
-        self._tail = (self._tail + data[-self.KEPT :])[-self.KEPT :]
+        self._tail += data[-self._SEARCHED :]
+        del self._tail[: -self._SEARCHED]
 
     def __str__(self) -> str:
-        return self._tail.decode(errors="replace").strip()
+        return self._tail[-self.KEPT :].decode(errors="replace").strip()
 
     def last_words(self) -> str:
         """Returns a sentence to end a message with, or nothing."""
-        lines = " | ".join(line.strip() for line in str(self).splitlines()[-6:] if line.strip())
-        return f" Its last output: {lines[-400:]}" if lines else ""
+        words = gist(self._tail[:].decode(errors="replace"))
+        return f" Its last output: {words}" if words else ""
 
 
 class Transport(Protocol):
