@@ -1,5 +1,6 @@
 """What every output says about a result, worded once so that they agree."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
@@ -140,7 +141,10 @@ def subject(result: Result) -> dict[str, str]:
 
 
 def engine_name(result: Result) -> str:
-    return f"{engine.name or engine.target} {engine.version}".strip() if (engine := result.engine) else ""
+    """With its version, unless that is only what a kit sends when it is given none."""
+    if not (engine := result.engine):
+        return ""
+    return f"{engine.name or engine.target} {engine.version * (engine.version != 'unknown')}".strip()
 
 
 def named_files(result: Result) -> list[FileDigest]:
@@ -212,7 +216,15 @@ def gaps(result: Result) -> dict[str, dict[str, list[CheckResult]]]:
         else:
             continue
         groups.setdefault(heading, {}).setdefault(check.detail, []).append(check)
-    return groups
+    return {
+        heading: {_said_of(checks, why): checks for why, checks in reasons.items()}
+        for heading, reasons in groups.items()
+    }
+
+
+def _said_of(checks: list[CheckResult], why: str) -> str:
+    """A check's detail speaks of that one check as 'it'."""
+    return f"For each: {why}" if len(checks) > 1 and re.search(r"\b[Ii]ts?\b", why) else why
 
 
 def as_percent(fraction: str, places: int = 2) -> str:

@@ -46,6 +46,18 @@ def test_it_stays_short_when_nothing_ran():
     assert text.count("\n") < 15
 
 
+def test_a_reason_about_one_check_is_said_of_each_that_shares_it():
+    checks = [check(f"hands.{number}", "not_tested", detail="It needs `compare`.") for number in range(2)]
+    assert "hands.0, hands.1. For each: It needs `compare`." in printed(bare(checks=checks))
+    assert "hands.0. It needs `compare`." in printed(bare(checks=checks[:1]))
+
+
+def test_a_version_that_was_not_given_is_no_part_of_the_name():
+    for version, shown in {"unknown": "C# engine", "2.1": "C# engine 2.1"}.items():
+        engine = EngineInfo(kind="command", target="dotnet", name="C# engine", version=version)
+        assert f"Engine: {shown}\n" in printed(passing(engine=engine))
+
+
 def test_colour_is_for_terminals_that_want_it(monkeypatch):
     monkeypatch.setenv("TERM", "xterm")
     monkeypatch.delenv("NO_COLOR", raising=False)
