@@ -157,8 +157,8 @@ def _answers(supervisor: Supervisor, dealt: DealtRounds, bet: Bet) -> list[Answe
             numbers = [number for results in supervisor.ask("settle", cases, taken) for number in book.read(results)]
             code[rows[: len(numbers)]] = numbers
     for answer in (answer for answer in book.answers if answer.state > State.UNASKED):
-        what = "gave an amount that cannot be paid" if answer.state == State.UNPAYABLE else "threw or stopped"
-        raise EngineFault(f"The engine {what} when it settled a round: {answer.origin.error}")
+        what = "an amount that cannot be paid" if answer.state == State.UNPAYABLE else "no usable answer"
+        raise EngineFault(f"The engine gave {what} when it settled a round: {answer.origin.error}")
     if supervisor.stoppages or not code.all():
         raise ProtocolError(
             " ".join([*supervisor.engine.target.problems, *(each.message for each in supervisor.stoppages)])

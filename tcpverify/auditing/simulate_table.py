@@ -79,7 +79,7 @@ class Seats:
             if view.unpayable:
                 raise EngineFault(f"The engine gave an amount that {view.unpayable.error}")
             if view.error:
-                raise EngineFault(f"The engine threw or stopped at the table: {view.error}")
+                raise EngineFault(f"The engine gave no usable answer at the table: {view.error}")
             if view.refused:
                 raise ProtocolError(f"The table refused `{action.do}`. Hint: check its stake limits and its balance.")
         if len(views) < len(actions):

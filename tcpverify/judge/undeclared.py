@@ -85,16 +85,23 @@ def _merged_lines(evidence: Evidence) -> Iterator[str]:
 
 
 def _refused_bets(evidence: Evidence) -> Iterator[str]:
-    """Each class of bets on which every case threw, while others were answered."""
+    """Each class of bets on which every case threw, with an error of its own, while others were answered."""
     seen = evidence.settlements.get(Source.SETTLE)
     if not seen or not (seen.state == State.THREW.value).any() or not seen.answered.any():
         return
-    state = seen.state.copy()
+    state, threw, refused = seen.state.copy(), seen.state == State.THREW.value, []
     for kind, among in _classes(seen.stakes, seen.stakes[seen.answered]):
-        rows = np.flatnonzero(among & (state == State.THREW.value))
+        rows = np.flatnonzero(among & threw)
         if len(rows) >= FEWEST_REFUSED and not (among & seen.answered).any():
+            threw[rows] = False
+            refused.append((kind, rows))
+    # An error that also comes on bets which are taken is no refusal of the bet.
+    elsewhere = {origin.error for origin in seen.origin[threw]}
+    for kind, rows in refused:
+        own = [origin.error for origin in seen.origin[rows] if origin.error not in elsewhere]
+        if 2 * len(own) > len(rows):
             state[rows] = State.UNASKED
-            yield kind.refused(seen.origin[rows[0]].error)
+            yield kind.refused(own[0])
     evidence.observed[Source.SETTLE] = replace(seen, state=state)
 
 

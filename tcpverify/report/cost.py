@@ -66,7 +66,7 @@ def _rows(cost: Cost) -> dict[str, str]:
         aside = f"; {about}{best:,} under best play" if best not in (None, cost.deals) else ""
         rows["Deals touched"] = f"{about}{cost.deals:,} of {_ALL_DEALS}{aside}.".capitalize()
     changes = _changes(cost)
-    if changes or (cost.favours and cost.deals is not None):
+    if changes or (cost.favours and cost.effect_is_known):
         rows["Effect on return"] = f"{'; '.join(changes) or 'None under best play'}."
     kind = "Size" if cost.deals is None and not changes else "Exact" if cost.exact else "Estimate"
     return rows | {kind: cost.basis}

@@ -101,6 +101,12 @@ class Cost(Struct, kw_only=True):
     exact: bool = False
     basis: str
 
+    @property
+    def effect_is_known(self) -> bool:
+        """Errors under best play that change no return, and do not cancel, lie outside what was summed."""
+        cancels = self.favours == "neither" and self.deals is not None
+        return bool(self.return_change) or self.deals_under_best_play == 0 or cancels
+
 
 class LoggedRound(Struct, kw_only=True):
     file: str

@@ -214,7 +214,7 @@ class Probes:
                 fix = "If the engine counts in major units, convert; in a kit, declare the money format."
                 return [Slip("game", f"An amount is not whole in minor units, and so {origin.error}.", fix)]
             if state == State.THREW:
-                return [Slip("game", f"A legal case threw: {origin.error}")]
+                return [Slip("game", f"A legal case ended in an error: {origin.error}")]
         self.answers = seen
         return []
 
@@ -259,7 +259,7 @@ def _settled(deals: Sequence[Deal], bet: Bet, results: list[Raw]) -> Settlements
 
 def _every_case_threw(error: str) -> FatalSlip:
     fix = "Check that the adapter calls the engine, with cards and stakes in the form that the engine takes."
-    return FatalSlip(Slip("adapter", f"Every case threw: {error}", fix))
+    return FatalSlip(Slip("adapter", f"Every case ended in an error: {error}", fix))
 
 
 def _refuse_errors(results: list[Raw], names: list[str]) -> None:
@@ -267,7 +267,7 @@ def _refuse_errors(results: list[Raw], names: list[str]) -> None:
     if len(errors) == len(results):
         raise _every_case_threw(errors[0][1])
     if errors:
-        what = f"{len(errors)} of {len(results)} legal cases threw. {errors[0][0]}: {errors[0][1]}"
+        what = f"{len(errors)} of {len(results)} legal cases ended in an error. {errors[0][0]}: {errors[0][1]}"
         raise FatalSlip(
             Slip("game", what, "If the error is about a card or a label, check the adapter's formats first.")
         )

@@ -181,7 +181,8 @@ def test_nothing_that_goes_wrong_under_rewinding_reaches_the_rest_of_the_audit()
     assert rewound.shuffle.attempts[0].samples == plain.shuffle.attempts[0].samples
     detail = check_of(rewound, "shuffle.predictable").detail
     assert "settled nothing about the shuffles. The engine died." in detail
-    assert "settled nothing about the rounds. The engine threw on `rounds`: KeyError: 'round id taken'." in detail
+    error = "A case of `rounds` ended in an error: KeyError: 'round id taken'."
+    assert f"settled nothing about the rounds. {error}" in detail
 
 
 def test_an_engine_that_hangs_is_asked_no_more():

@@ -45,7 +45,7 @@ def test_the_printed_commands_start_the_starter_and_it_does_not_pass(tmp_path, m
     tried = run(*smoke[1:])
     assert tried.exit_code == 3
     assert "hello: ok" in tried.output
-    assert tried.output.count("Adapter: Every case threw") == 7
+    assert tried.output.count("Adapter: Every case ended in an error") == 7
     assert "connect settle to the engine" in tried.output
     done, result = brief_audit(tmp_path / "out", "--only", "shuffle", *full[2:])
     assert (done.returncode, result["verdict"]) == (1, "fail")

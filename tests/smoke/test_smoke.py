@@ -53,7 +53,7 @@ def test_a_right_engine_shows_every_op_and_is_not_called_audited(smoke, spec):
         ("no-low-straight reversed", 1, ["compare: WRONG"]),
         ("one-figure", 3, ['declare `ante_includes` as ["play", "ante_bonus"]']),
         ("worse-wins", 1, ["the worse hand wins"]),
-        ("fold-throws", 1, ["49 of 98 legal cases threw", r"no \x1b[2Jfolding"]),
+        ("fold-throws", 1, ["49 of 98 legal cases ended in an error", r"no \x1b[2Jfolding"]),
         ("fold-dies", 1, ["exited with status 7", "shuffle: not tested"]),
     ],
 )

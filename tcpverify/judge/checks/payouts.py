@@ -314,6 +314,7 @@ def checks() -> Iterator[RuleCheck]:
         rule="A settlement does not depend on what the engine was asked before.",
         method="1,000 early deals, and some that went wrong, are settled again after all the others.",
         asked=dict.fromkeys((Source.SETTLE, Source.QUALIFIES), lambda cases: cases.seen.asked_for(Purpose.REPEAT)),
+        needs="`settle`, and early deals that it answered, to ask again",
         broken_by=compare.WAVERS,
         doubted_by=0,
         enumerated=False,

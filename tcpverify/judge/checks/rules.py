@@ -7,6 +7,7 @@ import numpy as np
 
 from tcpverify.evidence.observations import Purpose, Settlements, Source, State
 from tcpverify.evidence.record import Evidence, Subject
+from tcpverify.game.figures import listed
 from tcpverify.judge.checks import watched
 from tcpverify.judge.checks.base import Check, Ruling
 from tcpverify.judge.compare import ANY_LINE, EVERY_MARK, NO_ANSWER
@@ -54,7 +55,7 @@ def _judge_rule(check: "RuleCheck", review: Review) -> Ruling:
         detail = " ".join(f"This law does not hold: {law.statement}" for law in broken)
         return Ruling("fail", detail, cases, exhaustive, behind, [case for law in broken for case in law.shown])
     if not watches and not scope.keys() & set(passes_on):
-        return Ruling("not_tested", review.no_stakes or f"It needs {check.needs}.")
+        return Ruling("not_tested", review.no_stakes or _unanswered(check, evidence) or f"It needs {check.needs}.")
     if gap := (check.watching_gap(review) or watched.unseen(check.id, review)) if watches else check.gap(review):
         return gap._replace(cases=cases)
     if not scope:
@@ -110,6 +111,14 @@ class RuleCheck(Check):
         seen = situations.seen
         pick = self.asked.get(seen.source, self.settled if isinstance(seen, Settlements) else None)
         return pick(situations) if pick else np.zeros(0, bool)
+
+
+def _unanswered(check: RuleCheck, evidence: Evidence) -> str:
+    """Why a check has no cases, if the engine offers what it needs and every answer failed."""
+    asked = [seen for source, seen in evidence.observed.items() if source in check.passes_on]
+    if not any(seen.failed.any() for seen in asked) or any(seen.answered.any() for seen in asked):
+        return ""
+    return f"The engine gave no usable answer to {listed([f'`{seen.source.op}`' for seen in asked])}."
 
 
 def _count(evidence: Evidence, source: Source, rows: Array) -> int:

@@ -30,7 +30,7 @@ def trouble_in_play(review: Review) -> Ruling | None:
     """The table may have failed on a bet that it should refuse, so only `table.answers` can call that a fault."""
     play, causes = review.evidence.table, review.own_causes(table.ANSWERS)
     if causes or (play and play.starts.fault):
-        why = "The engine threw, died or hung at the table"
+        why = "Play at the table ended in an error, or the engine died or hung"
         return Ruling("not_tested", why + "." * (not causes), cites=causes)
     cards = review.evidence.cards
     stopped = review.evidence.problems or (cards and (cards.fault or cards.starts.fault))

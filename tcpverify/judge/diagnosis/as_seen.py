@@ -29,6 +29,7 @@ def as_seen(seen: Observations, game: Game, marks: Array, own: Array) -> str:
     about = int(np.bitwise_or.reduce(own))
     lines = [line for line in LINES if about & marks_of([line])]
     staked = np.any([cases.staked(line) for line in lines], axis=0) | (not lines or bool(about & SUM))
+    staked |= ((own > 0) & ~staked).any()  # a line that is paid with no bet on it could be so in any case
     traits, matching = shared_traits(cases, rows, seen.answered & staked & once)
 
     noun, one = "case" if seen.source.chosen else "round", len(rows) == 1

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 
 from tcpverify.evidence.observations import Source
+from tcpverify.evidence.record import Evidence
 from tcpverify.game.figures import fraction_text, listed, percent
 from tcpverify.game.wagers import wager_label
 from tcpverify.judge.diagnosis.cause import Cause
@@ -15,10 +16,10 @@ def overall_returns(costing: Costing, costs: Mapping[Cause, Cost | None]) -> tup
     """The returns, and the sentences that give them. `costs` has that of each finding."""
     review = costing.review
     standings, settled = review.standings, review.evidence.settlements
-    paying = {cause: cost for cause, cost in costs.items() if cost and (cause.marks.keys() & settled or not settled)}
-    sized = {
-        cause: cost for cause, cost in paying.items() if cost.deals_under_best_play is not None or cost.return_change
-    }
+    if any(cause.marks.keys() & settled and not cause.finding for cause in review.diagnosis.causes):
+        return [], ""  # a wrong payout that is out of scope has no cost, and the figures would pass over it
+    paying = {cause: cost for cause, cost in costs.items() if cost and cause.marks.keys() & settled}
+    sized = {cause: cost for cause, cost in paying.items() if cost.effect_is_known}
     changes = costing.changes_under([suspect for cause in sized for suspect in cause.suspects])
     for cost in (cost for cause, cost in sized.items() if not cause.suspects):
         changes |= {wager: changes.get(wager, 0) + Fraction(change) for wager, change in cost.return_change.items()}
@@ -27,7 +28,7 @@ def overall_returns(costing: Costing, costs: Mapping[Cause, Cost | None]) -> tup
 
     returns, words = [], []
     for wager in review.evidence.spec.wagers:
-        if wager not in review.evidence.betting.wagers:
+        if not _was_seen_paid(wager, review.evidence):
             continue
         rules, own = standings.rules[wager, "initial"], standings.engine.figures.get((wager, "initial"))
         by_causes = rules + changes.get(wager, 0)
@@ -46,3 +47,11 @@ def overall_returns(costing: Costing, costs: Mapping[Cause, Cost | None]) -> tup
             return [], ""  # the engine's own sum takes those in, and is the better figure
         said += f" That leaves out {listed(unsized)}, which could not be sized."
     return returns, said
+
+
+def _was_seen_paid(wager: str, evidence: Evidence) -> bool:
+    """Whether most settlements with the wager were answered. Those asked only to see the order of hands are too few."""
+    about_payouts = {"payouts", "rtp"} & set(evidence.areas)
+    settled = [seen for source, seen in evidence.settlements.items() if about_payouts or not source.chosen]
+    answered = [seen.answered[seen.deals.stake(wager) > 0] for seen in settled]
+    return any(2 * rows.sum() > len(rows) for rows in answered)

@@ -10,7 +10,7 @@ from tcpverify.result.model import Counterexample
 
 NO_ANSWERS = {
     State.STOPPED: "The engine dies or hangs on a legal case.",
-    State.THREW: "The engine throws an error on a legal case.",
+    State.THREW: "A legal case ends in an error: the engine throws, or its adapter rejects what it returned.",
     State.UNPAYABLE: "A win is not a whole number of minor units.",
 }
 _STOPS = {"classify": "hands.answers", "compare": "hands.answers", "table": table.ANSWERS}

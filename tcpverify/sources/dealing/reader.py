@@ -166,7 +166,9 @@ class CardReader:
         return value
 
     def _threw(self, error: object) -> EngineFault:
-        return EngineFault(f"The engine threw on `{self.op}`: {excerpt(str(error).encode(errors='replace'), 300)}")
+        return EngineFault(
+            f"A case of `{self.op}` ended in an error: {excerpt(str(error).encode(errors='replace'), 300)}"
+        )
 
     def _spelling(self, text: str) -> ProtocolError:
         return ProtocolError(f"The cards of `{self.op}` are in another spelling: {text[:40]!r}. {_SPELLING_HINT}")

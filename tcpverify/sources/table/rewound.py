@@ -57,7 +57,7 @@ class TableRounds(Dealer):
             for result in results:
                 view, do = read_view(result, chipless=self._model.chipless), actions[len(views)].do
                 if view.error:
-                    raise Inconclusive(f"The engine threw on `{do}`: {view.error}")
+                    raise Inconclusive(f"The action `{do}` ended in an error: {view.error}")
                 if view.refused and do != "open":  # an account may deal though its balance cannot be set
                     raise Inconclusive(f"The table refused `{do}`.")
                 views.append(view)
