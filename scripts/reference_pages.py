@@ -1,4 +1,4 @@
-"""Writes docs/checks.md and docs/commands.md from the code: `python -m scripts.reference_pages`."""
+"""Writes the manual's generated pages from the code: `python -m scripts.reference_pages`."""
 
 import inspect
 import re
@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 
+from scripts import result_fields
 from tcpverify.cli import tcpverify
 from tcpverify.judge.checks.base import Check
 from tcpverify.judge.checks.registry import all_checks
@@ -18,16 +19,29 @@ NOTICE = "<!-- Written from the code by `python -m scripts.reference_pages`. Do 
 
 CHECKS_OPENING = """\
 A check's id is its area and its name, and never changes meaning. `audit --only` takes areas. A run lists the checks
-that apply to its spec, [profile](every-deal.md) and input; some apply only to a [log](logs.md) or to
-[exported decks](shuffle-files.md).
+that apply to its spec, [profile](methods.md#profiles) and input; some apply only to a [log](logs.md) or to
+[exported decks](logs.md#exported-decks).
 
-Any check that fails makes the [verdict](result.md#verdicts-and-exit-codes) `fail`. A required check that cannot be
+Any check that fails makes the [verdict](report.md#verdicts-and-exit-codes) `fail`. A required check that cannot be
 tested makes it `incomplete`; an optional one is listed as not tested. Where the input cannot show it, as with
 `shuffle.fresh-starts` behind a URL, the result marks a check as optional."""
 
 COMMANDS_OPENING = """\
 `tcpverify COMMAND --help` prints the same text, and `tcpverify --version` the version. In a clone, `./dev COMMAND` runs
 any of them with nothing installed first."""
+
+RESULT_OPENING = """\
+`audit`, `log` and `shuffle` each write a `result.json`. It is the whole record: the [report](report.md), JUnit, the
+summaries and the exit code are drawn from it alone.
+
+Later releases will still read format 1. They may add fields, but none is removed or changes meaning, so ignore keys
+that you do not know. Match on ids and statuses, since sentences may be reworded.
+
+Money is in minor units, and a log's is in those of the `currency` beside it. A *fraction* is exact, and is written as
+text such as `"5123/5525"`. A statistic that is not finite is text too, such as `"inf"`. A part that does not apply is
+`null` or empty. tcpverify reads back a result of up to 16 MiB."""
+
+OTHER_OBJECTS = "Each is named by the first place where it occurs, and links to the type that explains its fields."
 
 
 def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
@@ -81,7 +95,15 @@ def commands_page() -> str:
     return _page("Commands", [COMMANDS_OPENING, _table(["Command", "What it does"], index), *sections])
 
 
-PAGES = {"checks.md": checks_page, "commands.md": commands_page}
+def result_page() -> str:
+    parts = [RESULT_OPENING]
+    for heading, about, rows in result_fields.main_objects():
+        parts += filter(None, [f"## {heading}", about, _table(["Field", "Type", "Holds"], rows)])
+    parts += ["## Other objects", OTHER_OBJECTS, _table(["Object", "Fields"], result_fields.other_objects())]
+    return _page("The fields of result.json", parts)
+
+
+PAGES = {"checks.md": checks_page, "commands.md": commands_page, "result.md": result_page}
 
 if __name__ == "__main__":
     for file_name, write in PAGES.items():

@@ -12,8 +12,8 @@ from msgspec import Meta, Struct
 class Unit(Struct, frozen=True):
     """What amounts count. A spec names no currency, so by default there is no code."""
 
-    code: str = ""
-    # None for whole numbers of an unknown unit, which are shown as written.
+    code: str = ""  # the currency, such as `JPY`; empty if none is named
+    # Decimal places; null for whole numbers of an unknown unit, which are shown as written.
     places: Annotated[int, Meta(ge=0, le=8)] | None = 2
 
 

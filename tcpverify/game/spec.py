@@ -220,7 +220,7 @@ class Spec(Struct, frozen=True):
 class SpecPart(Struct, frozen=True):
     """One of the files that a spec is merged from."""
 
-    source: str
+    source: str  # a built-in name, or a path
     sha256: str  # of its bytes
 
 

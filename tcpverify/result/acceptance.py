@@ -4,14 +4,16 @@ from msgspec import Struct
 
 
 class Acceptance(Struct, kw_only=True):
-    key: str  # a finding's
+    """One entry in the file of accepted findings."""
+
+    key: str  # the finding's key
     reason: str
     by: str
     until: str  # the last day on which it holds, in UTC, as 2027-03-31
 
 
 class AcceptanceFile(Struct, kw_only=True):
-    """The file that --accept named, and what came of it."""
+    """The file that `--accept` named, and what came of it."""
 
     name: str
     sha256: str

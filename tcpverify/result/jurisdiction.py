@@ -14,21 +14,25 @@ _Confidence = Annotated[str, Meta(pattern=r"\A[5-9][0-9](\.[0-9]{1,12})?%\Z")]
 
 
 class Clause(Struct, frozen=True, kw_only=True):
-    cite: str
-    asks: str
-    read_from: ReadFrom
-    checks: tuple[str, ...] = ()  # ids and names of groups; none if no audit can show it
+    """One clause of a standard."""
+
+    cite: str  # its number or name
+    asks: str  # what it asks, in a sentence
+    read_from: ReadFrom  # how well its text is known
+    checks: tuple[str, ...] = ()  # the ids and groups of checks that it rests on; none if no audit can show it
     can_only_fail: bool = False  # the checks can disprove it, but never show it
 
 
 class Jurisdiction(Struct, frozen=True, kw_only=True):
-    code: str  # for a lab's own file, its name without the ending
-    name: str
-    source: str = ""  # what --jurisdiction takes: the code, or the path of a lab's own file
+    """A jurisdiction, stored whole so that the report can be drawn again without its file."""
+
+    code: str  # its code; for a lab's own file, the file's name without the ending
+    name: str  # as the report shows it
+    source: str = ""  # what `--jurisdiction` takes: the code, or the path of a lab's own file
     sha256: str = ""  # only of a lab's own file
-    minimum_return: _Floor | None = None  # for every wager, on the initial basis
-    confidence: _Confidence | None = None  # at which the tests of the cards are stated
-    clauses: tuple[Clause, ...] = ()
+    minimum_return: _Floor | None = None  # the floor for every wager, on the initial basis
+    confidence: _Confidence | None = None  # the level at which the tests of the cards are stated
+    clauses: tuple[Clause, ...] = ()  # those that the report lists
 
 
 def floor_in_force(of_the_spec: str | None, jurisdictions: Sequence[Jurisdiction]) -> tuple[str, str] | None:

@@ -11,16 +11,16 @@ from tcpverify.game.wagers import wager_label
 class Split(Struct, kw_only=True):
     """Some hands of one wager. `actual` is exactly `designed` + `mispaid` + `departures` + `luck`, all net wins."""
 
-    label: str
+    label: str  # which hands
     hands: int
-    staked: int  # initial stakes
-    actual: int
-    designed: str  # under best play
-    mispaid: int
-    departures: str
-    luck: str
-    luck_low: int  # the tolerance
-    luck_high: int
+    staked: int  # their initial stakes
+    actual: int  # what they won
+    designed: str  # what best play expects
+    mispaid: int  # what wrong payments added
+    departures: str  # what departures from best play added, in expectation
+    luck: str  # what the cards added
+    luck_low: int  # the low end of luck's tolerance
+    luck_high: int  # its high end
     p: float  # at least the chance of such luck in a fair game; not adjusted
 
     @property
@@ -31,26 +31,30 @@ class Split(Struct, kw_only=True):
 
 
 class Breakdown(Struct, kw_only=True):
-    by: str  # "stake", "month", "day" or a column's name
+    """One wager's hands, divided."""
+
+    by: str  # `stake`, `month`, `day` or a column's name
     splits: list[Split]
-    omitted: int = 0  # likelier parts, for which a result with many currencies had no room
+    omitted: int = 0  # the number of likelier parts left out, in a result with many currencies
 
 
 class Running(Struct, kw_only=True):
-    """The totals so far, and the net wins between which the stakes and decisions should leave them."""
+    """One wager's totals so far."""
 
     hands: int
-    staked: int
-    actual: int
-    low: int
-    high: int
+    staked: int  # their initial stakes
+    actual: int  # their net win
+    low: int  # the least net win within tolerance, given the stakes and decisions
+    high: int  # the greatest
 
 
 class LiveWager(Struct, kw_only=True):
+    """One wager in one currency."""
+
     wager: str
-    overall: Split
-    breakdowns: list[Breakdown]
-    running: list[Running]
+    overall: Split  # all its hands
+    breakdowns: list[Breakdown]  # the same hands, divided
+    running: list[Running]  # its totals as the log goes on
     untested: str = ""  # why its luck was not judged
     currency: Unit = field(default_factory=Unit)
     caveats: list[str] = []  # what its test of luck leaves out, and where its designed return is not exact
@@ -65,17 +69,19 @@ class Turnover(Struct, kw_only=True):
 
     currency: Unit
     hands: int
-    staked: int  # Play bets included
+    staked: int  # turnover, Play bets included
     wins: int  # all that came back, stakes included
     designed: str  # the net win that best play expects from the initial stakes
-    luck: str
-    departures: str
-    mispaid: int
-    mispaid_mixed: int  # the part of that which is in no one wager's return
+    luck: str  # what the cards added
+    departures: str  # what departures from best play added, in expectation
+    mispaid: int  # what wrong payments added
+    mispaid_mixed: int  # the part of that which the log does not assign to one wager
 
 
 class LiveReturn(Struct, kw_only=True):
-    wagers: list[LiveWager]  # once for each currency
-    mispaid_mixed: int  # on hands where the log does not show which wager was mis-paid; 0 in several currencies
-    confidence: float  # of each tolerance, at least
-    totals: list[Turnover] = []
+    """Actual against designed return in a log."""
+
+    wagers: list[LiveWager]  # each wager, once for each currency
+    mispaid_mixed: int  # wrong payments that the log does not assign to one wager; 0 in several currencies
+    confidence: float  # the least chance that a fair game stays within each tolerance
+    totals: list[Turnover] = []  # each currency, over all wagers

@@ -1,4 +1,7 @@
-"""What result.json holds. Fractions are text such as "5123/5525"; money is in minor units."""
+"""What result.json holds. Fractions are text such as "5123/5525"; money is in minor units.
+
+docs/result.md is written from these types, their docstrings and the comments on their fields.
+"""
 
 from typing import Any, Literal
 
@@ -29,84 +32,86 @@ class Action(Struct, frozen=True, omit_defaults=True):
     """One step at the live table, as the `table` op takes it."""
 
     do: str
-    seat: int | None = None
-    wager: str | None = None
-    amount: int | None = None
-    balance: int | None = None
-    hands: tuple[str, ...] | None = None  # to `stack`, with the dealer's
-    dealer: str | None = None
-    # For a table that has no chips.
-    bets: dict[str, int] | None = None
+    seat: int | None = None  # counted from 0
+    wager: str | None = None  # of a chip
+    amount: int | None = None  # of a chip
+    balance: int | None = None  # to `open` with
+    hands: tuple[str, ...] | None = None  # to `stack`, for the seats
+    dealer: str | None = None  # to `stack`, for the dealer
+    bets: dict[str, int] | None = None  # of a deal, at a table that has no chips
     earlier: bool = False  # the decision is on the round before the latest
     beside: str | None = None  # the decision that is sent at the same moment
 
 
 class Counterexample(Struct, kw_only=True):
-    """One case that went wrong. For `compare`, player and dealer are the first and second hand.
+    """One case that went wrong, in the protocol's terms."""
 
-    `expected` and `actual` hold a settlement's lines and `net`; or `category`, `comparison` or
-    `qualifies`; or, in `actual`, the engine's `error`. An expected amount is null if it hangs on an unknown meter.
-    """
-
-    op: str = "settle"
-    player: str | None = None
-    dealer: str | None = None
-    bets: dict[str, int] = {}
-    decision: Decision | None = None
+    op: str = "settle"  # the op that showed it, or `log`
+    player: str | None = None  # the player's hand; for `compare`, the first
+    dealer: str | None = None  # the dealer's hand; for `compare`, the second
+    bets: dict[str, int] = {}  # the stake on each wager
+    decision: Decision | None = None  # the player's, if there was an Ante
     meter: int | None = None  # the jackpot that was set or shown
+    # A settlement's lines and `net`, with merged lines under a key such as `ante+play`, and null for an amount that
+    # hangs on an unknown meter; or `category`, `comparison`, `qualifies` or `decision`; or a table's `balance`,
+    # `meter` or `jackpot`.
     expected: dict[str, Any] = {}
-    actual: dict[str, Any] = {}
-    note: str = ""
+    actual: dict[str, Any] = {}  # the engine's answer in the same form, or its `error`
+    note: str = ""  # anything else needed to read it
     unpayable: str = ""  # the line, or `net`, whose amount was no whole number of minor units
-    actions: list[Action] = []  # for `table`: the steps that led to it
+    actions: list[Action] = []  # at the live table, the steps that led to it
     recurs: bool = False  # those steps showed it again and again, on fresh cards
-    currency: Unit | None = None  # only for a round of a log
+    currency: Unit | None = None  # for a round of a log, what its amounts count
 
 
 class CheckResult(Struct, kw_only=True):
-    id: str
-    title: str
-    rule: str
-    method: str
-    status: Status
-    required: bool
-    coverage: Coverage = "sampled"
-    cases: int = 0
+    """One check, and how it came out."""
+
+    id: str  # such as `payouts.ties`
+    title: str  # its name in the report
+    rule: str  # what must hold
+    method: str  # how that is tested
+    status: Status  # a check that met no case is never `pass`
+    required: bool  # the audit cannot pass without it
+    coverage: Coverage = "sampled"  # whether every case of its kind was tried
+    cases: int = 0  # how many were tried
     detail: str = ""  # what was found, or why it could not be tested
-    counterexamples: list[Counterexample] = []
-    caused_by: list[str] = []  # ids of findings, where it fails only as their consequence
-    obscured_by: list[str] = []  # the same, where they alone kept it from being tested
+    counterexamples: list[Counterexample] = []  # up to three
+    caused_by: list[str] = []  # the ids of findings, where it fails only as their consequence
+    obscured_by: list[str] = []  # the ids of findings, where they alone kept it from being tested
 
 
 class LawResult(Struct, kw_only=True):
     """One law that Hypothesis tried to break. It relates the engine's answers to each other, with no oracle."""
 
-    name: str
+    name: str  # such as `transitive`
     statement: str
-    check: str  # the one that fails with it
+    check: str  # the check that fails with it
     status: Status
-    examples: int = 0
+    examples: int = 0  # how many were tried
     shown: list[Counterexample] = []  # the cases of one example: the simplest that breaks it, or else the last tried
     detail: str = ""  # why it was not tested
 
 
 class Cost(Struct, kw_only=True):
-    """What one cause does by itself, with the other rules as the spec has them. None is unknown."""
+    """What one cause does by itself, with the other rules as the spec has them. Null is unknown."""
 
-    deals: int | None = None  # of the 407,170,400, played or folded, whichever it touches more
-    deals_under_best_play: int | None = None
-    return_change: dict[str, str] = {}  # by wager, on the initial basis; no entry for no change
-    favours: Favours | None = None
-    exact: bool = False
-    basis: str
+    deals: int | None = None  # how many of the 407,170,400 go wrong, played or folded, whichever is more
+    deals_under_best_play: int | None = None  # how many go wrong under the spec's best play
+    return_change: dict[str, str] = {}  # by wager, on the initial basis; a wager with no change is left out
+    favours: Favours | None = None  # who gains; `neither` if it cuts both ways
+    exact: bool = False  # the figures are exact, and not estimates
+    basis: str  # how the figures were reached
 
 
 class LoggedRound(Struct, kw_only=True):
+    """One row of a log."""
+
     file: str
-    line: int
-    id: str
-    net: int
-    due: int | None  # None for a round that could not have happened, or is no finding
+    line: int  # its place in that file
+    id: str  # the round's id
+    net: int  # the player's net win, as logged
+    due: int | None  # the same by the rules; null for a round that could not have happened, or is no finding
     currency: Unit = field(default_factory=Unit)
 
 
@@ -115,18 +120,18 @@ class Owing(Struct, kw_only=True):
 
     currency: Unit
     count: int = 0
-    owed: int = 0  # to players
-    overpaid: int = 0
+    owed: int = 0  # what players are owed
+    overpaid: int = 0  # what they were overpaid
 
 
 class LoggedRounds(Struct, kw_only=True):
     """The rows of a log that one finding covers. rounds.csv lists them all."""
 
     count: int = 0
-    owed: int = 0  # to players; this and the next are 0 for a log in several currencies
-    overpaid: int = 0
-    first: list[LoggedRound] = []
-    by_currency: list[Owing] = []
+    owed: int = 0  # what players are owed; 0 for a log in several currencies
+    overpaid: int = 0  # what they were overpaid; 0 for a log in several currencies
+    first: list[LoggedRound] = []  # the first of the rows
+    by_currency: list[Owing] = []  # the totals in each currency
     partial: bool = False  # the audit was interrupted, so there may be more
 
 
@@ -135,111 +140,118 @@ class Amount(Struct, kw_only=True):
 
     currency: Unit
     count: int
-    amount: int
+    amount: int  # their total
 
 
 class Voids(Struct, kw_only=True):
     """The rounds of a log that were voided, cancelled or rolled back."""
 
     count: int
-    unreturned: int  # those whose net was not 0
-    staked: list[Amount]
-    with_cards: int  # those that show the player's
-    suspicion: str = ""  # how those were far better than chance allows
+    unreturned: int  # how many had a net other than 0
+    staked: list[Amount]  # their stakes, by currency
+    with_cards: int  # how many show the player's cards
+    suspicion: str = ""  # how those cards were far better than chance allows, if they were
 
 
 class FoldedWinners(Struct, kw_only=True):
     """The hands of a pair or better that were folded."""
 
     count: int
-    cost: list[Amount]  # to the players: what playing them would have added on average, to the nearest minor unit
-    first: list[LoggedRound] = []
+    cost: list[Amount]  # by currency, what playing them would have added on average, to the nearest minor unit
+    first: list[LoggedRound] = []  # the first 50 rows
 
 
 class LogFacts(Struct, kw_only=True):
     """What a round log held."""
 
-    rows: int  # those that were read, kept by --where, and not voided
+    rows: int  # how many were read, kept by `--where`, and not voided
     currencies: list[Unit] = []  # the most played first
     period: tuple[str, str] | None = None  # the first and last day; or month, where there are too many days
-    undated: bool = False  # some rows have no date, and may lie outside it
-    where: list[str] = []
-    left_out: int = 0  # by --where
+    undated: bool = False  # some rows have no date, and may lie outside the period
+    where: list[str] = []  # each `--where`
+    left_out: int = 0  # how many rows those left out
     voids: Voids | None = None
     folded_winners: FoldedWinners | None = None
     limits_unchecked: str = ""  # why the spec's stake limits were not held against it
-    partial: bool = False  # the audit was interrupted, so any total may cover only part of it
+    partial: bool = False  # the audit was interrupted, so any total may cover only part of the log
 
 
 class Finding(Struct, kw_only=True):
     """One cause of failure."""
 
-    id: str  # F1, F2, ...
-    key: str = ""  # the same for the same cause in any run; earlier releases stored none
-    check: str
-    sentence: str
-    counterexample: Counterexample | None = None
-    cost: Cost | None = None
-    rounds: LoggedRounds | None = None
-    assumptions: list[str] = []  # those of the spec on which it rests
-    shown_by: list[str] = []  # the ops whose answers it spoils, or "log"
-    times_met: int | None = None  # wrong cases, where they were met by chance and are not asked of every engine
-    accepted: Acceptance | None = None  # only if the entry is in date
+    id: str  # `F1`, `F2` and so on
+    key: str = ""  # the same for the same cause in any run; empty in results of earlier releases
+    check: str  # the check that names the cause
+    sentence: str  # the cause in words
+    counterexample: Counterexample | None = None  # a case that shows it, if one can
+    cost: Cost | None = None  # what it does to the return
+    rounds: LoggedRounds | None = None  # for a log, the rows that it covers
+    assumptions: list[str] = []  # the spec's assumptions on which it rests
+    shown_by: list[str] = []  # the ops whose answers it spoils, or `log`
+    # The number of wrong cases, where they were met by chance and are not asked of every engine.
+    times_met: int | None = None
+    accepted: Acceptance | None = None  # its entry in the file of accepted findings, if that is in date
 
 
 class PlayedReturn(Struct, kw_only=True):
     """What a wager returns with all the faults together: on the initial stake, with a fair shuffle and best play."""
 
     wager: str
-    spec: str
-    engine: str
-    exact: bool
+    spec: str  # by the rules
+    engine: str  # in the engine
+    exact: bool  # otherwise the engine's is an estimate
 
 
 class Played(Struct, kw_only=True):
     """The rules and pay tables that best fit the engine's answers."""
 
-    sentence: str
+    sentence: str  # the same in words
     built_in: str | None  # the built-in game that they are, if not the one audited
-    rules: Rules
-    pays: dict[str, dict[str, Entry]]
+    rules: Rules  # as a spec states them
+    pays: dict[str, dict[str, Entry]]  # as a spec states them
     limits: Limits = Limits()  # the spec's, with the caps that the engine keeps to
     unexplained: list[str]  # faults that no spec can describe
-    returns: list[PlayedReturn] = []
+    returns: list[PlayedReturn] = []  # with all the faults together
 
 
 class Return(Struct, kw_only=True):
-    wager: str
-    basis: Basis
-    spec: str
-    engine: str | None = None
-    engine_best_play: str | None = None  # only where the engine's faults make another play better
+    """One wager's exact return on one basis, with a fair shuffle."""
+
+    wager: str  # the wager's name
+    basis: Basis  # per initial bet, or per total staked
+    spec: str  # by the rules
+    engine: str | None = None  # in the engine, if it was measured
+    engine_best_play: str | None = None  # under the engine's own best play, where its faults make that differ
     rests_on: str = ""  # what the engine's figure was worked out from, or why there is none
     consistent: bool = False  # a black box showed all that the wager needs, and paid every round by the rules
 
 
 class ClaimResult(Struct, kw_only=True):
-    printed: str
-    wager: str | None
-    basis: Basis | None
-    holds_for_spec: bool
-    holds_for_engine: bool | None  # None without the engine's exact return
-    explanation: str
+    """One printed claim, held against the exact returns."""
+
+    printed: str  # such as `92.72%` or `7.28% house edge`
+    wager: str | None  # the one that it names
+    basis: Basis | None  # the one that it names
+    holds_for_spec: bool  # it is true of the rules
+    holds_for_engine: bool | None  # it is true of the engine; null without the engine's exact return
+    explanation: str  # why, in words
     consistent: bool = False  # it holds for the rules, and the return of each wager that it covers is `consistent`
 
 
 class FileDigest(Struct, kw_only=True):
+    """A file or folder of the engine."""
+
     path: str  # never with a home directory in it
     sha256: str
-    named: bool  # by the user, as the engine's own; otherwise it was only on the command line
+    named: bool  # the user named it as the engine's own; otherwise it was only on the command line
 
 
 class Parties(Struct, kw_only=True):
-    """As the user gave them; empty where they gave none."""
+    """Who is named in the report, as the user gave them. What was not given is empty."""
 
-    tester: str = ""
-    customer: str = ""
-    authoriser: str = ""
+    tester: str = ""  # who ran the test
+    customer: str = ""  # whom the report is for
+    authoriser: str = ""  # who approves it
     tester_address: str = ""
     customer_address: str = ""
     location: str = ""  # where the test was run
@@ -253,25 +265,27 @@ class Attachment(Struct, kw_only=True):
 
 
 class EngineInfo(Struct, kw_only=True):
-    """Name and version are the engine's own word."""
+    """The engine that was audited."""
 
-    kind: Literal["reference", "adapter", "command", "http", "api"]
-    target: str
-    name: str = ""
-    version: str = ""
-    ops: list[str] = []
-    wagers: list[str] = []
-    stakes_used: tuple[int, int] | None = None
-    stake_step: int | None = None  # that it declared
-    files: list[FileDigest] = []
+    kind: Literal["reference", "adapter", "command", "http", "api"]  # how it was reached
+    target: str  # how it was named
+    name: str = ""  # the engine's own word
+    version: str = ""  # the engine's own word
+    ops: list[str] = []  # the ops that it offered
+    wagers: list[str] = []  # the wagers that it offered
+    stakes_used: tuple[int, int] | None = None  # the least and the greatest stake settled
+    stake_step: int | None = None  # the step that it declared
+    files: list[FileDigest] = []  # what identifies the build
     output: str = ""  # the last of what it printed outside the protocol
 
 
 class SpecInfo(Struct, kw_only=True):
-    source: str
-    sha256: str  # as `SpecFile` has it, and `files` too
-    content: Spec
-    files: tuple[SpecPart, ...] = ()
+    """The rules that the game was held to."""
+
+    source: str  # a built-in name, or a path
+    sha256: str  # of the file; or, if there are `files`, of their digests, each ended by a line feed
+    content: Spec  # the spec as it was read, with its `[wagers.*]` tables under `wager_rules`
+    files: tuple[SpecPart, ...] = ()  # if it extends another: its own file, and then each base
 
 
 class InputFile(Struct, kw_only=True):
@@ -279,49 +293,51 @@ class InputFile(Struct, kw_only=True):
 
     name: str
     sha256: str  # of the bytes as stored
-    rows: int  # those that could be read
-    unreadable: int
-    left_out: int = 0  # by --where
+    rows: int  # how many could be read
+    unreadable: int  # how many could not
+    left_out: int = 0  # how many `--where` left out
     understood: list[str] = []  # how it was read, in sentences
 
 
 class Result(Struct, kw_only=True):
-    format: int = 1
-    verdict: Verdict
-    evidence: Literal["probed", "observed"] = "probed"  # whether the audit chose the cards, or only watched
-    id: str
-    tool_version: str
+    format: int = 1  # the version of this format
+    verdict: Verdict  # what the findings, checks and problems come to
+    # Whether the audit could choose the cards, or only watched a black box, a log or exported decks.
+    evidence: Literal["probed", "observed"] = "probed"
+    id: str  # the report's id
+    tool_version: str  # the version of tcpverify
     software: dict[str, str] = {}  # the versions of Python and of each library, by name
-    started: str  # ISO 8601, UTC
-    finished: str
-    profile: str
+    started: str  # a time in ISO 8601, UTC
+    finished: str  # the same
+    profile: str  # `quick`, `standard` or `full`; `log` for a log; `file` for exported decks
+    # Fixes the audit's cases under the same Hypothesis and NumPy, and never the engine's shuffle.
     seed: int | None = None
     scope: list[str]  # the areas audited
-    narrowed: bool = False  # whether that is less than a whole audit
+    narrowed: bool = False  # the scope is less than a whole audit
     parties: Parties = field(default_factory=Parties)
     reproduce: str = ""  # a command that runs it again, with no secret in it
     spec: SpecInfo | None = None
     engine: EngineInfo | None = None
-    inputs: list[InputFile] = []
-    help_text: list[Attachment] = []  # what players are shown
+    inputs: list[InputFile] = []  # the exported files that were tested
+    help_text: list[Attachment] = []  # the files of rules that players are shown
     jurisdictions: list[Jurisdiction] = []  # those that were asked for
-    supersedes: Comparison | None = None
+    supersedes: Comparison | None = None  # the comparison with an earlier result
     acceptances: AcceptanceFile | None = None
     problems: list[str] = []  # why the audit could not finish
-    cautions: list[str] = []  # on the tests of fairness; they go wherever the verdict does
+    cautions: list[str] = []  # limits of the evidence, which are shown wherever the verdict is
     notes: list[str] = []  # what a reader should know that is no fault
-    findings: list[Finding] = []
-    played: Played | None = None  # only where answers departed from the spec
-    checks: list[CheckResult]
-    laws: list[LawResult] = []
-    returns: list[Return] = []
-    best_play: str = ""
-    claims: list[ClaimResult] = []
-    par: ParSheet | None = None
+    findings: list[Finding] = []  # each cause of failure, the dearest first
+    played: Played | None = None  # the rules that the engine really plays, if its answers departed from the spec
+    checks: list[CheckResult]  # each check's outcome
+    laws: list[LawResult] = []  # each law that was tried
+    returns: list[Return] = []  # by wager and basis
+    best_play: str = ""  # the strategy behind the Ante's return, in words
+    claims: list[ClaimResult] = []  # each printed claim
+    par: ParSheet | None = None  # the PAR sheet
     shuffle: ShuffleEvidence | None = None
-    live: LiveReturn | None = None  # only for a round log
-    log: LogFacts | None = None  # the same
-    observed: Observed | None = None  # only for a black box or a round log
+    live: LiveReturn | None = None  # for a log, actual against designed return
+    log: LogFacts | None = None  # for a log, what it held
+    observed: Observed | None = None  # for a black box or a log, the rounds that were seen
 
     def __post_init__(self) -> None:
         if self.profile in ("log", "file"):  # results of the first release do not say

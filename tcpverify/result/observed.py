@@ -8,19 +8,23 @@ _MOST_NAMED = 6
 
 
 class SituationSeen(Struct, kw_only=True):
+    """One situation that was looked for."""
+
     words: str
-    checks: list[str]  # those that need it
-    wager: str | None  # whose return depends on it
-    chance: str  # in a round where it is sought, as a fraction
-    required: bool
-    times: int
+    checks: list[str]  # the checks that need it
+    wager: str | None  # the wager whose return depends on it
+    chance: str  # its chance in a round where it is sought
+    required: bool  # it must be seen; otherwise it is too rare to wait for
+    times: int  # how often it was seen
 
 
 class Observed(Struct, kw_only=True):
-    rounds: int  # whose payouts were judged; each hand of a round counts
-    rounds_by_wager: dict[str, int]
-    rarest_fault: int | None  # one that spoils 1 round in so many would have been met with a chance of 99%
-    stakes_won: tuple[int, int] | None  # the least and the most
+    """What a verdict on observed play rests on."""
+
+    rounds: int  # how many had their payouts judged; each hand of a round counts
+    rounds_by_wager: dict[str, int]  # the same, by wager
+    rarest_fault: int | None  # a fault that spoils 1 round in so many would have been met with a chance of 99%
+    stakes_won: tuple[int, int] | None  # the least and the greatest stake seen to win; null in several currencies
     situations: list[SituationSeen]
 
     def unseen(self, check: str, *, required: bool = True) -> list[str]:
