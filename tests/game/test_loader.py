@@ -8,7 +8,8 @@ import pytest
 
 from tcpverify.game.errors import InputError
 from tcpverify.game.loader import built_in_specs, load_spec
-from tcpverify.game.spec import Claim, Limits
+from tcpverify.game.spec import Assumption, Claim, Example, Limits, Rules, TableRules, WagerRules
+from tcpverify.game.wagers import PRIZE_LINES
 from tests.tools import ROOT
 
 MANUAL = (ROOT / "docs/specs.md").read_text(encoding="utf-8")
@@ -203,3 +204,10 @@ def test_a_value_of_any_type_is_read_or_refused(load):
 def test_loading_imports_nothing_heavy():
     code = "import sys, tcpverify.game.loader as m; m.load_spec(); sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], cwd=ROOT, check=False).returncode == 0
+
+
+def test_the_manual_names_every_key():
+    tables = (Rules, Limits, WagerRules, TableRules, Claim, Example, Assumption)
+    keys = {key for table in tables for key in table.__struct_fields__}
+    keys |= {*PRIZE_LINES, *(hand for line in PRIZE_LINES.values() for hand in line.grading.categories[1:])}
+    assert keys - set(re.findall(r"`(\w+)`", MANUAL)) == set()

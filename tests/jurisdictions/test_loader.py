@@ -13,7 +13,7 @@ from tcpverify.jurisdictions.loader import built_in_codes, built_in_jurisdiction
 from tcpverify.result.reading import read_result
 from tests.report.results import passing
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "jurisdictions.md").read_text(encoding="utf-8")
+MANUAL = (Path(__file__).parents[2] / "docs" / "filing.md").read_text(encoding="utf-8")
 OWN = re.search(r"```toml\n(.*?)```", MANUAL, re.DOTALL)[1]
 
 
