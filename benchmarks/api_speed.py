@@ -17,7 +17,6 @@ from benchmarks.audit_speed import TCPVERIFY, cost
 EXAMPLE = Path("examples/game-server")
 PASS, INCOMPLETE = 0, 3  # a short run does not see every situation
 FEW_ROUNDS = 100  # a run that is nearly all start-up and report
-GOAL = 1.5
 
 
 class Run(NamedTuple):
@@ -79,12 +78,11 @@ def speed(url: str, rounds: int, turns: int) -> None:
     steady = Run(whole.rounds - short.rounds, whole.seconds - short.seconds)
     if steady.rounds <= 0 or steady.seconds <= 0:
         sys.exit("The run was too short to tell play from start-up. Raise --rounds.")
-    print(f"| Client | Rounds dealt | Wall | Rounds a second | Ratio | Goal: {GOAL:g} |\n|---|--:|--:|--:|--:|---|")
-    print(f"| Bare loop | {baseline.rounds:,} | {baseline.seconds:.1f} s | {baseline.rate:,.0f} | | |")
+    print("| Client | Rounds dealt | Wall | Rounds a second | Ratio |\n|---|--:|--:|--:|--:|")
+    print(f"| Bare loop | {baseline.rounds:,} | {baseline.seconds:.1f} s | {baseline.rate:,.0f} | |")
     for name, run in (("Audit", whole), ("Audit, less start-up and report", steady)):
         ratio = baseline.rate / run.rate
-        figures = f"{run.rounds:,} | {run.seconds:.1f} s | {run.rate:,.0f} | {ratio:.2f}"
-        print(f"| {name} | {figures} | {'met' if ratio <= GOAL else 'missed'} |")
+        print(f"| {name} | {run.rounds:,} | {run.seconds:.1f} s | {run.rate:,.0f} | {ratio:.2f} |")
     print(flush=True)
 
 

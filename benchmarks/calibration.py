@@ -1,4 +1,4 @@
-"""What the false-alarm and power benchmarks share: the forms in which cards reach the tests, and their page."""
+"""What the false-alarm and power benchmarks share: the forms in which cards reach the tests, and their pages."""
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -10,7 +10,8 @@ from tcpverify.game.cards import HIDDEN, card_numbers
 from tcpverify.oracle.hands import Array
 from tcpverify.stats.batteries import BlindBattery, OrderedBattery, Outcomes
 
-PAGE = Path(__file__).parent.parent / "docs" / "calibration.md"
+PAGE = Path(__file__).parents[1] / "docs" / "measurements.md"
+DETAILS = Path(__file__).parents[1] / "reports" / "calibration.md"  # tables too long for the page
 WHOLE, DEALT, SORTED, FOLDED = FORMS = "whole decks", "six-card deals", "sorted hands", "hidden dealers"
 
 _LEAST_PLAYED = strength(np.array(card_numbers("Qc6d4h")))
@@ -45,8 +46,8 @@ def outcomes(forms: Sequence[str], chunks: Iterable[Array]) -> dict[str, Outcome
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str]], labels: int = 1) -> str:
-    rule = ["---"] * labels + ["---:"] * (len(header) - labels)
-    return "\n".join(f"| {' | '.join(row)} |" for row in (header, rule, *rows))
+    heading, *lines = (f"| {' | '.join(row)} |" for row in (header, *rows))
+    return "\n".join([heading, "|---" * labels + "|--:" * (len(header) - labels) + "|", *lines])
 
 
 def write_block(name: str, text: str, page: Path = PAGE) -> None:

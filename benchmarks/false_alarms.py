@@ -1,6 +1,6 @@
 """How often the shuffle tests accuse a fair shuffle. Exits 1 if any rate is significantly above the stated one.
 
-Run as `python -m benchmarks.false_alarms`. The method is in docs/calibration.md.
+Run as `python -m benchmarks.false_alarms`. The method is in docs/measurements.md.
 """
 
 import argparse
@@ -12,7 +12,7 @@ import msgspec
 import numpy as np
 from scipy import stats
 
-from benchmarks.calibration import DEALT, FORMS, WHOLE, outcomes, table, write_block
+from benchmarks.calibration import DEALT, DETAILS, FORMS, WHOLE, outcomes, table, write_block
 from benchmarks.faulty_shuffles import fair
 from tcpverify.stats.decision import holm, judge
 
@@ -98,12 +98,12 @@ def _by_test(tests: dict[str, dict[int, list[int]]]) -> str:
     return table(header, [[name, *(" / ".join(next(cells)) for _ in sizes)] for name in names])
 
 
-def tables(counts: Counts) -> str:
-    parts = [f"Seed {counts.seed}; {counts.seconds / 60:.0f} CPU minutes.", _overall(counts)]
-    parts.append(f"By test, each cell has the alarms (and p) at {' / '.join(f'{level:g}' for level in LEVELS)}.")
-    for form, tests in counts.tallies.items():
-        parts.append(f"<details><summary>Each test on {form}</summary>\n\n{_by_test(tests)}\n\n</details>")
-    return "\n\n".join(parts)
+def tables(counts: Counts) -> tuple[str, str]:
+    """The alarms of each battery, and those of each test."""
+    overall = f"Seed {counts.seed}; {counts.seconds / 60:.0f} CPU minutes.\n\n{_overall(counts)}"
+    parts = [f"Each cell has the alarms (and p) at {' / '.join(f'{level:g}' for level in LEVELS)}."]
+    parts += [f"### Each test on {form}\n\n{_by_test(tests)}" for form, tests in counts.tallies.items()]
+    return overall, "\n\n".join(parts)
 
 
 def _run(runs: dict[int, int], seed: int, jobs: int, path: Path) -> None:
@@ -127,18 +127,19 @@ def main() -> int:
     parser.add_argument("--scale", type=float, default=1, help="multiplies the numbers of runs")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--jobs", type=int, default=1)
-    parser.add_argument("--write", action="store_true", help="put the tables in docs/calibration.md")
+    parser.add_argument("--write", action="store_true", help="update docs/measurements.md and reports/calibration.md")
     args = parser.parse_args()
     if args.counts.exists() != args.saved:
         parser.error(f"{args.counts} {'does not exist' if args.saved else 'exists; read it with --saved'}")
     if not args.saved:
         runs = {size: round(count * args.scale) for size, count in zip(RUNS, args.runs, strict=True)}
         _run(runs, args.seed, args.jobs, args.counts)
-    text = tables(msgspec.json.decode(args.counts.read_bytes(), type=Counts))
-    print(text)
+    overall, by_test = tables(msgspec.json.decode(args.counts.read_bytes(), type=Counts))
+    print(overall, by_test, sep="\n\n")
     if args.write:
-        write_block("false-alarms", text)
-    return int("**" in text)
+        write_block("false-alarms", overall)
+        write_block("false-alarms", by_test, DETAILS)
+    return int("**" in overall + by_test)
 
 
 if __name__ == "__main__":

@@ -1,10 +1,9 @@
 """How often fair cards are rejected at a jurisdiction's level. Exits 1 if significantly more often than stated.
 
-Run as `python -m benchmarks.levels`. The method is in docs/jurisdictions.md.
+Run as `python -m benchmarks.levels`. The method is in docs/measurements.md.
 """
 
 import argparse
-from pathlib import Path
 
 import numpy as np
 
@@ -20,7 +19,6 @@ from tcpverify.report.levels import rejects
 from tcpverify.result.shuffle import Attempt
 from tcpverify.stats.decision import ALARM, judge
 
-PAGE = Path(__file__).parents[1] / "docs" / "jurisdictions.md"
 LEVELS = ("95%", "99%")
 SIZE = 2_000
 _SIGNIFICANT = 0.01
@@ -47,7 +45,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--scale", type=float, default=1, help="multiplies the numbers of runs")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--write", action="store_true", help=f"put the table in docs/{PAGE.name}")
+    parser.add_argument("--write", action="store_true", help="put the table in docs/measurements.md")
     options = parser.parse_args()
     rng, rows, too_many = np.random.default_rng(options.seed), [], False
     for words, (draw, planned) in SAMPLES.items():
@@ -59,7 +57,7 @@ def main() -> int:
         too_many |= min(chances) < _SIGNIFICANT / (len(SAMPLES) * len(LEVELS))
     print(text := table(["Sample", "Runs", *(f"Rejected at {level}" for level in LEVELS)], rows))
     if options.write:
-        write_block("levels", text, PAGE)
+        write_block("levels", text)
     return int(too_many)
 
 

@@ -1,6 +1,6 @@
 """How often a whole audit's tests of cards accuse a fair game, and how much cheating they need to catch a crooked one.
 
-Run as `python -m benchmarks.live_play false-alarms` or `power`. The method is in docs/calibration.md.
+Run as `python -m benchmarks.live_play false-alarms` or `power`. The method is in docs/measurements.md.
 """
 
 import argparse
@@ -11,10 +11,11 @@ from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from functools import lru_cache
 from itertools import product
+from pathlib import Path
 
 import numpy as np
 
-from benchmarks.calibration import table, write_block
+from benchmarks.calibration import DETAILS, PAGE, table, write_block
 from benchmarks.false_alarms import excess
 from benchmarks.simulated_play import GAME, SEATS, SPEC, Cheat, Plan, decks, plan, sample
 from tcpverify.evidence.cards import CardEvidence
@@ -126,7 +127,7 @@ def _power_row(name: str, columns: list[tuple[str, str]], seed: int) -> tuple[li
     return cells, alarms, failures, time.process_time() - began
 
 
-def power(args: argparse.Namespace) -> tuple[str, bool]:
+def power(args: argparse.Namespace) -> tuple[dict[Path, str], bool]:
     columns = [each for each in product(("table", "rounds"), PROFILES) if each != ("rounds", "full")]
     with ProcessPoolExecutor(args.jobs) as pool:
         rows = list(pool.map(_power_row, CHEATS, [columns] * len(CHEATS), [args.seed] * len(CHEATS)))
@@ -134,10 +135,10 @@ def power(args: argparse.Namespace) -> tuple[str, bool]:
     alarms, failures, seconds = (sum(row[n] for row in rows) for n in (1, 2, 3))  # type: ignore[misc]
     said = f"Seed {args.seed}; {seconds / 60:.0f} CPU minutes. "
     said += f"Of {alarms:,} alarms outside `full`, {failures:,} ended in failure."
-    return f"{said}\n\n{table(header, [row[0] for row in rows])}", False
+    return {PAGE: f"{said}\n\n{table(header, [row[0] for row in rows])}"}, False
 
 
-def _alarm_rows(args: argparse.Namespace) -> Iterator[tuple[list[str], bool]]:
+def _alarm_rows(args: argparse.Namespace) -> Iterator[tuple[Path, list[str], bool]]:
     for profile, audits in AUDITS.items():
         parts = [range(first, round(audits * args.scale), args.jobs) for first in range(args.jobs)]
         with ProcessPoolExecutor(args.jobs) as pool:
@@ -145,14 +146,15 @@ def _alarm_rows(args: argparse.Namespace) -> Iterator[tuple[list[str], bool]]:
         for kind in ("audits", "circumstances", "prizes", "later seats"):
             chances = [excess(found[kind, level], found[kind, 2], level) for level in LEVELS]
             cells = [f"{found[kind, level]:,} ({p:.2g})" for level, p in zip(LEVELS, chances, strict=True)]
-            what = "whole audits" if kind == "audits" else f"tests of {kind}"
-            yield [f"{profile}, {what}", f"{found[kind, 2]:,}", *cells], min(chances) < 0.001
+            page, what = (PAGE, "whole audits") if kind == "audits" else (DETAILS, f"tests of {kind}")
+            yield page, [f"{profile}, {what}", f"{found[kind, 2]:,}", *cells], min(chances) < 0.001
 
 
-def calibration(args: argparse.Namespace) -> tuple[str, bool]:
+def calibration(args: argparse.Namespace) -> tuple[dict[Path, str], bool]:
     rows = list(_alarm_rows(args))
     header = ["Counted", "Number", *(f"Below {level:g} (p)" for level in LEVELS)]
-    return f"Seed {args.seed}.\n\n{table(header, [cells for cells, _ in rows])}", any(over for _, over in rows)
+    tables = {page: table(header, [cells for to, cells, _ in rows if to == page]) for page in (PAGE, DETAILS)}
+    return {page: f"Seed {args.seed}.\n\n{text}" for page, text in tables.items()}, any(over for *_, over in rows)
 
 
 def main() -> int:
@@ -161,12 +163,13 @@ def main() -> int:
     parser.add_argument("--scale", type=float, default=1, help="multiplies the numbers of fair audits")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--jobs", type=int, default=1)
-    parser.add_argument("--write", action="store_true", help="put the table in docs/calibration.md")
+    parser.add_argument("--write", action="store_true", help="update docs/measurements.md and reports/calibration.md")
     args = parser.parse_args()
-    text, too_many = (power if args.measure == "power" else calibration)(args)
-    print(text)
-    if args.write:
-        write_block(f"audit-{args.measure}", text)
+    texts, too_many = (power if args.measure == "power" else calibration)(args)
+    for page, text in texts.items():
+        print(text, end="\n\n")
+        if args.write:
+            write_block(f"audit-{args.measure}", text, page)
     return int(too_many)
 
 

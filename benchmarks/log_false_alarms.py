@@ -1,13 +1,12 @@
 """How often a round log's statistics accuse a fair game. Exits 1 if significantly more often than stated.
 
-Run as `python -m benchmarks.log_false_alarms`. The method is in docs/log-statistics.md.
+Run as `python -m benchmarks.log_false_alarms`. The method is in docs/measurements.md.
 """
 
 import argparse
 import time
 from collections import Counter
 from fractions import Fraction
-from pathlib import Path
 
 import numpy as np
 from scipy import special
@@ -23,7 +22,6 @@ from tcpverify.oracle.settle import Game
 from tcpverify.result.live import LiveWager
 from tcpverify.stats.decision import ALARM, FILE_FAILURE
 
-PAGE = Path(__file__).parents[1] / "docs" / "log-statistics.md"
 ALL_THREE = (1, 1, 1, 0)
 FAIR = {
     "100 rounds": (Play(100), 1_500),
@@ -84,7 +82,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--scale", type=float, default=1, help="multiplies the numbers of runs")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--write", action="store_true", help=f"put the tables in docs/{PAGE.name}")
+    parser.add_argument("--write", action="store_true", help="put the tables in docs/measurements.md")
     options = parser.parse_args()
     rng, too_many = np.random.default_rng(options.seed), False
     header = ["Log", "Runs", "All tests", "Return tests alone", "Normal approximation"]
@@ -102,7 +100,7 @@ def main() -> int:
                 too_many |= special.bdtrc(worst - 1, runs, level) < _SIGNIFICANT / len(FAIR)
         print(table(header, rows), end="\n\n", flush=True)
         if options.write:
-            write_block(name, table(header, rows), PAGE)
+            write_block(name, table(header, rows))
     print(f"Seed {options.seed}; {time.process_time():.0f} CPU seconds.")
     return int(too_many)
 

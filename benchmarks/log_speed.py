@@ -7,10 +7,7 @@ from pathlib import Path
 
 from benchmarks.audit_speed import TCPVERIFY, Command, Cost, cost, side_by_side
 
-GOALS = {"clean": 2.5, "jsonl": 2.5, "messy": 6}  # times the typed read
-MOST_MEGABYTES = 1000
-MOST_BYTES_A_ROUND = 24
-LINEAR = 1.25  # the most that twice the rounds may slow each round, given the noise between runs
+STYLES = ("clean", "jsonl", "messy")
 
 
 def typed_read(style: str, path: Path) -> Command:
@@ -25,23 +22,18 @@ def measure(style: str, rounds: int, turns: int) -> tuple[Cost, Cost]:
         return side_by_side(turns, [*TCPVERIFY, "log", "--out", Path(folder, "out"), path], typed_read(style, path))
 
 
-def row(style: str, what: str, ours: str, baseline: str, goal: str, met: bool) -> None:
-    print(f"| {style} | {what} | {ours} | {baseline} | {goal} | {'met' if met else 'missed'} |", flush=True)
+def figures(whole: Cost, half: Cost, added_rounds: int) -> list[str]:
+    """The wall time, its growth from half the rounds, the peak memory, and the memory that each round adds."""
+    peak, added = whole.megabytes * 2**20 / 10**6, (whole.megabytes - half.megabytes) * 2**20 / added_rounds
+    return [f"{whole.wall:.2f} s", f"{whole.wall / half.wall:.2f}", f"{peak:.0f} MB", f"{added:.1f} B"]
 
 
 def report(style: str, rounds: int, turns: int) -> None:
     fewer = rounds // 2
     (half, half_read), (ours, read) = measure(style, fewer, turns), measure(style, rounds, turns)
-    times, growth = ours.wall / read.wall, ours.wall / half.wall
-    wall = f"{ours.wall:.2f} s, {times:.2f} times"
-    row(style, f"Wall, {rounds:,} rounds", wall, f"{read.wall:.2f} s", f"{GOALS[style]} times", times <= GOALS[style])
-    slower = f"{growth:.2f} times", f"{read.wall / half_read.wall:.2f} times"
-    row(style, f"Wall, over that of {fewer:,}", *slower, f"linear: {2 * LINEAR:g} times", growth <= 2 * LINEAR)
-    peaks = [side.megabytes * 2**20 / 10**6 for side in (ours, read)]
-    row(style, "Peak memory", f"{peaks[0]:.0f} MB", f"{peaks[1]:.0f} MB", "1 GB", peaks[0] < MOST_MEGABYTES)
-    added = [(a.megabytes - b.megabytes) * 2**20 / (rounds - fewer) for a, b in ((ours, half), (read, half_read))]
-    each = f"{added[0]:.1f} B", f"{added[1]:.1f} B"
-    row(style, "Memory for each added round", *each, f"{MOST_BYTES_A_ROUND} B", added[0] <= MOST_BYTES_A_ROUND)
+    sides = zip(figures(ours, half, rounds - fewer), figures(read, half_read, rounds - fewer), strict=True)
+    wall, *rest = (f"{own} ({baseline})" for own, baseline in sides)
+    print(f"| {style} | {wall} | {ours.wall / read.wall:.2f} | {' | '.join(rest)} |", flush=True)
 
 
 if __name__ == "__main__":
@@ -49,6 +41,6 @@ if __name__ == "__main__":
     parser.add_argument("rounds", type=int, nargs="?", default=10_000_000)
     parser.add_argument("--turns", type=int, default=1, help="runs of each side, of which the best is kept")
     asked = parser.parse_args()
-    print("| Log | Measure | `tcpverify log` | Typed read | Goal | |\n|---|---|--:|--:|---|---|")
-    for name in GOALS:
+    print("| Log | Wall | Ratio | Growth | Peak memory | Memory a round |\n|---|--:|--:|--:|--:|--:|")
+    for name in STYLES:
         report(name, asked.rounds, asked.turns)

@@ -1,7 +1,7 @@
 """How often a fair game leaves a log's tolerance, when a player stakes or stops by earlier results.
 
 Run as `python -m benchmarks.log_staking`. Exits 1 if significantly more often than stated. The method is in
-docs/log-statistics.md.
+docs/measurements.md.
 """
 
 import argparse
@@ -14,8 +14,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import special
 
-from benchmarks.calibration import table, write_block
-from benchmarks.log_false_alarms import PAGE
+from benchmarks.calibration import DETAILS, table, write_block
 from benchmarks.log_tolerance import MIXED, OFFERED, analysis, law_of
 from tcpverify.game.wagers import wager_label
 from tcpverify.oracle.hands import DEAL_COUNT, Array
@@ -126,7 +125,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=10_000)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--write", action="store_true", help=f"put the table in docs/{PAGE.name}")
+    parser.add_argument("--write", action="store_true", help="update docs/measurements.md and reports/calibration.md")
     options = parser.parse_args()
     rng, runs = np.random.default_rng(options.seed), options.runs
     found = {
@@ -136,15 +135,21 @@ def main() -> int:
     found |= {words: [played(wager, system, runs, rng) for wager in OFFERED] for words, system in SYSTEMS.items()}
     cells = [each for row in found.values() for each in row]
     failed = any(too_often(each, _SIGNIFICANT / len(cells)) for each in cells)
-    found["Not covered: the least p after any round"] = [watched(wager, runs, rng) for wager in OFFERED]
+    found["Not covered: the least p after any round"] = looks = [watched(wager, runs, rng) for wager in OFFERED]
+    most, most_watched = (max(np.mean(p < LEVELS[0]) for p in some) for some in (cells, looks))
+    summary = (
+        f"Of {runs:,} logs for each way of playing and each wager, at most {most:.2%} were outside the tolerance.\n"
+        f"Tested again after every round, which the tolerance does not allow for, up to {most_watched:.2%} left it."
+    )
     rows = [
         [words, *(f"{np.mean(p < LEVELS[0]):.2%} ({np.sum(p < LEVELS[1])})" for p in row)]
         for words, row in found.items()
     ]
     text = f"Seed {options.seed}; {runs:,} logs a cell.\n\n{table(['Play', *map(wager_label, OFFERED)], rows)}"
-    print(f"{text}\n\n{time.process_time():.0f} CPU seconds.")
+    print(f"{text}\n\n{summary}\n\n{time.process_time():.0f} CPU seconds.")
     if options.write:
-        write_block("staking", text, PAGE)
+        write_block("staking", summary)
+        write_block("staking", text, DETAILS)
     return int(failed)
 
 

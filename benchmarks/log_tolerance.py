@@ -1,6 +1,6 @@
 """A log's tolerance and p-values against the exact law of its luck. Exits 1 if one is unsound or too wide.
 
-Run as `python -m benchmarks.log_tolerance`. The method is in docs/log-statistics.md.
+Run as `python -m benchmarks.log_tolerance`. The method is in docs/measurements.md.
 """
 
 import argparse
@@ -13,8 +13,7 @@ from typing import NamedTuple
 import msgspec
 import numpy as np
 
-from benchmarks.calibration import table, write_block
-from benchmarks.log_false_alarms import PAGE
+from benchmarks.calibration import DETAILS, table, write_block
 from benchmarks.simulated_logs import Play, simulate
 from tcpverify.game.loader import load_spec
 from tcpverify.game.wagers import LINES, WAGER_OF, WAGERS, wager_label
@@ -153,18 +152,25 @@ def compared(wager: str, case: Case, levels: tuple[float, ...] = LEVELS, pool: i
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--write", action="store_true", help=f"put the table in docs/{PAGE.name}")
-    options, rows, least, failed = parser.parse_args(), [], np.inf, False
+    parser.add_argument("--write", action="store_true", help="update docs/measurements.md and reports/calibration.md")
+    options, rows, cells, failed = parser.parse_args(), [], [], False
     for words, case in CASES.items():
         found = [compared(wager, case) for wager in OFFERED]
         rows.append([words, *(f"{width:.2f} ({outside:.2%})" for width, outside, _ in found)])
-        least = min(least, *(soundness for *_, soundness in found))
+        cells += found
         failed |= any(outside > 1 - CONFIDENCE or (case.promised and width > WIDEST) for width, outside, _ in found)
     text = table(["Log", *map(wager_label, OFFERED)], rows)
-    text += f"\n\nAt true chances from 10⁻² to 10⁻⁹, on either side, no p-value was under {least:.1f} times its chance."
-    print(f"{text}\n\n{time.process_time():.0f} CPU seconds.")
+    widths, chances, soundness = zip(*cells, strict=True)
+    least = min(soundness)
+    summary = (
+        f"The tolerance was {min(widths):.2f} to {max(widths):.2f} times as wide as the exact 99% range, "
+        f"and the chance of leaving it was at most {max(chances):.2%}.\n"
+        f"At true chances from 10⁻² to 10⁻⁹, on either side, no p-value was under {least:.1f} times its chance."
+    )
+    print(f"{text}\n\n{summary}\n\n{time.process_time():.0f} CPU seconds.")
     if options.write:
-        write_block("width", text, PAGE)
+        write_block("width", summary)
+        write_block("width", text, DETAILS)
     return int(failed or least < 1)
 
 

@@ -1,6 +1,6 @@
-"""How often the two-stage rule catches each faulty shuffle. Exits 1 if one is missed at the next profile up too.
+"""How often the two-stage rule catches each faulty shuffle. Exits 1 if one escapes at the next profile up too.
 
-Run as `python -m benchmarks.power`. The method is in docs/calibration.md.
+Run as `python -m benchmarks.power`. The method is in docs/measurements.md.
 """
 
 import argparse
@@ -79,7 +79,7 @@ def main() -> int:
     parser.add_argument("--scale", type=float, default=1, help="multiplies the numbers of audits")
     parser.add_argument("--largest", type=int, default=_PROFILES[-1], help="leave out larger samples")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--write", action="store_true", help="put the table in docs/calibration.md")
+    parser.add_argument("--write", action="store_true", help="put the table in docs/measurements.md")
     args = parser.parse_args()
     rows, missed = [], []
     for name, fault in FAULTS.items():

@@ -1,11 +1,15 @@
-"""Runs the whole selftest and writes its matrix into docs/selftest.md: `python -m benchmarks.selftest_matrix`."""
+"""Runs the whole selftest and writes its matrix to reports/selftest.md: `python -m benchmarks.selftest_matrix`."""
 
 import subprocess
 import sys
 from pathlib import Path
 
-PAGE = Path(__file__).parent.parent / "docs" / "selftest.md"
-OPENING, CLOSING = "<!-- matrix -->\n", "<!-- /matrix -->\n"
+REPORT = Path(__file__).parents[1] / "reports" / "selftest.md"
+HEADING = """# The selftest's matrix
+
+Written by `python -m benchmarks.selftest_matrix`. [Measurements](../docs/measurements.md#selftest) says how to read it.
+
+"""
 
 
 def main() -> int:
@@ -13,8 +17,7 @@ def main() -> int:
     done = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False)
     print(done.stdout, end="")
     if done.stdout:  # a miss is written down too
-        before, rest = PAGE.read_text(encoding="utf-8").split(OPENING)
-        PAGE.write_text(before + OPENING + done.stdout + CLOSING + rest.split(CLOSING)[1], encoding="utf-8")
+        REPORT.write_text(HEADING + done.stdout, encoding="utf-8")
     return done.returncode
 
 

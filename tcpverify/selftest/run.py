@@ -40,7 +40,7 @@ def choose(names: Sequence[str], profile: str) -> list[Entry]:
     for name in names:
         if name not in by_name:
             near = get_close_matches(name[:100].lower(), by_name, 1)
-            hint = f"Did you mean {near[0]}?" if near else "docs/selftest.md lists them."
+            hint = f"Did you mean {near[0]}?" if near else "The repository's reports/selftest.md lists them."
             raise InputError(f"The selftest has no entry {name[:100]!r}. {hint}")
     named = [by_name[name] for name in dict.fromkeys(names)]
     return named or [entry for entry in ENTRIES if order.index(entry.profile) <= order.index(profile)]

@@ -1,4 +1,4 @@
-"""The tolerance for the luck of some hands, and its p-value. docs/log-statistics.md gives the reasoning."""
+"""The tolerance for the luck of some hands, and its p-value. docs/methods.md gives the reasoning."""
 
 from collections.abc import Sequence
 from fractions import Fraction

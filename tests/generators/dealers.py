@@ -7,6 +7,10 @@ Each answers a line of numbers to a line of words:
     deal COUNT LOOP SCALING HABIT      shuffles of 0 to 51; the pack is `fresh`, `kept` from the last, or `reseeded`
 
 To try another version, put it first on the PATH; or for Python, name it in DEALER_PYTHON.
+
+Tried: Node 18.20.5, 20.20.2, 22.22.3, 24.16.0 and 25.8.2 (26.10.0 gives no state away); OpenJDK 1.8.0_472, 17.0.15 and
+25.0.2; Python 3.9.23, 3.11.7 and 3.14.8, with NumPy 2.0.2, 2.4.6 and 2.5.5; glibc 2.36, GCC 12.2 and .NET 10.0.12.
+RANDU and the generators of Microsoft, Borland, Delphi and the VAX are C written from their published constants.
 """
 
 import os

@@ -4,7 +4,7 @@ import msgspec
 import pytest
 
 from benchmarks import live_play
-from benchmarks.calibration import FORMS, PAGE, WHOLE, write_block
+from benchmarks.calibration import DETAILS, FORMS, PAGE, WHOLE, write_block
 from benchmarks.false_alarms import OVERALL, Counts, excess, simulate, tables
 
 LEVELS = (0.01, 0.1)
@@ -44,7 +44,8 @@ def test_tables_from_saved_counts_mark_only_a_real_excess():
     counts = Counts(0)
     for test, alarms in {OVERALL: 10, "sound": 13, "unsound": 50}.items():
         counts.add(WHOLE, test, 1_000, [1_000, alarms, 0, 0])
-    text = tables(msgspec.json.decode(msgspec.json.encode(counts), type=Counts))
+    overall, text = tables(msgspec.json.decode(msgspec.json.encode(counts), type=Counts))
+    assert "| whole decks | 1,000 | 1,000 | 1.00% | 10 (0.54) | 0 (1) | - |" in overall
     assert "| sound | 13 (0.21) / 0 (1) / - |" in text
     assert "| unsound | **50 (" in text
 
@@ -57,3 +58,17 @@ def test_each_benchmark_replaces_only_its_own_block(tmp_path):
     text = page.read_text(encoding="utf-8")
     assert "STALE" not in text
     assert text.index("ALARMS") < text.index("## Power") < text.index("POWER")
+
+
+@pytest.mark.parametrize(
+    ("page", "blocks"),
+    [
+        (PAGE, "audit-false-alarms audit-power false-alarms power levels fair unfair width staking"),
+        (DETAILS, "audit-false-alarms false-alarms width staking"),
+    ],
+    ids=["page", "details"],
+)
+def test_each_block_that_a_benchmark_writes_is_there_once(page, blocks):
+    text = page.read_text(encoding="utf-8")
+    marks = [f"<!-- {end}{name} -->" for name in blocks.split() for end in ("", "/")]
+    assert [mark for mark in marks if text.count(mark) != 1] == []
