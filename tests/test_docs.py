@@ -8,10 +8,12 @@ import shlex
 import shutil
 import subprocess
 import sys
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 import click
 import pytest
+from click.testing import CliRunner
 
 from scripts.reference_pages import PAGES as GENERATED
 from tcpverify.cli import tcpverify
@@ -23,16 +25,16 @@ from tests.tools import ROOT, need, pytest_environment, statuses
 
 PAGES = ["README.md", "examples/README.md", *sorted(f"docs/{page.name}" for page in ROOT.glob("docs/*.md"))]
 FENCE = re.compile(r"^ *```(\w*)\n(.*?)^ *```$", re.DOTALL | re.MULTILINE)
+NUMBER = re.compile(r"\d+(?:[,.]\d+)*")
 CALL = re.compile(r"(?:^(?:\w+=\S+ )*|[|&;] )(?:tcpverify|\./dev(?! test| lint)) (.*)")
 
 # Every other command in an sh block is run. Those here that call tcpverify are still parsed.
 NOT_RUN = {
     r"^\./dev (test|lint)": "it would run this suite again, or the linters",
-    r"^pip install|^uv pip": "it changes the environment; test_packaging.py installs the package",
+    r"^pip install|^uv pip|tcpverify-env": "it changes the environment; test_packaging.py installs the package",
     r"npm install|examples/pokersolver": "it needs the registry; test_examples.py installs and audits this library",
     r"examples/pokerkit": "it is slow, and test_examples.py runs the same audit",
     r"examples/(game-server|websocket-game)": "a server runs until it is stopped, and its audit needs it running",
-    r"--api api\.toml|init --api ": "there is no such server; tests/engines/api and tests/servers have their own",
     r"build/java": "it is slow, and test_java_example.py compiles and audits the same files",
     r"build/csharp": "it is slow, and test_csharp_example.py builds and audits the same files",
     r"https?://": "there is no such server; tests/engines has its own",
@@ -41,20 +43,23 @@ NOT_RUN = {
     r"^tcpverify selftest( --profile full)?$": "it takes minutes; tests/selftest runs the entries",
 }
 # A fair log is `incomplete` once in 100, so the page's test reads what chance cannot change.
-LEFT_TO_CHANCE = "tcpverify log play.csv"
+LEFT_TO_CHANCE = "tcpverify log play.csv --spec game.toml"
 # One area shows that a command works, and other tests audit the same engines in earnest. Pages not listed audit the
 # spec, which still needs the engine to start and to answer `hello`.
-NARROWED = {"docs/findings.md": "payouts"}
+NARROWED = {"docs/report.md": "payouts"}
 
 
 def read(page):
     return (ROOT / page).read_text(encoding="utf-8")
 
 
+def blocks(page, language):
+    return [body for marked, body in FENCE.findall(read(page)) if marked == language]
+
+
 def commands(page):
     """Each command of the page's sh blocks, with the exit code that its comment gives."""
-    blocks = [body for language, body in FENCE.findall(read(page)) if language == "sh"]
-    for line in "".join(blocks).replace("\\\n", " ").splitlines():
+    for line in "".join(blocks(page, "sh")).replace("\\\n", " ").splitlines():
         command, _, comment = f" {line}".partition(" # ")
         if command.strip():
             code = re.search(r"exits (\d)", comment)
@@ -82,6 +87,14 @@ def quickened(command, page):
     return re.sub(r" --profile \w+", "", command).replace("tcpverify audit", f"tcpverify audit --profile quick{only}")
 
 
+def with_own_server(command):
+    """Has a new API file name the test's server, and not whatever listens on the starter's port."""
+    if not command.startswith("tcpverify init --api"):
+        return command
+    file = f"{command.split()[-1]}/api.toml"
+    return f"""{command} && sed "s|^url = .*|url = '$GAME_URL'|" {file} > edited && mv edited {file}"""
+
+
 def export_decks(folder):
     shuffler = KeyedRandom(0)
     decks = [shuffler.sample(range(52), 52) for _ in range(1000)]
@@ -93,8 +106,7 @@ def export_decks(folder):
 def set_up_as_a_vendor(folder):
     """The page's own settings, and the files that they and its commands name."""
     need("node")
-    settings = next(body for language, body in FENCE.findall(read("docs/ci.md")) if language == "toml")
-    (folder / "tcpverify.toml").write_text(settings)
+    (folder / "tcpverify.toml").write_text(blocks("docs/ci.md", "toml")[0])
     (folder / "adapter.cjs").write_text('require("./examples/node-engine/adapter.js");')
     (folder / "dist").mkdir()
     shutil.copy(folder / "examples/node-engine/game.js", folder / "dist/engine.js")
@@ -109,28 +121,48 @@ def file_two_reports(folder):
     (folder / "accepted.toml").touch()
 
 
-def only_result(folder):
-    (path,) = folder.glob("reports/*/result.json")
-    return json.loads(path.read_text(encoding="utf-8"))
+@contextmanager
+def example_server():
+    """Yields its address, on a free port."""
+    command = [sys.executable, ROOT / "examples/game-server/server.py", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            yield server.stdout.readline().split()[-1]
+        finally:
+            server.kill()
+
+
+def results(folder):
+    return [json.loads(path.read_text(encoding="utf-8")) for path in folder.glob("reports/*/result.json")]
+
+
+def report_is_where_promised(folder):
+    assert len(list(folder.glob("my-audit/reports/*/report.html"))) == 1
 
 
 def log_was_read_and_settled(folder):
-    result = only_result(folder)
+    (result,) = (each for each in results(folder) if each["profile"] == "log")
     assert [(each["rows"], each["unreadable"]) for each in result["inputs"]] == [(20_000, 0)]
     assert statuses(result)["payouts.logged-rounds"] == statuses(result)["payouts.possible-rounds"] == "pass"
 
 
 def finding_is_as_quoted(folder):
-    (finding,) = only_result(folder)["findings"]
-    assert f"{finding['id']} ({finding['check']}): {finding['sentence']}" in read("docs/findings.md")
+    (result,) = results(folder)
+    (finding,) = result["findings"]
+    assert f"{finding['id']} ({finding['check']}): {finding['sentence']}" in read("docs/report.md")
 
 
 BEFORE = {
-    "docs/shuffle-files.md": export_decks,
+    "docs/logs.md": export_decks,
     "docs/ci.md": set_up_as_a_vendor,
-    "docs/resubmission.md": file_two_reports,
+    "docs/filing.md": file_two_reports,
 }
-AFTER = {"docs/logs.md": log_was_read_and_settled, "docs/findings.md": finding_is_as_quoted}
+AFTER = {
+    "docs/servers.md": report_is_where_promised,
+    "docs/libraries.md": report_is_where_promised,
+    "docs/logs.md": log_was_read_and_settled,
+    "docs/report.md": finding_is_as_quoted,
+}
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if runnable(page)])
@@ -146,20 +178,21 @@ def test_the_commands_of_a_page_run_in_order(page, tmp_path):
         allowed = "0|1|3" if command == LEFT_TO_CHANCE else code
         script += [
             f"echo {shlex.quote('$ ' + command)}",
-            quickened(command, page),
+            with_own_server(quickened(command, page)),
             f'status=$?; case $status in {allowed}) ;; *) echo "exited $status, not {code}"; exit 1;; esac',
         ]
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    done = subprocess.run(
-        [need("bash"), "-c", "\n".join(script)],
-        cwd=tmp_path,
-        env={**pytest_environment(), "PATH": path},
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-        check=False,
-    )
+    with example_server() if page == "docs/servers.md" else nullcontext("") as url:
+        done = subprocess.run(
+            [need("bash"), "-c", "\n".join(script)],
+            cwd=tmp_path,
+            env={**pytest_environment(), "PATH": path, "GAME_URL": url},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            check=False,
+        )
     assert done.returncode == 0, done.stdout[-3000:]
     assert "Traceback" not in done.stdout, done.stdout
     if page in AFTER:
@@ -171,6 +204,20 @@ def test_the_command_line_takes_every_call(page):
     for command, _ in commands(page):
         if call := CALL.search(command):
             parse(call[1])
+
+
+def test_the_api_file_shown_fits_the_example_server(tmp_path):
+    with example_server() as url:
+        (tmp_path / "api.toml").write_text(re.sub(r"http://[\d.:]+", url, blocks("docs/servers.md", "toml")[0]))
+        done = CliRunner().invoke(tcpverify, ["smoke", "--api", str(tmp_path / "api.toml")])
+    assert done.exit_code == 0, done.output
+
+
+@pytest.mark.parametrize(("block", "round_id"), [(0, "1001"), (0, "1002"), (1, "1001")])
+def test_the_logs_shown_are_paid_rightly(block, round_id, tmp_path):
+    (tmp_path / "log.csv").write_text(blocks("docs/logs.md", "csv")[block])
+    done = CliRunner().invoke(tcpverify, ["explain", str(tmp_path / "log.csv"), "--round", round_id])
+    assert done.exit_code == 0, done.output
 
 
 def test_an_unknown_flag_would_be_noticed():
@@ -222,11 +269,14 @@ def test_checks_named_in_the_manual_exist():
     assert named - spec_keys - {check.id for check in all_checks()} == set()
 
 
-@pytest.mark.parametrize(
-    "part", [model.Result, model.EngineInfo, model.CheckResult, model.Finding, model.Counterexample]
-)
-def test_the_fields_of_a_result_are_described(part):
-    assert [name for name in part.__struct_fields__ if f"`{name}`" not in read("docs/result.md")] == []
+def test_the_readme_quotes_the_figures_as_measured():
+    quoted = [item for item in read("README.md").split("\n- ") if "measurements.md#" in item]
+    assert quoted
+    sections = {part.split("\n")[0].lower(): part for part in read("docs/measurements.md").split("\n## ")}
+    for item in quoted:
+        item = item.split("\n\n")[0]
+        section = sections[re.search(r"measurements\.md#([\w-]+)", item)[1].replace("-", " ")]
+        assert set(NUMBER.findall(item)) <= set(NUMBER.findall(section)), item
 
 
 @pytest.mark.parametrize("name", GENERATED)

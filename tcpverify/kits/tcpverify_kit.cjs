@@ -11,7 +11,7 @@
 //   openTable(balance), which gives an object with view() and a method for each action
 //   deal(bets) and decide(round, decision), with openSession(balance) and stack(hands, dealer) if needed
 //
-// and declarations of how its engine writes cards, results and money; docs/adapters.md lists them.
+// and declarations of how its engine writes cards, results and money; docs/libraries.md lists them.
 // The kit translates and holds no rule of the game. It is one file so that it can be copied.
 "use strict";
 

@@ -47,7 +47,7 @@ def told(player, dealer, spec=STUD, decision="play", **stakes):
 
 
 def test_the_manual_quotes_what_is_printed():
-    page = (ROOT / "docs/disputes.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/logs.md").read_text(encoding="utf-8")
     done = explain("--player", "A♠ kd 7C", "--dealer", "AhQs3d", "--ante", 10, "--pair-plus", "5.0", "--returned", 30)
     assert (done.exit_code, done.stdout) == (1, re.search(r"```text\n(.*?)```", page, re.DOTALL)[1])
 
