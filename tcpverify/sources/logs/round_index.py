@@ -1,4 +1,7 @@
-"""Which rows of a log share a round id, wherever in it they stand."""
+"""Which rows of a log share a round id, wherever in it they stand.
+
+Ids are compared by a 64-bit hash. Among 10 million rounds, two different ids collide in about 3 logs in a million.
+"""
 
 import numpy as np
 
