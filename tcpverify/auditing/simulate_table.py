@@ -88,7 +88,7 @@ class Seats:
 
 
 def _result(before: View, after: View, seat: int, *, alone: bool) -> dict[str, int]:
-    """The round's own result comes first, since play money may refill a wallet."""
+    """The round's own result comes first, since play money may refill a wallet, which would look like a win."""
     if (result := after.results.get(seat)) and (won := result.won()) is not None:
         return {"net": won} | ({"meter": result.meter} if result.meter else {})
     if not alone:

@@ -34,6 +34,8 @@ HAND = "the player's hand"  # a topic only for the dealer's luck
 
 @dataclass(frozen=True, eq=False)
 class Circumstance:
+    """Sorts rounds into bands. It must be known before the deal, or be `after_the_deal`, or fair games would fail."""
+
     topic: str
     bands: int
     words: Callable[[int, int], str]  # for the bands from one up to another: "when the stake was under 5.00"
