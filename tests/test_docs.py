@@ -137,7 +137,7 @@ def results(folder):
 
 
 def report_is_where_promised(folder):
-    assert len(list(folder.glob("my-audit/reports/*/report.html"))) == 1
+    assert len(list(folder.glob("*-audit/reports/*/report.html"))) == 1
 
 
 def log_was_read_and_settled(folder):
