@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<testsuites name="tcpverify checks" tests="36" failures="0" errors="0" time="17">
-  <testsuite name="tcpverify checks" tests="36" failures="0" errors="0" time="17" skipped="2" timestamp="2026-12-31T06:16:57+00:00">
+<testsuites name="tcpverify checks" tests="36" failures="0" errors="0" time="33">
+  <testsuite name="tcpverify checks" tests="36" failures="0" errors="0" time="33" skipped="2" timestamp="2026-12-31T08:12:23+00:00">
     <properties>
       <property name="verdict" value="PASS, wallet not tested" />
       <property name="evidence" value="probed" />
@@ -8,7 +8,7 @@
       <property name="profile" value="standard" />
       <property name="game" value="Three Card Stud" />
       <property name="engine" value="Example Node engine 1.0.0" />
-      <property name="report" value="TCP-20261231-103A22B3" />
+      <property name="report" value="TCP-20261231-39F7CC07" />
       <property name="timing" value="The suite's time is the whole run's. Checks are not timed one by one, so each has 0." />
     </properties>
     <testcase classname="tcpverify.spec" name="spec.pay-tables" time="0" />
