@@ -131,7 +131,8 @@ def test_the_pytest_plugin_audits(monkeypatch):
     monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
     Path("tcpverify.toml").write_text(f"engine = {json.dumps(REFERENCE)}")
     plugin = ["-p", "tcpverify.pytest_plugin", "--tcpverify", "--tcpverify-only=spec"]
-    done = subprocess.run([sys.executable, "-m", "pytest", *plugin], capture_output=True, text=True, check=False)
+    # pytest prints in the code page, and dev.cmd has this process read UTF-8.
+    done = subprocess.run([sys.executable, "-m", "pytest", *plugin], capture_output=True, errors="replace", check=False)
     assert (done.returncode, " passed" in done.stdout) == (0, True), done.stdout + done.stderr
 
 
