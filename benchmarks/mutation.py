@@ -143,7 +143,7 @@ STUD, MULTI, CASINO, PROGRESSIVE, LONG, SHORT, TOP, CAPS, EQUAL, BEST = (
     ("payouts", spec) for spec in ("three-card-stud", "multi-hand", "casino-table", "progressive-table", *SPECS)
 )
 SHUFFLE = ("shuffle", "three-card-stud")
-ROUNDS = ("shuffle,payouts", "three-card-stud")
+ROUNDS, JACKPOT_ROUNDS = (("shuffle,payouts", spec) for spec in ("three-card-stud", "progressive-table"))
 # By the function or constant mutated: the audits that reach its branches, the likeliest first.
 TRIALS = {
     name: trials
@@ -158,8 +158,8 @@ TRIALS = {
         "unqualified_ante": (TOP, CAPS, STUD, EQUAL),
         "earns_bonus": (TOP, STUD),
         "ante_bonus pair_plus": (MULTI, LONG),
-        "lines": (LONG, SHORT, MULTI, CAPS, EQUAL),
-        "odds PAID_AS": (SHORT, LONG),
+        "lines": (LONG, SHORT, MULTI, CAPS, EQUAL, TOP),
+        "odds PAID_AS": (SHORT, LONG, STUD),
         "prize": (TOP,),
         "rounded": (CAPS, EQUAL, BEST, TOP),
         "capped capped_together": (CAPS,),
@@ -169,8 +169,8 @@ TRIALS = {
         "progressive set_meter": (PROGRESSIVE, SHORT),
         "decision_on": (EQUAL, BEST),
         "shuffle deal DECK_ORDERS": (SHUFFLE, ROUNDS),
-        "play_round": (ROUNDS, EQUAL, ("shuffle,payouts", "progressive-table")),
-        "__init__": (PROGRESSIVE, BEST, CAPS, CASINO),
+        "play_round": (ROUNDS, EQUAL, JACKPOT_ROUNDS),
+        "__init__": (PROGRESSIVE, BEST, CAPS, CASINO, JACKPOT_ROUNDS),
         "Cards Money name version minds_card_order": (STUD,),
     }.items()
     for name in names.split()
